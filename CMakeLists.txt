@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.20)
+project(holdfast VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo)
+endif()
+
+option(HOLDFAST_WERROR "Treat warnings as errors" OFF)
+add_compile_options(-Wall -Wextra $<$<BOOL:${HOLDFAST_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE HOLDFAST_VERSION="${PROJECT_VERSION}")
+include_directories(${PROJECT_SOURCE_DIR})
+
+# The build tree has the layout of an installation, so programs find each other the same way in both.
+set(HOLDFAST_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
+set(HOLDFAST_PRIVATE_DIR ${PROJECT_BINARY_DIR}/lib/holdfast)
+
+find_package(PkgConfig REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(JSONC REQUIRED IMPORTED_TARGET json-c)
+pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET nettle)
+
+enable_testing()
+foreach(part common cache engine runtime gcc-plugin cli tests)
+  add_subdirectory(${part})
+endforeach()

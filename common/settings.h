@@ -1,0 +1,47 @@
+/* The one table of settings. Each is a flag, a plugin argument, a HOLDFAST_ variable and a line of holdfast.conf,
+ * in that order of strength. */
+#ifndef HOLDFAST_COMMON_SETTINGS_H
+#define HOLDFAST_COMMON_SETTINGS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct Settings Settings;
+
+Settings *settings_new(void);
+void settings_free(Settings *settings);
+
+/* Sets one flag or plugin argument. On false, settings_error names the cause. */
+bool settings_set(Settings *settings, const char *name, const char *value);
+
+/* Fills in what no flag set, from the environment and the holdfast.conf files that govern `source_path` (a file or
+ * folder; NULL for the current folder). On false the valid settings are still loaded. */
+bool settings_load(Settings *settings, const char *source_path);
+
+/* The first error, as one line without the "holdfast:" prefix, or NULL. */
+const char *settings_error(const Settings *settings);
+
+/* The value, or the default, or NULL where there is neither. `effort` has no default here: it depends on the command. */
+const char *settings_text(const Settings *settings, const char *name);
+bool settings_flag(const Settings *settings, const char *name);
+uint64_t settings_number(const Settings *settings, const char *name);
+bool settings_list_has(const Settings *settings, const char *name, const char *item);
+
+/* The project's root, and `path` relative to it (malloc'd; absolute when it lies outside). */
+const char *settings_root(const Settings *settings);
+char *settings_relative_path(const Settings *settings, const char *path);
+
+/* Whether the include and exclude patterns let Holdfast work on a file or a function. */
+bool settings_wants_file(const Settings *settings, const char *path);
+bool settings_wants_function(const Settings *settings, const char *name);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
