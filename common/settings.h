@@ -16,7 +16,8 @@ typedef struct Settings Settings;
 Settings *settings_new(void);
 void settings_free(Settings *settings);
 
-/* Sets one flag or plugin argument. On false, settings_error names the cause. */
+/* Sets one flag or plugin argument; a NULL value turns a 0-or-1 setting on. On false, settings_error names the cause.
+ */
 bool settings_set(Settings *settings, const char *name, const char *value);
 
 /* Fills in what no flag set, from the environment and the holdfast.conf files that govern `source_path` (a file or
@@ -26,11 +27,16 @@ bool settings_load(Settings *settings, const char *source_path);
 /* The first error, as one line without the "holdfast:" prefix, or NULL. */
 const char *settings_error(const Settings *settings);
 
-/* The value, or the default, or NULL where there is neither. `effort` has no default here: it depends on the command. */
+/* The value, or the default, or NULL where there is neither. `effort` has no default here: it depends on the command.
+ */
 const char *settings_text(const Settings *settings, const char *name);
 bool settings_flag(const Settings *settings, const char *name);
 uint64_t settings_number(const Settings *settings, const char *name);
 bool settings_list_has(const Settings *settings, const char *name, const char *item);
+
+/* Where the value came from: "flag", a variable's name, FILE:LINE or "default". */
+const char *settings_origin(const Settings *settings, const char *name);
+bool settings_is_from_flag(const Settings *settings, const char *name);
 
 /* The project's root, and `path` relative to it (malloc'd; absolute when it lies outside). */
 const char *settings_root(const Settings *settings);

@@ -1,0 +1,222 @@
+/* The values of the settings: each remembers how strong its source was, so sources can be read in any order. */
+#include "common/alloc.h"
+#include "common/fs.h"
+#include "common/settings_private.h"
+#include "common/spelling.h"
+
+#include <assert.h>
+#include <fnmatch.h>
+#include <pwd.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+char *settings_xdg_folder(const char *variable, const char *under_home) {
+    const char *base = getenv(variable);
+    if (base && base[0] == '/')
+        return fs_join(base, "holdfast");
+    const char *home = getenv("HOME");
+    if (!home || !*home) {
+        const struct passwd *user = getpwuid(getuid());
+        home = user ? user->pw_dir : NULL;
+    }
+    return home ? alloc_format("%s/%s/holdfast", home, under_home) : NULL;
+}
+
+Settings *settings_new(void) {
+    Settings *settings = alloc_zeroed(sizeof *settings);
+    settings->values = alloc_zeroed(setting_count * sizeof *settings->values);
+    settings->default_cache = settings_xdg_folder("XDG_CACHE_HOME", ".cache");
+    settings->root = fs_resolve(".");
+    return settings;
+}
+
+void settings_free(Settings *settings) {
+    if (!settings)
+        return;
+    for (size_t i = 0; i < setting_count; i++) {
+        free(settings->values[i].text);
+        free(settings->values[i].origin);
+    }
+    free(settings->values);
+    free(settings->default_cache);
+    free(settings->root);
+    free(settings->error);
+    free(settings);
+}
+
+bool settings_fail(Settings *settings, const char *place, const char *format, ...) {
+    if (settings->error)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    char *cause = alloc_vformat(format, arguments);
+    va_end(arguments);
+    char *line = place ? alloc_format("%s: %s", place, cause) : alloc_copy(cause);
+    settings->error = alloc_printable(line);
+    free(line);
+    free(cause);
+    return false;
+}
+
+static const char *nearest_setting(const char *name) {
+    Spelling spelling = {.given = name};
+    for (size_t i = 0; i < setting_count; i++)
+        spelling_offer(&spelling, setting_specs[i].name);
+    return spelling.nearest;
+}
+
+bool settings_assign(Settings *settings, const char *name, const char *value, const SettingSource *source) {
+    const SettingSpec *spec = setting_find(name);
+    if (!spec)
+        return settings_fail(settings, source->place, "unknown setting '%s'; did you mean '%s'?", name,
+                             nearest_setting(name));
+    if (!value && spec->kind != SETTING_FLAG)
+        return settings_fail(settings, source->place, "%s needs a value: %s=%s", name, name, spec->form);
+
+    /* Building a checkout must not let its author choose what Holdfast runs or where it sends code. */
+    if (source->strength == FROM_PROJECT_CONF && (spec->kind == SETTING_PROGRAM || spec->kind == SETTING_URL))
+        return settings_fail(settings, source->place,
+                             "a project's holdfast.conf cannot name a program or URL; set %s by flag, by variable or "
+                             "in your own holdfast.conf",
+                             name);
+
+    char *parsed;
+    char *complaint = setting_parse(spec, value ? value : "1", source->folder, &parsed);
+    if (complaint) {
+        settings_fail(settings, source->place, "%s", complaint);
+        free(complaint);
+        return false;
+    }
+
+    SettingValue *slot = &settings->values[spec - setting_specs];
+    if (slot->strength > source->strength) {
+        free(parsed);
+        return true;
+    }
+    free(slot->text);
+    free(slot->origin);
+    slot->text = parsed;
+    slot->origin = alloc_copy(source->place ? source->place : "flag");
+    slot->strength = source->strength;
+    return true;
+}
+
+bool settings_set(Settings *settings, const char *name, const char *value) {
+    SettingSource source = {.strength = FROM_FLAG, .folder = "."};
+    return settings_assign(settings, name, value, &source);
+}
+
+const char *settings_error(const Settings *settings) {
+    return settings->error;
+}
+
+static size_t index_of(const char *name) {
+    const SettingSpec *spec = setting_find(name);
+    assert(spec && "the program asked for a setting that is not in the table");
+    return (size_t)(spec - setting_specs);
+}
+
+const char *settings_text(const Settings *settings, const char *name) {
+    size_t index = index_of(name);
+    if (settings->values[index].text)
+        return settings->values[index].text;
+    return strcmp(name, "cache-dir") == 0 ? settings->default_cache : setting_specs[index].fallback;
+}
+
+const char *settings_origin(const Settings *settings, const char *name) {
+    const char *origin = settings->values[index_of(name)].origin;
+    return origin ? origin : "default";
+}
+
+bool settings_is_from_flag(const Settings *settings, const char *name) {
+    return settings->values[index_of(name)].strength == FROM_FLAG;
+}
+
+bool settings_flag(const Settings *settings, const char *name) {
+    const char *text = settings_text(settings, name);
+    return text && strcmp(text, "1") == 0;
+}
+
+uint64_t settings_number(const Settings *settings, const char *name) {
+    const char *text = settings_text(settings, name);
+    uint64_t number;
+    return text && setting_parse_size(text, &number) ? number : 0;
+}
+
+typedef bool Matcher(const char *item, const char *subject);
+
+static bool any_item(const Settings *settings, const char *name, Matcher *matches, const char *subject) {
+    const char *cursor = settings_text(settings, name);
+    bool found = false;
+    char *item;
+    while (!found && (item = setting_next_item(&cursor, ','))) {
+        found = matches(item, subject);
+        free(item);
+    }
+    return found;
+}
+
+static bool is_same(const char *item, const char *subject) {
+    return strcmp(item, subject) == 0;
+}
+
+bool settings_list_has(const Settings *settings, const char *name, const char *item) {
+    return any_item(settings, name, is_same, item);
+}
+
+const char *settings_root(const Settings *settings) {
+    return settings->root;
+}
+
+char *settings_relative_path(const Settings *settings, const char *path) {
+    char *resolved = fs_resolve(path);
+    const char *below = fs_below(settings->root, resolved);
+    char *relative = alloc_copy(below ? below : resolved);
+    free(resolved);
+    return relative;
+}
+
+static bool matches_name(const char *pattern, const char *name) {
+    return fnmatch(pattern, name, 0) == 0;
+}
+
+/* A pattern matches any run of whole components; one that starts with "./" only from the first. */
+static bool matches_path(const char *pattern, const char *path) {
+    bool anchored = strncmp(pattern, "./", 2) == 0;
+    if (anchored)
+        pattern += 2;
+    char *glob = alloc_prefix(pattern, strlen(pattern) - fs_has_suffix(pattern, "/"));
+    bool found = fnmatch(glob, path, FNM_LEADING_DIR) == 0;
+    for (const char *slash = strchr(path, '/'); slash && !found && !anchored; slash = strchr(slash + 1, '/'))
+        found = fnmatch(glob, slash + 1, FNM_LEADING_DIR) == 0;
+    free(glob);
+    return found;
+}
+
+static bool matches_absolute_path(const char *pattern, const char *path) {
+    return pattern[0] == '/' && matches_path(pattern, path);
+}
+
+static bool lists_file(const Settings *settings, const char *name, const char *path) {
+    char *resolved = fs_resolve(path);
+    char *base = settings->root_is_marked ? alloc_copy(settings->root) : fs_resolve(".");
+    const char *below = fs_below(base, resolved);
+    bool listed = any_item(settings, name, matches_path, below ? below : resolved) ||
+                  any_item(settings, name, matches_absolute_path, resolved);
+    free(base);
+    free(resolved);
+    return listed;
+}
+
+bool settings_wants_file(const Settings *settings, const char *path) {
+    if (settings_text(settings, "include-files") && !lists_file(settings, "include-files", path))
+        return false;
+    return !settings_text(settings, "exclude-files") || !lists_file(settings, "exclude-files", path);
+}
+
+bool settings_wants_function(const Settings *settings, const char *name) {
+    if (settings_text(settings, "include-functions") && !any_item(settings, "include-functions", matches_name, name))
+        return false;
+    return !any_item(settings, "exclude-functions", matches_name, name);
+}

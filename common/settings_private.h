@@ -1,0 +1,39 @@
+/* The state that the settings*.c files share. */
+#ifndef HOLDFAST_COMMON_SETTINGS_PRIVATE_H
+#define HOLDFAST_COMMON_SETTINGS_PRIVATE_H
+
+#include "common/settings_table.h"
+
+typedef enum { FROM_DEFAULT, FROM_USER_CONF, FROM_PROJECT_CONF, FROM_VARIABLE, FROM_FLAG } SettingStrength;
+
+typedef struct {
+    SettingStrength strength;
+    const char *place;  /* A variable's name or FILE:LINE; NULL for a flag. */
+    const char *folder; /* Where relative paths start. */
+} SettingSource;
+
+typedef struct {
+    char *text;
+    char *origin;
+    SettingStrength strength;
+} SettingValue;
+
+struct Settings {
+    SettingValue *values; /* Parallel to setting_specs. */
+    char *default_cache;
+    char *root;
+    bool root_is_marked; /* It holds holdfast.conf or .git. */
+    char *error;
+};
+
+/* Keeps the first error, after `place` if there is one. Returns false. */
+bool settings_fail(Settings *settings, const char *place, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Validates the value, and keeps it unless a stronger source has set one. */
+bool settings_assign(Settings *settings, const char *name, const char *value, const SettingSource *source);
+
+/* Holdfast's folder under an XDG base folder, or NULL for a user with no home. */
+char *settings_xdg_folder(const char *variable, const char *under_home);
+
+#endif
