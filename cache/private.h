@@ -1,0 +1,44 @@
+/* What the cache's source files share. On disk the cache is
+ *
+ *     FOLDER/CACHEDIR.TAG
+ *     FOLDER/holdfast.counters
+ *     FOLDER/ab/<the key's other 62 hex digits>.entry, .mark, or either followed by .tmp-XXX while it is written
+ */
+#ifndef HOLDFAST_CACHE_PRIVATE_H
+#define HOLDFAST_CACHE_PRIVATE_H
+
+#include "cache/cache.h"
+
+#define CACHE_ENTRY_SUFFIX ".entry"
+#define CACHE_MARK_SUFFIX ".mark"
+
+typedef struct {
+    uint64_t hits;
+    uint64_t misses;
+    uint64_t bytes;      /* An estimate, which each trim corrects. */
+    uint64_t trimmed_at; /* Seconds since the epoch. */
+} CacheCounters;
+
+struct Cache {
+    char *folder; /* NULL for a user with no home. */
+    uint64_t size_limit;
+    CacheCounters pending; /* This run's share, not yet on disk. */
+    char *problem;
+};
+
+void cache_note(Cache *cache, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void cache_note_write_error(Cache *cache, int cause);
+bool cache_make_folder(Cache *cache);
+uint64_t cache_disk_size(uint64_t file_size);
+
+/* Trims, unless another process is doing so: a build never waits for upkeep. */
+void cache_trim_unless_busy(Cache *cache);
+
+/* Locks and reads the counters. Returns a descriptor for cache_counters_commit, or -1 after noting the problem. */
+int cache_counters_begin(Cache *cache, CacheCounters *counters);
+void cache_counters_commit(Cache *cache, int descriptor, const CacheCounters *counters);
+
+/* Reads them without writing anything; zeroes when there are none. */
+void cache_counters_read(Cache *cache, CacheCounters *counters);
+
+#endif
