@@ -1,0 +1,48 @@
+/* Memory that is freed all at once, and growable lists that live in it. The engine keeps one arena for its input and
+ * makes another current while it works on a function. Running out of memory ends the process. */
+#ifndef HOLDFAST_COMMON_ARENA_H
+#define HOLDFAST_COMMON_ARENA_H
+
+#include <stddef.h>
+
+typedef struct Arena Arena;
+
+Arena *arena_new(void);
+void arena_free(Arena *arena);
+
+/* Makes `arena` the one that NEW and PUSH use, and returns the one before. */
+Arena *arena_switch(Arena *arena);
+
+/* Zeroed memory; a NULL arena means the current one. */
+void *arena_allocate(Arena *arena, size_t size);
+void *arena_copy(Arena *arena, const void *bytes, size_t size);
+char *arena_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#define NEW_IN(arena, type, count) ((type *)arena_allocate(arena, sizeof(type) * (size_t)(count)))
+#define NEW(type, count) NEW_IN(NULL, type, count)
+
+#define LIST(type)                                                                                                     \
+    struct {                                                                                                           \
+        type *at;                                                                                                      \
+        int count, capacity;                                                                                           \
+    }
+
+void *list_make_room(void *items, int count, int *capacity, size_t item_size);
+
+#define PUSH(list, item)                                                                                               \
+    do {                                                                                                               \
+        __typeof__(*(list).at) pushed = (item);                                                                        \
+        (list).at = list_make_room((list).at, (list).count, &(list).capacity, sizeof(__typeof__(pushed)));             \
+        (list).at[(list).count++] = pushed;                                                                            \
+    } while (0)
+
+/* Walks a list by pointer. The list must not grow meanwhile. */
+#define EACH(item, list)                                                                                               \
+    for (__typeof__((list).at) item = (list).at; (list).count > 0 && (item) < (list).at + (list).count; (item)++)
+
+typedef LIST(int) IntList;
+
+int int_list_find(IntList list, int value);
+void int_list_add_once(IntList *list, int value);
+
+#endif

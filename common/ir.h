@@ -1,0 +1,154 @@
+/* The IR in memory: a control-flow graph over integer variables. docs/ir.md gives its JSON form and its meaning. */
+#ifndef HOLDFAST_COMMON_IR_H
+#define HOLDFAST_COMMON_IR_H
+
+#include "common/wide.h"
+
+#include <json-c/json.h>
+#include <stdio.h>
+
+enum { IR_VERSION = 1, NONE = -1 };
+
+typedef struct {
+    int bits;
+    bool is_signed, is_pointer;
+} Type;
+
+typedef enum {
+    VARIABLE_PARAMETER,
+    VARIABLE_LOCAL,
+    VARIABLE_TEMPORARY,
+    VARIABLE_MEMORY,
+    VARIABLE_ARRAY,
+    VARIABLE_ADDRESS
+} VariableKind;
+
+typedef struct {
+    Type type;
+    VariableKind kind;
+    bool no_overflow, hidden, automatic, stable, is_static, addressed, has_initial;
+    int position, stride, rank, base;
+    int scope_first, scope_last;
+    const char *name, *member, *global;
+    WideList initial;
+    IntList dependents; /* every variable reached through this one */
+    int frame;          /* which inlined call it belongs to; 0 for the function itself */
+} Variable;
+
+enum { OPERAND_CONSTANT = -1, OPERAND_ABSENT = -2 };
+
+typedef struct {
+    int variable;
+    Wide constant;
+} Operand;
+
+typedef LIST(Operand) OperandList;
+
+// clang-format off
+typedef enum {
+    OP_COPY, OP_NEG, OP_ABS, OP_NOT,
+    OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_REM, OP_MIN, OP_MAX, OP_AND, OP_OR, OP_XOR, OP_SHL, OP_SHR,
+    OP_EQ, OP_NE, OP_LT, OP_LE, OP_GT, OP_GE,
+    OP_SELECT, OP_LOAD, OP_STORE, OP_ANY, OP_FORGET, OP_CALL, OP_ASSUME, OP_CHECK
+} Op;
+// clang-format on
+
+typedef enum { ORIGIN_INPUT, ORIGIN_APPROX, ORIGIN_ELEMENT, ORIGIN_UNINIT } Origin;
+typedef enum { CHECK_ASSERT, CHECK_INDEX, CHECK_DIVISOR, CHECK_LENGTH, CHECK_OVERFLOW, CHECK_NULL } CheckKind;
+
+/* Where a statement or block stood before inlining. */
+typedef struct {
+    const struct Function *function;
+    int block, statement, line;
+} Site;
+
+typedef struct {
+    Op op;
+    int target;           /* the array, for a store */
+    OperandList operands; /* a load's first is the array; a store's first is the value */
+    int group;
+    Origin origin;
+    CheckKind check;
+    bool barrier, returns;
+    bool synthetic; /* added by the engine: no access by the program */
+    bool silent;    /* an obligation that is reported elsewhere, or not at all */
+    const char *callee;
+    int id; /* counts through the function */
+    Site site;
+} Statement;
+
+typedef LIST(Statement) StatementList;
+
+typedef enum { END_GOTO, END_BRANCH, END_SWITCH, END_CHOOSE, END_RETURN, END_STOP } EndKind;
+
+typedef struct {
+    Wide low, high;
+} Range;
+
+typedef struct {
+    StatementList code;
+    EndKind end;
+    Operand operand;
+    IntList successors; /* a switch's default comes first */
+    LIST(Range) cases;
+    int scope, frame;
+    Site site;
+} Block;
+
+typedef struct {
+    IntList variables;
+    bool shared;
+} Group;
+
+typedef struct Function {
+    const struct Unit *unit;
+    const char *name, *symbol, *file, *skipped;
+    int line;
+    bool is_static, replaceable, escapes, helper;
+    IntList loop_lines, assert_lines;
+    LIST(Variable) variables;
+    LIST(Group) groups;
+    LIST(Block) blocks;
+    int statement_count, frame_count;
+} Function;
+
+typedef struct {
+    int pointer_bits, widest;
+    bool checks_on_edges, necessary;
+    const char *null;
+    json_object *casts;
+} Language;
+
+typedef struct Unit {
+    const char *file, *output;
+    Language language;
+    LIST(Function) functions;
+    json_object *json; /* owns the strings */
+} Unit;
+
+extern const char *const OP_NAMES[];
+extern const char *const END_NAMES[];
+extern const char *const ORIGIN_NAMES[];
+extern const char *const CHECK_NAMES[];
+extern const char *const VARIABLE_KIND_NAMES[];
+
+/* Reads and validates a unit into the current arena. On NULL, *error names the cause. */
+Unit *ir_read_unit(json_object *json, const char **error);
+
+/* Prints a function. Without `with_source` it has no names or lines, and is what the method hash covers. */
+void ir_dump(FILE *out, const Function *function, bool with_source);
+
+const char *type_name(Type type);
+Wide type_min(Type type);
+Wide type_max(Type type);
+Wide type_wrap(Type type, Wide value);
+
+static inline Operand operand_of(int variable) {
+    return (Operand){.variable = variable};
+}
+
+static inline bool variable_in_memory(const Variable *variable) {
+    return variable->kind == VARIABLE_MEMORY || variable->kind == VARIABLE_ARRAY;
+}
+
+#endif

@@ -1,0 +1,311 @@
+/* Reads a unit from JSON. Everything that the engine later uses as an index or relies on is validated here. */
+#include "common/ir.h"
+#include "common/json_fields.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Unit *unit;
+    Function *function;
+    const char **error;
+    jmp_buf on_error;
+} Reader;
+
+static _Noreturn void reject(Reader *reader, const char *what, json_object *value) {
+    const char *name = reader->function ? reader->function->name : "the unit";
+    *reader->error = arena_format("invalid IR in %s: %s: %.80s", name, what, json_object_to_json_string(value));
+    longjmp(reader->on_error, 1);
+}
+
+static int read_word(Reader *reader, json_object *json, const char *const *words) {
+    const char *text = json_text(json, "");
+    for (int i = 0; words[i]; i++) {
+        if (strcmp(words[i], text) == 0)
+            return i;
+    }
+    reject(reader, "unknown word", json);
+}
+
+static int read_index(Reader *reader, json_object *json, int count) {
+    int index = json_int(json, NONE);
+    if (index < 0 || index >= count)
+        reject(reader, "no such variable, group or block", json);
+    return index;
+}
+
+static Wide read_constant(Reader *reader, json_object *json) {
+    Wide value;
+    if (!wide_parse(json_text(json, ""), &value) || wide_abs(value) > wide_power_of_two(64))
+        reject(reader, "bad constant", json);
+    return value;
+}
+
+static int read_variable_number(Reader *reader, json_object *json, bool is_array) {
+    int number = read_index(reader, json, reader->function->variables.count);
+    if ((reader->function->variables.at[number].kind == VARIABLE_ARRAY) != is_array)
+        reject(reader, is_array ? "not an array" : "an array used as a number", json);
+    return number;
+}
+
+static Operand read_operand(Reader *reader, json_object *json) {
+    if (json_object_is_type(json, json_type_string))
+        return (Operand){OPERAND_CONSTANT, read_constant(reader, json)};
+    return operand_of(read_variable_number(reader, json, false));
+}
+
+static Operand read_optional_operand(Reader *reader, json_object *json) {
+    return json ? read_operand(reader, json) : operand_of(OPERAND_ABSENT);
+}
+
+static Type read_type(Reader *reader, json_object *json) {
+    const char *text = json_text(json, "?");
+    if (strcmp(text, "ptr") == 0)
+        return (Type){.bits = reader->unit->language.pointer_bits, .is_pointer = true};
+    long bits = text[0] == 'i' || text[0] == 'u' ? strtol(text + 1, NULL, 10) : 0;
+    if (bits < 1 || bits > 64)
+        reject(reader, "bad type", json);
+    return (Type){.bits = (int)bits, .is_signed = text[0] == 'i'};
+}
+
+static Variable read_variable(Reader *reader, json_object *json, int parameters_before) {
+    Variable variable = {
+        .type = read_type(reader, json_field(json, "type")),
+        .kind = (VariableKind)read_word(reader, json_field(json, "kind"), VARIABLE_KIND_NAMES),
+        .no_overflow = strcmp(json_text(json_field(json, "overflow"), ""), "undefined") == 0,
+        .hidden = json_flag(json, "hidden"),
+        .automatic = json_flag(json, "automatic"),
+        .stable = json_flag(json, "stable"),
+        .is_static = json_flag(json, "static"),
+        .addressed = json_flag(json, "addressed"),
+        .position = json_int(json_field(json, "position"), parameters_before),
+        .stride = (int)wide_max(1, json_int(json_field(json, "stride"), 1)),
+        .rank = json_int(json_field(json, "rank"), 1),
+        .base = NONE,
+        .scope_first = json_int(json_item(json_field(json, "scope"), 0), NONE),
+        .scope_last = json_int(json_item(json_field(json, "scope"), 1), NONE),
+        .member = json_text(json_field(json, "member"), NULL),
+        .global = json_text(json_field(json, "global"), NULL),
+    };
+    if (variable.rank < 1 || variable.rank > 2)
+        reject(reader, "bad rank", json);
+    if (json_field(json, "base"))
+        variable.base = read_variable_number(reader, json_field(json, "base"), false);
+    json_object *initial = json_field(json, "initial");
+    variable.has_initial = initial != NULL;
+    if (initial && variable.kind != VARIABLE_ARRAY)
+        PUSH(variable.initial, read_constant(reader, initial));
+    for (int i = 0; i < json_count(initial); i++)
+        PUSH(variable.initial, read_constant(reader, json_item(initial, i)));
+    return variable;
+}
+
+static void read_operands(Reader *reader, json_object *json, int first, int count, Statement *statement) {
+    if (json_count(json) != first + count)
+        reject(reader, "wrong number of operands", json);
+    int before = statement->operands.count;
+    Operand *operands = NEW(Operand, before + count);
+    for (int i = 0; i < before + count; i++)
+        operands[i] =
+            i < before ? statement->operands.at[i] : read_operand(reader, json_item(json, first + i - before));
+    statement->operands = (OperandList){operands, before + count, before + count};
+}
+
+static void read_call(Reader *reader, json_object *json, Statement *call) {
+    if (json_item(json, 1))
+        call->target = read_variable_number(reader, json_item(json, 1), false);
+    call->callee = json_text(json_item(json, 2), NULL);
+    json_object *arguments = json_item(json, 3);
+    for (int i = 0; i < json_count(arguments); i++)
+        PUSH(call->operands, read_optional_operand(reader, json_item(arguments, i)));
+    if (json_item(json, 4))
+        call->group = read_index(reader, json_item(json, 4), reader->function->groups.count);
+    call->barrier = call->group != NONE;
+    call->origin = (Origin)read_word(reader, json_item(json, 5), ORIGIN_NAMES);
+    call->returns = json_object_get_boolean(json_item(json, 6));
+}
+
+static Statement read_statement(Reader *reader, json_object *json) {
+    static const char *const causes[] = {"alias", "barrier", NULL};
+    const Function *function = reader->function;
+    Statement statement = {.op = (Op)read_word(reader, json_item(json, 0), OP_NAMES), .target = NONE, .group = NONE};
+    json_object *first = json_item(json, 1);
+    switch (statement.op) {
+    case OP_LOAD: {
+        int array = read_variable_number(reader, json_item(json, 2), true);
+        statement.target = read_variable_number(reader, first, false);
+        PUSH(statement.operands, operand_of(array));
+        read_operands(reader, json, 3, function->variables.at[array].rank, &statement);
+        break;
+    }
+    case OP_STORE:
+        statement.target = read_variable_number(reader, first, true);
+        read_operands(reader, json, 2, 1 + function->variables.at[statement.target].rank, &statement);
+        break;
+    case OP_ANY:
+        statement.target = read_index(reader, first, function->variables.count);
+        statement.origin = (Origin)read_word(reader, json_item(json, 2), ORIGIN_NAMES);
+        break;
+    case OP_FORGET:
+        statement.group = read_index(reader, first, function->groups.count);
+        statement.barrier = read_word(reader, json_item(json, 2), causes);
+        statement.origin = ORIGIN_APPROX;
+        break;
+    case OP_CALL:
+        read_call(reader, json, &statement);
+        break;
+    case OP_ASSUME:
+        read_operands(reader, json, 1, 1, &statement);
+        break;
+    case OP_CHECK:
+        statement.check = (CheckKind)read_word(reader, first, CHECK_NAMES);
+        statement.silent = statement.check == CHECK_NULL;
+        read_operands(reader, json, 2, json_count(json) == 4 ? 2 : 1, &statement);
+        break;
+    default:
+        statement.target = read_variable_number(reader, first, false);
+        read_operands(reader, json, 2, statement.op == OP_SELECT ? 3 : 1 + (statement.op >= OP_ADD), &statement);
+    }
+    return statement;
+}
+
+static void read_successor(Reader *reader, json_object *json, int block_count, Block *block) {
+    int successor = read_index(reader, json, block_count);
+    if (successor == 0)
+        reject(reader, "a jump to the entry block", json);
+    PUSH(block->successors, successor);
+}
+
+static void read_end(Reader *reader, json_object *json, int block_count, Block *block) {
+    block->end = (EndKind)read_word(reader, json_item(json, 0), END_NAMES);
+    block->operand = operand_of(OPERAND_ABSENT);
+    json_object *first = json_item(json, 1);
+    if (block->end == END_GOTO)
+        read_successor(reader, first, block_count, block);
+    if (block->end == END_RETURN)
+        block->operand = read_optional_operand(reader, first);
+    for (int i = 0; block->end == END_CHOOSE && i < json_count(first); i++)
+        read_successor(reader, json_item(first, i), block_count, block);
+    if (block->end == END_BRANCH || block->end == END_SWITCH) {
+        block->operand = read_operand(reader, first);
+        read_successor(reader, json_item(json, 2), block_count, block);
+    }
+    if (block->end == END_BRANCH)
+        read_successor(reader, json_item(json, 3), block_count, block);
+    for (int i = 0; block->end == END_SWITCH && i < json_count(json_item(json, 3)); i++) {
+        json_object *arm = json_item(json_item(json, 3), i);
+        Range range = {read_constant(reader, json_item(arm, 0)), read_constant(reader, json_item(arm, 1))};
+        PUSH(block->cases, range);
+        read_successor(reader, json_item(arm, 2), block_count, block);
+    }
+}
+
+static void read_blocks(Reader *reader, json_object *blocks, json_object *all_lines) {
+    Function *function = reader->function;
+    for (int b = 0; b < json_count(blocks); b++) {
+        json_object *json = json_item(blocks, b);
+        json_object *code = json_field(json, "code");
+        json_object *lines = json_item(all_lines, b);
+        int count = json_count(code);
+        Block block = {.scope = json_int(json_field(json, "scope"), NONE), .site = {function, b, NONE, 0}};
+        block.code = (StatementList){NEW(Statement, count), count, count};
+        for (int s = 0; s < count; s++) {
+            block.code.at[s] = read_statement(reader, json_item(code, s));
+            block.code.at[s].site = (Site){function, b, s, json_int(json_item(lines, s), 0)};
+        }
+        for (int s = 0; s <= count && block.site.line == 0; s++)
+            block.site.line = json_int(json_item(lines, s), 0);
+        read_end(reader, json_field(json, "end"), json_count(blocks), &block);
+        function->statement_count += count;
+        PUSH(function->blocks, block);
+    }
+}
+
+static void read_body(Reader *reader, json_object *json) {
+    Function *function = reader->function;
+    json_object *side = json_field(json, "side");
+    json_object *variables = json_field(json, "variables");
+    int parameters = 0;
+    for (int v = 0; v < json_count(variables); v++) {
+        Variable variable = read_variable(reader, json_item(variables, v), parameters);
+        variable.name = json_text(json_item(json_field(side, "names"), v), NULL);
+        parameters += variable.kind == VARIABLE_PARAMETER;
+        PUSH(function->variables, variable);
+    }
+    json_object *groups = json_field(json, "groups");
+    for (int g = 0; g < json_count(groups); g++) {
+        json_object *members = json_field(json_item(groups, g), "variables");
+        Group group = {.shared = json_flag(json_item(groups, g), "shared")};
+        for (int i = 0; i < json_count(members); i++)
+            PUSH(group.variables, read_index(reader, json_item(members, i), function->variables.count));
+        PUSH(function->groups, group);
+    }
+    read_blocks(reader, json_field(json, "blocks"), json_field(side, "lines"));
+    if (function->blocks.count == 0)
+        reject(reader, "no blocks", json_field(json, "blocks"));
+}
+
+static IntList read_lines(json_object *json) {
+    IntList lines = {0};
+    for (int i = 0; i < json_count(json); i++)
+        PUSH(lines, json_int(json_item(json, i), 0));
+    return lines;
+}
+
+static void read_function(Reader *reader, json_object *json, Function *function) {
+    const char *name = json_text(json_field(json, "name"), "?");
+    *function = (Function){
+        .unit = reader->unit,
+        .name = name,
+        .symbol = json_text(json_field(json, "symbol"), name),
+        .file = json_text(json_field(json, "file"), reader->unit->file),
+        .skipped = json_text(json_field(json, "skipped"), NULL),
+        .line = json_int(json_field(json, "line"), 0),
+        .is_static = json_flag(json, "static"),
+        .replaceable = json_flag(json, "replaceable"),
+        .escapes = json_flag(json, "escapes"),
+        .helper = json_flag(json, "helper"),
+        .loop_lines = read_lines(json_field(json, "loop_lines")),
+        .assert_lines = read_lines(json_field(json, "assert_lines")),
+        .frame_count = 1,
+    };
+    reader->function = function;
+    if (!function->skipped)
+        read_body(reader, json);
+}
+
+static void read_unit(Reader *reader, json_object *json) {
+    if (strcmp(json_text(json_field(json, "format"), ""), "holdfast-ir") != 0)
+        reject(reader, "not a Holdfast unit", json_field(json, "format"));
+    if (json_int(json_field(json, "version"), 0) != IR_VERSION)
+        reject(reader, "unsupported version", json_field(json, "version"));
+    Unit *unit = reader->unit;
+    json_object *language = json_field(json, "language");
+    unit->json = json;
+    unit->file = json_text(json_field(json, "file"), "");
+    unit->output = json_text(json_field(json, "output"), "");
+    unit->language = (Language){
+        .pointer_bits = json_int(json_field(language, "pointer_bits"), 64),
+        .widest = json_int(json_field(language, "widest"), 64),
+        .checks_on_edges = strcmp(json_text(json_field(language, "placement"), ""), "edges") == 0,
+        .necessary = json_flag(language, "necessary"),
+        .null = json_text(json_field(language, "null"), "0"),
+        .casts = json_field(language, "casts"),
+    };
+    if (unit->language.pointer_bits < 8 || unit->language.pointer_bits > 64)
+        reject(reader, "bad pointer width", language);
+    json_object *functions = json_field(json, "functions");
+    unit->functions.count = unit->functions.capacity = json_count(functions);
+    unit->functions.at = NEW(Function, unit->functions.count);
+    for (int f = 0; f < unit->functions.count; f++)
+        read_function(reader, json_item(functions, f), &unit->functions.at[f]);
+}
+
+Unit *ir_read_unit(json_object *json, const char **error) {
+    Reader reader = {.unit = NEW(Unit, 1), .error = error};
+    if (setjmp(reader.on_error))
+        return NULL;
+    read_unit(&reader, json);
+    return reader.unit;
+}
