@@ -38,7 +38,7 @@ void *list_make_room(void *items, int count, int *capacity, size_t item_size);
 
 /* Walks a list by pointer. The list must not grow meanwhile. */
 #define EACH(item, list)                                                                                               \
-    for (__typeof__((list).at) item = (list).at; (list).count > 0 && (item) < (list).at + (list).count; (item)++)
+    for (__auto_type item = (list).at; (list).count > 0 && (item) < (list).at + (list).count; (item)++)
 
 typedef LIST(int) IntList;
 

@@ -78,7 +78,7 @@ static void dump_statement(FILE *out, const Statement *statement) {
 }
 
 static void dump_block(FILE *out, const Block *block, bool with_source) {
-    fprintf(out, " scope %d frame %d\n", block->scope, block->frame);
+    fprintf(out, " scope %d frame %d was b%d\n", block->scope, block->frame, block->site.block);
     EACH(statement, block->code) {
         dump_statement(out, statement);
         if (with_source)

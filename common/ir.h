@@ -114,7 +114,7 @@ typedef struct Function {
 
 typedef struct {
     int pointer_bits, widest;
-    bool checks_on_edges, necessary;
+    bool checks_on_edges, necessary, pointer_arithmetic;
     const char *null;
     json_object *casts;
 } Language;

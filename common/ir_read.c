@@ -290,6 +290,7 @@ static void read_unit(Reader *reader, json_object *json) {
         .widest = json_int(json_field(language, "widest"), 64),
         .checks_on_edges = strcmp(json_text(json_field(language, "placement"), ""), "edges") == 0,
         .necessary = json_flag(language, "necessary"),
+        .pointer_arithmetic = !json_field(language, "pointer_arithmetic") || json_flag(language, "pointer_arithmetic"),
         .null = json_text(json_field(language, "null"), "0"),
         .casts = json_field(language, "casts"),
     };
