@@ -1,0 +1,81 @@
+/* GCC's headers, in the order that they need, and the few places where its versions differ. */
+#ifndef HOLDFAST_PLUGIN_COMPAT_H
+#define HOLDFAST_PLUGIN_COMPAT_H
+
+/* GCC poisons names that other libraries use, so those come first. */
+#include <json-c/json.h>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+// clang-format off
+#include <gcc-plugin.h>
+#include <tree.h>
+#include <basic-block.h>
+#include <tree-ssa-alias.h>
+#include <gimple-expr.h>
+#include <gimple.h>
+#include <gimple-iterator.h>
+#include <gimple-fold.h>
+#include <gimple-walk.h>
+#include <stringpool.h>
+#include <attribs.h>
+#include <alias.h>
+#include <cfganal.h>
+#include <cfghooks.h>
+#include <cfgloop.h>
+#include <cgraph.h>
+#include <diagnostic.h>
+#include <fold-const.h>
+#include <gimplify.h>
+#include <stor-layout.h>
+#include <tree-cfg.h>
+#include <tree-iterator.h>
+#include <tree-pretty-print.h>
+#include <varasm.h>
+// clang-format on
+
+#include <bversion.h>
+
+namespace holdfast {
+
+inline bool linker_may_replace(cgraph_node *node) {
+#if BUILDING_GCC_MAJOR >= 12
+    return decl_replaceable_p(node->decl, node->semantic_interposition);
+#else
+    return decl_replaceable_p(node->decl);
+#endif
+}
+
+inline void silence(gimple *statement) {
+#if BUILDING_GCC_MAJOR >= 12
+    suppress_warning(statement);
+#else
+    gimple_set_no_warning(statement, true);
+#endif
+}
+
+inline void silence(tree node) {
+#if BUILDING_GCC_MAJOR >= 12
+    suppress_warning(node);
+#else
+    TREE_NO_WARNING(node) = 1;
+#endif
+}
+
+/* Switches -Werror, and returns how it was. */
+inline bool set_warnings_are_errors(bool value) {
+#if BUILDING_GCC_MAJOR >= 14
+    bool previous = global_dc->warning_as_error_requested_p();
+    global_dc->set_warning_as_error_requested(value);
+#else
+    bool previous = global_dc->warning_as_error_requested;
+    global_dc->warning_as_error_requested = value;
+#endif
+    return previous;
+}
+
+} // namespace holdfast
+
+#endif

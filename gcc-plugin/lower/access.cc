@@ -1,0 +1,286 @@
+/* Turns a GIMPLE memory reference into the place where it lands and, when it has a shape that the IR can name, into a
+ * memory variable or an array element. Those shapes are an object or a named pointer, then any fields, then at most two
+ * indexes. */
+#include "gcc-plugin/lower/lower.h"
+
+namespace holdfast {
+
+/* Longer chains of pointers are seldom still unchanged when they are next used. */
+static const int DEEPEST_BASE = 4;
+static const HOST_WIDE_INT FARTHEST_BYTE = HOST_WIDE_INT_1 << 48;
+
+/* The fields and indexes that lead from the innermost reference to what is accessed. */
+struct Path {
+    bool is_nameable = true;
+    std::string fields; /* each as ".name" */
+    std::vector<tree> indexes;
+    HOST_WIDE_INT row_size = 0; /* in bytes, for two indexes */
+    bool is_exact = true;       /* so far the extent is that of the reference itself, not of something around it */
+    HOST_WIDE_INT offset = 0;
+    HOST_WIDE_INT size = UNBOUNDED;
+    bool has_extent = true;
+};
+
+tree innermost_of(tree reference) {
+    while (handled_component_p(reference))
+        reference = TREE_OPERAND(reference, 0);
+    return reference;
+}
+
+/* A copy of `reference` that starts from `innermost`, with `index` for each of its indexes. */
+tree with_innermost(tree reference, tree innermost, tree index) {
+    if (!handled_component_p(reference))
+        return innermost;
+    tree copy = copy_node(reference);
+    TREE_OPERAND(copy, 0) = with_innermost(TREE_OPERAND(reference, 0), innermost, index);
+    if (TREE_CODE(copy) == ARRAY_REF)
+        TREE_OPERAND(copy, 1) = index;
+    return copy;
+}
+
+static HOST_WIDE_INT bits_or_unbounded(tree type) {
+    HOST_WIDE_INT bytes = size_in_bytes_of(type);
+    return bytes > 0 ? bytes * BITS_PER_UNIT : UNBOUNDED;
+}
+
+static void follow_field(Path &path, tree field) {
+    bool is_fixed = tree_fits_shwi_p(bit_position(field)) && int_byte_position(field) < FARTHEST_BYTE;
+    if (!is_fixed || !path.is_exact) {
+        path.is_nameable = false;
+        path.is_exact = false;
+        return;
+    }
+    path.offset += int_bit_position(field);
+    path.size = DECL_BIT_FIELD_TYPE(field) ? tree_to_shwi(DECL_SIZE(field)) : bits_or_unbounded(TREE_TYPE(field));
+    if (DECL_NAME(field))
+        path.fields += std::string(".") + IDENTIFIER_POINTER(DECL_NAME(field));
+}
+
+static void follow_index(Path &path, tree reference) {
+    tree array = TREE_OPERAND(reference, 0);
+    if (path.is_exact && !has_reliable_length(array))
+        path.size = UNBOUNDED;
+    if (path.is_exact && TREE_CODE(array) == MEM_REF)
+        path.has_extent = false;
+    path.is_exact = false;
+    path.indexes.push_back(TREE_OPERAND(reference, 1));
+    if (path.indexes.size() == 2)
+        path.row_size = size_in_bytes_of(TREE_TYPE(array));
+
+    /* Two indexes name an element only if the second cannot run into the next row. */
+    bool rows_are_apart = path.indexes.size() == 1 || (path.indexes.size() == 2 && has_reliable_length(array));
+    if (!rows_are_apart || !is_modelled(TREE_TYPE(path.indexes.back())))
+        path.is_nameable = false;
+}
+
+static Path path_of(tree reference) {
+    if (!handled_component_p(reference)) {
+        Path path;
+        path.size = bits_or_unbounded(TREE_TYPE(reference));
+        return path;
+    }
+    Path path = path_of(TREE_OPERAND(reference, 0));
+    if (TREE_CODE(reference) == COMPONENT_REF) {
+        follow_field(path, TREE_OPERAND(reference, 1));
+    } else if (TREE_CODE(reference) == ARRAY_REF) {
+        follow_index(path, reference);
+    } else {
+        path.is_nameable = false;
+        path.is_exact = false;
+        path.has_extent = path.has_extent && TREE_CODE(reference) != VIEW_CONVERT_EXPR;
+    }
+    return path;
+}
+
+static Place place_at(const Lowering &lowering, const Pointer &start, tree pointer) {
+    Place place;
+    place.base = start.base;
+    place.object = start.object || !pointer ? start.object : object_pointed_into(lowering.survey, pointer);
+    HOST_WIDE_INT bytes = signed_bytes(start.offset.constant);
+    bool is_anchored = start.object || start.base != NONE;
+    place.has_extent = is_anchored && start.offset.terms.empty() && -FARTHEST_BYTE < bytes && bytes < FARTHEST_BYTE;
+    if (place.has_extent)
+        place.offset = bytes * BITS_PER_UNIT;
+    return place;
+}
+
+/* Everything from where `pointer` points onward, of any type. */
+Place place_pointed_at(Lowering &lowering, tree pointer) {
+    return place_at(lowering, trace_pointer(lowering, pointer), pointer);
+}
+
+static bool same_source_type(tree a, tree b) {
+    return TYPE_MAIN_VARIANT(a) == TYPE_MAIN_VARIANT(b);
+}
+
+static bool same_path(tree a, tree b) {
+    if (TREE_CODE(a) != TREE_CODE(b) || !same_source_type(TREE_TYPE(a), TREE_TYPE(b)))
+        return false;
+    if (TREE_CODE(a) == MEM_REF)
+        return get_deref_alias_set(TREE_OPERAND(a, 1)) == get_deref_alias_set(TREE_OPERAND(b, 1));
+    if (TREE_CODE(a) == COMPONENT_REF && TREE_OPERAND(a, 1) != TREE_OPERAND(b, 1))
+        return false;
+    return !handled_component_p(a) || same_path(TREE_OPERAND(a, 0), TREE_OPERAND(b, 0));
+}
+
+/* The base as the source would write it before `->` or `[`; GIMPLE has dropped any cast. */
+static std::string spell_base(const Variable &base, tree pointee) {
+    if (TREE_CODE(pointee) == ARRAY_TYPE || same_source_type(TREE_TYPE(base.source_type), pointee))
+        return base.name[0] == '*' ? "(" + base.name + ")" : base.name;
+    char *type = print_generic_expr_to_str(pointee);
+    std::string spelling = std::string("((") + type + " *)" + base.name + ")";
+    free(type);
+    return spelling;
+}
+
+static std::string spell(const Lowering &lowering, const Place &place, const Path &path, int rank) {
+    if (place.base == NONE)
+        return source_name(place.object) + path.fields;
+    std::string base = spell_base(lowering.function->variables[place.base], TREE_TYPE(innermost_of(place.reference)));
+    if (!path.fields.empty())
+        return base + "->" + path.fields.substr(1);
+    return rank == 0 ? "*" + base : base;
+}
+
+static std::string member_key(const Path &path, tree type, int rank) {
+    std::string key = std::to_string(path.offset) + ":" + type_name(type_of(type));
+    if (rank > 0)
+        key += "[]";
+    if (rank > 1)
+        key += "[" + std::to_string(path.row_size) + "]";
+    return key;
+}
+
+static int new_memory_variable(Lowering &lowering, const Place &place, const Path &path, int rank) {
+    tree type = TREE_TYPE(place.reference);
+    Variable variable = variable_of_type(type, rank == 0 ? KIND_MEMORY : KIND_ARRAY);
+    variable.name = spell(lowering, place, path, rank);
+    variable.member = member_key(path, type, rank);
+    variable.base = place.base;
+    variable.rank = rank;
+    variable.places.push_back(place);
+    if (place.base != NONE) {
+        variable.scope = lowering.function->variables[place.base].scope;
+    } else {
+        variable.decl = place.object;
+        variable.scope = visibility_of(lowering, place.object);
+        bool is_whole = !RECORD_OR_UNION_TYPE_P(strip_array_types(TREE_TYPE(place.object)));
+        if (is_whole && !is_automatic(place.object) && !DECL_THREAD_LOCAL_P(place.object))
+            variable.global = global_key(place.object);
+    }
+    lowering.in_memory.push_back(add_variable(lowering, variable));
+    return lowering.in_memory.back();
+}
+
+static void add_place(Variable &variable, const Place &place) {
+    for (const Place &known : variable.places) {
+        if (known.object == place.object && same_path(known.reference, place.reference))
+            return;
+    }
+    variable.places.push_back(place);
+    /* A check could not tell which of the types the memory has when it runs. */
+    variable.hidden = true;
+}
+
+static int memory_variable(Lowering &lowering, const Place &place, const Path &path, int rank) {
+    std::string member = member_key(path, TREE_TYPE(place.reference), rank);
+    for (int number : lowering.in_memory) {
+        Variable &variable = lowering.function->variables[number];
+        bool same_start = variable.base == place.base && (place.base != NONE || variable.decl == place.object);
+        if (same_start && variable.member == member) {
+            add_place(variable, place);
+            return number;
+        }
+    }
+    return new_memory_variable(lowering, place, path, rank);
+}
+
+static bool has_name(const Lowering &lowering, const Pointer &start) {
+    if (start.object)
+        return source_name(start.object) != nullptr;
+    int depth = 0;
+    for (int base = start.base; base != NONE; base = lowering.function->variables[base].base)
+        depth++;
+    return depth > 0 && depth <= DEEPEST_BASE && !lowering.function->variables[start.base].name.empty();
+}
+
+/* A reference that stands for every element that `reference` could be, at any time. */
+static tree generalise(Lowering &lowering, tree reference) {
+    if (!lowering.unknown_index)
+        lowering.unknown_index = build_decl(UNKNOWN_LOCATION, VAR_DECL, NULL_TREE, ssizetype);
+    tree innermost = innermost_of(reference);
+    if (TREE_CODE(innermost) == MEM_REF) {
+        innermost = copy_node(innermost);
+        TREE_OPERAND(innermost, 1) = build_int_cst(TREE_TYPE(TREE_OPERAND(innermost, 1)), 0);
+    }
+    return with_innermost(reference, innermost, lowering.unknown_index);
+}
+
+/* `p[i]`, where GIMPLE has only a byte offset. */
+static void name_element(Lowering &lowering, Access &access, tree reference, const Pointer &start) {
+    tree type = TREE_TYPE(reference);
+    if (start.object) {
+        tree whole = TREE_TYPE(start.object);
+        if (TREE_CODE(whole) != ARRAY_TYPE || !same_type(type_of(TREE_TYPE(whole)), type_of(type)))
+            return;
+    }
+    Operand index = element_index(lowering, start.offset, size_in_bytes_of(type));
+    if (!is_present(index))
+        return;
+    Place elements = access.place;
+    elements.has_extent = false;
+    elements.reference = generalise(lowering, reference);
+    access.variable = memory_variable(lowering, elements, Path(), 1);
+    access.indexes.push_back(index);
+}
+
+static void name_access(Lowering &lowering, Access &access, tree reference, const Pointer &start, const Path &path) {
+    tree innermost = innermost_of(reference);
+    bool is_plain_dereference = TREE_CODE(reference) == MEM_REF;
+    bool starts_as_declared = is_zero(start.offset);
+    if (start.object)
+        starts_as_declared = starts_as_declared && same_source_type(TREE_TYPE(innermost), TREE_TYPE(start.object));
+    else if (is_plain_dereference)
+        starts_as_declared = starts_as_declared && !is_cursor(lowering.survey, TREE_OPERAND(reference, 0));
+
+    if (starts_as_declared) {
+        Place whole = access.place;
+        whole.reference = generalise(lowering, reference);
+        access.variable = memory_variable(lowering, whole, path, (int)path.indexes.size());
+        for (tree index : path.indexes)
+            access.indexes.push_back(operand_of(lowering, index));
+    } else if (is_plain_dereference) {
+        name_element(lowering, access, reference, start);
+    }
+}
+
+Access describe_access(Lowering &lowering, tree reference) {
+    tree innermost = innermost_of(reference);
+    tree pointer = TREE_CODE(innermost) == MEM_REF ? TREE_OPERAND(innermost, 0) : NULL_TREE;
+    Access access;
+    Pointer start;
+    if (pointer) {
+        start = trace_pointer(lowering, pointer);
+        start.offset.constant += TREE_INT_CST_LOW(TREE_OPERAND(innermost, 1));
+    } else if (is_distinct_object(innermost)) {
+        start.object = innermost;
+    } else {
+        return access;
+    }
+
+    Path path = path_of(reference);
+    access.place = place_at(lowering, start, pointer);
+    access.place.has_extent = access.place.has_extent && path.has_extent;
+    access.place.offset += path.offset;
+    access.place.size = path.size;
+    /* The oracle would take an alias or a weak symbol for an object of its own. */
+    if (!pointer || TREE_CODE(pointer) != ADDR_EXPR || access.place.object)
+        access.place.reference = reference;
+
+    bool is_ordinary = !TREE_THIS_VOLATILE(reference) && !reverse_storage_order_for_component_p(reference);
+    if (is_ordinary && path.is_nameable && is_modelled(TREE_TYPE(reference)) && has_name(lowering, start))
+        name_access(lowering, access, reference, start, path);
+    return access;
+}
+
+} // namespace holdfast

@@ -1,0 +1,190 @@
+/* Lowers calls and asm statements. A call may change all memory that has escaped, unless it is const, pure or one of
+ * the few library functions whose effect is known here. */
+#include "gcc-plugin/lower/lower.h"
+
+namespace holdfast {
+
+static const char *const ASSERT_FUNCTIONS[] = {"__assert_fail", "__assert_perror_fail", "__assert",   "__assert_func",
+                                               "__assert_rtn",  "__VERIFIER_error",     "reach_error"};
+
+bool reports_failed_assert(const Settings *settings, tree callee) {
+    if (!callee || !DECL_NAME(callee))
+        return false;
+    const char *name = IDENTIFIER_POINTER(DECL_NAME(callee));
+    for (const char *known : ASSERT_FUNCTIONS) {
+        if (strcmp(name, known) == 0)
+            return true;
+    }
+    return settings_list_has(settings, "assert-functions", name);
+}
+
+/* Not `returns`: a volatile access or an asm may be how the program stops. */
+void emit_barrier(Lowering &lowering, int destination) {
+    int write = add_barrier(lowering);
+    Statement &call = emit(lowering, OP_CALL, destination, {});
+    call.write = write;
+    call.word = "approx";
+}
+
+static bool is_defined_here(tree callee) {
+    cgraph_node *node = cgraph_node::get(callee);
+    return node && node->definition;
+}
+
+static bool is_from_library(tree callee) {
+    return fndecl_built_in_p(callee) || DECL_IN_SYSTEM_HEADER(callee);
+}
+
+/* C lets a call through an old-style declaration or a cast disagree with the definition. */
+static bool fits_definition(gcall *call, tree callee) {
+    unsigned position = 0;
+    for (tree parameter = DECL_ARGUMENTS(callee); parameter; parameter = DECL_CHAIN(parameter), position++) {
+        if (position == gimple_call_num_args(call))
+            return false;
+        Type passed = type_of(TREE_TYPE(gimple_call_arg(call, position)));
+        if (!same_type(passed, type_of(TREE_TYPE(parameter))) && !same_type(passed, type_of(DECL_ARG_TYPE(parameter))))
+            return false;
+    }
+    if (position != gimple_call_num_args(call) && !stdarg_p(TREE_TYPE(callee)))
+        return false;
+    return same_type(type_of(gimple_call_return_type(call)), type_of(TREE_TYPE(TREE_TYPE(callee))));
+}
+
+/* The engine takes a name that it finds no function for as one with no body in the program, so a body that is not in
+ * the unit must stay nameless. So must a call that can leave by an exception, which the engine would not follow. */
+static bool can_name(gcall *call, tree callee) {
+    if (!callee || gimple_call_chain(call) || decl_function_context(callee))
+        return false;
+    if (gsi_stmt(gsi_last_bb(gimple_bb(call))) == call && has_abnormal_or_eh_outgoing_edge_p(gimple_bb(call)))
+        return false;
+    cgraph_node *node = cgraph_node::get(callee);
+    if (node && node->alias)
+        return false;
+    if (!is_defined_here(callee))
+        return true;
+    return !DECL_EXTERNAL(callee) && !DECL_IN_SYSTEM_HEADER(callee) && fits_definition(call, callee);
+}
+
+static built_in_function builtin_called(gcall *call) {
+    if (!gimple_call_builtin_p(call, BUILT_IN_NORMAL))
+        return BUILT_IN_NONE;
+    tree callee = gimple_call_fndecl(call);
+    return is_defined_here(callee) && !DECL_EXTERNAL(callee) ? BUILT_IN_NONE : DECL_FUNCTION_CODE(callee);
+}
+
+/* A library function that changes only what its first argument points to, for `length` bytes if that is given. */
+static void write_through_first_argument(Lowering &lowering, gcall *call, tree length) {
+    tree pointer = gimple_call_arg(call, 0);
+    Place place = place_pointed_at(lowering, pointer);
+    if (length) {
+        require_room(lowering, pointer, length);
+        if (tree_fits_uhwi_p(length) && tree_to_uhwi(length) <= INT_MAX)
+            place.size = tree_to_shwi(length) * BITS_PER_UNIT;
+    }
+    emit_forget(lowering, add_write(lowering, place, NONE));
+}
+
+/* False for a builtin that is an ordinary call here. */
+static bool lower_builtin(Lowering &lowering, gcall *call, Operand &result) {
+    switch (builtin_called(call)) {
+    case BUILT_IN_EXPECT:
+    case BUILT_IN_EXPECT_WITH_PROBABILITY:
+    case BUILT_IN_ASSUME_ALIGNED:
+        result = operand_of(lowering, gimple_call_arg(call, 0));
+        return true;
+    case BUILT_IN_MEMCPY:
+    case BUILT_IN_MEMCPY_CHK:
+    case BUILT_IN_MEMMOVE:
+    case BUILT_IN_MEMMOVE_CHK:
+    case BUILT_IN_MEMPCPY:
+        require_room(lowering, gimple_call_arg(call, 1), gimple_call_arg(call, 2));
+        write_through_first_argument(lowering, call, gimple_call_arg(call, 2));
+        return true;
+    case BUILT_IN_MEMSET:
+    case BUILT_IN_MEMSET_CHK:
+    case BUILT_IN_STRNCPY:
+        write_through_first_argument(lowering, call, gimple_call_arg(call, 2));
+        return true;
+    case BUILT_IN_STRCPY:
+    case BUILT_IN_STPCPY:
+    case BUILT_IN_STRCAT:
+    case BUILT_IN_STRNCAT:
+        write_through_first_argument(lowering, call, NULL_TREE);
+        return true;
+    case BUILT_IN_UNREACHABLE:
+    case BUILT_IN_PREFETCH:
+    case BUILT_IN_STACK_SAVE:
+    CASE_BUILT_IN_ALLOCA:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static Operand lower_argument(Lowering &lowering, tree argument) {
+    if (REFERENCE_CLASS_P(argument))
+        require_valid_access(lowering, argument, describe_access(lowering, argument));
+    if (TREE_THIS_VOLATILE(argument))
+        emit_barrier(lowering, NONE);
+    return operand_of(lowering, argument);
+}
+
+static void emit_call(Lowering &lowering, gcall *call, int destination) {
+    tree callee = gimple_call_fndecl(call);
+    std::vector<Operand> arguments;
+    arguments.reserve(gimple_call_num_args(call));
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+        arguments.push_back(lower_argument(lowering, gimple_call_arg(call, i)));
+
+    int flags = gimple_call_flags(call);
+    bool changes_nothing = (flags & (ECF_CONST | ECF_PURE)) != 0;
+    bool is_library = gimple_call_internal_p(call) || (callee && is_from_library(callee));
+    int write = changes_nothing ? NONE : add_barrier(lowering);
+
+    Statement &statement = emit(lowering, OP_CALL, destination, arguments);
+    statement.write = write;
+    statement.callee = can_name(call, callee) ? callee : NULL_TREE;
+    /* A const or pure function gives equal results for equal arguments, so not every sequence of them is possible. */
+    bool is_unknown = statement.callee && !is_library && !is_defined_here(callee) && !changes_nothing;
+    statement.word = is_unknown ? "input" : "approx";
+    /* Programs declare functions pure that still exit on bad input. */
+    statement.returns = changes_nothing && is_library && !(flags & (ECF_LOOPING_CONST_OR_PURE | ECF_NORETURN));
+}
+
+void lower_call(Lowering &lowering, gcall *call) {
+    tree target = gimple_call_lhs(call);
+    Operand result;
+    if (reports_failed_assert(lowering.settings, gimple_call_fndecl(call))) {
+        emit(lowering, OP_CHECK, NONE, {constant_operand(0)}).word = "assert";
+        /* The arguments stay out: they hold a line number, which would change the method hash. */
+        if (EDGE_COUNT(gimple_bb(call)->succs) != 0)
+            emit_barrier(lowering, NONE);
+    } else if (!lower_builtin(lowering, call, result)) {
+        bool has_value = target && is_modelled(TREE_TYPE(target));
+        if (has_value && is_register(target)) {
+            emit_call(lowering, call, register_variable(lowering, target));
+            return;
+        }
+        result = variable_operand(has_value ? new_temporary(lowering, TREE_TYPE(target)) : NONE);
+        emit_call(lowering, call, result.variable);
+    }
+    if (target)
+        assign(lowering, TREE_CODE(target) == WITH_SIZE_EXPR ? TREE_OPERAND(target, 0) : target, result);
+}
+
+/* No obligations arise here, since an asm need not touch the memory that it is given. */
+void lower_asm(Lowering &lowering, gasm *statement) {
+    emit_barrier(lowering, NONE);
+    for (unsigned i = 0; i < gimple_asm_noutputs(statement); i++) {
+        tree output = TREE_VALUE(gimple_asm_output_op(statement, i));
+        if (is_register(innermost_of(output))) {
+            assign(lowering, output, Operand());
+        } else {
+            Place place;
+            place.object = describe_access(lowering, output).place.object;
+            emit_forget(lowering, add_write(lowering, place, NONE));
+        }
+    }
+}
+
+} // namespace holdfast

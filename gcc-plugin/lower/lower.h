@@ -1,0 +1,140 @@
+/* What the parts of the lowering share. lower_function in body.cc is the way in. */
+#ifndef HOLDFAST_PLUGIN_LOWER_LOWER_H
+#define HOLDFAST_PLUGIN_LOWER_LOWER_H
+
+#include "common/settings.h"
+#include "gcc-plugin/ir.h"
+#include "gcc-plugin/lower/objects.h"
+
+namespace holdfast {
+
+/* Facts that hold throughout a function. The maps are only looked up, so their order never reaches the IR. */
+struct Survey {
+    std::set<tree> address_taken;
+    std::map<tree, std::vector<gimple *>> definitions; /* of each register */
+    std::map<tree, tree> pointees;                     /* the one object that a register can point into */
+    std::set<tree> cursors;                            /* pointers that take part in arithmetic */
+};
+
+struct Scopes {
+    std::map<tree, int> numbers;          /* of each BLOCK */
+    std::map<tree, Scope> ranges;         /* of each declaration in an inner BLOCK */
+    std::map<tree, tree> variable_arrays; /* from the pointer that GCC made for a VLA to the VLA */
+};
+
+struct Lowering {
+    Function *function = nullptr;
+    const Settings *settings = nullptr;
+    Survey survey;
+    Scopes scopes;
+    std::vector<int> block_numbers; /* by GCC's block index */
+    std::map<tree, int> registers;
+    std::map<tree, int> addresses;
+    std::vector<int> in_memory; /* the memory and array variables */
+    std::vector<Write> writes;
+    int block = 0;
+    location_t location = UNKNOWN_LOCATION;
+    tree unknown_index = NULL_TREE;
+};
+
+/* A byte count as a sum, exact modulo the size of the address space. */
+struct Term {
+    int variable;
+    unsigned HOST_WIDE_INT factor;
+};
+struct Offset {
+    std::vector<Term> terms;
+    unsigned HOST_WIDE_INT constant = 0;
+};
+
+/* A pointer as an offset from an object, or from a named pointer, or from neither. */
+struct Pointer {
+    tree object = NULL_TREE;
+    int base = NONE;
+    Offset offset;
+};
+
+/* A load or a store: where it lands, and the variable or element that stands for it, if there is one. */
+struct Access {
+    Place place;
+    int variable = NONE;
+    std::vector<Operand> indexes;
+};
+
+/* access.cc */
+Access describe_access(Lowering &lowering, tree reference);
+Place place_pointed_at(Lowering &lowering, tree pointer);
+tree innermost_of(tree reference);
+tree with_innermost(tree reference, tree innermost, tree index);
+
+/* alias.cc */
+bool may_change(const Lowering &lowering, const Write &write, int variable);
+bool is_exposed(const Lowering &lowering, tree object);
+int add_write(Lowering &lowering, const Place &place, int assigned);
+int add_barrier(Lowering &lowering);
+
+/* assignment.cc */
+void lower_assignment(Lowering &lowering, gassign *assignment);
+void assign(Lowering &lowering, tree target, Operand value);
+Operand lower_comparison(Lowering &lowering, tree_code code, tree left, tree right);
+Operand lower_address(Lowering &lowering, tree reference);
+
+/* body.cc */
+void lower_function(Function &function, const Settings *settings);
+
+/* call.cc */
+void lower_call(Lowering &lowering, gcall *call);
+void lower_asm(Lowering &lowering, gasm *statement);
+void emit_barrier(Lowering &lowering, int destination);
+bool reports_failed_assert(const Settings *settings, tree callee);
+
+/* finish.cc */
+void finish_function(Lowering &lowering);
+
+/* obligations.cc */
+void require_valid_access(Lowering &lowering, tree reference, const Access &access);
+void require_divisor(Lowering &lowering, Operand divisor);
+void require_room(Lowering &lowering, tree pointer, tree length);
+
+/* scopes.cc */
+Scopes number_scopes(tree function_decl);
+int scope_of(const Scopes &scopes, const gimple *statement);
+std::set<int> scopes_before(const Scopes &scopes, basic_block block);
+bool leaves_scope(const Statement &statement, const Variable &variable);
+
+/* survey.cc */
+Survey survey_function(function *body);
+gassign *only_definition(const Survey &survey, tree name);
+bool is_never_assigned(const Survey &survey, tree name);
+tree object_pointed_into(const Survey &survey, tree pointer);
+bool is_cursor(const Survey &survey, tree pointer);
+
+/* trace.cc */
+Pointer trace_pointer(Lowering &lowering, tree pointer);
+bool is_zero(const Offset &offset);
+HOST_WIDE_INT signed_bytes(unsigned HOST_WIDE_INT bytes);
+Operand element_index(Lowering &lowering, const Offset &offset, HOST_WIDE_INT element_size);
+
+/* variables.cc */
+Type type_of(tree type);
+bool is_modelled(tree type);
+bool same_type(Type a, Type b);
+bool is_register(tree node);
+Variable variable_of_type(tree type, Kind kind);
+int add_variable(Lowering &lowering, const Variable &variable);
+int new_temporary(Lowering &lowering, tree type);
+int register_variable(Lowering &lowering, tree name);
+int address_variable(Lowering &lowering, tree object);
+Scope visibility_of(const Lowering &lowering, tree decl);
+Operand variable_operand(int variable);
+Operand constant_operand(HOST_WIDE_INT value);
+Operand operand_of(Lowering &lowering, tree value);
+Statement &emit(Lowering &lowering, Op op, int destination, const std::vector<Operand> &operands);
+Operand compute(Lowering &lowering, Op op, tree type, const std::vector<Operand> &operands);
+Operand approximation(Lowering &lowering, tree type);
+void emit_any(Lowering &lowering, int destination, const char *origin);
+void emit_forget(Lowering &lowering, int write);
+
+} // namespace holdfast
+
+#endif

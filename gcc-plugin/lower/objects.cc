@@ -1,0 +1,171 @@
+/* What a declaration alone says about the object that it names: whether it is the only name, who can reach it, and
+ * whether its declared size can be believed. */
+#include "gcc-plugin/lower/objects.h"
+
+namespace holdfast {
+
+const char *source_name(tree decl) {
+    if (!DECL_P(decl) || DECL_ARTIFICIAL(decl) || !DECL_NAME(decl))
+        return nullptr;
+    return IDENTIFIER_POINTER(DECL_NAME(decl));
+}
+
+static const char *asm_label(tree decl) {
+    if (!DECL_ASSEMBLER_NAME_SET_P(decl))
+        return nullptr;
+    const char *name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl));
+    return name[0] == '*' ? name + 1 : nullptr;
+}
+
+const char *symbol_name(tree decl) {
+    const char *label = asm_label(decl);
+    return label ? label : IDENTIFIER_POINTER(DECL_NAME(decl));
+}
+
+/* An asm label can give one symbol two declarations that GCC does not connect. */
+static bool is_named_by_asm_label(tree decl) {
+    static std::set<std::string> labels;
+    static bool collected = false;
+    if (!collected) {
+        varpool_node *node = nullptr;
+        FOR_EACH_VARIABLE(node) {
+            if (const char *label = asm_label(node->decl))
+                labels.insert(label);
+        }
+        collected = true;
+    }
+    return !labels.empty() && DECL_NAME(decl) && labels.count(symbol_name(decl)) != 0;
+}
+
+bool is_distinct_object(tree node) {
+    if (TREE_CODE(node) == PARM_DECL)
+        return true;
+    if (!VAR_P(node) || DECL_HARD_REGISTER(node))
+        return false;
+    if (!is_global_var(node))
+        return true;
+    if (DECL_WEAK(node) || is_named_by_asm_label(node))
+        return false;
+    varpool_node *symbol = varpool_node::get(node);
+    /* Code walks from one object of a named section to the next. */
+    return !symbol || !(symbol->alias || symbol->has_aliases_p() || symbol->get_section());
+}
+
+bool is_automatic(tree object) {
+    return !is_global_var(object);
+}
+
+bool is_constant_object(tree object) {
+    return TREE_STATIC(object) && !DECL_EXTERNAL(object) && TREE_READONLY(object) && !TREE_THIS_VOLATILE(object);
+}
+
+bool is_addressed(tree object) {
+    if (DECL_PRESERVE_P(object))
+        return true;
+    varpool_node *symbol = varpool_node::get(object);
+    if (!symbol || TREE_CODE(TREE_TYPE(object)) != ARRAY_TYPE)
+        return TREE_ADDRESSABLE(object);
+    /* Indexing alone makes an array addressable. */
+    ipa_ref *use = nullptr;
+    for (unsigned i = 0; symbol->iterate_referring(i, use); i++) {
+        if (use->use == IPA_REF_ADDR || (use->stmt && gimple_code(use->stmt) == GIMPLE_ASM))
+            return true;
+    }
+    return false;
+}
+
+std::string global_key(tree object) {
+    tree owner = DECL_EXTERNAL(object) ? NULL_TREE : decl_function_context(object);
+    if (!owner)
+        return symbol_name(object);
+
+    /* One function can have several static locals of one name. */
+    static std::map<std::string, std::map<tree, size_t>> namesakes;
+    std::string key = std::string(symbol_name(owner)) + "." + symbol_name(object);
+    std::map<tree, size_t> &numbers = namesakes[key];
+    size_t number = numbers.emplace(object, numbers.size()).first->second;
+    return key + "." + std::to_string(number);
+}
+
+Operand integer_operand(tree constant) {
+    wide_int bits = wi::to_wide(constant);
+    Operand operand;
+    operand.is_constant = true;
+    operand.is_unsigned = TYPE_UNSIGNED(TREE_TYPE(constant));
+    operand.value = operand.is_unsigned ? (HOST_WIDE_INT)bits.to_uhwi() : bits.to_shwi();
+    return operand;
+}
+
+static bool append_constant(std::vector<Operand> &values, tree type, tree value) {
+    if (TREE_CODE(value) != INTEGER_CST)
+        return false;
+    values.push_back(integer_operand(fold_convert(type, value)));
+    return true;
+}
+
+bool initial_values(tree object, HOST_WIDE_INT most, std::vector<Operand> &values) {
+    tree initial = DECL_INITIAL(object);
+    if (DECL_EXTERNAL(object) || (DECL_COMMON(object) && TREE_PUBLIC(object)))
+        return false;
+    if (!initial)
+        return true;
+    tree type = strip_array_types(TREE_TYPE(object));
+    if (TREE_CODE(initial) == STRING_CST && size_in_bytes_of(type) == 1) {
+        HOST_WIDE_INT length = MIN(TREE_STRING_LENGTH(initial), size_in_bytes_of(TREE_TYPE(object)));
+        for (HOST_WIDE_INT i = 0; i < length && i < most; i++)
+            append_constant(values, type, build_int_cst(type, TREE_STRING_POINTER(initial)[i]));
+        return length <= most;
+    }
+    if (TREE_CODE(initial) != CONSTRUCTOR)
+        return append_constant(values, type, initial);
+    for (unsigned i = 0; i < CONSTRUCTOR_NELTS(initial); i++) {
+        const constructor_elt *element = CONSTRUCTOR_ELT(initial, i);
+        if (!element->index || !tree_fits_shwi_p(element->index) || tree_to_shwi(element->index) >= most)
+            return false;
+        values.resize(tree_to_shwi(element->index), integer_operand(integer_zero_node));
+        if (!append_constant(values, type, element->value))
+            return false;
+    }
+    return true;
+}
+
+HOST_WIDE_INT size_in_bytes_of(tree type) {
+    /* The limit keeps sums of sizes, counted in bits, far from overflow. */
+    const HOST_WIDE_INT limit = HOST_WIDE_INT_1 << 48;
+    tree size = TYPE_SIZE_UNIT(type);
+    if (!size || !tree_fits_shwi_p(size) || tree_to_shwi(size) > limit)
+        return -1;
+    return tree_to_shwi(size);
+}
+
+static bool is_followed_by_storage(tree field) {
+    if (TREE_CODE(DECL_CONTEXT(field)) != RECORD_TYPE)
+        return false;
+    for (tree next = DECL_CHAIN(field); next; next = DECL_CHAIN(next)) {
+        if (TREE_CODE(next) == FIELD_DECL && DECL_SIZE(next) && !integer_zerop(DECL_SIZE(next)))
+            return true;
+    }
+    return false;
+}
+
+bool has_reliable_length(tree array) {
+    tree type = TREE_TYPE(array);
+    if (TREE_CODE(type) != ARRAY_TYPE || size_in_bytes_of(type) <= 0)
+        return false;
+    bool has_one_element = size_in_bytes_of(type) == size_in_bytes_of(TREE_TYPE(type));
+    switch (TREE_CODE(array)) {
+    case VAR_DECL:
+        /* `extern char end[1]` is how programs name an address that the linker chooses. */
+        return is_distinct_object(array) && !(has_one_element && (DECL_EXTERNAL(array) || DECL_COMMON(array)));
+    case COMPONENT_REF:
+        return is_followed_by_storage(TREE_OPERAND(array, 1));
+    case ARRAY_REF:
+        return !has_one_element || has_reliable_length(TREE_OPERAND(array, 0));
+    case STRING_CST:
+        return true;
+    default:
+        return false;
+    }
+}
+
+} // namespace holdfast

@@ -1,0 +1,35 @@
+/* What a declaration alone says about the object or function that it names. */
+#ifndef HOLDFAST_PLUGIN_LOWER_OBJECTS_H
+#define HOLDFAST_PLUGIN_LOWER_OBJECTS_H
+
+#include "gcc-plugin/ir.h"
+
+namespace holdfast {
+
+/* Its name in the source, or null for one that the compiler made up. */
+const char *source_name(tree decl);
+/* Its name for the linker. */
+const char *symbol_name(tree decl);
+
+/* Whether `node` declares an ordinary object that no other declaration can stand for. */
+bool is_distinct_object(tree node);
+bool is_automatic(tree object);
+bool is_constant_object(tree object);
+/* For an object of static storage: whether this unit may have made a pointer to it. */
+bool is_addressed(tree object);
+/* A key for an object of static storage that is the same in every function. */
+std::string global_key(tree object);
+
+/* What a scalar or an array of them holds when the program starts, up to trailing zeros. False when that is unknown,
+ * or takes more than `most` values. */
+bool initial_values(tree object, HOST_WIDE_INT most, std::vector<Operand> &values);
+Operand integer_operand(tree constant);
+
+/* Its size in bytes, or -1 when that is not a constant. */
+HOST_WIDE_INT size_in_bytes_of(tree type);
+/* Whether the array that `array` refers to really ends where its type says. */
+bool has_reliable_length(tree array);
+
+} // namespace holdfast
+
+#endif

@@ -1,0 +1,111 @@
+/* Where GCC enters the plugin. One pass sees the whole file before any optimisation: it lowers the functions, asks the
+ * engine for a plan, and injects the plan's checks. Whatever fails on the way, the file still compiles. */
+#include "gcc-plugin/diagnostics.h"
+#include "gcc-plugin/unit.h"
+
+#include <context.h>
+#include <langhooks.h>
+#include <plugin-version.h>
+#include <plugin.h>
+#include <tree-pass.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+EXPORTED int plugin_is_GPL_compatible;
+
+namespace holdfast {
+
+static const plugin_name_args *arguments;
+static const char *dump_path;
+
+/* Returns the arguments that are valid settings, as flags for the engine. */
+static std::vector<std::string> load_settings(Settings *settings) {
+    std::vector<std::string> flags;
+    for (int i = 0; i < arguments->argc; i++) {
+        const char *name = arguments->argv[i].key;
+        const char *value = arguments->argv[i].value ? arguments->argv[i].value : "1";
+        /* The digest is there only for ccache to see. */
+        if (strcmp(name, "dump-ir") == 0 || strcmp(name, "digest") == 0)
+            continue;
+        if (settings_set(settings, name, value))
+            flags.push_back(std::string("--") + name + "=" + value);
+    }
+    settings_load(settings, main_input_filename);
+    if (settings_error(settings))
+        note_trouble(settings_error(settings));
+    return flags;
+}
+
+static void dump_unit(const Settings *settings) {
+    std::string text = print_unit(collect_unit(settings, true));
+    FILE *file = fopen(dump_path, "w");
+    bool written = file && fwrite(text.data(), 1, text.size(), file) == text.size();
+    if ((file && fclose(file) != 0) || !written)
+        note_trouble(std::string("cannot write ") + dump_path + ": " + xstrerror(errno));
+}
+
+static void process_file() {
+    Settings *settings = settings_new();
+    std::vector<std::string> flags = load_settings(settings);
+    if (dump_path)
+        dump_unit(settings);
+    report_trouble(settings_flag(settings, "strict"));
+    settings_free(settings);
+}
+
+static const pass_data PASS_DATA = {SIMPLE_IPA_PASS, "holdfast", OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0};
+
+struct Pass : simple_ipa_opt_pass {
+    Pass() : simple_ipa_opt_pass(PASS_DATA, g) {
+    }
+    unsigned execute(function * /*unused*/) override {
+        if (!seen_error())
+            process_file();
+        return 0;
+    }
+};
+
+static void register_skip_attribute(void * /*event*/, void * /*data*/) {
+    static attribute_spec attribute;
+    attribute.name = SKIP_ATTRIBUTE;
+    attribute.decl_required = true;
+    register_attribute(&attribute);
+}
+
+/* GCC drops unused static and inline functions before the pass, but their asserts deserve a verdict too. */
+static void keep_function(void *event, void * /*data*/) {
+    tree decl = (tree)event;
+    if (TREE_CODE(decl) == FUNCTION_DECL && !DECL_IN_SYSTEM_HEADER(decl) && !DECL_EXTERNAL(decl) &&
+        !decl_function_context(decl))
+        cgraph_node::get_create(decl)->force_output = true;
+}
+
+static void register_with_gcc(const plugin_name_args *plugin) {
+    static plugin_info about = {HOLDFAST_VERSION, "Adds proved run-time checks to loops; see holdfast --help."};
+    arguments = plugin;
+    for (int i = 0; i < plugin->argc; i++) {
+        if (strcmp(plugin->argv[i].key, "dump-ir") == 0)
+            dump_path = plugin->argv[i].value;
+    }
+    register_pass_info position = {new Pass(), "*free_lang_data", 1, PASS_POS_INSERT_BEFORE};
+    register_callback(plugin->base_name, PLUGIN_INFO, nullptr, &about);
+    register_callback(plugin->base_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &position);
+    register_callback(plugin->base_name, PLUGIN_ATTRIBUTES, register_skip_attribute, nullptr);
+    if (dump_path)
+        register_callback(plugin->base_name, PLUGIN_PRE_GENERICIZE, keep_function, nullptr);
+}
+
+} // namespace holdfast
+
+EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
+    if (!lang_GNU_C())
+        return 0;
+    /* GCC's own test also compares configure options, and so rejects repackaged builds of the same compiler. */
+    if (strcmp(version->basever, gcc_version.basever) != 0 || strcmp(version->datestamp, gcc_version.datestamp) != 0) {
+        fprintf(stderr, "holdfast: the plugin was built for GCC %s (%s), not %s (%s); compiling without checks\n",
+                gcc_version.basever, gcc_version.datestamp, version->basever, version->datestamp);
+        return 0;
+    }
+    holdfast::register_with_gcc(plugin);
+    return 0;
+}

@@ -1,0 +1,317 @@
+/* Prints a unit as the JSON of docs/ir.md. It writes text directly, because this runs in every compile and a tree of
+ * JSON objects would cost more than the lowering. */
+#include "gcc-plugin/lower/lower.h"
+
+namespace holdfast {
+
+static const char *const OP_NAMES[] = {"copy", "add", "sub",    "mul",  "div",   "rem", "min",    "max",  "and",  "or",
+                                       "xor",  "shl", "shr",    "neg",  "abs",   "not", "eq",     "ne",   "lt",   "le",
+                                       "gt",   "ge",  "select", "load", "store", "any", "forget", "call", "check"};
+static_assert(ARRAY_SIZE(OP_NAMES) == OP_CHECK + 1, "one name for each operation of the IR");
+static const char *const KIND_NAMES[] = {"parameter", "local", "temporary", "memory", "array", "address"};
+static const char *const END_NAMES[] = {"goto", "branch", "switch", "choose", "return", "stop"};
+
+/* A longer table would only make the unit big. */
+static const HOST_WIDE_INT MOST_INITIAL_VALUES = 64;
+
+std::string type_name(Type type) {
+    return type.is_pointer ? "ptr" : (type.is_signed ? "i" : "u") + std::to_string(type.bits);
+}
+
+std::string absolute_path(const char *path) {
+    char *resolved = lrealpath(path);
+    std::string result = IS_ABSOLUTE_PATH(resolved) ? resolved : std::string(getpwd()) + "/" + resolved;
+    free(resolved);
+    return result;
+}
+
+/* Every value is printed with a comma after it, and closing a list or an object takes the last one back. */
+static void close_with(std::string &out, char bracket) {
+    if (out.back() == ',')
+        out.pop_back();
+    out += bracket;
+    out += ',';
+}
+
+static void key(std::string &out, const char *name) {
+    out.append("\"").append(name).append("\":");
+}
+
+static void number(std::string &out, HOST_WIDE_INT value) {
+    out.append(std::to_string(value)).append(",");
+}
+
+static void number_or_null(std::string &out, int value) {
+    out.append(value == NONE ? "null" : std::to_string(value)).append(",");
+}
+
+static void text(std::string &out, const std::string &value) {
+    out += '"';
+    for (char letter : value) {
+        if (letter == '"' || letter == '\\' || (unsigned char)letter < ' ') {
+            char escape[sizeof "\\u0000"];
+            snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)letter);
+            out += escape;
+        } else {
+            out += letter;
+        }
+    }
+    out += "\",";
+}
+
+static void text_field(std::string &out, const char *name, const std::string &value) {
+    key(out, name);
+    text(out, value);
+}
+
+static void number_field(std::string &out, const char *name, HOST_WIDE_INT value) {
+    key(out, name);
+    number(out, value);
+}
+
+static void flag_field(std::string &out, const char *name, bool value) {
+    if (value) {
+        key(out, name);
+        out += "true,";
+    }
+}
+
+static void numbers(std::string &out, const std::vector<int> &values) {
+    out += '[';
+    for (int value : values)
+        number(out, value);
+    close_with(out, ']');
+}
+
+static void print_operand(std::string &out, const Operand &operand) {
+    if (!operand.is_constant)
+        number_or_null(out, operand.variable);
+    else if (operand.is_unsigned)
+        text(out, std::to_string((unsigned HOST_WIDE_INT)operand.value));
+    else
+        text(out, std::to_string(operand.value));
+}
+
+static void print_initial(std::string &out, const Variable &variable) {
+    std::vector<Operand> values;
+    if (variable.rank > 1 || !initial_values(variable.decl, MOST_INITIAL_VALUES, values))
+        return;
+    key(out, "initial");
+    if (variable.rank == 0) {
+        print_operand(out, values.empty() ? constant_operand(0) : values[0]);
+        return;
+    }
+    out += '[';
+    for (const Operand &value : values)
+        print_operand(out, value);
+    close_with(out, ']');
+}
+
+static void print_storage(std::string &out, const Variable &variable) {
+    if (variable.rank > 1)
+        number_field(out, "rank", variable.rank);
+    if (variable.base != NONE) {
+        number_field(out, "base", variable.base);
+        text_field(out, "member", variable.member);
+    } else if (!variable.global.empty()) {
+        text_field(out, "global", variable.global);
+        flag_field(out, "static", !TREE_PUBLIC(variable.decl));
+        flag_field(out, "addressed", is_addressed(variable.decl));
+        print_initial(out, variable);
+    } else {
+        flag_field(out, "automatic", is_automatic(variable.decl));
+    }
+}
+
+static void print_variable(std::string &out, const Variable &variable, int number) {
+    out += '{';
+    text_field(out, "type", type_name(variable.type));
+    text_field(out, "kind", KIND_NAMES[variable.kind]);
+    if (variable.overflow_undefined)
+        text_field(out, "overflow", "undefined");
+    if (variable.position != NONE && variable.position != number)
+        number_field(out, "position", variable.position);
+    if (variable.type.is_pointer && size_in_bytes_of(TREE_TYPE(variable.source_type)) > 1)
+        number_field(out, "stride", size_in_bytes_of(TREE_TYPE(variable.source_type)));
+    if (variable.scope.first != NONE) {
+        key(out, "scope");
+        numbers(out, {variable.scope.first, variable.scope.last});
+    }
+    flag_field(out, "hidden", variable.hidden);
+    if (is_in_memory(variable))
+        print_storage(out, variable);
+    close_with(out, '}');
+}
+
+static void print_call(std::string &out, const Statement &call) {
+    number_or_null(out, call.destination);
+    if (call.callee)
+        text(out, symbol_name(call.callee));
+    else
+        out += "null,";
+    out += '[';
+    for (const Operand &argument : call.operands)
+        print_operand(out, argument);
+    close_with(out, ']');
+    number_or_null(out, call.group);
+    text(out, call.word);
+    out += call.returns ? "true," : "false,";
+}
+
+static void print_statement(std::string &out, const Statement &statement) {
+    out += '[';
+    text(out, OP_NAMES[statement.op]);
+    if (statement.op == OP_CALL) {
+        print_call(out, statement);
+    } else {
+        if (statement.op != OP_CHECK)
+            number(out, statement.op == OP_FORGET ? statement.group : statement.destination);
+        if (statement.word)
+            text(out, statement.word);
+        for (const Operand &operand : statement.operands)
+            print_operand(out, operand);
+    }
+    close_with(out, ']');
+}
+
+static void print_cases(std::string &out, const std::vector<Case> &cases) {
+    out += '[';
+    for (const Case &range : cases) {
+        out += '[';
+        print_operand(out, range.low);
+        print_operand(out, range.high);
+        number(out, range.target);
+        close_with(out, ']');
+    }
+    close_with(out, ']');
+}
+
+static void print_block(std::string &out, const Block &block) {
+    out += "\n{\"code\":[";
+    for (const Statement &statement : block.code)
+        print_statement(out, statement);
+    close_with(out, ']');
+    out += "\"end\":[";
+    text(out, END_NAMES[block.end]);
+    if (block.end == END_BRANCH || block.end == END_SWITCH || block.end == END_RETURN)
+        print_operand(out, block.operand);
+    if (block.end == END_CHOOSE) {
+        numbers(out, block.targets);
+    } else {
+        for (int target : block.targets)
+            number(out, target);
+    }
+    if (block.end == END_SWITCH)
+        print_cases(out, block.cases);
+    close_with(out, ']');
+    number_field(out, "scope", block.scope);
+    close_with(out, '}');
+}
+
+static void print_side_table(std::string &out, const Function &function) {
+    out += "\n\"side\":{\"names\":[";
+    for (const Variable &variable : function.variables) {
+        if (variable.name.empty())
+            out += "null,";
+        else
+            text(out, variable.name);
+    }
+    close_with(out, ']');
+    out += "\"lines\":[";
+    for (const Block &block : function.blocks) {
+        out += '[';
+        for (const Statement &statement : block.code)
+            number(out, LOCATION_LINE(statement.location));
+        number(out, LOCATION_LINE(block.end_location));
+        close_with(out, ']');
+    }
+    close_with(out, ']');
+    close_with(out, '}');
+}
+
+static void print_body(std::string &out, const Function &function) {
+    out += "\n\"variables\":[";
+    for (size_t i = 0; i < function.variables.size(); i++)
+        print_variable(out, function.variables[i], (int)i);
+    close_with(out, ']');
+    out += "\n\"groups\":[";
+    for (const Group &group : function.groups) {
+        out += "{\"variables\":";
+        numbers(out, group.variables);
+        out += group.shared ? "\"shared\":true}," : "\"shared\":false},";
+    }
+    close_with(out, ']');
+    out += "\"blocks\":[";
+    for (const Block &block : function.blocks)
+        print_block(out, block);
+    close_with(out, ']');
+    print_side_table(out, function);
+}
+
+static void print_function(std::string &out, const Function &function) {
+    tree decl = function.node->decl;
+    std::string name = IDENTIFIER_POINTER(DECL_NAME(decl));
+    /* A nested function is never called by name, and must not pass for the outer one that it shadows. */
+    std::string symbol = decl_function_context(decl) ? name + ".nested" : symbol_name(decl);
+    const char *file = DECL_SOURCE_FILE(decl);
+    out += "\n{";
+    text_field(out, "name", name);
+    if (symbol != name)
+        text_field(out, "symbol", symbol);
+    number_field(out, "line", DECL_SOURCE_LINE(decl));
+    if (file && strcmp(file, main_input_filename) != 0)
+        text_field(out, "file", absolute_path(file));
+    flag_field(out, "static", !TREE_PUBLIC(decl));
+    flag_field(out, "replaceable", DECL_WEAK(decl) || linker_may_replace(function.node));
+    flag_field(out, "escapes", function.escapes);
+    flag_field(out, "helper", function.helper);
+    if (function.skipped) {
+        text_field(out, "skipped", function.skipped);
+        key(out, "loop_lines");
+        numbers(out, function.loop_lines);
+        key(out, "assert_lines");
+        numbers(out, function.assert_lines);
+    } else {
+        print_body(out, function);
+    }
+    close_with(out, '}');
+}
+
+static void print_language(std::string &out) {
+    out += "\"language\":{";
+    number_field(out, "pointer_bits", POINTER_SIZE);
+    number_field(out, "widest", widest_check_bits());
+    text_field(out, "placement", "edges");
+    flag_field(out, "necessary", true);
+    text_field(out, "null", "NULL");
+    bool long_has_64_bits = TYPE_PRECISION(long_integer_type_node) == 64;
+    out += "\"casts\":{";
+    text_field(out, "i8", "signed char");
+    text_field(out, "u8", "unsigned char");
+    text_field(out, "i16", "short");
+    text_field(out, "u16", "unsigned short");
+    text_field(out, "i32", "int");
+    text_field(out, "u32", "unsigned");
+    text_field(out, "i64", long_has_64_bits ? "long" : "long long");
+    text_field(out, "u64", long_has_64_bits ? "unsigned long" : "unsigned long long");
+    close_with(out, '}');
+    close_with(out, '}');
+}
+
+std::string print_unit(const Unit &unit) {
+    std::string out = "{";
+    text_field(out, "format", "holdfast-ir");
+    number_field(out, "version", 1);
+    text_field(out, "file", unit.file);
+    text_field(out, "output", unit.output);
+    print_language(out);
+    out += "\"functions\":[";
+    for (const Function &function : unit.functions)
+        print_function(out, function);
+    close_with(out, ']');
+    close_with(out, '}');
+    out.back() = '\n';
+    return out;
+}
+
+} // namespace holdfast

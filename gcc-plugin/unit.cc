@@ -1,0 +1,215 @@
+/* Walks the file's functions, decides which can be lowered and which the engine needs, and says why the others are
+ * skipped. */
+#include "gcc-plugin/unit.h"
+
+#include "gcc-plugin/lower/lower.h"
+
+namespace holdfast {
+
+/* Such functions run where a call to the failure handler is not safe. */
+static const char *const FRAGILE_ATTRIBUTES[] = {
+    "naked", "interrupt", "no_caller_saved_registers", "no_stack_protector", "no_split_stack", "transaction_safe"};
+
+static bool is_ifunc_resolver(cgraph_node *node) {
+    ipa_ref *alias = nullptr;
+    FOR_EACH_ALIAS(node, alias) {
+        if (lookup_attribute("ifunc", DECL_ATTRIBUTES(alias->referring->decl)))
+            return true;
+    }
+    return false;
+}
+
+static const char *reason_in_declaration(const Settings *settings, cgraph_node *node) {
+    tree attributes = DECL_ATTRIBUTES(node->decl);
+    if (lookup_attribute(SKIP_ATTRIBUTE, attributes))
+        return "marked HOLDFAST_SKIP";
+    const char *file = DECL_SOURCE_FILE(node->decl);
+    if (!settings_wants_file(settings, main_input_filename) ||
+        (file && strcmp(file, main_input_filename) != 0 && !settings_wants_file(settings, file)) ||
+        !settings_wants_function(settings, IDENTIFIER_POINTER(DECL_NAME(node->decl))))
+        return "excluded by the settings";
+    if (reports_failed_assert(settings, node->decl))
+        return "reports failed asserts";
+    if (DECL_EXTERNAL(node->decl))
+        return "an inline definition of a function that is compiled elsewhere";
+    for (const char *name : FRAGILE_ATTRIBUTES) {
+        if (lookup_attribute(name, attributes))
+            return "its attributes leave no safe way to report a failure";
+    }
+    if (is_ifunc_resolver(node))
+        return "an ifunc resolver";
+    if (node->parallelized_function || cfun->has_simduid_loops || cfun->has_force_vectorize_loops)
+        return "uses OpenMP";
+    if (cfun->has_nonlocal_label)
+        return "the target of a non-local goto";
+    return cfun->can_throw_non_call_exceptions ? "compiled with -fnon-call-exceptions" : nullptr;
+}
+
+static const char *reason_in_statement(gimple *statement) {
+    switch (gimple_code(statement)) {
+    case GIMPLE_CALL:
+        if ((gimple_call_flags(statement) & ECF_RETURNS_TWICE) ||
+            gimple_call_builtin_p(statement, BUILT_IN_SETJMP_SETUP))
+            return "calls setjmp or another function that returns twice";
+        return nullptr;
+    case GIMPLE_ASSIGN:
+    case GIMPLE_ASM:
+    case GIMPLE_COND:
+    case GIMPLE_SWITCH:
+    case GIMPLE_GOTO:
+    case GIMPLE_RETURN:
+    case GIMPLE_RESX:
+    case GIMPLE_EH_DISPATCH:
+    case GIMPLE_LABEL:
+    case GIMPLE_DEBUG:
+    case GIMPLE_PREDICT:
+    case GIMPLE_NOP:
+        return nullptr;
+    default:
+        return "uses a language extension that is not modelled";
+    }
+}
+
+static int last_line_of(basic_block block) {
+    for (gimple_stmt_iterator at = gsi_last_nondebug_bb(block); !gsi_end_p(at); gsi_prev_nondebug(&at)) {
+        if (int line = LOCATION_LINE(gimple_location(gsi_stmt(at))))
+            return line;
+    }
+    return DECL_SOURCE_LINE(cfun->decl);
+}
+
+/* Back edges also find the irreducible cycles that GCC does not list as loops. */
+static bool is_cycle_head(basic_block block) {
+    for (edge incoming : block->preds) {
+        /* The edges that model a return from setjmp form no loop of the source. */
+        if ((incoming->flags & EDGE_DFS_BACK) && !(cfun->calls_setjmp && (incoming->flags & EDGE_ABNORMAL)))
+            return true;
+    }
+    return false;
+}
+
+static void scan_body(Function &function, const Settings *settings) {
+    bool counts_asserts = !reports_failed_assert(settings, cfun->decl);
+    mark_dfs_back_edges();
+    basic_block block = nullptr;
+    FOR_EACH_BB_FN(block, cfun) {
+        if (is_cycle_head(block))
+            function.loop_lines.push_back(last_line_of(block));
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+            gimple *statement = gsi_stmt(at);
+            if (!function.skipped)
+                function.skipped = reason_in_statement(statement);
+            if (counts_asserts && is_gimple_call(statement) &&
+                reports_failed_assert(settings, gimple_call_fndecl(statement)))
+                function.assert_lines.push_back(LOCATION_LINE(gimple_location(statement)));
+        }
+    }
+}
+
+static Function read_function(const Settings *settings, cgraph_node *node) {
+    Function function;
+    function.node = node;
+    push_cfun(DECL_STRUCT_FUNCTION(node->decl));
+    function.skipped = reason_in_declaration(settings, node);
+    scan_body(function, settings);
+    if (!function.skipped)
+        lower_function(function, settings);
+    pop_cfun();
+    return function;
+}
+
+static bool has_work(const Function &function) {
+    for (const Block &block : function.blocks) {
+        for (const Statement &statement : block.code) {
+            if (statement.op == OP_CHECK)
+                return true;
+        }
+    }
+    return !function.loop_lines.empty() || !function.assert_lines.empty();
+}
+
+/* Counts the calls that the engine will see, from the functions with work and from those that they reach. */
+static std::map<tree, unsigned> count_calls(const std::vector<Function> &functions) {
+    std::map<tree, const Function *> unvisited;
+    std::vector<const Function *> pending;
+    for (const Function &function : functions) {
+        if (function.helper)
+            unvisited[function.node->decl] = &function;
+        else
+            pending.push_back(&function);
+    }
+    std::map<tree, unsigned> calls;
+    while (!pending.empty()) {
+        const Function *caller = pending.back();
+        pending.pop_back();
+        for (const Block &block : caller->blocks) {
+            for (const Statement &statement : block.code) {
+                bool is_first_call = statement.callee && calls[statement.callee]++ == 0;
+                if (is_first_call && unvisited.count(statement.callee) != 0)
+                    pending.push_back(unvisited[statement.callee]);
+            }
+        }
+    }
+    return calls;
+}
+
+static bool runs_without_call(cgraph_node *node) {
+    tree decl = node->decl;
+    return node->address_taken || node->has_aliases_p() || DECL_PRESERVE_P(decl) || DECL_STATIC_CONSTRUCTOR(decl) ||
+           DECL_STATIC_DESTRUCTOR(decl);
+}
+
+static unsigned count_callers(const cgraph_node *node) {
+    unsigned count = 0;
+    for (const cgraph_edge *call = node->callers; call; call = call->next_caller)
+        count++;
+    return count;
+}
+
+static std::vector<cgraph_node *> functions_in_source_order() {
+    std::map<int, cgraph_node *> by_order;
+    cgraph_node *node = nullptr;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
+        function *body = DECL_STRUCT_FUNCTION(node->decl);
+        if (body && body->cfg && DECL_NAME(node->decl) && !DECL_IN_SYSTEM_HEADER(node->decl))
+            by_order[body->funcdef_no] = node;
+    }
+    std::vector<cgraph_node *> nodes;
+    nodes.reserve(by_order.size());
+    for (const auto &entry : by_order)
+        nodes.push_back(entry.second);
+    return nodes;
+}
+
+static std::string output_name(const Settings *settings) {
+    std::string path = absolute_path(aux_base_name ? aux_base_name : main_input_filename) + ".o";
+    char *relative = settings_relative_path(settings, path.c_str());
+    path = relative;
+    free(relative);
+    return path;
+}
+
+Unit collect_unit(const Settings *settings, bool keep_all) {
+    std::vector<Function> functions;
+    for (cgraph_node *node : functions_in_source_order()) {
+        functions.push_back(read_function(settings, node));
+        functions.back().helper = !keep_all && !has_work(functions.back());
+    }
+
+    Unit unit;
+    unit.file = absolute_path(main_input_filename);
+    unit.output = output_name(settings);
+    std::map<tree, unsigned> calls = count_calls(functions);
+    for (Function &function : functions) {
+        tree decl = function.node->decl;
+        if (function.helper && calls[decl] == 0)
+            continue;
+        /* Where the engine could conclude that it sees every call, tell it of those that it does not. */
+        bool has_unseen_caller = (keep_all || !TREE_PUBLIC(decl)) && count_callers(function.node) > calls[decl];
+        function.escapes = has_unseen_caller || runs_without_call(function.node);
+        unit.functions.push_back(std::move(function));
+    }
+    return unit;
+}
+
+} // namespace holdfast
