@@ -18,6 +18,8 @@ if(HOLDFAST_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# The digest that ccache sees tells two engines apart by their build ids.
+add_link_options(-Wl,--build-id)
 add_compile_definitions(_GNU_SOURCE HOLDFAST_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})
 

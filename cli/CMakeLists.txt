@@ -1,0 +1,13 @@
+add_library(holdfast-compiler STATIC compiler.c digest.c message.c words.c)
+target_link_libraries(holdfast-compiler PUBLIC holdfast-cache holdfast-common PkgConfig::NETTLE)
+
+add_executable(holdfast-command main.c arguments.c cache_command.c cflags.c config.c doctor.c prove.c prove_c.c report.c
+                                results.c results_text.c scratch.c summary.c)
+add_executable(holdfast-cc holdfast_cc.c)
+set_target_properties(holdfast-command PROPERTIES OUTPUT_NAME holdfast)
+
+foreach(program holdfast-command holdfast-cc)
+  target_link_libraries(${program} PRIVATE holdfast-compiler)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${HOLDFAST_BIN_DIR})
+  install(TARGETS ${program} DESTINATION bin)
+endforeach()

@@ -1,0 +1,50 @@
+/* A command of `holdfast`: what it accepts, and what the command line gave it. */
+#ifndef HOLDFAST_CLI_COMMAND_H
+#define HOLDFAST_CLI_COMMAND_H
+
+#include "cli/message.h"
+#include "cli/words.h"
+#include "common/settings.h"
+
+enum { MOST_OPTIONS = 8 };
+
+typedef struct {
+    const char *name;
+    const char *form; /* The value in help; NULL when the option takes none. */
+    const char *help;
+} Option;
+
+typedef struct Arguments Arguments;
+
+typedef struct {
+    const char *name;
+    const char *operands; /* In help; NULL when the command takes none. */
+    const char *summary;
+    const char *details;
+    Option options[MOST_OPTIONS + 1]; /* Besides the settings. */
+    bool takes_compiler_flags;
+    Status (*run)(const Arguments *arguments);
+} Command;
+
+struct Arguments {
+    const Command *command;
+    const char *values[MOST_OPTIONS]; /* Parallel to the command's options. */
+    Words operands;
+    Words compiler_flags; /* What follows "--". */
+    Settings *settings;   /* Only the flags so far: each command knows whose project to load. */
+    bool wants_help;
+};
+
+/* Complains and returns false on a bad command line. Either way, call arguments_free. */
+bool arguments_parse(Arguments *arguments, const Command *command, char **words);
+void arguments_free(Arguments *arguments);
+
+/* An option's value, "" for one that takes none, or NULL when it was not given. */
+const char *arguments_option(const Arguments *arguments, const char *name);
+
+/* Loads the settings that govern `source_path`, and complains of a bad one. */
+bool arguments_load_settings(const Arguments *arguments, const char *source_path);
+
+extern const Command cache_command, cflags_command, config_command, doctor_command, prove_command, report_command;
+
+#endif

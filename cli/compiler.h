@@ -1,0 +1,36 @@
+/* Which C compiler to run, whether the plugin loads into it, and the flags that load it. */
+#ifndef HOLDFAST_CLI_COMPILER_H
+#define HOLDFAST_CLI_COMPILER_H
+
+#include "cli/words.h"
+#include "common/settings.h"
+
+#define PLUGIN_FILE "lib/holdfast/holdfast.so"
+#define ENGINE_FILE "lib/holdfast/holdfast-engine"
+#define PLUGIN_ARGUMENT "-fplugin-arg-holdfast-"
+
+/* The command in an environment variable; empty when that is unset or names holdfast-cc itself. */
+Words compiler_from_variable(const char *variable);
+
+/* The first gcc on PATH that is not a link to holdfast-cc. */
+Words compiler_on_path(void);
+
+/* What a build started here would run: HOLDFAST_CC, else CC, else gcc. */
+Words compiler_at_hand(void);
+
+/* NULL when the plugin loads, else a malloc'd line on why not. */
+char *compiler_probe(const Words *compiler);
+
+/* The same, but a success is remembered in the cache folder. */
+char *compiler_probe_once(const Words *compiler, const Settings *settings);
+
+/* Adds -fplugin, and a plugin argument for each setting that a flag gave. The plugin reads the others itself. */
+void compiler_add_plugin(Words *command, const Settings *settings);
+void compiler_add_digest(Words *command, const Settings *settings);
+
+/* Adds PREFIXname=value for each setting that a flag gave. */
+void add_flag_settings(Words *command, const Settings *settings, const char *prefix);
+
+const char *solver_name(const Settings *settings);
+
+#endif

@@ -1,0 +1,61 @@
+/* holdfast config: prints every setting with its value and where that came from, in the syntax of holdfast.conf. */
+#include "cli/command.h"
+#include "common/alloc.h"
+#include "common/settings_table.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void print_as_conf(const Settings *settings) {
+    print_line("# project root: %s", settings_root(settings));
+    for (size_t i = 0; i < setting_count; i++) {
+        const char *name = setting_specs[i].name;
+        const char *value = settings_text(settings, name);
+        char *assignment = alloc_format("%s = %s", name, value ? value : "");
+        print_line("%-40s # %s", assignment, settings_origin(settings, name));
+        free(assignment);
+    }
+}
+
+static void print_as_json(const Settings *settings) {
+    json_object *all = json_object_new_object();
+    for (size_t i = 0; i < setting_count; i++) {
+        const char *name = setting_specs[i].name;
+        const char *value = settings_text(settings, name);
+        json_object *setting = json_object_new_object();
+        json_object_object_add(setting, "value", value ? json_object_new_string(value) : NULL);
+        json_object_object_add(setting, "origin", json_object_new_string(settings_origin(settings, name)));
+        json_object_object_add(all, name, setting);
+    }
+    json_object *answer = json_object_new_object();
+    json_object_object_add(answer, "root", json_object_new_string(settings_root(settings)));
+    json_object_object_add(answer, "settings", all);
+    print_json(answer);
+    json_object_put(answer);
+}
+
+static Status run(const Arguments *arguments) {
+    if (arguments->operands.count > 1)
+        return complain("config takes one path at most");
+    const char *path = arguments->operands.count > 0 ? arguments->operands.items[0] : NULL;
+    if (path && access(path, F_OK) != 0)
+        return complain("%s: %s", path, strerror(errno));
+
+    bool valid = arguments_load_settings(arguments, path);
+    if (arguments_option(arguments, "json"))
+        print_as_json(arguments->settings);
+    else
+        print_as_conf(arguments->settings);
+    return valid ? STATUS_OK : STATUS_ERROR;
+}
+
+const Command config_command = {
+    .name = "config",
+    .operands = "[PATH]",
+    .summary = "Show each setting and where its value comes from",
+    .details = "PATH is a source file or a folder; the default is the current folder.",
+    .options = {{"json", NULL, "Print JSON"}},
+    .run = run,
+};

@@ -1,0 +1,157 @@
+/* holdfast prove: lowers the files, each by its language's front end, runs the engine once on all the units, and
+ * prints the results. */
+#include "cli/prove.h"
+
+#include "cli/command.h"
+#include "cli/compiler.h"
+#include "cli/results.h"
+#include "common/fs.h"
+#include "common/process.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *suffix;
+    Lowering *lower;
+} Language;
+
+static const Language languages[] = {{".c", lower_c}, {".i", lower_c}, {NULL, NULL}};
+
+static bool check_source(const char *source, const Settings *settings) {
+    const Language *language = languages;
+    while (language->suffix && !fs_has_suffix(source, language->suffix))
+        language++;
+
+    if (access(source, R_OK) != 0)
+        complain("cannot read %s: %s", source, strerror(errno));
+    else if (fs_is_folder(source))
+        complain("%s is a folder; name the files in it", source);
+    else if (!language->suffix)
+        complain("%s is not a source file that prove reads: its name does not end in .c", source);
+    else if (!settings_wants_file(settings, source))
+        complain("%s is left out by include-files or exclude-files; holdfast config shows them", source);
+    else
+        return true;
+    return false;
+}
+
+static bool lower_all(const Arguments *arguments, Words *units) {
+    const Words *sources = &arguments->operands;
+    for (size_t i = 0; i < sources->count; i++)
+        if (!check_source(sources->items[i], arguments->settings))
+            return false;
+
+    bool lowered = true;
+    for (const Language *language = languages; language->suffix && lowered; language++) {
+        Words own = {0};
+        for (size_t i = 0; i < sources->count; i++)
+            if (fs_has_suffix(sources->items[i], language->suffix))
+                words_add(&own, sources->items[i]);
+        lowered = own.count == 0 || language->lower(&own, &arguments->compiler_flags, arguments->settings, units);
+        words_free(&own);
+    }
+    return lowered;
+}
+
+static Words engine_command(const Arguments *arguments, const Words *units) {
+    Words command = {0};
+    char *engine = process_own_file(NULL, ENGINE_FILE);
+    words_add(&command, engine);
+    free(engine);
+    words_add(&command, "prove");
+    for (const Option *option = prove_command.options; option->name; option++) {
+        const char *value = arguments_option(arguments, option->name);
+        if (value && strcmp(option->name, "json") != 0)
+            words_add_format(&command, "--%s%s%s", option->name, option->form ? "=" : "", value);
+    }
+    add_flag_settings(&command, arguments->settings, "--");
+    if (!settings_text(arguments->settings, "effort"))
+        words_add(&command, "--effort=deep");
+    words_add_all(&command, units);
+    return command;
+}
+
+static Status show_results(const Arguments *arguments, json_object *results) {
+    if (arguments_option(arguments, "json")) {
+        print_json(results);
+    } else {
+        results_print_functions(results_member(results, "functions"));
+        results_print_verdict(results);
+    }
+
+    const char *notice = results_text(results, "notice");
+    if (notice) {
+        complain("%s", notice);
+        if (settings_flag(arguments->settings, "strict"))
+            return STATUS_ERROR;
+    }
+    const char *verdict = results_text(results, "verdict");
+    return strcmp(verdict, "proved") == 0 || strcmp(verdict, "none") == 0 ? STATUS_OK : STATUS_NOT_PROVED;
+}
+
+static Status show_answer(const Arguments *arguments, const ProcessResult *answer) {
+    fputs(answer->errors, stderr);
+    if (arguments_option(arguments, "emit")) {
+        fwrite(answer->output, 1, answer->output_size, stdout);
+        return STATUS_OK;
+    }
+    const char *defect = NULL;
+    json_object *results = results_parse_json(answer->output, answer->output_size, &defect);
+    if (results)
+        defect = results_defect(results);
+    Status status = defect ? complain("the engine's answer is unusable: %s", defect) : show_results(arguments, results);
+    json_object_put(results);
+    return status;
+}
+
+static Status explain_failure(const char *engine, const ProcessResult *answer) {
+    /* On status 2 the engine has named the cause in one line. */
+    if (answer->exit_code == STATUS_ERROR && answer->errors_size > 0) {
+        const char *cause = answer->errors;
+        if (word_starts_with(cause, "holdfast") && strstr(cause, ": "))
+            cause = strstr(cause, ": ") + 2;
+        return complain("%.*s", (int)strcspn(cause, "\n"), cause);
+    }
+    char *failure = process_failure(answer);
+    complain("the engine %s %s", engine, failure);
+    free(failure);
+    return STATUS_ERROR;
+}
+
+static Status run(const Arguments *arguments) {
+    if (arguments->operands.count == 0)
+        return complain("prove needs a source file");
+    if (!arguments_load_settings(arguments, arguments->operands.items[0]))
+        return STATUS_ERROR;
+
+    Words units = {0};
+    Status status = STATUS_ERROR;
+    if (lower_all(arguments, &units)) {
+        Words command = engine_command(arguments, &units);
+        ProcessResult answer;
+        bool answered = process_run(&(ProcessRequest){.argv = words_argv(&command)}, &answer);
+        status = answered ? show_answer(arguments, &answer) : explain_failure(command.items[0], &answer);
+        process_result_free(&answer);
+        words_free(&command);
+    }
+    words_free(&units);
+    return status;
+}
+
+const Command prove_command = {
+    .name = "prove",
+    .operands = "FILE...",
+    .summary = "Find the invariants of source files and prove or refute their asserts",
+    .details = "Exits 0 when every assert is proved or there is none, 1 when one is refuted or unknown, 2 on an error.",
+    .options = {{"json", NULL, "Print JSON"},
+                {"entry", "NAME", "Take the files as the whole program, started at this function"},
+                {"timeout", "SECONDS", "Stop searching after this long; what is still open is unknown"},
+                {"emit", "dot|ir", "Print the loop-constraint graph or the IR instead of results"},
+                {"explain", NULL, "Show the engine's reasoning too"}},
+    .takes_compiler_flags = true,
+    .run = run,
+};

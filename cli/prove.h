@@ -1,0 +1,13 @@
+/* The step of `holdfast prove` that differs by language: from source files to IR units. */
+#ifndef HOLDFAST_CLI_PROVE_H
+#define HOLDFAST_CLI_PROVE_H
+
+#include "cli/words.h"
+#include "common/settings.h"
+
+/* Writes units to scratch files and adds their paths to `units`. Returns false after a complaint. */
+typedef bool Lowering(const Words *sources, const Words *compiler_flags, const Settings *settings, Words *units);
+
+Lowering lower_c;
+
+#endif

@@ -1,0 +1,103 @@
+/* Lowers C files for `holdfast prove`: GCC compiles each one to nowhere, and the plugin writes its IR. */
+#include "cli/compiler.h"
+#include "cli/message.h"
+#include "cli/prove.h"
+#include "cli/scratch.h"
+#include "common/fs.h"
+#include "common/process.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* CC may be meant for the user's builds and name Clang. Asking it would cost a process, so its name decides. */
+static bool looks_like_gcc(const Words *command) {
+    for (size_t i = 0; i < command->count; i++)
+        if (command->items[i][0] != '-' && strstr(fs_base_name(command->items[i]), "gcc"))
+            return true;
+    return false;
+}
+
+static Words choose_compiler(void) {
+    Words compiler = compiler_from_variable("HOLDFAST_CC");
+    if (compiler.count > 0)
+        return compiler;
+    compiler = compiler_from_variable("CC");
+    if (looks_like_gcc(&compiler))
+        return compiler;
+    words_free(&compiler);
+    return compiler_on_path();
+}
+
+/* Flags are often pasted from a build, so those that would write its files or load the plugin twice are dropped. */
+static void add_user_flags(Words *command, const Words *flags) {
+    static const char *const dropped[] = {"-c", "-E", "-M", "-MM", "-MD", "-MMD", "-MP", "-fsyntax-only", NULL};
+    static const char *const dropped_with_value[] = {"-o", "-MF", "-MT", "-MQ", NULL};
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        bool loads_plugin = word_starts_with(flag, "-fplugin=") && fs_has_suffix(flag, "/holdfast.so");
+        if (word_is_among(flag, dropped_with_value))
+            i++;
+        else if (!word_is_among(flag, dropped) && !loads_plugin)
+            words_add(command, flag);
+    }
+}
+
+static Words lowering_command(const Words *compiler, const char *source, const Words *flags, const Settings *settings,
+                              const char *unit) {
+    Words command = {0};
+    words_add_all(&command, compiler);
+    words_add_split(&command, "-S -o /dev/null -O0 -fkeep-static-functions -fkeep-inline-functions");
+    compiler_add_plugin(&command, settings);
+    words_add(&command, PLUGIN_ARGUMENT "disable=0");
+    words_add_format(&command, PLUGIN_ARGUMENT "dump-ir=%s", unit);
+    add_user_flags(&command, flags);
+    words_add(&command, "-UNDEBUG");
+    /* GCC would take a name that starts with '@' for a file of options. */
+    words_add_format(&command, "%s%s", source[0] == '@' ? "./" : "", source);
+    return command;
+}
+
+static void explain_failure(const Words *compiler, const char *source, const ProcessResult *result) {
+    char *problem = compiler_probe(compiler);
+    if (problem) {
+        complain("%s", problem);
+    } else {
+        fputs(result->errors, stderr);
+        complain("%s does not compile; flags such as -I and -D go after --", source);
+    }
+    free(problem);
+}
+
+static bool lower_file(const Words *compiler, const char *source, const Words *flags, const Settings *settings,
+                       Words *units) {
+    const char *unit = scratch_file(".json");
+    if (!unit)
+        return false;
+    Words command = lowering_command(compiler, source, flags, settings, unit);
+    ProcessResult result;
+    bool lowered = process_run(&(ProcessRequest){.argv = words_argv(&command)}, &result);
+    if (lowered) {
+        fputs(result.errors, stderr);
+        lowered = access(unit, R_OK) == 0;
+        if (lowered)
+            words_add(units, unit);
+        else
+            complain("the plugin wrote no IR for %s", source);
+    } else {
+        explain_failure(compiler, source, &result);
+    }
+    process_result_free(&result);
+    words_free(&command);
+    return lowered;
+}
+
+bool lower_c(const Words *sources, const Words *compiler_flags, const Settings *settings, Words *units) {
+    Words compiler = choose_compiler();
+    bool lowered = true;
+    for (size_t i = 0; i < sources->count && lowered; i++)
+        lowered = lower_file(&compiler, sources->items[i], compiler_flags, settings, units);
+    words_free(&compiler);
+    return lowered;
+}

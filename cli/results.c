@@ -1,0 +1,138 @@
+/* Parses results and checks their shape. Records lie on disk where anything can happen to them, so every member that
+ * is read later is checked here first. Unknown members are allowed, and reach JSON output unchanged. */
+#include "cli/results.h"
+
+#include "cli/words.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { DEEPEST_NESTING = 128 };
+
+json_object *results_parse_json(const char *bytes, size_t size, const char **defect) {
+    json_tokener *tokener = size < INT_MAX ? json_tokener_new_ex(DEEPEST_NESTING) : NULL;
+    if (!tokener) {
+        *defect = "it is too large";
+        return NULL;
+    }
+    json_object *value = json_tokener_parse_ex(tokener, bytes, (int)size);
+    enum json_tokener_error error = json_tokener_get_error(tokener);
+    size_t end = json_tokener_get_parse_end(tokener);
+    json_tokener_free(tokener);
+
+    if (error == json_tokener_continue)
+        *defect = size == 0 ? "it is empty" : "its JSON is cut short";
+    else if (error != json_tokener_success || end != size)
+        *defect = "it is not valid JSON";
+    else if (!json_object_is_type(value, json_type_object))
+        *defect = "it is not a JSON object";
+    else
+        return value;
+    json_object_put(value);
+    return NULL;
+}
+
+json_object *results_member(json_object *object, const char *name) {
+    json_object *member = NULL;
+    json_object_object_get_ex(object, name, &member);
+    return member;
+}
+
+const char *results_text(json_object *object, const char *name) {
+    json_object *member = results_member(object, name);
+    return json_object_is_type(member, json_type_string) ? json_object_get_string(member) : NULL;
+}
+
+bool results_text_is(json_object *object, const char *name, const char *expected) {
+    const char *text = results_text(object, name);
+    return text && strcmp(text, expected) == 0;
+}
+
+int results_line(json_object *object) {
+    return json_object_get_int(results_member(object, "line"));
+}
+
+bool results_flag(json_object *object, const char *name) {
+    return json_object_get_boolean(results_member(object, name));
+}
+
+size_t results_length(json_object *list) {
+    return list ? json_object_array_length(list) : 0;
+}
+
+size_t results_count(json_object *function, const char *kind, const char *verdict) {
+    json_object *obligations = results_member(function, "obligations");
+    size_t count = 0;
+    for (size_t i = 0; i < results_length(obligations); i++) {
+        json_object *obligation = json_object_array_get_idx(obligations, i);
+        if (!kind || results_text_is(obligation, "kind", kind))
+            count += results_text_is(obligation, "verdict", verdict);
+    }
+    return count;
+}
+
+static bool has(json_object *object, const char *name, json_type type) {
+    return json_object_is_type(results_member(object, name), type);
+}
+
+static bool may_have(json_object *object, const char *name, json_type type) {
+    return !results_member(object, name) || has(object, name, type);
+}
+
+static bool has_one_of(json_object *object, const char *name, const char *const *choices) {
+    const char *text = results_text(object, name);
+    return text && word_is_among(text, choices);
+}
+
+static const char *defect_in_list(json_object *list, const char *(*defect_in)(json_object *item)) {
+    const char *defect = NULL;
+    for (size_t i = 0; i < results_length(list) && !defect; i++)
+        defect = defect_in(json_object_array_get_idx(list, i));
+    return defect;
+}
+
+static const char *defect_in_invariant(json_object *invariant) {
+    if (!has(invariant, "expr", json_type_string) || !has(invariant, "grade", json_type_string))
+        return "an invariant lacks its expr or grade";
+    if (!may_have(invariant, "injected", json_type_boolean) || !may_have(invariant, "relational", json_type_boolean))
+        return "an invariant's injected or relational is not true or false";
+    return NULL;
+}
+
+static const char *defect_in_loop(json_object *loop) {
+    static const char *const statuses[] = {"checked", "proved", "skipped", NULL};
+    if (!has(loop, "line", json_type_int))
+        return "a loop lacks its line";
+    if (!has_one_of(loop, "status", statuses))
+        return "a loop's status is not checked, proved or skipped";
+    if (!may_have(loop, "invariants", json_type_array))
+        return "a loop's invariants are not a list";
+    return defect_in_list(results_member(loop, "invariants"), defect_in_invariant);
+}
+
+static const char *defect_in_obligation(json_object *obligation) {
+    static const char *const verdicts[] = {"proved", "refuted", "unknown", NULL};
+    if (!has(obligation, "line", json_type_int) || !has(obligation, "kind", json_type_string))
+        return "an obligation lacks its line or kind";
+    if (!has_one_of(obligation, "verdict", verdicts))
+        return "an obligation's verdict is not proved, refuted or unknown";
+    return may_have(obligation, "inputs", json_type_object) ? NULL : "an obligation's inputs are not an object";
+}
+
+static const char *defect_in_function(json_object *function) {
+    if (!has(function, "name", json_type_string) || !has(function, "file", json_type_string))
+        return "a function lacks its name or file";
+    if (!may_have(function, "loops", json_type_array) || !may_have(function, "obligations", json_type_array))
+        return "a function's loops or obligations are not a list";
+    const char *defect = defect_in_list(results_member(function, "loops"), defect_in_loop);
+    return defect ? defect : defect_in_list(results_member(function, "obligations"), defect_in_obligation);
+}
+
+const char *results_defect(json_object *results) {
+    static const char *const verdicts[] = {"proved", "refuted", "unknown", "none", NULL};
+    if (!has(results, "functions", json_type_array))
+        return "it has no list of functions";
+    if (!has_one_of(results, "verdict", verdicts))
+        return "its verdict is not proved, refuted, unknown or none";
+    return defect_in_list(results_member(results, "functions"), defect_in_function);
+}

@@ -1,0 +1,34 @@
+/* The engine's results, as docs/ir.md describes them. Everything after results_defect assumes that it found none. */
+#ifndef HOLDFAST_CLI_RESULTS_H
+#define HOLDFAST_CLI_RESULTS_H
+
+#include <json-c/json.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* NULL, with a phrase in `defect`, unless the bytes are exactly one JSON object. */
+json_object *results_parse_json(const char *bytes, size_t size, const char **defect);
+
+/* NULL, or a phrase on the first thing that is missing or of the wrong type. */
+const char *results_defect(json_object *results);
+
+/* A missing member reads as NULL, 0, false or an empty list. */
+json_object *results_member(json_object *object, const char *name);
+const char *results_text(json_object *object, const char *name);
+bool results_text_is(json_object *object, const char *name, const char *expected);
+int results_line(json_object *object);
+bool results_flag(json_object *object, const char *name);
+size_t results_length(json_object *list);
+
+/* How many of a function's obligations have this verdict; of any kind when `kind` is NULL. */
+size_t results_count(json_object *function, const char *kind, const char *verdict);
+
+void results_print_functions(json_object *functions);
+void results_print_verdict(json_object *results);
+
+/* Totals over functions: {"loops": {…}, "obligations": {…}}. */
+json_object *summary_new(void);
+void summary_add(json_object *summary, json_object *function);
+void summary_print(json_object *summary);
+
+#endif

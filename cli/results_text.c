@@ -1,0 +1,85 @@
+/* Prints results for people: a paragraph for each function, with its loops and obligations in source order. Each line
+ * starts with FILE:LINE, which editors can follow. */
+#include "cli/message.h"
+#include "cli/results.h"
+#include "cli/words.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void print_invariant(json_object *invariant) {
+    const char *use = results_flag(invariant, "injected") ? ", checked at run time" : "";
+    print_line("      %-40s  %s%s", results_text(invariant, "expr"), results_text(invariant, "grade"), use);
+}
+
+static void print_loop(const char *file, json_object *loop) {
+    const char *reason = results_text(loop, "reason");
+    if (results_text_is(loop, "status", "skipped"))
+        print_line("  %s:%d: loop skipped%s%s", file, results_line(loop), reason ? ": " : "", reason ? reason : "");
+    else
+        print_line("  %s:%d: loop", file, results_line(loop));
+
+    json_object *invariants = results_member(loop, "invariants");
+    for (size_t i = 0; i < results_length(invariants); i++)
+        print_invariant(json_object_array_get_idx(invariants, i));
+}
+
+static void print_obligation(const char *file, json_object *obligation) {
+    Words words = {0};
+    words_add(&words, results_text(obligation, "kind"));
+    words_add(&words, results_text(obligation, "verdict"));
+
+    json_object *inputs = results_member(obligation, "inputs");
+    int remaining = inputs ? json_object_object_length(inputs) : 0;
+    if (remaining > 0) {
+        words_add(&words, "by");
+        json_object_iter input;
+        json_object_object_foreachC(inputs, input) {
+            const char *value = input.val ? json_object_get_string(input.val) : "null";
+            remaining--;
+            words_add_format(&words, "%s = %s%s", input.key, value, remaining > 0 ? "," : "");
+        }
+    }
+
+    char *text = words_joined(&words);
+    print_line("  %s:%d: %s", file, results_line(obligation), text);
+    free(text);
+    words_free(&words);
+}
+
+static void print_function(json_object *function) {
+    json_object *loops = results_member(function, "loops");
+    json_object *obligations = results_member(function, "obligations");
+    if (results_length(loops) + results_length(obligations) == 0)
+        return;
+    const char *file = results_text(function, "file");
+    const char *skipped = results_text(function, "skipped");
+    print_line("%s%s%s", results_text(function, "name"), skipped ? ", skipped: " : "", skipped ? skipped : "");
+
+    size_t next_loop = 0;
+    size_t next_obligation = 0;
+    for (;;) {
+        json_object *loop = loops ? json_object_array_get_idx(loops, next_loop) : NULL;
+        json_object *obligation = obligations ? json_object_array_get_idx(obligations, next_obligation) : NULL;
+        if (loop && (!obligation || results_line(loop) <= results_line(obligation))) {
+            print_loop(file, loop);
+            next_loop++;
+        } else if (obligation) {
+            print_obligation(file, obligation);
+            next_obligation++;
+        } else {
+            break;
+        }
+    }
+    putchar('\n');
+}
+
+void results_print_functions(json_object *functions) {
+    for (size_t i = 0; i < results_length(functions); i++)
+        print_function(json_object_array_get_idx(functions, i));
+}
+
+void results_print_verdict(json_object *results) {
+    bool none = results_text_is(results, "verdict", "none");
+    print_line("verdict: %s%s", results_text(results, "verdict"), none ? " (there is no assert)" : "");
+}

@@ -1,0 +1,8 @@
+/* One private temporary folder for the life of the process. It is removed at exit and on an interrupt. */
+#ifndef HOLDFAST_CLI_SCRATCH_H
+#define HOLDFAST_CLI_SCRATCH_H
+
+/* The path of a new name in the folder, valid until exit; NULL after a complaint. */
+const char *scratch_file(const char *suffix);
+
+#endif

@@ -1,0 +1,95 @@
+/* The totals at the end of a report. They are kept as the JSON that is printed, and the text is made from that. */
+#include "cli/message.h"
+#include "cli/results.h"
+#include "cli/words.h"
+
+static const char *const verdicts[] = {"proved", "refuted", "unknown", NULL};
+
+static int count_of(json_object *counts, const char *name) {
+    return json_object_get_int(results_member(counts, name));
+}
+
+static void add_to(json_object *counts, const char *name, size_t amount) {
+    json_object_object_add(counts, name, json_object_new_int64(count_of(counts, name) + (int64_t)amount));
+}
+
+static json_object *new_counts(const char *const *names) {
+    json_object *counts = json_object_new_object();
+    for (; *names; names++)
+        add_to(counts, *names, 0);
+    return counts;
+}
+
+json_object *summary_new(void) {
+    static const char *const loop_counts[] = {"seen", "checked", "proved", "skipped", "relational", NULL};
+    json_object *loops = new_counts(loop_counts);
+    json_object_object_add(loops, "skipped_by_reason", json_object_new_object());
+    json_object_object_add(loops, "not_relational_by_reason", json_object_new_object());
+
+    json_object *summary = json_object_new_object();
+    json_object_object_add(summary, "loops", loops);
+    json_object_object_add(summary, "obligations", new_counts(verdicts));
+    return summary;
+}
+
+static bool has_relation(json_object *loop) {
+    json_object *invariants = results_member(loop, "invariants");
+    for (size_t i = 0; i < results_length(invariants); i++) {
+        json_object *invariant = json_object_array_get_idx(invariants, i);
+        if (results_flag(invariant, "relational") && results_text_is(invariant, "grade", "proved"))
+            return true;
+    }
+    return false;
+}
+
+static void add_loop(json_object *counts, json_object *loop, const char *function_skipped) {
+    const char *reason = results_text(loop, "reason");
+    if (!reason)
+        reason = function_skipped ? function_skipped : "no reason given";
+
+    add_to(counts, "seen", 1);
+    add_to(counts, results_text(loop, "status"), 1);
+    if (results_text_is(loop, "status", "skipped"))
+        add_to(results_member(counts, "skipped_by_reason"), reason, 1);
+    if (has_relation(loop))
+        add_to(counts, "relational", 1);
+    else
+        add_to(results_member(counts, "not_relational_by_reason"), reason, 1);
+}
+
+void summary_add(json_object *summary, json_object *function) {
+    json_object *loops = results_member(function, "loops");
+    for (size_t i = 0; i < results_length(loops); i++)
+        add_loop(results_member(summary, "loops"), json_object_array_get_idx(loops, i),
+                 results_text(function, "skipped"));
+    for (const char *const *verdict = verdicts; *verdict; verdict++)
+        add_to(results_member(summary, "obligations"), *verdict, results_count(function, NULL, *verdict));
+}
+
+/* The counts are right-aligned, so sorting the lines sorts by count. */
+static void print_commonest_first(json_object *counts) {
+    Words lines = {0};
+    json_object_iter count;
+    json_object_object_foreachC(counts, count) {
+        words_add_format(&lines, "%8d  %s", json_object_get_int(count.val), count.key);
+    }
+    words_sort(&lines);
+    for (size_t i = lines.count; i > 0; i--)
+        print_line("%s", lines.items[i - 1]);
+    words_free(&lines);
+}
+
+void summary_print(json_object *summary) {
+    json_object *loops = results_member(summary, "loops");
+    int seen = count_of(loops, "seen");
+    print_line("loops: %d seen, %d checked, %d proved but not checked, %d skipped", seen, count_of(loops, "checked"),
+               count_of(loops, "proved"), count_of(loops, "skipped"));
+    print_commonest_first(results_member(loops, "skipped_by_reason"));
+    int relational = count_of(loops, "relational");
+    if (seen > 0)
+        print_line("loops with a relational invariant: %d (%.0f%%)", relational, 100.0 * relational / seen);
+
+    json_object *obligations = results_member(summary, "obligations");
+    print_line("obligations: %d proved, %d refuted, %d unknown", count_of(obligations, "proved"),
+               count_of(obligations, "refuted"), count_of(obligations, "unknown"));
+}
