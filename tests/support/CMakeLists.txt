@@ -1,0 +1,2 @@
+add_library(holdfast-sandbox STATIC sandbox.c)
+target_link_libraries(holdfast-sandbox PUBLIC holdfast-common PkgConfig::CMOCKA)
