@@ -1,4 +1,9 @@
 # Every folder here with a CMakeLists.txt is a group of tests.
+option(HOLDFAST_TESTS "Build the tests, if cmocka is installed" ON)
+if(NOT HOLDFAST_TESTS)
+  return()
+endif()
+
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(NOT CMOCKA_FOUND)
   message(STATUS "cmocka was not found, so the tests are left out")
