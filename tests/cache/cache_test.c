@@ -170,8 +170,9 @@ static void survives_being_killed(void **state) {
     for (unsigned round = 0; round < 50; round++) {
         pid_t writer = fork();
         assert_true(writer >= 0);
-        while (writer == 0)
-            compile(1);
+        if (writer == 0)
+            for (;;)
+                compile(1);
         usleep(100 * round);
         kill(writer, SIGKILL);
         waitpid(writer, NULL, 0);

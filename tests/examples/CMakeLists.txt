@@ -1,0 +1,3 @@
+foreach(example make cmake autoconf demo)
+  holdfast_script_test(example-${example} examples.sh test_${example})
+endforeach()
