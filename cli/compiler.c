@@ -68,14 +68,21 @@ static char *try_plugin(const Words *compiler, const char *plugin) {
     static const char source[] = "int probe;\n";
     ProcessRequest request = {.argv = words_argv(&command), .input = source, .input_size = strlen(source)};
     ProcessResult result;
+    bool compiled = process_run(&request, &result);
+
+    /* In another GCC that can load it at all, the plugin says so and lets the compilation go on. */
+    const char *mismatch = strstr(result.errors, "built for GCC");
+    char *name = words_joined(compiler);
     char *problem = NULL;
-    if (!process_run(&request, &result)) {
-        char *name = words_joined(compiler);
+    if (mismatch) {
+        problem = alloc_format("the plugin does not load into %s: it was %.*s", name, (int)strcspn(mismatch, ";\n"),
+                               mismatch);
+    } else if (!compiled) {
         char *failure = process_failure(&result);
         problem = alloc_format("the plugin does not load into %s, which %s", name, failure);
         free(failure);
-        free(name);
     }
+    free(name);
     process_result_free(&result);
     words_free(&command);
     return problem;

@@ -48,7 +48,7 @@ static Words lowering_command(const Words *compiler, const char *source, const W
                               const char *unit) {
     Words command = {0};
     words_add_all(&command, compiler);
-    words_add_split(&command, "-S -o /dev/null -O0 -fkeep-static-functions -fkeep-inline-functions");
+    words_add_split(&command, "-S -o /dev/null -O0 -fkeep-static-functions");
     compiler_add_plugin(&command, settings);
     words_add(&command, PLUGIN_ARGUMENT "disable=0");
     words_add_format(&command, PLUGIN_ARGUMENT "dump-ir=%s", unit);

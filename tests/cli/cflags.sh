@@ -29,6 +29,13 @@ test_a_foreign_compiler_gets_no_flag() {
     expect 2 env CC=./other-cc holdfast cflags --strict
 }
 
+test_another_gcc_gets_no_flag() {
+    script other-gcc 'echo "holdfast: the plugin was built for GCC 12, not 14; compiling without checks" >&2'
+    expect 0 env CC=./other-gcc holdfast cflags
+    is_empty out
+    says 'built for GCC 12, not 14; adding no flag'
+}
+
 test_a_damaged_plugin_gets_no_flag() {
     install_into copy
     expect 0 copy/bin/holdfast cflags
