@@ -23,6 +23,7 @@
 #include <attribs.h>
 #include <alias.h>
 #include <cfganal.h>
+#include <cfgcleanup.h>
 #include <cfghooks.h>
 #include <cfgloop.h>
 #include <cgraph.h>

@@ -89,6 +89,7 @@ struct Statement {
     const char *word = nullptr; /* the origin, cause or kind of obligation */
     int write = NONE;
     int group = NONE;
+    Place stored; /* where the store behind a forget landed */
     tree callee = NULL_TREE;
     bool returns = false;
     location_t location = UNKNOWN_LOCATION;
@@ -123,6 +124,7 @@ struct Function {
     std::vector<Variable> variables;
     std::vector<Group> groups;
     std::vector<Block> blocks;
+    std::vector<int> block_numbers; /* by GCC's index of the block */
 };
 
 struct Unit {

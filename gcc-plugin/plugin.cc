@@ -1,6 +1,8 @@
 /* Where GCC enters the plugin. One pass sees the whole file before any optimisation: it lowers the functions, asks the
  * engine for a plan, and injects the plan's checks. Whatever fails on the way, the file still compiles. */
 #include "gcc-plugin/diagnostics.h"
+#include "gcc-plugin/engine.h"
+#include "gcc-plugin/inject/inject.h"
 #include "gcc-plugin/unit.h"
 
 #include <context.h>
@@ -44,11 +46,39 @@ static void dump_unit(const Settings *settings) {
         note_trouble(std::string("cannot write ") + dump_path + ": " + xstrerror(errno));
 }
 
+static bool needs_engine(const Unit &unit, const Settings *settings) {
+    for (const Function &function : unit.functions) {
+        if (!function.skipped)
+            return true;
+    }
+    return settings_text(settings, "record") != nullptr;
+}
+
+static void add_checks(const Settings *settings, const std::vector<std::string> &flags) {
+    Unit unit = collect_unit(settings, false);
+    json_object *reply = needs_engine(unit, settings) ? ask_engine(print_unit(unit), flags) : nullptr;
+    if (!reply)
+        return;
+    Plan plan;
+    const char *fault = read_plan(unit, reply, plan);
+    json_object_put(reply);
+    if (fault) {
+        note_trouble(std::string("the engine's plan is invalid: ") + fault + "; compiling without checks");
+        return;
+    }
+    note_trouble(plan.notice);
+    for (const Warning &warning : plan.warnings)
+        warn_mildly(warning.location, warning.text.c_str());
+    inject_checks(plan.checks, settings);
+}
+
 static void process_file() {
     Settings *settings = settings_new();
     std::vector<std::string> flags = load_settings(settings);
     if (dump_path)
         dump_unit(settings);
+    else if (!settings_flag(settings, "disable"))
+        add_checks(settings, flags);
     report_trouble(settings_flag(settings, "strict"));
     settings_free(settings);
 }

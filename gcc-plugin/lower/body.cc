@@ -5,9 +5,9 @@
 namespace holdfast {
 
 static void number_blocks(Lowering &lowering) {
-    lowering.block_numbers.assign(last_basic_block_for_fn(cfun), NONE);
+    lowering.function->block_numbers.assign(last_basic_block_for_fn(cfun), NONE);
     for (basic_block source = ENTRY_BLOCK_PTR_FOR_FN(cfun); source->index != EXIT_BLOCK; source = source->next_bb) {
-        lowering.block_numbers[source->index] = (int)lowering.function->blocks.size();
+        lowering.function->block_numbers[source->index] = (int)lowering.function->blocks.size();
         lowering.function->blocks.emplace_back();
         lowering.function->blocks.back().source = source;
     }
@@ -44,7 +44,7 @@ static void lower_parameters(Lowering &lowering) {
 }
 
 static int number_of(const Lowering &lowering, basic_block block) {
-    return lowering.block_numbers[block->index];
+    return lowering.function->block_numbers[block->index];
 }
 
 static void lower_branch(Lowering &lowering, Block &block, gcond *branch) {

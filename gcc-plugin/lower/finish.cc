@@ -24,13 +24,15 @@ static int number_group(Lowering &lowering, GroupNumbers &numbers, const Group &
     return entry.first->second;
 }
 
-static void forget(Lowering &lowering, GroupNumbers &numbers, const Group &group, const char *cause) {
+static void forget(Lowering &lowering, GroupNumbers &numbers, const Write &write, const Group &group,
+                   const char *cause) {
     if (group.variables.empty() && !group.shared)
         return;
     int number = number_group(lowering, numbers, group);
     Statement &statement = emit(lowering, OP_FORGET, NONE, {});
     statement.group = number;
     statement.word = cause;
+    statement.stored = write.place;
 }
 
 /* The object's own variables get a definite treatment; those that reach it through a pointer are forgotten. */
@@ -48,7 +50,7 @@ static void finish_whole_object(Lowering &lowering, GroupNumbers &numbers, const
         else
             rest.variables.push_back(number);
     }
-    forget(lowering, numbers, rest, is_dead ? "barrier" : "alias");
+    forget(lowering, numbers, write, rest, is_dead ? "barrier" : "alias");
 }
 
 static void finish_scope(Lowering &lowering, const Statement &statement) {
@@ -68,9 +70,11 @@ static void finish_statement(Lowering &lowering, GroupNumbers &numbers, Statemen
     case OP_CLEAR:
         finish_whole_object(lowering, numbers, statement);
         break;
-    case OP_FORGET:
-        forget(lowering, numbers, group_of(lowering, lowering.writes[statement.write]), statement.word);
+    case OP_FORGET: {
+        const Write &write = lowering.writes[statement.write];
+        forget(lowering, numbers, write, group_of(lowering, write), statement.word);
         break;
+    }
     default:
         if (statement.write != NONE)
             statement.group = number_group(lowering, numbers, group_of(lowering, lowering.writes[statement.write]));

@@ -27,7 +27,6 @@ struct Lowering {
     const Settings *settings = nullptr;
     Survey survey;
     Scopes scopes;
-    std::vector<int> block_numbers; /* by GCC's block index */
     std::map<tree, int> registers;
     std::map<tree, int> addresses;
     std::vector<int> in_memory; /* the memory and array variables */

@@ -23,7 +23,7 @@ static int sole_predecessor(const Lowering &lowering, int block) {
     basic_block source = lowering.function->blocks[block].source;
     if (!single_pred_p(source))
         return NONE;
-    int predecessor = lowering.block_numbers[single_pred(source)->index];
+    int predecessor = lowering.function->block_numbers[single_pred(source)->index];
     return predecessor < block ? predecessor : NONE;
 }
 

@@ -1,0 +1,34 @@
+/* A few constructors that let a function be written in GCC's GENERIC trees much as it would be in C. */
+#ifndef HOLDFAST_PLUGIN_INJECT_GENERIC_H
+#define HOLDFAST_PLUGIN_INJECT_GENERIC_H
+
+#include "gcc-plugin/compat.h"
+
+namespace holdfast {
+
+/* Opens a static function that returns nothing; it is GCC's current one until end_function. */
+tree begin_function(const char *name, const std::vector<tree> &parameter_types, std::vector<tree> &parameters);
+void end_function(tree body);
+tree new_local(tree type);
+tree new_static(tree type, const char *name);
+
+/* A pointer to the C library's function, which is null at run time when the program has none. */
+tree optional_function(const char *name, tree type);
+tree call(tree function, const std::vector<tree> &arguments);
+
+/* The right side is converted to the type of the left. */
+tree set(tree target, tree value);
+tree set(tree target, HOST_WIDE_INT value);
+tree apply(tree_code code, tree left, tree right);
+tree apply(tree_code code, tree left, HOST_WIDE_INT right);
+tree update(tree_code code, tree target, HOST_WIDE_INT right);
+
+tree element(tree array, tree index);
+tree sequence(const std::vector<tree> &statements);
+tree when(tree condition, tree then, tree otherwise = NULL_TREE);
+tree repeat_while(tree condition, tree body);
+tree leave();
+
+} // namespace holdfast
+
+#endif

@@ -1,0 +1,206 @@
+/* Puts a plan's checks into their functions. Each point gets an edge of its own, on which the entry values are saved
+ * first and the checks follow in the plan's order. */
+#include "gcc-plugin/inject/inject.h"
+
+#include <opts.h>
+#include <toplev.h>
+
+namespace holdfast {
+
+/* For each point, the edge on which the next piece of code goes. */
+typedef std::map<std::pair<int, int>, edge> Anchors;
+
+struct Injection {
+    Handler handler; /* without a function, a failed check traps */
+    const char *on_fail = nullptr;
+};
+
+static edge edge_at(const Function &function, Point point) {
+    return find_edge(function.blocks[point.from].source, function.blocks[point.to].source);
+}
+
+static void list_nodes(Expression &expression, std::vector<Expression *> &nodes) {
+    nodes.push_back(&expression);
+    if (expression.form == FORM_ENTRY)
+        return;
+    for (Expression &part : expression.parts)
+        list_nodes(part, nodes);
+}
+
+/* The nodes that are evaluated at the check's own points; what is under `entry` is not. */
+static std::vector<Expression *> nodes_of(Check &check) {
+    std::vector<Expression *> nodes;
+    list_nodes(check.condition, nodes);
+    for (Value &value : check.values)
+        list_nodes(value.number, nodes);
+    return nodes;
+}
+
+static bool can_evaluate(const Check &check, const std::vector<Expression *> &nodes, Point point) {
+    if (point.to != NONE && (edge_at(*check.function, point)->flags & EDGE_COMPLEX))
+        return false;
+    for (const Expression *node : nodes) {
+        /* A necessary check reads only what its loop is certain to. */
+        if (node->form == FORM_VARIABLE && check.grade != "necessary" &&
+            may_have_new_type(*check.function, node->variable, point))
+            return false;
+        /* This would call the compiler's support library, which the program may not link. */
+        if ((node->code == TRUNC_DIV_EXPR || node->code == TRUNC_MOD_EXPR) && node->type.bits > BITS_PER_WORD)
+            return false;
+    }
+    return true;
+}
+
+static void drop_unusable_points(Check &check) {
+    std::vector<Expression *> nodes = nodes_of(check);
+    std::vector<Expression *> entry_nodes;
+    for (Expression *node : nodes) {
+        if (node->form == FORM_ENTRY)
+            list_nodes(node->parts[0], entry_nodes);
+    }
+    std::vector<Point> usable;
+    for (Point point : check.points) {
+        if (can_evaluate(check, nodes, point))
+            usable.push_back(point);
+    }
+    for (Point entry : check.entries) {
+        if (!can_evaluate(check, entry_nodes, entry))
+            usable.clear();
+    }
+    check.points = usable;
+}
+
+/* Edges come first: they are found by their blocks, and splitting a block moves its outgoing edges. */
+static Anchors make_anchors(const Function &function, const std::vector<Check *> &checks) {
+    Anchors anchors;
+    for (const Check *check : checks) {
+        for (Point point : check->points)
+            anchors[{point.from, point.to}] = nullptr;
+        for (Point point : check->entries)
+            anchors[{point.from, point.to}] = nullptr;
+    }
+    for (auto &anchor : anchors) {
+        if (anchor.first.second != NONE)
+            anchor.second = single_succ_edge(split_edge(edge_at(function, {anchor.first.first, anchor.first.second})));
+    }
+    for (auto &anchor : anchors) {
+        if (anchor.first.second == NONE)
+            anchor.second = split_block_after_labels(function.blocks[anchor.first.first].source);
+    }
+    return anchors;
+}
+
+/* An empty block at the point, after all that has been put there. */
+static Cursor open_block(const Check &check, Anchors &anchors, Point point) {
+    edge &anchor = anchors[{point.from, point.to}];
+    basic_block block = split_edge(anchor);
+    anchor = single_succ_edge(block);
+    return Cursor{check.function, block, check.function->blocks[check.head].end_location};
+}
+
+static void save_entry_values(Check &check, Anchors &anchors) {
+    for (Expression *node : nodes_of(check)) {
+        if (node->form != FORM_ENTRY)
+            continue;
+        node->value = create_tmp_reg(unsigned_type_of(node->type));
+        silence(node->value);
+        for (Point entry : check.entries) {
+            Cursor cursor = open_block(check, anchors, entry);
+            append(cursor, gimple_build_assign(node->value, evaluate(cursor, node->parts[0])));
+        }
+    }
+}
+
+static void report_failure(const Injection &injection, const Cursor &cursor, const Check &check, size_t number) {
+    auto_vec<tree> arguments;
+    arguments.safe_push(site_of(check, injection.on_fail));
+    arguments.safe_push(build_int_cst(unsigned_type_node, (HOST_WIDE_INT)number));
+    for (size_t i = check.values.size(); i < injection.handler.value_count; i++)
+        arguments.safe_push(build_zero_cst(long_long_unsigned_type_node));
+    for (const Value &value : check.values)
+        arguments.safe_push(evaluate_for_display(cursor, value.number));
+    append(cursor, gimple_build_call_vec(injection.handler.decl, arguments));
+}
+
+static void inject_at(const Injection &injection, const Check &check, size_t number, Anchors &anchors, Point point) {
+    Cursor test = open_block(check, anchors, point);
+    basic_block after = open_block(check, anchors, point).block;
+    Cursor failure = test;
+    failure.block = new_block_after(test.block);
+    remove_edge(single_succ_edge(test.block));
+    branch_on(test, check.condition, after, failure.block);
+
+    if (injection.handler.decl) {
+        report_failure(injection, failure, check, number);
+        make_edge(failure.block, after, EDGE_FALLTHRU);
+    } else {
+        gcall *trap = gimple_build_call(builtin_decl_explicit(BUILT_IN_TRAP), 0);
+        gimple_call_set_ctrl_altering(trap, true);
+        append(failure, trap);
+    }
+}
+
+static void repair_function() {
+    delete_unreachable_blocks();
+    if (current_loops) {
+        calculate_dominance_info(CDI_DOMINATORS);
+        fix_loop_structure(nullptr);
+        free_dominance_info(CDI_DOMINATORS);
+    }
+    cgraph_edge::rebuild_edges();
+}
+
+static void inject_into(const Injection &injection, const Function &function, std::vector<Check> &all) {
+    std::vector<Check *> checks;
+    for (Check &check : all) {
+        if (check.function == &function)
+            checks.push_back(&check);
+    }
+    push_cfun(DECL_STRUCT_FUNCTION(function.node->decl));
+    gimple_register_cfg_hooks();
+    free_dominance_info(CDI_DOMINATORS);
+    free_dominance_info(CDI_POST_DOMINATORS);
+    Anchors anchors = make_anchors(function, checks);
+    for (Check *check : checks)
+        save_entry_values(*check, anchors);
+    for (const Check *check : checks) {
+        for (Point point : check->points)
+            inject_at(injection, *check, check - all.data(), anchors, point);
+    }
+    repair_function();
+    pop_cfun();
+}
+
+/* The flag itself belongs to the C front end, which lto1 lacks though it loads the plugin too. */
+static bool is_freestanding() {
+    bool freestanding = false;
+    for (unsigned i = 0; i < save_decoded_options_count; i++) {
+        const cl_decoded_option &option = save_decoded_options[i];
+        if (option.opt_index == OPT_ffreestanding || option.opt_index == OPT_fhosted)
+            freestanding = (option.opt_index == OPT_ffreestanding) == (option.value != 0);
+    }
+    return freestanding;
+}
+
+void inject_checks(std::vector<Check> &planned, const Settings *settings) {
+    Injection injection;
+    injection.on_fail = settings_text(settings, "on-fail");
+    bool traps = is_freestanding();
+    std::vector<Check> checks;
+    for (Check &check : planned) {
+        drop_unusable_points(check);
+        /* A check that should only log cannot do so without a C library, and must not stop the program instead. */
+        if (!check.points.empty() && !(traps && only_logs(check, injection.on_fail)))
+            checks.push_back(check);
+    }
+    if (!checks.empty() && !traps)
+        injection.handler = define_handler(checks);
+
+    std::set<const Function *> done;
+    for (const Check &check : checks) {
+        if (done.insert(check.function).second)
+            inject_into(injection, *check.function, checks);
+    }
+}
+
+} // namespace holdfast

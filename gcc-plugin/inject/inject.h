@@ -1,0 +1,44 @@
+/* What the parts of injection share. inject_checks is the way in. */
+#ifndef HOLDFAST_PLUGIN_INJECT_INJECT_H
+#define HOLDFAST_PLUGIN_INJECT_INJECT_H
+
+#include "common/settings.h"
+#include "gcc-plugin/inject/plan.h"
+
+namespace holdfast {
+
+/* Where new statements go: the end of a block. */
+struct Cursor {
+    const Function *function;
+    basic_block block;
+    location_t location;
+};
+
+/* The function that a failed check calls, as `handler(site, check_number, value, …)`. */
+struct Handler {
+    tree decl = NULL_TREE;
+    size_t value_count = 0;
+};
+
+/* inject.cc */
+void inject_checks(std::vector<Check> &checks, const Settings *settings);
+
+/* evaluate.cc */
+void append(const Cursor &cursor, gimple *statement);
+basic_block new_block_after(basic_block previous);
+tree unsigned_type_of(Type type);
+tree evaluate(const Cursor &cursor, const Expression &number);
+tree evaluate_for_display(const Cursor &cursor, const Expression &number);
+void branch_on(const Cursor &cursor, const Expression &condition, basic_block if_true, basic_block if_false);
+
+/* handler.cc */
+Handler define_handler(const std::vector<Check> &checks);
+bool only_logs(const Check &check, const char *on_fail);
+tree site_of(const Check &check, const char *on_fail);
+
+/* reuse.cc */
+bool may_have_new_type(const Function &function, int variable, Point point);
+
+} // namespace holdfast
+
+#endif

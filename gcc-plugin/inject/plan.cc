@@ -1,0 +1,247 @@
+/* Reads the engine's reply. Nothing in it is taken on trust: every number must name something in the unit, and every
+ * expression must be one that can be compiled without undefined behaviour. */
+#include "gcc-plugin/inject/plan.h"
+
+namespace holdfast {
+
+static const size_t MOST_VALUES = 64;
+
+struct Reader {
+    const Function *function = nullptr;
+    bool inside_entry = false;
+    bool uses_entry = false;
+    const char *fault = nullptr;
+};
+
+struct Spelling {
+    const char *word;
+    tree_code code;
+};
+
+static const Spelling COMPARISONS[] = {{"eq", EQ_EXPR}, {"ne", NE_EXPR}, {"lt", LT_EXPR}, {"le", LE_EXPR}, {}};
+static const Spelling ARITHMETIC[] = {{"add", PLUS_EXPR},      {"sub", MINUS_EXPR},     {"mul", MULT_EXPR},
+                                      {"div", TRUNC_DIV_EXPR}, {"rem", TRUNC_MOD_EXPR}, {}};
+
+static tree_code code_for(const Spelling *table, const std::string &word) {
+    while (table->word && word != table->word)
+        table++;
+    return table->code;
+}
+
+static bool expect(Reader &reader, bool holds, const char *fault) {
+    if (!holds && !reader.fault)
+        reader.fault = fault;
+    return holds;
+}
+
+static json_object *field(json_object *object, const char *name) {
+    json_object *value = nullptr;
+    json_object_object_get_ex(object, name, &value);
+    return value;
+}
+
+/* A missing list is an empty one. */
+static std::vector<json_object *> read_list(Reader &reader, json_object *list) {
+    std::vector<json_object *> items;
+    if (list && expect(reader, json_object_is_type(list, json_type_array), "a list is malformed")) {
+        for (size_t i = 0; i < json_object_array_length(list); i++)
+            items.push_back(json_object_array_get_idx(list, i));
+    }
+    return items;
+}
+
+/* Control characters would break the one-line message, and the handler uses some as markers. */
+static std::string read_text(Reader &reader, json_object *value) {
+    if (!expect(reader, json_object_is_type(value, json_type_string), "a text is missing"))
+        return "";
+    std::string text = json_object_get_string(value);
+    for (char &letter : text) {
+        if ((unsigned char)letter < ' ')
+            letter = ' ';
+    }
+    return text;
+}
+
+static int read_index(Reader &reader, json_object *value, size_t count, const char *fault) {
+    bool is_valid = json_object_is_type(value, json_type_int) && (uint64_t)json_object_get_int64(value) < count;
+    return expect(reader, is_valid, fault) ? json_object_get_int(value) : NONE;
+}
+
+static Type read_type(Reader &reader, json_object *value) {
+    std::string name = read_text(reader, value);
+    if (name == "ptr")
+        return Type{(unsigned)POINTER_SIZE, false, true};
+    for (unsigned bits = 8; bits <= widest_check_bits(); bits *= 2) {
+        for (bool is_signed : {false, true}) {
+            Type type = {bits, is_signed, false};
+            if (name == type_name(type))
+                return type;
+        }
+    }
+    expect(reader, false, "a type is unknown");
+    return Type{8, false, false};
+}
+
+static Expression read_constant(Reader &reader, json_object *value, Type type) {
+    std::string text = read_text(reader, value);
+    size_t start = text[0] == '-' ? 1 : 0;
+    expect(reader, text.size() > start && text.find_first_not_of("0123456789", start) == std::string::npos,
+           "a constant is malformed");
+    wide_int number = wi::zero(type.bits);
+    for (size_t i = start; i < text.size(); i++)
+        number = number * 10 + (text[i] - '0');
+
+    Expression constant;
+    constant.form = FORM_CONSTANT;
+    constant.type = type;
+    constant.value = wide_int_to_tree(build_nonstandard_integer_type(type.bits, 1), start ? wi::neg(number) : number);
+    return constant;
+}
+
+static int read_variable(Reader &reader, json_object *value) {
+    const std::vector<Variable> &variables = reader.function->variables;
+    int number = read_index(reader, value, variables.size(), "a variable does not exist");
+    if (number != NONE) {
+        const Variable &variable = variables[number];
+        expect(reader, !variable.hidden && variable.kind != KIND_TEMPORARY && variable.kind != KIND_ARRAY,
+               "a check reads a variable that it may not");
+    }
+    return number;
+}
+
+static Expression read_divisor(Reader &reader, json_object *value, Type type) {
+    Expression divisor = read_constant(reader, value, type);
+    bool is_positive = wi::gt_p(wi::to_wide(divisor.value), 0, type.is_signed ? SIGNED : UNSIGNED);
+    expect(reader, is_positive && type.bits <= 64, "a division is not by a positive constant");
+    return divisor;
+}
+
+static Expression read_number(Reader &reader, json_object *value, Type type) {
+    std::vector<json_object *> items = read_list(reader, value);
+    std::string word = items.empty() ? "" : read_text(reader, items[0]);
+    Expression number;
+    number.type = type;
+    number.code = code_for(ARITHMETIC, word);
+    if (word == "const" && items.size() == 2) {
+        number = read_constant(reader, items[1], type);
+    } else if (word == "var" && items.size() == 2) {
+        number.form = FORM_VARIABLE;
+        number.variable = read_variable(reader, items[1]);
+    } else if (word == "entry" && items.size() == 2 && !reader.inside_entry) {
+        number.form = FORM_ENTRY;
+        reader.uses_entry = reader.inside_entry = true;
+        number.parts = {read_number(reader, items[1], type)};
+        reader.inside_entry = false;
+    } else if (word == "wrap" && items.size() == 3) {
+        number.form = FORM_WRAP;
+        number.parts = {read_number(reader, items[2], read_type(reader, items[1]))};
+    } else if (expect(reader, number.code != ERROR_MARK && items.size() == 3, "a number is malformed")) {
+        bool divides = number.code == TRUNC_DIV_EXPR || number.code == TRUNC_MOD_EXPR;
+        number.form = FORM_ARITHMETIC;
+        number.parts = {read_number(reader, items[1], type),
+                        divides ? read_divisor(reader, items[2], type) : read_number(reader, items[2], type)};
+    }
+    return number;
+}
+
+static Expression read_condition(Reader &reader, json_object *value) {
+    std::vector<json_object *> items = read_list(reader, value);
+    std::string word = items.empty() ? "" : read_text(reader, items[0]);
+    Expression condition;
+    condition.code = code_for(COMPARISONS, word);
+    if (word == "and" || word == "or" || (word == "false" && items.size() == 1)) {
+        condition.form = word == "and" ? FORM_AND : FORM_OR;
+        for (size_t i = 1; i < items.size(); i++)
+            condition.parts.push_back(read_condition(reader, items[i]));
+    } else if (expect(reader, condition.code != ERROR_MARK && items.size() == 4, "a condition is malformed")) {
+        condition.form = FORM_COMPARISON;
+        condition.type = read_type(reader, items[1]);
+        condition.parts = {read_number(reader, items[2], condition.type),
+                           read_number(reader, items[3], condition.type)};
+    }
+    return condition;
+}
+
+static std::vector<Point> read_points(Reader &reader, json_object *list) {
+    const std::vector<Block> &blocks = reader.function->blocks;
+    std::vector<Point> points;
+    for (json_object *item : read_list(reader, list)) {
+        std::vector<json_object *> ends = read_list(reader, item);
+        if (!expect(reader, ends.size() == 1 || ends.size() == 2, "a point is malformed"))
+            break;
+        Point point;
+        point.from = read_index(reader, ends[0], blocks.size(), "a block does not exist");
+        if (ends.size() == 2)
+            point.to = read_index(reader, ends[1], blocks.size(), "a block does not exist");
+        /* GCC's entry block holds no code, so its start is the edge that leaves it. */
+        if (point.from == 0 && ends.size() == 1 && !blocks[0].targets.empty())
+            point.to = blocks[0].targets[0];
+        if (!reader.fault && point.to != NONE)
+            expect(reader, find_edge(blocks[point.from].source, blocks[point.to].source), "an edge does not exist");
+        points.push_back(point);
+    }
+    return points;
+}
+
+static bool select_function(Reader &reader, const Unit &unit, json_object *item) {
+    int number = read_index(reader, field(item, "function"), unit.functions.size(), "a function does not exist");
+    reader.function = number == NONE ? nullptr : &unit.functions[number];
+    return reader.function && expect(reader, !reader.function->skipped, "a function has no body");
+}
+
+static Check read_check(Reader &reader, json_object *item) {
+    Check check;
+    check.function = reader.function;
+    check.grade = read_text(reader, field(item, "grade"));
+    check.where = read_text(reader, field(item, "where"));
+    check.text = read_text(reader, field(item, "text"));
+    check.head = read_index(reader, field(item, "head"), reader.function->blocks.size(), "a block does not exist");
+    check.points = read_points(reader, field(item, "points"));
+    reader.uses_entry = false;
+    check.condition = read_condition(reader, field(item, "expr"));
+    for (json_object *shown : read_list(reader, field(item, "values"))) {
+        Value value;
+        value.name = read_text(reader, field(shown, "name"));
+        value.number = read_number(reader, field(shown, "expr"), read_type(reader, field(shown, "type")));
+        check.values.push_back(value);
+    }
+    expect(reader, check.values.size() <= MOST_VALUES, "a check shows too many values");
+    if (reader.uses_entry) {
+        check.entries = read_points(reader, field(item, "entries"));
+        expect(reader, !check.entries.empty(), "a loop has no entry");
+    }
+    return check;
+}
+
+static Warning read_warning(Reader &reader, json_object *item) {
+    const std::vector<Block> &blocks = reader.function->blocks;
+    Warning warning = {DECL_SOURCE_LOCATION(reader.function->node->decl), read_text(reader, field(item, "text"))};
+    int block = read_index(reader, field(item, "block"), blocks.size(), "a block does not exist");
+    if (block == NONE)
+        return warning;
+    const std::vector<Statement> &code = blocks[block].code;
+    int statement = read_index(reader, field(item, "statement"), code.size(), "a statement does not exist");
+    if (statement != NONE && LOCATION_LOCUS(code[statement].location) != UNKNOWN_LOCATION)
+        warning.location = code[statement].location;
+    return warning;
+}
+
+const char *read_plan(const Unit &unit, json_object *reply, Plan &plan) {
+    Reader reader;
+    if (read_text(reader, field(reply, "format")) != "holdfast-plan" ||
+        json_object_get_int(field(reply, "version")) != 1)
+        return "its format is unknown";
+    if (field(reply, "notice"))
+        plan.notice = read_text(reader, field(reply, "notice"));
+    for (json_object *item : read_list(reader, field(reply, "warnings"))) {
+        if (select_function(reader, unit, item))
+            plan.warnings.push_back(read_warning(reader, item));
+    }
+    for (json_object *item : read_list(reader, field(reply, "checks"))) {
+        if (select_function(reader, unit, item))
+            plan.checks.push_back(read_check(reader, item));
+    }
+    return reader.fault;
+}
+
+} // namespace holdfast

@@ -1,0 +1,60 @@
+/* The engine's reply, after it has been checked against the unit. */
+#ifndef HOLDFAST_PLUGIN_INJECT_PLAN_H
+#define HOLDFAST_PLUGIN_INJECT_PLAN_H
+
+#include "gcc-plugin/ir.h"
+
+namespace holdfast {
+
+enum Form { FORM_VARIABLE, FORM_CONSTANT, FORM_ARITHMETIC, FORM_WRAP, FORM_ENTRY, FORM_COMPARISON, FORM_AND, FORM_OR };
+
+/* A condition or a number. "False" is an `or` of nothing. */
+struct Expression {
+    Form form = FORM_OR;
+    tree_code code = ERROR_MARK; /* of arithmetic or a comparison */
+    Type type;                   /* of a number; for a comparison, of its sides */
+    int variable = NONE;
+    tree value = NULL_TREE; /* a constant, or the register that injection saves an entry value in */
+    std::vector<Expression> parts;
+};
+
+/* An edge, or with `to` of NONE the start of a block. */
+struct Point {
+    int from = NONE;
+    int to = NONE;
+};
+
+struct Value {
+    std::string name;
+    Expression number;
+};
+
+struct Check {
+    const Function *function = nullptr;
+    std::string grade;
+    std::string where;
+    std::string text;
+    int head = NONE;
+    std::vector<Point> entries;
+    std::vector<Point> points;
+    Expression condition;
+    std::vector<Value> values;
+};
+
+struct Warning {
+    location_t location;
+    std::string text;
+};
+
+struct Plan {
+    std::string notice;
+    std::vector<Warning> warnings;
+    std::vector<Check> checks;
+};
+
+/* Null on success; otherwise what is wrong, and nothing of the plan may be used. */
+const char *read_plan(const Unit &unit, json_object *reply, Plan &plan);
+
+} // namespace holdfast
+
+#endif

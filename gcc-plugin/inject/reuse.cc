@@ -1,0 +1,113 @@
+/* Allocated memory may change its type. After `*ip = 1; *fp = 2.0f`, proofs may still take `*ip` for 1, since a program
+ * that read it through the same address would have undefined behaviour. A check has no such excuse: it may read `*ip`
+ * there only if the program is about to. This file finds the points where it must not. */
+#include "gcc-plugin/inject/inject.h"
+
+namespace holdfast {
+
+static bool reads(const Statement &statement, int variable) {
+    for (const Operand &operand : statement.operands) {
+        if (operand.variable == variable)
+            return true;
+    }
+    return false;
+}
+
+static bool changes(const Function &function, const Statement &statement, int variable) {
+    for (; variable != NONE; variable = function.variables[variable].base) {
+        if (statement.destination == variable)
+            return true;
+        if (statement.group == NONE)
+            continue;
+        for (int member : function.groups[statement.group].variables) {
+            if (member == variable)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* In `s->n++` the read shows that the memory had the store's type already. */
+static bool follows_update(const Function &function, const Block &block, size_t forget) {
+    if (forget == 0 || block.code[forget - 1].op != OP_COPY)
+        return false;
+    int stored = block.code[forget - 1].destination;
+    if (function.variables[stored].kind != KIND_MEMORY)
+        return false;
+    for (size_t i = forget - 1; i-- > 0;) {
+        const Statement &earlier = block.code[i];
+        if (earlier.group != NONE || changes(function, earlier, stored))
+            return false;
+        if (reads(earlier, stored))
+            return true;
+    }
+    return false;
+}
+
+static bool may_reuse(const Function &function, const Block &block, size_t index, const Variable &variable) {
+    const Statement &statement = block.code[index];
+    if (statement.op != OP_FORGET || statement.stored.object || follows_update(function, block, index))
+        return false;
+    /* Under the same pointer, offsets have already shown the two apart. */
+    return statement.stored.base != variable.base || !statement.stored.has_extent;
+}
+
+static std::vector<int> neighbours(const Function &function, vec<edge, va_gc> *edges, bool forward) {
+    std::vector<int> numbers;
+    for (edge link : edges)
+        numbers.push_back(function.block_numbers[(forward ? link->dest : link->src)->index]);
+    return numbers;
+}
+
+static bool is_reused_since_last_access(const Function &function, int variable, std::vector<int> pending) {
+    std::set<int> seen;
+    while (!pending.empty()) {
+        const Block &block = function.blocks[pending.back()];
+        bool is_settled = !seen.insert(pending.back()).second;
+        pending.pop_back();
+        for (size_t i = block.code.size(); !is_settled && i-- > 0;) {
+            is_settled = reads(block.code[i], variable) || changes(function, block.code[i], variable);
+            if (!is_settled && may_reuse(function, block, i, function.variables[variable]))
+                return true;
+        }
+        if (is_settled)
+            continue;
+        for (int predecessor : neighbours(function, block.source->preds, false))
+            pending.push_back(predecessor);
+    }
+    return false;
+}
+
+/* A block counts as not reading while it is being explored, since a cycle without a read may never end. */
+static bool is_about_to_be_read(const Function &function, int variable, int number, std::map<int, bool> &verdicts) {
+    if (number == NONE || !verdicts.emplace(number, false).second)
+        return number != NONE && verdicts[number];
+    const Block &block = function.blocks[number];
+    for (const Statement &statement : block.code) {
+        if (reads(statement, variable))
+            return verdicts[number] = true;
+        if (statement.op == OP_CALL || changes(function, statement, variable))
+            return false;
+    }
+    for (int successor : neighbours(function, block.source->succs, true)) {
+        if (!is_about_to_be_read(function, variable, successor, verdicts))
+            return false;
+    }
+    return verdicts[number] = EDGE_COUNT(block.source->succs) != 0;
+}
+
+bool may_have_new_type(const Function &function, int variable, Point point) {
+    bool is_edge = point.to != NONE;
+    std::vector<int> before = {point.from};
+    if (!is_edge)
+        before = neighbours(function, function.blocks[point.from].source->preds, false);
+    for (; function.variables[variable].base != NONE; variable = function.variables[variable].base) {
+        std::map<int, bool> verdicts;
+        if (is_reused_since_last_access(function, variable, before) &&
+            !is_about_to_be_read(function, variable, is_edge ? point.to : point.from, verdicts))
+            return true;
+    }
+    return false;
+}
+
+} // namespace holdfast

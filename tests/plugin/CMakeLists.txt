@@ -1,0 +1,3 @@
+foreach(name lowering injection driver)
+  holdfast_script_test(plugin-${name} ${name}.sh)
+endforeach()

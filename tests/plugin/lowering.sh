@@ -1,0 +1,131 @@
+#!/usr/bin/env bash
+# What the plugin makes of C: the names of memory, what a store forgets, the obligations, and what is skipped.
+# shellcheck source=tests/plugin/support.sh
+source "$(dirname "$0")/support.sh"
+
+types='#include <string.h>
+struct stream { unsigned avail; char *next; };
+struct state { struct stream *strm; long count; int table[8]; short last[1]; };
+union cell { int number; float real; };'
+
+# lower SOURCE [FLAG]...: leaves the last function's IR in the file out.
+lower() {
+    printf '%s\n%s\n' "$types" "$1" >test.c
+    expect 0 checked_gcc -O2 -w "${@:2}" -fplugin-arg-holdfast-dump-ir=unit.json -S test.c
+    is_empty err
+    jq '.functions[-1]' unit.json >out
+}
+
+statements='.blocks[].code[]'
+
+memory_is() {
+    equal "$(jq -r '[.side.names, .variables] | transpose | map(select(.[1].kind == "memory")[0],
+                    select(.[1].kind == "array")[0] + "[]" | select(. != "[]")) | join(" ")' out)" "$1"
+}
+
+# forgets NAMES: what the last store or call forgets.
+forgets() {
+    equal "$(jq -r "([$statements | select(.[0] == \"forget\" and .[2] == \"alias\")[1], select(.[0] == \"call\")[4]] |
+                     last) as \$group | [.side.names[.groups[\$group].variables[]]] | join(\" \")" out)" "$1"
+}
+
+obligations_are() {
+    equal "$(jq -r ". as \$f | [$statements | select(.[0] == \"check\") |
+                    [.[1], (.[3] // empty | numbers |= \$f.side.names[.])] | join(\":\")] | join(\" \")" out)" "$1"
+}
+
+test_memory_has_the_names_of_the_source() {
+    lower 'int g; struct stream z;
+           int f(struct state *s, int *p, int *q, void *v, int i) {
+               return s->strm->avail + s->table[i] + *p + *q + q[i] + g + z.avail + *(char *)v; }'
+    memory_is 's->strm s->strm->avail s->table[] *p q[] g z.avail *((char *)v)'
+}
+
+test_a_pointer_that_has_moved_on_names_nothing() {
+    lower 'char f(struct stream *z) { return *z->next++; }'
+    memory_is 'z->next'
+}
+
+test_types_keep_stores_apart_unless_told_not_to() {
+    local source='void f(struct state *s, int *p, int i) { s->count += s->strm->avail; p[i] = 0; }'
+    lower "$source"
+    forgets 's->strm->avail'
+    lower "$source" -fno-strict-aliasing
+    forgets 's->count s->strm s->strm->avail'
+}
+
+test_offsets_keep_fields_apart_but_not_union_members() {
+    lower 'void f(struct state *s, int i) { s->count++; s->table[i] = 0; }' -fno-strict-aliasing
+    forgets ''
+    lower 'void f(union cell *c) { c->number++; c->real = 0; }'
+    forgets 'c->number'
+}
+
+test_a_call_spares_what_has_not_escaped() {
+    lower 'static int g; void h(int *); void f(int i) { int kept[4], lent; kept[i] = lent = g; h(&lent); }'
+    forgets 'g lent'
+}
+
+test_memset_changes_only_its_target() {
+    lower 'void f(struct state *s, int n) { char a[64]; s->count = a[1] = 0; memset(a, 1, n); }'
+    forgets 'a'
+    obligations_are 'length:65'
+}
+
+test_known_sizes_give_obligations() {
+    lower 'int m[3][5]; int f(struct state *s, int i, int n) { int v[n]; return m[i][n] + s->table[i] + v[i] + 7 / n; }'
+    obligations_are 'index:3 index:5 index:8 index:n divisor'
+    lower 'int a[10]; int f(int n) { int *p = a; while (n--) p++; return *p + *(a + n); }'
+    obligations_are 'index:37 index:10'
+}
+
+test_doubtful_sizes_give_none() {
+    lower 'extern char end[1]; int a[4];
+           long f(struct state *s, int p[2], int i) { return s->last[i] + p[i] + end[i] + (long)&a[i] + a[3] + i / 2; }'
+    obligations_are ''
+}
+
+test_custom_asserts_leave_their_arguments_out() {
+    lower 'void die(int); void f(int n) { if (n < 0) die(__LINE__); }' -fplugin-arg-holdfast-assert-functions=die
+    obligations_are assert
+    json "[$statements | select(.[0] == \"call\")[3]] == [[]]"
+}
+
+test_a_mismatched_call_has_no_callee() {
+    lower 'int g(); int f(void) { return g(1) + g(1, 2); } int g(a, b) { return a + b; }'
+    jq '.functions[0]' unit.json >out
+    json "[$statements | select(.[0] == \"call\")[2]] == [null, \"g\"]"
+}
+
+test_overflow_follows_the_flags() {
+    lower 'int f(int n) { return n + 1; }'
+    json '.variables[0].overflow == "undefined"'
+    for flag in -fwrapv -ftrapv -fno-strict-overflow; do
+        lower 'int f(int n) { return n + 1; }' $flag
+        json 'all(.variables[]; .overflow == null)'
+    done
+}
+
+test_a_local_is_uninitialised_again_in_each_iteration() {
+    lower 'int f(int n) { int sum = 0; while (n--) { int fresh; sum += fresh; } return sum; }'
+    json "[.side.names[$statements | select(.[0] == \"any\" and .[2] == \"uninit\")[1]]] == [\"fresh\"]"
+}
+
+test_debug_information_does_not_change_the_ir() {
+    checked_gcc -O2 -fplugin-arg-holdfast-dump-ir=plain.json -S "$inputs/shapes.c"
+    checked_gcc -O2 -g -fplugin-arg-holdfast-dump-ir=debug.json -S "$inputs/shapes.c"
+    cmp plain.json debug.json
+}
+
+test_skipped_functions_say_why() {
+    lower '#include <setjmp.h>
+           #include <assert.h>
+           static inline void f(jmp_buf b, int n) { setjmp(b); assert(n); }'
+    json '(.skipped | test("setjmp")) and .assert_lines == [7]'
+    lower 'void f(int *a) { _Pragma("omp simd") for (int i = 0; i < 9; i++) a[i] = 0; }' -fopenmp-simd
+    json '.skipped == "uses OpenMP"'
+    lower 'void f(int n) { while (n--); }' -fplugin-arg-holdfast-exclude-functions=f
+    json '.skipped == "excluded by the settings" and .loop_lines == [5]'
+}
+
+run_tests "$@"
