@@ -1,0 +1,81 @@
+package holdfast.javac;
+
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TaskEvent;
+import com.sun.source.util.TaskListener;
+import holdfast.javac.internal.JavacInternals;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
+import javax.lang.model.element.TypeElement;
+
+/**
+ * Follows one run of javac. Each top-level class is handed on between flow analysis and code generation: processors
+ * have run by then, every name is resolved, and every diagnostic is out. No failure here may reach javac.
+ */
+final class Compilation implements TaskListener {
+    private final JavacInternals javac;
+    private final Report report;
+    private final Instrumenter instrumenter;
+    private final Set<TypeElement> analysed = new HashSet<>();
+    private boolean hasFailed;
+
+    /** The error count when javac went on to generate code that has checks; negative at other times. */
+    private int errorsBeforeGeneration = -1;
+
+    private boolean mayHaveCausedErrors;
+
+    Compilation(JavacTask task, Arguments arguments, Report report) {
+        this.report = report;
+        javac = new JavacInternals(task);
+        instrumenter = new Instrumenter(task, javac, arguments, report);
+    }
+
+    @Override
+    public void started(TaskEvent event) {
+        if (event.getKind() == TaskEvent.Kind.ANALYZE) {
+            noteErrorsOfGeneration();
+        }
+    }
+
+    @Override
+    public void finished(TaskEvent event) {
+        try {
+            switch (event.getKind()) {
+                case ANALYZE -> finishAnalysis(event);
+                case GENERATE -> instrumenter.writeSupportFor(event.getTypeElement(), event.getSourceFile());
+                default -> {}
+            }
+        } catch (IOException | RuntimeException | LinkageError | AssertionError | StackOverflowError failure) {
+            hasFailed = true;
+            String cause = failure instanceof IOException ? failure.getMessage() : "internal error: " + failure;
+            report.notice(cause + "; compiling with fewer checks");
+        }
+        instrumenter.enforceStrict(event);
+        if (event.getKind() == TaskEvent.Kind.COMPILATION) {
+            finishCompilation();
+        }
+    }
+
+    private void finishAnalysis(TaskEvent event) throws IOException {
+        TypeElement type = event.getTypeElement();
+        if (!hasFailed && javac.errorCount() == 0 && type != null && analysed.add(type)) {
+            instrumenter.instrument(event.getCompilationUnit(), type);
+        }
+        if (instrumenter.hasChangedTrees()) {
+            errorsBeforeGeneration = javac.errorCount();
+        }
+    }
+
+    private void noteErrorsOfGeneration() {
+        mayHaveCausedErrors |= errorsBeforeGeneration >= 0 && javac.errorCount() > errorsBeforeGeneration;
+        errorsBeforeGeneration = -1;
+    }
+
+    private void finishCompilation() {
+        instrumenter.close();
+        noteErrorsOfGeneration();
+        boolean isSuspect = mayHaveCausedErrors || javac.analysesExtraSources();
+        report.finish(instrumenter.hasRaisedError() || javac.errorCount() > 0 && !isSuspect);
+    }
+}

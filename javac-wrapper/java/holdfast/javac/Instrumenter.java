@@ -1,0 +1,177 @@
+package holdfast.javac;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TaskEvent;
+import com.sun.source.util.Trees;
+import holdfast.javac.internal.JavacInternals;
+import holdfast.javac.json.Json;
+import holdfast.javac.json.JsonWriter;
+import holdfast.javac.lower.Policy;
+import holdfast.javac.lower.Unit;
+import holdfast.javac.splice.Splicer;
+import holdfast.javac.splice.SupportClass;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import javax.lang.model.element.TypeElement;
+import javax.tools.Diagnostic;
+import javax.tools.JavaFileManager;
+import javax.tools.JavaFileObject;
+import javax.tools.StandardLocation;
+
+/** Takes one top-level class through the pipeline: settings, lowering, the engine, splicing, and its support class. */
+final class Instrumenter implements AutoCloseable {
+    private final JavacTask task;
+    private final JavacInternals javac;
+    private final Arguments arguments;
+    private final Report report;
+    private final Set<TypeElement> needingSupport = new HashSet<>();
+    private EngineLink engine;
+    private SupportClass support;
+    private boolean isStrict;
+    private boolean hasRaisedError;
+    private boolean hasChangedTrees;
+
+    Instrumenter(JavacTask task, JavacInternals javac, Arguments arguments, Report report) {
+        this.task = task;
+        this.javac = javac;
+        this.arguments = arguments;
+        this.report = report;
+    }
+
+    void instrument(CompilationUnitTree source, TypeElement type) throws IOException {
+        ClassTree tree = declarationOf(source, type);
+        if (tree == null) {
+            return;
+        }
+        if (engine == null) {
+            engine = new EngineLink(arguments);
+        }
+        String file = new File(source.getSourceFile().getName()).getAbsolutePath();
+        Json settings = engine.settingsFor(file);
+        isStrict |= settings.get("strict").isTrue();
+        noteNotice(settings);
+        if (!settings.get("enabled").isTrue()) {
+            return;
+        }
+
+        Unit unit = new Unit(tree, source.getLineMap(), task.getElements(), policyOf(settings));
+        report.countClass(unit.loopCount());
+        Map<String, Object> json = unit.toJson(file, type.getQualifiedName().toString());
+        if (arguments.get("dump") != null) {
+            Files.writeString(Path.of(arguments.get("dump")), JsonWriter.write(json) + "\n", CREATE, APPEND);
+        } else if (!unit.functions().isEmpty()) {
+            Json plan = engine.planFor(json);
+            noteNotice(plan);
+            for (Json warning : plan.get("warnings").elements()) {
+                report.warn(source.getSourceFile().getName(), warning.get("line").number(), warning.get("text").text());
+            }
+            splice(type, unit, plan, settings.get("on-fail").isPresent() ? settings.get("on-fail").text() : null);
+        }
+    }
+
+    /** Null for a package or module declaration. */
+    private static ClassTree declarationOf(CompilationUnitTree source, TypeElement type) {
+        for (Tree declaration : source.getTypeDecls()) {
+            if (declaration instanceof ClassTree tree && type.equals(JavacInternals.elementOf(tree))) {
+                return tree;
+            }
+        }
+        return null;
+    }
+
+    private Policy policyOf(Json settings) {
+        Policy.Purpose purpose = arguments.purpose();
+        return new Policy(
+                purpose,
+                settings.get("unshared-heap").isTrue(),
+                settings.get("contracts").isTrue() || purpose == Policy.Purpose.ANNOTATE,
+                settings.get("every-function").isTrue());
+    }
+
+    private void noteNotice(Json answer) {
+        if (answer.get("notice").isPresent()) {
+            report.notice(answer.get("notice").text());
+        }
+    }
+
+    /** Every check is built before any is put in, so that a malformed plan leaves the class as it was. */
+    private void splice(TypeElement type, Unit unit, Json plan, String onFail) {
+        javac.enterClass(type, type.getSimpleName() + SupportClass.SUFFIX);
+        Map<Integer, Splicer> splicers = new TreeMap<>();
+        for (Json check : plan.get("checks").elements()) {
+            int index = check.get("function").number();
+            Unit.Lowered lowered = unit.functions().get(index);
+            if (!splicers.containsKey(index)) {
+                splicers.put(index, new Splicer(javac, lowered.function(), lowered.sites(), onFail));
+            }
+            splicers.get(index).add(check);
+        }
+        for (Splicer splicer : splicers.values()) {
+            hasChangedTrees = true;
+            splicer.apply();
+            report.countChecks(splicer.checkCount(), splicer.loopCount());
+            if (splicer.checkCount() > 0) {
+                needingSupport.add(type);
+            }
+        }
+    }
+
+    /** Called when javac has written a class file. */
+    void writeSupportFor(TypeElement type, JavaFileObject source) throws IOException {
+        if (!needingSupport.remove(type)) {
+            return;
+        }
+        if (support == null) {
+            support = new SupportClass();
+        }
+        JavaFileManager files = javac.fileManager();
+        JavaFileManager.Location location = StandardLocation.CLASS_OUTPUT;
+        if (files.hasLocation(StandardLocation.MODULE_SOURCE_PATH)) {
+            String module = task.getElements().getModuleOf(type).getQualifiedName().toString();
+            location = files.getLocationForModule(location, module);
+        }
+        String name = type.getQualifiedName().toString();
+        JavaFileObject target =
+                files.getJavaFileForOutput(location, name + SupportClass.SUFFIX, JavaFileObject.Kind.CLASS, source);
+        try (OutputStream output = target.openOutputStream()) {
+            output.write(support.bytesFor(name));
+        }
+    }
+
+    /** Under the strict setting, makes the notice an error of the file at hand. */
+    void enforceStrict(TaskEvent event) {
+        CompilationUnitTree source = event.getCompilationUnit();
+        if (isStrict && report.notice() != null && !hasRaisedError && source != null) {
+            hasRaisedError = true;
+            Trees.instance(task).printMessage(Diagnostic.Kind.ERROR, "holdfast: " + report.notice(), source, source);
+        }
+    }
+
+    boolean hasRaisedError() {
+        return hasRaisedError;
+    }
+
+    boolean hasChangedTrees() {
+        return hasChangedTrees;
+    }
+
+    @Override
+    public void close() {
+        if (engine != null) {
+            engine.close();
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package holdfast.javac;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What one compilation has to tell the user: the engine's warnings, at most one notice of what went wrong, and a
+ * summary. None of it goes through javac's log, where -Werror would count it. For holdfast-javac it goes to a file, one
+ * item a line after a word for its kind.
+ */
+final class Report {
+    private final String file;
+    private final String label;
+    private final List<String> warnings = new ArrayList<>();
+    private String notice;
+    private boolean isEnabled;
+    private int loops;
+    private int checkedLoops;
+    private int checks;
+
+    Report(Arguments arguments) {
+        file = arguments.get("report");
+        label = arguments.get("label");
+    }
+
+    void warn(String path, int line, String text) {
+        warnings.add(path + ":" + line + ": warning: " + text);
+    }
+
+    /** Only the first is kept. */
+    void notice(String cause) {
+        if (notice == null) {
+            notice = cause;
+        }
+    }
+
+    String notice() {
+        return notice;
+    }
+
+    /** Counts a class that the settings let Holdfast work on. */
+    void countClass(int loopCount) {
+        isEnabled = true;
+        loops += loopCount;
+    }
+
+    void countChecks(int checkCount, int loopCount) {
+        checks += checkCount;
+        checkedLoops += loopCount;
+    }
+
+    /** The flag says that javac found errors, and that they cannot be Holdfast's doing. */
+    void finish(boolean hasOwnErrors) {
+        if (file == null) {
+            print(hasOwnErrors);
+            return;
+        }
+        StringBuilder text = new StringBuilder();
+        if (hasOwnErrors) {
+            text.append("own-errors\n");
+        }
+        for (String warning : warnings) {
+            text.append("warning ").append(oneLine(warning)).append('\n');
+        }
+        if (notice != null) {
+            text.append("notice ").append(oneLine(notice)).append('\n');
+        }
+        if (isEnabled) {
+            text.append("summary ").append(summary()).append('\n');
+        }
+        try (OutputStream output = new FileOutputStream(file)) {
+            output.write(text.toString().getBytes(StandardCharsets.UTF_8));
+        } catch (IOException failure) {
+            print(hasOwnErrors);
+        }
+    }
+
+    private void print(boolean hasOwnErrors) {
+        if (hasOwnErrors) {
+            return;
+        }
+        for (String warning : warnings) {
+            System.err.println(oneLine(warning));
+        }
+        String prefix = label == null ? "holdfast: " : "holdfast: " + label + ": ";
+        if (notice != null) {
+            System.err.println(prefix + "warning: " + oneLine(notice));
+        } else if (isEnabled && label != null) {
+            System.out.println(prefix + summary());
+        }
+    }
+
+    private String summary() {
+        return checks + (checks == 1 ? " check in " : " checks in ") + checkedLoops + " of " + loops
+                + (loops == 1 ? " loop" : " loops");
+    }
+
+    private static String oneLine(String text) {
+        return text.replaceAll("\\p{Cntrl}", "?");
+    }
+}

@@ -1,0 +1,334 @@
+package holdfast.javac.internal;
+
+import com.sun.source.tree.BreakTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.util.JavacTask;
+import com.sun.tools.javac.api.BasicJavacTask;
+import com.sun.tools.javac.code.Flags;
+import com.sun.tools.javac.code.Symbol;
+import com.sun.tools.javac.code.Symbol.ClassSymbol;
+import com.sun.tools.javac.code.Symbol.MethodSymbol;
+import com.sun.tools.javac.code.Symbol.VarSymbol;
+import com.sun.tools.javac.code.Symtab;
+import com.sun.tools.javac.code.Type;
+import com.sun.tools.javac.code.TypeTag;
+import com.sun.tools.javac.code.Scope.WriteableScope;
+import com.sun.tools.javac.comp.Attr;
+import com.sun.tools.javac.comp.Enter;
+import com.sun.tools.javac.main.Option;
+import com.sun.tools.javac.tree.JCTree;
+import com.sun.tools.javac.tree.JCTree.JCBinary;
+import com.sun.tools.javac.tree.JCTree.JCExpression;
+import com.sun.tools.javac.tree.JCTree.JCStatement;
+import com.sun.tools.javac.tree.TreeInfo;
+import com.sun.tools.javac.tree.TreeMaker;
+import com.sun.tools.javac.tree.TreeScanner;
+import com.sun.tools.javac.tree.TreeTranslator;
+import com.sun.tools.javac.util.Context;
+import com.sun.tools.javac.util.List;
+import com.sun.tools.javac.util.ListBuffer;
+import com.sun.tools.javac.util.Log;
+import com.sun.tools.javac.util.Names;
+import com.sun.tools.javac.util.Options;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import javax.tools.JavaFileManager;
+
+/**
+ * The only file that uses javac's internals. It reads what attribution left on a tree, and builds attributed trees to
+ * put into one. They are added after flow analysis, so they can cause no diagnostic.
+ */
+public final class JavacInternals {
+    private final Context context;
+    private TreeMaker make;
+    private Symtab symbols;
+    private Names names;
+    private ClassSymbol host;
+    private ClassSymbol support;
+
+    public JavacInternals(JavacTask task) {
+        context = ((BasicJavacTask) task).getContext();
+    }
+
+    public static TypeMirror typeOf(Tree tree) {
+        return ((JCTree) tree).type;
+    }
+
+    /** What a name refers to, or what a declaration declares. */
+    public static Element elementOf(Tree tree) {
+        return TreeInfo.symbolFor((JCTree) tree);
+    }
+
+    /** The value of a constant expression, or null. Booleans and characters are Integers. */
+    public static Object constantOf(Tree tree) {
+        Type type = ((JCTree) tree).type;
+        return type == null ? null : type.constValue();
+    }
+
+    /** The offset that javac's own messages and line tables use for a tree. */
+    public static int positionOf(Tree tree) {
+        return ((JCTree) tree).pos;
+    }
+
+    /** The statement that a break, continue or yield leaves or repeats. */
+    public static Tree targetOf(Tree jump) {
+        if (jump instanceof JCTree.JCContinue repeat) {
+            return repeat.target;
+        }
+        return jump instanceof BreakTree ? ((JCTree.JCBreak) jump).target : ((JCTree.JCYield) jump).target;
+    }
+
+    /** The constant in a case label, or null for a pattern or default. Later JDKs wrap it in a node of its own. */
+    public static Object constantOfLabel(Tree label) {
+        Tree[] constant = {label};
+        if (label.getKind().name().equals("CONSTANT_CASE_LABEL")) {
+            ((JCTree) label).accept(new TreeScanner() {
+                @Override
+                public void scan(JCTree child) {
+                    constant[0] = child;
+                }
+            });
+        }
+        return constant[0] instanceof ExpressionTree ? constantOf(constant[0]) : null;
+    }
+
+    /** A case's labels, whose public accessor is a preview feature of JDK 17. */
+    public static java.util.List<? extends Tree> labelsOf(Tree caseTree) {
+        return ((JCTree.JCCase) caseTree).labels;
+    }
+
+    /** A case's statements, also for the arrow form, where javac has made an expression a yield. */
+    public static java.util.List<? extends StatementTree> statementsOf(Tree caseTree) {
+        return ((JCTree.JCCase) caseTree).stats;
+    }
+
+    public int errorCount() {
+        return Log.instance(context).nerrors;
+    }
+
+    public JavaFileManager fileManager() {
+        return context.get(JavaFileManager.class);
+    }
+
+    /** Whether a listener makes javac analyse sources that it would otherwise only read. */
+    public boolean analysesExtraSources() {
+        return "none".equals(Options.instance(context).get("-implicit:"));
+    }
+
+    /** Whether class files will hold the names of local variables. */
+    public boolean keepsVariableNames() {
+        Options options = Options.instance(context);
+        return options.isSet(Option.G) || options.isSet(Option.G_CUSTOM, "vars");
+    }
+
+    /** Starts on a top-level class, whose checks will call the class of that simple name in the same package. */
+    public void enterClass(TypeElement topLevel, String supportName) {
+        make = TreeMaker.instance(context).forToplevel(null);
+        symbols = Symtab.instance(context);
+        names = Names.instance(context);
+        host = (ClassSymbol) topLevel;
+        support = new ClassSymbol(Flags.FINAL, names.fromString(supportName), host.owner);
+        support.members_field = WriteableScope.create(support);
+        Type.ClassType type = (Type.ClassType) support.type;
+        type.supertype_field = symbols.objectType;
+        type.interfaces_field = List.nil();
+        type.typarams_field = List.nil();
+    }
+
+    /** Gives the trees that are built next the line of another. */
+    public void placeAt(Tree tree) {
+        make.at(positionOf(tree));
+    }
+
+    /** A Boolean, Integer, Long or String, or null. */
+    public ExpressionTree literal(Object value) {
+        return value == null ? make.Literal(TypeTag.BOT, null).setType(symbols.botType) : make.Literal(value);
+    }
+
+    public ExpressionTree read(Element variable) {
+        return make.Ident((Symbol) variable);
+    }
+
+    /** The length of an array or String. */
+    public ExpressionTree length(Element variable) {
+        Symbol symbol = (Symbol) variable;
+        if (symbol.type.getKind() == TypeKind.ARRAY) {
+            return make.Select(make.Ident(symbol), symbols.lengthVar);
+        }
+        Symbol method = symbols.stringType.tsym.members().findFirst(names.length);
+        return make.App(make.Select(make.Ident(symbol), method));
+    }
+
+    /** An operation on two ints, longs, booleans or references. The name is that of one of javac's tree tags. */
+    public ExpressionTree binary(String operation, ExpressionTree left, ExpressionTree right) {
+        JCTree.Tag tag = JCTree.Tag.valueOf(operation);
+        // Operator lookup is not accessible, so javac is asked to attribute the same operation on literals.
+        JCBinary sample = make.Binary(tag, sampleOf(left), sampleOf(right));
+        Attr.instance(context).attribExpr(sample, Enter.instance(context).getEnv(host));
+        JCBinary result = make.Binary(tag, (JCExpression) left, (JCExpression) right);
+        result.operator = sample.operator;
+        return result.setType(sample.type.baseType());
+    }
+
+    private JCExpression sampleOf(ExpressionTree operand) {
+        Object value =
+                switch (typeOf(operand).getKind()) {
+                    case BOOLEAN -> Boolean.TRUE;
+                    case INT -> Integer.valueOf(1);
+                    case LONG -> Long.valueOf(1);
+                    default -> null;
+                };
+        return (JCExpression) literal(value);
+    }
+
+    public ExpressionTree cast(TypeKind kind, ExpressionTree operand) {
+        Type type =
+                switch (kind) {
+                    case BYTE -> symbols.byteType;
+                    case SHORT -> symbols.shortType;
+                    case INT -> symbols.intType;
+                    default -> symbols.longType;
+                };
+        return make.TypeCast(type, (JCExpression) operand);
+    }
+
+    public ExpressionTree conditional(ExpressionTree condition, ExpressionTree whenTrue, ExpressionTree whenFalse) {
+        JCExpression first = (JCExpression) whenTrue;
+        return make.Conditional((JCExpression) condition, first, (JCExpression) whenFalse)
+                .setType(first.type.baseType());
+    }
+
+    /** A variable that debuggers do not see, in a method, or in the lambda or initialiser that declares a local. */
+    public Element newLocal(TypeMirror type, Element neighbour) {
+        Symbol owner = neighbour instanceof MethodSymbol method ? method : ((Symbol) neighbour).owner;
+        return new VarSymbol(Flags.SYNTHETIC, names.fromString("holdfast$"), ((Type) type).baseType(), owner);
+    }
+
+    public StatementTree declare(Element local, ExpressionTree value) {
+        return make.VarDef((VarSymbol) local, (JCExpression) value);
+    }
+
+    public StatementTree returning(ExpressionTree value) {
+        return make.Return((JCExpression) value);
+    }
+
+    /**
+     * Builds {@code try { if (Support.ON) if (!holds) Support.fail(description, values); } catch (LinkageError e) {}}.
+     * The handler lets a class run without its support class, or after a stack overflow while that was initialised.
+     */
+    public StatementTree check(
+            ExpressionTree holds, String description, java.util.List<ExpressionTree> values, Element neighbour) {
+        Type longs = new Type.ArrayType(symbols.longType, symbols.arrayClass);
+        Type signature =
+                new Type.MethodType(
+                        List.of(symbols.stringType, longs), symbols.voidType, List.nil(), symbols.methodClass);
+        Symbol fail = new MethodSymbol(Flags.STATIC, names.fromString("fail"), signature, support);
+        Symbol enabled = new VarSymbol(Flags.STATIC, names.fromString("ON"), symbols.booleanType, support);
+
+        List<JCExpression> elements = List.convert(JCExpression.class, List.from(values));
+        JCExpression array =
+                make.NewArray(make.Type(symbols.longType), List.nil(), elements).setType(longs);
+        JCExpression callee = make.Select(make.Ident(support), fail);
+        JCStatement report = make.Exec(make.App(callee, List.of(make.Literal(description), array)));
+        JCStatement test = make.If((JCExpression) holds, make.Skip(), report);
+        JCStatement guarded = make.If(make.Select(make.Ident(support), enabled), test, null);
+
+        Type linkageError = symbols.enterClass(symbols.java_base, names.fromString("java.lang.LinkageError")).type;
+        JCTree.JCVariableDecl error = make.VarDef((VarSymbol) newLocal(linkageError, neighbour), null);
+        JCTree.JCCatch ignore = make.Catch(error, make.Block(0, List.nil()));
+        JCTree.JCTry attempt = make.Try(make.Block(0, List.of(guarded)), List.of(ignore), null);
+        attempt.finallyCanCompleteNormally = true;
+        return attempt;
+    }
+
+    /** Runs the statements each time control reaches the loop's head, before its test. Returns how to undo that. */
+    public Runnable insertAtHead(Tree loop, java.util.List<StatementTree> statements) {
+        if (loop instanceof JCTree.JCForLoop counted) {
+            JCExpression condition = counted.cond;
+            JCStatement body = counted.body;
+            counted.body = testedBody(counted, statements, condition, body);
+            counted.cond = null;
+            return () -> {
+                counted.cond = condition;
+                counted.body = body;
+            };
+        }
+        if (loop instanceof JCTree.JCWhileLoop tested) {
+            JCExpression condition = tested.cond;
+            JCStatement body = tested.body;
+            tested.body = testedBody(tested, statements, condition, body);
+            tested.cond = make.at(condition.pos).Literal(true);
+            return () -> {
+                tested.cond = condition;
+                tested.body = body;
+            };
+        }
+        if (loop instanceof JCTree.JCDoWhileLoop repeated) {
+            JCStatement body = repeated.body;
+            repeated.body = testedBody(repeated, statements, null, body);
+            return () -> repeated.body = body;
+        }
+        JCTree.JCEnhancedForLoop each = (JCTree.JCEnhancedForLoop) loop;
+        JCStatement body = each.body;
+        each.body = testedBody(each, statements, null, body);
+        return () -> each.body = body;
+    }
+
+    /** Builds {@code { statements; if (condition) body; else break; }}, which compiles like the loop's own test. */
+    private JCStatement testedBody(
+            JCTree loop, java.util.List<StatementTree> statements, JCExpression condition, JCStatement body) {
+        JCStatement rest = body;
+        if (condition != null && !condition.type.isTrue()) {
+            JCTree.JCBreak leave = make.at(condition.pos).Break(null);
+            leave.target = loop;
+            rest = make.If(condition, body, leave);
+        }
+        return block(statements, rest);
+    }
+
+    /** Runs the statements once before a loop: after the initialisers of a for, and before any other loop starts. */
+    public void insertBeforeLoop(Tree body, Tree loop, java.util.List<StatementTree> statements) {
+        if (loop instanceof JCTree.JCForLoop counted) {
+            counted.init = counted.init.appendList(convert(statements));
+        } else {
+            replace(body, loop, block(statements, (JCStatement) loop));
+        }
+    }
+
+    /** Puts statements into a block, before the one at an index. */
+    public void insertInBlock(Tree blockTree, int index, java.util.List<StatementTree> statements) {
+        JCTree.JCBlock block = (JCTree.JCBlock) blockTree;
+        ListBuffer<JCStatement> result = new ListBuffer<>();
+        result.addAll(block.stats.subList(0, index));
+        result.appendList(convert(statements));
+        result.addAll(block.stats.subList(index, block.stats.size()));
+        block.stats = result.toList();
+    }
+
+    /** Replaces a statement somewhere in a body by a block of others. */
+    public void replaceStatement(Tree body, Tree statement, java.util.List<StatementTree> statements) {
+        replace(body, statement, make.Block(0, convert(statements)));
+    }
+
+    private static void replace(Tree body, Tree old, JCStatement replacement) {
+        new TreeTranslator() {
+            @Override
+            @SuppressWarnings("unchecked")
+            public <T extends JCTree> T translate(T tree) {
+                return tree == old ? (T) replacement : super.translate(tree);
+            }
+        }.translate((JCTree) body);
+    }
+
+    private JCStatement block(java.util.List<StatementTree> first, JCStatement last) {
+        return make.Block(0, convert(first).append(last));
+    }
+
+    private static List<JCStatement> convert(java.util.List<StatementTree> statements) {
+        return List.convert(JCStatement.class, List.from(statements));
+    }
+}

@@ -1,0 +1,246 @@
+package holdfast.javac.ir;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Builds one function's variables and blocks. After a jump there is no open block, and statements are dropped until a
+ * block that some edge reaches is started. Every forward edge to a block must be made before it is started.
+ */
+public final class Code {
+    private final List<Variable> variables = new ArrayList<>();
+    private final List<Group> groups = new ArrayList<>();
+    private final List<Block> blocks = new ArrayList<>();
+    private final Block stop = new Block();
+    private BitSet assigned = new BitSet();
+    private BitSet nonNull = new BitSet();
+    private Block open;
+    private int line;
+    private int scope;
+
+    public Code() {
+        Block entry = new Block();
+        entry.addEdge(assigned, nonNull);
+        start(entry);
+    }
+
+    public Variable variable(IrType type, String kind, String name) {
+        Variable variable = new Variable(variables.size(), type, kind, name);
+        variables.add(variable);
+        return variable;
+    }
+
+    public Variable temporary(IrType type) {
+        return variable(type, "temporary", null);
+    }
+
+    public Group group(boolean shared) {
+        Group group = new Group(groups.size(), shared);
+        groups.add(group);
+        return group;
+    }
+
+    /** All of a group, as it will be in the end, but for one member. */
+    public Group groupWithout(Group whole, Variable excluded) {
+        Group group = new Group(groups.size(), whole, excluded);
+        groups.add(group);
+        return group;
+    }
+
+    /** Sets the source line of the statements that follow. */
+    public void setLine(int sourceLine) {
+        line = sourceLine;
+    }
+
+    /** Returns a new scope number, which the blocks that follow get. */
+    public int nextScope() {
+        return ++scope;
+    }
+
+    /** The block being written, or null in unreachable code. */
+    public Block openBlock() {
+        return open;
+    }
+
+    /** The variables that every path to here has assigned. */
+    public BitSet assigned() {
+        return (BitSet) assigned.clone();
+    }
+
+    /** Notes a reference that needs no null test until it is assigned. Leaving out a test never makes a proof wrong. */
+    public void markNonNull(Variable reference) {
+        nonNull.set(reference.number());
+    }
+
+    public void unmarkNonNull(Variable reference) {
+        nonNull.clear(reference.number());
+    }
+
+    public boolean isNonNull(Operand reference) {
+        return reference instanceof Variable variable && nonNull.get(variable.number());
+    }
+
+    /** Writes a statement whose first argument is its destination. */
+    public void assign(String operation, Variable destination, Object... arguments) {
+        Object[] parts = new Object[arguments.length + 1];
+        parts[0] = destination;
+        System.arraycopy(arguments, 0, parts, 1, arguments.length);
+        emit(operation, parts);
+        assigned.set(destination.number());
+        nonNull.clear(destination.number());
+    }
+
+    /** Computes into a new temporary. */
+    public Variable compute(String operation, IrType type, Object... arguments) {
+        Variable result = temporary(type);
+        assign(operation, result, arguments);
+        return result;
+    }
+
+    /** A value that the IR does not model. */
+    public Variable approximate(IrType type) {
+        return compute("any", type, "approx");
+    }
+
+    /** Keeps a run that passes here from counting as a refutation, as it rests on something that is not modelled. */
+    public void doubt() {
+        emit("assume", approximate(IrType.U1));
+    }
+
+    /** Notes a variable that has a value when the function starts. */
+    public void markAssigned(Variable variable) {
+        assigned.set(variable.number());
+    }
+
+    public void emit(String operation, Object... arguments) {
+        if (open == null) {
+            return;
+        }
+        List<Object> statement = new ArrayList<>();
+        statement.add(operation);
+        for (Object argument : arguments) {
+            statement.add(encode(argument));
+        }
+        open.code.add(statement);
+        open.lines.add(line);
+    }
+
+    /** Continues in a block, which the open block falls into. */
+    public void start(Block block) {
+        jump(block);
+        if (block.assigned != null) {
+            block.number = blocks.size();
+            block.scope = scope;
+            blocks.add(block);
+            assigned = (BitSet) block.assigned.clone();
+            nonNull = (BitSet) block.nonNull.clone();
+            open = block;
+        }
+    }
+
+    public void jump(Block target) {
+        end(List.of("goto", target), List.of(target));
+    }
+
+    public void branch(Operand condition, Block whenTrue, Block whenFalse) {
+        if (condition instanceof Constant constant) {
+            jump(constant.value() != 0 ? whenTrue : whenFalse);
+        } else {
+            end(List.of("branch", condition.toJson(), whenTrue, whenFalse), List.of(whenTrue, whenFalse));
+        }
+    }
+
+    /** Jumps to the block of the selector's value. The cases must be sorted. */
+    public void select(Operand selector, Map<Long, Block> cases, Block otherwise) {
+        List<Object> ranges = new ArrayList<>();
+        List<Block> targets = new ArrayList<>(cases.values());
+        targets.add(otherwise);
+        for (Map.Entry<Long, Block> entry : cases.entrySet()) {
+            String value = entry.getKey().toString();
+            ranges.add(List.of(value, value, entry.getValue()));
+        }
+        end(List.of("switch", selector.toJson(), otherwise, ranges), targets);
+    }
+
+    /** Returns a value, which may be null. */
+    public void leave(Operand result) {
+        end(Arrays.asList("return", encode(result)), List.of());
+    }
+
+    /** Leaves the function by an exception. */
+    public void stop() {
+        jump(stop);
+    }
+
+    /** Goes on when the condition holds, and otherwise leaves the function by an exception. */
+    public void stopUnless(Operand condition) {
+        Block next = new Block();
+        branch(condition, next, stop);
+        start(next);
+    }
+
+    /** Ends the function, and adds its body to its JSON. */
+    public void finish(Map<String, Object> function) {
+        leave(null);
+        setLine(0);
+        start(stop);
+        end(List.of("stop"), List.of());
+
+        List<Object> declarations = new ArrayList<>();
+        List<Object> names = new ArrayList<>();
+        for (Variable variable : variables) {
+            declarations.add(variable.declaration());
+            names.add(variable.name());
+        }
+        List<Object> groupDeclarations = new ArrayList<>();
+        for (Group group : groups) {
+            groupDeclarations.add(group.declaration());
+        }
+        List<Object> bodies = new ArrayList<>();
+        List<Object> lines = new ArrayList<>();
+        for (Block block : blocks) {
+            bodies.add(block.toJson());
+            lines.add(block.lines);
+        }
+        Map<String, Object> side = new LinkedHashMap<>();
+        side.put("names", names);
+        side.put("lines", lines);
+        function.put("variables", declarations);
+        function.put("groups", groupDeclarations);
+        function.put("blocks", bodies);
+        function.put("side", side);
+    }
+
+    private void end(List<Object> end, List<Block> targets) {
+        if (open == null) {
+            return;
+        }
+        for (Block target : targets) {
+            target.addEdge(assigned, nonNull);
+        }
+        open.end = end;
+        open.lines.add(line);
+        open = null;
+    }
+
+    private static Object encode(Object argument) {
+        if (argument instanceof Operand operand) {
+            return operand.toJson();
+        }
+        if (argument instanceof Group group) {
+            return group.number();
+        }
+        if (argument instanceof List<?> list) {
+            List<Object> elements = new ArrayList<>();
+            for (Object element : list) {
+                elements.add(encode(element));
+            }
+            return elements;
+        }
+        return argument;
+    }
+}

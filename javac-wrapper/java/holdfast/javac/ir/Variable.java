@@ -1,0 +1,67 @@
+package holdfast.javac.ir;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A variable of the IR; docs/ir.md explains its fields. */
+public final class Variable implements Operand {
+    private final int number;
+    private final IrType type;
+    private final String kind;
+    private final String name;
+    private final Map<String, Object> options = new LinkedHashMap<>();
+
+    Variable(int number, IrType type, String kind, String name) {
+        this.number = number;
+        this.type = type;
+        this.kind = kind;
+        this.name = name;
+    }
+
+    public int number() {
+        return number;
+    }
+
+    public IrType type() {
+        return type;
+    }
+
+    /** The source spelling, or null for a temporary. */
+    public String name() {
+        return name;
+    }
+
+    /** Keeps checks from reading this variable. */
+    public void hide() {
+        options.put("hidden", true);
+    }
+
+    public void setScope(int first, int last) {
+        options.put("scope", List.of(first, last));
+    }
+
+    /** Says through which reference this field or array is reached. */
+    public void setBase(Variable base, String member) {
+        options.put("base", base.number);
+        options.put("member", member);
+    }
+
+    /** Says that this is a static field. */
+    public void setGlobal(String key) {
+        options.put("global", key);
+    }
+
+    @Override
+    public Object toJson() {
+        return number;
+    }
+
+    Map<String, Object> declaration() {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("type", type.spelling());
+        json.put("kind", kind);
+        json.putAll(options);
+        return json;
+    }
+}

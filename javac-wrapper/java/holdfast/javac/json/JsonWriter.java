@@ -1,0 +1,73 @@
+package holdfast.javac.json;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Writes maps, lists, strings, numbers, booleans and null as one line of ASCII JSON. The plugin shares a class path with
+ * the build's annotation processors, so it brings no library that could clash with theirs.
+ */
+public final class JsonWriter {
+    private final StringBuilder text = new StringBuilder();
+
+    private JsonWriter() {}
+
+    /** The JSON text of a value. */
+    public static String write(Object value) {
+        JsonWriter writer = new JsonWriter();
+        writer.value(value);
+        return writer.text.toString();
+    }
+
+    private void value(Object value) {
+        if (value instanceof String string) {
+            string(string);
+        } else if (value instanceof List<?> list) {
+            list(list);
+        } else if (value instanceof Map<?, ?> map) {
+            map(map);
+        } else {
+            text.append(value);
+        }
+    }
+
+    private void list(List<?> list) {
+        text.append('[');
+        String separator = "";
+        for (Object element : list) {
+            text.append(separator);
+            value(element);
+            separator = ",";
+        }
+        text.append(']');
+    }
+
+    private void map(Map<?, ?> map) {
+        text.append('{');
+        String separator = "";
+        for (Map.Entry<?, ?> entry : map.entrySet()) {
+            text.append(separator);
+            value(entry.getKey());
+            text.append(':');
+            value(entry.getValue());
+            separator = ",";
+        }
+        text.append('}');
+    }
+
+    private void string(String string) {
+        text.append('"');
+        for (int i = 0; i < string.length(); i++) {
+            char c = string.charAt(i);
+            if (c == '"' || c == '\\') {
+                text.append('\\').append(c);
+            } else if (c < ' ' || c > '~') {
+                String digits = Integer.toHexString(c);
+                text.append("\\u").append("0".repeat(4 - digits.length())).append(digits);
+            } else {
+                text.append(c);
+            }
+        }
+        text.append('"');
+    }
+}

@@ -1,0 +1,88 @@
+package holdfast.javac.lower;
+
+import static holdfast.javac.internal.JavacInternals.typeOf;
+
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.NewArrayTree;
+import holdfast.javac.ir.Constant;
+import holdfast.javac.ir.IrType;
+import holdfast.javac.ir.Operand;
+import java.util.ArrayList;
+import java.util.List;
+import javax.lang.model.element.Element;
+import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.TypeMirror;
+
+/** Lowers the creation of arrays. */
+final class Arrays {
+    /** A longer array's initial elements are left arbitrary, since each one costs a store. */
+    private static final int MOST_INITIAL_ELEMENTS = 32;
+
+    private final Lowering lowering;
+
+    Arrays(Lowering lowering) {
+        this.lowering = lowering;
+    }
+
+    Value create(NewArrayTree tree) {
+        return create(tree, new ArrayList<>());
+    }
+
+    /** Gives a local its first value, and a short new array in it its elements. */
+    void initialise(Element local, ExpressionTree initializer) {
+        if (!(initializer instanceof NewArrayTree creation) || lowering.locals.read(local).elements() == null) {
+            lowering.locals.write(local, lowering.expressions.lowerAs(initializer, local.asType()));
+            return;
+        }
+        List<Value> elements = new ArrayList<>();
+        lowering.locals.write(local, create(creation, elements));
+        if (elements.size() > MOST_INITIAL_ELEMENTS) {
+            return;
+        }
+        for (int i = 0; i < elements.size(); i++) {
+            Operand element = elements.get(i).operand();
+            lowering.code.emit("store", lowering.locals.read(local).elements(), element, new Constant(i));
+        }
+    }
+
+    private Value create(NewArrayTree tree, List<Value> elements) {
+        if (tree.getInitializers() != null) {
+            TypeMirror elementType = ((ArrayType) typeOf(tree)).getComponentType();
+            for (ExpressionTree initializer : tree.getInitializers()) {
+                elements.add(lowering.values.snapshot(lowering.expressions.lowerAs(initializer, elementType)));
+            }
+            return lowering.values.object(new Constant(elements.size()));
+        }
+        List<Value> dimensions = lowering.expressions.lowerAll(tree.getDimensions());
+        lowering.at(tree);
+        Value array = withLength(asInt(dimensions.get(0), typeOf(tree.getDimensions().get(0))));
+        for (int i = 1; i < dimensions.size(); i++) {
+            Operand size = asInt(dimensions.get(i), typeOf(tree.getDimensions().get(i)));
+            lowering.failures.require("le", Constant.ZERO, size);
+        }
+        if (array.length() instanceof Constant length && length.value() <= MOST_INITIAL_ELEMENTS) {
+            while (elements.size() < length.value()) {
+                elements.add(new Value(Constant.ZERO));
+            }
+        }
+        return array;
+    }
+
+    /** A new array or String. A negative length throws. */
+    Value withLength(Operand length) {
+        if (length instanceof Constant constant && constant.value() >= 0) {
+            return lowering.values.object(length);
+        }
+        lowering.failures.require("le", Constant.ZERO, length);
+        return lowering.values.object(lowering.code.compute("copy", IrType.U31, length));
+    }
+
+    /** An index or size, which may be boxed. */
+    Operand asInt(Value value, TypeMirror type) {
+        if (Types.isIntegral(type)) {
+            return value.operand();
+        }
+        lowering.failures.requireNonNull(value);
+        return lowering.code.approximate(IrType.I32);
+    }
+}

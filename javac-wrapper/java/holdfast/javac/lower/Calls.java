@@ -1,0 +1,123 @@
+package holdfast.javac.lower;
+
+import static holdfast.javac.internal.JavacInternals.elementOf;
+import static holdfast.javac.internal.JavacInternals.typeOf;
+
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.MemberSelectTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.NewClassTree;
+import holdfast.javac.ir.Code;
+import holdfast.javac.ir.IrType;
+import holdfast.javac.ir.Operand;
+import holdfast.javac.ir.Variable;
+import java.util.ArrayList;
+import java.util.List;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.type.ExecutableType;
+import javax.lang.model.type.TypeMirror;
+
+/** Lowers calls: to a library method with a model, to a method of this class that the engine can follow, or unknown. */
+final class Calls {
+    private final Lowering lowering;
+    private final Code code;
+    private final Library library;
+
+    Calls(Lowering lowering) {
+        this.lowering = lowering;
+        code = lowering.code;
+        library = new Library(lowering);
+    }
+
+    Value lower(MethodInvocationTree tree) {
+        ExecutableElement method = (ExecutableElement) elementOf(tree.getMethodSelect());
+        Value receiver = Value.NONE;
+        if (tree.getMethodSelect() instanceof MemberSelectTree select) {
+            receiver = lowering.expressions.lowerQualifier(select);
+            for (ExpressionTree argument : tree.getArguments()) {
+                receiver = lowering.expressions.keptDuring(receiver, argument);
+            }
+        }
+        List<Value> arguments = lowerArguments(method, tree.getArguments());
+        lowering.at(tree);
+        if (receiver.operand() != null && !method.getModifiers().contains(Modifier.STATIC)) {
+            lowering.failures.requireNonNull(receiver);
+        }
+
+        Value modelled = library.call(new Library.Call(tree, method, receiver, arguments));
+        if (modelled != null) {
+            return modelled;
+        }
+        if (lowering.unit.canFollow(method)) {
+            return follow(method, receiver, arguments, typeOf(tree));
+        }
+        runUnknownCode();
+        return lowering.values.unknown(typeOf(tree));
+    }
+
+    Value lower(NewClassTree tree) {
+        if (tree.getEnclosingExpression() != null) {
+            lowering.failures.requireNonNull(lowering.expressions.lower(tree.getEnclosingExpression()));
+        }
+        lowering.expressions.lowerAll(tree.getArguments());
+        lowering.at(tree);
+        if (!Library.isHarmlessCreation(tree)) {
+            runUnknownCode();
+        }
+        return lowering.values.object(null);
+    }
+
+    /** Code that may write any field or element, and may never return. */
+    void runUnknownCode() {
+        Variable returned = code.temporary(IrType.U1);
+        code.assign("call", returned, null, List.of(), null, "approx", false);
+        code.emit("assume", returned);
+        lowering.heap.forgetReachable();
+    }
+
+    /** The arguments, converted to the parameters' types unless their number can vary. */
+    private List<Value> lowerArguments(ExecutableElement method, List<? extends ExpressionTree> trees) {
+        List<Value> values = lowering.expressions.lowerAll(trees);
+        if (method.isVarArgs() || method.getKind() != ElementKind.METHOD) {
+            return values;
+        }
+        for (int i = 0; i < values.size(); i++) {
+            TypeMirror parameter = ((ExecutableType) method.asType()).getParameterTypes().get(i);
+            values.set(i, lowering.values.convert(values.get(i), typeOf(trees.get(i)), parameter));
+        }
+        return values;
+    }
+
+    /** The arguments have the layout that {@link Lowering} gives parameters. */
+    private Value follow(ExecutableElement method, Value receiver, List<Value> arguments, TypeMirror resultType) {
+        List<Operand> operands = new ArrayList<>();
+        boolean isOwn = lowering.function.owner().equals(method.getEnclosingElement());
+        if (lowering.hasSelf(method)) {
+            Operand implicit = isOwn ? lowering.self : null;
+            Operand known = receiver.operand() == null ? implicit : receiver.operand();
+            operands.add(known == null ? lowering.values.object(null).operand() : known);
+        }
+        for (int i = 0; i < arguments.size(); i++) {
+            TypeMirror type = method.getParameters().get(i).asType();
+            if (Types.of(type) != null) {
+                operands.add(arguments.get(i).operand());
+            }
+            if (Types.hasLength(type)) {
+                operands.add(lowering.values.lengthOf(arguments.get(i)));
+            }
+        }
+        if (!isOwn || method.getModifiers().contains(Modifier.SYNCHRONIZED)) {
+            // The other class's initialiser may run first, or another thread that holds the lock.
+            lowering.heap.forgetReachable();
+        }
+        IrType type = Types.of(method.getReturnType());
+        Variable result = type == null ? null : code.temporary(type);
+        lowering.heap.call(result, lowering.unit.symbolOf(method), operands);
+        if (method.getModifiers().contains(Modifier.SYNCHRONIZED)) {
+            lowering.heap.forgetReachable();
+        }
+        return lowering.values.convert(new Value(result), method.getReturnType(), resultType);
+    }
+}

@@ -1,0 +1,134 @@
+package holdfast.javac.lower;
+
+import static holdfast.javac.internal.JavacInternals.constantOf;
+import static holdfast.javac.internal.JavacInternals.elementOf;
+import static holdfast.javac.internal.JavacInternals.typeOf;
+
+import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.BindingPatternTree;
+import com.sun.source.tree.CaseTree;
+import com.sun.source.tree.ConditionalExpressionTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.InstanceOfTree;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.UnaryTree;
+import com.sun.source.util.TreeScanner;
+import holdfast.javac.ir.Block;
+import holdfast.javac.ir.Code;
+import holdfast.javac.ir.Constant;
+import holdfast.javac.ir.IrType;
+import holdfast.javac.ir.Operand;
+import javax.lang.model.element.Element;
+import javax.lang.model.type.TypeMirror;
+
+/** Lowers the expressions that branch: the short-circuit operators, the conditional, and patterns. */
+final class Conditions {
+    private final Lowering lowering;
+    private final Code code;
+
+    Conditions(Lowering lowering) {
+        this.lowering = lowering;
+        code = lowering.code;
+    }
+
+    /** Ends the open block with a jump on a boolean or Boolean. */
+    void branch(ExpressionTree condition, Block whenTrue, Block whenFalse) {
+        ExpressionTree tree = Survey.withoutParentheses(condition);
+        Tree.Kind kind = constantOf(tree) == null ? tree.getKind() : Tree.Kind.OTHER;
+        Block second = new Block();
+        switch (kind) {
+            case LOGICAL_COMPLEMENT -> branch(((UnaryTree) tree).getExpression(), whenFalse, whenTrue);
+            case CONDITIONAL_AND -> {
+                branch(((BinaryTree) tree).getLeftOperand(), second, whenFalse);
+                code.start(second);
+                branch(((BinaryTree) tree).getRightOperand(), whenTrue, whenFalse);
+            }
+            case CONDITIONAL_OR -> {
+                branch(((BinaryTree) tree).getLeftOperand(), whenTrue, second);
+                code.start(second);
+                branch(((BinaryTree) tree).getRightOperand(), whenTrue, whenFalse);
+            }
+            default -> code.branch(truthOf(tree), whenTrue, whenFalse);
+        }
+    }
+
+    private Operand truthOf(ExpressionTree tree) {
+        Value value = lowering.expressions.lower(tree);
+        if (Types.isIntegral(typeOf(tree))) {
+            return value.operand();
+        }
+        lowering.failures.requireNonNull(value);
+        return code.approximate(IrType.U1);
+    }
+
+    /** The value of a short-circuit operator or a negation. */
+    Value lowerLogical(ExpressionTree tree) {
+        Slot result = lowering.values.slotFor(typeOf(tree));
+        Block whenTrue = new Block();
+        Block whenFalse = new Block();
+        Block done = new Block();
+        branch(tree, whenTrue, whenFalse);
+        code.start(whenTrue);
+        result.write(code, new Value(Constant.ONE));
+        code.jump(done);
+        code.start(whenFalse);
+        result.write(code, new Value(Constant.ZERO));
+        code.start(done);
+        return result.read();
+    }
+
+    Value lower(ConditionalExpressionTree tree) {
+        TypeMirror type = typeOf(tree);
+        Slot result = lowering.values.slotFor(type);
+        Block whenTrue = new Block();
+        Block whenFalse = new Block();
+        Block done = new Block();
+        branch(tree.getCondition(), whenTrue, whenFalse);
+        code.start(whenTrue);
+        result.write(code, lowering.expressions.lowerAs(tree.getTrueExpression(), type));
+        code.jump(done);
+        code.start(whenFalse);
+        result.write(code, lowering.expressions.lowerAs(tree.getFalseExpression(), type));
+        code.start(done);
+        return result.read();
+    }
+
+    Value lower(InstanceOfTree tree) {
+        Value tested = lowering.expressions.lower(tree.getExpression());
+        boolean isReference = Types.isReference(typeOf(tree.getExpression()));
+        Tree pattern = tree.getPattern();
+        if (pattern instanceof BindingPatternTree binding
+                && isReference
+                && Types.isReference(elementOf(binding.getVariable()).asType())) {
+            Element variable = elementOf(binding.getVariable());
+            lowering.locals.declare(variable);
+            lowering.locals.write(variable, tested);
+        } else if (pattern != null) {
+            lowering.calls.runUnknownCode();
+            bindUnknown(pattern);
+        }
+        Operand matches = code.approximate(IrType.U1);
+        if (!isReference) {
+            return new Value(matches);
+        }
+        return new Value(code.compute("select", IrType.U1, tested.operand(), matches, Constant.ZERO));
+    }
+
+    /** Gives arbitrary values to the bindings of a pattern, or of a case's labels and guard. */
+    void bindUnknown(Tree patternOrCase) {
+        Tree body = patternOrCase instanceof CaseTree clause ? clause.getBody() : null;
+        new TreeScanner<Void, Void>() {
+            @Override
+            public Void scan(Tree tree, Void unused) {
+                return tree == body || tree instanceof StatementTree ? null : super.scan(tree, null);
+            }
+
+            @Override
+            public Void visitBindingPattern(BindingPatternTree binding, Void unused) {
+                lowering.locals.declareUnknown(elementOf(binding.getVariable()));
+                return null;
+            }
+        }.scan(patternOrCase, null);
+    }
+}

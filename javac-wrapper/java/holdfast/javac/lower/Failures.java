@@ -1,0 +1,71 @@
+package holdfast.javac.lower;
+
+import holdfast.javac.ir.Code;
+import holdfast.javac.ir.Constant;
+import holdfast.javac.ir.IrType;
+import holdfast.javac.ir.Operand;
+import holdfast.javac.ir.Variable;
+
+/**
+ * The tests that the JVM makes before it dereferences, indexes or divides. A failure stops the function: the paths to
+ * handlers are added apart, by {@link Exits}.
+ */
+final class Failures {
+    private final Lowering lowering;
+    private final Code code;
+
+    Failures(Lowering lowering) {
+        this.lowering = lowering;
+        code = lowering.code;
+    }
+
+    void requireNonNull(Value reference) {
+        Operand operand = reference.operand();
+        if (code.isNonNull(operand)) {
+            return;
+        }
+        if (lowering.policy.contracts() && isObligation()) {
+            code.emit("check", "null", operand);
+        }
+        code.stopUnless(operand);
+        if (operand instanceof Variable variable) {
+            code.markNonNull(variable);
+        }
+    }
+
+    void requireIndex(Operand index, Operand length) {
+        if (isObligation()) {
+            code.emit("check", "index", index, length);
+        }
+        require("le", Constant.ZERO, index);
+        require("lt", index, length);
+    }
+
+    /** Requires {@code 0 <= position <= limit}, as for the ends of a substring. */
+    void requirePosition(Operand position, Operand limit) {
+        if (isObligation()) {
+            code.emit("check", "index", position, code.compute("add", IrType.U32, limit, Constant.ONE));
+        }
+        require("le", Constant.ZERO, position);
+        require("le", position, limit);
+    }
+
+    void requireDivisor(Operand divisor) {
+        if (divisor instanceof Constant constant && constant.value() != 0) {
+            return;
+        }
+        if (isObligation()) {
+            code.emit("check", "divisor", divisor);
+        }
+        require("ne", divisor, Constant.ZERO);
+    }
+
+    /** Stops unless a comparison holds. */
+    void require(String comparison, Operand left, Operand right) {
+        code.stopUnless(code.compute(comparison, IrType.U1, left, right));
+    }
+
+    private boolean isObligation() {
+        return lowering.policy.listsCaughtFailures() || !lowering.exits.mayCatchFailure();
+    }
+}

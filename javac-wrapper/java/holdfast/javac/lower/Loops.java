@@ -1,0 +1,141 @@
+package holdfast.javac.lower;
+
+import static holdfast.javac.internal.JavacInternals.elementOf;
+import static holdfast.javac.internal.JavacInternals.typeOf;
+
+import com.sun.source.tree.DoWhileLoopTree;
+import com.sun.source.tree.EnhancedForLoopTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.ForLoopTree;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.WhileLoopTree;
+import holdfast.javac.ir.Block;
+import holdfast.javac.ir.Code;
+import holdfast.javac.ir.Constant;
+import holdfast.javac.ir.IrType;
+import holdfast.javac.ir.Operand;
+import holdfast.javac.ir.Variable;
+import java.util.List;
+import javax.lang.model.element.Element;
+import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.TypeMirror;
+
+/** Lowers the four loops. Each gets an empty head block of its own, which comes before its test. */
+final class Loops {
+    private final Lowering lowering;
+    private final Code code;
+
+    Loops(Lowering lowering) {
+        this.lowering = lowering;
+        code = lowering.code;
+    }
+
+    void lower(WhileLoopTree tree) {
+        lowerTestFirst(tree, tree.getCondition(), tree.getStatement(), List.of());
+    }
+
+    void lower(ForLoopTree tree) {
+        int scope = lowering.locals.openScope();
+        for (StatementTree initializer : tree.getInitializer()) {
+            lowering.statements.lower(initializer);
+        }
+        Block done = new Block();
+        lowerTestFirst(tree, tree.getCondition(), tree.getStatement(), tree.getUpdate());
+        lowering.locals.closeScope(scope);
+        code.start(done);
+    }
+
+    private void lowerTestFirst(
+            StatementTree loop, ExpressionTree condition, StatementTree body, List<? extends StatementTree> steps) {
+        Block head = startHead(loop);
+        Block done = new Block();
+        if (condition != null) {
+            Block entered = new Block();
+            lowering.conditions.branch(condition, entered, done);
+            code.start(entered);
+        }
+        lowerBody(loop, body, done);
+        for (StatementTree step : steps) {
+            lowering.statements.lower(step);
+        }
+        repeat(loop, head, done);
+    }
+
+    void lower(DoWhileLoopTree tree) {
+        Block head = startHead(tree);
+        Block again = new Block();
+        Block done = new Block();
+        lowerBody(tree, tree.getStatement(), done);
+        lowering.conditions.branch(tree.getCondition(), again, done);
+        code.start(again);
+        repeat(tree, head, done);
+    }
+
+    void lower(EnhancedForLoopTree tree) {
+        Value source = lowering.values.snapshot(lowering.expressions.lower(tree.getExpression()));
+        lowering.at(tree);
+        lowering.failures.requireNonNull(source);
+        if (typeOf(tree.getExpression()) instanceof ArrayType array) {
+            lowerOverArray(tree, source, array.getComponentType());
+            return;
+        }
+        Block head = startHead(tree);
+        Block entered = new Block();
+        Block done = new Block();
+        lowering.calls.runUnknownCode();
+        code.branch(code.approximate(IrType.U1), entered, done);
+        code.start(entered);
+        lowerBodyWith(tree, lowering.values.unknown(elementOf(tree.getVariable()).asType()), done);
+        repeat(tree, head, done);
+    }
+
+    private void lowerOverArray(EnhancedForLoopTree tree, Value source, TypeMirror elementType) {
+        Operand length = lowering.values.lengthOf(source);
+        // The body may put another array in the field that this one came from.
+        Value array = source.heapVersion() == Value.STABLE ? source : new Value(source.operand());
+        Variable index = code.compute("copy", IrType.U31, Constant.ZERO);
+        Block head = startHead(tree);
+        Block entered = new Block();
+        Block done = new Block();
+        code.branch(code.compute("lt", IrType.U1, index, length), entered, done);
+        code.start(entered);
+        Value element = lowering.heap.load(array, index, elementType);
+        TypeMirror variableType = elementOf(tree.getVariable()).asType();
+        lowerBodyWith(tree, lowering.values.convert(element, elementType, variableType), done);
+        code.assign("add", index, index, Constant.ONE);
+        repeat(tree, head, done);
+    }
+
+    private void lowerBodyWith(EnhancedForLoopTree tree, Value element, Block done) {
+        Element variable = elementOf(tree.getVariable());
+        int scope = lowering.locals.openScope();
+        lowering.locals.declare(variable);
+        lowering.locals.write(variable, element);
+        lowerBody(tree, tree.getStatement(), done);
+        lowering.locals.closeScope(scope);
+    }
+
+    private Block startHead(StatementTree loop) {
+        Block head = new Block();
+        lowering.at(loop);
+        lowering.locals.enterLoop();
+        code.start(head);
+        lowering.markSite(lowering.sites.loops, loop);
+        code.start(new Block());
+        return head;
+    }
+
+    private void lowerBody(StatementTree loop, StatementTree body, Block done) {
+        Block next = new Block();
+        lowering.exits.push(new Exits.Target(loop, done, next, null));
+        lowering.statements.lower(body);
+        lowering.exits.pop();
+        code.start(next);
+    }
+
+    private void repeat(StatementTree loop, Block head, Block done) {
+        lowering.at(loop);
+        code.jump(head);
+        code.start(done);
+    }
+}

@@ -1,0 +1,122 @@
+package holdfast.javac.lower;
+
+import static holdfast.javac.internal.JavacInternals.elementOf;
+
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
+import holdfast.javac.ir.Code;
+import holdfast.javac.ir.IrType;
+import holdfast.javac.ir.Variable;
+import java.util.Map;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+
+/** Lowers one function. It holds the state that the classes for each kind of construct share, and those classes. */
+final class Lowering {
+    final Unit unit;
+    final Policy policy;
+    final Function function;
+    final Survey survey;
+    final Code code = new Code();
+    final Sites sites = new Sites();
+
+    final Values values;
+    final Failures failures;
+    final Locals locals;
+    final Heap heap;
+    final Exits exits;
+    final Statements statements;
+    final Loops loops;
+    final Switches switches;
+    final Conditions conditions;
+    final Expressions expressions;
+    final Operators operators;
+    final Places places;
+    final Arrays arrays;
+    final Calls calls;
+
+    /** The variable for {@code this}; null when its fields are not modelled. */
+    Variable self;
+
+    int switchExpressionDepth;
+
+    Lowering(Unit unit, Function function, Survey survey) {
+        this.unit = unit;
+        this.function = function;
+        this.survey = survey;
+        policy = unit.policy();
+        values = new Values(this);
+        failures = new Failures(this);
+        locals = new Locals(this);
+        heap = new Heap(this);
+        exits = new Exits(this);
+        statements = new Statements(this);
+        loops = new Loops(this);
+        switches = new Switches(this);
+        conditions = new Conditions(this);
+        expressions = new Expressions(this);
+        operators = new Operators(this);
+        places = new Places(this);
+        arrays = new Arrays(this);
+        calls = new Calls(this);
+    }
+
+    /** Adds the function's body to its JSON. */
+    void run(Map<String, Object> json) {
+        at(function.declaration());
+        sites.neighbour = function.method() == null ? survey.firstOwnLocal : function.method();
+        declareParameters();
+        sites.entry = new Sites.Site(function.body(), locals.readable());
+        // What a lambda is given or captures is up to code that the engine does not see.
+        if (function.method() == null) {
+            for (VariableTree parameter : function.parameters()) {
+                locals.declareUnknown(elementOf(parameter));
+            }
+        }
+        for (Element captured : survey.captured()) {
+            locals.declareUnknown(captured);
+        }
+        statements.begin();
+        if (function.body() instanceof StatementTree block) {
+            statements.lower(block);
+        } else {
+            expressions.discard((ExpressionTree) function.body());
+        }
+        code.finish(json);
+    }
+
+    /** In order: {@code this} if it is modelled, then each parameter that is not a float, followed by its length. */
+    private void declareParameters() {
+        if (function.method() == null) {
+            return;
+        }
+        if (hasSelf(function.method())) {
+            self = code.variable(IrType.PTR, "parameter", "this");
+            self.hide();
+            code.emit("assume", self);
+            code.markNonNull(self);
+        }
+        for (VariableTree parameter : function.parameters()) {
+            locals.declareParameter(elementOf(parameter));
+        }
+    }
+
+    boolean hasSelf(ExecutableElement method) {
+        return policy.unsharedHeap() && !method.getModifiers().contains(Modifier.STATIC);
+    }
+
+    /** Gives the statements that follow a tree's line. */
+    void at(Tree tree) {
+        code.setLine(unit.lineOf(tree));
+    }
+
+    /** Notes that checks for the open block go at a tree. A handler cannot go where operands may be on the stack. */
+    void markSite(Map<Integer, Sites.Site> sitesByBlock, Tree tree) {
+        if (code.openBlock() != null && switchExpressionDepth == 0) {
+            sitesByBlock.put(code.openBlock().number(), new Sites.Site(tree, locals.readable()));
+        }
+    }
+}

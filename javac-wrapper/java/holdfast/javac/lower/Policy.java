@@ -1,0 +1,36 @@
+package holdfast.javac.lower;
+
+/**
+ * How much of Java one lowering models. A build trusts the least, because its facts become checks that must survive
+ * races, reflection, mocked methods and any mix of -ea and -da.
+ *
+ * @param purpose what the unit is for
+ * @param unsharedHeap assume that no other thread, and no reflection, writes a field or an array element
+ * @param contracts facts about parameters and results are wanted too
+ * @param everyFunction also lower the functions that have no loop and no assert
+ */
+public record Policy(Purpose purpose, boolean unsharedHeap, boolean contracts, boolean everyFunction) {
+    /** The commands that lower Java. */
+    public enum Purpose {
+        BUILD,
+        PROVE,
+        ANNOTATE
+    }
+
+    boolean assumesAssertsRun() {
+        return purpose != Purpose.BUILD;
+    }
+
+    boolean followsCalls() {
+        return purpose != Purpose.BUILD || contracts;
+    }
+
+    boolean modelsElements() {
+        return purpose == Purpose.PROVE || unsharedHeap;
+    }
+
+    /** A failure that the function catches dooms nothing, so only prove wants a verdict on it. */
+    boolean listsCaughtFailures() {
+        return purpose == Purpose.PROVE;
+    }
+}

@@ -1,0 +1,116 @@
+package holdfast.javac.lower;
+
+import static holdfast.javac.internal.JavacInternals.constantOfLabel;
+import static holdfast.javac.internal.JavacInternals.labelsOf;
+import static holdfast.javac.internal.JavacInternals.statementsOf;
+import static holdfast.javac.internal.JavacInternals.typeOf;
+
+import com.sun.source.tree.CaseTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.SwitchExpressionTree;
+import com.sun.source.tree.SwitchTree;
+import com.sun.source.tree.Tree;
+import holdfast.javac.ir.Block;
+import holdfast.javac.ir.Code;
+import holdfast.javac.ir.IrType;
+import holdfast.javac.ir.Operand;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Lowers switch statements and expressions. Integers select exactly; for other selectors any case may be taken. */
+final class Switches {
+    private final Lowering lowering;
+    private final Code code;
+
+    Switches(Lowering lowering) {
+        this.lowering = lowering;
+        code = lowering.code;
+    }
+
+    void lower(SwitchTree tree) {
+        Block done = new Block();
+        lowerCases(new Exits.Target(tree, done, null, null), tree.getExpression(), tree.getCases(), done);
+        code.start(done);
+    }
+
+    Value lower(SwitchExpressionTree tree) {
+        Block done = new Block();
+        Block unmatched = new Block();
+        Slot result = lowering.values.slotFor(typeOf(tree));
+        lowering.switchExpressionDepth++;
+        lowerCases(new Exits.Target(tree, done, null, result), tree.getExpression(), tree.getCases(), unmatched);
+        lowering.switchExpressionDepth--;
+        code.start(unmatched);
+        code.stop();
+        code.start(done);
+        return result.read();
+    }
+
+    private void lowerCases(
+            Exits.Target target, ExpressionTree selector, List<? extends CaseTree> cases, Block unmatched) {
+        List<Block> starts = new ArrayList<>();
+        Block otherwise = unmatched;
+        for (CaseTree clause : cases) {
+            Block start = new Block();
+            starts.add(start);
+            if (labelsOf(clause).stream().anyMatch(Switches::isDefault)) {
+                otherwise = start;
+            }
+        }
+        Operand value = lowering.expressions.lower(selector).operand();
+        Map<Long, Block> constants = Types.isIntegral(typeOf(selector)) ? constantsOf(cases, starts) : null;
+        if (constants == null) {
+            selectAny(cases, starts, otherwise);
+        } else {
+            code.select(value, constants, otherwise);
+        }
+
+        int scope = lowering.locals.openScope();
+        lowering.exits.push(target);
+        for (int i = 0; i < cases.size(); i++) {
+            code.start(starts.get(i));
+            for (StatementTree statement : statementsOf(cases.get(i))) {
+                lowering.statements.lower(statement);
+            }
+            if (cases.get(i).getCaseKind() == CaseTree.CaseKind.RULE) {
+                code.jump(target.exit());
+            }
+        }
+        lowering.exits.pop();
+        lowering.locals.closeScope(scope);
+    }
+
+    /** Null when some label is neither an integer nor default. */
+    private static Map<Long, Block> constantsOf(List<? extends CaseTree> cases, List<Block> starts) {
+        Map<Long, Block> constants = new TreeMap<>();
+        for (int i = 0; i < cases.size(); i++) {
+            for (Tree label : labelsOf(cases.get(i))) {
+                if (constantOfLabel(label) instanceof Number number) {
+                    constants.put(number.longValue(), starts.get(i));
+                } else if (!isDefault(label)) {
+                    return null;
+                }
+            }
+        }
+        return constants;
+    }
+
+    /** A guard may not assign the locals around it, so it only adds bindings and calls. */
+    private void selectAny(List<? extends CaseTree> cases, List<Block> starts, Block otherwise) {
+        Map<Long, Block> choices = new TreeMap<>();
+        lowering.calls.runUnknownCode();
+        for (int i = 0; i < cases.size(); i++) {
+            lowering.conditions.bindUnknown(cases.get(i));
+            choices.put((long) i, starts.get(i));
+        }
+        code.select(code.approximate(IrType.I32), choices, otherwise);
+    }
+
+    private static boolean isDefault(Tree label) {
+        // The constant is a preview feature of JDK 17.
+        return label.getKind().name().equals("DEFAULT_CASE_LABEL");
+    }
+}

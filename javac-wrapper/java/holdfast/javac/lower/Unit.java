@@ -1,0 +1,203 @@
+package holdfast.javac.lower;
+
+import static holdfast.javac.internal.JavacInternals.positionOf;
+
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.LineMap;
+import com.sun.source.tree.Tree;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.Elements;
+
+/** Lowers one top-level class, which javac has attributed and found free of errors, to a unit of the IR. */
+public final class Unit {
+    /**
+     * A function of the unit.
+     *
+     * @param sites null when it was skipped
+     */
+    public record Lowered(Function function, Sites sites) {}
+
+    private static final Set<String> SERIALIZATION_HOOKS =
+            Set.of("readObject", "writeObject", "readObjectNoData", "readResolve", "writeReplace");
+
+    private final Policy policy;
+    private final LineMap lines;
+    private final Elements elements;
+    private final FunctionFinder finder = new FunctionFinder();
+    private final Map<Element, String> symbols = new HashMap<>();
+    private final List<Lowered> lowered = new ArrayList<>();
+    private final List<Map<String, Object>> bodies = new ArrayList<>();
+    private int loopCount;
+
+    public Unit(ClassTree topLevel, LineMap lines, Elements elements, Policy policy) {
+        this.policy = policy;
+        this.lines = lines;
+        this.elements = elements;
+        finder.scan(topLevel, null);
+        if (policy.followsCalls()) {
+            nameFollowableMethods();
+        }
+        for (Function function : finder.functions) {
+            Survey survey = Survey.of(function);
+            if (isWanted(function, survey)) {
+                lower(function, survey);
+            }
+        }
+        if (policy.contracts()) {
+            markPrivateMethods();
+        }
+    }
+
+    /** In the order that the engine's answer numbers them. */
+    public List<Lowered> functions() {
+        return lowered;
+    }
+
+    public int loopCount() {
+        return loopCount;
+    }
+
+    public Map<String, Object> toJson(String file, String className) {
+        Map<String, Object> casts = new LinkedHashMap<>();
+        casts.put("i8", "byte");
+        casts.put("i16", "short");
+        casts.put("u16", "char");
+        casts.put("i32", "int");
+        casts.put("i64", "long");
+        Map<String, Object> language = new LinkedHashMap<>();
+        language.put("pointer_bits", Long.SIZE);
+        language.put("pointer_arithmetic", false);
+        language.put("widest", Long.SIZE);
+        language.put("placement", "head");
+        language.put("necessary", false);
+        language.put("null", "null");
+        language.put("casts", casts);
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("format", "holdfast-ir");
+        json.put("version", 1);
+        json.put("file", file);
+        json.put("output", className);
+        json.put("language", language);
+        json.put("functions", bodies);
+        return json;
+    }
+
+    private boolean isWanted(Function function, Survey survey) {
+        if (!survey.loops.isEmpty() || !survey.asserts.isEmpty()) {
+            return true;
+        }
+        boolean isImplicit = function.method() != null
+                && elements.getOrigin(function.method()) != Elements.Origin.EXPLICIT;
+        return policy.followsCalls() || policy.everyFunction() && function.method() != null && !isImplicit;
+    }
+
+    private void lower(Function function, Survey survey) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("name", function.name());
+        json.put("line", lineOf(function.declaration()));
+        // Overloads share a name, and a call must not reach the wrong one.
+        json.put("symbol", symbols.getOrDefault(function.method(), signatureOf(function)));
+        if (policy.purpose() == Policy.Purpose.ANNOTATE && hasDefaultSerialVersion(function.owner())) {
+            json.put("helper", true);
+        }
+        Sites sites = null;
+        try {
+            Lowering lowering = new Lowering(this, function, survey);
+            lowering.run(json);
+            sites = lowering.sites;
+        } catch (Unsupported unsupported) {
+            skip(json, survey, unsupported.getMessage());
+        } catch (StackOverflowError overflow) {
+            skip(json, survey, "it is nested too deeply");
+        }
+        loopCount += survey.loops.size();
+        lowered.add(new Lowered(function, sites));
+        bodies.add(json);
+    }
+
+    /** A class's first assert statement changes that number, and old serialised objects then no longer load. */
+    private static boolean hasDefaultSerialVersion(TypeElement type) {
+        return type.getKind() == ElementKind.CLASS
+                && Types.isSerializable(type)
+                && type.getEnclosedElements().stream()
+                        .noneMatch(member -> member.getSimpleName().contentEquals("serialVersionUID"));
+    }
+
+    private void skip(Map<String, Object> json, Survey survey, String reason) {
+        json.put("skipped", reason);
+        json.put("loop_lines", survey.loops.stream().map(this::lineOf).toList());
+        json.put("assert_lines", survey.asserts.stream().map(this::lineOf).toList());
+    }
+
+    private void nameFollowableMethods() {
+        for (Function function : finder.functions) {
+            ExecutableElement method = function.method();
+            if (method == null || method.getKind() != ElementKind.METHOD || method.isVarArgs()) {
+                continue;
+            }
+            Set<Modifier> modifiers = method.getModifiers();
+            if (modifiers.contains(Modifier.PRIVATE)
+                    || modifiers.contains(Modifier.STATIC)
+                    || modifiers.contains(Modifier.FINAL)
+                    || function.owner().getModifiers().contains(Modifier.FINAL)) {
+                symbols.put(method, signatureOf(function));
+            }
+        }
+    }
+
+    /** Says of each private method whether the calls in this unit are all that there are, reflection aside. */
+    private void markPrivateMethods() {
+        boolean seesEveryCall = lowered.stream().allMatch(function -> function.sites() != null);
+        for (int i = 0; i < lowered.size(); i++) {
+            ExecutableElement method = lowered.get(i).function().method();
+            if (canFollow(method) && method.getModifiers().contains(Modifier.PRIVATE)) {
+                boolean isCalledByName = !method.getAnnotationMirrors().isEmpty()
+                        || SERIALIZATION_HOOKS.contains(method.getSimpleName().toString());
+                bodies.get(i).put("static", true);
+                bodies.get(i).put("escapes", !seesEveryCall || isCalledByName || finder.referenced.contains(method));
+            }
+        }
+    }
+
+    private String signatureOf(Function function) {
+        String member = function.method() == null ? function.name() : function.method().toString();
+        return binaryNameOf(function.owner()) + "." + member;
+    }
+
+    Policy policy() {
+        return policy;
+    }
+
+    boolean canFollow(ExecutableElement method) {
+        return symbols.containsKey(method);
+    }
+
+    String symbolOf(ExecutableElement method) {
+        return symbols.get(method);
+    }
+
+    String binaryNameOf(Element type) {
+        return elements.getBinaryName((TypeElement) type).toString();
+    }
+
+    /** Null unless the field always holds an array of one length, or null. */
+    Integer tableLength(Element field) {
+        return finder.tableLengths.get(field);
+    }
+
+    /** Generated code may have no position; its line is 0. */
+    int lineOf(Tree tree) {
+        int position = positionOf(tree);
+        return position < 0 ? 0 : (int) lines.getLineNumber(position);
+    }
+}

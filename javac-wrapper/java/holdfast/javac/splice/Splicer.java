@@ -1,0 +1,245 @@
+package holdfast.javac.splice;
+
+import static holdfast.javac.internal.JavacInternals.elementOf;
+
+import com.sun.source.tree.BlockTree;
+import com.sun.source.tree.EnhancedForLoopTree;
+import com.sun.source.tree.ExpressionStatementTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.ForLoopTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.ReturnTree;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.WhileLoopTree;
+import holdfast.javac.internal.JavacInternals;
+import holdfast.javac.json.Json;
+import holdfast.javac.lower.Function;
+import holdfast.javac.lower.Sites;
+import holdfast.javac.lower.Survey;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+
+/** Puts a plan's checks into one function's tree, and drops those that would change anything but its length. */
+public final class Splicer {
+    /** The statements that are waiting to go into one site. */
+    private static final class Pending {
+        final List<StatementTree> before = new ArrayList<>();
+        final List<StatementTree> checks = new ArrayList<>();
+        int checksBefore;
+        Element result;
+    }
+
+    private final JavacInternals javac;
+    private final Function function;
+    private final Sites sites;
+    private final String onFail;
+    private final List<Element> captured;
+    private final Map<Tree, Pending> pending = new LinkedHashMap<>();
+    private long nodesLeft;
+    private int checkCount;
+    private int loopCount;
+
+    /** The action on failure may be null, for the grade's own. */
+    public Splicer(JavacInternals javac, Function function, Sites sites, String onFail) {
+        this.javac = javac;
+        this.function = function;
+        this.sites = sites;
+        this.onFail = onFail;
+        captured = Survey.of(function).captured();
+        nodesLeft = Room.nodesLeftIn(function);
+    }
+
+    /** Builds a check, and changes nothing yet. */
+    public void add(Json check) {
+        if (sites.neighbour() == null) {
+            return;
+        }
+        if (check.get("head").isPresent()) {
+            attempt(() -> addToLoop(check));
+        } else if (check.get("returns").isPresent()) {
+            for (Json block : check.get("returns").elements()) {
+                attempt(() -> addToReturn(check, sites.returnAt(block.number())));
+            }
+        } else if (isOnlyAt(check, 0) && function.method() != null) {
+            attempt(() -> addToEntry(check));
+        }
+    }
+
+    public void apply() {
+        for (Map.Entry<Tree, Pending> entry : pending.entrySet()) {
+            Tree tree = entry.getKey();
+            if (tree == function.body()) {
+                applyToEntry(entry.getValue());
+            } else if (tree instanceof ReturnTree exit) {
+                applyToReturn(exit, entry.getValue());
+            } else {
+                applyToLoop(tree, entry.getValue());
+            }
+        }
+    }
+
+    public int checkCount() {
+        return checkCount;
+    }
+
+    /** How many loops got a check. */
+    public int loopCount() {
+        return loopCount;
+    }
+
+    private static void attempt(Runnable addition) {
+        try {
+            addition.run();
+        } catch (Unspliceable dropped) {
+            // No other check relies on this one being tested.
+        }
+    }
+
+    private static void require(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new Unspliceable(otherwise);
+        }
+    }
+
+    private static boolean isOnlyAt(Json check, int block) {
+        List<Json> points = check.get("points").elements();
+        return points.size() == 1
+                && points.get(0).elements().size() == 1
+                && points.get(0).get(0).number() == block;
+    }
+
+    private void addToLoop(Json check) {
+        int head = check.get("head").number();
+        Sites.Site site = sites.loopAt(head);
+        require(site != null, "no loop can take a check there");
+        Tree loop = site.tree();
+        boolean isAtHead = isOnlyAt(check, head);
+        require(isAtHead || check.get("grade").text().equals("necessary"), "it is not at the loop's head");
+        require(!isAtHead || !Room.of(conditionOf(loop)).hasNumberedParts(), "the loop's test cannot be moved");
+
+        CheckBuilder builder = new CheckBuilder(javac, sites, site, null);
+        StatementTree statement = build(builder, check, loop);
+        boolean remembers = !builder.entryValues().isEmpty();
+        require(isAtHead && !remembers || canPrecede(loop), "nothing can go before the loop");
+        require(!remembers || !Room.of(loop).showsSlots(javac.keepsVariableNames()), "a new local would show");
+
+        Pending waiting = pendingAt(loop);
+        waiting.before.addAll(builder.entryValues());
+        if (isAtHead) {
+            waiting.checks.add(statement);
+        } else {
+            waiting.before.add(statement);
+            waiting.checksBefore++;
+        }
+    }
+
+    private static ExpressionTree conditionOf(Tree loop) {
+        if (loop instanceof ForLoopTree counted) {
+            return counted.getCondition();
+        }
+        return loop instanceof WhileLoopTree tested ? tested.getCondition() : null;
+    }
+
+    /** Code before a for-each runs before its expression, which must therefore do nothing. */
+    private boolean canPrecede(Tree loop) {
+        boolean hasEffects =
+                loop instanceof EnhancedForLoopTree each && each.getExpression().getKind() != Tree.Kind.IDENTIFIER;
+        return captured.size() <= 1 && !hasEffects && !Room.of(conditionOf(loop)).hasNumberedParts();
+    }
+
+    private void applyToLoop(Tree loop, Pending waiting) {
+        javac.placeAt(loop);
+        int added = waiting.checksBefore;
+        if (!waiting.checks.isEmpty()) {
+            Runnable undo = javac.insertAtHead(loop, waiting.checks);
+            // Their order decides the parameters of a lambda's method and the fields of a local class.
+            if (captured.size() > 1 && !Survey.of(function).captured().equals(captured)) {
+                undo.run();
+                return;
+            }
+            added += waiting.checks.size();
+        }
+        if (!waiting.before.isEmpty()) {
+            javac.placeAt(loop);
+            javac.insertBeforeLoop(function.body(), loop, waiting.before);
+        }
+        checkCount += added;
+        loopCount++;
+    }
+
+    private void addToEntry(Json check) {
+        require(entryIndex() >= 0, "statements come before the call of another constructor");
+        CheckBuilder builder = new CheckBuilder(javac, sites, sites.entry(), null);
+        StatementTree statement = build(builder, check, function.declaration());
+        require(builder.entryValues().isEmpty(), "there is no loop to remember values from");
+        pendingAt(function.body()).checks.add(statement);
+    }
+
+    /** Where a method's first check goes: in a constructor, after this(...) or super(...). Negative for nowhere. */
+    private int entryIndex() {
+        if (function.method().getKind() != ElementKind.CONSTRUCTOR) {
+            return 0;
+        }
+        List<? extends StatementTree> statements = ((BlockTree) function.body()).getStatements();
+        boolean startsWithCall = !statements.isEmpty()
+                && statements.get(0) instanceof ExpressionStatementTree first
+                && first.getExpression() instanceof MethodInvocationTree call
+                && elementOf(call).getKind() == ElementKind.CONSTRUCTOR
+                && !Survey.of(call).assignsLocals();
+        return startsWithCall ? 1 : -1;
+    }
+
+    private void applyToEntry(Pending waiting) {
+        javac.insertInBlock(function.body(), entryIndex(), waiting.checks);
+        checkCount += waiting.checks.size();
+    }
+
+    private void addToReturn(Json check, Sites.Site site) {
+        require(site != null && captured.size() <= 1, "no return can take a check there");
+        ExpressionTree returned = ((ReturnTree) site.tree()).getExpression();
+        require(returned == null || function.result() != null, "the result is not modelled");
+        require(!Room.of(returned).hasNumberedParts(), "a new local would show");
+        Pending waiting = pendingAt(site.tree());
+        if (returned != null && waiting.result == null) {
+            waiting.result = javac.newLocal(function.result(), sites.neighbour());
+        }
+        CheckBuilder builder = new CheckBuilder(javac, sites, site, waiting.result);
+        StatementTree statement = build(builder, check, site.tree());
+        require(builder.entryValues().isEmpty(), "there is no loop to remember values from");
+        waiting.checks.add(statement);
+    }
+
+    private void applyToReturn(ReturnTree exit, Pending waiting) {
+        if (waiting.checks.isEmpty()) {
+            return;
+        }
+        javac.placeAt(exit);
+        List<StatementTree> statements = new ArrayList<>(waiting.checks);
+        if (waiting.result == null) {
+            statements.add(javac.returning(null));
+        } else {
+            statements.add(0, javac.declare(waiting.result, exit.getExpression()));
+            statements.add(javac.returning(javac.read(waiting.result)));
+        }
+        javac.replaceStatement(function.body(), exit, statements);
+        checkCount += waiting.checks.size();
+    }
+
+    private StatementTree build(CheckBuilder builder, Json check, Tree place) {
+        javac.placeAt(place);
+        StatementTree statement = builder.build(check, onFail);
+        long nodes = Room.of(statement).nodes();
+        require(nodes <= nodesLeft, "the method would grow too large");
+        nodesLeft -= nodes;
+        return statement;
+    }
+
+    private Pending pendingAt(Tree site) {
+        return pending.computeIfAbsent(site, unused -> new Pending());
+    }
+}

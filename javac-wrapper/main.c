@@ -1,0 +1,163 @@
+/* holdfast-javac stands in for javac. It runs the real one with Holdfast's plugin, and holds back the output until it
+ * knows how that went: if the run failed for any reason but errors in the source, plain javac runs and speaks instead.
+ *
+ * Two more uses are private to Holdfast:
+ *     holdfast-javac --holdfast-serve                            see serve.c
+ *     holdfast-javac --holdfast-lower PURPOSE FILE ARGUMENT...   writes each class's IR as a line of FILE */
+#include "common/alloc.h"
+#include "common/fs.h"
+#include "common/process.h"
+#include "javac-wrapper/jdk.h"
+#include "javac-wrapper/messages.h"
+#include "javac-wrapper/serve.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* javac's own exit statuses. */
+enum { JAVAC_ERRORS = 1, JAVAC_SYSTEM_ERROR = 3, SIGNAL_STATUS_BASE = 128 };
+
+static int become(const char *const *command) {
+    execv(command[0], (char *const *)command);
+    char *cause = alloc_format("cannot run %s: %s", command[0], strerror(errno));
+    messages_notice(cause, true);
+    free(cause);
+    return JAVAC_SYSTEM_ERROR;
+}
+
+static void show_output(const ProcessResult *result) {
+    fwrite(result->output, 1, result->output_size, stdout);
+    fflush(stdout);
+    fwrite(result->errors, 1, result->errors_size, stderr);
+}
+
+static int status_of(const ProcessResult *result) {
+    if (result->signal)
+        return SIGNAL_STATUS_BASE + result->signal;
+    return result->start_error ? JAVAC_SYSTEM_ERROR : result->exit_code;
+}
+
+/* When plain javac fails too, the fault is in the source or the options, and Holdfast has nothing to add. */
+static int fall_back(const char *javac, char *const *arguments, const char *cause, bool is_strict) {
+    ProcessResult result;
+    bool compiled = process_run(&(ProcessRequest){.argv = jdk_plain_command(javac, arguments)}, &result);
+    show_output(&result);
+    int status = status_of(&result);
+    if (result.start_error)
+        status = become(jdk_plain_command(javac, arguments));
+    if (compiled) {
+        char *notice = alloc_format("%s%s", cause, is_strict ? "" : "; compiled without checks");
+        messages_notice(notice, is_strict);
+        free(notice);
+        status = is_strict ? JAVAC_ERRORS : status;
+    }
+    process_result_free(&result);
+    return status;
+}
+
+/* A JVM that cannot start says why on standard output. */
+static char *cause_of(const ProcessResult *result) {
+    ProcessResult quoted = *result;
+    if (result->errors_size == 0)
+        quoted.errors = result->output;
+    char *failure = process_failure(&quoted);
+    char *cause = alloc_format("with the plugin, javac %s", failure);
+    free(failure);
+    return cause;
+}
+
+static bool was_interrupted(const ProcessResult *result) {
+    int status = status_of(result);
+    return status == SIGNAL_STATUS_BASE + SIGINT || status == SIGNAL_STATUS_BASE + SIGTERM;
+}
+
+static int compile(const char *javac, char *const *arguments, bool is_strict) {
+    const char *folder = getenv("TMPDIR");
+    char *report_path = fs_join(folder && *folder ? folder : "/tmp", "holdfast-XXXXXX");
+    int report_file = mkostemp(report_path, O_CLOEXEC);
+    if (report_file < 0) {
+        free(report_path);
+        return fall_back(javac, arguments, "cannot make a temporary file", is_strict);
+    }
+    const char *options[] = {"report", report_path, NULL};
+    ProcessResult result;
+    process_run(&(ProcessRequest){.argv = jdk_command_with_plugin(javac, options, arguments)}, &result);
+    char *report = fs_read_descriptor(report_file, NULL);
+    close(report_file);
+    unlink(report_path);
+
+    int status = status_of(&result);
+    bool is_source_at_fault = status == JAVAC_ERRORS && report && messages_blame_source(report);
+    if (status == 0 || is_source_at_fault || was_interrupted(&result)) {
+        show_output(&result);
+        if (status == 0 && report)
+            messages_relay(report);
+    } else {
+        char *cause = cause_of(&result);
+        status = fall_back(javac, arguments, cause, is_strict);
+        free(cause);
+    }
+    free(report);
+    free(report_path);
+    process_result_free(&result);
+    return status;
+}
+
+static int lower(const char *javac, char *const *words) {
+    if (!words[0] || !words[1]) {
+        messages_notice("--holdfast-lower needs a purpose and a file", true);
+        return JAVAC_SYSTEM_ERROR;
+    }
+    const char *options[] = {"purpose", words[0], "dump", words[1], NULL};
+    return become(jdk_command_with_plugin(javac, options, words + 2));
+}
+
+/* Maven asks for the version before it compiles, and one warning is enough. */
+static bool only_asks_version(char *const *arguments) {
+    return arguments[0] && !arguments[1] &&
+           (strcmp(arguments[0], "-version") == 0 || strcmp(arguments[0], "--version") == 0);
+}
+
+static int run(const char *javac, char *const *arguments, const Settings *settings) {
+    bool only_lowers = arguments[0] && strcmp(arguments[0], "--holdfast-lower") == 0;
+    if (!only_lowers && (settings_flag(settings, "disable") || only_asks_version(arguments)))
+        return become(jdk_plain_command(javac, arguments));
+
+    bool is_strict = settings_flag(settings, "strict");
+    char *obstacle = jdk_obstacle(javac);
+    if (!obstacle)
+        return only_lowers ? lower(javac, arguments + 1) : compile(javac, arguments, is_strict);
+
+    int status = JAVAC_SYSTEM_ERROR;
+    if (only_lowers)
+        messages_notice(obstacle, true);
+    else
+        status = fall_back(javac, arguments, obstacle, is_strict);
+    free(obstacle);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], "--holdfast-serve") == 0)
+        return serve();
+
+    /* A bad setting is reported later, with the first file that it governs. */
+    Settings *settings = settings_new();
+    settings_load(settings, NULL);
+    char *javac = jdk_find_javac(settings);
+    int status = JAVAC_SYSTEM_ERROR;
+    if (javac)
+        status = run(javac, argv + 1, settings);
+    else if (settings_text(settings, "javac"))
+        messages_notice("the javac setting names no program; holdfast config shows it", true);
+    else
+        messages_notice("javac was not found; install a JDK, or set JAVA_HOME", true);
+    free(javac);
+    settings_free(settings);
+    return status;
+}

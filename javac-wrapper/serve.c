@@ -1,0 +1,107 @@
+/* Serves the javac plugin. A request {"settings": FILE} is answered with the settings that govern that file; any other
+ * is a unit, and is answered with the engine's reply. Whatever goes wrong becomes the answer's notice. */
+#include "javac-wrapper/serve.h"
+
+#include "common/alloc.h"
+#include "common/process.h"
+#include "common/settings.h"
+
+#include <json-c/json.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ENGINE_FILE "lib/holdfast/holdfast-engine"
+
+/* The engine stops a hung solver itself. This is for a hung engine. */
+enum { ENGINE_PATIENCE_SECONDS = 600 };
+
+static void add_flag(json_object *answer, const char *name, bool value) {
+    json_object_object_add(answer, name, json_object_new_boolean(value));
+}
+
+static void add_text(json_object *answer, const char *name, const char *text) {
+    if (text)
+        json_object_object_add(answer, name, json_object_new_string(text));
+}
+
+static json_object *settings_for(const char *file) {
+    Settings *settings = settings_new();
+    json_object *answer = json_object_new_object();
+    if (!settings_load(settings, file))
+        add_text(answer, "notice", settings_error(settings));
+    add_flag(answer, "enabled", !settings_flag(settings, "disable") && settings_wants_file(settings, file));
+    add_flag(answer, "strict", settings_flag(settings, "strict"));
+    add_flag(answer, "unshared-heap", settings_flag(settings, "unshared-heap"));
+    add_flag(answer, "contracts", settings_list_has(settings, "checks", "contracts"));
+    add_flag(answer, "every-function", settings_text(settings, "record") != NULL);
+    add_text(answer, "on-fail", settings_text(settings, "on-fail"));
+    settings_free(settings);
+    return answer;
+}
+
+static json_object *engine_failure(const char *cause) {
+    json_object *answer = json_object_new_object();
+    char *notice = alloc_format("the engine %s; compiling without checks", cause);
+    add_text(answer, "notice", notice);
+    free(notice);
+    return answer;
+}
+
+static bool is_plan(json_object *reply) {
+    json_object *format = json_object_object_get(reply, "format");
+    return format && strcmp(json_object_get_string(format), "holdfast-plan") == 0;
+}
+
+static json_object *plan_for(const char *engine, const char *unit, size_t size) {
+    static bool has_hung;
+    if (has_hung)
+        return engine_failure("did not finish in time");
+
+    const char *argv[] = {engine, "build", NULL};
+    ProcessResult result;
+    json_object *reply;
+    if (process_run(&(ProcessRequest){argv, unit, size, ENGINE_PATIENCE_SECONDS}, &result)) {
+        reply = json_tokener_parse(result.output);
+        if (!json_object_is_type(reply, json_type_object) || !is_plan(reply)) {
+            json_object_put(reply);
+            reply = engine_failure("gave an answer that is not a plan");
+        }
+    } else {
+        char *failure = process_failure(&result);
+        reply = engine_failure(failure);
+        free(failure);
+    }
+    has_hung = result.timed_out;
+    process_result_free(&result);
+    return reply;
+}
+
+/* A unit is large, and is passed on without being parsed here. */
+static json_object *answer_to(const char *engine, const char *request, size_t size) {
+    static const char settings_request[] = "{\"settings\":";
+    if (strncmp(request, settings_request, strlen(settings_request)) != 0)
+        return plan_for(engine, request, size);
+
+    json_object *parsed = json_tokener_parse(request);
+    const char *file = json_object_get_string(json_object_object_get(parsed, "settings"));
+    json_object *answer = settings_for(file ? file : ".");
+    json_object_put(parsed);
+    return answer;
+}
+
+int serve(void) {
+    char *engine = process_own_file(NULL, ENGINE_FILE);
+    char *request = NULL;
+    size_t capacity = 0;
+    ssize_t size;
+    bool is_heard = true;
+    while (is_heard && (size = getline(&request, &capacity, stdin)) > 0) {
+        json_object *answer = answer_to(engine, request, (size_t)size);
+        is_heard = puts(json_object_to_json_string_ext(answer, JSON_C_TO_STRING_PLAIN)) >= 0 && fflush(stdout) == 0;
+        json_object_put(answer);
+    }
+    free(request);
+    free(engine);
+    return is_heard ? EXIT_SUCCESS : EXIT_FAILURE;
+}
