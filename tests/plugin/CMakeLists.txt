@@ -1,3 +1,3 @@
-foreach(name lowering injection driver)
+foreach(name lowering injection driver programs)
   holdfast_script_test(plugin-${name} ${name}.sh)
 endforeach()

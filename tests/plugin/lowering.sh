@@ -46,6 +46,12 @@ test_a_pointer_that_has_moved_on_names_nothing() {
     memory_is 'z->next'
 }
 
+test_an_object_with_two_names_has_none() {
+    lower 'int a, b; extern int label __asm__("a"), twin __attribute__((alias("b"))); int weak __attribute__((weak)), plain;
+           int f(void) { return a + label + b + twin + weak + plain; }'
+    memory_is plain
+}
+
 test_types_keep_stores_apart_unless_told_not_to() {
     local source='void f(struct state *s, int *p, int i) { s->count += s->strm->avail; p[i] = 0; }'
     lower "$source"

@@ -30,14 +30,15 @@ plan() {
 }
 
 # Writes count.c and a plan with a false check, which fails in each iteration from the fourth on.
+# Its grade is $grade, or else proved.
 write_failing_check() {
     cp "$inputs/count.c" .
-    plan '{"in": "count", "grade": "'"${1:-proved}"'", "where": "text.c:3: count", "text": "i <= 2",
+    plan '{"in": "count", "grade": "'"${grade:-proved}"'", "where": "text.c:3: count", "text": "i <= 2",
            "expr": ["le", "i32", ["var", "i"], ["const", "2"]],
            "values": [{"name": "i", "type": "i32", "expr": ["var", "i"]},
                       {"name": "n", "type": "i32", "expr": ["var", "n"]}]}'
 }
 
 reports_failing_check() {
-    equal "$(grep holdfast: err)" "holdfast: text.c:3: count: ${1:-proved} check failed: i <= 2 (i = 3, n = 6)"
+    equal "$(grep holdfast: err)" "holdfast: text.c:3: count: ${grade:-proved} check failed: i <= 2 (i = 3, n = 6)"
 }

@@ -13,11 +13,12 @@ aborts() {
 }
 
 test_the_grade_decides_by_default() {
-    for grade in proved:"$aborted" necessary:"$aborted" baseline:0 suggested:0; do
-        write_failing_check "${grade%:*}"
+    for outcome in proved:"$aborted" necessary:"$aborted" baseline:0 suggested:0; do
+        local grade=${outcome%:*}
+        write_failing_check
         expect 0 scripted_gcc -O2 -DNDEBUG count.c
-        expect "${grade#*:}" ./a.out
-        reports_failing_check "${grade%:*}"
+        expect "${outcome#*:}" ./a.out
+        reports_failing_check
     done
 }
 
@@ -33,7 +34,7 @@ test_the_setting_decides_and_the_variable_overrides_it() {
 }
 
 test_errno_survives_a_failed_write() {
-    write_failing_check baseline
+    grade=baseline write_failing_check
     expect 0 scripted_gcc -O2 count.c
     ./a.out 2>&- || fail "errno changed"
 }

@@ -46,7 +46,7 @@ test_punctuation_does_not_confuse_the_parts() {
 }
 
 test_the_log_gets_one_json_line_for_each_failure() {
-    write_failing_check baseline
+    grade=baseline write_failing_check
     sed -i 's/text.c/a\\"b\\\\.c/' plan.json
     expect 0 scripted_gcc -O2 count.c -Wl,-u,holdfast_report_failure "$build/lib/libholdfast.a"
     expect 0 env HOLDFAST_LOG=log.jsonl ./a.out

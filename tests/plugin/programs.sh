@@ -1,0 +1,74 @@
+#!/usr/bin/env bash
+# Whole programs under the real engine: correct ones behave as before, and broken ones are stopped.
+# shellcheck source=tests/plugin/support.sh
+source "$(dirname "$0")/support.sh"
+
+test_awkward_programs_behave_the_same() {
+    for program in awkward_bounds awkward_state shapes reuse; do
+        gcc -pthread "$inputs/$program.c"
+        ./a.out >expected
+        for flags in -O0 -O3 "-O0 -fstrict-aliasing" "-O2 -m32" "-O1 -fsanitize=address,undefined"; do
+            # shellcheck disable=SC2086 # several flags
+            expect 0 checked_gcc $flags -Wall -Wextra -pthread "$inputs/$program.c"
+            is_empty err
+            expect 0 ./a.out
+            is_empty err
+            cmp out expected || fail "$program differs with $flags"
+        done
+    done
+}
+
+test_the_awkward_programs_do_get_checks() {
+    for program in awkward_bounds awkward_state; do
+        expect 0 checked_gcc -O0 -S "$inputs/$program.c" -o code.s
+        has code.s 'proved check failed'
+    done
+}
+
+# stopped KIND GOOD BAD: the loop runs with the last good value, and is stopped at its start with the first bad one.
+stopped() {
+    expect 0 ./a.out "$1" "$2"
+    equal "$(cat out)" ran
+    is_empty err
+    expect "$aborted" ./a.out "$1" "$3"
+    equal "$(cat out)" not
+    says "doomed.c:[0-9]+: $1: necessary check failed: .*\(.*n = $3\b"
+}
+
+test_doomed_loops_stop_before_their_first_iteration() {
+    for level in -O0 -O2; do
+        expect 0 checked_gcc $level "$inputs/doomed.c"
+        is_empty err
+        stopped up 10 11
+        stopped down 0 -1
+        stopped nest 4 5
+        stopped field 8 9
+        stopped divisor 1 0
+        stopped pointer 10 11
+    done
+}
+
+test_a_proved_check_catches_corruption() {
+    expect 0 checked_gcc -O0 -fstrict-aliasing "$inputs/corrupt.c"
+    expect 0 ./a.out
+    expect "$aborted" ./a.out corrupt
+    says "corrupt.c:10: run: proved check failed: .*p->done = 101"
+}
+
+test_a_certain_failure_is_a_warning() {
+    printf '%s\n' 'int a[4];' 'void f(void) {' '    for (int i = 0; i <= 4; i++)' '        a[i] = 0;' '}' >test.c
+    expect 0 checked_gcc -Werror -c test.c
+    has err '^test.c:4:[0-9]+: warning: .*\[holdfast:refuted\]$'
+}
+
+test_objects_repeat_cold_and_warm_and_in_another_folder() {
+    for folder in one two; do
+        mkdir $folder
+        touch $folder/holdfast.conf
+        cp "$inputs/awkward_state.c" $folder
+        (cd $folder && checked_gcc -O2 -c awkward_state.c)
+    done
+    cmp one/awkward_state.o two/awkward_state.o
+}
+
+run_tests "$@"
