@@ -7,8 +7,8 @@ endif()
 
 add_library(holdfast-plugin MODULE
   plugin.cc diagnostics.cc unit.cc print.cc engine.cc
-  lower/access.cc lower/alias.cc lower/assignment.cc lower/body.cc lower/call.cc lower/finish.cc lower/objects.cc
-  lower/obligations.cc lower/scopes.cc lower/survey.cc lower/trace.cc lower/variables.cc
+  lower/access.cc lower/alias.cc lower/assignment.cc lower/body.cc lower/call.cc lower/finish.cc lower/memory.cc
+  lower/objects.cc lower/obligations.cc lower/scopes.cc lower/survey.cc lower/trace.cc lower/variables.cc
   inject/plan.cc inject/evaluate.cc inject/inject.cc inject/handler.cc inject/generic.cc inject/reuse.cc)
 target_include_directories(holdfast-plugin SYSTEM PRIVATE ${GCC_PLUGIN_DIR}/include)
 target_compile_options(holdfast-plugin PRIVATE -fno-rtti -fno-exceptions)

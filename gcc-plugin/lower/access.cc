@@ -9,18 +9,6 @@ namespace holdfast {
 static const int DEEPEST_BASE = 4;
 static const HOST_WIDE_INT FARTHEST_BYTE = HOST_WIDE_INT_1 << 48;
 
-/* The fields and indexes that lead from the innermost reference to what is accessed. */
-struct Path {
-    bool is_nameable = true;
-    std::string fields; /* each as ".name" */
-    std::vector<tree> indexes;
-    HOST_WIDE_INT row_size = 0; /* in bytes, for two indexes */
-    bool is_exact = true;       /* so far the extent is that of the reference itself, not of something around it */
-    HOST_WIDE_INT offset = 0;
-    HOST_WIDE_INT size = UNBOUNDED;
-    bool has_extent = true;
-};
-
 tree innermost_of(tree reference) {
     while (handled_component_p(reference))
         reference = TREE_OPERAND(reference, 0);
@@ -107,92 +95,6 @@ static Place place_at(const Lowering &lowering, const Pointer &start, tree point
 /* Everything from where `pointer` points onward, of any type. */
 Place place_pointed_at(Lowering &lowering, tree pointer) {
     return place_at(lowering, trace_pointer(lowering, pointer), pointer);
-}
-
-static bool same_source_type(tree a, tree b) {
-    return TYPE_MAIN_VARIANT(a) == TYPE_MAIN_VARIANT(b);
-}
-
-static bool same_path(tree a, tree b) {
-    if (TREE_CODE(a) != TREE_CODE(b) || !same_source_type(TREE_TYPE(a), TREE_TYPE(b)))
-        return false;
-    if (TREE_CODE(a) == MEM_REF)
-        return get_deref_alias_set(TREE_OPERAND(a, 1)) == get_deref_alias_set(TREE_OPERAND(b, 1));
-    if (TREE_CODE(a) == COMPONENT_REF && TREE_OPERAND(a, 1) != TREE_OPERAND(b, 1))
-        return false;
-    return !handled_component_p(a) || same_path(TREE_OPERAND(a, 0), TREE_OPERAND(b, 0));
-}
-
-/* The base as the source would write it before `->` or `[`; GIMPLE has dropped any cast. */
-static std::string spell_base(const Variable &base, tree pointee) {
-    if (TREE_CODE(pointee) == ARRAY_TYPE || same_source_type(TREE_TYPE(base.source_type), pointee))
-        return base.name[0] == '*' ? "(" + base.name + ")" : base.name;
-    char *type = print_generic_expr_to_str(pointee);
-    std::string spelling = std::string("((") + type + " *)" + base.name + ")";
-    free(type);
-    return spelling;
-}
-
-static std::string spell(const Lowering &lowering, const Place &place, const Path &path, int rank) {
-    if (place.base == NONE)
-        return source_name(place.object) + path.fields;
-    std::string base = spell_base(lowering.function->variables[place.base], TREE_TYPE(innermost_of(place.reference)));
-    if (!path.fields.empty())
-        return base + "->" + path.fields.substr(1);
-    return rank == 0 ? "*" + base : base;
-}
-
-static std::string member_key(const Path &path, tree type, int rank) {
-    std::string key = std::to_string(path.offset) + ":" + type_name(type_of(type));
-    if (rank > 0)
-        key += "[]";
-    if (rank > 1)
-        key += "[" + std::to_string(path.row_size) + "]";
-    return key;
-}
-
-static int new_memory_variable(Lowering &lowering, const Place &place, const Path &path, int rank) {
-    tree type = TREE_TYPE(place.reference);
-    Variable variable = variable_of_type(type, rank == 0 ? KIND_MEMORY : KIND_ARRAY);
-    variable.name = spell(lowering, place, path, rank);
-    variable.member = member_key(path, type, rank);
-    variable.base = place.base;
-    variable.rank = rank;
-    variable.places.push_back(place);
-    if (place.base != NONE) {
-        variable.scope = lowering.function->variables[place.base].scope;
-    } else {
-        variable.decl = place.object;
-        variable.scope = visibility_of(lowering, place.object);
-        bool is_whole = !RECORD_OR_UNION_TYPE_P(strip_array_types(TREE_TYPE(place.object)));
-        if (is_whole && !is_automatic(place.object) && !DECL_THREAD_LOCAL_P(place.object))
-            variable.global = global_key(place.object);
-    }
-    lowering.in_memory.push_back(add_variable(lowering, variable));
-    return lowering.in_memory.back();
-}
-
-static void add_place(Variable &variable, const Place &place) {
-    for (const Place &known : variable.places) {
-        if (known.object == place.object && same_path(known.reference, place.reference))
-            return;
-    }
-    variable.places.push_back(place);
-    /* A check could not tell which of the types the memory has when it runs. */
-    variable.hidden = true;
-}
-
-static int memory_variable(Lowering &lowering, const Place &place, const Path &path, int rank) {
-    std::string member = member_key(path, TREE_TYPE(place.reference), rank);
-    for (int number : lowering.in_memory) {
-        Variable &variable = lowering.function->variables[number];
-        bool same_start = variable.base == place.base && (place.base != NONE || variable.decl == place.object);
-        if (same_start && variable.member == member) {
-            add_place(variable, place);
-            return number;
-        }
-    }
-    return new_memory_variable(lowering, place, path, rank);
 }
 
 static bool has_name(const Lowering &lowering, const Pointer &start) {

@@ -53,6 +53,18 @@ struct Pointer {
     Offset offset;
 };
 
+/* The fields and indexes that lead from the innermost reference to what is accessed. */
+struct Path {
+    bool is_nameable = true;
+    std::string fields; /* each as ".name" */
+    std::vector<tree> indexes;
+    HOST_WIDE_INT row_size = 0; /* in bytes, for two indexes */
+    bool is_exact = true;       /* so far the extent is that of the reference itself, not of something around it */
+    HOST_WIDE_INT offset = 0;
+    HOST_WIDE_INT size = UNBOUNDED;
+    bool has_extent = true;
+};
+
 /* A load or a store: where it lands, and the variable or element that stands for it, if there is one. */
 struct Access {
     Place place;
@@ -89,6 +101,10 @@ bool reports_failed_assert(const Settings *settings, tree callee);
 
 /* finish.cc */
 void finish_function(Lowering &lowering);
+
+/* memory.cc */
+int memory_variable(Lowering &lowering, const Place &place, const Path &path, int rank);
+bool same_source_type(tree a, tree b);
 
 /* obligations.cc */
 void require_valid_access(Lowering &lowering, tree reference, const Access &access);

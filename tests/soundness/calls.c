@@ -257,3 +257,21 @@ __attribute__((constructor)) static void prepare(void) {
 CASE(constructor_ran, (void), ()) {
     FAILS(prepared == 0);
 }
+
+struct first_use {
+    int value;
+};
+struct second_use {
+    int value;
+};
+
+static void use_twice(struct first_use *first, struct second_use *second) {
+    first->value = 1;
+    second->value = 2;
+}
+
+CASE(callee_changes_the_type_of_memory, (void), ()) {
+    struct second_use *memory = malloc(sizeof *memory);
+    use_twice((struct first_use *)memory, memory);
+    FAILS(memory->value == 1);
+}
