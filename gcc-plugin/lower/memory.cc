@@ -58,14 +58,14 @@ static std::string type_key(tree type) {
 /* The engine passes values between a caller's and a callee's variables of one key. What type-based reasoning kept in
  * one is good only for an access through the same types, so under a pointer the key names those too. */
 static std::string member_key(const Place &place, const Path &path, int rank) {
-    std::string key = std::to_string(path.offset) + ":" + type_name(type_of(TREE_TYPE(place.reference)));
+    std::string key = std::to_string(path.offset) + ":" + type_name(type_of(TREE_TYPE(place.reference))) + path.fields;
     if (rank > 0)
         key += "[]";
     if (rank > 1)
         key += "[" + std::to_string(path.row_size) + "]";
     if (place.base == NONE || !flag_strict_aliasing || get_alias_set(place.reference) == 0)
         return key;
-    return key + ":" + type_key(TREE_TYPE(innermost_of(place.reference))) + path.fields;
+    return key + ":" + type_key(TREE_TYPE(innermost_of(place.reference)));
 }
 
 static int new_memory_variable(Lowering &lowering, const Place &place, const Path &path, int rank) {

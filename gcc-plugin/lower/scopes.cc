@@ -61,7 +61,8 @@ static int last_scope_in(const Scopes &scopes, basic_block block) {
     return NONE;
 }
 
-/* The scopes of the statements that can run just before `block`. */
+/* The scopes of the statements that can run just before `block`. Computed gotos are left out: each target of an
+ * interpreter's dispatch would end the life of every other one's locals. */
 std::set<int> scopes_before(const Scopes &scopes, basic_block block) {
     std::set<int> found;
     std::set<basic_block> seen;
@@ -70,7 +71,8 @@ std::set<int> scopes_before(const Scopes &scopes, basic_block block) {
         basic_block next = pending.back();
         pending.pop_back();
         for (edge incoming : next->preds) {
-            if (incoming->src->index == ENTRY_BLOCK || !seen.insert(incoming->src).second)
+            if ((incoming->flags & EDGE_ABNORMAL) || incoming->src->index == ENTRY_BLOCK ||
+                !seen.insert(incoming->src).second)
                 continue;
             int scope = last_scope_in(scopes, incoming->src);
             if (scope == NONE)
