@@ -73,6 +73,7 @@ static void dump_statement(FILE *out, const Statement *statement) {
         fprintf(out, " g%d", statement->group);
     dump_flag(out, statement->barrier, "barrier");
     dump_flag(out, statement->returns, "returns");
+    dump_flag(out, statement->has_body, "has-body");
     dump_flag(out, statement->synthetic, "synthetic");
     dump_flag(out, statement->silent, "silent");
 }

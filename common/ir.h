@@ -70,6 +70,7 @@ typedef struct {
     Origin origin;
     CheckKind check;
     bool barrier, returns;
+    bool has_body;  /* a call of a function of the program that was not inlined */
     bool synthetic; /* added by the engine: no access by the program */
     bool silent;    /* an obligation that is reported elsewhere, or not at all */
     const char *callee;
@@ -98,6 +99,7 @@ typedef struct {
 typedef struct {
     IntList variables;
     bool shared;
+    int frame;
 } Group;
 
 typedef struct Function {

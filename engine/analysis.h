@@ -1,0 +1,91 @@
+/* What the parts of the engine share while they work on one function. analysis.c lists the steps. */
+#ifndef HOLDFAST_ENGINE_ANALYSIS_H
+#define HOLDFAST_ENGINE_ANALYSIS_H
+
+#include "engine/run/run.h"
+
+/* Everything besides the IR and the language that shapes a result. */
+typedef struct {
+    bool deep;
+    bool necessary, overflow, contracts, quantified; /* which checks are wanted */
+    bool annotate;                                   /* checks are for the source text */
+    bool is_entry;                                   /* the function starts a whole program */
+    bool explain;
+    const char *without; /* parts to leave out, separated by commas, to measure what each adds */
+} Options;
+
+typedef enum { LEMMA_CANDIDATE, LEMMA_PROVED, LEMMA_DROPPED } LemmaStatus;
+
+typedef struct {
+    Term formula; /* over ROLE_VARIABLE, ROLE_ENTRY and ROLE_BOUND symbols */
+    Term at_head; /* the same in the function's graph */
+    LemmaStatus status;
+    bool is_implied; /* by other lemmas, so the solver need not see it */
+} Lemma;
+
+enum { STEP_SAMPLES = 16 };
+
+/* A variable that a loop assigns and that lemmas may speak of. */
+typedef struct {
+    int variable;
+    Term symbol;
+    Term next;       /* its value one iteration later */
+    bool is_counter; /* that depends on its value now */
+    bool has_constant_step;
+    Wide step;
+    uint64_t step_samples[STEP_SAMPLES]; /* random points of the affine hull of its steps */
+} Changing;
+
+typedef struct {
+    Graph *iteration; /* NULL when the loop is unreachable or too large */
+    LIST(Changing) changing;
+    TermList steady; /* symbols of the variables that it leaves alone, most relevant first */
+    LIST(Lemma) lemmas;
+    int revision; /* grows when a lemma is dropped */
+    struct Examples *examples;
+} LoopFacts;
+
+typedef enum { VERDICT_PROVED, VERDICT_UNKNOWN, VERDICT_REFUTED } Verdict;
+
+typedef struct {
+    const Statement *statement;
+    CheckKind kind;
+    const Obligation *obligation; /* NULL when unreachable */
+    Verdict verdict;
+    Failure failure;
+    GivenList inputs;
+    const char *explanation;
+    int explained_at; /* the head of the loop that it is about, or NONE */
+} Finding;
+
+typedef struct {
+    const Function *function;
+    const Language *language;
+    Options options;
+    Solver *solver;
+    Random random;
+    int questions_left;
+    double deadline;
+    Flow *flow;
+    Graph *graph;
+    LoopFacts *loops;
+    LIST(Finding) findings;
+} Analysis;
+
+/* Analyses a linked function in the current arena. */
+Analysis *analysis_run(const Function *function, Options options, Solver *solver, double deadline);
+void analysis_free(Analysis *analysis);
+
+bool analysis_uses(const Analysis *analysis, const char *part);
+/* False once the budget of questions or the time is spent, or the solver has failed. */
+bool analysis_may_go_on(const Analysis *analysis);
+
+static inline const Variable *analysis_variable(const Analysis *analysis, int number) {
+    return &analysis->function->variables.at[number];
+}
+
+static inline Term analysis_symbol(const Analysis *analysis, Role role, int number) {
+    return term_symbol(role, number, analysis_variable(analysis, number));
+}
+
+#endif

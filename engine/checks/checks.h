@@ -1,0 +1,60 @@
+/* From proved lemmas to what users see: the facts worth showing, their text, and the checks to compile in. */
+#ifndef HOLDFAST_ENGINE_CHECKS_CHECKS_H
+#define HOLDFAST_ENGINE_CHECKS_CHECKS_H
+
+#include "engine/learn/learn.h"
+
+typedef enum { GRADE_PROVED, GRADE_NECESSARY } Grade;
+
+typedef struct {
+    const char *name;
+    Term value;
+} NamedValue;
+
+typedef struct {
+    int loop; /* NONE for a fact about the whole function */
+    const char *role;
+    Grade grade;
+    Term formula;
+    TermList alternatives; /* when the order in which a disjunction is tested matters */
+    const char *text;      /* with {N} for the name of variable N */
+    bool is_relational;
+    EdgeList points; /* none when it is not compiled in */
+    LIST(NamedValue) extra_values;
+} Check;
+
+typedef LIST(Check) CheckList;
+
+/* What the steps of choosing share. */
+typedef struct {
+    Analysis *analysis;
+    Readable *readable;
+    Bits secrets;
+    CheckList checks;
+} Chooser;
+
+CheckList checks_choose(Analysis *analysis);
+void choose_invariants(Chooser *chooser, int loop);
+void choose_necessary(Chooser *chooser);
+void choose_contracts(Chooser *chooser);
+/* Whether every variable in it has a name that means it at the loop's head. */
+bool check_is_visible(const Analysis *analysis, int loop, Term formula);
+/* Whether a check may evaluate a formula at a point; `loop` is where its entry values come from. */
+bool check_may_read(const Chooser *chooser, int loop, Edge point, Term formula);
+
+/* Why a loop has no relational invariant. */
+const char *loop_reason(const Analysis *analysis, int loop, CheckList checks);
+
+/* print.c: NULL when the language cannot say it. Variables in `leading` go on the left; it may be NULL. */
+const char *print_formula(const Analysis *analysis, Bits leading, Term formula);
+const char *print_number(const Analysis *analysis, Term x);
+const char *print_comparison(const Analysis *analysis, Bits leading, Term literal);
+/* Whether the text, compiled as it stands, means the formula. */
+bool print_is_plain(const Analysis *analysis, Term formula);
+
+/* expression.c: the plan's form, or NULL when it cannot be computed safely. */
+json_object *expression_of_formula(const Analysis *analysis, Term formula);
+json_object *expression_of_value(const Analysis *analysis, const char *name, Term x);
+bool expression_exists(const Analysis *analysis, Term formula);
+
+#endif

@@ -1,0 +1,4 @@
+#include "engine/checks/checks.h"
+void choose_contracts(Chooser *chooser) {
+    (void)chooser;
+}

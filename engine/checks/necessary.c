@@ -1,0 +1,124 @@
+/* Turns each proved doom into a check before its loop, written with what is known there. */
+#include "engine/checks/doom.h"
+
+typedef struct {
+    const Analysis *analysis;
+    int loop;
+    State start;
+} Entry;
+
+static Term constant_at_entry(Term x, void *context) {
+    const Entry *entry = context;
+    Term value = x->role == ROLE_VARIABLE ? state_peek(entry->analysis->graph, entry->start, x->variable) : NULL;
+    return value && term_is_constant(value) ? value : NULL;
+}
+
+/* Memory that the body reads may be read before the loop, once the loop is known to run. */
+static bool may_read_if_running(const Chooser *chooser, int number, TermList known, Term literal) {
+    const Analysis *analysis = chooser->analysis;
+    const Loop *loop = &analysis->flow->loops.at[number];
+    const Block *head = &analysis->function->blocks.at[loop->head];
+    const LoopNode *node = &analysis->loops[number].iteration->loops[number];
+    if (head->end != END_BRANCH)
+        return false;
+    int side = loop_contains(analysis->flow, loop, head->successors.at[0]) ? 0 : 1;
+    Entry entry = {analysis, number, analysis->graph->loops[number].start};
+    Term runs = term_rewrite(side == 0 ? node->tests.at[0] : term_not(node->tests.at[0]), constant_at_entry, &entry);
+    TermList symbols = term_collect(literal, TERM_SYMBOL);
+    EACH(symbol, symbols) {
+        if (bits_has(chooser->secrets, (*symbol)->variable) ||
+            !readable_before(chooser->readable, (Edge){loop->head, head->successors.at[side]}, (*symbol)->variable))
+            return false;
+    }
+    return teacher_proves(chooser->analysis, known, runs);
+}
+
+/* The negated literals, those that are always safe to read first; or none. */
+static bool order_alternatives(const Chooser *chooser, int loop, TermList literals, Check *check) {
+    Edge head = {NONE, chooser->analysis->flow->loops.at[loop].head};
+    TermList known = {0};
+    EACH(literal, literals) {
+        if (check_may_read(chooser, loop, head, *literal)) {
+            PUSH(known, *literal);
+            PUSH(check->alternatives, term_not(*literal));
+        }
+    }
+    EACH(literal, literals) {
+        if (term_list_find(known, *literal) != NONE)
+            continue;
+        if (!may_read_if_running(chooser, loop, known, *literal))
+            return false;
+        PUSH(check->alternatives, term_not(*literal));
+    }
+    return true;
+}
+
+/* An unnamed value, such as the size that a variable-length array was declared with, may equal a named one. */
+static Term named_at_entry(Term x, void *context) {
+    const Entry *entry = context;
+    if (x->role != ROLE_VARIABLE || x->is_array || check_is_visible(entry->analysis, entry->loop, x))
+        return NULL;
+    Term value = state_peek(entry->analysis->graph, entry->start, x->variable);
+    return value ? entry_express(entry->analysis, entry->loop, value) : NULL;
+}
+
+static void describe(const Analysis *analysis, Doom doom, Entry *entry, Check *check) {
+    check->text = check->alternatives.count == 0 ? NULL : "";
+    EACH(alternative, check->alternatives) {
+        const char *text = print_formula(analysis, NULL, *alternative);
+        if (!text || !check->text) {
+            check->text = NULL;
+            return;
+        }
+        check->text = *check->text ? arena_format("%s || %s", check->text, text) : text;
+    }
+    Term index = doom.index ? term_rewrite(doom.index, constant_at_entry, entry) : NULL;
+    Term limit = doom.limit ? term_rewrite(doom.limit, constant_at_entry, entry) : NULL;
+    if (check->alternatives.count > 0)
+        return;
+    /* It fails in every run, so there is no variable to blame. */
+    check->text = doom.obligation->kind == CHECK_DIVISOR ? "divisor != 0" : "index >= 0 && index < size";
+    if (doom.obligation->kind == CHECK_DIVISOR)
+        PUSH(check->extra_values, ((NamedValue){"divisor", term_constant(0)}));
+    if (index && term_is_constant(index))
+        PUSH(check->extra_values, ((NamedValue){"index", index}));
+    if (limit && term_is_constant(limit))
+        PUSH(check->extra_values, ((NamedValue){"size", limit}));
+}
+
+static void add_check(Chooser *chooser, int loop, Doom doom) {
+    Analysis *analysis = chooser->analysis;
+    Entry entry = {analysis, loop, analysis->graph->loops[loop].start};
+    TermList literals = {0};
+    EACH(literal, doom.literals) {
+        Term named = term_rewrite(*literal, named_at_entry, &entry);
+        PUSH(literals, term_rewrite(named, constant_at_entry, &entry));
+    }
+    Check check = {.loop = loop, .grade = GRADE_NECESSARY};
+    if (!literals_simplify(&literals) || !order_alternatives(chooser, loop, literals, &check))
+        return;
+    check.formula = term_junction(TERM_OR, check.alternatives);
+    TermList earlier = {0};
+    EACH(other, chooser->checks) {
+        if (other->loop == loop && other->grade == GRADE_NECESSARY)
+            PUSH(earlier, other->formula);
+    }
+    if (earlier.count > 0 && teacher_finds_plausible(analysis, earlier, check.formula))
+        return;
+    describe(analysis, doom, &entry, &check);
+    if (!check.text || !expression_exists(analysis, check.formula))
+        return;
+    check.points = analysis->flow->loops.at[loop].entries;
+    PUSH(chooser->checks, check);
+}
+
+void choose_necessary(Chooser *chooser) {
+    Analysis *analysis = chooser->analysis;
+    LoopDooms *all = NEW(LoopDooms, analysis->flow->loops.count);
+    for (int loop = analysis->flow->loops.count - 1; loop >= 0; loop--)
+        dooms_find(analysis, loop, all);
+    for (int loop = 0; loop < analysis->flow->loops.count; loop++) {
+        EACH(doom, all[loop].dooms)
+            add_check(chooser, loop, *doom);
+    }
+}

@@ -1,0 +1,75 @@
+/* Puts the source's names and lines back into an outcome. */
+#include "engine/driver/driver.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *variable_name(const Function *function, int number) {
+    const char *name = function->variables.at[number].name;
+    return name ? name : "size"; /* only the size of a variable-length array is shown without a name */
+}
+
+/* NULL when the template names no variable of the function. */
+const char *text_with_names(const Function *function, const char *template_text) {
+    const char *text = "";
+    const char *rest = template_text;
+    for (const char *open = strchr(rest, '{'); open; open = strchr(rest, '{')) {
+        char *close;
+        long number = strtol(open + 1, &close, 10);
+        if (*close != '}' || number < 0 || number >= function->variables.count)
+            return NULL;
+        text = arena_format("%s%.*s%s", text, (int)(open - rest), rest, variable_name(function, (int)number));
+        rest = close + 1;
+    }
+    return arena_format("%s%s", text, rest);
+}
+
+const Statement *statement_by_id(const Function *function, int id) {
+    EACH(block, function->blocks) {
+        if (block->code.count > 0 && id <= block->code.at[block->code.count - 1].id)
+            return &block->code.at[id - block->code.at[0].id];
+    }
+    return NULL;
+}
+
+const char *relative_file(const Driver *driver, const Function *function) {
+    char *path = settings_relative_path(driver->settings, function->file);
+    const char *copy = arena_format("%s", path);
+    free(path);
+    return copy;
+}
+
+int loop_line(const Function *function, int head) {
+    /* A head with no position of its own takes that of what follows it. */
+    const Block *block = &function->blocks.at[head];
+    for (int hops = 0; block->site.line == 0 && block->successors.count > 0 && hops < 8; hops++)
+        block = &function->blocks.at[block->successors.at[0]];
+    return block->site.line ? block->site.line : block->site.function->line;
+}
+
+static const char *input_name(const Function *function, json_object *input) {
+    int variable = json_int(json_field(input, "variable"), 0);
+    const char *name = function->variables.at[variable].name;
+    name = arena_format("%s%s", name ? name : "input", json_text(json_field(input, "indexes"), ""));
+    const Statement *source =
+        json_field(input, "statement") ? statement_by_id(function, json_int(json_field(input, "statement"), 0)) : NULL;
+    if (!source || source->op != OP_CALL)
+        return name;
+    const char *call = arena_format("%s() at line %d", source->callee ? source->callee : "call", source->site.line);
+    return source->target == variable ? call : arena_format("%s after %s", name, call);
+}
+
+json_object *inputs_with_names(const Function *function, json_object *inputs) {
+    json_object *named = json_object_new_object();
+    for (int i = 0; i < json_count(inputs); i++) {
+        const char *name = input_name(function, json_item(inputs, i));
+        const char *key = name;
+        for (int repeat = 2; json_object_object_get_ex(named, key, NULL); repeat++)
+            key = arena_format("%s #%d", name, repeat);
+        Wide value = 0;
+        wide_parse(json_text(json_field(json_item(inputs, i), "value"), ""), &value);
+        json_object_object_add(
+            named, key, value < 0 ? json_object_new_int64((int64_t)value) : json_object_new_uint64((uint64_t)value));
+    }
+    return named;
+}

@@ -1,0 +1,257 @@
+/* Builds the graph by running the blocks symbolically, in order, merging the states that arrive at each. */
+#include "engine/graph/graph.h"
+
+enum { UNROLLING_BUDGET = 6000 };
+
+typedef struct {
+    Graph *graph;
+    const Flow *flow;
+    ArrivalList *waiting; /* at each block */
+    Term *block_locals;
+    int rounds, statements_left; /* when unrolling */
+} Builder;
+
+static State copy_state(const Graph *graph, State state) {
+    state.values = arena_copy(graph->arena, state.values, sizeof(Term) * (size_t)graph->slot_count);
+    return state;
+}
+
+static bool is_worth_merging(const Builder *builder, ArrivalList arrivals, int variable) {
+    bool all_known = true;
+    EACH(arrival, arrivals) {
+        if (bits_has(builder->flow->live[arrival->edge.to], variable))
+            return true;
+        all_known &= state_peek(builder->graph, arrival->state, variable) != NULL;
+    }
+    return all_known && builder->flow->function->variables.at[variable].kind != VARIABLE_TEMPORARY;
+}
+
+/* Leaves the arrivals' states as they mean, but may take over the first one's storage unless `keep` is set. */
+static State merge(const Builder *builder, ArrivalList arrivals, bool keep) {
+    const Graph *graph = builder->graph;
+    if (arrivals.count == 0)
+        return (State){0};
+    State merged = keep ? copy_state(graph, arrivals.at[0].state) : arrivals.at[0].state;
+    if (arrivals.count == 1)
+        return merged;
+    PathList paths = {0};
+    EACH(arrival, arrivals)
+        PUSH(paths, arrival->state.path);
+    Junction *junction = junction_new(paths);
+    Term *values = NEW(Term, arrivals.count);
+    for (int v = 0; v < builder->flow->function->variables.count; v++) {
+        int slot = graph->slot[v];
+        int same = 1;
+        while (slot != NONE && same < arrivals.count && arrivals.at[same].state.values[slot] == merged.values[slot])
+            same++;
+        if (slot == NONE || same == arrivals.count)
+            continue;
+        bool is_wanted = is_worth_merging(builder, arrivals, v);
+        for (int i = 0; is_wanted && i < arrivals.count; i++)
+            values[i] = state_read(graph, arrivals.at[i].state, v);
+        merged.values[slot] = is_wanted ? junction_value(junction, values) : NULL;
+    }
+    merged.path = junction_path(junction);
+    return merged;
+}
+
+static State take_arrivals(Builder *builder, int block) {
+    State state = merge(builder, builder->waiting[block], false);
+    builder->waiting[block].count = 0;
+    return state;
+}
+
+static void send(Builder *builder, Edge edge, State state) {
+    const Flow *flow = builder->flow;
+    PUSH(builder->waiting[edge.to], ((Arrival){edge, state}));
+    for (int loop = flow->loop_of[edge.from]; loop != NONE && builder->rounds == 0;
+         loop = flow->loops.at[loop].parent) {
+        if (loop_contains(flow, &flow->loops.at[loop], edge.to))
+            break;
+        PUSH(builder->graph->loops[loop].exits, ((Arrival){edge, copy_state(builder->graph, state)}));
+    }
+}
+
+static void run_block(Builder *builder, int number, State state) {
+    Graph *graph = builder->graph;
+    const Block *block = &builder->flow->function->blocks.at[number];
+    Cursor cursor = {graph, state, builder->block_locals, number};
+    EACH(statement, block->code)
+        cursor_execute(&cursor, statement);
+    builder->statements_left -= block->code.count + 1;
+    if (block->end == END_RETURN)
+        PUSH(graph->returns, ((Arrival){{number, NONE}, cursor.state}));
+
+    TermList conditions = cursor_branch(&cursor, block);
+    const Path **arms = NEW(const Path *, conditions.count);
+    path_fork(cursor.state.path, conditions, arms);
+    int loop = builder->flow->loop_of[number];
+    if (loop != NONE && block->end == END_BRANCH && builder->rounds == 0)
+        PUSH(graph->loops[loop].tests, conditions.at[0]);
+    for (int i = 0; i < conditions.count; i++) {
+        if (!arms[i])
+            continue;
+        State sent = i + 1 < conditions.count ? copy_state(graph, cursor.state) : cursor.state;
+        sent.path = arms[i];
+        send(builder, (Edge){number, block->successors.at[i]}, sent);
+    }
+}
+
+static void run_loop(Builder *builder, int loop);
+
+/* `loop` is the innermost that holds all of these positions. */
+static void run_positions(Builder *builder, int loop, int first, int last) {
+    const Flow *flow = builder->flow;
+    for (int position = first; position <= last; position++) {
+        int block = flow->order.at[position];
+        if (flow->loop_of[block] != loop) {
+            run_loop(builder, flow->loop_of[block]);
+            position = flow->loops.at[flow->loop_of[block]].last;
+        } else if (builder->waiting[block].count > 0) {
+            run_block(builder, block, take_arrivals(builder, block));
+        }
+    }
+}
+
+/* A run that enters beside the head is either still on its way to the head, and goes on from where it entered, or has
+ * been there, and is one of the runs that the head stands for. */
+static ArrivalList split_side_entries(Builder *builder, const Loop *loop) {
+    ArrivalList to_head = {0};
+    Term on_its_way = term_fresh_flag();
+    for (int position = loop->first; position <= loop->last; position++) {
+        EACH(arrival, builder->waiting[builder->flow->order.at[position]]) {
+            Arrival passed = *arrival;
+            if (position != loop->first) {
+                const Path *arms[2];
+                path_fork(arrival->state.path, (TermList){(Term[]){on_its_way, term_not(on_its_way)}, 2, 2}, arms);
+                arrival->state.path = arms[0];
+                passed.state.path = arms[1];
+            }
+            PUSH(to_head, passed);
+        }
+    }
+    return to_head;
+}
+
+static void run_body(Builder *builder, int number) {
+    const Loop *loop = &builder->flow->loops.at[number];
+    LoopNode *node = &builder->graph->loops[number];
+    run_block(builder, loop->head, copy_state(builder->graph, node->head));
+    run_positions(builder, number, loop->first + 1, loop->last);
+    node->back = take_arrivals(builder, loop->head);
+}
+
+static void unroll(Builder *builder, int number) {
+    const Loop *loop = &builder->flow->loops.at[number];
+    for (int round = 0; round <= builder->rounds; round++) {
+        builder->graph->is_cut_short |= builder->statements_left < 0;
+        if (round > 0 && (builder->waiting[loop->head].count == 0 || builder->statements_left < 0))
+            break;
+        run_positions(builder, number, loop->first, loop->last);
+    }
+    builder->waiting[loop->head].count = 0;
+}
+
+static void run_loop(Builder *builder, int number) {
+    if (builder->rounds > 0) {
+        unroll(builder, number);
+        return;
+    }
+    const Graph *graph = builder->graph;
+    const Function *function = builder->flow->function;
+    const Loop *loop = &builder->flow->loops.at[number];
+    LoopNode *node = &graph->loops[number];
+    ArrivalList entries = split_side_entries(builder, loop);
+    if (entries.count == 0)
+        return;
+    /* Side entries go on with their own states, so those need their symbols before anything is copied. */
+    for (int v = 0; v < function->variables.count; v++) {
+        if (graph->slot[v] == NONE || !bits_has(loop->mentioned, v))
+            continue;
+        EACH(entry, entries) {
+            if (bits_has(builder->flow->live[entry->edge.to], v))
+                state_read(graph, entry->state, v);
+        }
+    }
+    node->entry = merge(builder, entries, true);
+    node->start = loop->irreducible ? take_arrivals(builder, loop->head) : node->entry;
+    builder->waiting[loop->head].count = 0;
+    node->head = copy_state(graph, node->entry);
+    for (int v = 0; v < function->variables.count; v++) {
+        if (graph->slot[v] == NONE || !bits_has(loop->written, v))
+            continue;
+        bool is_wanted = bits_has(loop->mentioned, v) || bits_has(builder->flow->live[loop->head], v);
+        node->head.values[graph->slot[v]] = is_wanted ? term_fresh(ROLE_HEAD, v, &function->variables.at[v]) : NULL;
+    }
+    run_body(builder, number);
+}
+
+static void assign_slots(Graph *graph) {
+    const Flow *flow = graph->flow;
+    const Function *function = flow->function;
+    Bits outlives_block = bits_new(function->variables.count);
+    EACH(block, flow->order) {
+        bits_unite(outlives_block, flow->live[*block], function->variables.count);
+        const Block *ending = &function->blocks.at[*block];
+        if (ending->end == END_RETURN && ending->operand.variable >= 0)
+            bits_add(outlives_block, ending->operand.variable);
+    }
+    graph->slot = NEW(int, function->variables.count);
+    for (int v = 0; v < function->variables.count; v++) {
+        bool needs_slot = function->variables.at[v].kind != VARIABLE_TEMPORARY || bits_has(outlives_block, v);
+        graph->slot[v] = needs_slot ? graph->slot_count++ : NONE;
+    }
+}
+
+static Builder start_building(const Flow *flow) {
+    Graph *graph = NEW(Graph, 1);
+    graph->flow = flow;
+    graph->arena = arena_new();
+    graph->loops = NEW_IN(graph->arena, LoopNode, flow->loops.count);
+    assign_slots(graph);
+    return (Builder){.graph = graph,
+                     .flow = flow,
+                     .waiting = NEW_IN(graph->arena, ArrivalList, flow->function->blocks.count),
+                     .block_locals = NEW_IN(graph->arena, Term, flow->function->variables.count)};
+}
+
+static State symbolic_state(const Graph *graph, Role role) {
+    const Function *function = graph->flow->function;
+    State state = {path_root(), NEW_IN(graph->arena, Term, graph->slot_count)};
+    for (int v = 0; v < function->variables.count; v++) {
+        if (graph->slot[v] != NONE)
+            state.values[graph->slot[v]] = term_symbol(role, v, &function->variables.at[v]);
+    }
+    return state;
+}
+
+static Graph *build_function(const Flow *flow, int rounds) {
+    Builder builder = start_building(flow);
+    builder.rounds = rounds;
+    builder.graph->is_unrolled = rounds > 0;
+    builder.statements_left = UNROLLING_BUDGET;
+    run_block(&builder, 0, symbolic_state(builder.graph, ROLE_INITIAL));
+    run_positions(&builder, NONE, 1, flow->order.count - 1);
+    return builder.graph;
+}
+
+Graph *graph_of_function(const Flow *flow) {
+    return build_function(flow, 0);
+}
+
+Graph *graph_of_short_runs(const Flow *flow, int rounds) {
+    return build_function(flow, rounds);
+}
+
+Graph *graph_of_iteration(const Flow *flow, int loop) {
+    Builder builder = start_building(flow);
+    LoopNode *node = &builder.graph->loops[loop];
+    node->entry = symbolic_state(builder.graph, ROLE_ENTRY);
+    node->head = symbolic_state(builder.graph, ROLE_VARIABLE);
+    run_body(&builder, loop);
+    return builder.graph;
+}
+
+void graph_free(Graph *graph) {
+    arena_free(graph->arena);
+}

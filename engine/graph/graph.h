@@ -1,0 +1,88 @@
+/* The loop-constraint graph. Each loop is cut at its head, where the variables that it writes become arbitrary and the
+ * others keep their values; the loop-free code between the cuts becomes terms. A lemma of a loop must hold at its
+ * `start` (establishment) and, given its `head`, at its `back` (preservation); it may then be assumed at the head by
+ * everything that comes later. */
+#ifndef HOLDFAST_ENGINE_GRAPH_GRAPH_H
+#define HOLDFAST_ENGINE_GRAPH_GRAPH_H
+
+#include "engine/flow/flow.h"
+#include "engine/graph/path.h"
+
+/* A NULL path is unreachable. A NULL value is arbitrary, and gets a symbol when first read. */
+typedef struct {
+    const Path *path;
+    Term *values;
+} State;
+
+typedef struct {
+    Edge edge;
+    State state;
+} Arrival;
+
+typedef LIST(Arrival) ArrivalList;
+
+typedef struct {
+    State entry; /* on any edge into the loop */
+    State start; /* on those that lead to the head */
+    State head, back;
+    ArrivalList exits;
+    TermList tests; /* what its own blocks branch on */
+} LoopNode;
+
+typedef struct {
+    const Statement *statement;
+    CheckKind kind;
+    int block;
+    const Path *path;
+    Term holds;
+    Term index, limit; /* for 0 <= index < limit */
+} Obligation;
+
+typedef struct {
+    const Statement *statement;
+    int variable;
+    Term symbol;
+    const Path *path;
+} Input;
+
+typedef struct {
+    const Flow *flow;
+    Arena *arena; /* holds the states */
+    int *slot;    /* a variable's place in a state; NONE when it never outlives a block */
+    int slot_count;
+    LoopNode *loops;
+    LIST(Obligation) obligations; /* in the order of the blocks */
+    LIST(Input) inputs;
+    ArrivalList returns;
+    bool is_unrolled;
+    bool is_cut_short; /* unrolling ran out of room */
+} Graph;
+
+/* The whole function. */
+Graph *graph_of_function(const Flow *flow);
+/* One iteration of a loop, from a head where each variable is its ROLE_VARIABLE symbol. */
+Graph *graph_of_iteration(const Flow *flow, int loop);
+/* Exactly the runs that go round no loop more than `rounds` times in a row. It has no loop nodes. */
+Graph *graph_of_short_runs(const Flow *flow, int rounds);
+void graph_free(Graph *graph);
+
+/* NULL when nothing is known of it. */
+Term state_peek(const Graph *graph, State state, int variable);
+Term state_read(const Graph *graph, State state, int variable);
+
+/* What a lemma of `loop` says of a state. */
+Term graph_instantiate(const Graph *graph, int loop, State state, Term lemma);
+
+/* One statement or block end at a time; for the graph's builder. */
+typedef struct {
+    Graph *graph;
+    State state;
+    Term *block_locals;
+    int block;
+} Cursor;
+
+void cursor_execute(Cursor *cursor, const Statement *statement);
+/* The condition for each successor of the block. */
+TermList cursor_branch(Cursor *cursor, const Block *block);
+
+#endif

@@ -1,0 +1,39 @@
+/* Path conditions as a tree. A node adds one condition to its parent's, so two paths share what they have in common,
+ * and where paths meet again only their differences need be stated. */
+#ifndef HOLDFAST_ENGINE_GRAPH_PATH_H
+#define HOLDFAST_ENGINE_GRAPH_PATH_H
+
+#include "engine/random.h"
+#include "engine/term/term.h"
+
+typedef struct Path {
+    const struct Path *parent;
+    Term condition;
+    int depth;
+    int fork; /* nodes of one fork exclude each other */
+    bool is_assumption;
+    /* A fork splits its parent's weight into random shares. Paths whose weights add up to a node's cover all of it. */
+    uint64_t weight;
+} Path;
+
+typedef LIST(const Path *) PathList;
+
+const Path *path_root(void);
+const Path *path_assume(const Path *path, Term condition);
+
+/* The conditions exclude each other and cover every case. An impossible one gets NULL. */
+void path_fork(const Path *path, TermList conditions, const Path **arms);
+
+/* What `path` requires beyond what it shares with `known`; all of it when `known` is NULL. */
+Term path_condition(const Path *path, const Path *known);
+TermList path_conjuncts(const Path *path);
+
+typedef struct Junction Junction;
+
+/* Joins paths that exclude each other. */
+Junction *junction_new(PathList paths);
+const Path *junction_path(const Junction *junction);
+/* The value after the junction, given the one on each path. */
+Term junction_value(const Junction *junction, const Term *values);
+
+#endif

@@ -1,0 +1,215 @@
+/* What each statement does to a symbolic state. engine/run/step.c is its twin for concrete values. */
+#include "engine/graph/graph.h"
+
+static const Variable *variable_of(const Graph *graph, int number) {
+    return &graph->flow->function->variables.at[number];
+}
+
+Term state_peek(const Graph *graph, State state, int variable) {
+    return graph->slot[variable] == NONE ? NULL : state.values[graph->slot[variable]];
+}
+
+Term state_read(const Graph *graph, State state, int variable) {
+    Term value = state_peek(graph, state, variable);
+    if (value)
+        return value;
+    value = term_fresh(ROLE_FRESH, variable, variable_of(graph, variable));
+    if (graph->slot[variable] != NONE)
+        state.values[graph->slot[variable]] = value;
+    return value;
+}
+
+typedef struct {
+    const Graph *graph;
+    State entry, now;
+} Instance;
+
+static Term value_in_instance(Term x, void *context) {
+    const Instance *instance = context;
+    if (x->role == ROLE_VARIABLE || x->role == ROLE_ENTRY)
+        return state_read(instance->graph, x->role == ROLE_ENTRY ? instance->entry : instance->now, x->variable);
+    return x->roles == 0 ? x : NULL;
+}
+
+Term graph_instantiate(const Graph *graph, int loop, State state, Term lemma) {
+    const LoopNode *node = &graph->loops[loop];
+    Instance instance = {graph, state.values == node->start.values ? state : node->entry, state};
+    return term_rewrite(lemma, value_in_instance, &instance);
+}
+
+static Term *place_of(Cursor *cursor, int variable) {
+    int slot = cursor->graph->slot[variable];
+    return slot == NONE ? &cursor->block_locals[variable] : &cursor->state.values[slot];
+}
+
+static Term value_of(Cursor *cursor, Operand operand) {
+    if (operand.variable < 0)
+        return term_constant(operand.constant);
+    Term *place = place_of(cursor, operand.variable);
+    if (!*place)
+        *place = term_fresh(ROLE_FRESH, operand.variable, variable_of(cursor->graph, operand.variable));
+    return *place;
+}
+
+static void assign(Cursor *cursor, int variable, Term value) {
+    EACH(dependent, variable_of(cursor->graph, variable)->dependents)
+        *place_of(cursor, *dependent) = NULL;
+    *place_of(cursor, variable) = value;
+}
+
+static void oblige(Cursor *cursor, const Statement *statement, Obligation obligation) {
+    obligation.statement = statement;
+    obligation.block = cursor->block;
+    obligation.path = cursor->state.path;
+    PUSH(cursor->graph->obligations, obligation);
+}
+
+static void check(Cursor *cursor, const Statement *statement, const Term *values) {
+    Obligation obligation = {.kind = statement->check, .holds = term_nonzero(values[0])};
+    if (statement->operands.count == 2) {
+        obligation.index = values[0];
+        obligation.limit = values[1];
+        obligation.holds = term_and(term_le(term_constant(0), values[0]), term_lt(values[0], values[1]));
+    }
+    oblige(cursor, statement, obligation);
+}
+
+/* A value is within its variable's type in every defined run, even when its term's bounds do not show it. */
+static Term convert(const Cursor *cursor, Operand source, Term value, Type type) {
+    if (source.variable >= 0) {
+        Type from = variable_of(cursor->graph, source.variable)->type;
+        if (type_min(from) >= type_min(type) && type_max(from) <= type_max(type))
+            return value;
+    }
+    return value->is_array ? value : term_wrap(value, type);
+}
+
+static Term arithmetic(Op op, Term x, Term y) {
+    switch (op) {
+    case OP_NEG:
+        return term_scale(x, -1);
+    case OP_ABS:
+        return term_ite(term_le(term_constant(0), x), x, term_scale(x, -1));
+    case OP_ADD:
+        return term_add(x, y);
+    case OP_SUB:
+        return term_subtract(x, y);
+    case OP_MUL:
+        return term_multiply(x, y);
+    default:
+        return term_quotient(x, y);
+    }
+}
+
+static Term comparison(Op op, Term x, Term y) {
+    if (op == OP_EQ || op == OP_NE)
+        return op == OP_EQ ? term_eq(x, y) : term_not(term_eq(x, y));
+    if (op == OP_LT || op == OP_GT)
+        return op == OP_LT ? term_lt(x, y) : term_lt(y, x);
+    return op == OP_LE ? term_le(x, y) : term_le(y, x);
+}
+
+static Term shift(Op op, Term x, Term count, Type type) {
+    Term is_defined = term_within(count, 0, type.bits - 1);
+    Term shifted = term_wrap(term_shift(op, x, count), type);
+    if (is_defined->kind == TERM_TRUE)
+        return shifted;
+    return term_ite(is_defined, shifted, term_fresh_number(type_min(type), type_max(type)));
+}
+
+static Term compute(Cursor *cursor, const Statement *statement, const Term *values) {
+    const Variable *target = variable_of(cursor->graph, statement->target);
+    const Operand *operands = statement->operands.at;
+    Type type = target->type;
+    Op op = statement->op;
+    if (op >= OP_EQ && op <= OP_GE)
+        return term_wrap(term_indicator(comparison(op, values[0], values[1])), type);
+    switch (op) {
+    case OP_COPY:
+        return convert(cursor, operands[0], values[0], type);
+    case OP_NOT:
+        return term_wrap(term_subtract(term_constant(type.is_signed ? -1 : type_max(type)), values[0]), type);
+    case OP_MIN:
+    case OP_MAX:
+        return term_ite(op == OP_MIN ? term_le(values[0], values[1]) : term_le(values[1], values[0]),
+                        convert(cursor, operands[0], values[0], type), convert(cursor, operands[1], values[1], type));
+    case OP_SELECT:
+        return term_ite(term_nonzero(values[0]), convert(cursor, operands[1], values[1], type),
+                        convert(cursor, operands[2], values[2], type));
+    case OP_REM:
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
+        return term_wrap(term_operation(op, values[0], values[1]), type);
+    case OP_SHL:
+    case OP_SHR:
+        return shift(op, values[0], values[1], type);
+    case OP_LOAD:
+        return convert(cursor, operands[0], term_select(values[0], statement->operands.count - 1, values + 1), type);
+    case OP_STORE:
+        return term_store(value_of(cursor, operand_of(statement->target)),
+                          convert(cursor, operands[0], values[0], type), statement->operands.count - 1, values + 1);
+    default:
+        break;
+    }
+    Term exact = arithmetic(op, values[0], values[1]);
+    if (type.is_signed) {
+        Term fits = term_within(exact, type_min(type), type_max(type));
+        oblige(cursor, statement, (Obligation){.kind = CHECK_OVERFLOW, .holds = fits});
+    }
+    return target->no_overflow ? exact : term_wrap(exact, type);
+}
+
+static void make_arbitrary(Cursor *cursor, const Statement *statement, int variable) {
+    bool is_input = statement->origin == ORIGIN_INPUT || statement->origin == ORIGIN_UNINIT;
+    if (!is_input || variable != statement->target) {
+        assign(cursor, variable, NULL);
+        return;
+    }
+    Term symbol = term_fresh(ROLE_FRESH, variable, variable_of(cursor->graph, variable));
+    PUSH(cursor->graph->inputs, ((Input){statement, variable, symbol, cursor->state.path}));
+    assign(cursor, variable, symbol);
+}
+
+void cursor_execute(Cursor *cursor, const Statement *statement) {
+    if (statement->op == OP_ANY || statement->op == OP_FORGET || statement->op == OP_CALL) {
+        IntList forgotten = statement_forgets(cursor->graph->flow->function, statement);
+        EACH(member, forgotten)
+            assign(cursor, *member, NULL);
+        if (statement->target != NONE)
+            make_arbitrary(cursor, statement, statement->target);
+        return;
+    }
+    Term zero = term_constant(0);
+    Term values[3] = {zero, zero, zero};
+    for (int i = 0; i < statement->operands.count; i++)
+        values[i] = value_of(cursor, statement->operands.at[i]);
+    if (statement->op == OP_ASSUME)
+        cursor->state.path = path_assume(cursor->state.path, term_nonzero(values[0]));
+    else if (statement->op == OP_CHECK)
+        check(cursor, statement, values);
+    else
+        assign(cursor, statement->target, compute(cursor, statement, values));
+}
+
+TermList cursor_branch(Cursor *cursor, const Block *block) {
+    TermList conditions = {0};
+    int count = block->successors.count;
+    if (block->end == END_BRANCH) {
+        PUSH(conditions, term_nonzero(value_of(cursor, block->operand)));
+        PUSH(conditions, term_not(conditions.at[0]));
+        return conditions;
+    }
+    if (count == 0)
+        return conditions;
+    Term chosen = block->end == END_SWITCH ? value_of(cursor, block->operand) : NULL;
+    if (!chosen && count > 1)
+        chosen = term_fresh_number(0, count - 1);
+    PUSH(conditions, term_truth(false));
+    for (int i = 1; i < count; i++) {
+        Range range = block->end == END_SWITCH ? block->cases.at[i - 1] : (Range){i, i};
+        PUSH(conditions, term_within(chosen, range.low, range.high));
+    }
+    conditions.at[0] = term_not(term_junction(TERM_OR, conditions));
+    return conditions;
+}

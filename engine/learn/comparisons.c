@@ -1,0 +1,64 @@
+/* Learns from the program's own comparisons: a loop that runs while `i < n` keeps `i <= n`, unless it starts beyond.
+ * That exception is the guarded form `i <= n || i == 0`. */
+#include "engine/learn/learn.h"
+
+enum { QUICK_COMPARISONS = 6, DEEP_COMPARISONS = 16, MAX_COMPARISON_SIZE = 14 };
+
+/* That the loop has not yet gone round, as far as a variable of `sum` can tell. */
+static Term still_at_start(Analysis *analysis, int loop, Term sum) {
+    EACH(changing, analysis->loops[loop].changing) {
+        if (changing->is_counter && term_contains(sum, changing->symbol)) {
+            TermList starts = entry_values(analysis, loop, changing->symbol);
+            return term_eq(changing->symbol, starts.at[starts.count - 1]);
+        }
+    }
+    return term_truth(false);
+}
+
+/* Upper bounds for a sum that the program compares with zero. */
+static void propose_upper_bounds(Analysis *analysis, int loop, Term sum) {
+    Wide step;
+    bool is_constant = steps_of_sum(&analysis->loops[loop], sum, &step);
+    if (is_constant && step <= 0)
+        return;
+    if (!is_constant)
+        step = 1;
+    Wide slacks[] = {-step, -1, 0, 1, step - 1, step};
+    Term at_start = still_at_start(analysis, loop, sum);
+    for (size_t i = 0; i < sizeof slacks / sizeof *slacks; i++) {
+        Term bound = term_le(sum, term_constant(slacks[i]));
+        lemma_propose(analysis, loop, bound);
+        if (!term_subsumes(at_start, bound))
+            lemma_propose(analysis, loop, term_or(bound, at_start));
+    }
+}
+
+static bool is_about_numbers(const Analysis *analysis, Term sum) {
+    TermList symbols = term_collect(sum, TERM_SYMBOL);
+    EACH(symbol, symbols) {
+        if (!vocabulary_is_numeric(analysis, *symbol))
+            return false;
+    }
+    return is_address_free(analysis, sum) && term_size(sum) <= MAX_COMPARISON_SIZE &&
+           term_collect(sum, TERM_ITE).count + term_collect(sum, TERM_OPERATION).count == 0;
+}
+
+void learn_comparisons(Analysis *analysis, int loop) {
+    TermList comparisons = vocabulary_comparisons(analysis, loop);
+    int left = analysis->options.deep ? DEEP_COMPARISONS : QUICK_COMPARISONS;
+    EACH(comparison, comparisons) {
+        Term written = (*comparison)->parts[0];
+        Term sum = term_without_wraps(written);
+        if (!is_about_numbers(analysis, sum) || left-- <= 0)
+            continue;
+        /* Its negation is 1 - sum <= 0 for an inequality. */
+        Wide turned = (*comparison)->kind == TERM_LE;
+        propose_upper_bounds(analysis, loop, sum);
+        propose_upper_bounds(analysis, loop, term_subtract(term_constant(turned), sum));
+        Wide step;
+        if (written != sum && steps_of_sum(&analysis->loops[loop], written, &step))
+            propose_upper_bounds(analysis, loop, step > 0 ? written : term_subtract(term_constant(turned), written));
+        if ((*comparison)->kind == TERM_EQ)
+            lemma_propose(analysis, loop, term_not(*comparison));
+    }
+}

@@ -1,0 +1,45 @@
+/* Learners propose candidate lemmas for a loop. None is trusted, so they may guess, and most ignore wrap-around. */
+#ifndef HOLDFAST_ENGINE_LEARN_LEARN_H
+#define HOLDFAST_ENGINE_LEARN_LEARN_H
+
+#include "engine/teach/teach.h"
+
+typedef struct {
+    const char *name;
+    void (*propose)(Analysis *analysis, int loop);
+} Learner;
+
+/* Lets each learner, up to one with no name, propose for every loop. */
+void learners_propose(Analysis *analysis, const Learner *learners);
+
+/* The cheap learners, which read the text of the loop. */
+void learn_bounds(Analysis *analysis, int loop);
+void learn_octagons(Analysis *analysis, int loop);
+void learn_comparisons(Analysis *analysis, int loop);
+void learn_conserved_sums(Analysis *analysis, int loop);
+void learn_congruences(Analysis *analysis, int loop);
+
+/* vocabulary.c */
+void vocabulary_choose(Analysis *analysis, int loop);
+const Changing *vocabulary_find(const LoopFacts *facts, Term symbol);
+bool vocabulary_is_visible(const Analysis *analysis, int block, int variable);
+/* Whether order and arithmetic make sense for it: not for a truth value or an opaque reference. */
+bool vocabulary_is_numeric(const Analysis *analysis, Term symbol);
+/* Whether it speaks only of variables that change in known ways or not at all, and of one that changes. */
+bool vocabulary_covers(const Analysis *analysis, int loop, Term x);
+/* The comparisons that the loop's blocks test and that the vocabulary covers, those that end the loop first. */
+TermList vocabulary_comparisons(const Analysis *analysis, int loop);
+
+/* entry.c: ways to write the value that a sum of variables had at entry. The last is always right. */
+TermList entry_values(Analysis *analysis, int loop, Term sum);
+/* The number that `x` is in terms of a loop's steady variables, if it is one; otherwise NULL. */
+Term entry_express(const Analysis *analysis, int loop, Term value);
+/* Whether addresses cancel out in a sum, as they must in a fact that C can state. */
+bool is_address_free(const Analysis *analysis, Term sum);
+
+/* steps.c: inner loops must have been sampled before. */
+void steps_sample(Analysis *analysis, int loop);
+/* How much a sum of variables grows in every iteration, if that is constant. */
+bool steps_of_sum(const LoopFacts *facts, Term sum, Wide *step);
+
+#endif

@@ -1,0 +1,203 @@
+/* Visits the call graph callees first, decides what to inline, and summarises the rest. */
+#include "engine/link/link.h"
+
+#include "engine/flow/flow.h"
+
+#include <string.h>
+
+enum { MAX_LINKED_SIZE = 20000, MAX_GROWTH_IN_BUILDS = 2000 };
+
+struct LinkState {
+    Function *function;
+    bool done;
+    Summary summary;
+    struct LinkState *next;
+};
+
+static Function *find_in(const Unit *unit, const char *symbol, bool static_too) {
+    EACH(function, unit->functions) {
+        if (strcmp(function->symbol, symbol) == 0 && (static_too || !function->is_static))
+            return function;
+    }
+    return NULL;
+}
+
+Function *program_find(const Program *program, const Unit *from, const char *symbol) {
+    Function *found = from ? find_in(from, symbol, true) : NULL;
+    if (found && !found->replaceable)
+        return found;
+    EACH(unit, program->units) {
+        Function *other = find_in(*unit, symbol, !from);
+        if (other && (!found || found->replaceable) && (program->entry || !from))
+            found = other;
+    }
+    return found;
+}
+
+static struct LinkState *state_of(const Program *program, const Function *function) {
+    struct LinkState *state = program->states;
+    while (state && state->function != function)
+        state = state->next;
+    return state;
+}
+
+Summary link_summary(const Program *program, const Function *function) {
+    return state_of(program, function)->summary;
+}
+
+void link_skip(Function *function, const char *reason) {
+    const Flow *flow = flow_find_loops(function);
+    EACH(loop, flow->loops)
+        PUSH(function->loop_lines, function->blocks.at[loop->head].site.line);
+    EACH(block, function->blocks) {
+        EACH(statement, block->code) {
+            if (statement->op == OP_CHECK && statement->check == CHECK_ASSERT && !statement->silent)
+                PUSH(function->assert_lines, statement->site.line);
+        }
+    }
+    function->skipped = reason;
+}
+
+static Writes writes_of(const Function *function, const Statement *statement) {
+    if (statement->group != NONE && (statement->barrier || function->groups.at[statement->group].shared))
+        return WRITES_MEMORY;
+    if (statement->target == NONE)
+        return WRITES_NOTHING;
+    const Variable *target = &function->variables.at[statement->target];
+    if (target->global)
+        return WRITES_GLOBALS;
+    return variable_in_memory(target) && !target->automatic && !statement->synthetic ? WRITES_MEMORY : WRITES_NOTHING;
+}
+
+static Summary summarise(const Function *function) {
+    Arena *scratch = arena_new();
+    Arena *before = arena_switch(scratch);
+    Summary summary = {.has_loop = flow_find_loops(function)->loops.count > 0};
+    arena_switch(before);
+    arena_free(scratch);
+    summary.returns = !summary.has_loop;
+    EACH(block, function->blocks) {
+        summary.returns &= block->end != END_STOP && (block->end != END_CHOOSE || block->successors.count > 0);
+        EACH(statement, block->code) {
+            Writes writes = writes_of(function, statement);
+            summary.writes = writes > summary.writes ? writes : summary.writes;
+            summary.returns &= statement->op != OP_ASSUME && (statement->op != OP_CALL || statement->returns);
+            summary.has_barrier |= statement->barrier;
+        }
+    }
+    return summary;
+}
+
+static bool should_inline(const Program *program, const Function *caller, const Function *callee, Summary summary,
+                          int own_size) {
+    int size = caller->statement_count + callee->statement_count + callee->blocks.count;
+    if (program->entry)
+        return size <= MAX_LINKED_SIZE;
+    return !summary.has_loop && !summary.has_barrier && callee->statement_count <= program->inline_size &&
+           size <= own_size + MAX_GROWTH_IN_BUILDS;
+}
+
+static void link_call(Program *program, Function *caller, int block, int index, int own_size) {
+    Statement *call = &caller->blocks.at[block].code.at[index];
+    Function *callee = call->callee ? program_find(program, caller->unit, call->callee) : NULL;
+    if (!callee)
+        return;
+    call->has_body = true;
+    call->origin = ORIGIN_APPROX; /* it has a meaning, so not every result is possible */
+    if (callee->skipped || (callee->replaceable && !program->entry))
+        return;
+    link_function(program, callee);
+    const struct LinkState *state = state_of(program, callee);
+    if (!state->done)
+        return; /* recursion */
+    if (should_inline(program, caller, callee, state->summary, own_size)) {
+        inline_call(caller, block, index, callee, state->summary, program->entry != NULL);
+        return;
+    }
+    call->returns |= state->summary.returns;
+    if (state->summary.writes == WRITES_NOTHING) {
+        call->group = NONE;
+        call->barrier = false;
+    }
+}
+
+int find_member(const Function *function, int base, const Variable *model) {
+    for (int v = base + 1; model->member && v < function->variables.count; v++) {
+        const Variable *other = &function->variables.at[v];
+        if (other->base == base && other->member && strcmp(other->member, model->member) == 0 &&
+            other->kind == model->kind && other->rank == model->rank && other->type.bits == model->type.bits &&
+            other->type.is_signed == model->type.is_signed)
+            return v;
+    }
+    return NONE;
+}
+
+static void find_dependents(Function *function) {
+    EACH(variable, function->variables)
+        variable->dependents = (IntList){0};
+    for (int v = 0; v < function->variables.count; v++) {
+        for (int base = function->variables.at[v].base; base != NONE; base = function->variables.at[base].base)
+            PUSH(function->variables.at[base].dependents, v);
+    }
+}
+
+/* After `q = p`, what is known of p->x holds for q->x. */
+static void carry_members(const Function *function, const Statement *copy, StatementList *code) {
+    int source = copy->operands.at[0].variable;
+    const Variable *target = &function->variables.at[copy->target];
+    if (source < 0 || source == copy->target || int_list_find(target->dependents, source) >= 0 ||
+        !function->variables.at[source].type.is_pointer || !target->type.is_pointer)
+        return;
+    EACH(dependent, target->dependents) {
+        const Variable *member = &function->variables.at[*dependent];
+        int same = member->base == copy->target ? find_member(function, source, member) : NONE;
+        if (same != NONE && same != copy->target)
+            PUSH(*code, synthetic_copy(*dependent, operand_of(same), copy->site));
+    }
+}
+
+static void follow_pointer_copies(Function *function) {
+    EACH(block, function->blocks) {
+        StatementList code = {0};
+        bool has_pointer_copy = false;
+        EACH(statement, block->code)
+            has_pointer_copy |= statement->op == OP_COPY && function->variables.at[statement->target].dependents.count;
+        if (!has_pointer_copy)
+            continue;
+        EACH(statement, block->code) {
+            PUSH(code, *statement);
+            if (statement->op == OP_COPY)
+                carry_members(function, statement, &code);
+        }
+        block->code = code;
+    }
+}
+
+void link_finish(Function *function) {
+    find_dependents(function);
+    function->statement_count = 0;
+    EACH(block, function->blocks) {
+        EACH(statement, block->code)
+            statement->id = function->statement_count++;
+    }
+}
+
+void link_function(Program *program, Function *function) {
+    if (function->skipped || state_of(program, function))
+        return;
+    struct LinkState *state = NEW(struct LinkState, 1);
+    *state = (struct LinkState){.function = function, .next = program->states};
+    program->states = state;
+    find_dependents(function);
+    follow_pointer_copies(function);
+    int own_size = function->statement_count;
+    for (int b = 0; b < function->blocks.count; b++) {
+        for (int s = 0; function->blocks.at[b].frame == 0 && s < function->blocks.at[b].code.count; s++) {
+            if (function->blocks.at[b].code.at[s].op == OP_CALL)
+                link_call(program, function, b, s, own_size);
+        }
+    }
+    link_finish(function);
+    state->summary = summarise(function);
+    state->done = true;
+}

@@ -1,0 +1,59 @@
+/* Makes each function stand alone. A call is inlined, or reduced to a summary of its effects, so that everything an
+ * analysis depends on is in the function's own IR, and so in its method hash. */
+#ifndef HOLDFAST_ENGINE_LINK_LINK_H
+#define HOLDFAST_ENGINE_LINK_LINK_H
+
+#include "common/ir.h"
+
+typedef LIST(Unit *) UnitList;
+typedef LIST(Function *) FunctionList;
+
+typedef enum { WRITES_NOTHING, WRITES_GLOBALS, WRITES_MEMORY } Writes;
+
+typedef struct {
+    Writes writes;
+    bool returns, has_loop, has_barrier;
+} Summary;
+
+typedef struct {
+    UnitList units;
+    Function *entry; /* set when the units are the whole program */
+    int inline_size; /* in statements */
+    struct LinkState *states;
+} Program;
+
+Function *program_find(const Program *program, const Unit *from, const char *symbol);
+
+/* Links a function, once, after the functions that it calls. */
+void link_function(Program *program, Function *function);
+
+/* Of a linked function. */
+Summary link_summary(const Program *program, const Function *function);
+
+/* Gives up on a linked function, keeping the lines of its loops and asserts for reports. */
+void link_skip(Function *function, const char *reason);
+
+/* Numbers the statements and lists dependents, after any change to a function. */
+void link_finish(Function *function);
+
+/* Replaces the call at `index` in `block`; the statements after it move to a new block. */
+void inline_call(Function *caller, int block, int index, const Function *callee, Summary summary,
+                 bool keep_obligations);
+
+/* Links a whole program, and returns the functions that must be analysed to cover every run: the entry first. */
+FunctionList link_whole_program(Program *program);
+
+static inline Statement synthetic_statement(Op op, int target, Site site) {
+    return (Statement){.op = op, .target = target, .group = NONE, .synthetic = true, .site = site};
+}
+
+static inline Statement synthetic_copy(int target, Operand source, Site site) {
+    Statement copy = synthetic_statement(OP_COPY, target, site);
+    PUSH(copy.operands, source);
+    return copy;
+}
+
+/* The variable that is the same member as `model`, but under `base`; or NONE. */
+int find_member(const Function *function, int base, const Variable *model);
+
+#endif

@@ -1,0 +1,166 @@
+/* What follows when the units are the whole program: globals start with their initial values, and a function with no
+ * body reaches only what is passed to it. */
+#include "engine/link/link.h"
+
+#include <string.h>
+
+enum { MAX_INITIAL_ELEMENTS = 32 };
+
+static FunctionList all_functions(const Program *program) {
+    FunctionList functions = {0};
+    EACH(unit, program->units) {
+        EACH(function, (*unit)->functions)
+            PUSH(functions, function);
+    }
+    return functions;
+}
+
+typedef struct {
+    Function *caller;
+    Statement *statement;
+    Function *callee; /* NULL when it has no body here */
+} Call;
+
+typedef LIST(Call) CallList;
+
+static void add_calls(const Program *program, Function *caller, CallList *calls) {
+    EACH(block, caller->blocks) {
+        EACH(statement, block->code) {
+            if (statement->op != OP_CALL)
+                continue;
+            const Unit *unit = statement->site.function->unit;
+            Function *callee = statement->callee ? program_find(program, unit, statement->callee) : NULL;
+            PUSH(*calls, ((Call){caller, statement, callee}));
+        }
+    }
+}
+
+/* An argument that is not modelled may be an address too. */
+static bool passes_address(const Call *call) {
+    EACH(argument, call->statement->operands) {
+        if (argument->variable == OPERAND_ABSENT)
+            return true;
+        if (argument->variable >= 0 && call->caller->variables.at[argument->variable].type.is_pointer)
+            return true;
+    }
+    return false;
+}
+
+static void narrow_call(const Program *program, const Call *call, bool addresses_leak) {
+    Function *caller = call->caller;
+    Group narrow = {.shared = true};
+    EACH(member, caller->groups.at[call->statement->group].variables) {
+        const Variable *variable = &caller->variables.at[*member];
+        bool is_ours = variable->global && variable->has_initial;
+        if (!is_ours || variable->addressed || (!variable->is_static && program->units.count > 1))
+            PUSH(narrow.variables, *member);
+    }
+    PUSH(caller->groups, narrow);
+    call->statement->group = addresses_leak ? caller->groups.count - 1 : NONE;
+    call->statement->barrier = addresses_leak;
+}
+
+/* An address handed out once may be used by any later call, and a function handed out may write any global. */
+static void narrow_calls_without_body(const Program *program, FunctionList functions, CallList calls) {
+    bool addresses_leak = false;
+    EACH(function, functions) {
+        if ((*function)->escapes || (*function)->skipped)
+            return;
+    }
+    EACH(call, calls)
+        addresses_leak |= !call->callee && (!call->statement->callee || passes_address(call));
+    EACH(call, calls) {
+        const Statement *statement = call->statement;
+        bool is_library = statement->origin != ORIGIN_INPUT; /* it has memory of its own, such as errno */
+        if (!call->callee && statement->callee && statement->group != NONE)
+            narrow_call(program, call, addresses_leak || is_library);
+    }
+}
+
+static const Variable *definition_of(const Variable *global, FunctionList functions) {
+    EACH(function, functions) {
+        EACH(other, (*function)->variables) {
+            bool same = other == global || (other->global && !other->is_static && !global->is_static &&
+                                            strcmp(other->global, global->global) == 0);
+            if (same && other->has_initial && other->kind == global->kind)
+                return other;
+        }
+    }
+    return NULL;
+}
+
+static void initialise(int number, const Variable *definition, Site site, StatementList *code) {
+    bool is_known = definition && definition->initial.count <= MAX_INITIAL_ELEMENTS &&
+                    (definition->rank == 1 || definition->initial.count == 0);
+    if (!is_known) {
+        Statement unknown = synthetic_statement(OP_ANY, number, site);
+        unknown.origin = ORIGIN_APPROX;
+        PUSH(*code, unknown);
+        return;
+    }
+    bool is_array = definition->kind == VARIABLE_ARRAY;
+    PUSH(*code, synthetic_copy(number, (Operand){OPERAND_CONSTANT, is_array ? 0 : definition->initial.at[0]}, site));
+    for (int i = 0; is_array && i < definition->initial.count; i++) {
+        Statement store = synthetic_statement(OP_STORE, number, site);
+        PUSH(store.operands, ((Operand){OPERAND_CONSTANT, definition->initial.at[i]}));
+        PUSH(store.operands, ((Operand){OPERAND_CONSTANT, i}));
+        PUSH(*code, store);
+    }
+}
+
+static void initialise_globals(Function *entry, FunctionList functions, bool runs_first) {
+    Block *start = &entry->blocks.at[0];
+    StatementList code = {0};
+    for (int v = 0; v < entry->variables.count; v++) {
+        const Variable *variable = &entry->variables.at[v];
+        if (variable->global)
+            initialise(v, runs_first ? definition_of(variable, functions) : NULL, start->site, &code);
+    }
+    EACH(statement, start->code)
+        PUSH(code, *statement);
+    start->code = code;
+    link_finish(entry);
+}
+
+static void add_root(FunctionList *roots, Function *function) {
+    EACH(root, *roots) {
+        if (*root == function)
+            return;
+    }
+    PUSH(*roots, function);
+}
+
+FunctionList link_whole_program(Program *program) {
+    FunctionList functions = all_functions(program);
+    CallList calls = {0};
+    EACH(function, functions)
+        add_calls(program, *function, &calls);
+    bool runs_first = !program->entry->escapes;
+    bool has_unseen_calls = false;
+    EACH(call, calls)
+        runs_first &= call->callee != program->entry;
+    EACH(function, functions) {
+        runs_first &= !(*function)->skipped;
+        has_unseen_calls |= (*function)->skipped != NULL;
+    }
+    narrow_calls_without_body(program, functions, calls);
+
+    FunctionList roots = {0};
+    PUSH(roots, program->entry);
+    EACH(function, functions) {
+        if ((*function)->escapes || has_unseen_calls)
+            add_root(&roots, *function);
+    }
+    for (int i = 0; i < roots.count; i++) {
+        link_function(program, roots.at[i]);
+        CallList remaining = {0};
+        add_calls(program, roots.at[i], &remaining);
+        EACH(call, remaining) {
+            if (call->callee)
+                add_root(&roots, call->callee);
+        }
+    }
+    if (!program->entry->skipped)
+        initialise_globals(program->entry, functions, runs_first);
+    return roots;
+}

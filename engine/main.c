@@ -1,0 +1,156 @@
+/* holdfast-engine: `build` answers a front end with a plan, and `prove` prints results. docs/ir.md has the formats. */
+#include "common/fs.h"
+#include "engine/driver/driver.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { QUICK_INLINE_SIZE = 30, DEEP_INLINE_SIZE = 200, JSON_DEPTH = 64, STACK_SIZE = 256 << 20 };
+
+typedef struct {
+    bool is_build;
+    const char *entry;
+    LIST(const char *) files;
+} Request;
+
+static _Noreturn void fail(const char *message) {
+    fprintf(stderr, "%s\n", message);
+    exit(2);
+}
+
+static void read_option(Driver *driver, Request *request, const char *option) {
+    const char *equals = strchr(option, '=');
+    const char *name = equals ? arena_format("%.*s", (int)(equals - option), option) : option;
+    const char *value = equals ? equals + 1 : NULL;
+    if (strcmp(name, "annotate") == 0) {
+        driver->options.annotate = true;
+    } else if (strcmp(name, "explain") == 0) {
+        driver->options.explain = true;
+    } else if (value && strcmp(name, "entry") == 0) {
+        request->entry = value;
+    } else if (value && strcmp(name, "emit") == 0) {
+        driver->emit = value;
+        if (emit_problem(value))
+            fail(emit_problem(value));
+    } else if (value && strcmp(name, "timeout") == 0) {
+        double seconds = strtod(value, NULL);
+        if (!(seconds > 0))
+            fail(arena_format("--timeout needs a positive number of seconds, not \"%s\"", value));
+        driver->deadline = solver_clock() + seconds;
+    } else if (!settings_set(driver->settings, name, value)) {
+        fail(settings_error(driver->settings));
+    }
+}
+
+static char *read_standard_input(void) {
+    char *text = NULL;
+    size_t capacity = 0;
+    if (getdelim(&text, &capacity, '\0', stdin) < 0)
+        fail("there is no unit on standard input");
+    return text;
+}
+
+static Unit *read_unit(const char *path) {
+    char *text = path ? fs_read_file(path, NULL) : read_standard_input();
+    if (!text)
+        fail(arena_format("cannot read %s: %s", path ? path : "the unit", strerror(errno)));
+    json_tokener *tokener = json_tokener_new_ex(JSON_DEPTH);
+    json_object *json = json_tokener_parse_ex(tokener, text, -1);
+    const char *error = arena_format("invalid IR: %s", json_tokener_error_desc(json_tokener_get_error(tokener)));
+    json_tokener_free(tokener);
+    free(text);
+    Unit *unit = json ? ir_read_unit(json, &error) : NULL;
+    if (!unit)
+        fail(error);
+    return unit;
+}
+
+static void apply_settings(Driver *driver, const Request *request) {
+    const Unit *first = driver->program.units.at[0];
+    Settings *settings = driver->settings;
+    if (!settings_load(settings, first->file))
+        driver->notice = settings_error(settings);
+    const char *effort = settings_text(settings, "effort");
+    Options *options = &driver->options;
+    options->deep = effort ? strcmp(effort, "deep") == 0 : !request->is_build;
+    options->necessary =
+        first->language.necessary || options->annotate || settings_list_has(settings, "checks", "necessary");
+    options->contracts = options->annotate || settings_list_has(settings, "checks", "contracts");
+    options->overflow = settings_list_has(settings, "checks", "overflow");
+    options->quantified = settings_list_has(settings, "checks", "quantified");
+    driver->program.inline_size = options->deep ? DEEP_INLINE_SIZE : QUICK_INLINE_SIZE;
+    driver->solver = solver_new(settings_text(settings, "solver"));
+    solver_set_deadline(driver->solver, driver->deadline);
+    driver->cache = cache_open(settings_text(settings, "cache-dir"), settings_number(settings, "cache-size"));
+}
+
+static FunctionList functions_to_analyse(Driver *driver, const Request *request) {
+    if (request->entry) {
+        driver->program.entry = program_find(&driver->program, NULL, request->entry);
+        if (!driver->program.entry)
+            fail(arena_format("the entry function \"%s\" is not defined in these files", request->entry));
+        return link_whole_program(&driver->program);
+    }
+    FunctionList functions = {0};
+    EACH(unit, driver->program.units) {
+        EACH(function, (*unit)->functions) {
+            if (!function->helper)
+                PUSH(functions, function);
+        }
+    }
+    return functions;
+}
+
+static json_object *answer(Driver *driver, const Request *request) {
+    OutcomeList outcomes = {0};
+    FunctionList functions = functions_to_analyse(driver, request);
+    EACH(function, functions)
+        PUSH(outcomes, driver_outcome(driver, *function));
+    if (request->is_build && settings_text(driver->settings, "record") && !driver->options.annotate)
+        record_write(driver, driver->program.units.at[0], results_of_outcomes(driver, outcomes));
+    json_object *json = request->is_build ? plan_of_outcomes(driver, outcomes) : results_of_outcomes(driver, outcomes);
+    const char *notice = driver_notice(driver);
+    if (notice)
+        json_set_text(json, "notice", notice);
+    return json;
+}
+
+/* Terms and control flow are walked recursively, and a long function makes deep ones. */
+static void raise_stack_limit(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < STACK_SIZE) {
+        limit.rlim_cur = limit.rlim_max < STACK_SIZE ? limit.rlim_max : STACK_SIZE;
+        setrlimit(RLIMIT_STACK, &limit);
+    }
+}
+
+int main(int argc, char **argv) {
+    arena_switch(arena_new());
+    raise_stack_limit();
+    if (argc < 2 || (strcmp(argv[1], "build") != 0 && strcmp(argv[1], "prove") != 0))
+        fail("usage: holdfast-engine build|prove [--OPTION=VALUE]... [UNIT]...");
+    Driver driver = {.settings = settings_new()};
+    Request request = {.is_build = strcmp(argv[1], "build") == 0};
+    for (int i = 2; i < argc; i++) {
+        if (strncmp(argv[i], "--", 2) == 0)
+            read_option(&driver, &request, argv[i] + 2);
+        else
+            PUSH(request.files, argv[i]);
+    }
+    if (request.files.count == 0)
+        PUSH(request.files, NULL);
+    EACH(file, request.files)
+        PUSH(driver.program.units, read_unit(*file));
+    apply_settings(&driver, &request);
+
+    json_object *json = answer(&driver, &request);
+    if (!driver.emit)
+        puts(json_object_to_json_string_ext(json, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE));
+    solver_free(driver.solver);
+    cache_close(driver.cache);
+    /* The rest is left to the system: freeing a large unit piece by piece would slow every warm build. */
+    _exit(fflush(stdout) == 0 ? 0 : 2);
+}

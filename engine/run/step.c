@@ -1,0 +1,149 @@
+/* What each statement does to concrete values. It shares no arithmetic with the terms, so it checks them too. */
+#include "engine/run/machine.h"
+
+static void fail(Machine *machine, const Statement *statement, CheckKind kind, const Value *values, unsigned taint) {
+    taint |= machine->taint;
+    /* An assert(0) that nothing leads up to marks a function as not to be called. */
+    bool is_marker = kind == CHECK_ASSERT && machine->decisions == 0;
+    Failure failure = {.statement = statement,
+                       .kind = kind,
+                       .is_exact = !(taint & FROM_APPROXIMATION),
+                       .is_certain = taint == 0 && !is_marker,
+                       .input_count = machine->run.inputs.count,
+                       .has_index = statement->op == OP_CHECK && statement->operands.count == 2,
+                       .index = values[0].number,
+                       .limit = values[1].number};
+    if (machine->run.failures.count < 16)
+        PUSH(machine->run.failures, failure);
+}
+
+static void check(Machine *machine, const Statement *statement, const Value *values) {
+    Wide x = values[0].number;
+    unsigned taint = values[0].taint | values[1].taint;
+    if (statement->operands.count == 2 ? x >= 0 && x < values[1].number : x != 0) {
+        machine->taint |= taint & FROM_APPROXIMATION;
+        return;
+    }
+    fail(machine, statement, statement->check, values, taint);
+    machine->has_ended = true;
+}
+
+/* Right modulo 2^128, which is enough for wrapping, and exact for any signed type. */
+static Wide multiply(Wide x, Wide y) {
+    return (Wide)((UnsignedWide)x * (UnsignedWide)y);
+}
+
+static Wide calculate(Op op, Wide x, Wide y, Wide z) {
+    // clang-format off
+    switch (op) {
+    case OP_NEG: return -x;
+    case OP_ABS: return wide_abs(x);
+    case OP_NOT: return ~x;
+    case OP_ADD: return x + y;
+    case OP_SUB: return x - y;
+    case OP_MUL: return multiply(x, y);
+    case OP_DIV: return x / y;
+    case OP_REM: return x % y;
+    case OP_MIN: return wide_min(x, y);
+    case OP_MAX: return wide_max(x, y);
+    case OP_AND: return x & y;
+    case OP_OR: return x | y;
+    case OP_XOR: return x ^ y;
+    case OP_SHL: return multiply(x, wide_power_of_two((int)y));
+    case OP_SHR: return x >> y;
+    case OP_EQ: return x == y;
+    case OP_NE: return x != y;
+    case OP_LT: return x < y;
+    case OP_LE: return x <= y;
+    case OP_GT: return x > y;
+    case OP_GE: return x >= y;
+    case OP_SELECT: return x ? y : z;
+    default: return x;
+    }
+    // clang-format on
+}
+
+static bool is_pointer(const Machine *machine, const Statement *statement, int operand) {
+    int variable = operand < statement->operands.count ? statement->operands.at[operand].variable : NONE;
+    return variable >= 0 && machine->function->variables.at[variable].type.is_pointer;
+}
+
+/* Where objects lie is made up, so only equality, and distances within one object, mean anything. */
+static bool depends_on_layout(const Machine *machine, const Statement *statement, const Value *values) {
+    Op op = statement->op;
+    bool keeps_pointer = machine->function->variables.at[statement->target].type.is_pointer &&
+                         (op == OP_COPY || op == OP_ADD || op == OP_SUB || op == OP_SELECT);
+    if (keeps_pointer || op == OP_EQ || op == OP_NE)
+        return false;
+    if (is_pointer(machine, statement, 0) && is_pointer(machine, statement, 1))
+        return values[0].number >> OBJECT_BITS != values[1].number >> OBJECT_BITS;
+    return is_pointer(machine, statement, 0) || is_pointer(machine, statement, 1);
+}
+
+static void compute(Machine *machine, const Statement *statement, const Value *values) {
+    const Variable *target = &machine->function->variables.at[statement->target];
+    Op op = statement->op;
+    Wide y = values[1].number;
+    unsigned taint = values[0].taint | values[1].taint | values[2].taint;
+    bool is_bad_shift = (op == OP_SHL || op == OP_SHR) && (y < 0 || y >= target->type.bits);
+    if (is_bad_shift || ((op == OP_DIV || op == OP_REM) && y == 0)) {
+        machine->has_ended = true;
+        return;
+    }
+    Wide exact = calculate(op, values[0].number, y, values[2].number);
+    Wide wrapped = type_wrap(target->type, exact);
+    bool may_overflow = op == OP_NEG || op == OP_ABS || (op >= OP_ADD && op <= OP_DIV);
+    if (may_overflow && wrapped != exact) {
+        if (target->type.is_signed)
+            fail(machine, statement, CHECK_OVERFLOW, values, taint);
+        machine->has_ended |= target->no_overflow;
+    }
+    if (depends_on_layout(machine, statement, values))
+        taint |= FROM_APPROXIMATION;
+    machine_write(machine, statement->target, (Value){wrapped, taint});
+}
+
+static void forget(Machine *machine, const Statement *statement) {
+    IntList forgotten = statement_forgets(machine->function, statement);
+    EACH(member, forgotten)
+        machine_forget(machine, *member, statement);
+    /* A function whose body we have but did not enter might never come back from these arguments. */
+    if (statement->op == OP_CALL && statement->has_body && !statement->returns)
+        machine->taint |= FROM_APPROXIMATION;
+    if (statement->target != NONE)
+        machine_forget(machine, statement->target, statement);
+    machine->occurrences[statement->id]++;
+}
+
+void machine_step(Machine *machine, const Statement *statement) {
+    Op op = statement->op;
+    if (op == OP_ANY || op == OP_FORGET || op == OP_CALL) {
+        forget(machine, statement);
+        return;
+    }
+    const Operand *operands = statement->operands.at;
+    const Variable *variables = machine->function->variables.at;
+    if (op == OP_COPY && statement->synthetic && variable_in_memory(&variables[statement->target]) &&
+        operands[0].variable >= 0) {
+        machine_copy(machine, statement->target, operands[0].variable);
+        return;
+    }
+    Value values[3] = {{0}};
+    for (int i = op == OP_LOAD; i < statement->operands.count; i++)
+        values[i] = machine_read(machine, operands[i]);
+    if (op == OP_ASSUME) {
+        machine->taint |= values[0].taint;
+        machine->has_ended |= values[0].number == 0;
+    } else if (op == OP_CHECK) {
+        check(machine, statement, values);
+    } else if (op == OP_STORE) {
+        values[0].number = type_wrap(variables[statement->target].type, values[0].number);
+        machine_store(machine, statement->target, values + 1, values[0]);
+    } else if (op == OP_LOAD) {
+        Value element = machine_load(machine, operands[0].variable, values + 1);
+        element.number = type_wrap(variables[statement->target].type, element.number);
+        machine_write(machine, statement->target, element);
+    } else {
+        compute(machine, statement, values);
+    }
+}

@@ -1,0 +1,217 @@
+/* The conversation with cvc5. Budgets are in its steps, so answers repeat; a watchdog stands behind them. After one
+ * failure the solver is not asked again, and the cause is kept for the user. */
+#include "common/alloc.h"
+#include "common/process.h"
+#include "engine/solver/child.h"
+#include "engine/solver/smtlib.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+
+enum { WATCHDOG_SECONDS = 10, GREETING_SECONDS = 5 };
+
+struct Solver {
+    char *name, *path, *identity, *problem;
+    Child child;
+    const char *logic; /* NULL when the solver must be reset first */
+    int steps;
+    double deadline;
+    int interruptions;
+    bool is_broken;
+};
+
+double solver_clock(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+Solver *solver_new(const char *program) {
+    Solver *solver = alloc_zeroed(sizeof *solver);
+    solver->name = alloc_copy(program ? program : "cvc5");
+    solver->path = process_find_program(solver->name);
+    return solver;
+}
+
+void solver_free(Solver *solver) {
+    child_stop(&solver->child);
+    free(solver->child.reply);
+    free(solver->name);
+    free(solver->path);
+    free(solver->identity);
+    free(solver->problem);
+    free(solver);
+}
+
+void solver_reset(Solver *solver) {
+    solver->logic = NULL;
+}
+
+void solver_set_deadline(Solver *solver, double deadline) {
+    solver->deadline = deadline;
+}
+
+const char *solver_problem(const Solver *solver) {
+    return solver->problem;
+}
+
+int solver_interruptions(const Solver *solver) {
+    return solver->interruptions;
+}
+
+/* As ccache does for compilers: size and time change with every upgrade. */
+const char *solver_identity(Solver *solver) {
+    struct stat file;
+    if (!solver->identity && solver->path && stat(solver->path, &file) == 0)
+        solver->identity = alloc_format("%lld %lld", (long long)file.st_size, (long long)file.st_mtime);
+    return solver->identity ? solver->identity : "none";
+}
+
+static void give_up(Solver *solver, char *cause) {
+    child_stop(&solver->child);
+    solver->is_broken = true;
+    if (!solver->problem)
+        solver->problem = alloc_format("the solver (%s) %s", solver->name, cause);
+    free(cause);
+}
+
+static void reject_reply(Solver *solver) {
+    solver->child.reply[strcspn(solver->child.reply, "\n")] = '\0';
+    char *shown = alloc_printable(solver->child.reply);
+    give_up(solver, alloc_format("printed nonsense, not cvc5's answer: \"%.80s\"", shown));
+    free(shown);
+}
+
+static bool exchange(Solver *solver, const char *request, int seconds) {
+    double left = solver->deadline > 0 ? solver->deadline - solver_clock() : seconds;
+    ChildOutcome outcome = child_exchange(&solver->child, request, strlen(request), left < seconds ? left : seconds);
+    if (outcome == CHILD_ANSWERED)
+        return true;
+    child_stop(&solver->child);
+    int status = solver->child.wait_status;
+    if (outcome == CHILD_BABBLED)
+        reject_reply(solver);
+    else if (outcome == CHILD_SILENT && left >= seconds)
+        give_up(solver, alloc_format("hung: cvc5 gave no answer in %d seconds and timed out", seconds));
+    else if (outcome == CHILD_ENDED && WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL)
+        give_up(solver, alloc_format("crashed: cvc5 ended with signal %d", WTERMSIG(status)));
+    else if (outcome == CHILD_ENDED)
+        give_up(solver, alloc_copy("crashed: cvc5 exited before it answered"));
+    return false;
+}
+
+static bool replied(const Solver *solver, const char *word) {
+    size_t length = strlen(word);
+    return strncmp(solver->child.reply, word, length) == 0 && strcmp(solver->child.reply + length, "\n") == 0;
+}
+
+/* A program that calls everything unsatisfiable must not make proofs, so it is first asked something that is not. */
+static bool start(Solver *solver) {
+    if (!solver->path) {
+        give_up(solver, alloc_copy("was not found: install cvc5, or give its path in the solver setting"));
+        return false;
+    }
+    const char *argv[] = {solver->path, "--lang=smt2", "--incremental", "--produce-models", NULL};
+    int error = child_start(&solver->child, argv);
+    if (error != 0) {
+        give_up(solver, alloc_format("cannot be run as cvc5: %s", strerror(error)));
+        return false;
+    }
+    solver->logic = NULL;
+    if (exchange(solver, "(set-logic QF_SAT)(check-sat)\n", GREETING_SECONDS) && !replied(solver, "sat"))
+        reject_reply(solver);
+    return solver->child.pid != 0;
+}
+
+static char *write_question(Solver *solver, Query query, int steps, Declared *declared) {
+    TermList roots = {0};
+    EACH(hypothesis, query.hypotheses)
+        PUSH(roots, *hypothesis);
+    EACH(goal, query.goals)
+        PUSH(roots, *goal);
+    char *body;
+    size_t size;
+    FILE *out = open_memstream(&body, &size);
+    *declared = smtlib_define(out, roots);
+    EACH(hypothesis, query.hypotheses) {
+        fputs("(assert ", out);
+        smtlib_name(out, *hypothesis);
+        fputs(")\n", out);
+    }
+    for (int i = 0; i < query.goals.count; i++) {
+        fprintf(out, "(define-fun g%d () Bool ", i);
+        smtlib_name(out, query.goals.at[i]);
+        fputs(")\n", out);
+    }
+    fputs("(assert (not (and true true", out);
+    for (int i = 0; i < query.goals.count; i++)
+        fprintf(out, " g%d", i);
+    fputs(")))(check-sat)\n", out);
+    fclose(out);
+
+    const char *logic = declared->is_nonlinear ? "QF_NIA" : "QF_LIA";
+    bool goes_on = solver->logic && strcmp(solver->logic, logic) == 0 && solver->steps == steps;
+    solver->logic = logic;
+    solver->steps = steps;
+    char *question = goes_on
+                         ? alloc_format("(pop 1)(push 1)%s", body)
+                         : alloc_format("(reset)(set-option :reproducible-resource-limit %d)(set-logic %s)(push 1)%s",
+                                        steps, logic, body);
+    free(body);
+    return question;
+}
+
+static bool read_counterexample(Solver *solver, int goal_count, TermList leaves, bool *failed, Model *model) {
+    char *request;
+    size_t size;
+    FILE *out = open_memstream(&request, &size);
+    fputs("(get-value (", out);
+    for (int i = 0; i < goal_count; i++)
+        fprintf(out, "g%d ", i);
+    EACH(leaf, leaves) {
+        smtlib_name(out, *leaf);
+        fputc(' ', out);
+    }
+    fputs("))\n", out);
+    fclose(out);
+    bool answered = exchange(solver, request, WATCHDOG_SECONDS);
+    free(request);
+    Wide *values = NEW(Wide, goal_count + leaves.count);
+    if (answered && !smtlib_read_values(solver->child.reply, goal_count + leaves.count, values))
+        reject_reply(solver);
+    if (solver->child.pid == 0)
+        return false;
+    for (int i = 0; i < goal_count; i++)
+        failed[i] |= !values[i];
+    if (model)
+        *model = (Model){leaves, {values + goal_count, leaves.count, leaves.count}};
+    return true;
+}
+
+Answer solver_ask(Solver *solver, Query query, int steps, bool *failed, Model *model) {
+    bool is_late = solver->deadline > 0 && solver_clock() >= solver->deadline;
+    if (solver->is_broken || is_late || (solver->child.pid == 0 && !start(solver))) {
+        solver->interruptions++;
+        return ANSWER_UNKNOWN;
+    }
+    Declared declared;
+    char *question = write_question(solver, query, steps, &declared);
+    bool answered = exchange(solver, question, WATCHDOG_SECONDS);
+    free(question);
+    if (answered && replied(solver, "unsat"))
+        return ANSWER_PROVED;
+    if (answered && replied(solver, "unknown")) {
+        solver_reset(solver);
+        return ANSWER_UNKNOWN;
+    }
+    if (answered && !replied(solver, "sat"))
+        reject_reply(solver);
+    else if (answered &&
+             read_counterexample(solver, query.goals.count, model ? declared.leaves : (TermList){0}, failed, model))
+        return ANSWER_COUNTEREXAMPLE;
+    solver->interruptions++;
+    return ANSWER_UNKNOWN;
+}

@@ -1,0 +1,174 @@
+/* Cuts a query down to what concerns its goals. A comparison is kept when it shares a value with the goals, or with
+ * one already kept; any other becomes an arbitrary truth value. Every model of the original is thus one of the slice.
+ */
+#include "engine/solver/solver.h"
+
+enum { MAX_ELEMENTS_COMPARED = 48 };
+enum { SEEN_AS_CONTROL = 1, KEPT = 2 };
+
+typedef struct {
+    SliceLimits limits;
+    TermList waiting; /* comparisons and flags not yet kept */
+    int size;
+} Slicer;
+
+static TermMap status;
+static TermMap touches;
+
+static bool is_opaque(const Slicer *slicer, Term x) {
+    if (slicer->limits.is_exact)
+        return false;
+    bool is_mixing =
+        x->kind == TERM_OPERATION && (x->constant == OP_XOR || x->constant == OP_OR || x->constant == OP_SHL);
+    return is_mixing || x->kind == TERM_PRODUCT || x->kind == TERM_SELECT;
+}
+
+static bool is_atom(Term x) {
+    return term_is_comparison(x) || x->kind == TERM_FLAG;
+}
+
+static void offer(Slicer *slicer, Term condition) {
+    if (term_map_get(&status, condition) != NONE)
+        return;
+    term_map_set(&status, condition, SEEN_AS_CONTROL);
+    if (is_atom(condition))
+        PUSH(slicer->waiting, condition);
+    for (int i = 0; !is_atom(condition) && i < condition->count; i++)
+        offer(slicer, condition->parts[i]);
+}
+
+/* Keeps a term with the values that flow into it. The conditions that choose between them are only offered. */
+static void keep(Slicer *slicer, Term x) {
+    if (term_map_get(&status, x) == KEPT)
+        return;
+    term_map_set(&status, x, KEPT);
+    slicer->size++;
+    for (int i = 0; i < x->count && !is_opaque(slicer, x); i++) {
+        if (x->kind == TERM_ITE && i == 0)
+            offer(slicer, x->parts[0]);
+        else
+            keep(slicer, x->parts[i]);
+    }
+}
+
+static bool touches_kept(const Slicer *slicer, Term x) {
+    if (x->roles == 0)
+        return false;
+    if (term_map_get(&status, x) == KEPT)
+        return true;
+    int known = term_map_get(&touches, x);
+    if (known != NONE)
+        return known;
+    bool found = false;
+    for (int i = x->kind == TERM_ITE; !found && i < x->count && !is_opaque(slicer, x); i++)
+        found = touches_kept(slicer, x->parts[i]);
+    term_map_set(&touches, x, found);
+    return found;
+}
+
+static bool spread(Slicer *slicer) {
+    TermList relevant = {0};
+    int still_waiting = 0;
+    term_map_clear(&touches);
+    EACH(atom, slicer->waiting) {
+        if ((*atom)->kind == TERM_FLAG || touches_kept(slicer, *atom))
+            PUSH(relevant, *atom);
+        else
+            slicer->waiting.at[still_waiting++] = *atom;
+    }
+    slicer->waiting.count = still_waiting;
+    EACH(atom, relevant) {
+        if (slicer->size < slicer->limits.size)
+            keep(slicer, *atom);
+    }
+    return relevant.count > 0;
+}
+
+static bool has_kept_comparison(Term condition) {
+    if (is_atom(condition))
+        return condition->kind != TERM_FLAG && term_map_get(&status, condition) == KEPT;
+    int known = term_map_get(&touches, condition);
+    if (known != NONE)
+        return known;
+    bool found = false;
+    for (int i = 0; !found && i < condition->count; i++)
+        found = has_kept_comparison(condition->parts[i]);
+    term_map_set(&touches, condition, found);
+    return found;
+}
+
+static Term abstract(Term x, void *context) {
+    if (x->roles == 0 || x->kind == TERM_FLAG)
+        return x;
+    if (is_opaque(context, x))
+        return term_stand_in(x);
+    if (!term_is_condition(x) || x->kind == TERM_NOT || term_map_get(&status, x) == KEPT)
+        return NULL;
+    return has_kept_comparison(x) ? NULL : term_stand_in(x);
+}
+
+static bool fits_whole(Query query, SliceLimits limits) {
+    Term parts[] = {term_junction(TERM_AND, query.hypotheses), term_junction(TERM_AND, query.goals)};
+    return limits.is_exact && term_size(parts[0]) + term_size(parts[1]) <= limits.size;
+}
+
+Query query_slice(Query query, SliceLimits limits) {
+    if (fits_whole(query, limits))
+        return query;
+    Slicer slicer = {.limits = limits};
+    term_map_clear(&status);
+    EACH(goal, query.goals)
+        keep(&slicer, *goal);
+    /* That a point is unreachable is a goal with no values; the nearest condition is what it turns on. */
+    if (query.goals.count == 1 && query.goals.at[0]->kind == TERM_FALSE && query.hypotheses.count > 0)
+        keep(&slicer, query.hypotheses.at[0]);
+    slicer.limits.size += slicer.size;
+    EACH(hypothesis, query.hypotheses)
+        offer(&slicer, *hypothesis);
+    for (int round = 0; round < limits.rounds && spread(&slicer); round++)
+        continue;
+
+    Query slice = {0};
+    term_map_clear(&touches);
+    for (int i = 0; i < query.hypotheses.count; i++) {
+        Term hypothesis = query.hypotheses.at[i];
+        if (hypothesis->kind != TERM_FALSE && !has_kept_comparison(hypothesis))
+            continue;
+        PUSH(slice.hypotheses, hypothesis);
+        PUSH(slice.owners, i < query.owners.count ? query.owners.at[i] : NONE);
+    }
+    EACH(goal, query.goals)
+        PUSH(slice.goals, *goal);
+    term_rewrite_all(slice.hypotheses, abstract, &slicer);
+    term_rewrite_all(slice.goals, abstract, &slicer);
+    return slice;
+}
+
+static Term same_index_same_element(Term x, Term y) {
+    Term same_index =
+        term_and(term_eq(x->parts[1], y->parts[1]), term_eq(x->parts[x->count - 1], y->parts[y->count - 1]));
+    return term_implies(same_index, term_eq(x, y));
+}
+
+void query_add_facts(Query *query, bool is_exact) {
+    TermList roots = {0};
+    EACH(hypothesis, query->hypotheses)
+        PUSH(roots, *hypothesis);
+    EACH(goal, query->goals)
+        PUSH(roots, *goal);
+    TermList all = term_closure(roots);
+    TermList elements = {0};
+    query->hypotheses.capacity = 0;
+    EACH(term, all) {
+        if ((*term)->kind == TERM_OPERATION)
+            PUSH(query->hypotheses, term_operation_facts(*term, is_exact));
+        if ((*term)->kind != TERM_SELECT || elements.count >= MAX_ELEMENTS_COMPARED)
+            continue;
+        EACH(other, elements) {
+            Term fact = (*other)->parts[0] == (*term)->parts[0] ? same_index_same_element(*other, *term) : NULL;
+            if (fact && fact->kind != TERM_TRUE)
+                PUSH(query->hypotheses, fact);
+        }
+        PUSH(elements, *term);
+    }
+}

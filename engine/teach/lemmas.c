@@ -1,0 +1,78 @@
+/* A loop's list of lemmas: adding, dropping, and finding the ones that others make needless. */
+#include "engine/teach/teach.h"
+
+bool lemma_propose(Analysis *analysis, int loop, Term formula) {
+    LoopFacts *facts = &analysis->loops[loop];
+    if (formula->kind == TERM_TRUE || !term_is_over_variables(formula))
+        return false;
+    EACH(known, facts->lemmas) {
+        if (known->status == LEMMA_PROVED ? term_subsumes(known->formula, formula)
+                                          : known->status == LEMMA_CANDIDATE && known->formula == formula)
+            return false;
+    }
+    Term at_head = graph_instantiate(analysis->graph, loop, analysis->graph->loops[loop].head, formula);
+    if (at_head->kind == TERM_TRUE)
+        return false;
+    PUSH(facts->lemmas, ((Lemma){.formula = formula, .at_head = at_head}));
+    return true;
+}
+
+void lemma_drop(Analysis *analysis, int loop, Lemma *lemma) {
+    lemma->status = LEMMA_DROPPED;
+    analysis->loops[loop].revision++;
+}
+
+int lemma_cost(Term formula) {
+    int cost = 0;
+    TermList all = term_closure((TermList){&formula, 1, 1});
+    EACH(part, all) {
+        Term x = *part;
+        if (x->kind == TERM_SYMBOL)
+            cost += x->role == ROLE_ENTRY ? 5 : 3;
+        else if (x->kind == TERM_SUM)
+            cost += x->count + (wide_abs(x->constant) > 1);
+        else if (x->kind != TERM_NOT)
+            cost += x->kind == TERM_EQ ? -3 : x->kind == TERM_LE ? 1 : 8;
+    }
+    return cost;
+}
+
+/* Search is reliable only on linear facts about numbers. */
+static bool is_plain(Term formula) {
+    return !term_has_role(formula, ROLE_BOUND) && term_collect(formula, TERM_PRODUCT).count == 0;
+}
+
+static bool follows_from_others(Analysis *analysis, const LoopFacts *facts, const Lemma *lemma) {
+    TermList others = {0};
+    EACH(other, facts->lemmas) {
+        if (other != lemma && other->status != LEMMA_DROPPED && !other->is_implied && is_plain(other->formula))
+            PUSH(others, other->formula);
+    }
+    return others.count > 0 && teacher_finds_plausible(analysis, others, lemma->formula);
+}
+
+/* A mistake here loses a lemma, since an implied one is never called proved. */
+void lemmas_mark_implied(Analysis *analysis, int loop) {
+    LoopFacts *facts = &analysis->loops[loop];
+    EACH(lemma, facts->lemmas)
+        lemma->is_implied = false;
+    IntList costs = {0};
+    EACH(lemma, facts->lemmas) {
+        for (int i = 0; lemma->status == LEMMA_CANDIDATE && !lemma->is_implied && i < facts->lemmas.count; i++) {
+            const Lemma *other = &facts->lemmas.at[i];
+            lemma->is_implied = other != lemma && other->status != LEMMA_DROPPED && !other->is_implied &&
+                                term_subsumes(other->formula, lemma->formula);
+        }
+        bool is_open = lemma->status == LEMMA_CANDIDATE && !lemma->is_implied && is_plain(lemma->formula);
+        PUSH(costs, is_open ? 100 + lemma_cost(lemma->formula) : 0);
+    }
+    for (;;) {
+        int worst = 0;
+        for (int i = 0; i < costs.count; i++)
+            worst = costs.at[i] >= costs.at[worst] ? i : worst;
+        if (costs.count == 0 || costs.at[worst] == 0)
+            break;
+        costs.at[worst] = 0;
+        facts->lemmas.at[worst].is_implied = follows_from_others(analysis, facts, &facts->lemmas.at[worst]);
+    }
+}

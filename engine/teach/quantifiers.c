@@ -1,0 +1,98 @@
+/* Quantified lemmas never reach the solver. As a goal, a lemma's bound symbols are arbitrary numbers already. As a
+ * hypothesis, it is replaced by its instances at the array elements that the query reads. Queries thus stay decidable,
+ * and their counterexamples are real models. */
+#include "engine/teach/teach.h"
+
+enum { MAX_VALUES = 10, MAX_INSTANCES = 2500, BOUND_COUNT = 2 };
+
+static TermList elements_in(TermList roots) {
+    TermList all = term_closure(roots);
+    TermList elements = {0};
+    EACH(term, all) {
+        if ((*term)->kind == TERM_SELECT)
+            PUSH(elements, *term);
+    }
+    return elements;
+}
+
+/* The values of `bound` that make an element of the lemma one of those read. */
+static TermList matches(Term lemma, Term bound, TermList read) {
+    TermList values = {0};
+    TermList patterns = term_collect(lemma, TERM_SELECT);
+    EACH(element, read) {
+        EACH(pattern, patterns) {
+            for (int part = 1; (*element)->parts[0] == (*pattern)->parts[0] && part < (*pattern)->count; part++) {
+                Term index = (*pattern)->parts[part];
+                Wide sign = sum_coefficient_of(index, bound);
+                Term rest = term_combine(index, -sign, bound);
+                if (wide_abs(sign) == 1 && !term_has_role(rest, ROLE_BOUND) && values.count < MAX_VALUES)
+                    term_list_add_once(&values, term_scale(term_subtract((*element)->parts[part], rest), sign));
+            }
+        }
+    }
+    return values;
+}
+
+static Term bound_value(Term x, void *context) {
+    const Term *values = context;
+    if (x->role == ROLE_BOUND)
+        return values[(int)x->constant];
+    return term_has_role(x, ROLE_BOUND) ? NULL : x;
+}
+
+static void add_instances(Term lemma, int owner, TermList read, Query *ground) {
+    TermList choices[BOUND_COUNT] = {{0}};
+    for (int i = 0; i < BOUND_COUNT; i++) {
+        if (term_contains(lemma, term_bound(i)))
+            choices[i] = matches(lemma, term_bound(i), read);
+        else
+            PUSH(choices[i], term_constant(0));
+    }
+    EACH(first, choices[0]) {
+        EACH(second, choices[1]) {
+            Term instance = term_rewrite(lemma, bound_value, (Term[]){*first, *second});
+            if (instance->kind == TERM_TRUE || ground->hypotheses.count >= MAX_INSTANCES)
+                continue;
+            PUSH(ground->hypotheses, instance);
+            PUSH(ground->owners, owner);
+        }
+    }
+}
+
+static int owner_of(const Query *query, int hypothesis) {
+    return hypothesis < query->owners.count ? query->owners.at[hypothesis] : NONE;
+}
+
+static Query instances_for(const Query *query, TermList read) {
+    Query ground = {.goals = query->goals};
+    for (int i = 0; i < query->hypotheses.count; i++) {
+        Term hypothesis = query->hypotheses.at[i];
+        if (term_has_role(hypothesis, ROLE_BOUND)) {
+            add_instances(hypothesis, owner_of(query, i), read, &ground);
+        } else {
+            PUSH(ground.hypotheses, hypothesis);
+            PUSH(ground.owners, owner_of(query, i));
+        }
+    }
+    return ground;
+}
+
+void instantiate_quantifiers(Query *query) {
+    bool has_quantifier = false;
+    EACH(hypothesis, query->hypotheses)
+        has_quantifier |= term_has_role(*hypothesis, ROLE_BOUND);
+    if (!has_quantifier)
+        return;
+    TermList roots = {0};
+    EACH(goal, query->goals)
+        PUSH(roots, *goal);
+    EACH(hypothesis, query->hypotheses) {
+        if (!term_has_role(*hypothesis, ROLE_BOUND))
+            PUSH(roots, *hypothesis);
+    }
+    /* A second round follows a fact from one array, or one loop's version of it, to the next. */
+    Query first_round = instances_for(query, elements_in(roots));
+    EACH(instance, first_round.hypotheses)
+        PUSH(roots, *instance);
+    *query = instances_for(query, elements_in(roots));
+}

@@ -1,0 +1,133 @@
+/* Turns a question about a point of the graph into a query, and decides it within the budget. */
+#include "engine/teach/teach.h"
+
+enum { QUICK_STEPS = 40000, DEEP_STEPS = 300000 };
+
+static const SliceLimits QUICK_SLICE = {.rounds = 3, .size = 120};
+static const SliceLimits DEEP_SLICE = {.rounds = 6, .size = 6000, .is_exact = true};
+/* Real functions are long; a query about all of one would be out of the solver's reach. */
+static const SliceLimits DEEP_SLICE_OF_LONG_FUNCTION = {.rounds = 4, .size = 400, .is_exact = true};
+
+Question question_of_obligation(const Analysis *analysis, const Obligation *obligation) {
+    Question question = {obligation->path, analysis->flow->position[obligation->block], .loop = NONE};
+    PUSH(question.goals, obligation->holds);
+    return question;
+}
+
+Question question_of_loop(const Analysis *analysis, int loop, bool is_preservation) {
+    const LoopNode *node = &analysis->graph->loops[loop];
+    const Loop *shape = &analysis->flow->loops.at[loop];
+    if (is_preservation)
+        return (Question){node->back.path, shape->last, .loop = loop};
+    return (Question){node->start.path, shape->first - 1, .loop = NONE};
+}
+
+static TermMap mentioned;
+
+static void mention(Term x) {
+    if (!term_has_role(x, ROLE_HEAD) || term_map_get(&mentioned, x) != NONE)
+        return;
+    term_map_set(&mentioned, x, 1);
+    for (int i = 0; i < x->count; i++)
+        mention(x->parts[i]);
+}
+
+static bool is_mentioned(const Analysis *analysis, int loop) {
+    const LoopNode *node = &analysis->graph->loops[loop];
+    for (int slot = 0; node->head.path && slot < analysis->graph->slot_count; slot++) {
+        Term value = node->head.values[slot];
+        if (value && value != node->entry.values[slot] && term_map_get(&mentioned, value) != NONE)
+            return true;
+    }
+    return false;
+}
+
+static bool is_assumed(const Lemma *lemma) {
+    return lemma->status != LEMMA_DROPPED && !lemma->is_implied;
+}
+
+IntList question_dependencies(const Analysis *analysis, const Question *question) {
+    term_map_clear(&mentioned);
+    for (const Path *path = question->path; path; path = path->parent)
+        mention(path->condition);
+    EACH(goal, question->goals)
+        mention(*goal);
+    IntList loops = {0};
+    for (int loop = analysis->flow->loops.count - 1; loop >= 0; loop--) {
+        if (analysis->flow->loops.at[loop].first > question->position || !is_mentioned(analysis, loop))
+            continue;
+        PUSH(loops, loop);
+        EACH(lemma, analysis->loops[loop].lemmas) {
+            if (is_assumed(lemma))
+                mention(lemma->at_head);
+        }
+    }
+    return loops;
+}
+
+static void assume_lemmas(const Analysis *analysis, int loop, const Question *question, Query *query) {
+    const LoopFacts *facts = &analysis->loops[loop];
+    Term was_there = path_condition(analysis->graph->loops[loop].head.path, question->path);
+    for (int i = 0; i < facts->lemmas.count; i++) {
+        if (!is_assumed(&facts->lemmas.at[i]))
+            continue;
+        PUSH(query->hypotheses, term_implies(was_there, facts->lemmas.at[i].at_head));
+        PUSH(query->owners, loop == question->loop ? int_list_find(question->lemmas, i) : NONE);
+    }
+}
+
+Query teacher_query(Analysis *analysis, Question *question) {
+    Query query = {.hypotheses = path_conjuncts(question->path), .goals = question->goals};
+    while (query.owners.count < query.hypotheses.count)
+        PUSH(query.owners, NONE);
+    question->used_loops = question_dependencies(analysis, question);
+    EACH(loop, question->used_loops)
+        assume_lemmas(analysis, *loop, question, &query);
+    return teacher_prepare(analysis, query);
+}
+
+Query teacher_prepare(const Analysis *analysis, Query query) {
+    SliceLimits limits = QUICK_SLICE;
+    if (analysis->options.deep)
+        limits = analysis->function->statement_count < 400 || analysis->options.is_entry ? DEEP_SLICE
+                                                                                         : DEEP_SLICE_OF_LONG_FUNCTION;
+    instantiate_quantifiers(&query);
+    query = query_slice(query, limits);
+    query_add_facts(&query, limits.is_exact);
+    return query;
+}
+
+int teacher_patience(const Analysis *analysis, Query query) {
+    return (analysis->options.deep ? 300 : 150) + 15 * query.goals.count;
+}
+
+Answer teacher_ask_solver(Analysis *analysis, Query query, bool *failed, Model *model) {
+    if (analysis->questions_left <= 0)
+        return ANSWER_UNKNOWN;
+    analysis->questions_left--;
+    return solver_ask(analysis->solver, query, analysis->options.deep ? DEEP_STEPS : QUICK_STEPS, failed, model);
+}
+
+Answer teacher_decide(Analysis *analysis, Query query, bool *failed, Model *model) {
+    Model unused;
+    if (term_junction(TERM_AND, query.goals)->kind == TERM_TRUE)
+        return ANSWER_PROVED;
+    if (search_counterexamples(query, teacher_patience(analysis, query), &analysis->random, failed,
+                               model ? model : &unused) > 0)
+        return ANSWER_COUNTEREXAMPLE;
+    return teacher_ask_solver(analysis, query, failed, model);
+}
+
+bool teacher_proves(Analysis *analysis, TermList hypotheses, Term goal) {
+    Query query = {.hypotheses = hypotheses};
+    PUSH(query.goals, goal);
+    bool failed = false;
+    return teacher_decide(analysis, teacher_prepare(analysis, query), &failed, NULL) == ANSWER_PROVED;
+}
+
+bool teacher_finds_plausible(Analysis *analysis, TermList hypotheses, Term goal) {
+    bool failed = goal->kind == TERM_FALSE && hypotheses.count == 0;
+    Query query = {.hypotheses = hypotheses, .goals = {&goal, 1, 1}};
+    search_counterexamples(query, 80 + 15 * hypotheses.count, &analysis->random, &failed, NULL);
+    return !failed;
+}

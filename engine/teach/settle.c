@@ -1,0 +1,146 @@
+/* Finds the candidates that are inductive together, by dropping those that fail until none does (Houdini). A nest of
+ * loops is settled as a whole, since its lemmas support each other; nests are settled in program order. Search does
+ * most of the dropping. Nothing is proved until cvc5 has confirmed every step against the lemmas that finally stand. */
+#include "engine/teach/teach.h"
+
+enum { MAX_GOAL_SIZE = 400 };
+
+/* The establishment or the preservation of one loop's candidates. */
+typedef struct {
+    int loop;
+    bool is_preservation;
+    IntList used_loops;
+    int revisions; /* of its own loop and those used, when it last passed; NONE before */
+} Step;
+
+typedef LIST(Step) StepList;
+
+static int revisions_of(const Analysis *analysis, const Step *step) {
+    int total = analysis->loops[step->loop].revision;
+    EACH(loop, step->used_loops)
+        total += analysis->loops[*loop].revision;
+    return total;
+}
+
+static Question question_for(Analysis *analysis, const Step *step) {
+    Question question = question_of_loop(analysis, step->loop, step->is_preservation);
+    const LoopNode *node = &analysis->graph->loops[step->loop];
+    LoopFacts *facts = &analysis->loops[step->loop];
+    for (int i = 0; question.path && i < facts->lemmas.count; i++) {
+        const Lemma *lemma = &facts->lemmas.at[i];
+        if (lemma->status != LEMMA_CANDIDATE || lemma->is_implied)
+            continue;
+        State state = step->is_preservation ? node->back : node->start;
+        Term goal = graph_instantiate(analysis->graph, step->loop, state, lemma->formula);
+        if (goal->kind == TERM_TRUE && !step->is_preservation)
+            continue;
+        PUSH(question.goals, goal);
+        PUSH(question.lemmas, i);
+    }
+    return question;
+}
+
+/* Halves a query that is too hard, down to the single goals that are. */
+static void confirm(Analysis *analysis, Question *whole, int first, int count, bool *failed) {
+    Question part = *whole;
+    part.goals = (TermList){whole->goals.at + first, count, 0};
+    part.lemmas = (IntList){whole->lemmas.at + first, count, 0};
+    part.used_loops = (IntList){0};
+    Query query = teacher_query(analysis, &part);
+    EACH(loop, part.used_loops)
+        int_list_add_once(&whole->used_loops, *loop);
+    bool is_too_large = !analysis->options.deep && term_size(term_junction(TERM_AND, query.goals)) > MAX_GOAL_SIZE;
+    Answer answer = is_too_large ? ANSWER_UNKNOWN : teacher_ask_solver(analysis, query, failed + first, NULL);
+    bool has_failure = false;
+    for (int i = 0; i < count; i++)
+        has_failure |= failed[first + i];
+    if (answer == ANSWER_PROVED || has_failure)
+        return;
+    if (count > 1 && analysis_may_go_on(analysis)) {
+        confirm(analysis, whole, first, count / 2, failed);
+        confirm(analysis, whole, first + count / 2, count - count / 2, failed);
+        return;
+    }
+    for (int i = 0; i < count; i++)
+        failed[first + i] = true;
+}
+
+/* Returns whether it dropped anything. */
+static bool take_step(Analysis *analysis, Step *step, bool use_solver) {
+    if (step->revisions == revisions_of(analysis, step))
+        return false;
+    Question question = question_for(analysis, step);
+    bool *failed = NEW(bool, question.goals.count);
+    if (question.goals.count > 0 && use_solver) {
+        confirm(analysis, &question, 0, question.goals.count, failed);
+    } else if (question.goals.count > 0 && analysis_may_go_on(analysis)) {
+        Query query = teacher_query(analysis, &question);
+        search_counterexamples(query, teacher_patience(analysis, query), &analysis->random, failed, NULL);
+    }
+    bool dropped = false;
+    for (int i = 0; i < question.goals.count; i++) {
+        if (failed[i] || question.goals.at[i]->kind == TERM_FALSE) {
+            /* A false goal may stand where the point is unreachable, and then the solver has said so. */
+            if (!failed[i] && use_solver)
+                continue;
+            lemma_drop(analysis, step->loop, &analysis->loops[step->loop].lemmas.at[question.lemmas.at[i]]);
+            dropped = true;
+        }
+    }
+    if (dropped && use_solver)
+        lemmas_mark_implied(analysis, step->loop);
+    step->used_loops = question.used_loops;
+    step->revisions = dropped && use_solver ? NONE : revisions_of(analysis, step);
+    return dropped;
+}
+
+static void repeat_until_stable(Analysis *analysis, StepList steps, bool use_solver) {
+    EACH(step, steps)
+        step->revisions = NONE;
+    for (bool dropped = true; dropped;) {
+        dropped = false;
+        EACH(step, steps)
+            dropped |= take_step(analysis, step, use_solver);
+    }
+}
+
+static int promote(LoopFacts *facts) {
+    int proved = 0;
+    int kept = 0;
+    EACH(lemma, facts->lemmas) {
+        if (lemma->status == LEMMA_DROPPED || lemma->is_implied)
+            continue;
+        proved += lemma->status == LEMMA_CANDIDATE;
+        lemma->status = LEMMA_PROVED;
+        facts->lemmas.at[kept++] = *lemma;
+    }
+    facts->lemmas.count = kept;
+    return proved;
+}
+
+static int settle_nest(Analysis *analysis, int first, int end) {
+    StepList steps = {0};
+    for (int loop = first; loop < end; loop++)
+        PUSH(steps, ((Step){.loop = loop}));
+    for (int loop = end - 1; loop >= first; loop--)
+        PUSH(steps, ((Step){.loop = loop, .is_preservation = true}));
+    repeat_until_stable(analysis, steps, false);
+    for (int loop = first; loop < end; loop++)
+        lemmas_mark_implied(analysis, loop);
+    repeat_until_stable(analysis, steps, true);
+    int proved = 0;
+    for (int loop = first; loop < end; loop++)
+        proved += promote(&analysis->loops[loop]);
+    return proved;
+}
+
+int teacher_settle(Analysis *analysis) {
+    const Flow *flow = analysis->flow;
+    int proved = 0;
+    for (int first = 0, end = 1; first < flow->loops.count; first = end++) {
+        while (end < flow->loops.count && flow->loops.at[end].parent != NONE)
+            end++;
+        proved += settle_nest(analysis, first, end);
+    }
+    return proved;
+}

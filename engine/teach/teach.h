@@ -1,0 +1,58 @@
+/* The teacher. Learners only propose; what is proved is decided here, by cvc5. */
+#ifndef HOLDFAST_ENGINE_TEACH_TEACH_H
+#define HOLDFAST_ENGINE_TEACH_TEACH_H
+
+#include "engine/analysis.h"
+
+/* Goals at a point of the function's graph. */
+typedef struct {
+    const Path *path;
+    int position; /* loops whose head stands at or before this position may be assumed */
+    TermList goals;
+    /* When the goals are lemmas of one loop, which each is; a hypothesis then falls with its goal. */
+    int loop;
+    IntList lemmas;
+    IntList used_loops; /* filled in: whose lemmas became hypotheses */
+} Question;
+
+Question question_of_obligation(const Analysis *analysis, const Obligation *obligation);
+/* An empty question about a loop's start or its back edge. Its path is NULL when that is unreachable. */
+Question question_of_loop(const Analysis *analysis, int loop, bool is_preservation);
+
+/* The loops whose changing values reach the question, latest first: the dependency edges of the graph. */
+IntList question_dependencies(const Analysis *analysis, const Question *question);
+
+/* With all lemmas that are not dropped as hypotheses, sliced and ready for search or solver. */
+Query teacher_query(Analysis *analysis, Question *question);
+Query teacher_prepare(const Analysis *analysis, Query query);
+int teacher_patience(const Analysis *analysis, Query query);
+Answer teacher_ask_solver(Analysis *analysis, Query query, bool *failed, Model *model);
+/* Searches first, and asks the solver if that finds nothing. */
+Answer teacher_decide(Analysis *analysis, Query query, bool *failed, Model *model);
+bool teacher_proves(Analysis *analysis, TermList hypotheses, Term goal);
+/* True when a short search finds no counterexample. Never grounds for a proof. */
+bool teacher_finds_plausible(Analysis *analysis, TermList hypotheses, Term goal);
+
+/* Replaces each quantified hypothesis by its instances at the indexes that the query reads. */
+void instantiate_quantifiers(Query *query);
+
+/* Adds a candidate, unless it is trivial or known. Returns whether it did. */
+bool lemma_propose(Analysis *analysis, int loop, Term formula);
+void lemma_drop(Analysis *analysis, int loop, Lemma *lemma);
+void lemmas_mark_implied(Analysis *analysis, int loop);
+/* Lower is easier to read. */
+int lemma_cost(Term formula);
+
+/* Keeps the candidates that are inductive together, as proved lemmas, and drops the rest. Returns how many it proved.
+ */
+int teacher_settle(Analysis *analysis);
+
+void obligations_list(Analysis *analysis);
+/* Tries to prove the open ones from the lemmas so far, and to refute them from the counterexamples. */
+void obligations_decide(Analysis *analysis);
+bool obligations_are_open(const Analysis *analysis);
+/* Runs the function, and records what the run refutes. */
+void obligations_try_run(Analysis *analysis, RunPlan plan);
+void obligations_try_model(Analysis *analysis, const Graph *graph, const Model *model);
+
+#endif

@@ -1,0 +1,204 @@
+/* Walks over terms: substitution, which simplifies again on the way up, and listing what a term contains. */
+#include "engine/term/term.h"
+
+#include <stdlib.h>
+
+Term term_rebuild(Term model, const Term *parts) {
+    Term result;
+    switch (model->kind) {
+    case TERM_SUM:
+        result = term_constant(model->constant);
+        for (int i = 0; i < model->count; i++)
+            result = term_combine(result, model->coefficients[i], parts[i]);
+        return result;
+    case TERM_PRODUCT:
+        result = parts[0];
+        for (int i = 1; i < model->count; i++)
+            result = term_multiply(result, parts[i]);
+        return result;
+    case TERM_DIV:
+        return term_div(parts[0], model->constant);
+    case TERM_MOD:
+        return term_mod(parts[0], model->constant);
+    case TERM_OPERATION:
+        return term_operation((Op)model->constant, parts[0], parts[1]);
+    case TERM_ITE:
+        return term_ite(parts[0], parts[1], parts[2]);
+    case TERM_SELECT:
+        return term_select(parts[0], model->count - 1, parts + 1);
+    case TERM_STORE:
+        return term_store(parts[0], parts[1], model->count - 2, parts + 2);
+    case TERM_LE:
+        return term_le(parts[0], term_constant(0));
+    case TERM_EQ:
+        return term_eq(parts[0], term_constant(0));
+    case TERM_NOT:
+        return term_not(parts[0]);
+    case TERM_AND:
+    case TERM_OR:
+        return term_junction(model->kind, (TermList){(Term *)parts, model->count, model->count});
+    default:
+        return model;
+    }
+}
+
+/* A replacement may itself rewrite, so each level of nesting has its own memory. */
+enum { MAX_NESTING = 4 };
+
+typedef struct {
+    TermMap seen;
+    Term *results;
+    int count, capacity;
+} Memo;
+
+static Memo memos[MAX_NESTING];
+static int nesting;
+
+static Term rewrite(Memo *memo, Term x, Term (*replace)(Term, void *), void *context) {
+    int known = term_map_get(&memo->seen, x);
+    if (known != NONE)
+        return memo->results[known];
+    Term result = replace(x, context);
+    if (!result) {
+        Term few[8];
+        Term *parts = x->count <= 8 ? few : NEW(Term, x->count);
+        bool changed = false;
+        for (int i = 0; i < x->count; i++) {
+            parts[i] = rewrite(memo, x->parts[i], replace, context);
+            changed |= parts[i] != x->parts[i];
+        }
+        result = changed ? term_rebuild(x, parts) : x;
+    }
+    if (memo->count == memo->capacity) {
+        memo->capacity = 2 * memo->capacity + 256;
+        memo->results = realloc(memo->results, sizeof(Term) * (size_t)memo->capacity);
+        if (!memo->results)
+            abort();
+    }
+    memo->results[memo->count] = result;
+    term_map_set(&memo->seen, x, memo->count++);
+    return result;
+}
+
+void term_rewrite_all(TermList terms, Term (*replace)(Term x, void *context), void *context) {
+    if (nesting == MAX_NESTING)
+        abort();
+    Memo *memo = &memos[nesting++];
+    term_map_clear(&memo->seen);
+    memo->count = 0;
+    EACH(term, terms)
+        *term = rewrite(memo, *term, replace, context);
+    nesting--;
+}
+
+Term term_rewrite(Term x, Term (*replace)(Term x, void *context), void *context) {
+    term_rewrite_all((TermList){&x, 1, 1}, replace, context);
+    return x;
+}
+
+static Term replace_one(Term x, void *context) {
+    const Term *pair = context;
+    return x == pair[0] ? pair[1] : NULL;
+}
+
+Term term_replace(Term x, Term from, Term to) {
+    Term pair[] = {from, to};
+    return term_rewrite(x, replace_one, pair);
+}
+
+Term term_open_wrap(Term x) {
+    int bits = x->kind == TERM_MOD ? wide_log2(x->constant) : NONE;
+    if (bits != 8 && bits != 16 && bits != 32 && bits != 64)
+        return NULL;
+    /* A signed wrap is mod(x + half) - half, and reducing the constant may have turned + half into - half. */
+    Term inside = x->parts[0];
+    if (sum_constant(inside) < -x->constant / 4)
+        inside = term_offset(inside, x->constant);
+    return inside;
+}
+
+static Term open_wrap(Term x, void *changed) {
+    Term inside = term_open_wrap(x);
+    *(bool *)changed |= inside != NULL;
+    return inside;
+}
+
+Term term_without_wraps(Term x) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        x = term_rewrite(x, open_wrap, &changed);
+    }
+    return x;
+}
+
+static TermMap visited;
+
+static int visit(Term x, TermList *found) {
+    if (term_map_get(&visited, x) != NONE)
+        return 0;
+    term_map_set(&visited, x, 1);
+    int size = 1;
+    for (int i = 0; i < x->count; i++)
+        size += visit(x->parts[i], found);
+    if (found)
+        PUSH(*found, x);
+    return size;
+}
+
+TermList term_closure(TermList roots) {
+    TermList found = {0};
+    term_map_clear(&visited);
+    EACH(root, roots)
+        visit(*root, &found);
+    return found;
+}
+
+TermList term_collect(Term x, TermKind kind) {
+    TermList all = term_closure((TermList){&x, 1, 1});
+    int count = 0;
+    EACH(part, all) {
+        if ((*part)->kind == kind)
+            all.at[count++] = *part;
+    }
+    all.count = count;
+    return all;
+}
+
+int term_size(Term x) {
+    term_map_clear(&visited);
+    return visit(x, NULL);
+}
+
+bool term_contains(Term x, Term part) {
+    term_size(x);
+    return term_map_get(&visited, part) != NONE;
+}
+
+int term_list_find(TermList list, Term x) {
+    for (int i = 0; i < list.count; i++) {
+        if (list.at[i] == x)
+            return i;
+    }
+    return NONE;
+}
+
+void term_list_add_once(TermList *list, Term x) {
+    if (term_list_find(*list, x) == NONE)
+        PUSH(*list, x);
+}
+
+static bool flows_from(Term x, Term source) {
+    if (x == source || term_map_get(&visited, x) != NONE)
+        return x == source;
+    term_map_set(&visited, x, 1);
+    for (int i = x->kind == TERM_ITE; i < x->count && x->kind != TERM_SELECT; i++) {
+        if (flows_from(x->parts[i], source))
+            return true;
+    }
+    return false;
+}
+
+bool term_flows_from(Term x, Term source) {
+    term_map_clear(&visited);
+    return flows_from(x, source);
+}
