@@ -46,5 +46,6 @@ const char *arguments_option(const Arguments *arguments, const char *name);
 bool arguments_load_settings(const Arguments *arguments, const char *source_path);
 
 extern const Command cache_command, cflags_command, config_command, doctor_command, prove_command, report_command;
+extern const Command annotate_command, gradle_init_command;
 
 #endif

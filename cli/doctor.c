@@ -1,4 +1,5 @@
 /* holdfast doctor: tries each thing that a build depends on, and says what to do about those that fail. */
+#include "cli/doctor.h"
 #include "cache/cache.h"
 #include "cli/command.h"
 #include "cli/compiler.h"
@@ -14,9 +15,7 @@
 
 enum { PATIENCE_SECONDS = 10 };
 
-static bool finding(bool healthy, const char *part, const char *format, ...) __attribute__((format(printf, 3, 4)));
-
-static bool finding(bool healthy, const char *part, const char *format, ...) {
+bool finding(bool healthy, const char *part, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *text = alloc_vformat(format, arguments);
@@ -141,13 +140,15 @@ static Status run(const Arguments *arguments) {
     healthy &= check_engine();
     healthy &= check_solver(arguments->settings);
     healthy &= check_cache(arguments->settings);
-    return healthy && check_proof(arguments->settings) ? STATUS_OK : STATUS_ERROR;
+    healthy = healthy && check_proof(arguments->settings);
+    healthy &= check_java(arguments->settings);
+    return healthy ? STATUS_OK : STATUS_ERROR;
 }
 
 const Command doctor_command = {
     .name = "doctor",
     .summary = "Check that Holdfast can work on this machine",
-    .details = "Tries the settings, the plugin, the engine, the solver and the cache, then a small proof. Exits 2 if\n"
-               "any of them fails.",
+    .details = "Tries the settings, the plugin, the engine, the solver and the cache, then a small proof; then javac,\n"
+               "and the Maven project in this folder. Exits 2 if any of them fails.",
     .run = run,
 };

@@ -9,7 +9,8 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &cflags_command, &prove_command, &report_command, &cache_command, &config_command, &doctor_command, NULL,
+    &cflags_command, &gradle_init_command, &prove_command, &annotate_command, &report_command, &cache_command,
+    &config_command, &doctor_command,      NULL,
 };
 
 enum { HELP_COLUMN = 30 };
@@ -38,13 +39,15 @@ static void print_settings(void) {
 static void print_overview(void) {
     puts("Holdfast infers loop invariants, proves them, and compiles them in as run-time checks.\n\n"
          "  CFLAGS=\"-O2 $(holdfast cflags)\" make\n"
-         "  make CC=holdfast-cc\n\n"
+         "  make CC=holdfast-cc\n"
+         "  mvn -Dmaven.compiler.fork=true -Dmaven.compiler.executable=holdfast-javac test\n"
+         "  gradle -I \"$(holdfast gradle-init)\" test\n\n"
          "Usage: holdfast COMMAND [OPTION]...\n"
          "       holdfast COMMAND --help\n"
          "       holdfast --version\n\n"
          "Commands:");
     for (const Command *const *command = commands; *command; command++)
-        printf("  %-10s%s\n", (*command)->name, (*command)->summary);
+        printf("  %-13s%s\n", (*command)->name, (*command)->summary);
     print_settings();
 }
 

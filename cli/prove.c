@@ -4,7 +4,9 @@
 
 #include "cli/command.h"
 #include "cli/compiler.h"
+#include "cli/java.h"
 #include "cli/results.h"
+#include "common/alloc.h"
 #include "common/fs.h"
 #include "common/process.h"
 
@@ -12,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 typedef struct {
@@ -19,7 +22,7 @@ typedef struct {
     Lowering *lower;
 } Language;
 
-static const Language languages[] = {{".c", lower_c}, {".i", lower_c}, {NULL, NULL}};
+static const Language languages[] = {{".c", lower_c}, {".i", lower_c}, {".java", lower_java}, {NULL, NULL}};
 
 static bool check_source(const char *source, const Settings *settings) {
     const Language *language = languages;
@@ -31,7 +34,7 @@ static bool check_source(const char *source, const Settings *settings) {
     else if (fs_is_folder(source))
         complain("%s is a folder; name the files in it", source);
     else if (!language->suffix)
-        complain("%s is not a source file that prove reads: its name does not end in .c", source);
+        complain("%s is not a source file that prove reads: its name ends in neither .c nor .java", source);
     else if (!settings_wants_file(settings, source))
         complain("%s is left out by include-files or exclude-files; holdfast config shows them", source);
     else
@@ -93,7 +96,38 @@ static Status show_results(const Arguments *arguments, json_object *results) {
     return strcmp(verdict, "proved") == 0 || strcmp(verdict, "none") == 0 ? STATUS_OK : STATUS_NOT_PROVED;
 }
 
-static Status show_answer(const Arguments *arguments, const ProcessResult *answer) {
+/* The second look shares the user's time limit with the first, and adds nothing when it fails. */
+static void look_at_unshared_heap(const Arguments *arguments, json_object *results, time_t started) {
+    const char *limit = arguments_option(arguments, "timeout");
+    long seconds_left = limit ? (long)(strtod(limit, NULL) - difftime(time(NULL), started)) : 1;
+    if (seconds_left < 1 || !java_has_open_obligations(results))
+        return;
+
+    Arguments again = *arguments;
+    char *shorter_limit = alloc_format("%ld", seconds_left);
+    for (size_t i = 0; i < MOST_OPTIONS; i++)
+        if (limit && again.values[i] == limit)
+            again.values[i] = shorter_limit;
+    settings_set(again.settings, "unshared-heap", "1");
+    settings_set(again.settings, "record", "");
+    Words units = {0};
+    if (lower_all(&again, &units)) {
+        Words command = engine_command(&again, &units);
+        ProcessResult answer;
+        const char *defect;
+        process_run(&(ProcessRequest){.argv = words_argv(&command)}, &answer);
+        json_object *unshared = results_parse_json(answer.output, answer.output_size, &defect);
+        if (unshared && !results_defect(unshared))
+            java_merge_unshared(results, unshared);
+        json_object_put(unshared);
+        process_result_free(&answer);
+        words_free(&command);
+    }
+    words_free(&units);
+    free(shorter_limit);
+}
+
+static Status show_answer(const Arguments *arguments, const ProcessResult *answer, time_t started) {
     fputs(answer->errors, stderr);
     if (arguments_option(arguments, "emit")) {
         fwrite(answer->output, 1, answer->output_size, stdout);
@@ -103,6 +137,10 @@ static Status show_answer(const Arguments *arguments, const ProcessResult *answe
     json_object *results = results_parse_json(answer->output, answer->output_size, &defect);
     if (results)
         defect = results_defect(results);
+    if (!defect && settings_flag(arguments->settings, "unshared-heap"))
+        java_note_assumption(results);
+    else if (!defect)
+        look_at_unshared_heap(arguments, results, started);
     Status status = defect ? complain("the engine's answer is unusable: %s", defect) : show_results(arguments, results);
     json_object_put(results);
     return status;
@@ -128,13 +166,14 @@ static Status run(const Arguments *arguments) {
     if (!arguments_load_settings(arguments, arguments->operands.items[0]))
         return STATUS_ERROR;
 
+    time_t started = time(NULL);
     Words units = {0};
     Status status = STATUS_ERROR;
     if (lower_all(arguments, &units)) {
         Words command = engine_command(arguments, &units);
         ProcessResult answer;
         bool answered = process_run(&(ProcessRequest){.argv = words_argv(&command)}, &answer);
-        status = answered ? show_answer(arguments, &answer) : explain_failure(command.items[0], &answer);
+        status = answered ? show_answer(arguments, &answer, started) : explain_failure(command.items[0], &answer);
         process_result_free(&answer);
         words_free(&command);
     }

@@ -41,6 +41,9 @@ static void print_obligation(const char *file, json_object *obligation) {
         }
     }
 
+    if (results_text(obligation, "holds_if"))
+        words_add_format(&words, "(it holds if %s)", results_text(obligation, "holds_if"));
+
     char *text = words_joined(&words);
     print_line("  %s:%d: %s", file, results_line(obligation), text);
     free(text);
@@ -82,4 +85,6 @@ void results_print_functions(json_object *functions) {
 void results_print_verdict(json_object *results) {
     bool none = results_text_is(results, "verdict", "none");
     print_line("verdict: %s%s", results_text(results, "verdict"), none ? " (there is no assert)" : "");
+    if (results_text(results, "assumes"))
+        print_line("Java proofs assume that %s", results_text(results, "assumes"));
 }

@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const int interrupts[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
@@ -17,8 +18,9 @@ static char *folder;
 static Words files;
 
 static void remove_folder(void) {
-    for (size_t i = 0; i < files.count; i++)
-        unlink(files.items[i]);
+    for (size_t i = files.count; i > 0; i--)
+        if (unlink(files.items[i - 1]) != 0)
+            rmdir(files.items[i - 1]);
     rmdir(folder);
 }
 
@@ -46,16 +48,33 @@ static bool make_folder(void) {
     return true;
 }
 
-const char *scratch_file(const char *suffix) {
+/* No handler may see the list while it grows. A NULL `parent` is the folder itself, where names start with a number. */
+static const char *add_file(const char *parent, const char *name) {
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
     const char *path = NULL;
     if (folder || make_folder()) {
-        words_add_format(&files, "%s/%zu%s", folder, files.count, suffix);
+        if (parent)
+            words_add_format(&files, "%s/%s", parent, name);
+        else
+            words_add_format(&files, "%s/%zu%s", folder, files.count, name);
         path = files.items[files.count - 1];
     }
     sigprocmask(SIG_SETMASK, &before, NULL);
     return path;
+}
+
+const char *scratch_file(const char *suffix) {
+    return add_file(NULL, suffix);
+}
+
+const char *scratch_file_named(const char *name) {
+    const char *own_folder = scratch_file("");
+    if (own_folder && mkdir(own_folder, S_IRWXU) != 0) {
+        complain("cannot make %s: %s", own_folder, strerror(errno));
+        return NULL;
+    }
+    return own_folder ? add_file(own_folder, name) : NULL;
 }

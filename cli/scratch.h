@@ -5,4 +5,7 @@
 /* The path of a new name in the folder, valid until exit; NULL after a complaint. */
 const char *scratch_file(const char *suffix);
 
+/* The same, for a file that must have exactly this name. */
+const char *scratch_file_named(const char *name);
+
 #endif

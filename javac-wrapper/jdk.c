@@ -112,7 +112,8 @@ const char *const *jdk_command_with_plugin(const char *javac, const char *const 
     free(jar);
     *next++ = "-J--add-modules=holdfast.javac";
     for (size_t i = 0; i < PACKAGE_COUNT; i++)
-        *next++ = alloc_format("-J--add-exports=jdk.compiler/com.sun.tools.javac.%s=holdfast.javac", internal_packages[i]);
+        *next++ =
+            alloc_format("-J--add-exports=jdk.compiler/com.sun.tools.javac.%s=holdfast.javac", internal_packages[i]);
     *next = plugin_option(options);
     return command;
 }

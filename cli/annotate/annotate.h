@@ -1,0 +1,70 @@
+/* The parts of `holdfast annotate`: facts from the engine, their places in the text, and the test of a draft. */
+#ifndef HOLDFAST_CLI_ANNOTATE_ANNOTATE_H
+#define HOLDFAST_CLI_ANNOTATE_ANNOTATE_H
+
+#include "cli/command.h"
+#include "cli/tokens.h"
+
+#include <json-c/json.h>
+
+typedef enum { AT_ENTRY, BEFORE_LOOP, IN_LOOP, AT_RETURN } Role;
+
+/* Where asserts go in a text. */
+typedef struct {
+    size_t offset;
+    char *indent;       /* NULL when they go inside a line. */
+    size_t open_offset; /* A body without braces gets them at these two offsets; 0 when it needs none. */
+    size_t close_offset;
+    char *close_indent; /* NULL when the closing brace goes inside a line. */
+} Site;
+
+typedef struct {
+    Role role;
+    char *text;
+    Site site;
+    bool is_dropped;
+    int draft_line;
+} Fact;
+
+typedef struct {
+    char *bytes;
+    size_t size;
+} Text;
+
+typedef struct {
+    const char *path;
+    const char *copy; /* A scratch file of the same name, which holds the latest draft. */
+    bool is_java;
+    Text original;
+    Text accepted; /* The original with the asserts that have passed their test. */
+    Tokens tokens; /* Of the accepted text. */
+    Fact *facts;
+    size_t fact_count;
+} Document;
+
+/* Files that are compiled together. */
+typedef struct {
+    Document *documents;
+    size_t count;
+    const Arguments *arguments;
+} Batch;
+
+/* Each is false when that place cannot take an assert, or already has one. Positions are those of tokens. */
+bool site_in_loop(const Tokens *tokens, size_t keyword, Site *site);
+bool site_before(const Tokens *tokens, size_t statement, Site *site);
+bool site_at_entry(const Tokens *tokens, size_t brace, Site *site);
+
+/* Adds the facts of the engine's reply for a unit of the document. */
+void facts_add(Document *document, json_object *unit, json_object *reply);
+void facts_clear(Document *document);
+
+/* The accepted text with an assert for each fact that is not dropped. Sets their draft lines. */
+Text draft_of(Document *document);
+
+/* Each returns false after a complaint. The first lowers the files themselves, or else their copies. */
+bool batch_find_facts(const Batch *batch, bool in_copies);
+
+/* Drops facts until every draft compiles and its asserts are proved. The copies then hold those drafts. */
+bool batch_test_facts(const Batch *batch);
+
+#endif

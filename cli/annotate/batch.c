@@ -1,0 +1,272 @@
+/* Runs the compiler and the engine on a batch of files, first to find facts and then to test the drafts. Placing an
+ * assert by its line is guesswork, so each draft is compiled and proved like any other source, and what fails goes. */
+#include "cli/annotate/annotate.h"
+#include "cli/compiler.h"
+#include "cli/java.h"
+#include "cli/results.h"
+#include "cli/scratch.h"
+#include "common/alloc.h"
+#include "common/fs.h"
+#include "common/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A copy must find the headers or classes that lie beside its original. */
+static bool lower(const Batch *batch, bool in_copies, Words *units) {
+    Words sources = {0};
+    Words neighbours = {0};
+    Words flags = {0};
+    for (size_t i = 0; i < batch->count; i++) {
+        words_add(&sources, in_copies ? batch->documents[i].copy : batch->documents[i].path);
+        words_add(&neighbours, batch->documents[i].path);
+    }
+    bool is_java = batch->documents[0].is_java;
+    if (in_copies && !is_java) {
+        char *folder = fs_parent(batch->documents[0].path);
+        words_add_format(&flags, "-iquote%s", folder);
+        free(folder);
+    }
+    words_add_all(&flags, &batch->arguments->compiler_flags);
+    if (in_copies && is_java) {
+        words_add_all(&neighbours, &sources);
+        java_add_source_path(&flags, &neighbours);
+    }
+    bool lowered = (is_java ? lower_java_to_annotate : lower_c)(&sources, &flags, batch->arguments->settings, units);
+    words_free(&flags);
+    words_free(&neighbours);
+    words_free(&sources);
+    return lowered;
+}
+
+/* Returns what the compiler said, malloc'd, instead of showing it. */
+static char *lower_quietly(const Batch *batch, Words *units, bool *lowered) {
+    const char *log = scratch_file(".log");
+    int descriptor = log ? open(log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
+    int saved = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (descriptor >= 0 && saved >= 0)
+        dup2(descriptor, STDERR_FILENO);
+    *lowered = lower(batch, true, units);
+    if (saved >= 0) {
+        dup2(saved, STDERR_FILENO);
+        close(saved);
+    }
+    if (descriptor >= 0)
+        close(descriptor);
+    char *said = log ? fs_read_file(log, NULL) : NULL;
+    return said ? said : alloc_copy("");
+}
+
+static json_object *read_json(const char *bytes, size_t size, const char *what) {
+    const char *defect = strerror(errno);
+    json_object *value = bytes ? results_parse_json(bytes, size, &defect) : NULL;
+    if (!value)
+        complain("%s is unusable: %s", what, defect);
+    return value;
+}
+
+/* `input` goes to its standard input, or else `file` on its command line. NULL after a complaint. */
+static json_object *ask_engine(const Batch *batch, const char *words, const Text *input, const char *file) {
+    Words command = {0};
+    char *engine = process_own_file(NULL, ENGINE_FILE);
+    words_add(&command, engine);
+    free(engine);
+    words_add_split(&command, words);
+    add_flag_settings(&command, batch->arguments->settings, "--");
+    if (file)
+        words_add(&command, file);
+
+    ProcessRequest request = {words_argv(&command), input ? input->bytes : NULL, input ? input->size : 0, 0};
+    ProcessResult result;
+    json_object *answer = NULL;
+    if (process_run(&request, &result)) {
+        answer = read_json(result.output, result.output_size, "the engine's answer");
+    } else {
+        char *failure = process_failure(&result);
+        complain("the engine %s", failure);
+        free(failure);
+    }
+    if (results_text(answer, "notice")) {
+        complain("%s", results_text(answer, "notice"));
+        json_object_put(answer);
+        answer = NULL;
+    }
+    process_result_free(&result);
+    words_free(&command);
+    return answer;
+}
+
+static Document *document_of(const Batch *batch, json_object *unit, bool in_copies) {
+    char *file = fs_resolve(results_text(unit, "file") ? results_text(unit, "file") : "/");
+    Document *found = &batch->documents[0];
+    for (size_t i = 0; i < batch->count; i++) {
+        char *own = fs_resolve(in_copies ? batch->documents[i].copy : batch->documents[i].path);
+        if (strcmp(own, file) == 0)
+            found = &batch->documents[i];
+        free(own);
+    }
+    free(file);
+    return found;
+}
+
+bool batch_find_facts(const Batch *batch, bool in_copies) {
+    Words units = {0};
+    bool found;
+    if (in_copies) {
+        free(lower_quietly(batch, &units, &found));
+        if (!found)
+            complain("%s no longer compiles with its asserts", batch->documents[0].path);
+    } else {
+        found = lower(batch, false, &units);
+    }
+    for (size_t i = 0; i < units.count && found; i++) {
+        Text text = {0};
+        text.bytes = fs_read_file(units.items[i], &text.size);
+        json_object *unit = read_json(text.bytes, text.size, "the IR");
+        json_object *reply = unit ? ask_engine(batch, "build --annotate", &text, NULL) : NULL;
+        found = reply != NULL;
+        if (found)
+            facts_add(document_of(batch, unit, in_copies), unit, reply);
+        json_object_put(reply);
+        json_object_put(unit);
+        free(text.bytes);
+    }
+    words_free(&units);
+    return found;
+}
+
+/* An error on another line, such as a declaration that now follows a statement, is blamed on the assert above it. */
+static size_t drop_diagnosed(Document *document, const char *said) {
+    size_t dropped = 0;
+    for (const char *mention = said; (mention = strstr(mention, document->copy));) {
+        mention += strlen(document->copy);
+        long line = *mention == ':' ? strtol(mention + 1, NULL, 10) : 0;
+        char *message = alloc_prefix(mention, strcspn(mention, "\n"));
+        bool spreads = strstr(message, ": error: ") || strstr(message, "declaration-after-statement");
+        free(message);
+
+        int blamed = 0;
+        for (size_t i = 0; i < document->fact_count; i++) {
+            int own = document->facts[i].draft_line;
+            if (own > blamed && (own == line || (own < line && spreads)))
+                blamed = own;
+        }
+        for (size_t i = 0; i < document->fact_count && blamed > 0; i++) {
+            Fact *fact = &document->facts[i];
+            dropped += fact->draft_line == blamed && !fact->is_dropped;
+            fact->is_dropped |= fact->draft_line == blamed;
+        }
+    }
+    return dropped;
+}
+
+/* Notes each assert's line as proved, unless another on that line is not. */
+static void note_verdicts(json_object *verdicts, const Document *document, json_object *results) {
+    json_object *functions = results_member(results, "functions");
+    for (size_t i = 0; i < results_length(functions); i++) {
+        json_object *function = json_object_array_get_idx(functions, i);
+        json_object *obligations = results_member(function, "obligations");
+        if (strcmp(fs_base_name(results_text(function, "file")), fs_base_name(document->copy)) != 0)
+            continue;
+        for (size_t j = 0; j < results_length(obligations); j++) {
+            json_object *obligation = json_object_array_get_idx(obligations, j);
+            char *key = alloc_format("%s:%d", document->copy, results_line(obligation));
+            bool is_proved = results_text_is(obligation, "verdict", "proved");
+            if (results_text_is(obligation, "kind", "assert") && (!is_proved || !results_member(verdicts, key)))
+                json_object_object_add(verdicts, key, json_object_new_boolean(is_proved));
+            free(key);
+        }
+    }
+}
+
+static json_object *prove_units(const Batch *batch, const Words *units) {
+    json_object *verdicts = json_object_new_object();
+    for (size_t i = 0; i < units->count && verdicts; i++) {
+        json_object *unit = json_object_from_file(units->items[i]);
+        json_object *results = ask_engine(batch, "prove", NULL, units->items[i]);
+        const char *defect = results ? results_defect(results) : NULL;
+        if (defect)
+            complain("the engine's answer is unusable: %s", defect);
+        if (results && !defect) {
+            note_verdicts(verdicts, document_of(batch, unit, true), results);
+        } else {
+            json_object_put(verdicts);
+            verdicts = NULL;
+        }
+        json_object_put(results);
+        json_object_put(unit);
+    }
+    return verdicts;
+}
+
+/* A precondition cannot be proved: it is up to the callers. It must still have been compiled as an assert. */
+static size_t drop_unproved(Document *document, json_object *verdicts) {
+    size_t dropped = 0;
+    for (size_t i = 0; i < document->fact_count; i++) {
+        Fact *fact = &document->facts[i];
+        char *key = alloc_format("%s:%d", document->copy, fact->draft_line);
+        bool needs_proof = fact->role == IN_LOOP || fact->role == AT_RETURN;
+        bool stands = needs_proof ? results_flag(verdicts, key) : results_member(verdicts, key) != NULL;
+        dropped += !stands && !fact->is_dropped;
+        fact->is_dropped |= !stands;
+        free(key);
+    }
+    return dropped;
+}
+
+static bool write_drafts(const Batch *batch, size_t *live_count) {
+    bool written = true;
+    *live_count = 0;
+    for (Document *document = batch->documents; document < batch->documents + batch->count && written; document++) {
+        for (size_t i = 0; i < document->fact_count; i++) {
+            document->facts[i].draft_line = 0;
+            *live_count += !document->facts[i].is_dropped;
+        }
+        Text draft = draft_of(document);
+        written = fs_write_atomically(document->copy, draft.bytes, draft.size);
+        if (!written)
+            complain("cannot write %s: %s", document->copy, strerror(errno));
+        free(draft.bytes);
+    }
+    return written;
+}
+
+static bool test_drafts(const Batch *batch, size_t *dropped) {
+    Words units = {0};
+    bool tested;
+    char *said = lower_quietly(batch, &units, &tested);
+    for (size_t i = 0; i < batch->count; i++)
+        *dropped += drop_diagnosed(&batch->documents[i], said);
+
+    if (*dropped > 0) {
+        tested = true;
+    } else if (!tested) {
+        fputs(said, stderr);
+        complain("%s does not compile with asserts, so it is left as it is", batch->documents[0].path);
+    } else {
+        json_object *verdicts = prove_units(batch, &units);
+        tested = verdicts != NULL;
+        for (size_t i = 0; i < batch->count && tested; i++)
+            *dropped += drop_unproved(&batch->documents[i], verdicts);
+        json_object_put(verdicts);
+    }
+    free(said);
+    words_free(&units);
+    return tested;
+}
+
+/* An assert that goes may have helped to prove another, so the test is repeated until none does. */
+bool batch_test_facts(const Batch *batch) {
+    size_t dropped;
+    do {
+        size_t live_count;
+        dropped = 0;
+        if (!write_drafts(batch, &live_count) || (live_count > 0 && !test_drafts(batch, &dropped)))
+            return false;
+    } while (dropped > 0);
+    return true;
+}

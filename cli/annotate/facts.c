@@ -1,0 +1,199 @@
+/* Turns the checks in the engine's reply into facts with a place in the text. The engine gives only lines, so a fact
+ * whose statement cannot be told from its line is left out. */
+#include "cli/annotate/annotate.h"
+#include "cli/results.h"
+#include "common/alloc.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define RESULT "\\result"
+
+/* The tokens of one function's body, from its opening brace to its closing one. */
+typedef struct {
+    size_t open;
+    size_t close;
+} Body;
+
+static void add_fact(Document *document, Role role, const char *text, Site site) {
+    document->facts = alloc_resize(document->facts, document->fact_count + 1, sizeof *document->facts);
+    Fact *fact = &document->facts[document->fact_count++];
+    *fact = (Fact){.role = role, .text = alloc_copy(text), .site = site};
+    for (const Fact *earlier = document->facts; earlier < fact; earlier++)
+        if (earlier->site.offset == site.offset && strcmp(earlier->text, text) == 0)
+            fact->is_dropped = true;
+}
+
+void facts_clear(Document *document) {
+    for (size_t i = 0; i < document->fact_count; i++) {
+        free(document->facts[i].text);
+        free(document->facts[i].site.indent);
+        free(document->facts[i].site.close_indent);
+    }
+    free(document->facts);
+    document->facts = NULL;
+    document->fact_count = 0;
+}
+
+/* Both ends are "not found" unless the function's line has exactly one definition of its name. */
+static Body body_of(const Tokens *tokens, json_object *function) {
+    Body none = {tokens->count, tokens->count};
+    Body body = none;
+    for (size_t i = 0; i < tokens->count && tokens->items[i].line <= results_line(function); i++) {
+        if (tokens->items[i].line != results_line(function) || !tokens_are(tokens, i, results_text(function, "name")))
+            continue;
+        size_t open = tokens_closer(tokens, i + 1) + 1;
+        if (tokens_are(tokens, open, "throws"))
+            open = tokens_find(tokens, open, "{");
+        if (!tokens_are(tokens, i + 1, "(") || !tokens_are(tokens, open, "{"))
+            continue;
+        if (body.open < tokens->count)
+            return none;
+        body = (Body){open, tokens_closer(tokens, open)};
+    }
+    return body;
+}
+
+static bool is_loop(const Tokens *tokens, size_t position) {
+    if (tokens_are(tokens, position, "while"))
+        return !tokens_are(tokens, tokens_closer(tokens, position + 1) + 1, ";");
+    return tokens_are(tokens, position, "for") || tokens_are(tokens, position, "do");
+}
+
+/* The lines that GCC can give a loop: those of its header, of its first statement, and of a do's test. */
+static bool has_line(const Tokens *tokens, size_t keyword, int line) {
+    bool is_do = tokens_are(tokens, keyword, "do");
+    size_t header_end = is_do ? keyword : tokens_closer(tokens, keyword + 1);
+    size_t first = header_end + (tokens_are(tokens, header_end + 1, "{") ? 2 : 1);
+    if (first >= tokens->count)
+        return false;
+    size_t test = is_do ? tokens_closer(tokens, keyword + 1) + 1 : tokens->count;
+    return (tokens->items[keyword].line <= line && line <= tokens->items[first].line) ||
+           (test < tokens->count && tokens->items[test].line == line);
+}
+
+static size_t loops_on_line(const Tokens *tokens, int line) {
+    size_t count = 0;
+    for (size_t i = 0; i < tokens->count; i++)
+        count += tokens->items[i].line == line && is_loop(tokens, i);
+    return count;
+}
+
+/* An invariant is proved again where it lands, so it may be tried in every loop that could be meant. */
+static void add_invariant(Document *document, const char *text, int line) {
+    const Tokens *tokens = &document->tokens;
+    bool is_exact = loops_on_line(tokens, line) > 0;
+    for (size_t i = 0; i < tokens->count && tokens->items[i].line <= line; i++) {
+        Site site;
+        bool is_meant = is_loop(tokens, i) && (is_exact ? tokens->items[i].line == line : has_line(tokens, i, line));
+        if (is_meant && site_in_loop(tokens, i, &site))
+            add_fact(document, IN_LOOP, text, site);
+    }
+}
+
+/* Whether a for's first clause only gives first values to variables that the text does not name. */
+static bool leaves_alone(const Tokens *tokens, size_t keyword, const char *text) {
+    Tokens named = tokens_read(text, strlen(text), tokens->is_java);
+    size_t end = tokens_find(tokens, keyword, ";");
+    bool is_harmless = end < tokens_closer(tokens, keyword + 1);
+    for (size_t i = keyword + 2; i < end && is_harmless; i++) {
+        const Token *token = &tokens->items[i];
+        char *spelling = alloc_prefix(tokens->text + token->start, token->end - token->start);
+        if (token->kind == TOKEN_PUNCTUATION)
+            is_harmless = strchr("=,", *spelling) ||
+                          (*spelling == '-' && !tokens_are(tokens, i + 1, "-") && !tokens_are(tokens, i + 1, "="));
+        else if (tokens_are(tokens, i + 1, "="))
+            is_harmless = tokens_find(&named, 0, spelling) == named.count;
+        free(spelling);
+    }
+    tokens_free(&named);
+    return is_harmless;
+}
+
+/* Nothing proves this one afterwards, so its loop must be beyond doubt. */
+static void add_loop_precondition(Document *document, const char *text, int line) {
+    const Tokens *tokens = &document->tokens;
+    if (loops_on_line(tokens, line) != 1)
+        return;
+    for (size_t i = 0; i < tokens->count; i++) {
+        Site site;
+        if (tokens->items[i].line != line || !is_loop(tokens, i) || tokens_are(tokens, i, "do"))
+            continue;
+        if ((tokens_are(tokens, i, "while") || leaves_alone(tokens, i, text)) && site_before(tokens, i, &site))
+            add_fact(document, BEFORE_LOOP, text, site);
+    }
+}
+
+/* The text with the returned variable for \result; NULL when it needs one and something else is returned. */
+static char *about_returned(const Tokens *tokens, size_t keyword, const char *text) {
+    bool returns_name = tokens_are_kind(tokens, keyword + 1, TOKEN_WORD) && tokens_are(tokens, keyword + 2, ";") &&
+                        !tokens_are(tokens, keyword + 1, "null") && !tokens_are(tokens, keyword + 1, "NULL");
+    if (!returns_name)
+        return strstr(text, RESULT) ? NULL : alloc_copy(text);
+
+    const Token *name = &tokens->items[keyword + 1];
+    char *spelled = alloc_copy(text);
+    for (const char *mark; (mark = strstr(spelled, RESULT));) {
+        char *replaced = alloc_format("%.*s%.*s%s", (int)(mark - spelled), spelled, (int)(name->end - name->start),
+                                      tokens->text + name->start, mark + strlen(RESULT));
+        free(spelled);
+        spelled = replaced;
+    }
+    return spelled;
+}
+
+static bool ends_listed_block(json_object *function, json_object *blocks, int line) {
+    json_object *lines = results_member(results_member(function, "side"), "lines");
+    for (size_t i = 0; i < results_length(blocks); i++) {
+        json_object *own = json_object_array_get_idx(lines, json_object_get_int(json_object_array_get_idx(blocks, i)));
+        if (own && json_object_get_int(json_object_array_get_idx(own, results_length(own) - 1)) == line)
+            return true;
+    }
+    return false;
+}
+
+/* GCC joins a function's returns into one block, so in C the fact is tried at each. */
+static void add_return_fact(Document *document, json_object *function, json_object *check) {
+    const Tokens *tokens = &document->tokens;
+    Body body = body_of(tokens, function);
+    for (size_t i = body.open; i < body.close; i++) {
+        if (!tokens_are(tokens, i, "return"))
+            continue;
+        if (document->is_java && !ends_listed_block(function, results_member(check, "returns"), tokens->items[i].line))
+            continue;
+        Site site;
+        char *text = about_returned(tokens, i, results_text(check, "text"));
+        if (text && site_before(tokens, i, &site))
+            add_fact(document, AT_RETURN, text, site);
+        free(text);
+    }
+}
+
+static void add_check(Document *document, json_object *function, json_object *check) {
+    const char *text = results_text(check, "text");
+    Site site;
+    if (results_text_is(check, "role", "return")) {
+        add_return_fact(document, function, check);
+    } else if (results_text(check, "role")) {
+        size_t brace = body_of(&document->tokens, function).open;
+        if (brace < document->tokens.count && site_at_entry(&document->tokens, brace, &site))
+            add_fact(document, AT_ENTRY, text, site);
+    } else if (results_text_is(check, "grade", "necessary")) {
+        add_loop_precondition(document, text, results_line(check));
+    } else if (results_text_is(check, "grade", "proved")) {
+        add_invariant(document, text, results_line(check));
+    }
+}
+
+void facts_add(Document *document, json_object *unit, json_object *reply) {
+    json_object *functions = results_member(unit, "functions");
+    json_object *checks = results_member(reply, "checks");
+    for (size_t i = 0; i < results_length(checks); i++) {
+        json_object *check = json_object_array_get_idx(checks, i);
+        json_object *function =
+            json_object_array_get_idx(functions, json_object_get_int(results_member(check, "function")));
+        bool is_in_header = results_text(function, "file") != NULL;
+        if (function && !is_in_header && results_flag(check, "plain") && results_text(check, "text"))
+            add_check(document, function, check);
+    }
+}

@@ -1,0 +1,72 @@
+/* Any Java field or array element may be written by another thread, so a plain proof knows nothing of them. A second
+ * look assumes that none is. A failure that it finds is real, and a proof is reported with its assumption. */
+#include "cli/java.h"
+#include "cli/results.h"
+#include "common/fs.h"
+
+static const char assumption[] = "no other thread, and no reflection, writes a field or an array element";
+
+static bool is_java(json_object *function) {
+    return fs_has_suffix(results_text(function, "file"), ".java");
+}
+
+bool java_has_open_obligations(json_object *results) {
+    json_object *functions = results_member(results, "functions");
+    for (size_t i = 0; i < results_length(functions); i++) {
+        json_object *function = json_object_array_get_idx(functions, i);
+        if (is_java(function) && results_count(function, NULL, "unknown") > 0)
+            return true;
+    }
+    return false;
+}
+
+static bool same_place(json_object *first, json_object *second, const char *name) {
+    return results_line(first) == results_line(second) && results_text_is(second, name, results_text(first, name));
+}
+
+/* Obligations are matched by position, so both lists must name the same ones. */
+static bool same_obligations(json_object *first, json_object *second) {
+    bool same = results_length(first) == results_length(second);
+    for (size_t i = 0; same && i < results_length(first); i++)
+        same = same_place(json_object_array_get_idx(first, i), json_object_array_get_idx(second, i), "kind");
+    return same;
+}
+
+static void merge_obligation(json_object *results, json_object *obligation, json_object *unshared) {
+    if (results_text_is(unshared, "verdict", "proved"))
+        json_object_object_add(obligation, "holds_if", json_object_new_string(assumption));
+    if (!results_text_is(unshared, "verdict", "refuted"))
+        return;
+    json_object_object_add(obligation, "verdict", json_object_new_string("refuted"));
+    if (results_member(unshared, "inputs"))
+        json_object_object_add(obligation, "inputs", json_object_get(results_member(unshared, "inputs")));
+    if (results_text_is(obligation, "kind", "assert"))
+        json_object_object_add(results, "verdict", json_object_new_string("refuted"));
+}
+
+static void merge_function(json_object *results, json_object *function, json_object *unshared) {
+    json_object *own = results_member(function, "obligations");
+    json_object *other = results_member(unshared, "obligations");
+    if (!same_place(function, unshared, "name") || !same_obligations(own, other))
+        return;
+    for (size_t i = 0; i < results_length(own); i++)
+        if (results_text_is(json_object_array_get_idx(own, i), "verdict", "unknown"))
+            merge_obligation(results, json_object_array_get_idx(own, i), json_object_array_get_idx(other, i));
+}
+
+void java_merge_unshared(json_object *results, json_object *unshared) {
+    json_object *own = results_member(results, "functions");
+    json_object *other = results_member(unshared, "functions");
+    if (results_length(own) != results_length(other))
+        return;
+    for (size_t i = 0; i < results_length(own); i++)
+        if (is_java(json_object_array_get_idx(own, i)))
+            merge_function(results, json_object_array_get_idx(own, i), json_object_array_get_idx(other, i));
+}
+
+void java_note_assumption(json_object *results) {
+    json_object *functions = results_member(results, "functions");
+    for (size_t i = 0; i < results_length(functions); i++)
+        if (is_java(json_object_array_get_idx(functions, i)))
+            json_object_object_add(results, "assumes", json_object_new_string(assumption));
+}
