@@ -75,7 +75,11 @@ bool settings_assign(Settings *settings, const char *name, const char *value, co
         return settings_fail(settings, source->place, "%s needs a value: %s=%s", name, name, spec->form);
 
     /* Building a checkout must not let its author choose what Holdfast runs or where it sends code. */
-    if (source->strength == FROM_PROJECT_CONF && (spec->kind == SETTING_PROGRAM || spec->kind == SETTING_URL))
+    bool forbidden =
+        source->strength == FROM_PROJECT_CONF && (spec->kind == SETTING_PROGRAM || spec->kind == SETTING_URL);
+    if (forbidden && *value == '\0')
+        return true; /* The line as `holdfast config` prints it names nothing. */
+    if (forbidden)
         return settings_fail(settings, source->place,
                              "a project's holdfast.conf cannot name a program or URL; set %s by flag, by variable or "
                              "in your own holdfast.conf",

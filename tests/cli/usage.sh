@@ -52,7 +52,7 @@ test_config_shows_origins_and_reads_back() {
     has out '^effort = deep +# .*/holdfast.conf:1$'
     has out '^on-fail = log +# HOLDFAST_ON_FAIL$'
     has out '^cache-size = 1G +# flag$'
-    grep -v '^solver' out >holdfast.conf
+    cp out holdfast.conf
     expect 0 holdfast config --json
     json '.settings["on-fail"].value == "log" and .settings.record.value == null'
 }
