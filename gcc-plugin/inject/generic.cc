@@ -12,11 +12,20 @@ static tree new_declaration(tree_code code, const char *name, tree type) {
     return decl;
 }
 
+static tree without_optimisation() {
+    gcc_options options = global_options;
+    options.x_optimize = 0;
+    options.x_optimize_size = 0;
+    options.x_optimize_debug = 0;
+    return build_optimization_node(&options, &global_options_set);
+}
+
 tree begin_function(const char *name, const std::vector<tree> &parameter_types, std::vector<tree> &parameters) {
     std::vector<tree> types = parameter_types;
     tree decl = new_declaration(FUNCTION_DECL, name,
                                 build_function_type_array(void_type_node, (int)types.size(), types.data()));
     TREE_STATIC(decl) = 1;
+    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = without_optimisation();
     DECL_RESULT(decl) = new_declaration(RESULT_DECL, nullptr, void_type_node);
     DECL_CONTEXT(DECL_RESULT(decl)) = decl;
     DECL_INITIAL(decl) = make_node(BLOCK);

@@ -6,7 +6,8 @@
 
 namespace holdfast {
 
-/* Opens a static function that returns nothing; it is GCC's current one until end_function. */
+/* Opens a static function that returns nothing; it is GCC's current one until end_function. It will not be optimised,
+ * which would take longer than compiling many a small file. */
 tree begin_function(const char *name, const std::vector<tree> &parameter_types, std::vector<tree> &parameters);
 void end_function(tree body);
 tree new_local(tree type);
