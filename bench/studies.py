@@ -2,6 +2,7 @@
 import hashlib
 import json
 import random
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,8 @@ def show(name: str, met: bool, text: str) -> bool:
 
 
 def diagnostics(runs: list[Run]) -> Counter[str]:
-    lines = (line for result in runs for line in result.errors.splitlines())
+    """The linker's warning about serial LTO jobs is the same warning whatever their number."""
+    lines = (re.sub(r"\d+ LTRANS", "N LTRANS", line) for result in runs for line in result.errors.splitlines())
     return Counter(line for line in lines if "warning:" in line or "holdfast:" in line)
 
 
