@@ -46,7 +46,6 @@ static int status_of(const ProcessResult *result) {
 static int fall_back(const char *javac, char *const *arguments, const char *cause, bool is_strict) {
     ProcessResult result;
     bool compiled = process_run(&(ProcessRequest){.argv = jdk_plain_command(javac, arguments)}, &result);
-    show_output(&result);
     int status = status_of(&result);
     if (result.start_error)
         status = become(jdk_plain_command(javac, arguments));
@@ -56,6 +55,7 @@ static int fall_back(const char *javac, char *const *arguments, const char *caus
         free(notice);
         status = is_strict ? JAVAC_ERRORS : status;
     }
+    show_output(&result);
     process_result_free(&result);
     return status;
 }
@@ -94,9 +94,9 @@ static int compile(const char *javac, char *const *arguments, bool is_strict) {
     int status = status_of(&result);
     bool is_source_at_fault = status == JAVAC_ERRORS && report && messages_blame_source(report);
     if (status == 0 || is_source_at_fault || was_interrupted(&result)) {
-        show_output(&result);
         if (status == 0 && report)
             messages_relay(report);
+        show_output(&result);
     } else {
         char *cause = cause_of(&result);
         status = fall_back(javac, arguments, cause, is_strict);

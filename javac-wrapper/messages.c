@@ -1,6 +1,6 @@
-/* Maven reads javac's output with a parser that drops what it does not know, or glues it to the next diagnostic. Every
- * version of it knows "FILE:LINE: warning: TEXT" followed by a source line and a caret, so under Maven each message
- * takes that shape. */
+/* Maven reads javac's output with a parser that drops what it does not know, or glues it to the next diagnostic. The
+ * one shape that every version shows is "FILE:LINE: warning: TEXT", a source line, a caret, and then a note to end it.
+ * javac's closing count of warnings would be glued to that, so Holdfast's lines must come before javac's. */
 #include "javac-wrapper/messages.h"
 
 #include "common/alloc.h"
@@ -16,7 +16,7 @@ static bool is_under_maven(void) {
 
 static void print_diagnostic(const char *place, const char *text) {
     char *printable = alloc_printable(text);
-    fprintf(stderr, "%s%s\n%s", place, printable, is_under_maven() ? "\n^\n" : "");
+    fprintf(stderr, "%s%s\n%s", place, printable, is_under_maven() ? " \n^\nNote: holdfast\n" : "");
     free(printable);
 }
 
