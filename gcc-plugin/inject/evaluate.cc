@@ -104,10 +104,19 @@ tree evaluate_for_display(const Cursor &cursor, const Expression &number) {
     return convert_to(cursor, long_long_unsigned_type_node, evaluate_exactly(cursor, number));
 }
 
+/* From level 2 on, -Wstrict-overflow reports every signed comparison that GCC can decide, silenced or not. Flipping the
+ * sign bits gives an unsigned one with the same answer. */
+static tree evaluate_side(const Cursor &cursor, const Expression &side) {
+    if (!side.type.is_signed || warn_strict_overflow < 2)
+        return evaluate_exactly(cursor, side);
+    tree sign_bit = TYPE_MIN_VALUE(exact_type_of(side.type));
+    return operate(cursor, BIT_XOR_EXPR, unsigned_type_of(side.type), evaluate(cursor, side), sign_bit);
+}
+
 static void branch_on_comparison(const Cursor &cursor, const Expression &comparison, basic_block if_true,
                                  basic_block if_false) {
-    tree left = evaluate_exactly(cursor, comparison.parts[0]);
-    tree right = evaluate_exactly(cursor, comparison.parts[1]);
+    tree left = evaluate_side(cursor, comparison.parts[0]);
+    tree right = evaluate_side(cursor, comparison.parts[1]);
     append(cursor, gimple_build_cond(comparison.code, left, right, NULL_TREE, NULL_TREE));
     make_edge(cursor.block, if_true, EDGE_TRUE_VALUE);
     make_edge(cursor.block, if_false, EDGE_FALSE_VALUE);

@@ -7,10 +7,11 @@ value() {
     echo "{\"name\": \"$2\", \"type\": \"$1\", \"expr\": [\"var\", \"$2\"]}"
 }
 
-# logs MESSAGES: what shapes.c logs under plan.json, at each level of optimisation, without the common prefixes.
+# logs MESSAGES: what shapes.c logs under plan.json, with several flags, without the common prefixes.
 logs() {
-    for level in -O0 -O3; do
-        expect 0 scripted_gcc $level -g -Wall -Wextra -fplugin-arg-holdfast-on-fail=log "$inputs/shapes.c"
+    for flags in -O0 -O3 "-O1 -Wstrict-overflow=2"; do
+        # shellcheck disable=SC2086 # several flags
+        expect 0 scripted_gcc $flags -g -Wall -Wextra -fplugin-arg-holdfast-on-fail=log "$inputs/shapes.c"
         is_empty err
         expect 0 ./a.out
         equal "$(sed 's/.*check failed: //' err)" "$1"
