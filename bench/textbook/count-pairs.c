@@ -1,0 +1,17 @@
+// Two nested loops visit each unordered pair once: there are n(n - 1)/2.
+#include <assert.h>
+
+int unknown(void);
+
+int main(void) {
+    int n = unknown();
+    if (n < 0 || n > 1000)
+        return 0;
+
+    int pairs = 0;
+    for (int i = 0; i < n; i++)
+        for (int j = i + 1; j < n; j++)
+            pairs++;
+    assert(pairs == n * (n - 1) / 2);
+    return 0;
+}

@@ -1,0 +1,28 @@
+// Kadane's algorithm: the best sum of a run is at least every single element.
+// Bug: a negative run is kept instead of being started anew.
+public class MaximumSubarrayBroken {
+    public static void bestSum(int[] input) {
+        int n = input.length;
+        if (n < 1 || n > 1000)
+            return;
+        int[] a = new int[n];
+        for (int i = 0; i < n; i++)
+            a[i] = input[i];
+        for (int element : a)
+            if (element < -1000 || element > 1000)
+                return;
+
+        int best = a[0], endingHere = a[0];
+        for (int i = 1; i < n; i++) {
+            if (endingHere + a[i] < 0)
+                endingHere = a[i];
+            else
+                endingHere += a[i];
+            if (endingHere > best)
+                best = endingHere;
+        }
+
+        for (int i = 0; i < n; i++)
+            assert best >= a[i];
+    }
+}

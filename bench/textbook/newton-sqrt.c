@@ -1,0 +1,20 @@
+// Newton's iteration in integers: the result is the floor of the square root.
+#include <assert.h>
+
+int unknown(void);
+
+int main(void) {
+    int n = unknown();
+    if (n < 1 || n > 40000)
+        return 0;
+
+    int x = n;
+    int y = (x + 1) / 2;
+    while (y < x) {
+        x = y;
+        y = (x + n / x) / 2;
+    }
+    assert(x * x <= n);
+    assert(n < (x + 1) * (x + 1));
+    return 0;
+}
