@@ -74,7 +74,7 @@ typedef struct {
     bool synthetic; /* added by the engine: no access by the program */
     bool silent;    /* an obligation that is reported elsewhere, or not at all */
     const char *callee;
-    int id; /* counts through the function */
+    int id, block; /* in the linked function; ids count through all of it */
     Site site;
 } Statement;
 

@@ -1,14 +1,22 @@
 /* The steps of one function's analysis, cheapest first. */
-#include "engine/learn/learn.h"
+#include "engine/ice/ice.h"
 
 #include <string.h>
 
-enum { BASE_QUESTIONS = 60, QUESTIONS_PER_LOOP = 12, DEEP_FACTOR = 40 };
+enum { BASE_QUESTIONS = 60, QUESTIONS_PER_LOOP = 12, DEEP_FACTOR = 40, ARRAY_ATTEMPTS = 3 };
 
 static const Learner CHEAP_LEARNERS[] = {
     {"bounds", learn_bounds},     {"affine", learn_conserved_sums},   {"comparisons", learn_comparisons},
     {"octagons", learn_octagons}, {"congruences", learn_congruences}, {NULL, NULL},
 };
+
+static const Learner TRACE_LEARNERS[] = {
+    {"polynomials", learn_polynomials}, {"goals", learn_goals}, {"guards", learn_guards},
+    {"reserve", learn_from_reserve},    {NULL, NULL},
+};
+
+static const Learner ARRAY_LEARNERS[] = {{"arrays", learn_arrays}, {NULL, NULL}};
+static const Learner RESERVE_LEARNERS[] = {{"reserve", learn_from_reserve}, {NULL, NULL}};
 
 bool analysis_uses(const Analysis *analysis, const char *part) {
     return !analysis->options.without ||
@@ -32,6 +40,41 @@ static void build_graph(Analysis *analysis) {
     }
 }
 
+static bool is_worth_going_on(const Analysis *analysis) {
+    return obligations_are_open(analysis) && analysis_may_go_on(analysis);
+}
+
+static void learn_and_decide(Analysis *analysis, const Learner *learners) {
+    if (!is_worth_going_on(analysis))
+        return;
+    learners_propose(analysis, learners);
+    if (teacher_settle(analysis) > 0)
+        obligations_decide(analysis);
+}
+
+/* Each step is taken only while an obligation is open. */
+static void go_deeper(Analysis *analysis) {
+    if (is_worth_going_on(analysis))
+        obligations_search_short_runs(analysis, 2, false);
+    if (!is_worth_going_on(analysis))
+        return;
+    examples_collect(analysis);
+    goals_hand_down(analysis);
+    learn_and_decide(analysis, TRACE_LEARNERS);
+    for (int attempt = 0; attempt < ARRAY_ATTEMPTS; attempt++)
+        learn_and_decide(analysis, ARRAY_LEARNERS);
+    for (int level = 0; level < ICE_LEVELS && is_worth_going_on(analysis); level++) {
+        if (ice_incremental(analysis, level) > 0) {
+            obligations_decide(analysis);
+            learn_and_decide(analysis, RESERVE_LEARNERS);
+        }
+        if (is_worth_going_on(analysis))
+            obligations_search_short_runs(analysis, 2 << 2 * level, true);
+    }
+    if (is_worth_going_on(analysis))
+        ice_decision_trees(analysis);
+}
+
 Analysis *analysis_run(const Function *function, Options options, Solver *solver, double deadline) {
     Analysis *analysis = NEW(Analysis, 1);
     *analysis = (Analysis){function, &function->unit->language, options, solver, .deadline = deadline};
@@ -45,6 +88,10 @@ Analysis *analysis_run(const Function *function, Options options, Solver *solver
     learners_propose(analysis, CHEAP_LEARNERS);
     teacher_settle(analysis);
     obligations_decide(analysis);
+    if (options.deep)
+        go_deeper(analysis);
+    if (options.explain)
+        explain_open_obligations(analysis);
     return analysis;
 }
 
@@ -52,6 +99,8 @@ void analysis_free(Analysis *analysis) {
     for (int loop = 0; loop < analysis->flow->loops.count; loop++) {
         if (analysis->loops[loop].iteration)
             graph_free(analysis->loops[loop].iteration);
+        if (analysis->loops[loop].onward)
+            graph_free(analysis->loops[loop].onward);
     }
     graph_free(analysis->graph);
 }

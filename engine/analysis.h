@@ -41,7 +41,11 @@ typedef struct {
     LIST(Changing) changing;
     TermList steady; /* symbols of the variables that it leaves alone, most relevant first */
     LIST(Lemma) lemmas;
-    int revision; /* grows when a lemma is dropped */
+    TermList reserve; /* dropped candidates, which may hold once more is proved */
+    int revision;     /* grows when a lemma is dropped */
+    /* For deep effort: */
+    Graph *onward;   /* the code from its head to the function's end */
+    TermList wanted; /* what later obligations ask of it */
     struct Examples *examples;
 } LoopFacts;
 

@@ -81,7 +81,7 @@ static bool holds_at_exit(Analysis *analysis, int loop, const Arrival *exit, con
     Term goal = graph_instantiate(analysis->graph, loop, exit->state, lemma->formula);
     if (goal == lemma->at_head)
         return true;
-    Question question = {exit->state.path, analysis->flow->position[exit->edge.from], .loop = NONE};
+    Question question = {exit->state.path, analysis->flow->position[exit->edge.from], .loop = loop};
     PUSH(question.goals, goal);
     bool failed = false;
     return teacher_decide(analysis, teacher_query(analysis, &question), &failed, NULL) == ANSWER_PROVED;
@@ -118,6 +118,23 @@ static EdgeList points_for(Chooser *chooser, int number, const Lemma *lemma) {
     return points;
 }
 
+/* `i + n == \entry(i + n)` adds nothing for a reader of `i + n == len`. */
+static bool restates_another(const Analysis *analysis, int loop, Term formula) {
+    if (formula->kind != TERM_EQ || !term_has_role(formula, ROLE_ENTRY))
+        return false;
+    EACH(other, analysis->loops[loop].lemmas) {
+        bool is_same = other->formula->kind == TERM_EQ && !term_has_role(other->formula, ROLE_ENTRY) &&
+                       check_is_visible(analysis, loop, other->formula);
+        EACH(changing, analysis->loops[loop].changing) {
+            is_same = is_same && wide_abs(sum_coefficient_of(formula->parts[0], changing->symbol)) ==
+                                     wide_abs(sum_coefficient_of(other->formula->parts[0], changing->symbol));
+        }
+        if (is_same && formula->parts[0]->kind == TERM_SUM)
+            return true;
+    }
+    return false;
+}
+
 typedef struct {
     const Lemma *lemma;
     Check check;
@@ -132,7 +149,8 @@ void choose_invariants(Chooser *chooser, int loop) {
         const char *text = check_is_visible(analysis, loop, formula)
                                ? print_formula(analysis, analysis->flow->loops.at[loop].written, formula)
                                : NULL;
-        if (!text || (!analysis->options.deep && lemma_cost(formula) > MAX_SHOWN_COST))
+        if (!text || restates_another(analysis, loop, formula) ||
+            (!analysis->options.deep && lemma_cost(formula) > MAX_SHOWN_COST))
             continue;
         Shown item = {
             lemma, {.loop = loop, .grade = GRADE_PROVED, .formula = formula, .text = text}, lemma_cost(formula)};

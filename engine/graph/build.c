@@ -72,6 +72,28 @@ static void send(Builder *builder, Edge edge, State state) {
     }
 }
 
+static bool leads_out(const Function *function, int block) {
+    for (int hops = 0; hops < 3 && function->blocks.at[block].end == END_GOTO; hops++)
+        block = function->blocks.at[block].successors.at[0];
+    return function->blocks.at[block].successors.count == 0;
+}
+
+/* After `if (x != 0) return;` the variable is 0, and the learners should see that. */
+static void apply_equality(const Graph *graph, State state, Term condition) {
+    Term sum = condition->kind == TERM_EQ ? condition->parts[0] : NULL;
+    for (int i = 0; sum && i < sum_count(sum); i++) {
+        Term symbol = sum_part(sum, i);
+        Wide sign = sum_coefficient(sum, i);
+        Term value = term_combine(symbol, -sign, sum);
+        if (symbol->kind != TERM_SYMBOL || symbol->role == ROLE_HEAD || symbol->role == ROLE_VARIABLE ||
+            wide_abs(sign) != 1 || term_contains(value, symbol))
+            continue;
+        for (int slot = 0; slot < graph->slot_count; slot++)
+            state.values[slot] = state.values[slot] == symbol ? value : state.values[slot];
+        return;
+    }
+}
+
 static void run_block(Builder *builder, int number, State state) {
     Graph *graph = builder->graph;
     const Block *block = &builder->flow->function->blocks.at[number];
@@ -93,6 +115,8 @@ static void run_block(Builder *builder, int number, State state) {
             continue;
         State sent = i + 1 < conditions.count ? copy_state(graph, cursor.state) : cursor.state;
         sent.path = arms[i];
+        if (loop == NONE && block->end == END_BRANCH && leads_out(builder->flow->function, block->successors.at[1 - i]))
+            apply_equality(graph, sent, conditions.at[i]);
         send(builder, (Edge){number, block->successors.at[i]}, sent);
     }
 }
@@ -176,6 +200,7 @@ static void run_loop(Builder *builder, int number) {
     node->entry = merge(builder, entries, true);
     node->start = loop->irreducible ? take_arrivals(builder, loop->head) : node->entry;
     builder->waiting[loop->head].count = 0;
+    node->frontier = terms_count();
     node->head = copy_state(graph, node->entry);
     for (int v = 0; v < function->variables.count; v++) {
         if (graph->slot[v] == NONE || !bits_has(loop->written, v))
@@ -243,12 +268,31 @@ Graph *graph_of_short_runs(const Flow *flow, int rounds) {
     return build_function(flow, rounds);
 }
 
-Graph *graph_of_iteration(const Flow *flow, int loop) {
+static Builder build_iteration(const Flow *flow, int loop) {
     Builder builder = start_building(flow);
     LoopNode *node = &builder.graph->loops[loop];
     node->entry = symbolic_state(builder.graph, ROLE_ENTRY);
     node->head = symbolic_state(builder.graph, ROLE_VARIABLE);
     run_body(&builder, loop);
+    return builder;
+}
+
+Graph *graph_of_iteration(const Flow *flow, int loop) {
+    return build_iteration(flow, loop).graph;
+}
+
+Graph *graph_from_head(const Flow *flow, int loop) {
+    Builder builder = build_iteration(flow, loop);
+    while (loop != NONE) {
+        int outer = flow->loops.at[loop].parent;
+        int last = outer == NONE ? flow->order.count - 1 : flow->loops.at[outer].last;
+        run_positions(&builder, outer, flow->loops.at[loop].last + 1, last);
+        if (outer != NONE) {
+            builder.graph->loops[outer].entry = symbolic_state(builder.graph, ROLE_INITIAL);
+            builder.graph->loops[outer].back = take_arrivals(&builder, flow->loops.at[outer].head);
+        }
+        loop = outer;
+    }
     return builder.graph;
 }
 

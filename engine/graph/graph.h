@@ -26,6 +26,7 @@ typedef struct {
     State start; /* on those that lead to the head */
     State head, back;
     ArrivalList exits;
+    int frontier;   /* terms with a smaller id were made before the loop */
     TermList tests; /* what its own blocks branch on */
 } LoopNode;
 
@@ -62,6 +63,8 @@ typedef struct {
 Graph *graph_of_function(const Flow *flow);
 /* One iteration of a loop, from a head where each variable is its ROLE_VARIABLE symbol. */
 Graph *graph_of_iteration(const Flow *flow, int loop);
+/* The same, and then all that follows the loop. The loops around it get a `back` state. */
+Graph *graph_from_head(const Flow *flow, int loop);
 /* Exactly the runs that go round no loop more than `rounds` times in a row. It has no loop nodes. */
 Graph *graph_of_short_runs(const Flow *flow, int rounds);
 void graph_free(Graph *graph);

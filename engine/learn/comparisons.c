@@ -25,10 +25,11 @@ static void propose_upper_bounds(Analysis *analysis, int loop, Term sum) {
         step = 1;
     Wide slacks[] = {-step, -1, 0, 1, step - 1, step};
     Term at_start = still_at_start(analysis, loop, sum);
+    bool starts_at_constant = term_collect(term_or(at_start, term_le(sum, term_constant(0))), TERM_SYMBOL).count == 1;
     for (size_t i = 0; i < sizeof slacks / sizeof *slacks; i++) {
         Term bound = term_le(sum, term_constant(slacks[i]));
         lemma_propose(analysis, loop, bound);
-        if (!term_subsumes(at_start, bound))
+        if (!starts_at_constant)
             lemma_propose(analysis, loop, term_or(bound, at_start));
     }
 }

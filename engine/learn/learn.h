@@ -19,6 +19,20 @@ void learn_comparisons(Analysis *analysis, int loop);
 void learn_conserved_sums(Analysis *analysis, int loop);
 void learn_congruences(Analysis *analysis, int loop);
 
+/* The deep ones, which also use examples and what obligations ask for. */
+void learn_polynomials(Analysis *analysis, int loop);
+void learn_goals(Analysis *analysis, int loop);
+void learn_guards(Analysis *analysis, int loop);
+void learn_arrays(Analysis *analysis, int loop);
+void learn_from_reserve(Analysis *analysis, int loop);
+
+/* goals.c: fills each loop's `onward` and `wanted`. */
+void goals_hand_down(Analysis *analysis);
+/* What a condition at a point of `onward` asks of the loop's head: a clause, whose last literal is the goal's. */
+TermList goals_clause(const Path *path, Term goal);
+/* The loop's tests, as they stood one iteration earlier. */
+TermList guards_one_step_back(const Analysis *analysis, int loop);
+
 /* vocabulary.c */
 void vocabulary_choose(Analysis *analysis, int loop);
 const Changing *vocabulary_find(const LoopFacts *facts, Term symbol);

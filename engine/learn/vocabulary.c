@@ -37,7 +37,7 @@ bool vocabulary_is_numeric(const Analysis *analysis, Term symbol) {
 
 enum { FLOWS_SELF = 1, FLOWS_OTHER = 2 };
 
-static TermMap visited;
+static TermMap visited, chosen;
 
 /* Which of the loop's own variables flow into a value by plain arithmetic. */
 static unsigned flows_into(Term x, int variable) {
@@ -53,6 +53,17 @@ static unsigned flows_into(Term x, int variable) {
     for (int i = x->kind == TERM_ITE; i < x->count && !mixes; i++)
         flows |= flows_into(x->parts[i], variable);
     return flows;
+}
+
+/* Whether the value is, on some path, computed from the variable's own, rather than just kept or replaced. */
+static bool counts_on(Term x, int variable) {
+    if (term_map_get(&chosen, x) != NONE)
+        return false;
+    term_map_set(&chosen, x, 1);
+    if (x->kind == TERM_ITE)
+        return counts_on(x->parts[1], variable) || counts_on(x->parts[2], variable);
+    term_map_clear(&visited);
+    return x->role != ROLE_VARIABLE && (flows_into(x, variable) & FLOWS_SELF);
 }
 
 static void choose_changing(Analysis *analysis, int number) {
@@ -74,9 +85,11 @@ static void choose_changing(Analysis *analysis, int number) {
             Term symbol = analysis_symbol(analysis, ROLE_VARIABLE, v);
             term_map_clear(&visited);
             unsigned flows = flows_into(next, v);
-            int own_rank = flows & FLOWS_SELF ? !term_contains(going_on, symbol) : 2;
+            term_map_clear(&chosen);
+            bool is_counter = counts_on(next, v);
+            int own_rank = is_counter ? !term_contains(going_on, symbol) : 2;
             if (own_rank == rank && (flows != 0 || analysis->options.deep))
-                PUSH(facts->changing, ((Changing){v, symbol, next, .is_counter = flows & FLOWS_SELF}));
+                PUSH(facts->changing, ((Changing){v, symbol, next, .is_counter = is_counter}));
         }
     }
 }

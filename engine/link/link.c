@@ -177,8 +177,10 @@ void link_finish(Function *function) {
     find_dependents(function);
     function->statement_count = 0;
     EACH(block, function->blocks) {
-        EACH(statement, block->code)
+        EACH(statement, block->code) {
             statement->id = function->statement_count++;
+            statement->block = (int)(block - function->blocks.at);
+        }
     }
 }
 

@@ -135,12 +135,12 @@ FunctionList link_whole_program(Program *program) {
     CallList calls = {0};
     EACH(function, functions)
         add_calls(program, *function, &calls);
-    bool runs_first = !program->entry->escapes;
+    bool runs_first = true;
     bool has_unseen_calls = false;
     EACH(call, calls)
         runs_first &= call->callee != program->entry;
     EACH(function, functions) {
-        runs_first &= !(*function)->skipped;
+        runs_first &= !(*function)->skipped && !(*function)->escapes; /* it may be a constructor */
         has_unseen_calls |= (*function)->skipped != NULL;
     }
     narrow_calls_without_body(program, functions, calls);

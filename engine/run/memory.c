@@ -180,6 +180,13 @@ Wide machine_number(Machine *machine, int variable) {
     return number;
 }
 
+Wide machine_element(Machine *machine, int array, int first, int second) {
+    unsigned taint = machine->taint;
+    Wide number = machine_load(machine, array, (Value[]){{first, 0}, {second, 0}}).number;
+    machine->taint = taint;
+    return number;
+}
+
 bool machine_is_exact(const Machine *machine) {
     return !(machine->taint & FROM_APPROXIMATION);
 }

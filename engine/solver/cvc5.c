@@ -114,7 +114,14 @@ static bool start(Solver *solver) {
         give_up(solver, alloc_copy("was not found: install cvc5, or give its path in the solver setting"));
         return false;
     }
-    const char *argv[] = {solver->path, "--lang=smt2", "--incremental", "--produce-models", NULL};
+    const char *argv[] = {solver->path,
+                          "--lang=smt2",
+                          "--incremental",
+                          "--produce-models",
+                          "--decision=justification",
+                          "--no-static-learning",
+                          "--no-arith-rewrite-equalities",
+                          NULL};
     int error = child_start(&solver->child, argv);
     if (error != 0) {
         give_up(solver, alloc_format("cannot be run as cvc5: %s", strerror(error)));

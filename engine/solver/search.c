@@ -52,9 +52,12 @@ static Wide clamp(Term x, Wide value) {
 
 static void restart(Search *search) {
     int spread = 2 << random_below(search->random, 4);
+    /* The last arm of a long chain of choices is reached only when most flags agree. */
+    int flags_set_of_ten = 1 + 4 * random_below(search->random, 3);
     for (int n = 0; n < search->count; n++) {
         Term term = search->nodes[n].term;
-        Wide value = random_below(search->random, term->kind == TERM_FLAG ? 2 : spread);
+        Wide value = term->kind == TERM_FLAG ? random_below(search->random, 10) < flags_set_of_ten
+                                             : random_below(search->random, spread);
         if (term->low < 0 && random_one_in(search->random, 5))
             value = -value;
         if (term_is_leaf(term))

@@ -9,7 +9,7 @@ enum { SEEN_AS_CONTROL = 1, KEPT = 2 };
 typedef struct {
     SliceLimits limits;
     TermList waiting; /* comparisons and flags not yet kept */
-    int size;
+    int size, frontier;
 } Slicer;
 
 static TermMap status;
@@ -20,7 +20,8 @@ static bool is_opaque(const Slicer *slicer, Term x) {
         return false;
     bool is_mixing =
         x->kind == TERM_OPERATION && (x->constant == OP_XOR || x->constant == OP_OR || x->constant == OP_SHL);
-    return is_mixing || x->kind == TERM_PRODUCT || x->kind == TERM_SELECT;
+    return is_mixing || (x->kind == TERM_ITE && x->id < slicer->frontier) || x->kind == TERM_PRODUCT ||
+           x->kind == TERM_SELECT;
 }
 
 static bool is_atom(Term x) {
@@ -115,7 +116,7 @@ static bool fits_whole(Query query, SliceLimits limits) {
 Query query_slice(Query query, SliceLimits limits) {
     if (fits_whole(query, limits))
         return query;
-    Slicer slicer = {.limits = limits};
+    Slicer slicer = {.limits = limits, .frontier = query.frontier};
     term_map_clear(&status);
     EACH(goal, query.goals)
         keep(&slicer, *goal);

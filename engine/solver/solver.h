@@ -20,6 +20,7 @@ typedef struct {
     TermList hypotheses, goals;
     /* For each hypothesis, the goal that it stands or falls with, or NONE. May be empty. */
     IntList owners;
+    int frontier; /* how terms with a smaller id were chosen is not likely to matter */
 } Query;
 
 typedef struct {

@@ -20,6 +20,22 @@ bool lemma_propose(Analysis *analysis, int loop, Term formula) {
 void lemma_drop(Analysis *analysis, int loop, Lemma *lemma) {
     lemma->status = LEMMA_DROPPED;
     analysis->loops[loop].revision++;
+    if (analysis->options.deep)
+        term_list_add_once(&analysis->loops[loop].reserve, lemma->formula);
+}
+
+int lemmas_promote(LoopFacts *facts) {
+    int proved = 0;
+    int kept = 0;
+    EACH(lemma, facts->lemmas) {
+        if (lemma->status == LEMMA_DROPPED || lemma->is_implied)
+            continue;
+        proved += lemma->status == LEMMA_CANDIDATE;
+        lemma->status = LEMMA_PROVED;
+        facts->lemmas.at[kept++] = *lemma;
+    }
+    facts->lemmas.count = kept;
+    return proved;
 }
 
 int lemma_cost(Term formula) {

@@ -41,7 +41,7 @@ bool obligations_are_open(const Analysis *analysis) {
     return false;
 }
 
-void obligations_try_run(Analysis *analysis, RunPlan plan) {
+int obligations_try_run(Analysis *analysis, RunPlan plan) {
     plan.random = &analysis->random;
     if (plan.steps == 0)
         plan.steps = analysis->options.deep ? DEEP_RUN_STEPS : QUICK_RUN_STEPS;
@@ -50,11 +50,17 @@ void obligations_try_run(Analysis *analysis, RunPlan plan) {
         Finding *finding = finding_for(analysis, failure->statement);
         if (!finding || !failure->is_exact || finding->verdict == VERDICT_REFUTED)
             continue;
+        if (plan.observe) {
+            /* An observer reads more than the program does. Only what the program reads should be shown. */
+            obligations_try_run(analysis, (RunPlan){.script = run.inputs, .spread = plan.spread, .steps = plan.steps});
+            break;
+        }
         finding->verdict = VERDICT_REFUTED;
         finding->failure = *failure;
         finding->inputs = run.inputs;
         finding->inputs.count = failure->input_count < MAX_INPUTS_SHOWN ? failure->input_count : MAX_INPUTS_SHOWN;
     }
+    return run.steps;
 }
 
 void obligations_try_model(Analysis *analysis, const Graph *graph, const Model *model) {

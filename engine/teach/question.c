@@ -22,6 +22,24 @@ Question question_of_loop(const Analysis *analysis, int loop, bool is_preservati
     return (Question){node->start.path, shape->first - 1, .loop = NONE};
 }
 
+Question question_of_candidates(const Analysis *analysis, int loop, bool is_preservation) {
+    Question question = question_of_loop(analysis, loop, is_preservation);
+    const LoopNode *node = &analysis->graph->loops[loop];
+    const LoopFacts *facts = &analysis->loops[loop];
+    for (int i = 0; question.path && i < facts->lemmas.count; i++) {
+        const Lemma *lemma = &facts->lemmas.at[i];
+        if (lemma->status != LEMMA_CANDIDATE || lemma->is_implied)
+            continue;
+        State state = is_preservation ? node->back : node->start;
+        Term goal = graph_instantiate(analysis->graph, loop, state, lemma->formula);
+        if (goal->kind == TERM_TRUE && !is_preservation)
+            continue;
+        PUSH(question.goals, goal);
+        PUSH(question.lemmas, i);
+    }
+    return question;
+}
+
 static TermMap mentioned;
 
 static void mention(Term x) {
@@ -78,6 +96,8 @@ static void assume_lemmas(const Analysis *analysis, int loop, const Question *qu
 
 Query teacher_query(Analysis *analysis, Question *question) {
     Query query = {.hypotheses = path_conjuncts(question->path), .goals = question->goals};
+    if (question->loop != NONE)
+        query.frontier = analysis->graph->loops[question->loop].frontier;
     while (query.owners.count < query.hypotheses.count)
         PUSH(query.owners, NONE);
     question->used_loops = question_dependencies(analysis, question);

@@ -3,7 +3,7 @@
  * most of the dropping. Nothing is proved until cvc5 has confirmed every step against the lemmas that finally stand. */
 #include "engine/teach/teach.h"
 
-enum { MAX_GOAL_SIZE = 400 };
+enum { MAX_GOAL_SIZE = 160 };
 
 /* The establishment or the preservation of one loop's candidates. */
 typedef struct {
@@ -20,24 +20,6 @@ static int revisions_of(const Analysis *analysis, const Step *step) {
     EACH(loop, step->used_loops)
         total += analysis->loops[*loop].revision;
     return total;
-}
-
-static Question question_for(Analysis *analysis, const Step *step) {
-    Question question = question_of_loop(analysis, step->loop, step->is_preservation);
-    const LoopNode *node = &analysis->graph->loops[step->loop];
-    LoopFacts *facts = &analysis->loops[step->loop];
-    for (int i = 0; question.path && i < facts->lemmas.count; i++) {
-        const Lemma *lemma = &facts->lemmas.at[i];
-        if (lemma->status != LEMMA_CANDIDATE || lemma->is_implied)
-            continue;
-        State state = step->is_preservation ? node->back : node->start;
-        Term goal = graph_instantiate(analysis->graph, step->loop, state, lemma->formula);
-        if (goal->kind == TERM_TRUE && !step->is_preservation)
-            continue;
-        PUSH(question.goals, goal);
-        PUSH(question.lemmas, i);
-    }
-    return question;
 }
 
 /* Halves a query that is too hard, down to the single goals that are. */
@@ -69,7 +51,7 @@ static void confirm(Analysis *analysis, Question *whole, int first, int count, b
 static bool take_step(Analysis *analysis, Step *step, bool use_solver) {
     if (step->revisions == revisions_of(analysis, step))
         return false;
-    Question question = question_for(analysis, step);
+    Question question = question_of_candidates(analysis, step->loop, step->is_preservation);
     bool *failed = NEW(bool, question.goals.count);
     if (question.goals.count > 0 && use_solver) {
         confirm(analysis, &question, 0, question.goals.count, failed);
@@ -104,20 +86,6 @@ static void repeat_until_stable(Analysis *analysis, StepList steps, bool use_sol
     }
 }
 
-static int promote(LoopFacts *facts) {
-    int proved = 0;
-    int kept = 0;
-    EACH(lemma, facts->lemmas) {
-        if (lemma->status == LEMMA_DROPPED || lemma->is_implied)
-            continue;
-        proved += lemma->status == LEMMA_CANDIDATE;
-        lemma->status = LEMMA_PROVED;
-        facts->lemmas.at[kept++] = *lemma;
-    }
-    facts->lemmas.count = kept;
-    return proved;
-}
-
 static int settle_nest(Analysis *analysis, int first, int end) {
     StepList steps = {0};
     for (int loop = first; loop < end; loop++)
@@ -130,7 +98,7 @@ static int settle_nest(Analysis *analysis, int first, int end) {
     repeat_until_stable(analysis, steps, true);
     int proved = 0;
     for (int loop = first; loop < end; loop++)
-        proved += promote(&analysis->loops[loop]);
+        proved += lemmas_promote(&analysis->loops[loop]);
     return proved;
 }
 

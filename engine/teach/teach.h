@@ -9,15 +9,17 @@ typedef struct {
     const Path *path;
     int position; /* loops whose head stands at or before this position may be assumed */
     TermList goals;
-    /* When the goals are lemmas of one loop, which each is; a hypothesis then falls with its goal. */
-    int loop;
-    IntList lemmas;
+    int loop;           /* set when the goals are that loop's lemmas, after its body */
+    IntList lemmas;     /* which each goal is; a hypothesis then falls with its goal */
     IntList used_loops; /* filled in: whose lemmas became hypotheses */
 } Question;
 
 Question question_of_obligation(const Analysis *analysis, const Obligation *obligation);
 /* An empty question about a loop's start or its back edge. Its path is NULL when that is unreachable. */
 Question question_of_loop(const Analysis *analysis, int loop, bool is_preservation);
+
+/* The same, with the loop's candidates as its goals. */
+Question question_of_candidates(const Analysis *analysis, int loop, bool is_preservation);
 
 /* The loops whose changing values reach the question, latest first: the dependency edges of the graph. */
 IntList question_dependencies(const Analysis *analysis, const Question *question);
@@ -40,6 +42,8 @@ void instantiate_quantifiers(Query *query);
 bool lemma_propose(Analysis *analysis, int loop, Term formula);
 void lemma_drop(Analysis *analysis, int loop, Lemma *lemma);
 void lemmas_mark_implied(Analysis *analysis, int loop);
+/* Calls the candidates proved, which cvc5 must just have confirmed, and returns how many they are. */
+int lemmas_promote(LoopFacts *facts);
 /* Lower is easier to read. */
 int lemma_cost(Term formula);
 
@@ -52,7 +56,9 @@ void obligations_list(Analysis *analysis);
 void obligations_decide(Analysis *analysis);
 bool obligations_are_open(const Analysis *analysis);
 /* Runs the function, and records what the run refutes. */
-void obligations_try_run(Analysis *analysis, RunPlan plan);
+int obligations_try_run(Analysis *analysis, RunPlan plan); /* returns the steps taken */
 void obligations_try_model(Analysis *analysis, const Graph *graph, const Model *model);
+/* Looks for failing inputs among the runs that go round each loop at most so often. */
+void obligations_search_short_runs(Analysis *analysis, int rounds, bool use_solver);
 
 #endif

@@ -1,0 +1,170 @@
+/* Collects examples by running the function on small inputs. Inputs that get past the function's own tests of them
+ * come from models of the path to each loop. */
+#include "engine/learn/examples.h"
+
+#include <string.h>
+
+enum { RUNS = 120, STEPS_PER_RUN = 30000, TOTAL_STEPS = 400000, MAX_ROWS = 900, ROWS_PER_RUN = 40 };
+enum { MAX_COLUMNS = 56, MAX_ACTIVE_STEADY = 6, MAX_ACTIVE_ENTRIES = 4, MAX_ARRAYS = 8, SMALL_SPREAD = 8 };
+
+static void choose_columns(Analysis *analysis, int loop, Examples *examples) {
+    const Loop *shape = &analysis->flow->loops.at[loop];
+    const LoopFacts *facts = &analysis->loops[loop];
+    const LoopNode *node = &analysis->graph->loops[loop];
+    TermList values = {0};
+    EACH(changing, facts->changing) {
+        PUSH(examples->columns, changing->symbol);
+        PUSH(examples->columns, analysis_symbol(analysis, ROLE_ENTRY, changing->variable));
+        PUSH(examples->active, changing->symbol);
+    }
+    EACH(steady, facts->steady) {
+        Term value = state_peek(analysis->graph, node->head, (*steady)->variable);
+        const Variable *variable = analysis_variable(analysis, (*steady)->variable);
+        bool is_just_a_base =
+            variable->type.is_pointer && (variable->dependents.count > 0 || variable->kind == VARIABLE_ADDRESS);
+        PUSH(examples->columns, *steady);
+        if (!term_is_constant(value) && !is_just_a_base && term_list_find(values, value) == NONE &&
+            values.count < MAX_ACTIVE_STEADY) {
+            PUSH(values, value);
+            PUSH(examples->active, *steady);
+        }
+    }
+    int entries = 0;
+    EACH(changing, facts->changing) {
+        Term value = state_read(analysis->graph, node->entry, changing->variable);
+        if (changing->is_counter && !entry_express(analysis, loop, value) && entries++ < MAX_ACTIVE_ENTRIES)
+            PUSH(examples->active, analysis_symbol(analysis, ROLE_ENTRY, changing->variable));
+    }
+    for (int v = 0; v < analysis->function->variables.count; v++) {
+        const Variable *variable = analysis_variable(analysis, v);
+        if (!variable->name || !state_peek(analysis->graph, node->head, v) ||
+            !bits_has(analysis->flow->live[shape->head], v))
+            continue;
+        if (variable->kind != VARIABLE_ARRAY && examples->columns.count < MAX_COLUMNS)
+            term_list_add_once(&examples->columns, analysis_symbol(analysis, ROLE_VARIABLE, v));
+        if (variable->kind == VARIABLE_ARRAY && examples->arrays.count < MAX_ARRAYS) {
+            PUSH(examples->arrays, analysis_symbol(analysis, ROLE_VARIABLE, v));
+            if (bits_has(shape->assigned, v))
+                PUSH(examples->arrays, analysis_symbol(analysis, ROLE_ENTRY, v));
+        }
+    }
+}
+
+typedef struct {
+    Row entry, latest;
+    bool latest_is_pending;
+    int rows_in_run;
+} Watch;
+
+typedef struct {
+    Analysis *analysis;
+    Watch *watches;
+    bool keeps_elements;
+} Collector;
+
+static Row new_row(const Examples *examples) {
+    return (Row){NEW(Wide, examples->columns.count), NEW(int64_t, examples->arrays.count * ELEMENTS_KEPT)};
+}
+
+static void read_row(const Collector *collector, Machine *machine, const Examples *examples, Row entry, Row row) {
+    for (int c = 0; c < examples->columns.count; c++) {
+        Term column = examples->columns.at[c];
+        bool is_saved = column->role == ROLE_ENTRY && entry.values != row.values;
+        row.values[c] = is_saved ? entry.values[c] : machine_number(machine, column->variable);
+    }
+    for (int cell = 0; collector->keeps_elements && cell < examples->arrays.count * ELEMENTS_KEPT; cell++) {
+        Term array = examples->arrays.at[cell / ELEMENTS_KEPT];
+        int place = cell % ELEMENTS_KEPT;
+        if (array->role == ROLE_ENTRY && entry.values != row.values)
+            row.elements[cell] = entry.elements[cell];
+        else if (analysis_variable(collector->analysis, array->variable)->rank == 2)
+            row.elements[cell] = (int64_t)machine_element(machine, array->variable, place / SQUARE, place % SQUARE);
+        else if (place < WINDOW)
+            row.elements[cell] = (int64_t)machine_element(machine, array->variable, place, 0);
+    }
+}
+
+static void keep_latest(const Collector *collector, int loop) {
+    Examples *examples = collector->analysis->loops[loop].examples;
+    Watch *watch = &collector->watches[loop];
+    if (!watch->latest_is_pending || examples->rows.count >= MAX_ROWS)
+        return;
+    watch->latest_is_pending = false;
+    size_t size = sizeof(Wide) * (size_t)examples->columns.count;
+    bool has_elements = collector->keeps_elements && examples->arrays.count > 0;
+    EACH(known, examples->rows) {
+        if (!has_elements && memcmp(known->values, watch->latest.values, size) == 0)
+            return;
+    }
+    Row row = {arena_copy(NULL, watch->latest.values, size), NULL};
+    if (has_elements)
+        row.elements =
+            arena_copy(NULL, watch->latest.elements, sizeof(int64_t) * (size_t)examples->arrays.count * ELEMENTS_KEPT);
+    PUSH(examples->rows, row);
+    watch->rows_in_run++;
+}
+
+/* Keeps the first rounds, ever fewer of the later ones, and the last. */
+static void observe(Machine *machine, int loop, int round, void *context) {
+    Collector *collector = context;
+    const Examples *examples = collector->analysis->loops[loop].examples;
+    Watch *watch = &collector->watches[loop];
+    if (!examples || examples->rows.count >= MAX_ROWS || watch->rows_in_run >= ROWS_PER_RUN)
+        return;
+    if (round == 0) {
+        keep_latest(collector, loop);
+        read_row(collector, machine, examples, watch->entry, watch->entry);
+    }
+    read_row(collector, machine, examples, watch->entry, watch->latest);
+    watch->latest_is_pending = true;
+    if (random_below(&collector->analysis->random, round + 1 + watch->rows_in_run / 2) < 6)
+        keep_latest(collector, loop);
+}
+
+static GivenList inputs_reaching(Analysis *analysis, int loop) {
+    Question question = question_of_loop(analysis, loop, random_one_in(&analysis->random, 2));
+    Model model;
+    bool failed = false;
+    if (!question.path)
+        return (GivenList){0};
+    PUSH(question.goals, term_truth(false));
+    question.position = NONE;
+    Query query = teacher_query(analysis, &question);
+    if (search_counterexamples(query, 200, &analysis->random, &failed, &model) == 0)
+        return (GivenList){0};
+    GivenList script = run_script(analysis->graph, &model);
+    /* What a loop reads as it goes is better left to chance. */
+    int kept = 0;
+    EACH(given, script) {
+        if (!given->statement || analysis->flow->loop_of[given->statement->block] == NONE)
+            script.at[kept++] = *given;
+    }
+    script.count = kept;
+    return script;
+}
+
+void examples_collect(Analysis *analysis) {
+    static const int spreads[] = {3, 5, 8, 4, 6, 14, 7, 30, 5, 120};
+    int loop_count = analysis->flow->loops.count;
+    Collector collector = {analysis, NEW(Watch, loop_count), false};
+    for (int loop = 0; loop < loop_count; loop++) {
+        if (!analysis->loops[loop].iteration)
+            continue;
+        Examples *examples = analysis->loops[loop].examples = NEW(Examples, 1);
+        choose_columns(analysis, loop, examples);
+        collector.watches[loop] = (Watch){.entry = new_row(examples), .latest = new_row(examples)};
+    }
+    int steps = 0;
+    for (int run = 0; run < RUNS && loop_count > 0 && steps < TOTAL_STEPS && obligations_are_open(analysis); run++) {
+        RunPlan plan = {.spread = spreads[run % 10], .steps = STEPS_PER_RUN, .observe = observe, .context = &collector};
+        if (run % 3 != 0)
+            plan.script = inputs_reaching(analysis, random_below(&analysis->random, loop_count));
+        collector.keeps_elements = plan.spread <= SMALL_SPREAD;
+        steps += obligations_try_run(analysis, plan);
+        for (int loop = 0; loop < loop_count; loop++) {
+            keep_latest(&collector, loop);
+            collector.watches[loop].latest_is_pending = false;
+            collector.watches[loop].rows_in_run = 0;
+        }
+    }
+}

@@ -1,0 +1,38 @@
+/* States at a loop's head, as rows of numbers. Those from runs of the IR are the positive examples. */
+#ifndef HOLDFAST_ENGINE_LEARN_EXAMPLES_H
+#define HOLDFAST_ENGINE_LEARN_EXAMPLES_H
+
+#include "engine/learn/learn.h"
+
+/* A row keeps only the first elements of an array: WINDOW of them, or a square of side SQUARE. */
+enum { WINDOW = 16, SQUARE = 6, ELEMENTS_KEPT = SQUARE * SQUARE };
+
+typedef struct {
+    Wide *values;      /* by column */
+    int64_t *elements; /* by array, then index; NULL when not kept */
+} Row;
+
+typedef LIST(Row) RowList;
+
+typedef struct Examples {
+    TermList columns, arrays; /* ROLE_VARIABLE and ROLE_ENTRY symbols */
+    TermList active;          /* the columns worth combining blindly */
+    RowList rows;
+} Examples;
+
+/* Gives every loop that has an iteration its examples. */
+void examples_collect(Analysis *analysis);
+
+/* False when the row does not say. `bound` has the values of the ROLE_BOUND symbols, and may be NULL. */
+bool examples_evaluate(const Examples *examples, Row row, Term x, const int *bound, Wide *value);
+/* True unless a row shows a formula without quantifiers to be false. */
+bool examples_allow(const Examples *examples, Term formula);
+bool examples_cover(const Examples *examples, Term x);
+
+/* The row for a state of the function's graph, in a model. False when a number is too large. */
+bool examples_row_of_model(const Analysis *analysis, int loop, State state, const Model *model, Row *row);
+
+/* polynomials.c: the linear equalities that hold on some rows, as numbers that are zero. */
+TermList examples_linear_relations(const Examples *examples, RowList rows);
+
+#endif

@@ -1,0 +1,168 @@
+/* Polynomial equalities that all examples satisfy: the null space of the matrix of monomials, degree by degree. A
+ * monomial that an earlier equality expresses is left out, with its multiples, so no equality follows from another. */
+#include "engine/learn/examples.h"
+#include "engine/learn/field.h"
+
+enum { MAX_DEGREE = 6, MAX_MONOMIALS = 260, SPARE_ROWS = 6, MAX_PARTS = 16, MAX_FACTOR = 100000, MAX_EQUALITIES = 12 };
+
+typedef struct {
+    Term term;
+    uint64_t *values; /* on each row */
+    int last_factor;
+} Monomial;
+
+typedef struct {
+    LIST(Monomial) basis; /* independent on the rows */
+    LIST(Monomial) factors;
+    TermList expressed, zeros;
+    int row_count;
+} Space;
+
+static bool divides(Term divisor, Term monomial) {
+    int matched = 0;
+    int wanted = divisor->kind == TERM_PRODUCT ? divisor->count : 1;
+    for (int i = 0; monomial->kind == TERM_PRODUCT && i < monomial->count && matched < wanted; i++)
+        matched += monomial->parts[i] == (divisor->kind == TERM_PRODUCT ? divisor->parts[matched] : divisor);
+    return matched == wanted;
+}
+
+static void add_next_degree(Space *space, int first) {
+    for (int m = first, end = space->basis.count; m < end; m++) {
+        for (int f = space->basis.at[m].last_factor; f < space->factors.count && space->basis.count <= MAX_MONOMIALS;
+             f++) {
+            Monomial product = {term_multiply(space->basis.at[m].term, space->factors.at[f].term), NULL, f};
+            bool is_expressed = false;
+            EACH(leading, space->expressed)
+                is_expressed |= divides(*leading, product.term);
+            if (is_expressed)
+                continue;
+            product.values = NEW(uint64_t, space->row_count);
+            for (int r = 0; r < space->row_count; r++)
+                product.values[r] = field_multiply(space->basis.at[m].values[r], space->factors.at[f].values[r]);
+            PUSH(space->basis, product);
+        }
+    }
+}
+
+static void find_relations(Space *space) {
+    int columns = space->basis.count;
+    Arena *scratch = arena_new();
+    uint64_t *matrix = NEW_IN(scratch, uint64_t, space->row_count * columns);
+    for (int cell = 0; cell < space->row_count * columns; cell++)
+        matrix[cell] = space->basis.at[cell % columns].values[cell / columns];
+    Relations relations = field_relations(matrix, space->row_count, columns);
+    arena_free(scratch);
+    EACH(relation, relations) {
+        Term zero = term_constant(0);
+        Term leading = NULL;
+        bool is_small = true;
+        for (int c = 0; c < columns; c++) {
+            zero = term_combine(zero, (*relation)[c], space->basis.at[c].term);
+            leading = (*relation)[c] != 0 ? space->basis.at[c].term : leading;
+            is_small &= c == 0 || wide_abs((*relation)[c]) <= MAX_FACTOR;
+        }
+        if (!is_small || sum_count(zero) > MAX_PARTS)
+            continue;
+        PUSH(space->expressed, leading);
+        PUSH(space->zeros, zero);
+    }
+    int kept = 0;
+    EACH(monomial, space->basis) {
+        if (term_list_find(space->expressed, monomial->term) == NONE)
+            space->basis.at[kept++] = *monomial;
+    }
+    space->basis.count = kept;
+}
+
+static TermList find_zeros(const Examples *examples, TermList variables, RowList rows, int max_degree) {
+    Space space = {.row_count = rows.count};
+    Monomial one = {term_constant(1), NEW(uint64_t, rows.count), 0};
+    for (int r = 0; r < rows.count; r++)
+        one.values[r] = 1;
+    PUSH(space.basis, one);
+    /* Later columns are expressed by earlier ones, so what does not change comes first. */
+    for (int i = variables.count - 1; i >= 0; i--) {
+        Monomial factor = {variables.at[i], NEW(uint64_t, rows.count), 0};
+        int column = term_list_find(examples->columns, factor.term);
+        for (int r = 0; r < rows.count; r++)
+            factor.values[r] = field_of(rows.at[r].values[column]);
+        PUSH(space.factors, factor);
+    }
+    for (int degree = 1, first = 0; degree <= max_degree && rows.count > 1 && space.zeros.count < MAX_EQUALITIES;
+         degree++) {
+        int lower = space.basis.count;
+        add_next_degree(&space, first);
+        first = lower;
+        if (degree > 1 && (space.basis.count > MAX_MONOMIALS || space.basis.count > rows.count + SPARE_ROWS))
+            break;
+        find_relations(&space);
+    }
+    return space.zeros;
+}
+
+TermList examples_linear_relations(const Examples *examples, RowList rows) {
+    return find_zeros(examples, examples->active, rows, 1);
+}
+
+static bool has_wrapped(const Examples *examples, Row row) {
+    EACH(symbol, examples->active) {
+        Wide value = row.values[term_list_find(examples->columns, *symbol)];
+        if ((*symbol)->low == 0 && (*symbol)->high >= UINT32_MAX && value > (*symbol)->high / 64)
+            return true;
+    }
+    return false;
+}
+
+static void propose_zeros(Analysis *analysis, int loop, TermList zeros) {
+    EACH(zero, zeros) {
+        Wide modulus = 0;
+        TermList symbols = term_collect(*zero, TERM_SYMBOL);
+        EACH(symbol, symbols) {
+            const Variable *variable = analysis_variable(analysis, (*symbol)->variable);
+            if (!variable->no_overflow && vocabulary_find(&analysis->loops[loop], *symbol))
+                modulus = wide_gcd(modulus, wide_power_of_two(variable->type.bits));
+        }
+        if (!is_address_free(analysis, *zero))
+            continue;
+        lemma_propose(analysis, loop, term_eq(*zero, term_constant(0)));
+        if (modulus != 0)
+            lemma_propose(analysis, loop, term_eq(term_mod(*zero, modulus), term_constant(0)));
+    }
+}
+
+/* Whether the function multiplies, or adds one changing value to another: only then are products worth trying. */
+static bool may_be_nonlinear(const Analysis *analysis, int loop) {
+    const LoopFacts *facts = &analysis->loops[loop];
+    EACH(wanted, facts->wanted) {
+        if (term_collect(*wanted, TERM_PRODUCT).count + term_collect(*wanted, TERM_OPERATION).count > 0)
+            return true;
+    }
+    EACH(changing, facts->changing) {
+        if (changing->is_counter && !changing->has_constant_step)
+            return true;
+    }
+    return false;
+}
+
+void learn_polynomials(Analysis *analysis, int loop) {
+    const Examples *examples = analysis->loops[loop].examples;
+    RowList rows = {0};
+    EACH(row, examples->rows) {
+        if (!has_wrapped(examples, *row))
+            PUSH(rows, *row);
+    }
+    TermList numbers = {0};
+    TermList counters = {0};
+    EACH(symbol, examples->active) {
+        const Changing *changing = vocabulary_find(&analysis->loops[loop], *symbol);
+        if (vocabulary_is_numeric(analysis, *symbol))
+            PUSH(numbers, *symbol);
+        if (changing && changing->is_counter)
+            PUSH(counters, *symbol);
+    }
+    int degree = may_be_nonlinear(analysis, loop) ? MAX_DEGREE : 1;
+    propose_zeros(analysis, loop, find_zeros(examples, numbers, rows, degree));
+    /* Fewer variables leave room for a higher degree. */
+    if (degree > 1 && counters.count > 1 && counters.count < numbers.count)
+        propose_zeros(analysis, loop, find_zeros(examples, counters, rows, degree));
+}
