@@ -48,7 +48,7 @@ test_each_false_assert_fails_and_no_check_does() {
 
 test_verdicts_on_any_caller() {
     for level in -O0 -O2; do
-        expect 1 holdfast prove --json --effort=quick "$source" -- $level "${flags[@]}"
+        expect 1 holdfast prove --json "$source" -- $level "${flags[@]}"
         equal "$(proved_lines | xargs)" "$(lines_of HOLDS | xargs)"
     done
 }
