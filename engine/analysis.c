@@ -11,6 +11,11 @@ static const Learner CHEAP_LEARNERS[] = {
 };
 
 static const Learner TRACE_LEARNERS[] = {
+    {"equalities", learn_equalities}, {"goals", learn_goals}, {"guards", learn_guards},
+    {"reserve", learn_from_reserve},  {NULL, NULL},
+};
+
+static const Learner POLYNOMIAL_LEARNERS[] = {
     {"polynomials", learn_polynomials}, {"goals", learn_goals}, {"guards", learn_guards},
     {"reserve", learn_from_reserve},    {NULL, NULL},
 };
@@ -52,6 +57,18 @@ static void learn_and_decide(Analysis *analysis, const Learner *learners) {
         obligations_decide(analysis);
 }
 
+static bool multiplies_variables(const Function *function) {
+    EACH(block, function->blocks) {
+        EACH(statement, block->code) {
+            const Operand *operands = statement->operands.at;
+            bool divides = statement->op == OP_DIV || statement->op == OP_REM;
+            if ((divides || (statement->op == OP_MUL && operands[0].variable >= 0)) && operands[1].variable >= 0)
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Each step is taken only while an obligation is open. */
 static void go_deeper(Analysis *analysis) {
     if (is_worth_going_on(analysis))
@@ -61,6 +78,10 @@ static void go_deeper(Analysis *analysis) {
     examples_collect(analysis);
     goals_hand_down(analysis);
     learn_and_decide(analysis, TRACE_LEARNERS);
+    /* Products make every later query harder, so a function without any gets them last. */
+    bool is_nonlinear = multiplies_variables(analysis->function);
+    if (is_nonlinear)
+        learn_and_decide(analysis, POLYNOMIAL_LEARNERS);
     for (int attempt = 0; attempt < ARRAY_ATTEMPTS; attempt++)
         learn_and_decide(analysis, ARRAY_LEARNERS);
     for (int level = 0; level < ICE_LEVELS && is_worth_going_on(analysis); level++) {
@@ -68,6 +89,8 @@ static void go_deeper(Analysis *analysis) {
             obligations_decide(analysis);
             learn_and_decide(analysis, RESERVE_LEARNERS);
         }
+        if (level == ICE_LEVELS - 2 && !is_nonlinear)
+            learn_and_decide(analysis, POLYNOMIAL_LEARNERS);
         if (is_worth_going_on(analysis))
             obligations_search_short_runs(analysis, 2 << 2 * level, true);
     }

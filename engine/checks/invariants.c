@@ -1,7 +1,7 @@
 /* Chooses which of a loop's proved lemmas to show, and where to test them. */
 #include "engine/checks/checks.h"
 
-enum { MAX_INJECTED = 2, MAX_SHOWN_COST = 70 };
+enum { MAX_INJECTED = 2, MAX_SHOWN = 12, MAX_SHOWN_COST = 70 };
 
 bool check_is_visible(const Analysis *analysis, int loop, Term formula) {
     TermList symbols = term_collect(formula, TERM_SYMBOL);
@@ -163,6 +163,7 @@ void choose_invariants(Chooser *chooser, int loop) {
         shown.at[place] = item;
     }
     int injected = 0;
+    shown.count = shown.count < MAX_SHOWN ? shown.count : MAX_SHOWN;
     EACH(item, shown) {
         bool has_room = injected < MAX_INJECTED && (injected == 0 || item->check.is_relational);
         if (has_room || analysis->options.annotate)

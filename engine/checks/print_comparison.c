@@ -163,8 +163,11 @@ static bool should_turn(const Arrangement *arrangement) {
     const Item *first = NULL;
     /* A variable goes opposite its own entry value. */
     EACH(item, arrangement->items) {
-        if (item->term && item->term->role == ROLE_ENTRY && !is_conserved_form(arrangement))
-            return item->coefficient > 0;
+        EACH(other, arrangement->items) {
+            if (item->term && item->term->role == ROLE_ENTRY && (item->coefficient > 0) != (other->coefficient > 0) &&
+                other->coefficient != 0 && !is_conserved_form(arrangement))
+                return item->coefficient > 0;
+        }
     }
     EACH(item, arrangement->items) {
         if (item->coefficient != 0 && (!first || (item->leads && !first->leads)))

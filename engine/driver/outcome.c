@@ -79,5 +79,7 @@ const char *driver_notice(Driver *driver) {
         return driver->notice;
     if (is_late(driver))
         return "the time ran out; these are the results so far";
+    if (solver_interruptions(driver->solver) > 0)
+        return "the solver (cvc5) hung on a question and timed out; some facts may be missing";
     return cache_problem(driver->cache);
 }

@@ -3,7 +3,16 @@
 #include "engine/learn/examples.h"
 #include "engine/learn/field.h"
 
-enum { MAX_DEGREE = 6, MAX_MONOMIALS = 260, SPARE_ROWS = 6, MAX_PARTS = 16, MAX_FACTOR = 100000, MAX_EQUALITIES = 12 };
+enum {
+    FEW_VALUES = 3,
+    SEVERAL_EQUALITIES = 2,
+    MAX_DEGREE = 6,
+    MAX_MONOMIALS = 260,
+    SPARE_ROWS = 6,
+    MAX_PARTS = 16,
+    MAX_FACTOR = 100000,
+    MAX_EQUALITIES = 12
+};
 
 typedef struct {
     Term term;
@@ -95,7 +104,11 @@ static TermList find_zeros(const Examples *examples, TermList variables, RowList
         first = lower;
         if (degree > 1 && (space.basis.count > MAX_MONOMIALS || space.basis.count > rows.count + SPARE_ROWS))
             break;
+        int before = space.zeros.count;
         find_relations(&space);
+        /* What comes after several equalities of one degree mostly follows from them. */
+        if (degree > 1 && space.zeros.count - before >= SEVERAL_EQUALITIES)
+            break;
     }
     return space.zeros;
 }
@@ -113,6 +126,20 @@ static bool has_wrapped(const Examples *examples, Row row) {
     return false;
 }
 
+/* x * p == 0 is a disjunction in disguise. */
+static bool has_common_factor(Term zero) {
+    Term first = sum_part(zero, 0);
+    for (int f = 0; sum_constant(zero) == 0 && f < (first->kind == TERM_PRODUCT ? first->count : 1); f++) {
+        Term factor = first->kind == TERM_PRODUCT ? first->parts[f] : first;
+        bool is_common = zero != factor;
+        for (int i = 0; i < sum_count(zero); i++)
+            is_common &= term_contains(sum_part(zero, i), factor);
+        if (is_common)
+            return true;
+    }
+    return false;
+}
+
 static void propose_zeros(Analysis *analysis, int loop, TermList zeros) {
     EACH(zero, zeros) {
         Wide modulus = 0;
@@ -122,7 +149,7 @@ static void propose_zeros(Analysis *analysis, int loop, TermList zeros) {
             if (!variable->no_overflow && vocabulary_find(&analysis->loops[loop], *symbol))
                 modulus = wide_gcd(modulus, wide_power_of_two(variable->type.bits));
         }
-        if (!is_address_free(analysis, *zero))
+        if (!is_address_free(analysis, *zero) || has_common_factor(*zero))
             continue;
         lemma_propose(analysis, loop, term_eq(*zero, term_constant(0)));
         if (modulus != 0)
@@ -130,39 +157,56 @@ static void propose_zeros(Analysis *analysis, int loop, TermList zeros) {
     }
 }
 
-/* Whether the function multiplies, or adds one changing value to another: only then are products worth trying. */
-static bool may_be_nonlinear(const Analysis *analysis, int loop) {
-    const LoopFacts *facts = &analysis->loops[loop];
-    EACH(wanted, facts->wanted) {
-        if (term_collect(*wanted, TERM_PRODUCT).count + term_collect(*wanted, TERM_OPERATION).count > 0)
-            return true;
-    }
-    EACH(changing, facts->changing) {
-        if (changing->is_counter && !changing->has_constant_step)
+/* A variable with few values satisfies polynomials of its own, which say nothing that a case split would not. */
+static bool has_many_values(const Examples *examples, RowList rows, Term symbol) {
+    int column = term_list_find(examples->columns, symbol);
+    WideList seen = {0};
+    EACH(row, rows) {
+        bool is_new = true;
+        EACH(value, seen)
+            is_new &= *value != row->values[column];
+        if (is_new)
+            PUSH(seen, row->values[column]);
+        if (seen.count > FEW_VALUES)
             return true;
     }
     return false;
 }
 
-void learn_polynomials(Analysis *analysis, int loop) {
-    const Examples *examples = analysis->loops[loop].examples;
+static RowList unwrapped_rows(const Examples *examples) {
     RowList rows = {0};
     EACH(row, examples->rows) {
         if (!has_wrapped(examples, *row))
             PUSH(rows, *row);
     }
+    return rows;
+}
+
+void learn_equalities(Analysis *analysis, int loop) {
+    const Examples *examples = analysis->loops[loop].examples;
+    TermList numbers = {0};
+    EACH(symbol, examples->active) {
+        if (vocabulary_is_numeric(analysis, *symbol))
+            PUSH(numbers, *symbol);
+    }
+    propose_zeros(analysis, loop, find_zeros(examples, numbers, unwrapped_rows(examples), 1));
+}
+
+void learn_polynomials(Analysis *analysis, int loop) {
+    const Examples *examples = analysis->loops[loop].examples;
+    RowList rows = unwrapped_rows(examples);
     TermList numbers = {0};
     TermList counters = {0};
     EACH(symbol, examples->active) {
         const Changing *changing = vocabulary_find(&analysis->loops[loop], *symbol);
-        if (vocabulary_is_numeric(analysis, *symbol))
-            PUSH(numbers, *symbol);
+        if (!vocabulary_is_numeric(analysis, *symbol) || !has_many_values(examples, rows, *symbol))
+            continue;
+        PUSH(numbers, *symbol);
         if (changing && changing->is_counter)
             PUSH(counters, *symbol);
     }
-    int degree = may_be_nonlinear(analysis, loop) ? MAX_DEGREE : 1;
-    propose_zeros(analysis, loop, find_zeros(examples, numbers, rows, degree));
+    propose_zeros(analysis, loop, find_zeros(examples, numbers, rows, MAX_DEGREE));
     /* Fewer variables leave room for a higher degree. */
-    if (degree > 1 && counters.count > 1 && counters.count < numbers.count)
-        propose_zeros(analysis, loop, find_zeros(examples, counters, rows, degree));
+    if (counters.count > 1 && counters.count < numbers.count)
+        propose_zeros(analysis, loop, find_zeros(examples, counters, rows, MAX_DEGREE));
 }

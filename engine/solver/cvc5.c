@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <time.h>
 
-enum { WATCHDOG_SECONDS = 10, GREETING_SECONDS = 5 };
+enum { WATCHDOG_SECONDS = 2, GREETING_SECONDS = 8, MAX_SILENCES_IN_A_ROW = 4 };
 
 struct Solver {
     char *name, *path, *identity, *problem;
@@ -19,7 +19,7 @@ struct Solver {
     const char *logic; /* NULL when the solver must be reset first */
     int steps;
     double deadline;
-    int interruptions;
+    int interruptions, silences_in_a_row;
     bool is_broken;
 };
 
@@ -90,11 +90,13 @@ static bool exchange(Solver *solver, const char *request, int seconds) {
     ChildOutcome outcome = child_exchange(&solver->child, request, strlen(request), left < seconds ? left : seconds);
     if (outcome == CHILD_ANSWERED)
         return true;
+    /* One question may outrun its budget of steps. A solver that never answers is broken. */
+    bool is_hung = seconds == GREETING_SECONDS || ++solver->silences_in_a_row >= MAX_SILENCES_IN_A_ROW;
     child_stop(&solver->child);
     int status = solver->child.wait_status;
     if (outcome == CHILD_BABBLED)
         reject_reply(solver);
-    else if (outcome == CHILD_SILENT && left >= seconds)
+    else if (outcome == CHILD_SILENT && left >= seconds && is_hung)
         give_up(solver, alloc_format("hung: cvc5 gave no answer in %d seconds and timed out", seconds));
     else if (outcome == CHILD_ENDED && WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL)
         give_up(solver, alloc_format("crashed: cvc5 ended with signal %d", WTERMSIG(status)));
@@ -142,7 +144,7 @@ static char *write_question(Solver *solver, Query query, int steps, Declared *de
     char *body;
     size_t size;
     FILE *out = open_memstream(&body, &size);
-    *declared = smtlib_define(out, roots);
+    *declared = smtlib_define(out, roots, query.products_are_unknowns);
     EACH(hypothesis, query.hypotheses) {
         fputs("(assert ", out);
         smtlib_name(out, *hypothesis);
@@ -208,6 +210,8 @@ Answer solver_ask(Solver *solver, Query query, int steps, bool *failed, Model *m
     char *question = write_question(solver, query, steps, &declared);
     bool answered = exchange(solver, question, WATCHDOG_SECONDS);
     free(question);
+    if (answered)
+        solver->silences_in_a_row = 0;
     if (answered && replied(solver, "unsat"))
         return ANSWER_PROVED;
     if (answered && replied(solver, "unknown")) {

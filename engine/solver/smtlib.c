@@ -60,7 +60,7 @@ static void write_bound(FILE *out, const char *relation, int number, Wide bound)
     fputs("))", out);
 }
 
-Declared smtlib_define(FILE *out, TermList roots) {
+Declared smtlib_define(FILE *out, TermList roots, bool products_are_unknowns) {
     Declared declared = {0};
     TermList all = term_closure(roots);
     term_map_clear(&number_of);
@@ -70,8 +70,10 @@ Declared smtlib_define(FILE *out, TermList roots) {
         if (x->is_array || term_is_constant(x) || x->kind == TERM_TRUE || x->kind == TERM_FALSE)
             continue;
         const char *sort = term_is_condition(x) ? "Bool" : "Int";
-        declared.is_nonlinear |= x->kind == TERM_PRODUCT;
-        if (term_is_leaf(x) || x->kind == TERM_OPERATION) {
+        declared.is_nonlinear |= x->kind == TERM_PRODUCT && !products_are_unknowns;
+        if (x->kind == TERM_PRODUCT && products_are_unknowns) {
+            fprintf(out, "(declare-const t%d Int)", n);
+        } else if (term_is_leaf(x) || x->kind == TERM_OPERATION) {
             fprintf(out, "(declare-const t%d %s)", n, sort);
             write_bound(out, ">=", n, x->kind == TERM_FLAG ? WIDE_INFINITY : x->low);
             write_bound(out, "<=", n, x->kind == TERM_FLAG ? WIDE_INFINITY : x->high);

@@ -10,7 +10,7 @@ typedef struct {
 } Declared;
 
 /* Declares and defines everything inside the roots. Afterwards, smtlib_name writes any of those terms. */
-Declared smtlib_define(FILE *out, TermList roots);
+Declared smtlib_define(FILE *out, TermList roots, bool products_are_unknowns);
 void smtlib_name(FILE *out, Term x);
 void smtlib_number(FILE *out, Wide value);
 

@@ -21,6 +21,7 @@ typedef struct {
     /* For each hypothesis, the goal that it stands or falls with, or NONE. May be empty. */
     IntList owners;
     int frontier; /* how terms with a smaller id were chosen is not likely to matter */
+    bool products_are_unknowns;
 } Query;
 
 typedef struct {
@@ -34,6 +35,12 @@ Query query_slice(Query query, SliceLimits limits);
 
 /* Adds what is known of the operations and array elements inside. */
 void query_add_facts(Query *query, bool is_exact);
+
+bool query_is_nonlinear(Query query);
+/* The same query, with no choice left inside a product. */
+Query query_split_products(Query query);
+/* A linear query that is no easier to prove. */
+Query query_linearise(Query query, int multiplying_rounds);
 
 /* Sets failed[i] for goals found false while the hypotheses of the goals still standing hold. Returns how many. With a
  * model to fill, it stops at the first counterexample. */

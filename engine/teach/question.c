@@ -1,7 +1,7 @@
 /* Turns a question about a point of the graph into a query, and decides it within the budget. */
 #include "engine/teach/teach.h"
 
-enum { QUICK_STEPS = 40000, DEEP_STEPS = 300000 };
+enum { QUICK_STEPS = 40000, DEEP_STEPS = 200000 };
 
 static const SliceLimits QUICK_SLICE = {.rounds = 3, .size = 120};
 static const SliceLimits DEEP_SLICE = {.rounds = 6, .size = 6000, .is_exact = true};
@@ -125,6 +125,8 @@ Answer teacher_ask_solver(Analysis *analysis, Query query, bool *failed, Model *
     if (analysis->questions_left <= 0)
         return ANSWER_UNKNOWN;
     analysis->questions_left--;
+    if (analysis->options.deep && query_is_nonlinear(query))
+        return teacher_ask_nonlinear(analysis, query, failed, model);
     return solver_ask(analysis->solver, query, analysis->options.deep ? DEEP_STEPS : QUICK_STEPS, failed, model);
 }
 

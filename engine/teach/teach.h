@@ -29,6 +29,7 @@ Query teacher_query(Analysis *analysis, Question *question);
 Query teacher_prepare(const Analysis *analysis, Query query);
 int teacher_patience(const Analysis *analysis, Query query);
 Answer teacher_ask_solver(Analysis *analysis, Query query, bool *failed, Model *model);
+Answer teacher_ask_nonlinear(Analysis *analysis, Query query, bool *failed, Model *model);
 /* Searches first, and asks the solver if that finds nothing. */
 Answer teacher_decide(Analysis *analysis, Query query, bool *failed, Model *model);
 bool teacher_proves(Analysis *analysis, TermList hypotheses, Term goal);

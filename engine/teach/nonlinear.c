@@ -1,0 +1,48 @@
+/* Decides a query with products. Most goals follow linearly once each monomial is an unknown of its own. One that does
+ * not is tried alone: with ever more tautologies about the monomials, and at last in nonlinear arithmetic. */
+#include "engine/teach/teach.h"
+
+enum { LINEARISED_STEPS = 60000, NONLINEAR_STEPS = 10000 };
+
+static Answer ask_alone(Analysis *analysis, Query query, Term goal, Model *model) {
+    bool failed = false;
+    query.goals = (TermList){&goal, 1, 1};
+    for (int rounds = 1; rounds <= 3; rounds += 2) {
+        if (solver_ask(analysis->solver, query_linearise(query, rounds), LINEARISED_STEPS, &failed, NULL) ==
+            ANSWER_PROVED)
+            return ANSWER_PROVED;
+    }
+    return solver_ask(analysis->solver, query, NONLINEAR_STEPS, &failed, model);
+}
+
+Answer teacher_ask_nonlinear(Analysis *analysis, Query query, bool *failed, Model *model) {
+    query = query_split_products(query);
+    for (;;) {
+        bool *doubted = NEW(bool, query.goals.count);
+        Model found;
+        Answer answer = solver_ask(analysis->solver, query_linearise(query, 0), LINEARISED_STEPS, doubted, &found);
+        if (answer == ANSWER_UNKNOWN && query.goals.count == 1)
+            return ask_alone(analysis, query, query.goals.at[0], model) == ANSWER_PROVED ? ANSWER_PROVED : answer;
+        if (answer != ANSWER_COUNTEREXAMPLE)
+            return answer;
+        int goal = 0;
+        while (goal < query.goals.count && !doubted[goal])
+            goal++;
+        if (goal == query.goals.count)
+            return ANSWER_UNKNOWN;
+        /* The model ignores what products are, so it may be no real one. */
+        bool is_real = model_satisfies(
+            &found, term_and(term_junction(TERM_AND, query.hypotheses), term_not(query.goals.at[goal])));
+        if (!is_real && ask_alone(analysis, query, query.goals.at[goal], &found) == ANSWER_PROVED) {
+            query.goals.at[goal] = term_truth(true);
+            if (query.goals.count == 1)
+                return ANSWER_PROVED;
+            continue;
+        }
+        for (int i = 0; i < query.goals.count; i++)
+            failed[i] |= i == goal || (is_real && !model_satisfies(&found, query.goals.at[i]));
+        if (model)
+            *model = found;
+        return ANSWER_COUNTEREXAMPLE;
+    }
+}
