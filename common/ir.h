@@ -27,9 +27,11 @@ typedef struct {
     Type type;
     VariableKind kind;
     bool no_overflow, hidden, automatic, stable, is_static, addressed, has_initial;
-    int position, stride, rank, base;
+    int position, stride, rank, base, address;
     int scope_first, scope_last;
     const char *name, *member, *global;
+    const struct Unit *owner; /* of a static global, whose key means nothing in other units */
+    bool approximate;         /* not every value of its type is possible, so an arbitrary one is no input */
     WideList initial;
     IntList dependents; /* every variable reached through this one */
     int frame;          /* which inlined call it belongs to; 0 for the function itself */
@@ -70,9 +72,10 @@ typedef struct {
     Origin origin;
     CheckKind check;
     bool barrier, returns;
-    bool has_body;  /* a call of a function of the program that was not inlined */
-    bool synthetic; /* added by the engine: no access by the program */
-    bool silent;    /* an obligation that is reported elsewhere, or not at all */
+    bool has_body;   /* a call of a function of the program that was not inlined */
+    bool is_foreign; /* a call that leaves a whole program: only what it is handed can be input */
+    bool synthetic;  /* added by the engine: no access by the program */
+    bool silent;     /* an obligation that is reported elsewhere, or not at all */
     const char *callee;
     int id, block; /* in the linked function; ids count through all of it */
     Site site;

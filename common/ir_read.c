@@ -77,17 +77,20 @@ static Variable read_variable(Reader *reader, json_object *json, int parameters_
         .hidden = json_flag(json, "hidden"),
         .automatic = json_flag(json, "automatic"),
         .stable = json_flag(json, "stable"),
+        .approximate = json_flag(json, "approximate"),
         .is_static = json_flag(json, "static"),
         .addressed = json_flag(json, "addressed"),
         .position = json_int(json_field(json, "position"), parameters_before),
         .stride = (int)wide_max(1, json_int(json_field(json, "stride"), 1)),
         .rank = json_int(json_field(json, "rank"), 1),
         .base = NONE,
+        .address = json_int(json_field(json, "address"), NONE),
         .scope_first = json_int(json_item(json_field(json, "scope"), 0), NONE),
         .scope_last = json_int(json_item(json_field(json, "scope"), 1), NONE),
         .member = json_text(json_field(json, "member"), NULL),
         .global = json_text(json_field(json, "global"), NULL),
     };
+    variable.owner = variable.is_static ? reader->unit : NULL;
     if (variable.rank < 1 || variable.rank > 2)
         reject(reader, "bad rank", json);
     if (json_field(json, "base"))

@@ -82,6 +82,8 @@ static void apply_settings(Driver *driver, const Request *request) {
     options->overflow = settings_list_has(settings, "checks", "overflow");
     options->quantified = settings_list_has(settings, "checks", "quantified");
     driver->program.inline_size = options->deep ? DEEP_INLINE_SIZE : QUICK_INLINE_SIZE;
+    if (options->contracts)
+        driver->program.inline_size = NONE; /* every call must stay a call, to be looked at */
     driver->solver = solver_new(settings_text(settings, "solver"));
     solver_set_deadline(driver->solver, driver->deadline);
     driver->cache = cache_open(settings_text(settings, "cache-dir"), settings_number(settings, "cache-size"));
@@ -109,6 +111,11 @@ static json_object *answer(Driver *driver, const Request *request) {
     FunctionList functions = functions_to_analyse(driver, request);
     EACH(function, functions)
         PUSH(outcomes, driver_outcome(driver, *function));
+    /* In a build, the GCC plugin leaves out the functions that need no work, and so some callers. */
+    bool has_all_callers =
+        !request->is_build || driver->options.annotate || !driver->program.units.at[0]->language.checks_on_edges;
+    if (driver->options.contracts && has_all_callers && !request->entry)
+        callers_add_facts(outcomes);
     if (request->is_build && settings_text(driver->settings, "record") && !driver->options.annotate)
         record_write(driver, driver->program.units.at[0], results_of_outcomes(driver, outcomes));
     json_object *json = request->is_build ? plan_of_outcomes(driver, outcomes) : results_of_outcomes(driver, outcomes);

@@ -54,6 +54,8 @@ struct Variable {
     Scope scope;
     int base = NONE;
     std::string member;
+    int address = NONE;         /* of a whole declared object, the variable that holds its address */
+    std::string pointed_member; /* and its `member` under any pointer to its start */
     std::string global;
     int rank = 0;
     std::vector<Place> places; /* one for each access path by which the function reaches it */

@@ -110,6 +110,10 @@ static void print_initial(std::string &out, const Variable &variable) {
 static void print_storage(std::string &out, const Variable &variable) {
     if (variable.rank > 1)
         number_field(out, "rank", variable.rank);
+    if (variable.address != NONE) {
+        number_field(out, "address", variable.address);
+        text_field(out, "member", variable.pointed_member);
+    }
     if (variable.base != NONE) {
         number_field(out, "base", variable.base);
         text_field(out, "member", variable.member);

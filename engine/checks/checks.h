@@ -35,12 +35,22 @@ typedef struct {
 
 CheckList checks_choose(Analysis *analysis);
 void choose_invariants(Chooser *chooser, int loop);
+void place_invariants(Chooser *chooser);
 void choose_necessary(Chooser *chooser);
 void choose_contracts(Chooser *chooser);
 /* Whether every variable in it has a name that means it at the loop's head. */
 bool check_is_visible(const Analysis *analysis, int loop, Term formula);
 /* Whether a check may evaluate a formula at a point; `loop` is where its entry values come from. */
 bool check_may_read(const Chooser *chooser, int loop, Edge point, Term formula);
+
+/* A fact about a call's arguments: `left` is at most `right` plus `offset`. NONE stands for zero. */
+typedef struct {
+    int left, right, offset;
+} ArgumentFact;
+
+typedef LIST(ArgumentFact) ArgumentFacts;
+
+ArgumentFacts call_site_facts(Analysis *analysis, const CallSite *site);
 
 /* Why a loop has no relational invariant. */
 const char *loop_reason(const Analysis *analysis, int loop, CheckList checks);

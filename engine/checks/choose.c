@@ -9,6 +9,7 @@ CheckList checks_choose(Analysis *analysis) {
     chooser.secrets = flow_find_secrets(analysis->function);
     for (int loop = 0; loop < analysis->flow->loops.count; loop++)
         choose_invariants(&chooser, loop);
+    place_invariants(&chooser);
     if (analysis->options.necessary)
         choose_necessary(&chooser);
     if (analysis->options.contracts)

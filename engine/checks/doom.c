@@ -79,7 +79,8 @@ bool literals_simplify(TermList *literals) {
             Term other = literals->at[j];
             if (literal->kind == TERM_FALSE || term_subsumes(other, term_not(literal)))
                 return false;
-            is_needed &= !(other == literal ? j < i : term_subsumes(other, literal));
+            /* Of two that imply each other, the first stays. */
+            is_needed &= !term_subsumes(other, literal) || (j >= i && term_subsumes(literal, other));
         }
         if (is_needed)
             PUSH(kept, literal);

@@ -1,7 +1,7 @@
-/* Chooses which of a loop's proved lemmas to show, and where to test them. */
+/* Chooses which of a loop's proved lemmas to show, best first, and which of them are relations. */
 #include "engine/checks/checks.h"
 
-enum { MAX_INJECTED = 2, MAX_SHOWN = 12, MAX_SHOWN_COST = 70 };
+enum { MAX_SHOWN = 12, MAX_SHOWN_COST = 70 };
 
 bool check_is_visible(const Analysis *analysis, int loop, Term formula) {
     TermList symbols = term_collect(formula, TERM_SYMBOL);
@@ -57,67 +57,6 @@ static bool is_relational(Analysis *analysis, int loop, Term formula) {
     return !teacher_finds_plausible(analysis, singles, formula);
 }
 
-bool check_may_read(const Chooser *chooser, int loop, Edge point, Term formula) {
-    TermList symbols = term_collect(formula, TERM_SYMBOL);
-    EACH(symbol, symbols) {
-        int variable = (*symbol)->variable;
-        if ((*symbol)->role == ROLE_RESULT)
-            continue;
-        if (variable == NONE || bits_has(chooser->secrets, variable))
-            return false;
-        if ((*symbol)->role != ROLE_ENTRY && !readable_at(chooser->readable, point, variable))
-            return false;
-        for (int i = 0; (*symbol)->role == ROLE_ENTRY && i < chooser->analysis->flow->loops.at[loop].entries.count;
-             i++) {
-            if (!readable_at(chooser->readable, chooser->analysis->flow->loops.at[loop].entries.at[i], variable))
-                return false;
-        }
-    }
-    return true;
-}
-
-/* An exit in the middle of the body may find the lemma briefly untrue, so it needs a proof of its own. */
-static bool holds_at_exit(Analysis *analysis, int loop, const Arrival *exit, const Lemma *lemma) {
-    Term goal = graph_instantiate(analysis->graph, loop, exit->state, lemma->formula);
-    if (goal == lemma->at_head)
-        return true;
-    Question question = {exit->state.path, analysis->flow->position[exit->edge.from], .loop = loop};
-    PUSH(question.goals, goal);
-    bool failed = false;
-    return teacher_decide(analysis, teacher_query(analysis, &question), &failed, NULL) == ANSWER_PROVED;
-}
-
-/* A test in every iteration would stop vectorisation, so tight loops are checked where they end. */
-static EdgeList points_at_exits(Chooser *chooser, int loop, const Lemma *lemma) {
-    Analysis *analysis = chooser->analysis;
-    ArrivalList exits = analysis->graph->loops[loop].exits;
-    EdgeList points = {0};
-    for (int i = 0; i < exits.count && points.count < 2; i++) {
-        Edge edge = exits.at[i].edge;
-        const Block *from = &analysis->function->blocks.at[edge.from];
-        const Block *to = &analysis->function->blocks.at[edge.to];
-        if (from->end == END_BRANCH && from->frame == 0 && to->frame == 0 && to->end != END_STOP &&
-            check_may_read(chooser, loop, edge, lemma->formula) && holds_at_exit(analysis, loop, &exits.at[i], lemma))
-            PUSH(points, edge);
-    }
-    return points;
-}
-
-static EdgeList points_for(Chooser *chooser, int number, const Lemma *lemma) {
-    const Analysis *analysis = chooser->analysis;
-    const Loop *loop = &analysis->flow->loops.at[number];
-    EdgeList points = {0};
-    if (!expression_exists(analysis, lemma->formula))
-        return points;
-    bool is_tight = !loop->has_inner_loop && !loop->has_call && !loop->irreducible;
-    if (is_tight && analysis->language->checks_on_edges && !analysis->options.annotate)
-        return points_at_exits(chooser, number, lemma);
-    Edge head = {NONE, loop->head};
-    if (check_may_read(chooser, number, head, lemma->formula))
-        PUSH(points, head);
-    return points;
-}
-
 /* `i + n == \entry(i + n)` adds nothing for a reader of `i + n == len`. */
 static bool restates_another(const Analysis *analysis, int loop, Term formula) {
     if (formula->kind != TERM_EQ || !term_has_role(formula, ROLE_ENTRY))
@@ -136,7 +75,6 @@ static bool restates_another(const Analysis *analysis, int loop, Term formula) {
 }
 
 typedef struct {
-    const Lemma *lemma;
     Check check;
     int rank;
 } Shown;
@@ -152,8 +90,7 @@ void choose_invariants(Chooser *chooser, int loop) {
         if (!text || restates_another(analysis, loop, formula) ||
             (!analysis->options.deep && lemma_cost(formula) > MAX_SHOWN_COST))
             continue;
-        Shown item = {
-            lemma, {.loop = loop, .grade = GRADE_PROVED, .formula = formula, .text = text}, lemma_cost(formula)};
+        Shown item = {{.loop = loop, .grade = GRADE_PROVED, .formula = formula, .text = text}, lemma_cost(formula)};
         item.check.is_relational = is_relational(analysis, loop, formula);
         item.rank += item.check.is_relational ? 0 : 1000;
         PUSH(shown, item);
@@ -162,13 +99,6 @@ void choose_invariants(Chooser *chooser, int loop) {
             shown.at[place] = shown.at[place - 1];
         shown.at[place] = item;
     }
-    int injected = 0;
-    shown.count = shown.count < MAX_SHOWN ? shown.count : MAX_SHOWN;
-    EACH(item, shown) {
-        bool has_room = injected < MAX_INJECTED && (injected == 0 || item->check.is_relational);
-        if (has_room || analysis->options.annotate)
-            item->check.points = points_for(chooser, loop, item->lemma);
-        injected += item->check.points.count > 0;
-        PUSH(chooser->checks, item->check);
-    }
+    for (int i = 0; i < shown.count && i < MAX_SHOWN; i++)
+        PUSH(chooser->checks, shown.at[i].check);
 }

@@ -23,7 +23,7 @@ static const char *print_sum(const Analysis *analysis, Term x) {
                 return NULL;
             if (size < 0)
                 continue;
-            bool needs_brackets = size != 1 && (x->parts[i]->kind == TERM_DIV || x->parts[i]->kind == TERM_MOD);
+            bool needs_brackets = size != 1 && term_is_division(x->parts[i]);
             const char *joint = sign > 0 ? (*text ? " + " : "") : (*text ? " - " : "-");
             text = arena_format(needs_brackets ? "%s%s%s%s(%s)" : "%s%s%s%s%s", text, joint,
                                 size == 1 ? "" : wide_text(size), size == 1 ? "" : " * ", part);

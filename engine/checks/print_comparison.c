@@ -126,7 +126,7 @@ static const char *append(const char *text, const Item *item, Wide coefficient) 
     const char *joint = coefficient > 0 ? (*text ? " + " : "") : (*text ? " - " : "-");
     if (wide_abs(coefficient) == 1)
         return arena_format("%s%s%s", text, joint, !*text && coefficient > 0 ? unbracketed(item) : item->text);
-    bool needs_brackets = item->term && (item->term->kind == TERM_DIV || item->term->kind == TERM_MOD);
+    bool needs_brackets = item->term && term_is_division(item->term);
     return arena_format(needs_brackets ? "%s%s%s * (%s)" : "%s%s%s * %s", text, joint, wide_text(wide_abs(coefficient)),
                         item->text);
 }
@@ -144,7 +144,7 @@ static bool is_conserved_form(const Arrangement *arrangement) {
         bool has_mirror = false;
         EACH(other, arrangement->items) {
             has_mirror |= item->term && other->term && other != item && other->term->variable == item->term->variable &&
-                          other->term->kind == TERM_SYMBOL && other->coefficient == -item->coefficient;
+                          other->term->variable != NONE && other->coefficient == -item->coefficient;
         }
         if (!has_mirror)
             return false;
@@ -187,6 +187,7 @@ static void write_sides(const Arrangement *arrangement, const char **left, const
         else
             *right = append(*right, item, -item->coefficient);
     }
+    *left = **left ? *left : "0";
     if (is_conserved)
         *right = arena_format("\\entry(%s)", *left);
 }

@@ -40,6 +40,10 @@ void method_hash(const Driver *driver, const Function *function, Options options
 json_object *outcome_of_analysis(Analysis *analysis);
 bool outcome_is_valid(const Function *function, json_object *outcome);
 
+/* callers.c: adds to each private function's outcome what all calls of it establish. */
+void callers_add_facts(OutcomeList outcomes);
+const char *argument_fact_key(ArgumentFact fact);
+
 /* source_text.c */
 const char *text_with_names(const Function *function, const char *template_text);
 const Statement *statement_by_id(const Function *function, int id);

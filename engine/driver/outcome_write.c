@@ -98,6 +98,17 @@ static void add_finding(const Analysis *analysis, const Finding *finding, json_o
         add_input(analysis, given, inputs);
 }
 
+static void add_call_sites(Analysis *analysis, json_object *list) {
+    EACH(site, analysis->graph->calls) {
+        json_object *json = json_append_object(list);
+        json_set_int(json, "statement", site->statement->id);
+        json_object *holding = json_set_array(json, "facts");
+        ArgumentFacts facts = call_site_facts(analysis, site);
+        EACH(fact, facts)
+            json_object_array_add(holding, json_object_new_string(argument_fact_key(*fact)));
+    }
+}
+
 json_object *outcome_of_analysis(Analysis *analysis) {
     CheckList checks = checks_choose(analysis);
     json_object *outcome = json_object_new_object();
@@ -114,5 +125,7 @@ json_object *outcome_of_analysis(Analysis *analysis) {
     json_object *obligations = json_set_array(outcome, "obligations");
     EACH(finding, analysis->findings)
         add_finding(analysis, finding, obligations);
+    if (analysis->options.contracts)
+        add_call_sites(analysis, json_set_array(outcome, "calls"));
     return outcome;
 }

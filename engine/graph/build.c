@@ -138,23 +138,32 @@ static void run_positions(Builder *builder, int loop, int first, int last) {
 }
 
 /* A run that enters beside the head is either still on its way to the head, and goes on from where it entered, or has
- * been there, and is one of the runs that the head stands for. */
-static ArrivalList split_side_entries(Builder *builder, const Loop *loop) {
-    ArrivalList to_head = {0};
+ * been there, and is one of the runs that the head stands for. Returns the path of those. */
+static const Path *split_side_entries(Builder *builder, const Loop *loop) {
+    PathList to_head = {0};
     Term on_its_way = term_fresh_flag();
     for (int position = loop->first; position <= loop->last; position++) {
         EACH(arrival, builder->waiting[builder->flow->order.at[position]]) {
-            Arrival passed = *arrival;
+            const Path *passed = arrival->state.path;
             if (position != loop->first) {
                 const Path *arms[2];
                 path_fork(arrival->state.path, (TermList){(Term[]){on_its_way, term_not(on_its_way)}, 2, 2}, arms);
                 arrival->state.path = arms[0];
-                passed.state.path = arms[1];
+                passed = arms[1];
             }
             PUSH(to_head, passed);
         }
     }
-    return to_head;
+    return junction_path(junction_new(to_head));
+}
+
+static ArrivalList entries_of(const Builder *builder, const Loop *loop) {
+    ArrivalList entries = {0};
+    for (int position = loop->first; position <= loop->last; position++) {
+        EACH(arrival, builder->waiting[builder->flow->order.at[position]])
+            PUSH(entries, *arrival);
+    }
+    return entries;
 }
 
 static void run_body(Builder *builder, int number) {
@@ -185,7 +194,7 @@ static void run_loop(Builder *builder, int number) {
     const Function *function = builder->flow->function;
     const Loop *loop = &builder->flow->loops.at[number];
     LoopNode *node = &graph->loops[number];
-    ArrivalList entries = split_side_entries(builder, loop);
+    ArrivalList entries = entries_of(builder, loop);
     if (entries.count == 0)
         return;
     /* Side entries go on with their own states, so those need their symbols before anything is copied. */
@@ -198,6 +207,9 @@ static void run_loop(Builder *builder, int number) {
         }
     }
     node->entry = merge(builder, entries, true);
+    /* Only after merging: the entry values must be right for the runs still on their way, too. */
+    if (loop->irreducible)
+        node->entry.path = split_side_entries(builder, loop);
     node->start = loop->irreducible ? take_arrivals(builder, loop->head) : node->entry;
     builder->waiting[loop->head].count = 0;
     node->frontier = terms_count();

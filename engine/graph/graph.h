@@ -46,6 +46,13 @@ typedef struct {
     const Path *path;
 } Input;
 
+/* A call of one of the program's own functions. */
+typedef struct {
+    const Statement *statement;
+    const Path *path;
+    Term *arguments; /* NULL where not modelled */
+} CallSite;
+
 typedef struct {
     const Flow *flow;
     Arena *arena; /* holds the states */
@@ -54,6 +61,7 @@ typedef struct {
     LoopNode *loops;
     LIST(Obligation) obligations; /* in the order of the blocks */
     LIST(Input) inputs;
+    LIST(CallSite) calls;
     ArrivalList returns;
     bool is_unrolled;
     bool is_cut_short; /* unrolling ran out of room */

@@ -171,7 +171,17 @@ static void make_arbitrary(Cursor *cursor, const Statement *statement, int varia
     assign(cursor, variable, symbol);
 }
 
+static void note_call(Cursor *cursor, const Statement *call) {
+    CallSite site = {call, cursor->state.path, NEW(Term, call->operands.count)};
+    for (int i = 0; i < call->operands.count; i++)
+        site.arguments[i] =
+            call->operands.at[i].variable == OPERAND_ABSENT ? NULL : value_of(cursor, call->operands.at[i]);
+    PUSH(cursor->graph->calls, site);
+}
+
 void cursor_execute(Cursor *cursor, const Statement *statement) {
+    if (statement->has_body)
+        note_call(cursor, statement);
     if (statement->op == OP_ANY || statement->op == OP_FORGET || statement->op == OP_CALL) {
         IntList forgotten = statement_forgets(cursor->graph->flow->function, statement);
         EACH(member, forgotten)

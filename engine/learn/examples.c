@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { RUNS = 120, STEPS_PER_RUN = 30000, TOTAL_STEPS = 400000, MAX_ROWS = 900, ROWS_PER_RUN = 40 };
+enum { RUNS = 300, STEPS_PER_RUN = 30000, TOTAL_STEPS = 400000, MAX_ROWS = 900, ROWS_PER_RUN = 40 };
 enum { MAX_COLUMNS = 56, MAX_ACTIVE_STEADY = 6, MAX_ACTIVE_ENTRIES = 4, MAX_ARRAYS = 8, SMALL_SPREAD = 8 };
 
 static void choose_columns(Analysis *analysis, int loop, Examples *examples) {
@@ -121,7 +121,7 @@ static void observe(Machine *machine, int loop, int round, void *context) {
         keep_latest(collector, loop);
 }
 
-static GivenList inputs_reaching(Analysis *analysis, int loop) {
+static GivenList inputs_reaching(Analysis *analysis, int loop, bool is_small) {
     Question question = question_of_loop(analysis, loop, random_one_in(&analysis->random, 2));
     Model model;
     bool failed = false;
@@ -130,7 +130,14 @@ static GivenList inputs_reaching(Analysis *analysis, int loop) {
     PUSH(question.goals, term_truth(false));
     question.position = NONE;
     Query query = teacher_query(analysis, &question);
-    if (search_counterexamples(query, 200, &analysis->random, &failed, &model) == 0)
+    /* The first model found tends to sit on the edges of the conditions; a wish for some input widens the choice. */
+    TermList symbols = term_collect(term_junction(TERM_AND, query.hypotheses), TERM_SYMBOL);
+    for (int wish = 0; wish < 2 && symbols.count > 0 && !is_small; wish++) {
+        Term symbol = symbols.at[random_below(&analysis->random, symbols.count)];
+        if (!symbol->is_array)
+            PUSH(query.hypotheses, term_le(term_constant(random_below(&analysis->random, 30)), symbol));
+    }
+    if (search_counterexamples(query, 100, &analysis->random, &failed, &model) == 0)
         return (GivenList){0};
     GivenList script = run_script(analysis->graph, &model);
     /* What a loop reads as it goes is better left to chance. */
@@ -158,7 +165,8 @@ void examples_collect(Analysis *analysis) {
     for (int run = 0; run < RUNS && loop_count > 0 && steps < TOTAL_STEPS && obligations_are_open(analysis); run++) {
         RunPlan plan = {.spread = spreads[run % 10], .steps = STEPS_PER_RUN, .observe = observe, .context = &collector};
         if (run % 3 != 0)
-            plan.script = inputs_reaching(analysis, random_below(&analysis->random, loop_count));
+            plan.script =
+                inputs_reaching(analysis, random_below(&analysis->random, loop_count), plan.spread <= SMALL_SPREAD);
         collector.keeps_elements = plan.spread <= SMALL_SPREAD;
         steps += obligations_try_run(analysis, plan);
         for (int loop = 0; loop < loop_count; loop++) {

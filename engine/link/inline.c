@@ -25,14 +25,6 @@ static bool is_assigned(const Function *function, int variable) {
     return false;
 }
 
-/* A key that is private to a unit gets that unit's name when it crosses into another. */
-static const char *global_key(const Inliner *inliner, const Variable *global) {
-    const Unit *unit = inliner->callee->unit;
-    if (!global->is_static)
-        return global->global;
-    return unit == inliner->caller->unit ? global->global : arena_format("%s\n%s", global->global, unit->file);
-}
-
 static bool same_storage(const Variable *x, const Variable *y) {
     return x->kind == y->kind && x->rank == y->rank && x->type.bits == y->type.bits &&
            x->type.is_signed == y->type.is_signed;
@@ -42,15 +34,13 @@ static bool same_storage(const Variable *x, const Variable *y) {
 static int twin_of_global(Inliner *inliner, const Variable *global) {
     Function *caller = inliner->caller;
     Variable twin = *global;
-    twin.global = global_key(inliner, global);
-    twin.is_static &= twin.global == global->global;
     for (int v = 0; v < caller->variables.count; v++) {
         Variable *known = &caller->variables.at[v];
-        if (known->global && strcmp(known->global, twin.global) == 0 && known->is_static == twin.is_static)
+        if (known->global && strcmp(known->global, twin.global) == 0 && known->owner == twin.owner)
             return same_storage(known, global) ? v : NONE;
     }
     twin.hidden = true; /* the front end has no number for it */
-    twin.scope_first = NONE;
+    twin.scope_first = twin.address = NONE;
     PUSH(caller->variables, twin);
     EACH(group, caller->groups) {
         if (group->shared && group->frame == 0)
@@ -91,6 +81,7 @@ static void copy_declarations(Inliner *inliner) {
         Variable copy = *original;
         copy.frame += inliner->first_frame;
         copy.base += copy.base == NONE ? 0 : inliner->first_variable;
+        copy.address = NONE;
         copy.global = NULL;
         copy.automatic = true;
         PUSH(caller->variables, copy);
@@ -203,7 +194,7 @@ static int add_result_variable(Function *caller, const Statement *call, int fram
     if (call->target == NONE)
         return NONE;
     Variable result = {.type = caller->variables.at[call->target].type, .kind = VARIABLE_TEMPORARY, .frame = frame};
-    result.base = result.scope_first = NONE;
+    result.base = result.address = result.scope_first = NONE;
     result.stride = 1;
     PUSH(caller->variables, result);
     return caller->variables.count - 1;

@@ -122,11 +122,11 @@ static void link_call(Program *program, Function *caller, int block, int index, 
 }
 
 int find_member(const Function *function, int base, const Variable *model) {
-    for (int v = base + 1; model->member && v < function->variables.count; v++) {
+    for (int v = 0; model->member && v < function->variables.count; v++) {
         const Variable *other = &function->variables.at[v];
-        if (other->base == base && other->member && strcmp(other->member, model->member) == 0 &&
-            other->kind == model->kind && other->rank == model->rank && other->type.bits == model->type.bits &&
-            other->type.is_signed == model->type.is_signed)
+        if ((other->base == base || other->address == base) && other->member &&
+            strcmp(other->member, model->member) == 0 && other->kind == model->kind && other->rank == model->rank &&
+            other->type.bits == model->type.bits && other->type.is_signed == model->type.is_signed)
             return v;
     }
     return NONE;

@@ -35,12 +35,48 @@ static void add_calls(const Program *program, Function *caller, CallList *calls)
     }
 }
 
-/* An argument that is not modelled may be an address too. */
+static const Variable *definition_of(const Variable *global, FunctionList functions) {
+    EACH(function, functions) {
+        EACH(other, (*function)->variables) {
+            bool same = other == global || (other->global && !other->is_static && !global->is_static &&
+                                            strcmp(other->global, global->global) == 0);
+            if (same && other->has_initial && other->kind == global->kind)
+                return other;
+        }
+    }
+    return NULL;
+}
+
+/* An argument that is not modelled may be an address too, and a result may point to the callee's own memory. */
 static bool passes_address(const Call *call) {
+    if (call->statement->target != NONE && call->caller->variables.at[call->statement->target].type.is_pointer)
+        return true;
     EACH(argument, call->statement->operands) {
         if (argument->variable == OPERAND_ABSENT)
             return true;
         if (argument->variable >= 0 && call->caller->variables.at[argument->variable].type.is_pointer)
+            return true;
+    }
+    return false;
+}
+
+/* Once an address has become a number, any argument may carry it. */
+static bool turns_address_into_number(const Function *function) {
+    EACH(block, function->blocks) {
+        EACH(statement, block->code) {
+            int source = statement->op == OP_COPY ? statement->operands.at[0].variable : NONE;
+            if (source >= 0 && function->variables.at[source].type.is_pointer &&
+                !function->variables.at[statement->target].type.is_pointer)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* A global that these units do not define lives with the functions that they do not define. */
+static bool names_foreign_global(const Function *function, FunctionList functions) {
+    EACH(variable, function->variables) {
+        if (variable->global && !variable->is_static && !definition_of(variable, functions))
             return true;
     }
     return false;
@@ -63,30 +99,22 @@ static void narrow_call(const Program *program, const Call *call, bool addresses
 /* An address handed out once may be used by any later call, and a function handed out may write any global. */
 static void narrow_calls_without_body(const Program *program, FunctionList functions, CallList calls) {
     bool addresses_leak = false;
+    bool calls_back = false;
     EACH(function, functions) {
-        if ((*function)->escapes || (*function)->skipped)
-            return;
+        calls_back |= (*function)->escapes || (*function)->skipped;
+        addresses_leak |= turns_address_into_number(*function) || names_foreign_global(*function, functions);
     }
     EACH(call, calls)
         addresses_leak |= !call->callee && (!call->statement->callee || passes_address(call));
     EACH(call, calls) {
         const Statement *statement = call->statement;
         bool is_library = statement->origin != ORIGIN_INPUT; /* it has memory of its own, such as errno */
-        if (!call->callee && statement->callee && statement->group != NONE)
+        if (call->callee || !statement->callee || statement->group == NONE)
+            continue;
+        call->statement->is_foreign = true;
+        if (!calls_back)
             narrow_call(program, call, addresses_leak || is_library);
     }
-}
-
-static const Variable *definition_of(const Variable *global, FunctionList functions) {
-    EACH(function, functions) {
-        EACH(other, (*function)->variables) {
-            bool same = other == global || (other->global && !other->is_static && !global->is_static &&
-                                            strcmp(other->global, global->global) == 0);
-            if (same && other->has_initial && other->kind == global->kind)
-                return other;
-        }
-    }
-    return NULL;
 }
 
 static void initialise(int number, const Variable *definition, Site site, StatementList *code) {
@@ -113,8 +141,11 @@ static void initialise_globals(Function *entry, FunctionList functions, bool run
     StatementList code = {0};
     for (int v = 0; v < entry->variables.count; v++) {
         const Variable *variable = &entry->variables.at[v];
-        if (variable->global)
-            initialise(v, runs_first ? definition_of(variable, functions) : NULL, start->site, &code);
+        /* A field of a static struct has no key, and so no known value, but it is no input either. */
+        bool is_static_storage = variable_in_memory(variable) && variable->base == NONE && !variable->automatic;
+        if (variable->global || is_static_storage)
+            initialise(v, runs_first && variable->global ? definition_of(variable, functions) : NULL, start->site,
+                       &code);
     }
     EACH(statement, start->code)
         PUSH(code, *statement);

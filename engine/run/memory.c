@@ -73,7 +73,8 @@ static Value choose(Machine *machine, const Cell *cell, Given given) {
                                : random_one_in(machine->plan.random, 8);
         given.value = is_null ? 0 : new_object(machine);
     }
-    unsigned taint = cell->value.taint | (has_second_name(machine, given.variable) ? FROM_APPROXIMATION : 0);
+    bool is_free = !variable->approximate && !has_second_name(machine, given.variable);
+    unsigned taint = cell->value.taint | (is_free ? 0 : FROM_APPROXIMATION);
     if (taint == FROM_INPUT)
         PUSH(machine->run.inputs, given);
     return (Value){given.value, taint};
@@ -109,8 +110,19 @@ void machine_write(Machine *machine, int variable, Value value) {
     replace_cell(machine, variable, (Cell){.value = value, .is_chosen = true});
 }
 
+static bool is_handed(const Machine *machine, int number, const Statement *call) {
+    const Variable *variable = variable_of(machine, number);
+    EACH(argument, call->operands) {
+        if (argument->variable >= 0 &&
+            (argument->variable == variable->base || argument->variable == variable->address))
+            return true;
+    }
+    return false;
+}
+
 void machine_forget(Machine *machine, int variable, const Statement *statement) {
     bool is_input = statement->origin == ORIGIN_INPUT || statement->origin == ORIGIN_UNINIT;
+    is_input &= !statement->is_foreign || variable == statement->target || is_handed(machine, variable, statement);
     replace_cell(machine, variable,
                  (Cell){.value.taint = is_input ? FROM_INPUT : FROM_APPROXIMATION,
                         .source = statement,

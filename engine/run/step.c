@@ -86,7 +86,9 @@ static void compute(Machine *machine, const Statement *statement, const Value *v
     Wide y = values[1].number;
     unsigned taint = values[0].taint | values[1].taint | values[2].taint;
     bool is_bad_shift = (op == OP_SHL || op == OP_SHR) && (y < 0 || y >= target->type.bits);
-    if (is_bad_shift || ((op == OP_DIV || op == OP_REM) && y == 0)) {
+    bool is_bad_remainder =
+        op == OP_REM && target->no_overflow && y == -1 && values[0].number == type_min(target->type);
+    if (is_bad_shift || is_bad_remainder || ((op == OP_DIV || op == OP_REM) && y == 0)) {
         machine->has_ended = true;
         return;
     }
@@ -107,8 +109,8 @@ static void forget(Machine *machine, const Statement *statement) {
     IntList forgotten = statement_forgets(machine->function, statement);
     EACH(member, forgotten)
         machine_forget(machine, *member, statement);
-    /* A function whose body we have but did not enter might never come back from these arguments. */
-    if (statement->op == OP_CALL && statement->has_body && !statement->returns)
+    /* A function that we did not enter, or cannot even name, might never come back from these arguments. */
+    if (statement->op == OP_CALL && (statement->has_body || !statement->callee) && !statement->returns)
         machine->taint |= FROM_APPROXIMATION;
     if (statement->target != NONE)
         machine_forget(machine, statement->target, statement);

@@ -51,7 +51,7 @@ static Wide clamp(Term x, Wide value) {
 }
 
 static void restart(Search *search) {
-    int spread = 2 << random_below(search->random, 4);
+    int spread = 2 << random_below(search->random, 6);
     /* The last arm of a long chain of choices is reached only when most flags agree. */
     int flags_set_of_ten = 1 + 4 * random_below(search->random, 3);
     for (int n = 0; n < search->count; n++) {

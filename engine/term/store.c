@@ -69,6 +69,8 @@ static void grow(void) {
 }
 
 Term term_intern(struct TermNode shape) {
+    if (shape.kind != TERM_SYMBOL)
+        shape.variable = NONE;
     shape.hash = hash_of(&shape);
     Term *slot = slot_for(&shape);
     if (*slot)

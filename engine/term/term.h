@@ -167,6 +167,11 @@ static inline bool term_is_comparison(Term x) {
     return x->kind == TERM_LE || x->kind == TERM_EQ;
 }
 
+static inline bool term_is_division(Term x) {
+    bool by_variable = x->kind == TERM_OPERATION && (x->constant == OP_DIV || x->constant == OP_REM);
+    return by_variable || x->kind == TERM_DIV || x->kind == TERM_MOD;
+}
+
 /* Whether a solver may choose its value. */
 static inline bool term_is_leaf(Term x) {
     return (x->kind == TERM_SYMBOL && !x->is_array) || x->kind == TERM_FLAG || x->kind == TERM_SELECT;

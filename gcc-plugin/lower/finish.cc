@@ -93,6 +93,9 @@ void finish_function(Lowering &lowering) {
     for (Variable &variable : lowering.function->variables) {
         if (variable.base != NONE && lowering.function->variables[variable.base].hidden)
             variable.hidden = true;
+        auto address = lowering.addresses.find(variable.decl);
+        if (!variable.pointed_member.empty() && address != lowering.addresses.end())
+            variable.address = address->second;
     }
 }
 

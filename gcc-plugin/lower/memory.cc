@@ -68,6 +68,14 @@ static std::string member_key(const Place &place, const Path &path, int rank) {
     return key + ":" + type_key(TREE_TYPE(innermost_of(place.reference)));
 }
 
+/* The key that a whole scalar or array would have if it were reached through a pointer to its start. */
+static std::string pointed_key(const Place &place, const Variable &variable) {
+    if (!flag_strict_aliasing || get_alias_set(place.reference) == 0)
+        return variable.member;
+    tree pointee = variable.rank > 1 ? TREE_TYPE(TREE_TYPE(place.object)) : TREE_TYPE(place.reference);
+    return variable.member + ":" + type_key(pointee);
+}
+
 static int new_memory_variable(Lowering &lowering, const Place &place, const Path &path, int rank) {
     tree type = TREE_TYPE(place.reference);
     Variable variable = variable_of_type(type, rank == 0 ? KIND_MEMORY : KIND_ARRAY);
@@ -82,6 +90,8 @@ static int new_memory_variable(Lowering &lowering, const Place &place, const Pat
         variable.decl = place.object;
         variable.scope = visibility_of(lowering, place.object);
         bool is_whole = !RECORD_OR_UNION_TYPE_P(strip_array_types(TREE_TYPE(place.object)));
+        if (is_whole)
+            variable.pointed_member = pointed_key(place, variable);
         if (is_whole && !is_automatic(place.object) && !DECL_THREAD_LOCAL_P(place.object))
             variable.global = global_key(place.object);
     }

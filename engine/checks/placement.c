@@ -1,0 +1,99 @@
+/* Decides which proved facts are compiled in, and where. Each point costs the compiler about as much as twenty
+ * statements do, so a function has a budget of them, spent on relations first and on one fact per loop before a second.
+ */
+#include "engine/checks/checks.h"
+
+enum { BASE_POINTS = 2, STATEMENTS_PER_POINT = 400, DEEP_FACTOR = 8 };
+
+bool check_may_read(const Chooser *chooser, int loop, Edge point, Term formula) {
+    TermList symbols = term_collect(formula, TERM_SYMBOL);
+    EACH(symbol, symbols) {
+        int variable = (*symbol)->variable;
+        if ((*symbol)->role == ROLE_RESULT)
+            continue;
+        if (variable == NONE || bits_has(chooser->secrets, variable))
+            return false;
+        if ((*symbol)->role != ROLE_ENTRY && !readable_at(chooser->readable, point, variable))
+            return false;
+        for (int i = 0; (*symbol)->role == ROLE_ENTRY && i < chooser->analysis->flow->loops.at[loop].entries.count;
+             i++) {
+            if (!readable_at(chooser->readable, chooser->analysis->flow->loops.at[loop].entries.at[i], variable))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* An exit in the middle of the body may find the lemma briefly untrue, so it needs a proof of its own. */
+static bool holds_at_exit(Analysis *analysis, int loop, const Arrival *exit, Term formula) {
+    Term goal = graph_instantiate(analysis->graph, loop, exit->state, formula);
+    if (goal == graph_instantiate(analysis->graph, loop, analysis->graph->loops[loop].head, formula))
+        return true;
+    Question question = {exit->state.path, analysis->flow->position[exit->edge.from], .loop = loop};
+    PUSH(question.goals, goal);
+    bool failed = false;
+    return teacher_decide(analysis, teacher_query(analysis, &question), &failed, NULL) == ANSWER_PROVED;
+}
+
+/* A test in every iteration would stop vectorisation, so tight loops are checked at their first exit. */
+static EdgeList points_at_exits(Chooser *chooser, int loop, Term formula) {
+    Analysis *analysis = chooser->analysis;
+    ArrivalList exits = analysis->graph->loops[loop].exits;
+    EdgeList points = {0};
+    for (int i = 0; i < exits.count && points.count == 0; i++) {
+        Edge edge = exits.at[i].edge;
+        const Block *from = &analysis->function->blocks.at[edge.from];
+        const Block *to = &analysis->function->blocks.at[edge.to];
+        if (from->end == END_BRANCH && from->frame == 0 && to->frame == 0 && to->end != END_STOP &&
+            check_may_read(chooser, loop, edge, formula) && holds_at_exit(analysis, loop, &exits.at[i], formula))
+            PUSH(points, edge);
+    }
+    return points;
+}
+
+static EdgeList points_for(Chooser *chooser, int number, Term formula) {
+    const Analysis *analysis = chooser->analysis;
+    const Loop *loop = &analysis->flow->loops.at[number];
+    EdgeList points = {0};
+    if (!expression_exists(analysis, formula))
+        return points;
+    bool is_tight = !loop->has_inner_loop && !loop->has_call && !loop->irreducible;
+    if (is_tight && analysis->language->checks_on_edges && !analysis->options.annotate)
+        return points_at_exits(chooser, number, formula);
+    Edge head = {NONE, loop->head};
+    if (check_may_read(chooser, number, head, formula))
+        PUSH(points, head);
+    return points;
+}
+
+static int point_budget(const Analysis *analysis) {
+    /* Checks that go into source text, or that a virtual machine compiles later, cost the build next to nothing. */
+    if (analysis->options.annotate || !analysis->language->checks_on_edges)
+        return INT32_MAX;
+    int budget = BASE_POINTS + analysis->function->statement_count / STATEMENTS_PER_POINT;
+    return analysis->options.deep ? DEEP_FACTOR * budget : budget;
+}
+
+void place_invariants(Chooser *chooser) {
+    const Analysis *analysis = chooser->analysis;
+    int budget = point_budget(analysis);
+    int *placed = NEW(int, analysis->flow->loops.count);
+    bool *was_tried = NEW(bool, chooser->checks.count);
+    static const struct {
+        bool is_relational;
+        int placed_before;
+    } turns[] = {{true, 0}, {true, 1}, {false, 0}};
+    for (size_t turn = 0; turn < sizeof turns / sizeof *turns; turn++) {
+        for (int i = 0; i < chooser->checks.count && budget > 0; i++) {
+            Check *check = &chooser->checks.at[i];
+            bool is_due =
+                check->is_relational == turns[turn].is_relational && placed[check->loop] == turns[turn].placed_before;
+            if (was_tried[i] || !(is_due || analysis->options.annotate))
+                continue;
+            was_tried[i] = true;
+            check->points = points_for(chooser, check->loop, check->formula);
+            placed[check->loop] += check->points.count;
+            budget -= check->points.count;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+/* What all callers of a private function establish. Each caller's outcome lists what holds at its calls, so these facts
+ * need no cache entry of their own. */
+#include "engine/driver/driver.h"
+
+#include <string.h>
+
+enum { MAX_FACTS = 4 };
+
+const char *argument_fact_key(ArgumentFact fact) {
+    return arena_format("%d %d %d", fact.left, fact.right, fact.offset);
+}
+
+static bool lists(json_object *outcome, const Statement *call, const char *key) {
+    json_object *calls = json_field(outcome, "calls");
+    for (int i = 0; i < json_count(calls); i++) {
+        json_object *facts = json_field(json_item(calls, i), "facts");
+        for (int f = 0;
+             json_int(json_field(json_item(calls, i), "statement"), NONE) == call->id && f < json_count(facts); f++) {
+            if (strcmp(json_text(json_item(facts, f), ""), key) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* An argument is converted to its parameter's type, which must not change it. */
+static bool arrives_whole(const Function *caller, const Statement *call, const Variable *parameter) {
+    if (!parameter)
+        return true;
+    Operand argument = call->operands.at[parameter->position];
+    Range range = {argument.constant, argument.constant};
+    if (argument.variable >= 0)
+        range = (Range){type_min(caller->variables.at[argument.variable].type),
+                        type_max(caller->variables.at[argument.variable].type)};
+    return range.low >= type_min(parameter->type) && range.high <= type_max(parameter->type);
+}
+
+static bool all_calls_establish(OutcomeList outcomes, const Function *callee, const Variable *left,
+                                const Variable *right, int offset) {
+    const char *key = argument_fact_key((ArgumentFact){left ? left->position : NONE, right->position, offset});
+    bool is_called = false;
+    EACH(outcome, outcomes) {
+        EACH(block, outcome->function->blocks) {
+            EACH(call, block->code) {
+                if (outcome->function->unit != callee->unit || !call->callee ||
+                    strcmp(call->callee, callee->symbol) != 0)
+                    continue;
+                if (!lists(outcome->json, call, key) || !arrives_whole(outcome->function, call, left) ||
+                    !arrives_whole(outcome->function, call, right))
+                    return false;
+                is_called = true;
+            }
+        }
+    }
+    return is_called;
+}
+
+static void add_fact(Outcome *outcome, const Variable *left, const Variable *right, int offset) {
+    const Function *function = outcome->function;
+    int right_number = (int)(right - function->variables.at);
+    const char *smaller =
+        left ? arena_format("[\"var\", %d]", (int)(left - function->variables.at)) : "[\"const\", \"0\"]";
+    const char *text = arena_format("{%d} %s 0", right_number, offset < 0 ? ">" : ">=");
+    if (left)
+        text =
+            arena_format("{%d} %s {%d}", (int)(left - function->variables.at), offset < 0 ? "<" : "<=", right_number);
+    if (right->type.is_pointer)
+        text = arena_format("{%d} != %s", right_number, function->unit->language.null);
+    bool is_unsigned = type_max(right->type) > INT64_MAX;
+    const char *op = right->type.is_pointer ? "ne" : offset < 0 ? "lt" : "le";
+    json_object *fact = json_append_object(json_field(outcome->json, "facts"));
+    json_set_text(fact, "text", text);
+    json_set_text(fact, "grade", "proved");
+    json_set_text(fact, "role", "callers");
+    json_set_flag(fact, "plain", true);
+    json_object_object_add(fact, "points", json_tokener_parse("[[0]]"));
+    json_object_object_add(fact, "expr",
+                           json_tokener_parse(arena_format("[\"%s\", \"%s\", %s, [\"var\", %d]]", op,
+                                                           is_unsigned ? "u64" : "i64", smaller, right_number)));
+}
+
+static bool is_comparable(const Variable *left, const Variable *right) {
+    bool is_usable = right->kind == VARIABLE_PARAMETER && right->name && !right->hidden && right->type.bits > 1;
+    if (!left || !is_usable)
+        return is_usable;
+    bool fit_an_int = type_max(left->type) <= INT32_MAX && type_max(right->type) <= INT32_MAX;
+    bool same_type = left->type.bits == right->type.bits && left->type.is_signed == right->type.is_signed;
+    return left != right && is_comparable(NULL, left) && !left->type.is_pointer && !right->type.is_pointer &&
+           (fit_an_int || same_type);
+}
+
+static void add_facts(OutcomeList outcomes, Outcome *outcome) {
+    const Function *function = outcome->function;
+    int added = 0;
+    for (int l = NONE; l < function->variables.count; l++) {
+        const Variable *left = l == NONE ? NULL : &function->variables.at[l];
+        EACH(right, function->variables) {
+            int weakest = left || right->type.is_signed ? 0 : -1;
+            int offset = -1;
+            while (offset <= weakest && added < MAX_FACTS && is_comparable(left, right) &&
+                   !all_calls_establish(outcomes, function, left, right, offset))
+                offset++;
+            if (offset <= weakest && added < MAX_FACTS && is_comparable(left, right)) {
+                add_fact(outcome, left, right, offset);
+                added++;
+            }
+        }
+    }
+}
+
+static bool all_callers_are_known(const Unit *unit) {
+    EACH(function, unit->functions) {
+        if (function->skipped || function->helper)
+            return false;
+    }
+    return true;
+}
+
+void callers_add_facts(OutcomeList outcomes) {
+    EACH(outcome, outcomes) {
+        const Function *function = outcome->function;
+        if (outcome->json && function->is_static && !function->escapes && !function->replaceable &&
+            all_callers_are_known(function->unit))
+            add_facts(outcomes, outcome);
+    }
+}

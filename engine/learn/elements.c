@@ -1,0 +1,250 @@
+/* Finds what might hold of every element in some range. Whatever the function stores at, tests of or asserts about the
+ * element at one index is a guess for all indexes. */
+#include "engine/learn/elements.h"
+
+enum { MAX_PREDICATES = 90, MAX_PREDICATE_SIZE = 60, MAX_BOUNDARIES = 26, MAX_STORE_DEPTH = 12 };
+
+typedef struct {
+    Analysis *analysis;
+    int loop;
+    const Examples *examples;
+    TermList predicates;
+    TermList compared; /* arrays whose elements are ordered against something */
+} Finder;
+
+static void add_exactly(Finder *finder, Term predicate) {
+    if (predicate->kind != TERM_TRUE && term_has_role(predicate, ROLE_BOUND) &&
+        term_size(predicate) <= MAX_PREDICATE_SIZE && examples_cover(finder->examples, predicate) &&
+        term_collect(predicate, TERM_SELECT).count > 0 && finder->predicates.count < MAX_PREDICATES)
+        term_list_add_once(&finder->predicates, predicate);
+}
+
+static const Variable *variable_of(const Finder *finder, Term symbol) {
+    return analysis_variable(finder->analysis, symbol->variable);
+}
+
+/* An inlined callee has its own variable for the caller's array, so other arrays of the same shape are tried too. */
+static void add(Finder *finder, Term predicate) {
+    add_exactly(finder, predicate);
+    int frame = finder->analysis->function->blocks.at[finder->analysis->flow->loops.at[finder->loop].head].frame;
+    TermList symbols = term_collect(predicate, TERM_SYMBOL);
+    EACH(symbol, symbols) {
+        if (!(*symbol)->is_array || (*symbol)->role != ROLE_VARIABLE || variable_of(finder, *symbol)->frame == frame)
+            continue;
+        EACH(array, finder->examples->arrays) {
+            if ((*array)->role == ROLE_VARIABLE && variable_of(finder, *array)->frame == frame &&
+                variable_of(finder, *array)->rank == variable_of(finder, *symbol)->rank)
+                add(finder, term_replace(predicate, *symbol, *array));
+        }
+    }
+}
+
+static void add_with_weakenings(Finder *finder, Term literal) {
+    Term side = term_inequality_side(literal);
+    add(finder, literal);
+    add(finder, term_not(literal));
+    if (side && wide_abs(sum_constant(side)) <= 1) {
+        Term bare = term_offset(side, -sum_constant(side));
+        add(finder, term_le(bare, term_constant(0)));
+        add(finder, term_le(term_constant(0), bare));
+    }
+}
+
+/* Rewrites so that `index` becomes the bound symbol; NULL when no symbol of it can be solved for. */
+static Term generalise_index(Term x, Term index, int bound, int attempt) {
+    for (int i = sum_count(index) - 1; i >= 0; i--) {
+        Term symbol = sum_part(index, i);
+        Wide sign = sum_coefficient(index, i);
+        if (symbol->kind != TERM_SYMBOL || symbol->role == ROLE_BOUND || wide_abs(sign) != 1 || attempt-- > 0)
+            continue;
+        return term_replace(x, symbol, term_combine(symbol, sign, term_subtract(term_bound(bound), index)));
+    }
+    return NULL;
+}
+
+/* The ways to make one element of `x` stand for all. */
+static TermList generalise(Term x) {
+    TermList general = {0};
+    TermList elements = term_collect(x, TERM_SELECT);
+    EACH(element, elements) {
+        for (int attempt = 0; attempt < 2; attempt++) {
+            Term index = term_without_wraps((*element)->parts[1]);
+            Term one = generalise_index(x, index, 0, attempt);
+            if (one && (*element)->count == 3)
+                one = generalise_index(one, generalise_index((*element)->parts[2], index, 0, attempt), 1, 0);
+            if (one)
+                term_list_add_once(&general, one);
+        }
+    }
+    return general;
+}
+
+static Term head_as_variable(Term x, void *analysis) {
+    bool is_named = x->kind == TERM_SYMBOL && x->variable != NONE && analysis_variable(analysis, x->variable)->name;
+    return is_named && (x->role == ROLE_HEAD || x->is_array) && x->role != ROLE_ENTRY
+               ? analysis_symbol(analysis, ROLE_VARIABLE, x->variable)
+               : NULL;
+}
+
+static void add_condition(Finder *finder, Term condition, bool is_obligation) {
+    condition = term_rewrite(condition, head_as_variable, finder->analysis);
+    if (term_size(condition) > 4 * MAX_PREDICATE_SIZE)
+        return;
+    TermList whole = is_obligation ? generalise(condition) : (TermList){0};
+    EACH(predicate, whole)
+        add(finder, *predicate);
+    TermList all = term_closure((TermList){&condition, 1, 1});
+    EACH(atom, all) {
+        TermList general = term_is_comparison(*atom) ? generalise(*atom) : (TermList){0};
+        EACH(literal, general)
+            add_with_weakenings(finder, *literal);
+        TermList elements = (*atom)->kind == TERM_LE ? term_collect(*atom, TERM_SELECT) : (TermList){0};
+        EACH(element, elements)
+            term_list_add_once(&finder->compared, (*element)->parts[0]);
+    }
+}
+
+static Term array_at_entry(Term x, void *finder_pointer) {
+    const Finder *finder = finder_pointer;
+    Term entry =
+        x->is_array && x->role == ROLE_VARIABLE ? analysis_symbol(finder->analysis, ROLE_ENTRY, x->variable) : NULL;
+    return entry && term_list_find(finder->examples->arrays, entry) != NONE ? entry : NULL;
+}
+
+static void add_store(Finder *finder, Term array, Term store, TermList tests) {
+    int rank = store->count - 2;
+    Term value = store->parts[1];
+    Term element = term_select(array, rank, store->parts + 2);
+    Term any_element = term_select(array, rank, (Term[]){term_bound(0), term_bound(1)});
+    Term stored = term_rewrite(term_eq(element, value), head_as_variable, finder->analysis);
+    TermList general = generalise(stored);
+    EACH(predicate, general)
+        add(finder, *predicate);
+    Term placeholder = term_fresh_number(element->low, element->high);
+    Term from_entry = term_rewrite(term_rewrite(value, head_as_variable, finder->analysis), array_at_entry, finder);
+    general = generalise(term_replace(term_eq(placeholder, from_entry), placeholder,
+                                      term_rewrite(element, head_as_variable, finder->analysis)));
+    EACH(predicate, general)
+        add(finder, *predicate);
+    if (term_is_over_variables(value) && term_collect(value, TERM_SELECT).count == 0)
+        add_with_weakenings(finder, term_le(any_element, value));
+    /* What was tested of a value before it was stored may hold of all that are stored. */
+    EACH(test, tests) {
+        if (!term_is_constant(value) && value->kind != TERM_SUM && term_contains(*test, value))
+            add_condition(finder, term_replace(*test, value, element), false);
+    }
+}
+
+static void add_stores(Finder *finder, Term array, Term next, TermList tests, int depth) {
+    if (next->kind == TERM_STORE)
+        add_store(finder, array, next, tests);
+    if (depth > 0 && (next->kind == TERM_STORE || next->kind == TERM_ITE))
+        add_stores(finder, array, next->parts[next->kind == TERM_ITE], tests, depth - 1);
+    if (depth > 0 && next->kind == TERM_ITE)
+        add_stores(finder, array, next->parts[2], tests, depth / 2);
+}
+
+static void add_from_loop(Finder *finder, int loop) {
+    const Graph *iteration = finder->analysis->loops[loop].iteration;
+    const LoopNode *node = &iteration->loops[loop];
+    EACH(test, node->tests)
+        add_condition(finder, *test, false);
+    for (int v = 0; v < finder->analysis->function->variables.count; v++) {
+        Term next = state_peek(iteration, node->back, v);
+        if (next && next->is_array)
+            add_stores(finder, analysis_symbol(finder->analysis, ROLE_VARIABLE, v), next, node->tests, MAX_STORE_DEPTH);
+    }
+}
+
+static void add_from_obligations(Finder *finder, const Graph *graph) {
+    EACH(obligation, graph->obligations) {
+        if (obligation->kind == CHECK_OVERFLOW || obligation->holds->kind == TERM_TRUE)
+            continue;
+        TermList clause = goals_clause(obligation->path, obligation->holds);
+        Term about_elements = term_truth(false);
+        for (int i = clause.count - 1; i >= 0 && term_collect(clause.at[i], TERM_SELECT).count > 0; i--) {
+            about_elements = term_or(about_elements, clause.at[i]);
+            add_condition(finder, about_elements, true);
+        }
+    }
+}
+
+/* Orders against the element at a moving index, and facts that every array might have. */
+static void add_usual(Finder *finder, Term array) {
+    int rank = variable_of(finder, array)->rank;
+    Term any[] = {term_bound(0), term_bound(1)};
+    Term element = term_select(array, rank, any);
+    if (array->role == ROLE_ENTRY) {
+        add(finder, term_eq(element,
+                            term_select(analysis_symbol(finder->analysis, ROLE_VARIABLE, array->variable), rank, any)));
+        return;
+    }
+    add(finder, term_le(term_constant(0), element));
+    if (rank == 1)
+        add_with_weakenings(finder, term_le(element, any[0]));
+    EACH(changing, finder->analysis->loops[finder->loop].changing) {
+        if (rank == 1 && term_list_find(finder->compared, array) != NONE &&
+            vocabulary_is_numeric(finder->analysis, changing->symbol))
+            add_with_weakenings(finder, term_le(element, term_select(array, 1, &changing->symbol)));
+    }
+}
+
+TermList element_predicates(Analysis *analysis, int loop) {
+    Finder finder = {analysis, loop, analysis->loops[loop].examples, .compared = {0}};
+    for (int other = analysis->flow->loops.count - 1; other >= 0; other--) {
+        if (analysis->loops[other].onward)
+            add_from_obligations(&finder, analysis->loops[other].onward);
+    }
+    add_from_loop(&finder, loop);
+    for (int other = 0; other < analysis->flow->loops.count; other++) {
+        if (other != loop && analysis->loops[other].iteration)
+            add_from_loop(&finder, other);
+    }
+    EACH(array, finder.examples->arrays)
+        add_usual(&finder, *array);
+    return finder.predicates;
+}
+
+static void add_boundary(const Examples *examples, Term x, TermList *boundaries) {
+    for (int offset = 0; offset <= 1 && boundaries->count < MAX_BOUNDARIES && examples_cover(examples, x); offset++)
+        term_list_add_once(boundaries, term_offset(x, offset));
+}
+
+/* The value of a counter at which a comparison turns. */
+static void add_limits(const Analysis *analysis, int of_loop, const Examples *examples, TermList *boundaries) {
+    TermList comparisons = vocabulary_comparisons(analysis, of_loop);
+    EACH(comparison, comparisons) {
+        Term sum = term_without_wraps((*comparison)->parts[0]);
+        EACH(changing, analysis->loops[of_loop].changing) {
+            Wide sign = sum_coefficient_of(sum, changing->symbol);
+            Term limit = term_combine(changing->symbol, -sign, sum);
+            if (wide_abs(sign) != 1 || !changing->is_counter || term_collect(limit, TERM_SELECT).count > 0)
+                continue;
+            add_boundary(examples, sign < 0 ? term_offset(limit, -1) : limit, boundaries);
+        }
+    }
+}
+
+TermList element_boundaries(Analysis *analysis, int loop) {
+    const Examples *examples = analysis->loops[loop].examples;
+    TermList boundaries = {0};
+    add_boundary(examples, term_constant(0), &boundaries);
+    for (int around = loop; around != NONE; around = analysis->flow->loops.at[around].parent) {
+        EACH(changing, analysis->loops[around].changing) {
+            if (vocabulary_is_numeric(analysis, changing->symbol))
+                add_boundary(examples, changing->symbol, &boundaries);
+        }
+        if (analysis->loops[around].iteration)
+            add_limits(analysis, around, examples, &boundaries);
+    }
+    EACH(symbol, examples->active) {
+        if (vocabulary_is_numeric(analysis, *symbol) &&
+            !analysis_variable(analysis, (*symbol)->variable)->type.is_pointer)
+            add_boundary(examples, *symbol, &boundaries);
+    }
+    for (int other = 0; other < analysis->flow->loops.count; other++) {
+        if (analysis->loops[other].iteration && other != loop)
+            add_limits(analysis, other, examples, &boundaries);
+    }
+    return boundaries;
+}
