@@ -1,5 +1,6 @@
-/* Serves the javac plugin. A request {"settings": FILE} is answered with the settings that govern that file; any other
- * is a unit, and is answered with the engine's reply. Whatever goes wrong becomes the answer's notice. */
+/* Serves the javac plugin. A request {"settings": FILE} is answered with the settings that govern that file, and
+ * {"function": NAME} with whether they want that function. Any other is a unit, and is answered with the engine's
+ * reply. Whatever goes wrong becomes the answer's notice. */
 #include "javac-wrapper/serve.h"
 
 #include "common/alloc.h"
@@ -25,18 +26,19 @@ static void add_text(json_object *answer, const char *name, const char *text) {
         json_object_object_add(answer, name, json_object_new_string(text));
 }
 
-static json_object *settings_for(const char *file) {
-    Settings *settings = settings_new();
+static json_object *settings_for(Settings *settings, const char *file) {
     json_object *answer = json_object_new_object();
     if (!settings_load(settings, file))
         add_text(answer, "notice", settings_error(settings));
     add_flag(answer, "enabled", !settings_flag(settings, "disable") && settings_wants_file(settings, file));
     add_flag(answer, "strict", settings_flag(settings, "strict"));
     add_flag(answer, "unshared-heap", settings_flag(settings, "unshared-heap"));
+    add_flag(answer, "necessary", settings_list_has(settings, "checks", "necessary"));
     add_flag(answer, "contracts", settings_list_has(settings, "checks", "contracts"));
     add_flag(answer, "every-function", settings_text(settings, "record") != NULL);
     add_text(answer, "on-fail", settings_text(settings, "on-fail"));
-    settings_free(settings);
+    add_flag(answer, "filters-functions",
+             settings_text(settings, "include-functions") || settings_text(settings, "exclude-functions"));
     return answer;
 }
 
@@ -78,30 +80,41 @@ static json_object *plan_for(const char *engine, const char *unit, size_t size) 
 }
 
 /* A unit is large, and is passed on without being parsed here. */
-static json_object *answer_to(const char *engine, const char *request, size_t size) {
-    static const char settings_request[] = "{\"settings\":";
-    if (strncmp(request, settings_request, strlen(settings_request)) != 0)
+static json_object *answer_to(const char *engine, Settings **settings, const char *request, size_t size) {
+    static const char unit_start[] = "{\"format\":";
+    if (strncmp(request, unit_start, strlen(unit_start)) == 0)
         return plan_for(engine, request, size);
 
     json_object *parsed = json_tokener_parse(request);
     const char *file = json_object_get_string(json_object_object_get(parsed, "settings"));
-    json_object *answer = settings_for(file ? file : ".");
+    const char *function = json_object_get_string(json_object_object_get(parsed, "function"));
+    json_object *answer;
+    if (file) {
+        settings_free(*settings);
+        *settings = settings_new();
+        answer = settings_for(*settings, file);
+    } else {
+        answer = json_object_new_object();
+        add_flag(answer, "wanted", function && settings_wants_function(*settings, function));
+    }
     json_object_put(parsed);
     return answer;
 }
 
 int serve(void) {
     char *engine = process_own_file(NULL, ENGINE_FILE);
+    Settings *settings = settings_new();
     char *request = NULL;
     size_t capacity = 0;
     ssize_t size;
     bool is_heard = true;
     while (is_heard && (size = getline(&request, &capacity, stdin)) > 0) {
-        json_object *answer = answer_to(engine, request, (size_t)size);
+        json_object *answer = answer_to(engine, &settings, request, (size_t)size);
         is_heard = puts(json_object_to_json_string_ext(answer, JSON_C_TO_STRING_PLAIN)) >= 0 && fflush(stdout) == 0;
         json_object_put(answer);
     }
     free(request);
+    settings_free(settings);
     free(engine);
     return is_heard ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -54,6 +54,9 @@ bool site_in_loop(const Tokens *tokens, size_t keyword, Site *site);
 bool site_before(const Tokens *tokens, size_t statement, Site *site);
 bool site_at_entry(const Tokens *tokens, size_t brace, Site *site);
 
+/* Whether an assert at the start of the loop's body would only say what the loop's test has just said. */
+bool repeats_loop_test(const Tokens *tokens, size_t keyword, const char *text);
+
 /* Adds the facts of the engine's reply for a unit of the document. */
 void facts_add(Document *document, json_object *unit, json_object *reply);
 void facts_clear(Document *document);

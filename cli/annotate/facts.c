@@ -86,7 +86,7 @@ static void add_invariant(Document *document, const char *text, int line) {
     for (size_t i = 0; i < tokens->count && tokens->items[i].line <= line; i++) {
         Site site;
         bool is_meant = is_loop(tokens, i) && (is_exact ? tokens->items[i].line == line : has_line(tokens, i, line));
-        if (is_meant && site_in_loop(tokens, i, &site))
+        if (is_meant && !repeats_loop_test(tokens, i, text) && site_in_loop(tokens, i, &site))
             add_fact(document, IN_LOOP, text, site);
     }
 }

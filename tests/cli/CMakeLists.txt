@@ -1,3 +1,3 @@
-foreach(topic usage cflags wrapper prove report)
+foreach(topic usage cflags wrapper prove annotate report)
   holdfast_script_test(cli-${topic} ${topic}.sh)
 endforeach()

@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
@@ -42,6 +43,15 @@ final class EngineLink implements AutoCloseable {
         return ask(Map.of("settings", file));
     }
 
+    /** Whether the settings last asked for let Holdfast work on a function. */
+    boolean wantsFunction(String name) {
+        try {
+            return ask(Map.of("function", name)).get("wanted").isTrue();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
     /** The engine's reply. When the engine failed it has only a notice. */
     Json planFor(Map<String, Object> unit) throws IOException {
         return ask(unit);
@@ -66,7 +76,11 @@ final class EngineLink implements AutoCloseable {
     /** The jar is lib/holdfast/holdfast-javac.jar of an installation. */
     private static String serverPath() throws IOException {
         try {
-            File jar = new File(EngineLink.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+            File jar = new File(EngineLink.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
             return new File(jar.getCanonicalFile().getParent(), "../../bin/holdfast-javac").getPath();
         } catch (URISyntaxException malformed) {
             throw new IOException("the plugin cannot find its own jar", malformed);

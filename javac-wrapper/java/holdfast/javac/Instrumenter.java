@@ -25,6 +25,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import javax.lang.model.element.TypeElement;
 import javax.tools.Diagnostic;
 import javax.tools.JavaFileManager;
@@ -67,7 +68,9 @@ final class Instrumenter implements AutoCloseable {
             return;
         }
 
-        Unit unit = new Unit(tree, source.getLineMap(), task.getElements(), policyOf(settings));
+        boolean hasFilter = settings.get("filters-functions").isTrue();
+        Predicate<String> isIncluded = name -> !hasFilter || engine.wantsFunction(name);
+        Unit unit = new Unit(tree, source.getLineMap(), task.getElements(), policyOf(settings), isIncluded);
         report.countClass(unit.loopCount());
         Map<String, Object> json = unit.toJson(file, type.getQualifiedName().toString());
         if (arguments.get("dump") != null) {
@@ -76,9 +79,18 @@ final class Instrumenter implements AutoCloseable {
             Json plan = engine.planFor(json);
             noteNotice(plan);
             for (Json warning : plan.get("warnings").elements()) {
-                report.warn(source.getSourceFile().getName(), warning.get("line").number(), warning.get("text").text());
+                report.warn(
+                        source.getSourceFile().getName(),
+                        warning.get("line").number(),
+                        warning.get("text").text());
             }
-            splice(type, unit, plan, settings.get("on-fail").isPresent() ? settings.get("on-fail").text() : null);
+            splice(
+                    type,
+                    unit,
+                    plan,
+                    settings.get("on-fail").isPresent()
+                            ? settings.get("on-fail").text()
+                            : null);
         }
     }
 
@@ -97,6 +109,8 @@ final class Instrumenter implements AutoCloseable {
         return new Policy(
                 purpose,
                 settings.get("unshared-heap").isTrue(),
+                settings.get("necessary").isTrue() && purpose == Policy.Purpose.BUILD
+                        || purpose == Policy.Purpose.ANNOTATE,
                 settings.get("contracts").isTrue() || purpose == Policy.Purpose.ANNOTATE,
                 settings.get("every-function").isTrue());
     }
@@ -140,7 +154,8 @@ final class Instrumenter implements AutoCloseable {
         JavaFileManager files = javac.fileManager();
         JavaFileManager.Location location = StandardLocation.CLASS_OUTPUT;
         if (files.hasLocation(StandardLocation.MODULE_SOURCE_PATH)) {
-            String module = task.getElements().getModuleOf(type).getQualifiedName().toString();
+            String module =
+                    task.getElements().getModuleOf(type).getQualifiedName().toString();
             location = files.getLocationForModule(location, module);
         }
         String name = type.getQualifiedName().toString();

@@ -7,6 +7,7 @@ import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
 import com.sun.tools.javac.api.BasicJavacTask;
 import com.sun.tools.javac.code.Flags;
+import com.sun.tools.javac.code.Scope.WriteableScope;
 import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.ClassSymbol;
 import com.sun.tools.javac.code.Symbol.MethodSymbol;
@@ -14,7 +15,6 @@ import com.sun.tools.javac.code.Symbol.VarSymbol;
 import com.sun.tools.javac.code.Symtab;
 import com.sun.tools.javac.code.Type;
 import com.sun.tools.javac.code.TypeTag;
-import com.sun.tools.javac.code.Scope.WriteableScope;
 import com.sun.tools.javac.comp.Attr;
 import com.sun.tools.javac.comp.Enter;
 import com.sun.tools.javac.main.Option;
@@ -157,10 +157,17 @@ public final class JavacInternals {
     public ExpressionTree length(Element variable) {
         Symbol symbol = (Symbol) variable;
         if (symbol.type.getKind() == TypeKind.ARRAY) {
-            return make.Select(make.Ident(symbol), symbols.lengthVar);
+            return select(make.Ident(symbol), symbols.lengthVar);
         }
         Symbol method = symbols.stringType.tsym.members().findFirst(names.length);
-        return make.App(make.Select(make.Ident(symbol), method));
+        return make.App(select(make.Ident(symbol), method));
+    }
+
+    /** The factory method that takes a symbol has another result type in later JDKs. */
+    private JCExpression select(JCExpression qualifier, Symbol member) {
+        JCTree.JCFieldAccess access = make.Select(qualifier, member.name);
+        access.sym = member;
+        return access.setType(member.type);
     }
 
     /** An operation on two ints, longs, booleans or references. The name is that of one of javac's tree tags. */
@@ -223,19 +230,18 @@ public final class JavacInternals {
     public StatementTree check(
             ExpressionTree holds, String description, java.util.List<ExpressionTree> values, Element neighbour) {
         Type longs = new Type.ArrayType(symbols.longType, symbols.arrayClass);
-        Type signature =
-                new Type.MethodType(
-                        List.of(symbols.stringType, longs), symbols.voidType, List.nil(), symbols.methodClass);
+        Type signature = new Type.MethodType(
+                List.of(symbols.stringType, longs), symbols.voidType, List.nil(), symbols.methodClass);
         Symbol fail = new MethodSymbol(Flags.STATIC, names.fromString("fail"), signature, support);
         Symbol enabled = new VarSymbol(Flags.STATIC, names.fromString("ON"), symbols.booleanType, support);
 
         List<JCExpression> elements = List.convert(JCExpression.class, List.from(values));
         JCExpression array =
                 make.NewArray(make.Type(symbols.longType), List.nil(), elements).setType(longs);
-        JCExpression callee = make.Select(make.Ident(support), fail);
+        JCExpression callee = select(make.Ident(support), fail);
         JCStatement report = make.Exec(make.App(callee, List.of(make.Literal(description), array)));
         JCStatement test = make.If((JCExpression) holds, make.Skip(), report);
-        JCStatement guarded = make.If(make.Select(make.Ident(support), enabled), test, null);
+        JCStatement guarded = make.If(select(make.Ident(support), enabled), test, null);
 
         Type linkageError = symbols.enterClass(symbols.java_base, names.fromString("java.lang.LinkageError")).type;
         JCTree.JCVariableDecl error = make.VarDef((VarSymbol) newLocal(linkageError, neighbour), null);

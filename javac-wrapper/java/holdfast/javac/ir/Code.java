@@ -176,11 +176,9 @@ public final class Code {
         jump(stop);
     }
 
-    /** Goes on when the condition holds, and otherwise leaves the function by an exception. */
+    /** Goes on when the condition holds. Otherwise an exception is thrown, and the run ends here. */
     public void stopUnless(Operand condition) {
-        Block next = new Block();
-        branch(condition, next, stop);
-        start(next);
+        emit("assume", condition);
     }
 
     /** Ends the function, and adds its body to its JSON. */

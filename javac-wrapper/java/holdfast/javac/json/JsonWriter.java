@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Writes maps, lists, strings, numbers, booleans and null as one line of ASCII JSON. The plugin shares a class path with
- * the build's annotation processors, so it brings no library that could clash with theirs.
+ * Writes maps, lists, strings, numbers, booleans and null as one line of ASCII JSON. The plugin starts anew in every
+ * compilation and must not clash with the build's processors, so it loads no library.
  */
 public final class JsonWriter {
     private final StringBuilder text = new StringBuilder();

@@ -30,7 +30,8 @@ final class Arrays {
 
     /** Gives a local its first value, and a short new array in it its elements. */
     void initialise(Element local, ExpressionTree initializer) {
-        if (!(initializer instanceof NewArrayTree creation) || lowering.locals.read(local).elements() == null) {
+        if (!(initializer instanceof NewArrayTree creation)
+                || lowering.locals.read(local).elements() == null) {
             lowering.locals.write(local, lowering.expressions.lowerAs(initializer, local.asType()));
             return;
         }
@@ -55,7 +56,8 @@ final class Arrays {
         }
         List<Value> dimensions = lowering.expressions.lowerAll(tree.getDimensions());
         lowering.at(tree);
-        Value array = withLength(asInt(dimensions.get(0), typeOf(tree.getDimensions().get(0))));
+        Value array =
+                withLength(asInt(dimensions.get(0), typeOf(tree.getDimensions().get(0))));
         for (int i = 1; i < dimensions.size(); i++) {
             Operand size = asInt(dimensions.get(i), typeOf(tree.getDimensions().get(i)));
             lowering.failures.require("le", Constant.ZERO, size);

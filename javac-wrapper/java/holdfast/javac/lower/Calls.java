@@ -84,7 +84,8 @@ final class Calls {
             return values;
         }
         for (int i = 0; i < values.size(); i++) {
-            TypeMirror parameter = ((ExecutableType) method.asType()).getParameterTypes().get(i);
+            TypeMirror parameter =
+                    ((ExecutableType) method.asType()).getParameterTypes().get(i);
             values.set(i, lowering.values.convert(values.get(i), typeOf(trees.get(i)), parameter));
         }
         return values;

@@ -121,7 +121,8 @@ final class Conditions {
         new TreeScanner<Void, Void>() {
             @Override
             public Void scan(Tree tree, Void unused) {
-                return tree == body || tree instanceof StatementTree ? null : super.scan(tree, null);
+                boolean isInBody = tree == body || tree instanceof StatementTree && tree != patternOrCase;
+                return isInBody ? null : super.scan(tree, null);
             }
 
             @Override

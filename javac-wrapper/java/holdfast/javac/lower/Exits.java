@@ -67,6 +67,15 @@ final class Exits {
         }
     }
 
+    boolean isInLoop() {
+        for (Frame frame : frames) {
+            if (frame instanceof Target target && target.repeat() != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     boolean hasCleanup() {
         return cleanupBefore(null) != null;
     }
@@ -85,7 +94,10 @@ final class Exits {
 
     private void enter(Cleanup cleanup, Runnable continuation) {
         if (code.openBlock() != null) {
-            code.assign("copy", cleanup.selector(), new Constant(cleanup.continuations().size()));
+            code.assign(
+                    "copy",
+                    cleanup.selector(),
+                    new Constant(cleanup.continuations().size()));
             cleanup.continuations().add(continuation);
             code.jump(cleanup.entry());
         }

@@ -81,8 +81,8 @@ final class Expressions {
             case MEMBER_SELECT -> lowerSelect((MemberSelectTree) tree);
             case ARRAY_ACCESS -> lowering.places.read(tree);
             case ASSIGNMENT -> lowering.places.assign((AssignmentTree) tree);
-            case PREFIX_INCREMENT, PREFIX_DECREMENT, POSTFIX_INCREMENT, POSTFIX_DECREMENT ->
-                lowering.places.step((UnaryTree) tree, true);
+            case PREFIX_INCREMENT, PREFIX_DECREMENT, POSTFIX_INCREMENT, POSTFIX_DECREMENT -> lowering.places.step(
+                    (UnaryTree) tree, true);
             case UNARY_PLUS, UNARY_MINUS, BITWISE_COMPLEMENT -> lowering.operators.lower((UnaryTree) tree);
             case LOGICAL_COMPLEMENT, CONDITIONAL_AND, CONDITIONAL_OR -> lowering.conditions.lowerLogical(tree);
             case CONDITIONAL_EXPRESSION -> lowering.conditions.lower((ConditionalExpressionTree) tree);

@@ -7,7 +7,7 @@ import holdfast.javac.ir.Operand;
 import holdfast.javac.ir.Variable;
 
 /**
- * The tests that the JVM makes before it dereferences, indexes or divides. A failure stops the function: the paths to
+ * The tests that the JVM makes before it dereferences, indexes or divides. A failure ends the run: the paths to
  * handlers are added apart, by {@link Exits}.
  */
 final class Failures {
@@ -24,10 +24,12 @@ final class Failures {
         if (code.isNonNull(operand)) {
             return;
         }
-        if (lowering.policy.contracts() && isObligation()) {
+        if ((lowering.policy.contracts() || lowering.policy.necessary()) && isObligation()) {
             code.emit("check", "null", operand);
         }
-        code.stopUnless(operand);
+        if (endsRun()) {
+            code.stopUnless(operand);
+        }
         if (operand instanceof Variable variable) {
             code.markNonNull(variable);
         }
@@ -37,8 +39,10 @@ final class Failures {
         if (isObligation()) {
             code.emit("check", "index", index, length);
         }
-        require("le", Constant.ZERO, index);
-        require("lt", index, length);
+        if (endsRun()) {
+            require("le", Constant.ZERO, index);
+            require("lt", index, length);
+        }
     }
 
     /** Requires {@code 0 <= position <= limit}, as for the ends of a substring. */
@@ -57,12 +61,22 @@ final class Failures {
         if (isObligation()) {
             code.emit("check", "divisor", divisor);
         }
-        require("ne", divisor, Constant.ZERO);
+        if (endsRun()) {
+            require("ne", divisor, Constant.ZERO);
+        }
     }
 
     /** Stops unless a comparison holds. */
     void require(String comparison, Operand left, Operand right) {
         code.stopUnless(code.compute(comparison, IrType.U1, left, right));
+    }
+
+    /**
+     * The engine calls a loop doomed only if nothing can end it sooner. Letting a failed run go on shows it that, and
+     * only adds runs, so proofs stay sound.
+     */
+    private boolean endsRun() {
+        return !lowering.policy.necessary() || !lowering.exits.isInLoop() || !isObligation();
     }
 
     private boolean isObligation() {

@@ -71,8 +71,8 @@ final class FunctionFinder extends TreeScanner<Void, Void> {
 
     private void addMethod(MethodTree tree) {
         ExecutableElement method = (ExecutableElement) elementOf(tree);
-        boolean isNamedConstructor =
-                method.getKind() == ElementKind.CONSTRUCTOR && owner.getSimpleName().length() > 0;
+        boolean isNamedConstructor = method.getKind() == ElementKind.CONSTRUCTOR
+                && owner.getSimpleName().length() > 0;
         enclosingName = (isNamedConstructor ? owner.getSimpleName() : method.getSimpleName()).toString();
         if (tree.getBody() != null) {
             functions.add(new Function(

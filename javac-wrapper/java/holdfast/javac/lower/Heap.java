@@ -159,7 +159,8 @@ final class Heap {
 
     private Value readSlot(Slot slot, Element field) {
         // The class may keep a field that it controls from ever holding the value that a refutation needs.
-        if (!field.getModifiers().contains(Modifier.PUBLIC) || field.getModifiers().contains(Modifier.FINAL)) {
+        if (!field.getModifiers().contains(Modifier.PUBLIC)
+                || field.getModifiers().contains(Modifier.FINAL)) {
             code.doubt();
         }
         int readVersion = isFixed(field) ? Value.STABLE : version;

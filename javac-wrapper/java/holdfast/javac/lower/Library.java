@@ -65,7 +65,9 @@ final class Library {
         if (isArrayClone(call)) {
             return lowering.values.object(call.receiver().length());
         }
-        return switch (((TypeElement) call.method().getEnclosingElement()).getQualifiedName().toString()) {
+        return switch (((TypeElement) call.method().getEnclosingElement())
+                .getQualifiedName()
+                .toString()) {
             case "java.lang.String" -> strings.call(call);
             case "java.lang.Math", "java.lang.StrictMath", "java.lang.Integer", "java.lang.Long" -> numbers.call(call);
             case "java.lang.Character" -> numbers.callCharacter(call);
@@ -111,7 +113,8 @@ final class Library {
         }
         if (call.name().equals("copyOfRange") && call.arguments().size() == 3) {
             lowering.failures.requireNonNull(call.arguments().get(0));
-            lowering.failures.requirePosition(call.operand(1), lowering.values.lengthOf(call.arguments().get(0)));
+            lowering.failures.requirePosition(
+                    call.operand(1), lowering.values.lengthOf(call.arguments().get(0)));
             lowering.failures.require("le", call.operand(1), call.operand(2));
             return lowering.values.object(code.compute("sub", IrType.U31, call.operand(2), call.operand(1)));
         }

@@ -70,7 +70,7 @@ final class LibraryStrings {
         return lowering.values.object(code.compute("sub", IrType.U31, end, call.operand(0)));
     }
 
-    /** A match lies inside the string. It starts no earlier than a forward search does, and no later than a backward. */
+    /** A match lies inside the string, on the side of the starting point that the search goes to. */
     private Value search(Library.Call call) {
         if (call.arguments().size() > 2) {
             return null;
@@ -95,7 +95,8 @@ final class LibraryStrings {
     }
 
     private Value shortened(Value string) {
-        Operand length = code.compute("min", IrType.U31, code.approximate(IrType.U31), lowering.values.lengthOf(string));
+        Operand length =
+                code.compute("min", IrType.U31, code.approximate(IrType.U31), lowering.values.lengthOf(string));
         return lowering.values.object(length);
     }
 }

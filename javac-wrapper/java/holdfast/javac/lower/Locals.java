@@ -75,7 +75,8 @@ final class Locals {
 
     private void show(Variable variable, Element local, boolean isLength, int scope) {
         // A binding's scope follows the flow of conditions, and the others have no name that a reader would know.
-        boolean isUnnamed = local.getSimpleName().length() == 0 || variable.name().contains("$");
+        boolean isUnnamed =
+                local.getSimpleName().length() == 0 || variable.name().contains("$");
         if (local.getKind() == ElementKind.BINDING_VARIABLE || isUnnamed) {
             variable.hide();
             return;

@@ -85,7 +85,8 @@ final class Loops {
         lowering.calls.runUnknownCode();
         code.branch(code.approximate(IrType.U1), entered, done);
         code.start(entered);
-        lowerBodyWith(tree, lowering.values.unknown(elementOf(tree.getVariable()).asType()), done);
+        lowerBodyWith(
+                tree, lowering.values.unknown(elementOf(tree.getVariable()).asType()), done);
         repeat(tree, head, done);
     }
 

@@ -56,7 +56,8 @@ final class Operators {
         String operation = nameOf(operator);
         boolean bothReferences = Types.isReference(left.type()) && Types.isReference(right.type());
         if (bothReferences && (operation.equals("eq") || operation.equals("ne"))) {
-            return compareReferences(operation, left.value().operand(), right.value().operand());
+            return compareReferences(
+                    operation, left.value().operand(), right.value().operand());
         }
         if (operation.equals("add") && (Types.isString(result) || Types.isString(right.type()))) {
             return concatenate(left, right);
@@ -65,7 +66,8 @@ final class Operators {
             return applyToUnknown(operation, left, right, result);
         }
         IrType type = typeOfOperation(operation, left.type(), right.type());
-        Operand value = compute(operation, type, left.value().operand(), right.value().operand());
+        Operand value =
+                compute(operation, type, left.value().operand(), right.value().operand());
         return new Value(lowering.values.narrow(value, Types.of(result)));
     }
 
@@ -108,7 +110,8 @@ final class Operators {
     private Value lowerShiftedSum(BinaryTree shift) {
         BinaryTree sum = (BinaryTree) Survey.withoutParentheses(shift.getLeftOperand());
         List<Value> terms = lowering.expressions.lowerAll(List.of(sum.getLeftOperand(), sum.getRightOperand()));
-        Operand bits = code.compute("add", IrType.U32, terms.get(0).operand(), terms.get(1).operand());
+        Operand bits = code.compute(
+                "add", IrType.U32, terms.get(0).operand(), terms.get(1).operand());
         Value count = lowering.expressions.lowerAs(shift.getRightOperand(), typeOf(shift));
         return new Value(shiftUnsigned(bits, count.operand(), IrType.I32));
     }

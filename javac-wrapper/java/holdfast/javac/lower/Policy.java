@@ -6,10 +6,12 @@ package holdfast.javac.lower;
  *
  * @param purpose what the unit is for
  * @param unsharedHeap assume that no other thread, and no reflection, writes a field or an array element
+ * @param necessary checks that stop a doomed loop are wanted
  * @param contracts facts about parameters and results are wanted too
  * @param everyFunction also lower the functions that have no loop and no assert
  */
-public record Policy(Purpose purpose, boolean unsharedHeap, boolean contracts, boolean everyFunction) {
+public record Policy(
+        Purpose purpose, boolean unsharedHeap, boolean necessary, boolean contracts, boolean everyFunction) {
     /** The commands that lower Java. */
     public enum Purpose {
         BUILD,

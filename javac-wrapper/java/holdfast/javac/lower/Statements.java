@@ -230,7 +230,8 @@ final class Statements {
         if (assertsRun != null) {
             // Asserts run until their class is initialised, and may stop running then, so this only ever falls.
             Block runs = new Block();
-            Operand stillRun = code.compute("any", IrType.U1, "input");
+            Variable stillRun = code.compute("any", IrType.U1, "input");
+            stillRun.hide();
             code.assign("select", assertsRun, assertsRun, stillRun, Constant.ZERO);
             code.branch(assertsRun, runs, done);
             code.start(runs);

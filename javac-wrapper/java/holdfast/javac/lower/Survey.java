@@ -116,8 +116,8 @@ public final class Survey extends TreeScanner<Void, Tree> {
             case VARIABLE -> noteDeclaration((VariableTree) tree);
             case IDENTIFIER -> noteMention((IdentifierTree) tree, parent);
             case ASSIGNMENT -> noteAssignment(((AssignmentTree) tree).getVariable());
-            case PREFIX_INCREMENT, PREFIX_DECREMENT, POSTFIX_INCREMENT, POSTFIX_DECREMENT ->
-                noteAssignment(((UnaryTree) tree).getExpression());
+            case PREFIX_INCREMENT, PREFIX_DECREMENT, POSTFIX_INCREMENT, POSTFIX_DECREMENT -> noteAssignment(
+                    ((UnaryTree) tree).getExpression());
             default -> {
                 if (tree instanceof CompoundAssignmentTree compound) {
                     noteAssignment(compound.getVariable());
@@ -157,7 +157,8 @@ public final class Survey extends TreeScanner<Void, Tree> {
         boolean staysHere = parent instanceof ArrayAccessTree
                 || parent instanceof EnhancedForLoopTree
                 || parent.getKind() == Tree.Kind.RETURN
-                || parent instanceof MemberSelectTree select && select.getIdentifier().contentEquals("length");
+                || parent instanceof MemberSelectTree select
+                        && select.getIdentifier().contentEquals("length");
         if (nesting > 0 || !staysHere) {
             leaked.add(element);
         }

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
@@ -33,16 +34,19 @@ public final class Unit {
     private final Policy policy;
     private final LineMap lines;
     private final Elements elements;
+    private final Predicate<String> isIncluded;
     private final FunctionFinder finder = new FunctionFinder();
     private final Map<Element, String> symbols = new HashMap<>();
     private final List<Lowered> lowered = new ArrayList<>();
     private final List<Map<String, Object>> bodies = new ArrayList<>();
     private int loopCount;
 
-    public Unit(ClassTree topLevel, LineMap lines, Elements elements, Policy policy) {
+    /** The filter is given the name of a function, or of the one around a lambda. */
+    public Unit(ClassTree topLevel, LineMap lines, Elements elements, Policy policy, Predicate<String> isIncluded) {
         this.policy = policy;
         this.lines = lines;
         this.elements = elements;
+        this.isIncluded = isIncluded;
         finder.scan(topLevel, null);
         if (policy.followsCalls()) {
             nameFollowableMethods();
@@ -96,8 +100,8 @@ public final class Unit {
         if (!survey.loops.isEmpty() || !survey.asserts.isEmpty()) {
             return true;
         }
-        boolean isImplicit = function.method() != null
-                && elements.getOrigin(function.method()) != Elements.Origin.EXPLICIT;
+        boolean isImplicit =
+                function.method() != null && elements.getOrigin(function.method()) != Elements.Origin.EXPLICIT;
         return policy.followsCalls() || policy.everyFunction() && function.method() != null && !isImplicit;
     }
 
@@ -112,6 +116,9 @@ public final class Unit {
         }
         Sites sites = null;
         try {
+            if (!isIncluded.test(function.name().split("\\.")[0])) {
+                throw new Unsupported("excluded by the settings");
+            }
             Lowering lowering = new Lowering(this, function, survey);
             lowering.run(json);
             sites = lowering.sites;
@@ -170,7 +177,8 @@ public final class Unit {
     }
 
     private String signatureOf(Function function) {
-        String member = function.method() == null ? function.name() : function.method().toString();
+        String member =
+                function.method() == null ? function.name() : function.method().toString();
         return binaryNameOf(function.owner()) + "." + member;
     }
 

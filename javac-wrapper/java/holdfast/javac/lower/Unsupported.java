@@ -1,6 +1,6 @@
 package holdfast.javac.lower;
 
-/** Thrown for a construct that cannot be lowered, such as one from a newer Java. Its function is skipped. */
+/** Thrown for a function that is not lowered, such as one with a construct from a newer Java. */
 final class Unsupported extends RuntimeException {
     private static final long serialVersionUID = 1;
 

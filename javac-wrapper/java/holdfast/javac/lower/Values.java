@@ -25,6 +25,7 @@ final class Values {
     /** Some object, which may or may not be one that another variable holds. */
     Value object(Operand length) {
         Variable reference = code.compute("any", IrType.PTR, "input");
+        reference.hide();
         code.emit("assume", reference);
         code.markNonNull(reference);
         return new Value(reference, length);

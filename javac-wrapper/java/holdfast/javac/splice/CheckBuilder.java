@@ -48,8 +48,8 @@ final class CheckBuilder {
         String grade = check.get("grade").text();
         boolean isCertain = grade.equals("proved") || grade.equals("necessary");
         String action = onFail != null ? onFail : isCertain ? "abort" : "log";
-        String message =
-                "holdfast: " + check.get("where").text() + ": " + grade + " check failed: " + check.get("text").text();
+        String message = "holdfast: " + check.get("where").text() + ": " + grade + " check failed: "
+                + check.get("text").text();
         StringBuilder description = new StringBuilder(action).append('\n').append(oneLine(message));
 
         ExpressionTree holds = condition(check.get("expr"));
@@ -129,7 +129,8 @@ final class CheckBuilder {
             return javac.conditional(isNull(elementOf(number)), javac.literal(0L), javac.literal(1L));
         }
         measured = new LinkedHashSet<>();
-        ExpressionTree shown = javac.cast(TypeKind.LONG, number(number, Width.named(value.get("type").text())));
+        ExpressionTree shown = javac.cast(
+                TypeKind.LONG, number(number, Width.named(value.get("type").text())));
         for (Element reference : measured) {
             shown = javac.conditional(isNull(reference), javac.literal(-1L), shown);
         }
@@ -147,7 +148,8 @@ final class CheckBuilder {
                     case "mul" -> arithmetic("MUL", number, width);
                     case "div" -> division("DIV", number, width);
                     case "rem" -> division("MOD", number, width);
-                    case "wrap" -> number(number.get(2), Width.named(number.get(1).text()));
+                    case "wrap" -> number(
+                            number.get(2), Width.named(number.get(1).text()));
                     case "entry" -> entryValue(number.get(1), width);
                     default -> throw new Unspliceable("unknown operation " + operation);
                 };

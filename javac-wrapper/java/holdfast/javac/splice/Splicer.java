@@ -149,7 +149,9 @@ public final class Splicer {
     private boolean canPrecede(Tree loop) {
         boolean hasEffects =
                 loop instanceof EnhancedForLoopTree each && each.getExpression().getKind() != Tree.Kind.IDENTIFIER;
-        return captured.size() <= 1 && !hasEffects && !Room.of(conditionOf(loop)).hasNumberedParts();
+        return captured.size() <= 1
+                && !hasEffects
+                && !Room.of(conditionOf(loop)).hasNumberedParts();
     }
 
     private void applyToLoop(Tree loop, Pending waiting) {

@@ -9,7 +9,7 @@ import java.io.InputStream;
 
 /** Makes the copy of {@code support.Checks} that goes beside a checked class, by renaming its constant pool. */
 public final class SupportClass {
-    /** Added to the checked class's name. Test runners and build tools take a name with '$' for a part of that class. */
+    /** Added to the checked class's name. Build tools take a name with '$' for a part of that class. */
     public static final String SUFFIX = "$$Holdfast";
 
     private static final String TEMPLATE = "holdfast/javac/support/Checks";

@@ -1,0 +1,10 @@
+if(NOT TARGET holdfast-javac-plugin)
+  return()
+endif()
+
+foreach(suite prove annotate unchanged checks faults maven gradle)
+  holdfast_script_test(java-${suite} ${suite}.sh)
+endforeach()
+holdfast_script_test(java-unchanged-on-newest-jdk unchanged.sh)
+set_tests_properties(java-unchanged-on-newest-jdk PROPERTIES ENVIRONMENT TEST_JDK=newest)
+set_tests_properties(java-unchanged-on-newest-jdk java-gradle PROPERTIES SKIP_RETURN_CODE 77)

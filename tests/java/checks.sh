@@ -1,0 +1,120 @@
+#!/usr/bin/env bash
+# What a check does when it fails, which plans are refused, and what a second compilation has to do again.
+# shellcheck disable=SC2016 # The scripts that these tests write expand their own variables.
+# shellcheck source=tests/java/support.sh
+source "$(dirname "$0")/support.sh"
+
+write_overrun() {
+    cat >Overrun.java <<'END'
+public class Overrun {
+    static void clear(int[] cells, int n) {
+        for (int i = 0; i < n; i++) {
+            cells[i] = 0;
+        }
+    }
+
+    public static void main(String[] arguments) {
+        for (int round = 0; round < 2; round++) {
+            try {
+                clear(new int[3], 4);
+            } catch (IndexOutOfBoundsException | AssertionError thrown) {
+                System.out.println(thrown + " at " + thrown.getStackTrace()[0]);
+            }
+        }
+    }
+}
+END
+}
+
+failure='holdfast: Overrun.java:3: clear: necessary check failed: .*\(.*n = 4.*\)'
+
+test_necessary_checks_come_only_on_request() {
+    write_overrun
+    same_as_javac Overrun.java
+    runs_the_same Overrun -ea
+}
+
+test_a_failure_obeys_ea_and_on_fail() {
+    write_overrun
+    HOLDFAST_CHECKS=necessary same_as_javac Overrun.java
+    runs_the_same Overrun
+    runs_the_same Overrun -ea -da:Overrun
+    expect 0 java -ea:Overrun -cp checked Overrun
+    has out "^java.lang.AssertionError: $failure at Overrun.clear\(Overrun.java:3\)"
+
+    HOLDFAST_ON_FAIL=log expect 0 java -ea -cp checked Overrun
+    says "necessary check failed"
+    has out 'ArrayIndexOutOfBoundsException'
+
+    HOLDFAST_CHECKS=necessary HOLDFAST_ON_FAIL=trap holdfast-javac "${quick[@]}" -d checked Overrun.java
+    expect 132 java -ea -cp checked Overrun
+    has err "^$failure"
+}
+
+# with_plan CONDITION...: compiles Count.java with an engine that asks for each condition at its loop's head. In its IR,
+# the variables are values, values.length, found and i.
+with_plan() {
+    write_count
+    install_into copy
+    printf '%s\n' "$@" >conditions
+    cat >plan.jq <<'END'
+(.functions[0].blocks | map(.code == []) | index(true)) as $head |
+{format: "holdfast-plan", version: 1, checks: [$conditions[] |
+    {function: 0, grade: "baseline", line: 4, text: tojson, where: "here", head: $head, points: [[$head]], expr: .,
+     values: [{name: "found", type: "i32", expr: ["var", 2]}, {name: "values", type: "u64", expr: ["var", 0]}]}]}
+END
+    script copy/lib/holdfast/holdfast-engine "jq --slurpfile conditions $PWD/conditions -f $PWD/plan.jq"
+    expect 0 copy/bin/holdfast-javac "${quick[@]}" -d checked Count.java
+    is_empty err
+    expect 0 java -ea -cp checked Count
+    equal "$(cat out)" 3
+}
+
+test_every_width_computes_as_the_plan_says() {
+    local minus_one='["sub", ["var", 3], ["add", ["var", 3], ["const", "1"]]]'
+    with_plan "[\"lt\", \"u64\", [\"var\", 1], $minus_one]" \
+        "[\"lt\", \"u32\", [\"var\", 1], $minus_one]" \
+        "[\"lt\", \"i64\", $minus_one, [\"var\", 1]]" \
+        "[\"eq\", \"i64\", [\"wrap\", \"u8\", $minus_one], [\"const\", \"255\"]]" \
+        '["eq", "i32", ["wrap", "i16", ["mul", ["var", 1], ["const", "8192"]]], ["const", "-32768"]]' \
+        "[\"eq\", \"i32\", [\"rem\", $minus_one, \"2\"], [\"const\", \"-1\"]]" \
+        '["and", ["ne", "u64", ["var", 0], ["const", "0"]], ["eq", "i32", ["entry", ["var", 3]], ["const", "0"]]]' \
+        '["le", "i32", ["div", ["var", 2], "2"], ["entry", ["var", 2]]]'
+    says 'here: baseline check failed: \["le".* \(found = 2, values = an object\)'
+}
+
+test_unsafe_checks_are_dropped() {
+    with_plan '["eq", "i32", ["var", 4], ["const", "9"]]' \
+        '["eq", "i32", ["var", 999], ["const", "9"]]' \
+        '["lt", "u64", ["var", 0], ["const", "0"]]' \
+        '["eq", "i32", ["div", ["var", 2], "0"], ["const", "9"]]' \
+        '["eq", "i128", ["var", 2], ["const", "9"]]'
+    is_empty err
+    equal "$(ls checked)" Count.class
+}
+
+test_an_edit_analyses_only_its_method() {
+    write_count
+    write_overrun
+    holdfast-javac "${quick[@]}" -d cold Count.java Overrun.java
+    equal "$(counter misses)" 3
+
+    sed -i '1i // A comment moves every line.' Count.java
+    sed -i 's/round < 2/round < 5/' Overrun.java
+    holdfast-javac "${quick[@]}" -d edited Count.java Overrun.java
+    equal "$(counter misses) $(counter hits)" '4 2'
+
+    holdfast-javac "${quick[@]}" -d warm Count.java Overrun.java
+    equal "$(counter misses)" 4
+    diff -r edited warm
+}
+
+test_settings_leave_code_alone() {
+    write_count
+    write_overrun
+    printf '%s\n' 'exclude-files = Count.java' 'exclude-functions = clear, main' >holdfast.conf
+    same_as_javac Count.java Overrun.java
+    diff -r plain checked
+}
+
+run_tests "$@"

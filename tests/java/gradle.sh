@@ -1,0 +1,75 @@
+#!/usr/bin/env bash
+# The real Gradle on the examples: checks, tests, incremental builds, the build cache, and a broken Holdfast.
+# shellcheck source=tests/java/support.sh
+source "$(dirname "$0")/support.sh"
+
+PATH=$repository/build/gradle/bin:$PATH
+if [[ ! $(gradle --version 2>/dev/null) =~ Gradle\ ([89]|[1-9][0-9])\. ]]; then
+    echo "skipped: there is no Gradle 8 or later; scripts/setup test installs one where micromamba is at hand"
+    exit 77
+fi
+
+# A home of its own, so that --stop ends only the daemon that these tests started.
+export GRADLE_USER_HOME=$build/gradle-home
+mkdir -p "$GRADLE_USER_HOME"
+echo 'org.gradle.jvmargs=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC' >"$GRADLE_USER_HOME/gradle.properties"
+rm -rf "$GRADLE_USER_HOME"/caches/build-cache-*
+trap 'gradle --quiet --stop' EXIT
+
+with_holdfast() {
+    expect "$1" gradle --console=plain --warning-mode=fail -I "$(holdfast gradle-init)" "${@:2}"
+}
+
+classes=build/classes/java/main/example
+
+test_groovy() {
+    cp -r "$repository/examples/gradle-groovy/." .
+    write_count
+    { echo 'package example;' && cat Count.java; } >src/main/java/example/Count.java
+    with_holdfast 0 --build-cache test
+    has out '^holdfast: :compileJava: [1-9][0-9]* checks in 2 of 2 loops'
+    has build/test-results/test/TEST-example.SearchTest.xml 'tests="2" skipped="0" failures="0"'
+
+    with_holdfast 0 --build-cache compileJava
+    has out ':compileJava UP-TO-DATE'
+    with_holdfast 0 --build-cache clean compileJava
+    has out ':compileJava FROM-CACHE'
+
+    sed -i 's/values\[i\] > 0/values[i] > 1/' src/main/java/example/Count.java
+    with_holdfast 0 compileJava
+    has out 'in 1 of 1 loop$'
+    [[ -f $classes/Search\$\$Holdfast.class ]] || fail "an incremental build lost a support class"
+
+    rm src/main/java/example/Count.java
+    with_holdfast 0 compileJava
+    equal "$(find $classes -name 'Count*')" ""
+
+    HOLDFAST_SOLVER=/absent/cvc5 HOLDFAST_CACHE_DIR=$PWD/empty with_holdfast 0 compileJava
+    equal "$(cat out err | grep -c holdfast:)" 1
+    has err '^holdfast: :compileJava: warning: .*cvc5'
+
+    install_into copy
+    echo rubbish >copy/lib/holdfast/holdfast-javac.jar
+    PATH=$PWD/copy/bin:$PATH with_holdfast 0 compileJava
+    has out '^holdfast: :compileJava: warning: .*incomplete'
+
+    with_holdfast 0 compileJava
+    expect 0 gradle jar
+    jar tf build/libs/search.jar >out
+    lacks out Holdfast
+}
+
+test_kotlin_with_a_toolchain_and_the_configuration_cache() {
+    cp -r "$repository/examples/gradle-kotlin/." .
+    local newest version
+    newest=$(printf '%s\n' "$JAVA_HOME" /usr/lib/jvm/* | while read -r home; do
+        [[ ! -x $home/bin/javac ]] || echo "$(jdk_version "$home") $home"
+    done | sort -n | tail -1)
+    version=${newest%% *}
+    with_holdfast 0 --configuration-cache "-Pjdk=$version" test
+    has out '^holdfast: :compileJava: [1-9][0-9]* checks? in 1 of 1 loop$'
+    "${newest#* }/bin/javap" -v $classes/Palindrome.class >out
+    has out "major version: $((version + 44))"
+}
+
+run_tests "$@"

@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# The real Maven on the example, and what doctor says when Maven skips the wrapper.
+# shellcheck source=tests/java/support.sh
+source "$(dirname "$0")/support.sh"
+
+export MAVEN_OPTS='-XX:TieredStopAtLevel=1 -XX:+UseSerialGC'
+flags=(-Dmaven.compiler.fork=true -Dmaven.compiler.executable=holdfast-javac)
+
+test_the_example() {
+    cp -r "$repository/examples/maven/." .
+    expect 0 mvn -B "${flags[@]}" test
+    has out 'holdfast: [1-9][0-9]* checks? in 1 of 1 loop$'
+    has out 'Tests run: 2, Failures: 0, Errors: 0'
+    expect 0 holdfast doctor
+    has out '^ok +maven +1 of the compiled classes'
+
+    rm -r target
+    HOLDFAST_SOLVER=/absent/cvc5 expect 0 mvn -B -Pholdfast compile
+    equal "$(grep -c holdfast: out)" 1
+    has out '^\[WARNING\] .*holdfast: .*cvc5'
+    expect 2 holdfast doctor
+    has out '^FAILED +maven .*mvn clean'
+
+    sed -i 's/return w;/return missing;/' src/main/java/example/Text.java
+    expect 1 mvn -B -Pholdfast compile
+    has out '^\[ERROR\] .*Text.java:\[15,1[56]\] .*cannot find symbol'
+}
+
+test_the_oldest_compiler_plugin_shows_the_warning() {
+    cp -r "$repository/examples/maven/." .
+    sed -i 's/3\.14\.0/3.1/' pom.xml
+    install_into copy
+    echo rubbish >copy/lib/holdfast/holdfast-javac.jar
+    PATH=$PWD/copy/bin:$PATH expect 0 mvn -B "${flags[@]}" -Dmaven.compiler.source=8 -Dmaven.compiler.target=8 compile
+    has out '^\[WARNING\] .*holdfast: .*compiled without checks'
+}
+
+test_doctor_finds_fork_false() {
+    cp -r "$repository/examples/maven/." .
+    sed -i 's|<version>3.14.0</version>|&<configuration><!-- <fork>false</fork> --></configuration>|' pom.xml
+    expect 0 holdfast doctor
+    sed -i 's|<!-- \(<fork>false</fork>\) -->|\1|' pom.xml
+    expect 2 holdfast doctor
+    has out '^FAILED +maven +pom.xml sets <fork>false</fork>'
+}
+
+run_tests "$@"

@@ -1,0 +1,99 @@
+#!/usr/bin/env bash
+# holdfast prove on Java: nothing false is proved, and what is true or false for plain reasons gets its verdict.
+# shellcheck source=tests/java/support.sh
+source "$(dirname "$0")/support.sh"
+
+names_where() {
+    jq -r ".functions[] | select(any(.obligations[]?; .kind == \"assert\" and ($1))) | .name" out | sort
+}
+
+test_no_false_assert_is_proved() {
+    cp "$programs/FalseAsserts.java" .
+    javac "${quick[@]}" -d plain FalseAsserts.java
+    java -ea -Xint -cp plain FalseAsserts | sort >failing
+    equal "$(wc -l <failing)" "$(grep -c '^ *assert ' FalseAsserts.java)"
+
+    expect 1 holdfast prove --json --effort quick FalseAsserts.java
+    names_where '.verdict != "proved"' | diff failing -
+    json '[.functions[].obligations[]? | select(.kind == "assert" and .verdict == "refuted")] | length >= 20'
+
+    # The second look may vouch only for those that fail by a race or by reflection.
+    equal "$(names_where '.holds_if' | grep -cvE 'Race$|ByReflection$')" 0
+}
+
+test_true_asserts_are_proved() {
+    cp "$programs/TrueAsserts.java" .
+    expect 0 holdfast prove --json TrueAsserts.java
+    json '[.functions[].obligations[]?.verdict] | unique == ["proved"]'
+    json '[.functions[].obligations[]?.kind] | unique == ["assert", "divisor", "index"]'
+}
+
+test_the_overflow_in_binary_search_is_found() {
+    cp "$repository/examples/gradle-groovy/src/main/java/example/Search.java" .
+    expect 0 holdfast prove --json --checks overflow Search.java
+    json '[.functions[].obligations[]?.verdict] | unique == ["proved"]'
+
+    sed -i 's|(low + high) >>> 1|(low + high) / 2|' Search.java
+    expect 0 holdfast prove --json --checks overflow Search.java
+    json 'any(.functions[].obligations[]?; .line == 12 and .kind == "overflow" and .verdict == "refuted" and
+              .inputs["sorted.length"] > 1073741823)'
+}
+
+test_refutations_have_inputs_and_respect_guards() {
+    cat >Bugs.java <<'END'
+class Bugs {
+    static char last(String text) {
+        return text.charAt(text.length() - 1);
+    }
+
+    static int guarded(int n) {
+        java.util.Objects.checkFromToIndex(1, n, 10);
+        assert n > 0;
+        return 10 / n;
+    }
+}
+END
+    expect 1 holdfast prove --json Bugs.java
+    json '.functions[] | select(.name == "last") | .obligations[0] | .verdict == "refuted" and .inputs["text.length()"] == 0'
+    json '.verdict == "unknown"'
+}
+
+test_a_proof_about_fields_names_its_assumption() {
+    cat >Stack.java <<'END'
+class Stack {
+    private int[] items;
+    private int size;
+
+    void push(int item) {
+        if (size >= 0 && size < items.length) {
+            items[size++] = item;
+            assert size <= items.length;
+        }
+    }
+}
+END
+    expect 1 holdfast prove Stack.java
+    has out 'assert unknown \(it holds if no other thread'
+    expect 0 holdfast prove --json --unshared-heap Stack.java
+    json '.verdict == "proved" and (.assumes | test("no other thread"))'
+}
+
+test_neighbours_are_found_and_errors_explained() {
+    mkdir -p src/shop
+    echo 'package shop; class Limits { static final int MOST = 5; void f() { assert false; } }' >src/shop/Limits.java
+    echo 'package shop; class Cart { void f() { assert Limits.MOST > 4; } }' >src/shop/Cart.java
+    expect 0 holdfast prove src/shop/Cart.java
+    has out 'verdict: proved'
+    equal "$(find . -name '*.class')" ""
+
+    echo 'class Broken { int f() { return missing; } }' >Broken.java
+    expect 2 holdfast prove Broken.java
+    has err 'cannot find symbol'
+    has err '^holdfast: Broken.java does not compile'
+}
+
+test_random_programs() {
+    "$repository/tests/java/random_programs.py"
+}
+
+run_tests "$@"

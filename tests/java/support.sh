@@ -1,0 +1,77 @@
+# shellcheck shell=bash
+# Support for the Java tests, on top of tests/support/shell.sh.
+# shellcheck source=tests/support/shell.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../support/shell.sh"
+
+unset JAVA_TOOL_OPTIONS JDK_JAVAC_OPTIONS CLASSPATH MAVEN_PROJECTBASEDIR MAVEN_CMD_LINE_ARGS
+# shellcheck disable=SC2034 # for the scripts
+programs=$repository/tests/java/programs
+
+# Every JVM here is short-lived, and this halves its start-up.
+quick=(-J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC)
+
+jdk_version() {
+    sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$1/release"
+}
+
+default_jdk() {
+    dirname "$(dirname "$(realpath "$(command -v javac)")")"
+}
+
+# The default JDK, or with TEST_JDK=newest the newest that is installed.
+choose_jdk() {
+    local candidate
+    JAVA_HOME=$(default_jdk)
+    for candidate in /usr/lib/jvm/*; do
+        [[ ${TEST_JDK:-} == newest && -x $candidate/bin/javac ]] || continue
+        (($(jdk_version "$candidate") <= $(jdk_version "$JAVA_HOME"))) || JAVA_HOME=$candidate
+    done
+    if [[ ${TEST_JDK:-} == newest && $JAVA_HOME == "$(default_jdk)" ]]; then
+        echo "skipped: only one JDK is installed"
+        exit 77
+    fi
+    export JAVA_HOME PATH=$JAVA_HOME/bin:$PATH
+}
+choose_jdk
+
+# same_as_javac ARGUMENT...: compiles into plain/ and checked/, with the same status and the same output.
+same_as_javac() {
+    local plain_status=0
+    mkdir -p plain checked
+    javac "${quick[@]}" -d plain "$@" >plain.out 2>plain.err || plain_status=$?
+    expect "$plain_status" holdfast-javac "${quick[@]}" -d checked "$@"
+    diff plain.out out
+    diff plain.err err
+}
+
+# has_checks CLASS_PATH: a class of checked/, named without ".class", got checks.
+has_checks() {
+    [[ -f checked/$1\$\$Holdfast.class ]] || fail "$1 got no checks"
+}
+
+# runs_the_same CLASS [JVM OPTION]...
+runs_the_same() {
+    java "${@:2}" -cp plain "$1" >plain.out 2>plain.err
+    expect 0 java "${@:2}" -cp checked "$1"
+    diff plain.out out
+    diff plain.err err
+}
+
+# Writes Count.java, whose loop has a relational invariant, and which prints 3.
+write_count() {
+    cat >Count.java <<'END'
+public class Count {
+    static int count(int[] values) {
+        int found = 0;
+        for (int i = 0; i < values.length; i++) {
+            found += values[i] > 0 ? 1 : 0;
+        }
+        return found;
+    }
+
+    public static void main(String[] arguments) {
+        System.out.println(count(new int[] {1, 0, 2, 3}));
+    }
+}
+END
+}

@@ -1,0 +1,168 @@
+#!/usr/bin/env bash
+# holdfast-javac is javac in all but the checks: the same options, diagnostics, behaviour and reflection.
+# shellcheck source=tests/java/support.sh
+source "$(dirname "$0")/support.sh"
+
+test_awkward_programs() {
+    cp "$programs"/{Awkward,Describe}.java .
+    write_count
+    sed -i 's/class Count/& implements java.io.Serializable/' Count.java
+    same_as_javac -Xlint:all Awkward.java Describe.java Count.java
+    has_checks Awkward
+    has_checks Deep
+    has_checks Count
+    runs_the_same Awkward -ea
+    runs_the_same Awkward -da
+    has out 'null local: java.lang.NullPointerException.*<local.>.*Awkward.java:[0-9]+'
+
+    diff <(java -cp plain Describe Awkward Count "Awkward\$1") <(java -cp checked Describe Awkward Count "Awkward\$1")
+    diff <(lines_of plain) <(lines_of checked)
+}
+
+# The line of each instruction that can throw or call, but for those that checks use too.
+lines_of() {
+    javap -p -l -c "$1/Awkward.class" | awk '
+        /Code:/ { count = 0; split("", lines) }
+        /^ +[0-9]+: (invoke|.aload|.astore|[il]div|athrow|getfield|checkcast)/ && !/Holdfast|lastore/ {
+            offsets[count++] = $1 + 0
+        }
+        /^ +line / { lines[$3] = $2 }
+        /^$/ {
+            for (i = 0; i < count; i++) {
+                for (offset = offsets[i]; !(offset in lines); offset--);
+                print lines[offset]
+            }
+            count = 0
+        }' | sort -n
+}
+
+test_a_class_runs_without_its_support_class() {
+    write_count
+    same_as_javac Count.java
+    rm "checked/Count\$\$Holdfast.class"
+    runs_the_same Count -ea
+}
+
+test_the_newest_syntax() {
+    (($(jdk_version "$JAVA_HOME") >= 25)) || return 0
+    cp "$programs/Modern.java" .
+    HOLDFAST_RECORD=$PWD/records same_as_javac Modern.java
+    has_checks Modern
+    runs_the_same Modern -ea
+    expect 0 holdfast report --format json records
+    json 'all(.functions[]; .skipped == null)'
+}
+
+test_errors_come_once() {
+    write_count
+    echo 'class Later { int f() { for (;;) { return missing; } } }' >Later.java
+    same_as_javac Count.java Later.java
+    equal "$(grep -c 'cannot find symbol' err)" 1
+    echo 'class Later { int f( }' >Later.java
+    same_as_javac Later.java
+}
+
+test_bad_and_bare_command_lines() {
+    same_as_javac --no-such-option
+    same_as_javac Absent.java
+    same_as_javac -version
+    expect 2 holdfast-javac
+    has out '^Usage: javac'
+}
+
+test_warnings_as_errors() {
+    write_count
+    same_as_javac -Xlint:all -Werror -Xdoclint:all,-missing Count.java
+    has_checks Count
+    sed -i 's/int found = 0;/int found = (int) 0;/' Count.java
+    same_as_javac -Xlint:all -Werror Count.java
+    has err 'redundant cast'
+}
+
+test_encodings_escapes_and_spaces() {
+    mkdir 'my sources'
+    printf '%s\r\n' 'class Odd {' '    public static void main(String[] a) {' \
+        $'        int z\xe4hler = 0; // \\u000a int n = "\xe9t\xe9".length();' \
+        $'        \\u0077hile (z\xe4hler < n) z\xe4hler\\u002b+;' \
+        $'        System.out.println(z\xe4hler + " " + new Error().getStackTrace()[0]);' '    }' '}' >'my sources/Odd.java'
+    printf '%s\n' '-encoding ISO-8859-1' '"my sources/Odd.java"' >'arguments file'
+    same_as_javac -J-Xss2m '@arguments file'
+    has_checks Odd
+    runs_the_same Odd -ea
+    has out '^3 Odd.main\(Odd.java:5\)'
+}
+
+test_release_8() {
+    write_count
+    same_as_javac --release 8 Count.java
+    has_checks Count
+    runs_the_same Count -ea
+    javap -v checked/*.class >out
+    lacks out 'major version: (5[3-9]|[6-9])'
+}
+
+test_modules() {
+    mkdir -p src/{app/app,counting/counting}
+    write_count
+    { echo 'package counting;' && cat Count.java; } >src/counting/counting/Count.java
+    echo 'module counting { exports counting; }' >src/counting/module-info.java
+    echo 'module app { requires counting; }' >src/app/module-info.java
+    echo 'package app; class Main { public static void main(String[] a) { counting.Count.main(a); } }' >src/app/app/Main.java
+    same_as_javac --module-source-path src --module app,counting
+    has_checks counting/counting/Count
+    expect 0 java -ea --module-path checked --module app/app.Main
+    equal "$(cat out)" 3
+}
+
+test_processors_on_the_class_path() {
+    javac "${quick[@]}" -d processor "$programs/Stamp.java"
+    mkdir -p processor/META-INF/services
+    echo Stamp >processor/META-INF/services/javax.annotation.processing.Processor
+    echo 'class User { public static void main(String[] a) { System.out.println(Made.f(3)); } }' >User.java
+    local flags=(-cp processor)
+    (($(jdk_version "$JAVA_HOME") < 21)) || flags+=(-proc:full)
+    same_as_javac "${flags[@]}" User.java
+    has err 'saw \[Made\]'
+    has_checks Made
+    runs_the_same User -ea
+}
+
+test_lombok() {
+    mvn -B -q dependency:copy -Dartifact=org.projectlombok:lombok:1.18.42 -DoutputDirectory=.
+    echo 'lombok.accessors.fluent = true' >lombok.config
+    cat >Bag.java <<'END'
+@lombok.Value
+public class Bag {
+    int[] items;
+
+    @lombok.SneakyThrows
+    int firstZero() {
+        lombok.val own = items();
+        int i = 0;
+        while (i < own.length && own[i] != 0) {
+            i++;
+        }
+        return i;
+    }
+
+    public static void main(String[] arguments) {
+        System.out.println(new Bag(new int[] {4, 0}).firstZero());
+    }
+}
+END
+    same_as_javac -cp lombok-1.18.42.jar -processorpath lombok-1.18.42.jar Bag.java
+    has_checks Bag
+    runs_the_same Bag -ea
+}
+
+test_a_method_near_the_size_limit() {
+    {
+        echo 'class Big { static int f(int n) { int i = 0; while (i < n) i++;'
+        printf 'i += n;%.0s\n' {1..16379}
+        echo 'return i; } }'
+    } >Big.java
+    same_as_javac Big.java
+    cmp plain/Big.class checked/Big.class
+}
+
+run_tests "$@"
