@@ -49,6 +49,8 @@ static void dump_variable(FILE *out, const Variable *variable) {
         fprintf(out, " rank %d", variable->rank);
     if (variable->base != NONE)
         fprintf(out, " base v%d", variable->base);
+    if (variable->address != NONE)
+        fprintf(out, " address v%d", variable->address);
     if (variable->scope_first != NONE)
         fprintf(out, " scope %d-%d", variable->scope_first, variable->scope_last);
     if (variable->frame != 0)
@@ -57,6 +59,7 @@ static void dump_variable(FILE *out, const Variable *variable) {
     dump_flag(out, variable->hidden, "hidden");
     dump_flag(out, variable->automatic, "automatic");
     dump_flag(out, variable->stable, "stable");
+    dump_flag(out, variable->approximate, "approximate");
     dump_flag(out, !variable->name, "unnamed");
 }
 
@@ -74,6 +77,8 @@ static void dump_statement(FILE *out, const Statement *statement) {
     dump_flag(out, statement->barrier, "barrier");
     dump_flag(out, statement->returns, "returns");
     dump_flag(out, statement->has_body, "has-body");
+    dump_flag(out, statement->is_foreign, "foreign");
+    dump_flag(out, statement->op == OP_CALL && !statement->callee, "nameless");
     dump_flag(out, statement->synthetic, "synthetic");
     dump_flag(out, statement->silent, "silent");
 }

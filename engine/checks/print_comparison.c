@@ -187,7 +187,6 @@ static void write_sides(const Arrangement *arrangement, const char **left, const
         else
             *right = append(*right, item, -item->coefficient);
     }
-    *left = **left ? *left : "0";
     if (is_conserved)
         *right = arena_format("\\entry(%s)", *left);
 }
