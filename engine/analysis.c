@@ -11,8 +11,8 @@ static const Learner CHEAP_LEARNERS[] = {
 };
 
 static const Learner TRACE_LEARNERS[] = {
-    {"equalities", learn_equalities}, {"goals", learn_goals}, {"guards", learn_guards},
-    {"reserve", learn_from_reserve},  {NULL, NULL},
+    {"equalities", learn_equalities}, {"congruences", learn_residues}, {"goals", learn_goals},
+    {"guards", learn_guards},         {"reserve", learn_from_reserve}, {NULL, NULL},
 };
 
 static const Learner POLYNOMIAL_LEARNERS[] = {
@@ -20,7 +20,7 @@ static const Learner POLYNOMIAL_LEARNERS[] = {
     {"reserve", learn_from_reserve},    {NULL, NULL},
 };
 
-static const Learner ARRAY_LEARNERS[] = {{"arrays", learn_arrays}, {NULL, NULL}};
+static const Learner ARRAY_LEARNERS[] = {{"arrays", learn_arrays}, {"goals", learn_goals}, {NULL, NULL}};
 static const Learner RESERVE_LEARNERS[] = {{"reserve", learn_from_reserve}, {NULL, NULL}};
 
 bool analysis_uses(const Analysis *analysis, const char *part) {
@@ -69,6 +69,16 @@ static bool multiplies_variables(const Function *function) {
     return false;
 }
 
+static bool reads_arrays(const Function *function) {
+    EACH(block, function->blocks) {
+        EACH(statement, block->code) {
+            if (statement->op == OP_LOAD)
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Each step is taken only while an obligation is open. */
 static void go_deeper(Analysis *analysis) {
     if (is_worth_going_on(analysis))
@@ -82,14 +92,14 @@ static void go_deeper(Analysis *analysis) {
     bool is_nonlinear = multiplies_variables(analysis->function);
     if (is_nonlinear)
         learn_and_decide(analysis, POLYNOMIAL_LEARNERS);
-    for (int attempt = 0; attempt < ARRAY_ATTEMPTS; attempt++)
+    for (int attempt = 0; attempt < ARRAY_ATTEMPTS && reads_arrays(analysis->function); attempt++)
         learn_and_decide(analysis, ARRAY_LEARNERS);
     for (int level = 0; level < ICE_LEVELS && is_worth_going_on(analysis); level++) {
         if (ice_incremental(analysis, level) > 0) {
             obligations_decide(analysis);
             learn_and_decide(analysis, RESERVE_LEARNERS);
         }
-        if (level == ICE_LEVELS - 2 && !is_nonlinear)
+        if (level == 0 && !is_nonlinear)
             learn_and_decide(analysis, POLYNOMIAL_LEARNERS);
         if (is_worth_going_on(analysis))
             obligations_search_short_runs(analysis, 2 << 2 * level, true);

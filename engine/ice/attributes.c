@@ -68,10 +68,13 @@ static void add(Chooser *chooser, Term x, int cost) {
     if (!attribute) {
         PUSH(chooser->attributes, ((Attribute){.term = form, .cost = cost}));
         attribute = &chooser->attributes.at[chooser->attributes.count - 1];
-        add_extremes(chooser->examples, attribute);
+        if (cost == COST_VARIABLE || cost == COST_PAIR)
+            add_extremes(chooser->examples, attribute);
     }
     attribute->is_from_program |= cost == COST_PROGRAM;
     add_around(&attribute->thresholds, -sum_constant(x));
+    if (cost <= COST_VARIABLE)
+        add_number(&attribute->equalities, -sum_constant(x));
     for (int i = 0; (cost == COST_VARIABLE || cost == COST_PAIR) && i < chooser->constants.count; i++) {
         add_around(&attribute->thresholds, chooser->constants.at[i]);
         if (cost == COST_PAIR)
@@ -147,6 +150,17 @@ static void add_path_relations(Chooser *chooser, Term x, Term y, Term step_x, Te
     }
 }
 
+/* A value that is tested against zero and then stepped stays within a step of zero. */
+static void add_step_bounds(Chooser *chooser, Term symbol, Term next, int depth) {
+    TermList choices = term_size(next) < 120 ? term_collect(next, TERM_ITE) : (TermList){0};
+    for (int holds = 0; choices.count > 0 && depth > 0 && holds < 2; holds++)
+        add_step_bounds(chooser, symbol, term_replace(next, choices.at[choices.count - 1]->parts[0], term_truth(holds)),
+                        depth - 1);
+    Term step = term_subtract(next, symbol);
+    if (choices.count == 0 && !term_is_constant(step) && !term_contains(step, symbol) && term_size(step) < 8)
+        add(chooser, term_subtract(symbol, step), COST_RELATION);
+}
+
 static void add_combinations(Chooser *chooser, int level) {
     TermList active = chooser->examples->active;
     const LoopFacts *facts = &chooser->analysis->loops[chooser->loop];
@@ -182,6 +196,8 @@ AttributeList attributes_choose(Analysis *analysis, int loop, int level) {
     TermList comparisons = program_comparisons(&chooser);
     EACH(comparison, comparisons)
         add(&chooser, (*comparison)->parts[0], COST_PROGRAM);
+    EACH(changing, analysis->loops[loop].changing)
+        add_step_bounds(&chooser, changing->symbol, term_without_wraps(changing->next), 3);
     EACH(symbol, chooser.examples->active)
         add(&chooser, *symbol, COST_VARIABLE);
     for (int i = 0; i < comparisons.count && i < MAX_PHASES && analysis_uses(analysis, "phases"); i++)

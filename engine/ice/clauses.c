@@ -67,8 +67,10 @@ static void list_literals(Synthesiser *synthesiser, Point negative) {
             add_literal(synthesiser, (Literal){a, AT_MOST, thresholds.at[below - 1], NULL});
         if (below + is_threshold < thresholds.count)
             add_literal(synthesiser, (Literal){a, AT_LEAST, thresholds.at[below + is_threshold], NULL});
-        if (is_threshold && (attribute->is_from_program || negative[a] == 0))
-            add_literal(synthesiser, (Literal){a, DIFFERS, negative[a], NULL});
+        EACH(tested, attribute->equalities) {
+            if (*tested == negative[a])
+                add_literal(synthesiser, (Literal){a, DIFFERS, negative[a], NULL});
+        }
     }
 }
 

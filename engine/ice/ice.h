@@ -19,6 +19,7 @@ void explain_open_obligations(Analysis *analysis);
 typedef struct {
     Term term;
     WideList thresholds; /* ascending */
+    WideList equalities; /* the values that the program tests it for */
     int cost;
     bool is_from_program;
 } Attribute;

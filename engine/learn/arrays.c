@@ -1,215 +1,200 @@
-/* Quantified facts about arrays. For each guess about one element it finds the largest ranges, or rectangles, over
- * which the examples bear it out: initialised, copied and bounded parts. Sorted and partitioned parts are found
- * likewise. */
+/* Quantified facts about arrays. For each claim about elements it finds the largest ranges, or pairs of ranges, over
+ * which the examples bear the claim out: initialised, copied, bounded, partitioned and sorted parts. Only elements of
+ * which the claim could have been false count as evidence. */
 #include "engine/learn/elements.h"
 
-enum { MAX_ROWS = 300, MAX_RANGES_PER_FACT = 4, MAX_PROPOSED = 70 };
+enum { MAX_ROWS = 200, MAX_REGIONS = 40, REGIONS_PER_CLAIM = 3, MAX_PROPOSED = 48, LEAST_EVIDENCE = 14, SCRAMBLES = 3 };
 
 typedef struct {
     Analysis *analysis;
     int loop;
     const Examples *examples;
     RowList rows;
+    int64_t *scrambled[SCRAMBLES]; /* other contents for a row's arrays */
     SpanList spans;
     int proposed;
 } Learning;
 
-/* A range, or a pair of them, over which a fact holds. */
+/* For each example and each first index, a mask of second indexes; just bit 0 for a claim about one index. */
+typedef uint32_t *Cells;
+
+typedef struct {
+    Term claim;
+    bool has_two;
+    Cells failures, evidence;
+} Survey;
+
 typedef struct {
     const Span *first, *second;
+    int weight;
 } Region;
 
 typedef LIST(Region) RegionList;
 
-static uint32_t mask_of(Wide low, Wide high) {
-    if (low >= high)
-        return 0;
-    uint32_t below = low < 0 ? 1U << WINDOW : 0; /* stands for every negative index */
-    low = wide_min(wide_max(low, 0), WINDOW);
-    high = wide_min(wide_max(high, 0), WINDOW);
-    return below | ((1U << (int)high) - (1U << (int)low));
+static uint32_t cells_in(Region region, const uint32_t *cells, int row, int index) {
+    uint32_t seconds = region.second ? region.second->masks[row] : 1;
+    return (region.first->masks[row] >> index & 1) ? cells[row * WINDOW + index] & seconds : 0;
 }
 
-static bool same_masks(const Learning *learning, const uint32_t *x, const uint32_t *y) {
-    return memcmp(x, y, sizeof *x * (size_t)learning->rows.count) == 0;
-}
-
-static void list_spans(Learning *learning) {
-    TermList boundaries = element_boundaries(learning->analysis, learning->loop);
-    int count = learning->rows.count;
-    Wide *values = NEW(Wide, boundaries.count * count);
-    for (int cell = 0; cell < boundaries.count * count; cell++)
-        examples_evaluate(learning->examples, learning->rows.at[cell % count], boundaries.at[cell / count], NULL,
-                          &values[cell]);
-    for (int pair = 0; pair < boundaries.count * boundaries.count; pair++) {
-        int low = pair % boundaries.count;
-        int high = pair / boundaries.count;
-        Span span = {boundaries.at[low], boundaries.at[high], NEW(uint32_t, count)};
-        uint32_t all = 0;
-        for (int r = 0; r < count; r++)
-            all |= span.masks[r] = mask_of(values[low * count + r], values[high * count + r]);
-        bool is_new = all != 0 && all >> WINDOW == 0;
-        EACH(known, learning->spans)
-            is_new = is_new && !same_masks(learning, known->masks, span.masks);
-        if (is_new)
-            PUSH(learning->spans, span);
+static bool contains(const Learning *learning, const Survey *survey, Region outer, Region inner) {
+    for (int r = 0; outer.weight >= inner.weight && r < learning->rows.count; r++) {
+        for (uint32_t rest = inner.first->masks[r]; rest != 0; rest &= rest - 1) {
+            int index = __builtin_ctz(rest);
+            if (cells_in(inner, survey->evidence, r, index) & ~cells_in(outer, survey->evidence, r, index))
+                return false;
+        }
     }
+    return outer.weight >= inner.weight;
 }
 
 static Term inside(const Span *span, Term index) {
     return term_and(term_le(span->low, index), term_lt(index, span->high));
 }
 
-static bool contains(const Learning *learning, Region outer, Region inner) {
-    for (int r = 0; r < learning->rows.count; r++) {
-        bool is_empty = inner.first->masks[r] == 0 || (inner.second && inner.second->masks[r] == 0);
-        if (!is_empty && ((inner.first->masks[r] & ~outer.first->masks[r]) ||
-                          (inner.second && (inner.second->masks[r] & ~outer.second->masks[r]))))
-            return false;
-    }
-    return true;
+static Term lemma_for(const Survey *survey, Region region) {
+    Term p = term_bound(0);
+    Term q = term_bound(1);
+    Term range = region.second ? term_and(inside(region.first, p), inside(region.second, q)) : inside(region.first, p);
+    return term_implies(range, survey->claim);
 }
 
-static Term lemma_for(Region region, Term claim) {
-    Term range = inside(region.first, term_bound(0));
-    if (region.second)
-        range = term_and(range, inside(region.second, term_bound(1)));
-    return term_implies(range, claim);
+static int cost_of(Region region) {
+    return term_size(region.first->low) + term_size(region.first->high) +
+           (region.second ? term_size(region.second->low) + term_size(region.second->high) : 0);
 }
 
 /* A region whose lemma has failed before is passed over, which lets the smaller ones inside it through. */
-static void offer(Learning *learning, RegionList *largest, Region region, Term claim) {
+static void offer(Learning *learning, const Survey *survey, RegionList *largest, Region region) {
+    for (int r = 0; r < learning->rows.count; r++) {
+        for (uint32_t rest = region.first->masks[r]; rest != 0; rest &= rest - 1)
+            region.weight += __builtin_popcount(cells_in(region, survey->evidence, r, __builtin_ctz(rest)));
+    }
+    if (region.weight < LEAST_EVIDENCE)
+        return;
     EACH(known, *largest) {
-        if (contains(learning, *known, region))
+        if (contains(learning, survey, *known, region) &&
+            (known->weight > region.weight || cost_of(*known) <= cost_of(region)))
             return;
     }
-    if (term_list_find(learning->analysis->loops[learning->loop].reserve, lemma_for(region, claim)) != NONE)
+    if (term_list_find(learning->analysis->loops[learning->loop].reserve, lemma_for(survey, region)) != NONE)
         return;
     int kept = 0;
     EACH(known, *largest) {
-        if (!contains(learning, region, *known))
+        if (!contains(learning, survey, region, *known))
             largest->at[kept++] = *known;
     }
     largest->count = kept;
-    PUSH(*largest, region);
+    if (kept < MAX_REGIONS)
+        PUSH(*largest, region);
 }
 
-static int weight_of(const Learning *learning, Region region) {
-    int weight = 0;
-    for (int r = 0; r < learning->rows.count; r++)
-        weight += __builtin_popcount(region.first->masks[r]) *
-                  (region.second ? __builtin_popcount(region.second->masks[r]) : 1);
-    return weight;
-}
-
+/* A fact that the loop cannot affect is carried past it anyway. */
 static bool concerns_loop(const Learning *learning, Term lemma) {
+    const Loop *loop = &learning->analysis->flow->loops.at[learning->loop];
+    bool changes = false;
+    bool is_used = false;
     TermList symbols = term_collect(lemma, TERM_SYMBOL);
     EACH(symbol, symbols) {
-        if ((*symbol)->role == ROLE_VARIABLE &&
-            bits_has(learning->analysis->flow->loops.at[learning->loop].written, (*symbol)->variable))
-            return true;
+        changes |= (*symbol)->role == ROLE_VARIABLE && bits_has(loop->written, (*symbol)->variable);
+        is_used |= (*symbol)->is_array && bits_has(loop->mentioned, (*symbol)->variable);
     }
-    return false;
+    return changes && is_used;
 }
 
-static void propose_heaviest(Learning *learning, RegionList regions, Term claim) {
-    for (int taken = 0; taken < MAX_RANGES_PER_FACT && regions.count > 0 && learning->proposed < MAX_PROPOSED;
-         taken++) {
+static void propose_heaviest(Learning *learning, const Survey *survey, RegionList regions) {
+    int limit = REGIONS_PER_CLAIM * (survey->has_two ? 2 : 1);
+    for (int taken = 0; taken < limit && regions.count > 0 && learning->proposed < MAX_PROPOSED; taken++) {
         Region *heaviest = &regions.at[0];
         EACH(region, regions)
-            heaviest = weight_of(learning, *region) > weight_of(learning, *heaviest) ? region : heaviest;
-        Term lemma = lemma_for(*heaviest, claim);
-        /* What holds of an element or two in a few examples is likely chance. */
-        if (concerns_loop(learning, lemma) && weight_of(learning, *heaviest) * 8 > learning->rows.count)
+            heaviest = region->weight > heaviest->weight ? region : heaviest;
+        Term lemma = lemma_for(survey, *heaviest);
+        if (concerns_loop(learning, lemma))
             learning->proposed += lemma_propose(learning->analysis, learning->loop, lemma);
         *heaviest = regions.at[--regions.count];
     }
 }
 
-/* For each example and each first index, the second indexes (or just bit 0) at which the claim is false. */
-static uint32_t *failures_of(const Learning *learning, Term claim, int firsts, int seconds) {
-    uint32_t *failures = NEW(uint32_t, learning->rows.count * WINDOW);
-    for (int r = 0; r < learning->rows.count; r++) {
-        for (int cell = 0; cell < firsts * seconds; cell++) {
-            int indexes[] = {cell / seconds, cell % seconds};
-            Wide holds;
-            bool is_known = examples_evaluate(learning->examples, learning->rows.at[r], claim, indexes, &holds);
-            if (is_known ? !holds : cell == 0)
-                failures[r * WINDOW + indexes[0]] |= 1U << indexes[1];
-        }
+static void survey_cell(const Learning *learning, Survey *survey, int r, const int indexes[2]) {
+    Row row = learning->rows.at[r];
+    uint32_t bit = 1U << indexes[1];
+    Wide holds;
+    if (!examples_evaluate(learning->examples, row, survey->claim, indexes, &holds))
+        return;
+    survey->failures[r * WINDOW + indexes[0]] |= holds ? 0 : bit;
+    for (int i = 0; holds && i < SCRAMBLES; i++) {
+        row.elements = learning->scrambled[i];
+        if (examples_evaluate(learning->examples, row, survey->claim, indexes, &holds) && !holds)
+            survey->evidence[r * WINDOW + indexes[0]] |= bit;
     }
-    return failures;
 }
 
-static void learn_claim(Learning *learning, Term claim, int size) {
-    bool has_two = term_contains(claim, term_bound(1));
-    uint32_t *failures = failures_of(learning, claim, size, has_two ? size : 1);
+static Survey survey_of(const Learning *learning, Term claim) {
+    int cell_count = learning->rows.count * WINDOW;
+    Survey survey = {claim, term_contains(claim, term_bound(1)), NEW(uint32_t, cell_count), NEW(uint32_t, cell_count)};
+    int size = term_collect(claim, TERM_SELECT).at[0]->count == 3 ? SQUARE : WINDOW;
+    for (int r = 0; r < learning->rows.count; r++) {
+        uint32_t used = 0;
+        EACH(span, learning->spans)
+            used |= span->masks[r];
+        for (int cell = 0; cell < size * (survey.has_two ? size : 1); cell++) {
+            int indexes[] = {cell % size, cell / size};
+            if ((used >> indexes[0] & 1) && (!survey.has_two || (used >> indexes[1] & 1)))
+                survey_cell(learning, &survey, r, indexes);
+        }
+    }
+    return survey;
+}
+
+static void learn_claim(Learning *learning, Term claim) {
+    Survey survey = survey_of(learning, claim);
     uint32_t *forbidden = NEW(uint32_t, learning->rows.count);
     RegionList largest = {0};
     EACH(first, learning->spans) {
         uint32_t any = 0;
-        for (int r = 0; r < learning->rows.count && (has_two || any == 0); r++) {
+        for (int r = 0; r < learning->rows.count && (survey.has_two || any == 0); r++) {
             forbidden[r] = 0;
             for (uint32_t rest = first->masks[r]; rest != 0; rest &= rest - 1)
-                forbidden[r] |= failures[r * WINDOW + __builtin_ctz(rest)];
+                forbidden[r] |= survey.failures[r * WINDOW + __builtin_ctz(rest)];
             any |= forbidden[r];
         }
-        if (!has_two && any == 0)
-            offer(learning, &largest, (Region){first, NULL}, claim);
-        for (int s = 0; has_two && s < learning->spans.count; s++) {
-            const Span *second = &learning->spans.at[s];
-            bool is_met = false;
+        if (!survey.has_two && any == 0)
+            offer(learning, &survey, &largest, (Region){first, NULL, 0});
+        for (int s = 0; survey.has_two && s < learning->spans.count; s++) {
             int r = 0;
-            for (; r < learning->rows.count && !(forbidden[r] & second->masks[r]); r++)
-                is_met |= first->masks[r] && second->masks[r];
-            if (r == learning->rows.count && is_met)
-                offer(learning, &largest, (Region){first, second}, claim);
+            while (r < learning->rows.count && !(forbidden[r] & learning->spans.at[s].masks[r]))
+                r++;
+            if (r == learning->rows.count)
+                offer(learning, &survey, &largest, (Region){first, &learning->spans.at[s], 0});
         }
     }
-    propose_heaviest(learning, largest, claim);
-}
-
-/* `a[p] <= a[p + 1]` is hard to use in a proof; `p < q ==> a[p] <= a[q]` is not, and it covers partitions too. */
-static Term as_order(Term predicate) {
-    Term side = term_inequality_side(predicate);
-    if (!side || sum_count(side) != 2 || sum_coefficient(side, 0) != -sum_coefficient(side, 1))
-        return NULL;
-    Term smaller = sum_part(side, sum_coefficient(side, 0) < 0);
-    Term larger = sum_part(side, sum_coefficient(side, 0) > 0);
-    if (smaller->kind != TERM_SELECT || larger->kind != TERM_SELECT || smaller->count != 2 ||
-        smaller->parts[0] != larger->parts[0])
-        return NULL;
-    Term gap = term_subtract(larger->parts[1], smaller->parts[1]);
-    if (!term_is_constant(gap) || wide_abs(gap->constant) != 1 || sum_constant(side) < 0)
-        return NULL;
-    Term p = term_bound(0);
-    Term q = term_bound(1);
-    Term earlier = term_select(smaller->parts[0], 1, &p);
-    Term later = term_select(smaller->parts[0], 1, &q);
-    Term order = gap->constant > 0 ? term_le(term_offset(earlier, sum_constant(side)), later)
-                                   : term_le(term_offset(later, sum_constant(side)), earlier);
-    return term_implies(term_lt(p, q), order);
+    propose_heaviest(learning, &survey, largest);
 }
 
 void learn_arrays(Analysis *analysis, int loop) {
-    Learning learning = {analysis, loop, analysis->loops[loop].examples, .proposed = 0};
+    LoopFacts *facts = &analysis->loops[loop];
+    Learning learning = {analysis, loop, facts->examples, .proposed = 0};
     int with_elements = 0;
-    EACH(row, learning.examples->rows)
+    EACH(row, facts->examples->rows)
         with_elements += row->elements != NULL;
-    for (int r = 0, seen = 0; r < learning.examples->rows.count; r++) {
-        if (learning.examples->rows.at[r].elements && seen++ % (with_elements / MAX_ROWS + 1) == 0)
-            PUSH(learning.rows, learning.examples->rows.at[r]);
+    for (int r = 0, seen = 0; r < facts->examples->rows.count; r++) {
+        if (facts->examples->rows.at[r].elements && seen++ % (with_elements / MAX_ROWS + 1) == 0)
+            PUSH(learning.rows, facts->examples->rows.at[r]);
     }
     if (learning.rows.count == 0)
         return;
-    list_spans(&learning);
-    TermList predicates = element_predicates(analysis, loop);
-    TermList claims = {0};
-    EACH(predicate, predicates)
-        term_list_add_once(&claims, as_order(*predicate) ? as_order(*predicate) : *predicate);
+    for (int i = 0; i < SCRAMBLES; i++) {
+        learning.scrambled[i] = NEW(int64_t, facts->examples->arrays.count * ELEMENTS_KEPT);
+        /* Small numbers, large ones, and negative ones. */
+        for (int cell = 0; cell < facts->examples->arrays.count * ELEMENTS_KEPT; cell++)
+            learning.scrambled[i][cell] = (i == 0   ? 0
+                                           : i == 1 ? 1 << 20
+                                                    : -(1 << 20)) +
+                                          random_below(&analysis->random, 6);
+    }
+    learning.spans = spans_list(analysis, loop, learning.rows);
+    TermList claims = element_predicates(analysis, loop);
     EACH(claim, claims) {
-        TermList elements = term_collect(*claim, TERM_SELECT);
         if (analysis_may_go_on(analysis))
-            learn_claim(&learning, *claim, elements.at[0]->count == 3 ? SQUARE : WINDOW);
+            learn_claim(&learning, *claim);
     }
 }

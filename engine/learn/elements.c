@@ -2,7 +2,7 @@
  * element at one index is a guess for all indexes. */
 #include "engine/learn/elements.h"
 
-enum { MAX_PREDICATES = 90, MAX_PREDICATE_SIZE = 60, MAX_BOUNDARIES = 26, MAX_STORE_DEPTH = 12 };
+enum { MAX_PREDICATES = 90, MAX_PREDICATE_SIZE = 60, MAX_STORE_DEPTH = 12 };
 
 typedef struct {
     Analysis *analysis;
@@ -12,7 +12,32 @@ typedef struct {
     TermList compared; /* arrays whose elements are ordered against something */
 } Finder;
 
+static Term order_between(Term first, Term second, Wide gap) {
+    Term p = term_bound(0);
+    Term q = term_bound(1);
+    return term_le(term_offset(term_select(first, 1, &p), gap), term_select(second, 1, &q));
+}
+
+/* `a[p] <= a[p + 1]` is hard to use in a proof; `p < q ==> a[p] <= a[q]` is not, and it covers partitions too. */
+static Term as_order(Term predicate) {
+    Term side = term_inequality_side(predicate);
+    if (!side || sum_count(side) != 2 || sum_coefficient(side, 0) != -sum_coefficient(side, 1) ||
+        sum_constant(side) < 0)
+        return predicate;
+    Term smaller = sum_part(side, sum_coefficient(side, 0) < 0);
+    Term larger = sum_part(side, sum_coefficient(side, 0) > 0);
+    if (smaller->kind != TERM_SELECT || larger->kind != TERM_SELECT || smaller->count != 2 ||
+        smaller->parts[0] != larger->parts[0])
+        return predicate;
+    Term gap = term_subtract(larger->parts[1], smaller->parts[1]);
+    if (!term_is_constant(gap) || wide_abs(gap->constant) != 1)
+        return predicate;
+    Term in_order = term_lt(term_bound(gap->constant < 0), term_bound(gap->constant > 0));
+    return term_implies(in_order, order_between(smaller->parts[0], smaller->parts[0], sum_constant(side)));
+}
+
 static void add_exactly(Finder *finder, Term predicate) {
+    predicate = as_order(predicate);
     if (predicate->kind != TERM_TRUE && term_has_role(predicate, ROLE_BOUND) &&
         term_size(predicate) <= MAX_PREDICATE_SIZE && examples_cover(finder->examples, predicate) &&
         term_collect(predicate, TERM_SELECT).count > 0 && finder->predicates.count < MAX_PREDICATES)
@@ -91,8 +116,11 @@ static void add_condition(Finder *finder, Term condition, bool is_obligation) {
     if (term_size(condition) > 4 * MAX_PREDICATE_SIZE)
         return;
     TermList whole = is_obligation ? generalise(condition) : (TermList){0};
-    EACH(predicate, whole)
-        add(finder, *predicate);
+    EACH(predicate, whole) {
+        TermList conjuncts = term_members(TERM_AND, *predicate);
+        EACH(conjunct, conjuncts)
+            add(finder, *conjunct);
+    }
     TermList all = term_closure((TermList){&condition, 1, 1});
     EACH(atom, all) {
         TermList general = term_is_comparison(*atom) ? generalise(*atom) : (TermList){0};
@@ -160,6 +188,8 @@ static void add_from_obligations(Finder *finder, const Graph *graph) {
     EACH(obligation, graph->obligations) {
         if (obligation->kind == CHECK_OVERFLOW || obligation->holds->kind == TERM_TRUE)
             continue;
+        if (obligation->index && term_collect(obligation->index, TERM_SELECT).count == 0)
+            continue;
         TermList clause = goals_clause(obligation->path, obligation->holds);
         Term about_elements = term_truth(false);
         for (int i = clause.count - 1; i >= 0 && term_collect(clause.at[i], TERM_SELECT).count > 0; i--) {
@@ -169,11 +199,27 @@ static void add_from_obligations(Finder *finder, const Graph *graph) {
     }
 }
 
+static bool is_loaded(const Finder *finder, int array) {
+    const Flow *flow = finder->analysis->flow;
+    const Loop *loop = &flow->loops.at[finder->loop];
+    for (int position = loop->first; position <= loop->last; position++) {
+        EACH(statement, flow->function->blocks.at[flow->order.at[position]].code) {
+            if (statement->op == OP_LOAD && statement->operands.at[0].variable == array)
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Orders against the element at a moving index, and facts that every array might have. */
 static void add_usual(Finder *finder, Term array) {
     int rank = variable_of(finder, array)->rank;
     Term any[] = {term_bound(0), term_bound(1)};
     Term element = term_select(array, rank, any);
+    const Loop *loop = &finder->analysis->flow->loops.at[finder->loop];
+    /* What a loop leaves alone matters if it reads that, or runs again. */
+    if (array->role == ROLE_ENTRY && loop->parent == NONE && !is_loaded(finder, array->variable))
+        return;
     if (array->role == ROLE_ENTRY) {
         add(finder, term_eq(element,
                             term_select(analysis_symbol(finder->analysis, ROLE_VARIABLE, array->variable), rank, any)));
@@ -182,6 +228,12 @@ static void add_usual(Finder *finder, Term array) {
     add(finder, term_le(term_constant(0), element));
     if (rank == 1)
         add_with_weakenings(finder, term_le(element, any[0]));
+    EACH(other, finder->compared) {
+        if (rank == 1 && variable_of(finder, *other)->rank == 1 && bits_has(loop->assigned, array->variable))
+            add(finder, *other == array
+                            ? as_order(term_le(element, term_select(array, 1, (Term[]){term_offset(any[0], 1)})))
+                            : order_between(array, *other, 0));
+    }
     EACH(changing, finder->analysis->loops[finder->loop].changing) {
         if (rank == 1 && term_list_find(finder->compared, array) != NONE &&
             vocabulary_is_numeric(finder->analysis, changing->symbol))
@@ -203,48 +255,4 @@ TermList element_predicates(Analysis *analysis, int loop) {
     EACH(array, finder.examples->arrays)
         add_usual(&finder, *array);
     return finder.predicates;
-}
-
-static void add_boundary(const Examples *examples, Term x, TermList *boundaries) {
-    for (int offset = 0; offset <= 1 && boundaries->count < MAX_BOUNDARIES && examples_cover(examples, x); offset++)
-        term_list_add_once(boundaries, term_offset(x, offset));
-}
-
-/* The value of a counter at which a comparison turns. */
-static void add_limits(const Analysis *analysis, int of_loop, const Examples *examples, TermList *boundaries) {
-    TermList comparisons = vocabulary_comparisons(analysis, of_loop);
-    EACH(comparison, comparisons) {
-        Term sum = term_without_wraps((*comparison)->parts[0]);
-        EACH(changing, analysis->loops[of_loop].changing) {
-            Wide sign = sum_coefficient_of(sum, changing->symbol);
-            Term limit = term_combine(changing->symbol, -sign, sum);
-            if (wide_abs(sign) != 1 || !changing->is_counter || term_collect(limit, TERM_SELECT).count > 0)
-                continue;
-            add_boundary(examples, sign < 0 ? term_offset(limit, -1) : limit, boundaries);
-        }
-    }
-}
-
-TermList element_boundaries(Analysis *analysis, int loop) {
-    const Examples *examples = analysis->loops[loop].examples;
-    TermList boundaries = {0};
-    add_boundary(examples, term_constant(0), &boundaries);
-    for (int around = loop; around != NONE; around = analysis->flow->loops.at[around].parent) {
-        EACH(changing, analysis->loops[around].changing) {
-            if (vocabulary_is_numeric(analysis, changing->symbol))
-                add_boundary(examples, changing->symbol, &boundaries);
-        }
-        if (analysis->loops[around].iteration)
-            add_limits(analysis, around, examples, &boundaries);
-    }
-    EACH(symbol, examples->active) {
-        if (vocabulary_is_numeric(analysis, *symbol) &&
-            !analysis_variable(analysis, (*symbol)->variable)->type.is_pointer)
-            add_boundary(examples, *symbol, &boundaries);
-    }
-    for (int other = 0; other < analysis->flow->loops.count; other++) {
-        if (analysis->loops[other].iteration && other != loop)
-            add_limits(analysis, other, examples, &boundaries);
-    }
-    return boundaries;
 }

@@ -7,9 +7,6 @@
 /* The function's stores, tests and obligations, each with its index made general, in terms of one loop's variables. */
 TermList element_predicates(Analysis *analysis, int loop);
 
-/* Numbers at which a range of indexes may start or end. */
-TermList element_boundaries(Analysis *analysis, int loop);
-
 /* The indexes from `low` up to but not including `high`; for each example, as a mask. */
 typedef struct {
     Term low, high;
@@ -17,5 +14,7 @@ typedef struct {
 } Span;
 
 typedef LIST(Span) SpanList;
+
+SpanList spans_list(const Analysis *analysis, int loop, RowList rows);
 
 #endif

@@ -161,10 +161,18 @@ void examples_collect(Analysis *analysis) {
         choose_columns(analysis, loop, examples);
         collector.watches[loop] = (Watch){.entry = new_row(examples), .latest = new_row(examples)};
     }
+    bool has_arrays = false;
+    EACH(variable, analysis->function->variables)
+        has_arrays |= variable->kind == VARIABLE_ARRAY;
     int steps = 0;
     for (int run = 0; run < RUNS && loop_count > 0 && steps < TOTAL_STEPS && obligations_are_open(analysis); run++) {
-        RunPlan plan = {.spread = spreads[run % 10], .steps = STEPS_PER_RUN, .observe = observe, .context = &collector};
-        if (run % 3 != 0)
+        RunPlan plan = {.spread = spreads[has_arrays ? run % 5 : run % 10],
+                        .steps = STEPS_PER_RUN,
+                        .observe = observe,
+                        .context = &collector};
+        if (has_arrays)
+            plan.draw = run / 3 % 3;
+        if (run % 3 != 0 && (!has_arrays || run % 2 == 0))
             plan.script =
                 inputs_reaching(analysis, random_below(&analysis->random, loop_count), plan.spread <= SMALL_SPREAD);
         collector.keeps_elements = plan.spread <= SMALL_SPREAD;

@@ -25,7 +25,11 @@ static void want(Analysis *analysis, int loop, Term formula) {
     EACH(symbol, symbols)
         concerns_loop |=
             (*symbol)->role == ROLE_VARIABLE && bits_has(analysis->flow->loops.at[loop].assigned, (*symbol)->variable);
-    if (concerns_loop && facts->wanted.count < MAX_WANTED && examples_cover(facts->examples, formula))
+    TermList conjuncts = term_members(TERM_AND, formula);
+    for (int i = 0; conjuncts.count > 1 && i < conjuncts.count; i++)
+        want(analysis, loop, conjuncts.at[i]);
+    if (conjuncts.count == 1 && concerns_loop && facts->wanted.count < MAX_WANTED &&
+        examples_cover(facts->examples, formula))
         term_list_add_once(&facts->wanted, formula);
 }
 
@@ -38,7 +42,7 @@ static void want_with_counter_for_limit(Analysis *analysis, int loop, Term goal,
     for (int i = 0; at_exit && i < sum_count(at_exit); i++) {
         Term limit = sum_part(at_exit, i);
         Wide sign = sum_coefficient(at_exit, i);
-        if (wide_abs(sign) == 1 && limit->kind == TERM_SYMBOL && !vocabulary_find(&analysis->loops[loop], limit))
+        if (wide_abs(sign) == 1 && limit->kind == TERM_SYMBOL)
             want(analysis, loop, term_replace(goal, limit, term_combine(limit, -sign, at_exit)));
     }
 }
@@ -119,11 +123,8 @@ static void propose_if_allowed(Analysis *analysis, int loop, Term formula) {
 }
 
 void learn_goals(Analysis *analysis, int loop) {
-    EACH(wanted, analysis->loops[loop].wanted) {
-        TermList conjuncts = term_members(TERM_AND, *wanted);
-        EACH(conjunct, conjuncts)
-            propose_if_allowed(analysis, loop, *conjunct);
-    }
+    EACH(wanted, analysis->loops[loop].wanted)
+        propose_if_allowed(analysis, loop, *wanted);
 }
 
 static Term one_step_back(Term x, void *facts) {
@@ -175,7 +176,9 @@ void learn_from_reserve(Analysis *analysis, int loop) {
     facts->reserve = (TermList){0};
     int retried = 0;
     EACH(formula, reserve) {
-        if (retried < MAX_RESERVE_RETRIED && examples_allow(facts->examples, *formula))
+        if (term_has_role(*formula, ROLE_BOUND))
+            PUSH(facts->reserve, *formula); /* the array learner looks for these */
+        else if (retried < MAX_RESERVE_RETRIED && examples_allow(facts->examples, *formula))
             retried += lemma_propose(analysis, loop, *formula);
     }
 }

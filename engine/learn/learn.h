@@ -22,6 +22,7 @@ void learn_congruences(Analysis *analysis, int loop);
 /* The deep ones, which also use examples and what obligations ask for. */
 void learn_equalities(Analysis *analysis, int loop);
 void learn_polynomials(Analysis *analysis, int loop);
+void learn_residues(Analysis *analysis, int loop);
 void learn_goals(Analysis *analysis, int loop);
 void learn_guards(Analysis *analysis, int loop);
 void learn_arrays(Analysis *analysis, int loop);

@@ -102,7 +102,7 @@ static TermList find_zeros(const Examples *examples, TermList variables, RowList
         int lower = space.basis.count;
         add_next_degree(&space, first);
         first = lower;
-        if (degree > 1 && (space.basis.count > MAX_MONOMIALS || space.basis.count > rows.count + SPARE_ROWS))
+        if (degree > 1 && (space.basis.count > MAX_MONOMIALS || space.basis.count + SPARE_ROWS > rows.count))
             break;
         int before = space.zeros.count;
         find_relations(&space);

@@ -94,7 +94,21 @@ static void choose_changing(Analysis *analysis, int number) {
     }
 }
 
+static Bits used_before(const Flow *flow, const Loop *loop) {
+    Bits used = bits_new(flow->function->variables.count);
+    for (int position = 0; position < loop->first; position++) {
+        EACH(statement, flow->function->blocks.at[flow->order.at[position]].code) {
+            EACH(operand, statement->operands) {
+                if (operand->variable >= 0)
+                    bits_add(used, operand->variable);
+            }
+        }
+    }
+    return used;
+}
+
 static void choose_steady(Analysis *analysis, int number) {
+    Bits was_used = used_before(analysis->flow, &analysis->flow->loops.at[number]);
     const Loop *loop = &analysis->flow->loops.at[number];
     LoopFacts *facts = &analysis->loops[number];
     for (int rank = 0; rank < 3; rank++) {
@@ -105,7 +119,10 @@ static void choose_steady(Analysis *analysis, int number) {
                 continue;
             bool is_live = bits_has(analysis->flow->live[loop->head], v);
             int own_rank = is_live ? !bits_has(loop->mentioned, v) : 2;
-            if (own_rank == rank && (is_live || vocabulary_is_visible(analysis, loop->head, v)))
+            Term value = state_peek(analysis->graph, analysis->graph->loops[number].head, v);
+            bool is_unset = value->kind == TERM_SYMBOL && value->variable == v && variable->kind == VARIABLE_LOCAL &&
+                            !bits_has(was_used, v);
+            if (own_rank == rank && (is_live || (!is_unset && vocabulary_is_visible(analysis, loop->head, v))))
                 PUSH(facts->steady, analysis_symbol(analysis, ROLE_VARIABLE, v));
         }
     }

@@ -32,6 +32,7 @@ struct Machine {
     int *occurrences;
     unsigned taint; /* of the way so far */
     int objects, decisions;
+    Wide *drawn; /* for each statement, the last random input that it gave */
     bool has_pointed_memory, has_ended;
 };
 

@@ -22,6 +22,15 @@ static Wide random_number(Machine *machine, const Given *given) {
     Random *random = machine->plan.random;
     Type type = variable_of(machine, given->variable)->type;
     bool is_call = given->statement && given->statement->op == OP_CALL;
+    if (is_call && machine->plan.draw == DRAW_ASCENDING && given->occurrence > 0)
+        return machine->drawn[given->statement->id] =
+                   type_wrap(type, machine->drawn[given->statement->id] + random_below(random, 3));
+    if (machine->plan.draw != DRAW_ANY) {
+        Wide positive = type_wrap(type, 1 + random_below(random, machine->plan.spread));
+        if (is_call)
+            machine->drawn[given->statement->id] = positive;
+        return positive;
+    }
     /* A call's result often decides whether a loop goes on, so zero must be neither rare nor the rule. */
     if (is_call && random_one_in(random, 2 + machine->plan.spread / 4))
         return 0;

@@ -34,6 +34,7 @@ Run run_function(const Flow *flow, RunPlan plan) {
     Arena *scratch = arena_new();
     Machine machine = {.function = function,
                        .plan = plan,
+                       .drawn = NEW_IN(scratch, Wide, function->statement_count),
                        .cells = NEW_IN(scratch, Cell, function->variables.count),
                        .occurrences = NEW_IN(scratch, int, function->statement_count)};
     int *rounds = NEW_IN(scratch, int, flow->loops.count);
