@@ -37,8 +37,10 @@ void *list_make_room(void *items, int count, int *capacity, size_t item_size);
     } while (0)
 
 /* Walks a list by pointer. The list must not grow meanwhile. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is being declared.
 #define EACH(item, list)                                                                                               \
     for (__auto_type item = (list).at; (list).count > 0 && (item) < (list).at + (list).count; (item)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef LIST(int) IntList;
 

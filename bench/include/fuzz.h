@@ -1,0 +1,62 @@
+/* What generated programs use. With REHEARSAL, each call is first tried in a child process and left out if it is
+ * undefined or too long, and each probe records its range. Otherwise the macros leave plain C behind. */
+#include <assert.h>
+
+int printf(const char *format, ...);
+int chosen_assert(void);
+
+enum { LENGTH = 12 };
+
+#ifdef REHEARSAL
+#include <sys/wait.h>
+#include <unistd.h>
+
+static int ticks;
+static struct {
+    long long low, high;
+    int count;
+} probes[256];
+
+static long long within(long long value, long long limit) {
+    if (value < 0 || value >= limit)
+        _exit(1);
+    return value;
+}
+
+static void probe(int id, long long value) {
+    if (probes[id].count == 0 || value < probes[id].low)
+        probes[id].low = value;
+    if (probes[id].count++ == 0 || value > probes[id].high)
+        probes[id].high = value;
+}
+
+static void print_probes(void) {
+    for (int id = 0; id < 256; id++) {
+        if (probes[id].count > 0)
+            printf("probe %d %lld %lld\n", id, probes[id].low, probes[id].high);
+    }
+}
+
+#define TICK within(++ticks, 20000);
+#define INDEX(i) within(i, LENGTH)
+#define DEREF(cursor, base) (*(within((cursor) - (base), LENGTH), (cursor)))
+#define MOVED(cursor, base) within((cursor) - (base), LENGTH + 1);
+#define TRY(id, call)                                                                                                  \
+    do {                                                                                                               \
+        int status;                                                                                                    \
+        ticks = 0;                                                                                                     \
+        if (fork() == 0) {                                                                                             \
+            call;                                                                                                      \
+            _exit(0);                                                                                                  \
+        }                                                                                                              \
+        if (wait(&status) > 0 && status == 0) {                                                                        \
+            call;                                                                                                      \
+            printf("kept %d\n", id);                                                                                   \
+        }                                                                                                              \
+    } while (0)
+#else
+#define TICK
+#define INDEX(i) (i)
+#define DEREF(cursor, base) (*(cursor))
+#define MOVED(cursor, base)
+#endif

@@ -1,0 +1,81 @@
+/* The IR reader names what is wrong with a unit, and the dump tells apart functions that mean different things. */
+#include "tests/engine/fixture.h"
+
+#include <stdlib.h>
+
+static void assert_unit_rejected(const char *text, const char *cause) {
+    const char *error = "";
+    assert_null(ir_read_unit(fixture_json(text), &error));
+    assert_contains(error, cause);
+}
+
+static void assert_rejected(const char *variable, const char *code, const char *end, const char *cause) {
+    assert_unit_rejected(
+        arena_format("{'format': 'holdfast-ir', 'version': 1, 'functions': [{'name': 'f', 'variables': "
+                     "[%s], 'blocks': [{'code': [%s], 'end': %s}]}]}",
+                     variable, code, end),
+        arena_format("in f: %s", cause));
+}
+
+TEST(bad_units) {
+    assert_unit_rejected("[]", "not a Holdfast unit");
+    assert_unit_rejected("{'format': 'holdfast-ir', 'version': 2}", "unsupported version");
+    assert_unit_rejected("{'format': 'holdfast-ir', 'version': 1, 'language': {'pointer_bits': 0}}", "pointer width");
+    assert_unit_rejected("{'format': 'holdfast-ir', 'version': 1, 'functions': [{}]}", "no blocks");
+}
+
+TEST(bad_variables) {
+    assert_rejected("{'type': 'i65', 'kind': 'local'}", "", "['stop']", "bad type");
+    assert_rejected("{'type': 'i8', 'kind': 'register'}", "", "['stop']", "unknown word");
+    assert_rejected("{'type': 'i8', 'kind': 'array', 'rank': 3}", "", "['stop']", "bad rank");
+    assert_rejected("{'type': 'i8', 'kind': 'memory', 'base': 0}", "", "['stop']", "no such variable");
+}
+
+TEST(bad_code) {
+    const char *number = "{'type': 'i8', 'kind': 'local'}";
+    assert_rejected(number, "['copy', 1, '0']", "['stop']", "no such variable");
+    assert_rejected(number, "['copy', 0, '1e9']", "['stop']", "bad constant");
+    assert_rejected(number, "['copy', 0, '99999999999999999999']", "['stop']", "bad constant");
+    assert_rejected(number, "['add', 0, 0]", "['stop']", "wrong number of operands");
+    assert_rejected(number, "['load', 0, 0, '0']", "['stop']", "not an array");
+    assert_rejected("{'type': 'i8', 'kind': 'array'}", "", "['return', 0]", "an array used as a number");
+    assert_rejected(number, "['forget', 0, 'alias']", "['stop']", "no such variable, group");
+    assert_rejected(number, "", "['goto', 0]", "a jump to the entry block");
+    assert_rejected(number, "", "['goto', 1]", "no such variable, group or block");
+}
+
+static const char *hashed_text(const char *variables, const char *statement) {
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    ir_dump(out, fixture_function(variables, arena_format("[%s], ['stop']", statement)), false);
+    fclose(out);
+    const char *copy = arena_format("%s", text);
+    free(text);
+    return copy;
+}
+
+TEST(the_hashed_text_has_meaning_but_no_names) {
+    const char *call = "['call', 0, 'g', [], 0, 'input', false]";
+    const char *original = hashed_text("x memory i32", call);
+    assert_string_equal(original, hashed_text("y memory i32", "['call', 0, 'h', [], 0, 'input', false]"));
+    const char *variables[] = {"x memory u32", "x memory i32 ,'hidden': true", "x memory i32 ,'approximate': true",
+                               "x memory i32 ,'stable': true", "x memory i32 ,'scope': [1, 2]"};
+    const char *calls[] = {"['call', 0, null, [], 0, 'input', false]", "['call', 0, 'g', [], null, 'input', false]",
+                           "['call', 0, 'g', [], 0, 'approx', false]", "['call', 0, 'g', [], 0, 'input', true]",
+                           "['call', 0, 'g', ['1'], 0, 'input', false]"};
+    for (int i = 0; i < 5; i++) {
+        assert_string_not_equal(original, hashed_text(variables[i], call));
+        assert_string_not_equal(original, hashed_text("x memory i32", calls[i]));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        engine_test(bad_units),
+        engine_test(bad_variables),
+        engine_test(bad_code),
+        engine_test(the_hashed_text_has_meaning_but_no_names),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
