@@ -21,6 +21,9 @@ void java_export_settings(const Settings *settings);
 /* Lets javac find the classes beside the sources, unless the flags already say where to look. */
 void java_add_source_path(Words *flags, const Words *sources);
 
+/* The engine's name for the one Java method called NAME or CLASS.NAME in the units, else `name` itself. Malloc'd. */
+char *java_entry_symbol(const Words *units, const char *name);
+
 /* Whether a Java obligation is unknown, so that a second look that assumes an unshared heap could help. */
 bool java_has_open_obligations(json_object *results);
 

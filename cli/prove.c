@@ -57,7 +57,9 @@ static bool lower_all(const Arguments *arguments, Words *units) {
         lowered = own.count == 0 || language->lower(&own, &arguments->compiler_flags, arguments->settings, units);
         words_free(&own);
     }
-    return lowered;
+    if (lowered && units->count == 0)
+        complain("there is no class in %s", sources->count > 1 ? "these files" : sources->items[0]);
+    return lowered && units->count > 0;
 }
 
 static Words engine_command(const Arguments *arguments, const Words *units) {
@@ -68,8 +70,10 @@ static Words engine_command(const Arguments *arguments, const Words *units) {
     words_add(&command, "prove");
     for (const Option *option = prove_command.options; option->name; option++) {
         const char *value = arguments_option(arguments, option->name);
+        char *symbol = value && strcmp(option->name, "entry") == 0 ? java_entry_symbol(units, value) : NULL;
         if (value && strcmp(option->name, "json") != 0)
-            words_add_format(&command, "--%s%s%s", option->name, option->form ? "=" : "", value);
+            words_add_format(&command, "--%s%s%s", option->name, option->form ? "=" : "", symbol ? symbol : value);
+        free(symbol);
     }
     add_flag_settings(&command, arguments->settings, "--");
     if (!settings_text(arguments->settings, "effort"))

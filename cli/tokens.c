@@ -120,8 +120,10 @@ size_t tokens_find(const Tokens *tokens, size_t from, const char *spelling) {
 }
 
 static bool is_one_of(const Tokens *tokens, size_t position, const char *characters) {
-    return tokens_are_kind(tokens, position, TOKEN_PUNCTUATION) &&
-           memchr(characters, tokens->text[tokens->items[position].start], strlen(characters));
+    if (!tokens_are_kind(tokens, position, TOKEN_PUNCTUATION))
+        return false;
+    char character = tokens->text[tokens->items[position].start];
+    return character != '\0' && strchr(characters, character);
 }
 
 size_t tokens_closer(const Tokens *tokens, size_t position) {

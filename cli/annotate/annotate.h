@@ -23,6 +23,7 @@ typedef struct {
     char *text;
     Site site;
     bool is_dropped;
+    bool is_guarded; /* Its text has been given tests for null. */
     int draft_line;
 } Fact;
 
@@ -63,6 +64,13 @@ void facts_clear(Document *document);
 
 /* The accepted text with an assert for each fact that is not dropped. Sets their draft lines. */
 Text draft_of(Document *document);
+
+/* Notes for each line and kind of obligation whether all of them are proved. */
+void judge_note_verdicts(json_object *verdicts, const Document *document, json_object *results);
+
+/* Each drops or mends the facts that failed in the last draft, and returns how many. */
+size_t judge_by_diagnostics(Document *document, const char *said);
+size_t judge_by_verdicts(Document *document, json_object *verdicts);
 
 /* Each returns false after a complaint. The first lowers the files themselves, or else their copies. */
 bool batch_find_facts(const Batch *batch, bool in_copies);

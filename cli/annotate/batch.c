@@ -139,50 +139,6 @@ bool batch_find_facts(const Batch *batch, bool in_copies) {
     return found;
 }
 
-/* An error on another line, such as a declaration that now follows a statement, is blamed on the assert above it. */
-static size_t drop_diagnosed(Document *document, const char *said) {
-    size_t dropped = 0;
-    for (const char *mention = said; (mention = strstr(mention, document->copy));) {
-        mention += strlen(document->copy);
-        long line = *mention == ':' ? strtol(mention + 1, NULL, 10) : 0;
-        char *message = alloc_prefix(mention, strcspn(mention, "\n"));
-        bool spreads = strstr(message, ": error: ") || strstr(message, "declaration-after-statement");
-        free(message);
-
-        int blamed = 0;
-        for (size_t i = 0; i < document->fact_count; i++) {
-            int own = document->facts[i].draft_line;
-            if (own > blamed && (own == line || (own < line && spreads)))
-                blamed = own;
-        }
-        for (size_t i = 0; i < document->fact_count && blamed > 0; i++) {
-            Fact *fact = &document->facts[i];
-            dropped += fact->draft_line == blamed && !fact->is_dropped;
-            fact->is_dropped |= fact->draft_line == blamed;
-        }
-    }
-    return dropped;
-}
-
-/* Notes each assert's line as proved, unless another on that line is not. */
-static void note_verdicts(json_object *verdicts, const Document *document, json_object *results) {
-    json_object *functions = results_member(results, "functions");
-    for (size_t i = 0; i < results_length(functions); i++) {
-        json_object *function = json_object_array_get_idx(functions, i);
-        json_object *obligations = results_member(function, "obligations");
-        if (strcmp(fs_base_name(results_text(function, "file")), fs_base_name(document->copy)) != 0)
-            continue;
-        for (size_t j = 0; j < results_length(obligations); j++) {
-            json_object *obligation = json_object_array_get_idx(obligations, j);
-            char *key = alloc_format("%s:%d", document->copy, results_line(obligation));
-            bool is_proved = results_text_is(obligation, "verdict", "proved");
-            if (results_text_is(obligation, "kind", "assert") && (!is_proved || !results_member(verdicts, key)))
-                json_object_object_add(verdicts, key, json_object_new_boolean(is_proved));
-            free(key);
-        }
-    }
-}
-
 static json_object *prove_units(const Batch *batch, const Words *units) {
     json_object *verdicts = json_object_new_object();
     for (size_t i = 0; i < units->count && verdicts; i++) {
@@ -192,7 +148,7 @@ static json_object *prove_units(const Batch *batch, const Words *units) {
         if (defect)
             complain("the engine's answer is unusable: %s", defect);
         if (results && !defect) {
-            note_verdicts(verdicts, document_of(batch, unit, true), results);
+            judge_note_verdicts(verdicts, document_of(batch, unit, true), results);
         } else {
             json_object_put(verdicts);
             verdicts = NULL;
@@ -201,21 +157,6 @@ static json_object *prove_units(const Batch *batch, const Words *units) {
         json_object_put(unit);
     }
     return verdicts;
-}
-
-/* A precondition cannot be proved: it is up to the callers. It must still have been compiled as an assert. */
-static size_t drop_unproved(Document *document, json_object *verdicts) {
-    size_t dropped = 0;
-    for (size_t i = 0; i < document->fact_count; i++) {
-        Fact *fact = &document->facts[i];
-        char *key = alloc_format("%s:%d", document->copy, fact->draft_line);
-        bool needs_proof = fact->role == IN_LOOP || fact->role == AT_RETURN;
-        bool stands = needs_proof ? results_flag(verdicts, key) : results_member(verdicts, key) != NULL;
-        dropped += !stands && !fact->is_dropped;
-        fact->is_dropped |= !stands;
-        free(key);
-    }
-    return dropped;
 }
 
 static bool write_drafts(const Batch *batch, size_t *live_count) {
@@ -235,14 +176,14 @@ static bool write_drafts(const Batch *batch, size_t *live_count) {
     return written;
 }
 
-static bool test_drafts(const Batch *batch, size_t *dropped) {
+static bool test_drafts(const Batch *batch, size_t *changed) {
     Words units = {0};
     bool tested;
     char *said = lower_quietly(batch, &units, &tested);
     for (size_t i = 0; i < batch->count; i++)
-        *dropped += drop_diagnosed(&batch->documents[i], said);
+        *changed += judge_by_diagnostics(&batch->documents[i], said);
 
-    if (*dropped > 0) {
+    if (*changed > 0) {
         tested = true;
     } else if (!tested) {
         fputs(said, stderr);
@@ -251,7 +192,7 @@ static bool test_drafts(const Batch *batch, size_t *dropped) {
         json_object *verdicts = prove_units(batch, &units);
         tested = verdicts != NULL;
         for (size_t i = 0; i < batch->count && tested; i++)
-            *dropped += drop_unproved(&batch->documents[i], verdicts);
+            *changed += judge_by_verdicts(&batch->documents[i], verdicts);
         json_object_put(verdicts);
     }
     free(said);
@@ -261,12 +202,12 @@ static bool test_drafts(const Batch *batch, size_t *dropped) {
 
 /* An assert that goes may have helped to prove another, so the test is repeated until none does. */
 bool batch_test_facts(const Batch *batch) {
-    size_t dropped;
+    size_t changed;
     do {
         size_t live_count;
-        dropped = 0;
-        if (!write_drafts(batch, &live_count) || (live_count > 0 && !test_drafts(batch, &dropped)))
+        changed = 0;
+        if (!write_drafts(batch, &live_count) || (live_count > 0 && !test_drafts(batch, &changed)))
             return false;
-    } while (dropped > 0);
+    } while (changed > 0);
     return true;
 }

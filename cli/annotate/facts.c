@@ -13,6 +13,7 @@
 typedef struct {
     size_t open;
     size_t close;
+    size_t name;
 } Body;
 
 static void add_fact(Document *document, Role role, const char *text, Site site) {
@@ -37,7 +38,7 @@ void facts_clear(Document *document) {
 
 /* Both ends are "not found" unless the function's line has exactly one definition of its name. */
 static Body body_of(const Tokens *tokens, json_object *function) {
-    Body none = {tokens->count, tokens->count};
+    Body none = {tokens->count, tokens->count, tokens->count};
     Body body = none;
     for (size_t i = 0; i < tokens->count && tokens->items[i].line <= results_line(function); i++) {
         if (tokens->items[i].line != results_line(function) || !tokens_are(tokens, i, results_text(function, "name")))
@@ -49,7 +50,7 @@ static Body body_of(const Tokens *tokens, json_object *function) {
             continue;
         if (body.open < tokens->count)
             return none;
-        body = (Body){open, tokens_closer(tokens, open)};
+        body = (Body){open, tokens_closer(tokens, open), i};
     }
     return body;
 }
@@ -169,14 +170,35 @@ static void add_return_fact(Document *document, json_object *function, json_obje
     }
 }
 
+/* Whether a method's Javadoc promises one of the exceptions that a precondition would get in ahead of. */
+static bool promises_exception(const Tokens *tokens, Body body) {
+    static const char *const exceptions[] = {"NullPointerException", "IndexOutOfBoundsException",
+                                             "ArithmeticException"};
+    if (!tokens->is_java || body.name >= tokens->count)
+        return false;
+    const char *name = tokens->text + tokens->items[body.name].start;
+    size_t before = body.name;
+    while (before > 0 && !tokens_are(tokens, before, ";") &&
+           !memmem(tokens->text + tokens->items[before - 1].end,
+                   tokens->items[before].start - tokens->items[before - 1].end, "/**", 3))
+        before--;
+    const char *start = tokens->text + (before > 0 ? tokens->items[before - 1].end : 0);
+    bool found = false;
+    for (size_t i = 0; i < sizeof exceptions / sizeof exceptions[0]; i++)
+        found |= memmem(start, (size_t)(name - start), exceptions[i], strlen(exceptions[i])) != NULL;
+    return found;
+}
+
 static void add_check(Document *document, json_object *function, json_object *check) {
     const char *text = results_text(check, "text");
+    Body body = body_of(&document->tokens, function);
+    if (results_text_is(check, "grade", "necessary") && promises_exception(&document->tokens, body))
+        return;
     Site site;
     if (results_text_is(check, "role", "return")) {
         add_return_fact(document, function, check);
     } else if (results_text(check, "role")) {
-        size_t brace = body_of(&document->tokens, function).open;
-        if (brace < document->tokens.count && site_at_entry(&document->tokens, brace, &site))
+        if (body.open < document->tokens.count && site_at_entry(&document->tokens, body.open, &site))
             add_fact(document, AT_ENTRY, text, site);
     } else if (results_text_is(check, "grade", "necessary")) {
         add_loop_precondition(document, text, results_line(check));

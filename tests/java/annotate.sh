@@ -33,10 +33,64 @@ test_a_diff_in_the_files_own_style() {
 test_awkward_programs_still_behave() {
     cp "$programs/Awkward.java" .
     javac "${quick[@]}" -d plain Awkward.java
-    expect 0 holdfast annotate --write --effort quick --exclude-functions 'nullArray,neverReadsItsArray,onlyCalled*' Awkward.java
+    expect 0 holdfast annotate --write --effort quick --exclude-functions 'nullArray,onlyCalled*' Awkward.java
     (($(grep -c '^ *assert ' Awkward.java) > 10)) || fail "too few asserts were added"
     javac "${quick[@]}" -d checked Awkward.java
     diff <(java -ea -cp plain Awkward | sed 's/:[0-9]*)//') <(java -ea -cp checked Awkward | sed 's/:[0-9]*)//')
+}
+
+test_contracts() {
+    cat >Api.java <<'END'
+class Api {
+    static int at(int[] cells, int index) {
+        return cells[index];
+    }
+
+    /** @throws NullPointerException for null */
+    static int size(String text) {
+        return text.length();
+    }
+
+    private static int half(int n) {
+        int half = n / 2;
+        return half;
+    }
+
+    static int use(int n) {
+        return n > 10 ? half(n) : half(20);
+    }
+}
+END
+    expect 0 holdfast annotate --write Api.java
+    has Api.java '^        assert cells != null;'
+    has Api.java '^        assert (index < cells.length|cells.length > index);'
+    has Api.java '^        assert n >=? [0-9]+;'
+    has Api.java '^        assert half >= 0;'
+    lacks Api.java 'text != null'
+}
+
+test_no_assert_reads_the_length_of_null() {
+    cat >Maybe.java <<'END'
+class Maybe {
+    static int advance(int[] cells, int rounds) {
+        int i = 0;
+        for (int round = 0; round < rounds; round++) {
+            if (cells != null && i < cells.length) {
+                i++;
+            }
+        }
+        return i;
+    }
+
+    public static void main(String[] arguments) {
+        advance(null, 3);
+    }
+}
+END
+    expect 0 holdfast annotate --write Maybe.java
+    has Maybe.java 'assert cells == null \|\| i <= cells.length;'
+    javac "${quick[@]}" -d classes Maybe.java
+    java -ea -cp classes Maybe
 }
 
 test_a_default_serial_version_is_kept() {

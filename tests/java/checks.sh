@@ -51,6 +51,27 @@ test_a_failure_obeys_ea_and_on_fail() {
     has err "^$failure"
 }
 
+test_contracts_on_request() {
+    cat >Api.java <<'END'
+public class Api {
+    static int at(int[] cells, int index) {
+        return Math.max(cells[index], 0);
+    }
+
+    public static void main(String[] arguments) {
+        System.out.println(at(new int[] {7}, 0));
+        at(arguments.length > 0 ? null : new int[1], 1);
+    }
+}
+END
+    HOLDFAST_CHECKS=contracts expect 0 holdfast-javac "${quick[@]}" -d checked Api.java
+    expect 1 java -ea -cp checked Api
+    equal "$(cat out)" 7
+    has err 'AssertionError: holdfast: Api.java:.*necessary check failed'
+    expect 1 java -ea -cp checked Api null
+    has err 'AssertionError: holdfast: .* != null'
+}
+
 # with_plan CONDITION...: compiles Count.java with an engine that asks for each condition at its loop's head. In its IR,
 # the variables are values, values.length, found and i.
 with_plan() {

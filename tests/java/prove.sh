@@ -78,6 +78,32 @@ END
     json '.verdict == "proved" and (.assumes | test("no other thread"))'
 }
 
+test_an_entry_point_hides_no_assert() {
+    cat >Main.java <<'END'
+class Main {
+    public static void main(String[] arguments) {
+        direct(3);
+        new Main().virtual(1);
+    }
+
+    static void direct(int x) {
+        assert x == 3;
+    }
+
+    void virtual(int x) {
+        assert x == 0;
+    }
+}
+END
+    expect 1 holdfast prove --entry main Main.java
+    has out 'Main.java:8: assert proved'
+    has out 'Main.java:12: assert (unknown|refuted)'
+
+    echo 'class Other { void call() { Main.direct(4); } }' >Other.java
+    expect 1 holdfast prove --entry Main.main Main.java Other.java
+    has out 'Main.java:8: assert (unknown|refuted)'
+}
+
 test_neighbours_are_found_and_errors_explained() {
     mkdir -p src/shop
     echo 'package shop; class Limits { static final int MOST = 5; void f() { assert false; } }' >src/shop/Limits.java

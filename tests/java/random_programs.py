@@ -5,7 +5,9 @@
 
 Each program has methods full of loops, jumps, handlers and narrowing arithmetic, and runs them on awkward inputs. It
 must print the same with and without checks, so no check may fire. Its asserts are guesses: one that fails in some run
-must not be proved. Run it in an empty folder, with holdfast and the JDK on PATH.
+must not be proved. With necessary checks and contracts, only a run that threw anyway may throw something else.
+
+Run it in an empty folder, with holdfast and the JDK on PATH.
 """
 import json
 import random
@@ -50,7 +52,8 @@ public class Random {
                 try {
                     outcome = method.invoke(null, a, b, size < 0 ? null : new int[size], "a:bc".substring(b & 3));
                 } catch (java.lang.reflect.InvocationTargetException thrown) {
-                    outcome = thrown.getCause().getClass();
+                    boolean isAlarm = String.valueOf(thrown.getCause().getMessage()).contains("proved check");
+                    outcome = arguments.length > 0 && !isAlarm ? "threw" : thrown.getCause().getClass();
                 }
                 digest = 31 * digest + String.valueOf(outcome).hashCode();
             }
@@ -165,6 +168,10 @@ def test(seed: int) -> bool:
     checks = output_of("javap", *QUICK, "-p", "-c", "checked/Random.class").count("Holdfast.fail")
     expected = output_of("java", "-ea", "-cp", "plain", "Random")
     behaves = output_of("java", "-ea", "-cp", "checked", "Random") == expected
+
+    output_of("env", "HOLDFAST_CHECKS=necessary,contracts", "holdfast-javac", *QUICK, "-d", "eager", "Random.java")
+    plain, eager = (output_of("java", "-ea", "-cp", folder, "Random", "any exception") for folder in ("plain", "eager"))
+    behaves &= plain.splitlines()[:METHODS] == eager.splitlines()[:METHODS]
 
     failed = set(json.loads(expected.splitlines()[-1]))
     results = json.loads(output_of("holdfast", "prove", "--json", "--effort=quick", "Random.java"))

@@ -42,6 +42,7 @@ final class Compilation implements TaskListener {
     public void finished(TaskEvent event) {
         try {
             switch (event.getKind()) {
+                case PARSE -> instrumenter.noteParsed(event.getCompilationUnit());
                 case ANALYZE -> finishAnalysis(event);
                 case GENERATE -> instrumenter.writeSupportFor(event.getTypeElement(), event.getSourceFile());
                 default -> {}

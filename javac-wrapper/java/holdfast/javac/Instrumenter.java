@@ -41,6 +41,7 @@ final class Instrumenter implements AutoCloseable {
     private final Set<TypeElement> needingSupport = new HashSet<>();
     private EngineLink engine;
     private SupportClass support;
+    private int parsedClasses;
     private boolean isStrict;
     private boolean hasRaisedError;
     private boolean hasChangedTrees;
@@ -50,6 +51,10 @@ final class Instrumenter implements AutoCloseable {
         this.javac = javac;
         this.arguments = arguments;
         this.report = report;
+    }
+
+    void noteParsed(CompilationUnitTree source) {
+        parsedClasses += source.getTypeDecls().size();
     }
 
     void instrument(CompilationUnitTree source, TypeElement type) throws IOException {
@@ -112,7 +117,8 @@ final class Instrumenter implements AutoCloseable {
                 settings.get("necessary").isTrue() && purpose == Policy.Purpose.BUILD
                         || purpose == Policy.Purpose.ANNOTATE,
                 settings.get("contracts").isTrue() || purpose == Policy.Purpose.ANNOTATE,
-                settings.get("every-function").isTrue());
+                settings.get("every-function").isTrue(),
+                parsedClasses == 1 && purpose == Policy.Purpose.PROVE);
     }
 
     private void noteNotice(Json answer) {

@@ -10,7 +10,9 @@ import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ConditionalExpressionTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.InstanceOfTree;
+import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.UnaryTree;
 import com.sun.source.util.TreeScanner;
@@ -121,8 +123,17 @@ final class Conditions {
         new TreeScanner<Void, Void>() {
             @Override
             public Void scan(Tree tree, Void unused) {
+                if (tree != body && tree instanceof SwitchExpressionTree) {
+                    throw new Unsupported("a case's guard has a switch in it");
+                }
                 boolean isInBody = tree == body || tree instanceof StatementTree && tree != patternOrCase;
                 return isInBody ? null : super.scan(tree, null);
+            }
+
+            @Override
+            public Void visitMethodInvocation(MethodInvocationTree call, Void unused) {
+                lowering.unit.noteUnseenCall(elementOf(call));
+                return super.visitMethodInvocation(call, null);
             }
 
             @Override

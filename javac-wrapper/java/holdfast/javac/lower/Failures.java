@@ -13,14 +13,23 @@ import holdfast.javac.ir.Variable;
 final class Failures {
     private final Lowering lowering;
     private final Code code;
+    private boolean isInAssert;
 
     Failures(Lowering lowering) {
         this.lowering = lowering;
         code = lowering.code;
     }
 
+    void setInAssert(boolean isInside) {
+        isInAssert = isInside;
+    }
+
     void requireNonNull(Value reference) {
         Operand operand = reference.operand();
+        if (isInAssert && lowering.policy.purpose() == Policy.Purpose.ANNOTATE) {
+            // annotate must show that an assert of its own does not read the length of null.
+            code.emit("check", "length", operand);
+        }
         if (code.isNonNull(operand)) {
             return;
         }

@@ -27,7 +27,7 @@ import javax.lang.model.element.Modifier;
 final class FunctionFinder extends TreeScanner<Void, Void> {
     final List<Function> functions = new ArrayList<>();
 
-    /** The methods that a method reference names. */
+    /** The methods that a method reference names, or that code which is not lowered calls. */
     final Set<Element> referenced = new HashSet<>();
 
     /** The lengths of static final arrays. Not even reflection can put another array in such a field. */

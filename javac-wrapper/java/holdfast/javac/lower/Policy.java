@@ -9,9 +9,15 @@ package holdfast.javac.lower;
  * @param necessary checks that stop a doomed loop are wanted
  * @param contracts facts about parameters and results are wanted too
  * @param everyFunction also lower the functions that have no loop and no assert
+ * @param isOnlyClass javac has read no other top-level class that could call this one
  */
 public record Policy(
-        Purpose purpose, boolean unsharedHeap, boolean necessary, boolean contracts, boolean everyFunction) {
+        Purpose purpose,
+        boolean unsharedHeap,
+        boolean necessary,
+        boolean contracts,
+        boolean everyFunction,
+        boolean isOnlyClass) {
     /** The commands that lower Java. */
     public enum Purpose {
         BUILD,

@@ -236,7 +236,9 @@ final class Statements {
             code.branch(assertsRun, runs, done);
             code.start(runs);
         }
+        lowering.failures.setInAssert(true);
         lowering.conditions.branch(tree.getCondition(), holds, fails);
+        lowering.failures.setInAssert(false);
         code.start(fails);
         boolean canFail = code.openBlock() != null;
         lowering.at(tree);

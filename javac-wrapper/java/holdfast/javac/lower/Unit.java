@@ -57,8 +57,8 @@ public final class Unit {
                 lower(function, survey);
             }
         }
-        if (policy.contracts()) {
-            markPrivateMethods();
+        if (policy.followsCalls()) {
+            markEscapes();
         }
     }
 
@@ -162,18 +162,30 @@ public final class Unit {
         }
     }
 
-    /** Says of each private method whether the calls in this unit are all that there are, reflection aside. */
-    private void markPrivateMethods() {
-        boolean seesEveryCall = lowered.stream().allMatch(function -> function.sites() != null);
+    /** Says of each function whether the calls that the engine can follow are all that there are, reflection aside. */
+    private void markEscapes() {
+        boolean seesEveryCall =
+                bodies.stream().noneMatch(body -> body.containsKey("skipped") || body.containsKey("helper"));
         for (int i = 0; i < lowered.size(); i++) {
             ExecutableElement method = lowered.get(i).function().method();
-            if (canFollow(method) && method.getModifiers().contains(Modifier.PRIVATE)) {
-                boolean isCalledByName = !method.getAnnotationMirrors().isEmpty()
-                        || SERIALIZATION_HOOKS.contains(method.getSimpleName().toString());
-                bodies.get(i).put("static", true);
-                bodies.get(i).put("escapes", !seesEveryCall || isCalledByName || finder.referenced.contains(method));
-            }
+            boolean isPrivate = canFollow(method) && method.getModifiers().contains(Modifier.PRIVATE);
+            boolean isStatic = canFollow(method) && method.getModifiers().contains(Modifier.STATIC);
+            boolean isConfined = isPrivate || isStatic && policy.isOnlyClass();
+            bodies.get(i).put("static", isPrivate);
+            bodies.get(i).put("escapes", !seesEveryCall || !isConfined || isCalledUnseen(method));
         }
+    }
+
+    /** Frameworks and serialisation call methods by their annotations and names. */
+    private boolean isCalledUnseen(ExecutableElement method) {
+        return finder.referenced.contains(method)
+                || !method.getAnnotationMirrors().isEmpty()
+                || SERIALIZATION_HOOKS.contains(method.getSimpleName().toString());
+    }
+
+    /** Notes a call that is not lowered. */
+    void noteUnseenCall(Element method) {
+        finder.referenced.add(method);
     }
 
     private String signatureOf(Function function) {

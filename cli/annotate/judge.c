@@ -1,0 +1,103 @@
+/* Decides which of a draft's asserts stay, from what the compiler and the engine said of it. */
+#include "cli/annotate/annotate.h"
+#include "cli/results.h"
+#include "common/alloc.h"
+#include "common/fs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* An error on another line, such as a declaration that now follows a statement, is blamed on the assert above it. */
+size_t judge_by_diagnostics(Document *document, const char *said) {
+    size_t dropped = 0;
+    for (const char *mention = said; (mention = strstr(mention, document->copy));) {
+        mention += strlen(document->copy);
+        long line = *mention == ':' ? strtol(mention + 1, NULL, 10) : 0;
+        char *message = alloc_prefix(mention, strcspn(mention, "\n"));
+        bool spreads = strstr(message, ": error: ") || strstr(message, "declaration-after-statement");
+        free(message);
+
+        int blamed = 0;
+        for (size_t i = 0; i < document->fact_count; i++) {
+            int own = document->facts[i].draft_line;
+            if (own > blamed && (own == line || (own < line && spreads)))
+                blamed = own;
+        }
+        for (size_t i = 0; i < document->fact_count && blamed > 0; i++) {
+            Fact *fact = &document->facts[i];
+            dropped += fact->draft_line == blamed && !fact->is_dropped;
+            fact->is_dropped |= fact->draft_line == blamed;
+        }
+    }
+    return dropped;
+}
+
+static char *key_of(const Document *document, int line, const char *kind) {
+    return alloc_format("%s:%d:%s", document->copy, line, kind);
+}
+
+void judge_note_verdicts(json_object *verdicts, const Document *document, json_object *results) {
+    json_object *functions = results_member(results, "functions");
+    for (size_t i = 0; i < results_length(functions); i++) {
+        json_object *function = json_object_array_get_idx(functions, i);
+        json_object *obligations = results_member(function, "obligations");
+        if (strcmp(fs_base_name(results_text(function, "file")), fs_base_name(document->copy)) != 0)
+            continue;
+        for (size_t j = 0; j < results_length(obligations); j++) {
+            json_object *obligation = json_object_array_get_idx(obligations, j);
+            char *key = key_of(document, results_line(obligation), results_text(obligation, "kind"));
+            bool is_proved = results_text_is(obligation, "verdict", "proved");
+            if (!is_proved || !results_member(verdicts, key))
+                json_object_object_add(verdicts, key, json_object_new_boolean(is_proved));
+            free(key);
+        }
+    }
+}
+
+/* Makes a Java fact hold whenever a reference whose length it reads is null. */
+static void guard_lengths(Fact *fact) {
+    Tokens tokens = tokens_read(fact->text, strlen(fact->text), true);
+    char *guards = alloc_copy("");
+    for (size_t i = 0; i < tokens.count; i++) {
+        if (!tokens_are(&tokens, i + 1, ".") || !tokens_are(&tokens, i + 2, "length"))
+            continue;
+        const Token *name = &tokens.items[i];
+        char *guard = alloc_format(" %.*s == null ||", (int)(name->end - name->start), fact->text + name->start);
+        char *longer = alloc_format("%s%s", guards, strstr(guards, guard) ? "" : guard);
+        free(guard);
+        free(guards);
+        guards = longer;
+    }
+    char *guarded = alloc_format("%s %s", guards, fact->text);
+    tokens_free(&tokens);
+    free(fact->text);
+    fact->text = alloc_copy(guarded + 1);
+    fact->is_guarded = true;
+    free(guarded);
+    free(guards);
+}
+
+/* A precondition cannot be proved: it is up to the callers. It must still have been compiled as an assert. In Java, an
+ * obligation of kind length says that the assert does not read the length of null. */
+static bool judge_fact(Fact *fact, const Document *document, json_object *verdicts) {
+    char *holds = key_of(document, fact->draft_line, "assert");
+    char *reads = key_of(document, fact->draft_line, "length");
+    bool needs_proof = fact->role == IN_LOOP || fact->role == AT_RETURN;
+    bool stands = needs_proof ? results_flag(verdicts, holds) : results_member(verdicts, holds) != NULL;
+    bool may_throw = document->is_java && results_member(verdicts, reads) && !results_flag(verdicts, reads);
+    if (stands && may_throw && !fact->is_guarded)
+        guard_lengths(fact);
+    else if (!stands || may_throw)
+        fact->is_dropped = true;
+    free(reads);
+    free(holds);
+    return !stands || may_throw;
+}
+
+size_t judge_by_verdicts(Document *document, json_object *verdicts) {
+    size_t changed = 0;
+    for (size_t i = 0; i < document->fact_count; i++)
+        if (!document->facts[i].is_dropped)
+            changed += judge_fact(&document->facts[i], document, verdicts);
+    return changed;
+}
