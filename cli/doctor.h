@@ -9,5 +9,6 @@ bool finding(bool healthy, const char *part, const char *format, ...) __attribut
 
 /* Tries holdfast-javac, and looks at the Maven project in the current folder if there is one. */
 bool check_java(const Settings *settings);
+bool check_maven(void);
 
 #endif

@@ -42,6 +42,9 @@ test_doctor_finds_fork_false() {
     sed -i 's|<!-- \(<fork>false</fork>\) -->|\1|' pom.xml
     expect 2 holdfast doctor
     has out '^FAILED +maven +pom.xml sets <fork>false</fork>'
+    sed -i "s|<fork>false|<fork>\${own.fork}|" pom.xml
+    expect 0 holdfast doctor
+    has out 'build with -Down.fork=true -Dmaven.compiler.executable=holdfast-javac'
 }
 
 run_tests "$@"
