@@ -32,7 +32,6 @@ add_custom_command(
   COMMAND ${Java_JAVAC_EXECUTABLE} ${lint_flags} --release 8 -g:none -d ${classes} ${support_sources}
   COMMAND ${Java_JAVAC_EXECUTABLE} ${lint_flags} ${plugin_flags} -d ${classes} ${java_sources}
   COMMAND ${Java_JAR_EXECUTABLE} --create --no-compress --file ${jar} -C ${classes} .
-          -C ${CMAKE_CURRENT_SOURCE_DIR}/java META-INF
   DEPENDS ${java_sources} ${support_sources}
   COMMENT "Building holdfast-javac.jar"
   VERBATIM)

@@ -39,10 +39,8 @@ final class Loops {
         for (StatementTree initializer : tree.getInitializer()) {
             lowering.statements.lower(initializer);
         }
-        Block done = new Block();
         lowerTestFirst(tree, tree.getCondition(), tree.getStatement(), tree.getUpdate());
         lowering.locals.closeScope(scope);
-        code.start(done);
     }
 
     private void lowerTestFirst(

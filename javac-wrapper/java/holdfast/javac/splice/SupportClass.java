@@ -26,7 +26,7 @@ public final class SupportClass {
     private final byte[] template;
 
     public SupportClass() throws IOException {
-        try (InputStream stream = SupportClass.class.getResourceAsStream("/" + TEMPLATE + ".class")) {
+        try (InputStream stream = SupportClass.class.getModule().getResourceAsStream(TEMPLATE + ".class")) {
             if (stream == null) {
                 throw new IOException("the plugin's jar is incomplete");
             }

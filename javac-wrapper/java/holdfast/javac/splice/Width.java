@@ -4,12 +4,15 @@ import static holdfast.javac.internal.JavacInternals.typeOf;
 
 import com.sun.source.tree.ExpressionTree;
 import holdfast.javac.internal.JavacInternals;
+import java.util.Set;
 import javax.lang.model.type.TypeKind;
 
 /** An integer type of a plan, and how Java computes in it: i32 in an int, and every other one in a long. */
 record Width(boolean isSigned, int bits) {
+    private static final Set<String> NAMES = Set.of("i8", "i16", "i32", "i64", "u1", "u8", "u16", "u31", "u32", "u64");
+
     static Width named(String name) {
-        if (!name.matches("[iu](1|8|16|31|32|64)") || name.equals("i1") || name.equals("i31")) {
+        if (!NAMES.contains(name)) {
             throw new Unspliceable("Java cannot compute in " + name);
         }
         return new Width(name.charAt(0) == 'i', Integer.parseInt(name.substring(1)));
