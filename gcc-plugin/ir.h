@@ -50,6 +50,7 @@ struct Variable {
     tree decl = NULL_TREE; /* the register, or the object that it is part of or the address of */
     bool overflow_undefined = false;
     bool hidden = false;
+    bool approximate = false;
     int position = NONE;
     Scope scope;
     int base = NONE;

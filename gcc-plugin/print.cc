@@ -142,6 +142,7 @@ static void print_variable(std::string &out, const Variable &variable, int numbe
         numbers(out, {variable.scope.first, variable.scope.last});
     }
     flag_field(out, "hidden", variable.hidden);
+    flag_field(out, "approximate", variable.approximate);
     if (is_in_memory(variable))
         print_storage(out, variable);
     close_with(out, '}');

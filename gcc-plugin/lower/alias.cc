@@ -57,6 +57,23 @@ bool may_change(const Lowering &lowering, const Write &write, int variable) {
     return false;
 }
 
+/* Whether the variable cannot hold just any value: it is constant, or an earlier one names some of the same bytes. */
+bool is_constrained(const Lowering &lowering, int number) {
+    const Variable &variable = lowering.function->variables[number];
+    if (variable.base == NONE && VAR_P(variable.decl) && TREE_READONLY(variable.decl))
+        return true;
+    for (int earlier : lowering.in_memory) {
+        const Variable &other = lowering.function->variables[earlier];
+        if (earlier >= number || other.base != variable.base || other.decl != variable.decl)
+            continue;
+        const Place &a = variable.places[0];
+        const Place &b = other.places[0];
+        if (!a.has_extent || !b.has_extent || (!ends_before(a, b) && !ends_before(b, a)))
+            return true;
+    }
+    return false;
+}
+
 int add_write(Lowering &lowering, const Place &place, int assigned) {
     bool is_in_frame = place.object && is_automatic(place.object);
     bool is_by_name = assigned != NONE && !lowering.function->variables[assigned].global.empty();

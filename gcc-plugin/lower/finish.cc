@@ -90,6 +90,8 @@ void finish_function(Lowering &lowering) {
         for (Statement &statement : unfinished)
             finish_statement(lowering, numbers, statement);
     }
+    for (int number : lowering.in_memory)
+        lowering.function->variables[number].approximate = is_constrained(lowering, number);
     for (Variable &variable : lowering.function->variables) {
         if (variable.base != NONE && lowering.function->variables[variable.base].hidden)
             variable.hidden = true;

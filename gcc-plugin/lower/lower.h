@@ -79,6 +79,7 @@ tree innermost_of(tree reference);
 tree with_innermost(tree reference, tree innermost, tree index);
 
 /* alias.cc */
+bool is_constrained(const Lowering &lowering, int number);
 bool may_change(const Lowering &lowering, const Write &write, int variable);
 bool is_exposed(const Lowering &lowering, tree object);
 int add_write(Lowering &lowering, const Place &place, int assigned);

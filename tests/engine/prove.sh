@@ -49,10 +49,18 @@ END
 test_what_cannot_vary_is_no_input() {
     cat >fixed.c <<'END'
 #include <assert.h>
+static const int table[3] = {1, 2, 3};
+extern const int limit;
+union word { int a, b; };
+void work(void);
+void constant(unsigned i) { if (i < 3) assert(table[i] > 0); }
+void foreign(void) { int before = limit; work(); assert(before == limit); }
+void overlaid(union word *u) { assert(u->a == u->b); }
+void bytes(int *p, int i) { if (i == 0 && p[i] == 0) assert(*(unsigned char *)p == 0); }
 void undefined(int a, int b) { if (b == -1 && a % b == 0) assert(a != -2147483647 - 1); }
 END
     holdfast prove --json fixed.c >out || true
-    json '[.functions[].obligations[] | select(.kind == "assert").verdict != "refuted"] == [true]'
+    json '[.functions[].obligations[] | select(.kind == "assert").verdict != "refuted"] | length == 5 and all'
 }
 
 test_assert_functions() {
