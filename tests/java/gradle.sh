@@ -70,6 +70,11 @@ test_kotlin_with_a_toolchain_and_the_configuration_cache() {
     has out '^holdfast: :compileJava: [1-9][0-9]* checks? in 1 of 1 loop$'
     "${newest#* }/bin/javap" -v $classes/Palindrome.class >out
     has out "major version: $((version + 44))"
+
+    rm -r build
+    with_holdfast 0 --configuration-cache "-Pjdk=$version" test
+    has out 'Reusing configuration cache'
+    has out '^holdfast: :compileJava: [1-9]'
 }
 
 run_tests "$@"
