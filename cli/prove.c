@@ -193,8 +193,8 @@ const Command prove_command = {
     .options = {{"json", NULL, "Print JSON"},
                 {"entry", "NAME", "Take the files as the whole program, started at this function"},
                 {"timeout", "SECONDS", "Stop searching after this long; what is still open is unknown"},
-                {"emit", "dot|ir", "Print the loop-constraint graph or the IR instead of results"},
-                {"explain", NULL, "Show the engine's reasoning too"}},
+                {"emit", "FORMAT", "Print dot, ir, certificate, chc, acsl or witness instead of results"},
+                {"explain", NULL, "Say why each open obligation is open"}},
     .takes_compiler_flags = true,
     .run = run,
 };

@@ -46,6 +46,8 @@ static void print_obligation(const char *file, json_object *obligation) {
 
     char *text = words_joined(&words);
     print_line("  %s:%d: %s", file, results_line(obligation), text);
+    if (results_text(obligation, "explanation"))
+        print_line("      %s", results_text(obligation, "explanation"));
     free(text);
     words_free(&words);
 }

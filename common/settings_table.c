@@ -16,6 +16,10 @@ const SettingSpec setting_specs[] = {
      "What a failed check does; by default its grade decides"},
     {"checks",            SETTING_CHOICES, true,  "necessary|quantified|overflow|contracts", NULL,
      "What else to check, as a comma list"},
+    {"without",           SETTING_CHOICES, true,
+     "bounds|octagons|comparisons|affine|congruences|equalities|polynomials|goals|guards|phases|arrays|reserve|"
+     "incremental|trees|propagation", NULL,
+     "Parts of the engine to leave out, to measure what each adds"},
     {"cache-dir",         SETTING_PATH,    false, "FOLDER",         NULL,
      "Where results are kept; by default in the XDG cache folder"},
     {"cache-size",        SETTING_SIZE,    false, "BYTES",          "512M",

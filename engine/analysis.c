@@ -20,7 +20,8 @@ static const Learner POLYNOMIAL_LEARNERS[] = {
     {"reserve", learn_from_reserve},    {NULL, NULL},
 };
 
-static const Learner ARRAY_LEARNERS[] = {{"arrays", learn_arrays}, {"goals", learn_goals}, {NULL, NULL}};
+static const Learner ARRAY_LEARNERS[] = {
+    {"arrays", learn_arrays}, {"goals", learn_goals}, {"reserve", learn_from_reserve}, {NULL, NULL}};
 static const Learner RESERVE_LEARNERS[] = {{"reserve", learn_from_reserve}, {NULL, NULL}};
 
 bool analysis_uses(const Analysis *analysis, const char *part) {

@@ -81,6 +81,7 @@ static void apply_settings(Driver *driver, const Request *request) {
     options->contracts = options->annotate || settings_list_has(settings, "checks", "contracts");
     options->overflow = settings_list_has(settings, "checks", "overflow");
     options->quantified = settings_list_has(settings, "checks", "quantified");
+    options->without = settings_text(settings, "without");
     driver->program.inline_size = options->deep ? DEEP_INLINE_SIZE : QUICK_INLINE_SIZE;
     if (options->contracts)
         driver->program.inline_size = NONE; /* every call must stay a call, to be looked at */
@@ -109,8 +110,12 @@ static FunctionList functions_to_analyse(Driver *driver, const Request *request)
 static json_object *answer(Driver *driver, const Request *request) {
     OutcomeList outcomes = {0};
     FunctionList functions = functions_to_analyse(driver, request);
+    if (driver->emit)
+        emit_begin(driver);
     EACH(function, functions)
         PUSH(outcomes, driver_outcome(driver, *function));
+    if (driver->emit)
+        emit_end(driver);
     /* In a build, the GCC plugin leaves out the functions that need no work, and so some callers. */
     bool has_all_callers =
         !request->is_build || driver->options.annotate || !driver->program.units.at[0]->language.checks_on_edges;

@@ -60,7 +60,9 @@ void record_write(Driver *driver, const Unit *unit, json_object *results);
 
 /* engine/evidence: what is wrong with a format's name, or NULL; and printing an analysis in the format asked for. */
 const char *emit_problem(const char *format);
+void emit_begin(const Driver *driver);
 void emit_evidence(const Driver *driver, Analysis *analysis);
+void emit_end(const Driver *driver);
 
 extern const char *const VERDICT_NAMES[];
 

@@ -35,8 +35,11 @@ static json_object *cached_outcome(Driver *driver, const Function *function, con
 static json_object *analyse(Driver *driver, const Function *function, Options options) {
     Analysis *analysis = analysis_run(function, options, driver->solver, driver->deadline);
     json_object *json = outcome_of_analysis(analysis);
-    if (driver->emit)
+    if (driver->emit) {
+        solver_set_deadline(driver->solver, 0); /* what was proved in time is certified in full */
         emit_evidence(driver, analysis);
+        solver_set_deadline(driver->solver, driver->deadline);
+    }
     analysis_free(analysis);
     return json;
 }

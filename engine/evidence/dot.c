@@ -16,14 +16,10 @@ static void write_escaped(FILE *out, const char *text) {
 static void write_loop_node(FILE *out, Analysis *analysis, int loop) {
     const Loop *shape = &analysis->flow->loops.at[loop];
     fprintf(out, "  loop%d [label=\"loop at line %d\\l", loop, loop_line(analysis->function, shape->head));
-    EACH(lemma, analysis->loops[loop].lemmas) {
-        const char *text = check_is_visible(analysis, loop, lemma->formula)
-                               ? print_formula(analysis, shape->written, lemma->formula)
-                               : NULL;
-        if (text) {
-            write_escaped(out, text_with_names(analysis->function, text));
-            fputs("\\l", out);
-        }
+    TextList facts = evidence_facts(analysis, loop);
+    EACH(fact, facts) {
+        write_escaped(out, *fact);
+        fputs("\\l", out);
     }
     fputs("\"];\n", out);
 }
@@ -61,8 +57,7 @@ static void write_dependencies(FILE *out, Analysis *analysis, Question question,
         fprintf(out, "  loop%d -> %s [style=dashed, label=\"%s\"];\n", *loop, to, label);
 }
 
-void emit_dot(FILE *out, const Driver *driver, Analysis *analysis) {
-    (void)driver;
+void emit_dot(FILE *out, Analysis *analysis) {
     int block_count = analysis->function->blocks.count;
     fputs("digraph \"", out);
     write_escaped(out, analysis->function->name);

@@ -1,33 +1,82 @@
-/* The table of formats for --emit. */
+/* The table of formats for --emit, and what they share. */
 #include "engine/evidence/evidence.h"
 
+#include "common/alloc.h"
+#include "common/fs.h"
+
+#include <stdlib.h>
 #include <string.h>
 
-static void emit_ir(FILE *out, const Driver *driver, Analysis *analysis) {
-    (void)driver;
+static void emit_ir(FILE *out, Analysis *analysis) {
     ir_dump(out, analysis->function, true);
 }
 
-static const struct {
-    const char *name;
-    void (*emit)(FILE *out, const Driver *driver, Analysis *analysis);
-} FORMATS[] = {{"dot", emit_dot}, {"ir", emit_ir}};
+static void end_chc(FILE *out, const Driver *driver) {
+    (void)driver;
+    fputs("(check-sat)\n", out);
+}
 
-enum { FORMAT_COUNT = sizeof FORMATS / sizeof *FORMATS };
+typedef struct {
+    const char *name, *opening;
+    void (*emit)(FILE *out, Analysis *analysis);
+    void (*end)(FILE *out, const Driver *driver);
+} Format;
 
-const char *emit_problem(const char *format) {
-    const char *known = "";
-    for (int i = 0; i < FORMAT_COUNT; i++) {
-        if (strcmp(FORMATS[i].name, format) == 0)
-            return NULL;
-        known = arena_format("%s%s%s", known, i > 0 ? ", " : "", FORMATS[i].name);
-    }
-    return arena_format("--emit has no format \"%s\"; it has %s", format, known);
+static const Format FORMATS[] = {
+    {"dot", "", emit_dot, NULL},
+    {"ir", "", emit_ir, NULL},
+    {"certificate", "; Holdfast's proof: every check below is unsat.\n", emit_certificate, NULL},
+    {"chc", "; Satisfiable when no assert can fail.\n(set-logic HORN)\n", emit_chc, end_chc},
+    {"acsl", "", emit_acsl, NULL},
+    {"witness", "", emit_witness, emit_witness_end},
+    {NULL, NULL, NULL, NULL},
+};
+
+static const Format *format_named(const char *name) {
+    const Format *format = FORMATS;
+    while (format->name && strcmp(format->name, name) != 0)
+        format++;
+    return format;
+}
+
+const char *emit_problem(const char *name) {
+    if (format_named(name)->name)
+        return NULL;
+    const char *known = FORMATS[0].name;
+    for (const Format *format = FORMATS + 1; format->name; format++)
+        known = arena_format("%s, %s", known, format->name);
+    return arena_format("--emit has no format \"%s\"; it has %s", name, known);
+}
+
+void emit_begin(const Driver *driver) {
+    fputs(format_named(driver->emit)->opening, stdout);
 }
 
 void emit_evidence(const Driver *driver, Analysis *analysis) {
-    for (int i = 0; i < FORMAT_COUNT; i++) {
-        if (strcmp(FORMATS[i].name, driver->emit) == 0)
-            FORMATS[i].emit(stdout, driver, analysis);
+    format_named(driver->emit)->emit(stdout, analysis);
+}
+
+void emit_end(const Driver *driver) {
+    if (format_named(driver->emit)->end)
+        format_named(driver->emit)->end(stdout, driver);
+}
+
+TextList evidence_facts(const Analysis *analysis, int loop) {
+    TextList facts = {0};
+    EACH(lemma, analysis->loops[loop].lemmas) {
+        if (!check_is_visible(analysis, loop, lemma->formula))
+            continue;
+        const char *text = print_formula(analysis, analysis->flow->loops.at[loop].written, lemma->formula);
+        if (text)
+            PUSH(facts, text_with_names(analysis->function, text));
     }
+    return facts;
+}
+
+const char *evidence_place(Site site, int line) {
+    char *printable =
+        alloc_printable(arena_format("%s:%d: %s", fs_base_name(site.function->file), line, site.function->name));
+    const char *place = arena_format("%s", printable);
+    free(printable);
+    return place;
 }

@@ -4,6 +4,18 @@
 
 #include "engine/driver/driver.h"
 
-void emit_dot(FILE *out, const Driver *driver, Analysis *analysis);
+typedef LIST(const char *) TextList;
+
+/* A loop's lemmas that the source's names can state. */
+TextList evidence_facts(const Analysis *analysis, int loop);
+/* "FILE:LINE: FUNCTION", on one line and safe inside any comment. */
+const char *evidence_place(Site site, int line);
+
+void emit_dot(FILE *out, Analysis *analysis);
+void emit_certificate(FILE *out, Analysis *analysis);
+void emit_chc(FILE *out, Analysis *analysis);
+void emit_acsl(FILE *out, Analysis *analysis);
+void emit_witness(FILE *out, Analysis *analysis);
+void emit_witness_end(FILE *out, const Driver *driver);
 
 #endif

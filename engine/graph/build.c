@@ -308,6 +308,21 @@ Graph *graph_from_head(const Flow *flow, int loop) {
     return builder.graph;
 }
 
+Graph *graph_of_segment(const Flow *flow, int loop) {
+    Builder builder = start_building(flow);
+    int first = loop == NONE ? 0 : flow->loops.at[loop].first;
+    run_block(&builder, flow->order.at[first], symbolic_state(builder.graph, ROLE_VARIABLE));
+    for (int position = first + 1; position < flow->order.count; position++) {
+        int block = flow->order.at[position];
+        bool is_head = flow->loop_of[block] != NONE && flow->loops.at[flow->loop_of[block]].head == block;
+        if (!is_head && builder.waiting[block].count > 0)
+            run_block(&builder, block, take_arrivals(&builder, block));
+    }
+    for (int next = 0; next < flow->loops.count; next++)
+        builder.graph->loops[next].start = take_arrivals(&builder, flow->loops.at[next].head);
+    return builder.graph;
+}
+
 void graph_free(Graph *graph) {
     arena_free(graph->arena);
 }

@@ -73,6 +73,8 @@ Graph *graph_of_function(const Flow *flow);
 Graph *graph_of_iteration(const Flow *flow, int loop);
 /* The same, and then all that follows the loop. The loops around it get a `back` state. */
 Graph *graph_from_head(const Flow *flow, int loop);
+/* The loop-free code from a loop's head, or for NONE from the entry, up to every next head, where it sets `start`. */
+Graph *graph_of_segment(const Flow *flow, int loop);
 /* Exactly the runs that go round no loop more than `rounds` times in a row. It has no loop nodes. */
 Graph *graph_of_short_runs(const Flow *flow, int rounds);
 void graph_free(Graph *graph);

@@ -113,6 +113,12 @@ static void settle(Junction *junction) {
     }
     for (int i = 0; i < ways.count; i++)
         junction->branches.at[i]->selector = is_one_fork ? own_condition(junction->branches.at[i]) : ways.at[i];
+    /* `!a || (a && b)` is `!a || b`. */
+    for (int i = 0; ways.count == 2 && i < 2; i++) {
+        const Junction *other = junction->branches.at[1 - i];
+        if (ways.at[i] == term_not(own_condition(other)))
+            ways.at[1 - i] = other->reached;
+    }
     junction->reached = junction->weight == junction->node->weight ? term_truth(true) : term_junction(TERM_OR, ways);
 }
 

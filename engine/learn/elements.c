@@ -92,6 +92,10 @@ static TermList generalise(Term x) {
     TermList general = {0};
     TermList elements = term_collect(x, TERM_SELECT);
     EACH(element, elements) {
+        Term any[] = {term_bound(0), term_bound(1)};
+        if (term_size((*element)->parts[1]) > 4)
+            term_list_add_once(
+                &general, term_replace(x, *element, term_select((*element)->parts[0], (*element)->count - 1, any)));
         for (int attempt = 0; attempt < 2; attempt++) {
             Term index = term_without_wraps((*element)->parts[1]);
             Term one = generalise_index(x, index, 0, attempt);
@@ -217,8 +221,8 @@ static void add_usual(Finder *finder, Term array) {
     Term any[] = {term_bound(0), term_bound(1)};
     Term element = term_select(array, rank, any);
     const Loop *loop = &finder->analysis->flow->loops.at[finder->loop];
-    /* What a loop leaves alone matters if it reads that, or runs again. */
-    if (array->role == ROLE_ENTRY && loop->parent == NONE && !is_loaded(finder, array->variable))
+    /* What a loop leaves alone matters if it reads that. */
+    if (array->role == ROLE_ENTRY && !is_loaded(finder, array->variable))
         return;
     if (array->role == ROLE_ENTRY) {
         add(finder, term_eq(element,

@@ -25,6 +25,9 @@ static void want(Analysis *analysis, int loop, Term formula) {
     EACH(symbol, symbols)
         concerns_loop |=
             (*symbol)->role == ROLE_VARIABLE && bits_has(analysis->flow->loops.at[loop].assigned, (*symbol)->variable);
+    TermList choices = term_collect(formula, TERM_ITE);
+    for (int holds = 0; choices.count > 0 && choices.count <= 2 && holds < 2; holds++)
+        want(analysis, loop, term_replace(formula, choices.at[choices.count - 1]->parts[0], term_truth(holds)));
     TermList conjuncts = term_members(TERM_AND, formula);
     for (int i = 0; conjuncts.count > 1 && i < conjuncts.count; i++)
         want(analysis, loop, conjuncts.at[i]);

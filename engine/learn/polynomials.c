@@ -8,7 +8,7 @@ enum {
     SEVERAL_EQUALITIES = 2,
     MAX_DEGREE = 6,
     MAX_MONOMIALS = 260,
-    SPARE_ROWS = 6,
+    SPARE_ROWS = 3,
     MAX_PARTS = 16,
     MAX_FACTOR = 100000,
     MAX_EQUALITIES = 12
@@ -70,7 +70,9 @@ static void find_relations(Space *space) {
             leading = (*relation)[c] != 0 ? space->basis.at[c].term : leading;
             is_small &= c == 0 || wide_abs((*relation)[c]) <= MAX_FACTOR;
         }
-        if (!is_small || sum_count(zero) > MAX_PARTS)
+        /* With hardly more rows than terms, some relation holds by chance. */
+        if (!is_small || sum_count(zero) > MAX_PARTS ||
+            (leading->kind == TERM_PRODUCT && 2 * sum_count(zero) > space->row_count))
             continue;
         PUSH(space->expressed, leading);
         PUSH(space->zeros, zero);
@@ -83,7 +85,28 @@ static void find_relations(Space *space) {
     space->basis.count = kept;
 }
 
+/* Rows that agree on these variables are one piece of evidence. */
+static RowList distinct_rows(const Examples *examples, TermList variables, RowList rows) {
+    IntList columns = {0};
+    EACH(variable, variables)
+        PUSH(columns, term_list_find(examples->columns, *variable));
+    RowList distinct = {0};
+    EACH(row, rows) {
+        bool is_new = true;
+        for (int r = 0; is_new && r < distinct.count; r++) {
+            is_new = false;
+            EACH(column, columns)
+                is_new |= distinct.at[r].values[*column] != row->values[*column];
+        }
+        if (is_new)
+            PUSH(distinct, *row);
+    }
+    return distinct;
+}
+
 static TermList find_zeros(const Examples *examples, TermList variables, RowList rows, int max_degree) {
+    if (max_degree > 1)
+        rows = distinct_rows(examples, variables, rows);
     Space space = {.row_count = rows.count};
     Monomial one = {term_constant(1), NEW(uint64_t, rows.count), 0};
     for (int r = 0; r < rows.count; r++)
@@ -202,11 +225,18 @@ void learn_polynomials(Analysis *analysis, int loop) {
         if (!vocabulary_is_numeric(analysis, *symbol) || !has_many_values(examples, rows, *symbol))
             continue;
         PUSH(numbers, *symbol);
-        if (changing && changing->is_counter)
+        if ((changing && changing->is_counter) || (*symbol)->role == ROLE_ENTRY)
             PUSH(counters, *symbol);
     }
+    TermList wanted = {0};
+    EACH(symbol, numbers) {
+        if (term_contains(term_junction(TERM_AND, analysis->loops[loop].wanted), *symbol))
+            PUSH(wanted, *symbol);
+    }
     propose_zeros(analysis, loop, find_zeros(examples, numbers, rows, MAX_DEGREE));
-    /* Fewer variables leave room for a higher degree. */
+    /* Fewer variables leave room for a higher degree, and less for chance. */
     if (counters.count > 1 && counters.count < numbers.count)
         propose_zeros(analysis, loop, find_zeros(examples, counters, rows, MAX_DEGREE));
+    if (wanted.count > 1 && wanted.count < numbers.count)
+        propose_zeros(analysis, loop, find_zeros(examples, wanted, rows, MAX_DEGREE));
 }

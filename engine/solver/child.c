@@ -13,9 +13,12 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { MAX_REPLY = 8 << 20 };
+/* Processor time, so that a loaded machine gives the same answers. */
+enum { MAX_BUSY_SECONDS = 2 };
+enum { MAX_REPLY = 8 << 20, POLL_MILLISECONDS = 100 };
 
 static _Noreturn void become_solver(const char *const *argv, int socket, int error_pipe) {
     /* Its own group, so that a wrapper script's children are stopped too; and it must not outlive the engine. */
@@ -70,15 +73,27 @@ static bool is_complete(const char *reply, size_t size) {
     return false;
 }
 
+static double processor_seconds(const Child *child) {
+    clockid_t clock;
+    struct timespec used = {0, 0};
+    if (clock_getcpuclockid(child->pid, &clock) == 0)
+        clock_gettime(clock, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
 ChildOutcome child_exchange(Child *child, const char *request, size_t size, double seconds) {
+    double busy_limit = processor_seconds(child) + MAX_BUSY_SECONDS;
     double deadline = solver_clock() + seconds;
     size_t sent = 0;
     size_t received = 0;
     while (!is_complete(child->reply, received)) {
         struct pollfd watched = {child->socket, (short)(POLLIN | (sent < size ? POLLOUT : 0)), 0};
         int milliseconds = (int)((deadline - solver_clock()) * 1000);
-        if (milliseconds <= 0 || poll(&watched, 1, milliseconds) == 0)
+        if (milliseconds <= 0)
             return CHILD_SILENT;
+        if (poll(&watched, 1, milliseconds < POLL_MILLISECONDS ? milliseconds : POLL_MILLISECONDS) == 0 &&
+            processor_seconds(child) > busy_limit)
+            return CHILD_BUSY;
         if (received >= MAX_REPLY)
             return CHILD_BABBLED;
         ssize_t count = sent < size ? send(child->socket, request + sent, size - sent, MSG_NOSIGNAL | MSG_DONTWAIT) : 0;

@@ -13,7 +13,7 @@ typedef struct {
     int wait_status; /* once stopped */
 } Child;
 
-typedef enum { CHILD_ANSWERED, CHILD_ENDED, CHILD_SILENT, CHILD_BABBLED } ChildOutcome;
+typedef enum { CHILD_ANSWERED, CHILD_ENDED, CHILD_SILENT, CHILD_BUSY, CHILD_BABBLED } ChildOutcome;
 
 /* Returns 0, or the errno that says why it could not be run. */
 int child_start(Child *child, const char *const *argv);

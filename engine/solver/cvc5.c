@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <time.h>
 
-enum { WATCHDOG_SECONDS = 2, GREETING_SECONDS = 8, MAX_SILENCES_IN_A_ROW = 4 };
+enum { WATCHDOG_SECONDS = 10, MAX_OVERRUNS_IN_A_ROW = 4 };
 
 struct Solver {
     char *name, *path, *identity, *problem;
@@ -19,7 +19,7 @@ struct Solver {
     const char *logic; /* NULL when the solver must be reset first */
     int steps;
     double deadline;
-    int interruptions, silences_in_a_row;
+    int interruptions, overruns_in_a_row;
     bool is_broken;
 };
 
@@ -85,19 +85,21 @@ static void reject_reply(Solver *solver) {
     free(shown);
 }
 
-static bool exchange(Solver *solver, const char *request, int seconds) {
-    double left = solver->deadline > 0 ? solver->deadline - solver_clock() : seconds;
-    ChildOutcome outcome = child_exchange(&solver->child, request, strlen(request), left < seconds ? left : seconds);
+static bool exchange(Solver *solver, const char *request) {
+    double left = solver->deadline > 0 ? solver->deadline - solver_clock() : WATCHDOG_SECONDS;
+    ChildOutcome outcome =
+        child_exchange(&solver->child, request, strlen(request), left < WATCHDOG_SECONDS ? left : WATCHDOG_SECONDS);
     if (outcome == CHILD_ANSWERED)
         return true;
     /* One question may outrun its budget of steps. A solver that never answers is broken. */
-    bool is_hung = seconds == GREETING_SECONDS || ++solver->silences_in_a_row >= MAX_SILENCES_IN_A_ROW;
+    bool is_spinning =
+        outcome == CHILD_BUSY && (!solver->logic || ++solver->overruns_in_a_row >= MAX_OVERRUNS_IN_A_ROW);
     child_stop(&solver->child);
     int status = solver->child.wait_status;
     if (outcome == CHILD_BABBLED)
         reject_reply(solver);
-    else if (outcome == CHILD_SILENT && left >= seconds && is_hung)
-        give_up(solver, alloc_format("hung: cvc5 gave no answer in %d seconds and timed out", seconds));
+    else if (is_spinning || (outcome == CHILD_SILENT && left >= WATCHDOG_SECONDS))
+        give_up(solver, alloc_copy("hung: cvc5 gave no answer and timed out"));
     else if (outcome == CHILD_ENDED && WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL)
         give_up(solver, alloc_format("crashed: cvc5 ended with signal %d", WTERMSIG(status)));
     else if (outcome == CHILD_ENDED)
@@ -130,7 +132,7 @@ static bool start(Solver *solver) {
         return false;
     }
     solver->logic = NULL;
-    if (exchange(solver, "(set-logic QF_SAT)(check-sat)\n", GREETING_SECONDS) && !replied(solver, "sat"))
+    if (exchange(solver, "(set-logic QF_SAT)(check-sat)\n") && !replied(solver, "sat"))
         reject_reply(solver);
     return solver->child.pid != 0;
 }
@@ -186,7 +188,7 @@ static bool read_counterexample(Solver *solver, int goal_count, TermList leaves,
     }
     fputs("))\n", out);
     fclose(out);
-    bool answered = exchange(solver, request, WATCHDOG_SECONDS);
+    bool answered = exchange(solver, request);
     free(request);
     Wide *values = NEW(Wide, goal_count + leaves.count);
     if (answered && !smtlib_read_values(solver->child.reply, goal_count + leaves.count, values))
@@ -208,10 +210,10 @@ Answer solver_ask(Solver *solver, Query query, int steps, bool *failed, Model *m
     }
     Declared declared;
     char *question = write_question(solver, query, steps, &declared);
-    bool answered = exchange(solver, question, WATCHDOG_SECONDS);
+    bool answered = exchange(solver, question);
     free(question);
     if (answered)
-        solver->silences_in_a_row = 0;
+        solver->overruns_in_a_row = 0;
     if (answered && replied(solver, "unsat"))
         return ANSWER_PROVED;
     if (answered && replied(solver, "unknown")) {

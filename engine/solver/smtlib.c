@@ -52,6 +52,18 @@ static void write_application(FILE *out, Term x) {
     fputc(')', out);
 }
 
+void smtlib_expression(FILE *out, Term x) {
+    (x->kind == TERM_SUM ? write_sum : write_application)(out, x);
+}
+
+TermList smtlib_number_terms(TermList roots) {
+    TermList all = term_closure(roots);
+    term_map_clear(&number_of);
+    for (int n = 0; n < all.count; n++)
+        term_map_set(&number_of, all.at[n], n);
+    return all;
+}
+
 static void write_bound(FILE *out, const char *relation, int number, Wide bound) {
     if (wide_abs(bound) >= WIDE_INFINITY)
         return;
@@ -62,11 +74,9 @@ static void write_bound(FILE *out, const char *relation, int number, Wide bound)
 
 Declared smtlib_define(FILE *out, TermList roots, bool products_are_unknowns) {
     Declared declared = {0};
-    TermList all = term_closure(roots);
-    term_map_clear(&number_of);
+    TermList all = smtlib_number_terms(roots);
     for (int n = 0; n < all.count; n++) {
         Term x = all.at[n];
-        term_map_set(&number_of, x, n);
         if (x->is_array || term_is_constant(x) || x->kind == TERM_TRUE || x->kind == TERM_FALSE)
             continue;
         const char *sort = term_is_condition(x) ? "Bool" : "Int";
@@ -80,7 +90,7 @@ Declared smtlib_define(FILE *out, TermList roots, bool products_are_unknowns) {
             PUSH(declared.leaves, x);
         } else {
             fprintf(out, "(define-fun t%d () %s ", n, sort);
-            (x->kind == TERM_SUM ? write_sum : write_application)(out, x);
+            smtlib_expression(out, x);
             fputc(')', out);
         }
         fputc('\n', out);

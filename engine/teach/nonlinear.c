@@ -2,16 +2,25 @@
  * not is tried alone: with ever more tautologies about the monomials, and at last in nonlinear arithmetic. */
 #include "engine/teach/teach.h"
 
-enum { LINEARISED_STEPS = 60000, NONLINEAR_STEPS = 10000 };
+enum { LINEARISED_STEPS = 60000, NONLINEAR_STEPS = 10000, MOST_ROUNDS = 3 };
+
+static bool has_linear_proof(Analysis *analysis, Query query, int rounds, Query *linear) {
+    bool failed = false;
+    *linear = query_linearise(query, rounds);
+    return solver_ask(analysis->solver, *linear, LINEARISED_STEPS, &failed, NULL) == ANSWER_PROVED;
+}
+
+bool teacher_linear_proof(Analysis *analysis, Query split, Query *linear) {
+    return has_linear_proof(analysis, split, 0, linear) || has_linear_proof(analysis, split, 1, linear) ||
+           has_linear_proof(analysis, split, MOST_ROUNDS, linear);
+}
 
 static Answer ask_alone(Analysis *analysis, Query query, Term goal, Model *model) {
     bool failed = false;
+    Query linear;
     query.goals = (TermList){&goal, 1, 1};
-    for (int rounds = 1; rounds <= 3; rounds += 2) {
-        if (solver_ask(analysis->solver, query_linearise(query, rounds), LINEARISED_STEPS, &failed, NULL) ==
-            ANSWER_PROVED)
-            return ANSWER_PROVED;
-    }
+    if (has_linear_proof(analysis, query, 1, &linear) || has_linear_proof(analysis, query, MOST_ROUNDS, &linear))
+        return ANSWER_PROVED;
     return solver_ask(analysis->solver, query, NONLINEAR_STEPS, &failed, model);
 }
 

@@ -40,19 +40,53 @@ static Term bound_value(Term x, void *context) {
     return term_has_role(x, ROLE_BOUND) ? NULL : x;
 }
 
-static void add_instances(Term lemma, int owner, TermList read, Query *ground) {
-    TermList choices[BOUND_COUNT] = {{0}};
+typedef struct {
+    Term values[BOUND_COUNT];
+} Choice;
+
+typedef LIST(Choice) ChoiceList;
+
+/* A matrix element settles both bound symbols at once, which makes far fewer instances than all pairs. */
+static ChoiceList matrix_matches(Term lemma, TermList read) {
+    ChoiceList choices = {0};
+    TermList patterns = term_collect(lemma, TERM_SELECT);
+    EACH(pattern, patterns) {
+        for (int i = 0; (*pattern)->count == 3 && i < read.count && choices.count < 2 * MAX_VALUES; i++) {
+            TermList first = matches(*pattern, term_bound(0), (TermList){&read.at[i], 1, 1});
+            TermList second = matches(*pattern, term_bound(1), (TermList){&read.at[i], 1, 1});
+            bool is_new = first.count > 0 && second.count > 0;
+            EACH(known, choices)
+                is_new = is_new && (known->values[0] != first.at[0] || known->values[1] != second.at[0]);
+            if (is_new)
+                PUSH(choices, ((Choice){{first.at[0], second.at[0]}}));
+        }
+    }
+    return choices;
+}
+
+static ChoiceList choices_for(Term lemma, TermList read) {
+    ChoiceList choices = matrix_matches(lemma, read);
+    if (choices.count > 0)
+        return choices;
+    TermList values[BOUND_COUNT] = {{0}};
     for (int i = 0; i < BOUND_COUNT; i++) {
         if (term_contains(lemma, term_bound(i)))
-            choices[i] = matches(lemma, term_bound(i), read);
+            values[i] = matches(lemma, term_bound(i), read);
         else
-            PUSH(choices[i], term_constant(0));
+            PUSH(values[i], term_constant(0));
     }
-    EACH(first, choices[0]) {
-        EACH(second, choices[1]) {
-            Term instance = term_rewrite(lemma, bound_value, (Term[]){*first, *second});
-            if (instance->kind == TERM_TRUE || ground->hypotheses.count >= MAX_INSTANCES)
-                continue;
+    EACH(first, values[0]) {
+        EACH(second, values[1])
+            PUSH(choices, ((Choice){{*first, *second}}));
+    }
+    return choices;
+}
+
+static void add_instances(Term lemma, int owner, TermList read, Query *ground) {
+    ChoiceList choices = choices_for(lemma, read);
+    EACH(choice, choices) {
+        Term instance = term_rewrite(lemma, bound_value, choice->values);
+        if (instance->kind != TERM_TRUE && ground->hypotheses.count < MAX_INSTANCES) {
             PUSH(ground->hypotheses, instance);
             PUSH(ground->owners, owner);
         }

@@ -94,7 +94,7 @@ static void assume_lemmas(const Analysis *analysis, int loop, const Question *qu
     }
 }
 
-Query teacher_query(Analysis *analysis, Question *question) {
+Query question_in_full(const Analysis *analysis, Question *question) {
     Query query = {.hypotheses = path_conjuncts(question->path), .goals = question->goals};
     if (question->loop != NONE)
         query.frontier = analysis->graph->loops[question->loop].frontier;
@@ -103,7 +103,11 @@ Query teacher_query(Analysis *analysis, Question *question) {
     question->used_loops = question_dependencies(analysis, question);
     EACH(loop, question->used_loops)
         assume_lemmas(analysis, *loop, question, &query);
-    return teacher_prepare(analysis, query);
+    return query;
+}
+
+Query teacher_query(Analysis *analysis, Question *question) {
+    return teacher_prepare(analysis, question_in_full(analysis, question));
 }
 
 Query teacher_prepare(const Analysis *analysis, Query query) {

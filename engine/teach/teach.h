@@ -24,12 +24,16 @@ Question question_of_candidates(const Analysis *analysis, int loop, bool is_pres
 /* The loops whose changing values reach the question, latest first: the dependency edges of the graph. */
 IntList question_dependencies(const Analysis *analysis, const Question *question);
 
-/* With all lemmas that are not dropped as hypotheses, sliced and ready for search or solver. */
+/* With the path and all lemmas that are not dropped as hypotheses. */
+Query question_in_full(const Analysis *analysis, Question *question);
+/* The same, sliced and ready for search or solver. */
 Query teacher_query(Analysis *analysis, Question *question);
 Query teacher_prepare(const Analysis *analysis, Query query);
 int teacher_patience(const Analysis *analysis, Query query);
 Answer teacher_ask_solver(Analysis *analysis, Query query, bool *failed, Model *model);
 Answer teacher_ask_nonlinear(Analysis *analysis, Query query, bool *failed, Model *model);
+/* The smallest linear form of a split query with one goal that cvc5 proves. */
+bool teacher_linear_proof(Analysis *analysis, Query split, Query *linear);
 /* Searches first, and asks the solver if that finds nothing. */
 Answer teacher_decide(Analysis *analysis, Query query, bool *failed, Model *model);
 bool teacher_proves(Analysis *analysis, TermList hypotheses, Term goal);
