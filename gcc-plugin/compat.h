@@ -30,6 +30,7 @@
 #include <diagnostic.h>
 #include <fold-const.h>
 #include <gimplify.h>
+#include <langhooks.h>
 #include <stor-layout.h>
 #include <tree-cfg.h>
 #include <tree-iterator.h>

@@ -125,13 +125,22 @@ static void register_with_gcc(const plugin_name_args *plugin) {
         register_callback(plugin->base_name, PLUGIN_PRE_GENERICIZE, keep_function, nullptr);
 }
 
+/* Checks add code. Link-time optimisation would split a program that was one partition without them, and warn. */
+static void widen_partitions() {
+    if (!global_options_set.x_param_min_partition_size)
+        param_min_partition_size += param_min_partition_size / 2;
+}
+
 } // namespace holdfast
 
 EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
+    /* GCC's own test also compares configure options, and so rejects repackaged builds of the same compiler. */
+    bool fits = strcmp(version->basever, gcc_version.basever) == 0 && strcmp(version->datestamp, gcc_version.datestamp) == 0;
+    if (fits && strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
+        holdfast::widen_partitions();
     if (!lang_GNU_C())
         return 0;
-    /* GCC's own test also compares configure options, and so rejects repackaged builds of the same compiler. */
-    if (strcmp(version->basever, gcc_version.basever) != 0 || strcmp(version->datestamp, gcc_version.datestamp) != 0) {
+    if (!fits) {
         fprintf(stderr, "holdfast: the plugin was built for GCC %s (%s), not %s (%s); compiling without checks\n",
                 gcc_version.basever, gcc_version.datestamp, version->basever, version->datestamp);
         return 0;

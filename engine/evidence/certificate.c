@@ -17,18 +17,54 @@ static void write_check(FILE *out, Query query) {
     fputs("(check-sat)\n(reset)\n", out);
 }
 
-/* A nonlinear step that cvc5 took with products as unknowns is written so, after a check of each identity it used. */
-static bool write_linearised(FILE *out, Analysis *analysis, Query query) {
-    Query split = query_split_products(query);
-    Query linear;
-    if (!teacher_linear_proof(analysis, split, &linear))
-        return false;
-    TermList identities = linear.hypotheses;
-    identities.count -= split.hypotheses.count;
-    EACH(identity, identities) {
-        if ((*identity)->kind != TERM_TRUE)
-            write_check(out, (Query){.goals = {identity, 1, 1}});
+/* The laws that engine/solver/products.c makes instances of. */
+static void write_laws(FILE *out) {
+    static const char *const laws[] = {
+        "(=> (or (= x 0) (= y 0)) (= (* x y) 0))",
+        "(and (<= x (* x x)) (<= (- x) (* x x)))",
+        "(=> (and (>= x 0) (>= y 0)) (>= (* x y) 0))",
+        "(=> (and (>= x 1) (>= y 1)) (<= (+ x y) (+ (* x y) 1)))",
+        "(=> (and (>= z 0) (<= (+ x 1) y)) (<= (+ (* z x) z) (* z y)))",
+        "(=> (= x y) (= (* z x) (* z y)))",
+    };
+    static bool are_written;
+    for (size_t i = 0; !are_written && i < sizeof laws / sizeof *laws; i++) {
+        fprintf(out,
+                "; a law of products\n(declare-const x Int)(declare-const y Int)(declare-const z Int)\n"
+                "(assert (not %s))\n(check-sat)\n(reset)\n",
+                laws[i]);
     }
+    are_written = true;
+}
+
+static void write_expansions(FILE *out, TermList multiplied) {
+    TermList roots = {0};
+    for (int i = 0; i < multiplied.count; i += 2) {
+        PUSH(roots, multiplied.at[i]);
+        PUSH(roots, multiplied.at[i + 1]);
+        PUSH(roots, term_multiply(multiplied.at[i], multiplied.at[i + 1]));
+    }
+    if (roots.count == 0)
+        return;
+    fputs("; products that the next step multiplies out\n", out);
+    smtlib_define(out, roots, false);
+    fputs("(assert (not (and true", out);
+    for (int i = 0; i < roots.count; i++) {
+        static const char *const before[] = {"\n  (= 0 (- (* ", " ", ") "};
+        fputs(before[i % 3], out);
+        smtlib_name(out, roots.at[i]);
+        fputs(i % 3 == 2 ? "))" : "", out);
+    }
+    fputs(")))\n(check-sat)\n(reset)\n", out);
+}
+
+/* A step that cvc5 took with monomials as unknowns is written so, after what justifies its facts about them. */
+static bool write_linearised(FILE *out, Analysis *analysis, Query query) {
+    Query linear;
+    if (!teacher_linear_proof(analysis, query_split_products(query), &linear))
+        return false;
+    write_laws(out);
+    write_expansions(out, linear.multiplied);
     write_check(out, linear);
     return true;
 }

@@ -96,7 +96,8 @@ static bool is_new(Term x) {
     return !was_seen;
 }
 
-static void multiply_equation(Equation equation, Term monomial, TermList *facts, TermList *monomials) {
+static void multiply_equation(Equation equation, Term monomial, TermList *facts, TermList *monomials,
+                              TermList *multiplied) {
     for (int i = 0; i < sum_count(equation.zero) && facts->count < MAX_MULTIPLES; i++) {
         Term part = sum_part(equation.zero, i);
         Term factor = !equation.pivot || equation.pivot == part ? cofactor(monomial, part) : NULL;
@@ -105,6 +106,8 @@ static void multiply_equation(Equation equation, Term monomial, TermList *facts,
         if (!fact || fact->kind == TERM_TRUE || !is_new(fact))
             continue;
         PUSH(*facts, fact);
+        PUSH(*multiplied, equation.zero);
+        PUSH(*multiplied, factor);
         for (int j = 0; j < sum_count(product); j++) {
             Term made = sum_part(product, j);
             if (made->kind == TERM_PRODUCT && made->count <= monomial->count && is_new(made))
@@ -190,6 +193,7 @@ Query query_linearise(Query query, int multiplying_rounds) {
     EquationList equations = equations_in(all);
     TermList monomials = {0};
     TermList facts = {0};
+    TermList multiplied = {0};
     term_map_clear(&seen);
     EACH(term, all) {
         if ((*term)->kind == TERM_PRODUCT && is_new(*term))
@@ -199,7 +203,7 @@ Query query_linearise(Query query, int multiplying_rounds) {
     for (int round = 0, first = 0; round < multiplying_rounds; round++) {
         for (int end = monomials.count; first < end; first++) {
             EACH(equation, equations)
-                multiply_equation(*equation, monomials.at[first], &facts, &monomials);
+                multiply_equation(*equation, monomials.at[first], &facts, &monomials, &multiplied);
         }
     }
     for (int i = 0; i < original_count && i < MAX_SIGNED_PRODUCTS; i++) {
@@ -209,5 +213,5 @@ Query query_linearise(Query query, int multiplying_rounds) {
     }
     EACH(hypothesis, query.hypotheses)
         PUSH(facts, *hypothesis);
-    return (Query){.hypotheses = facts, .goals = query.goals, .products_are_unknowns = true};
+    return (Query){.hypotheses = facts, .goals = query.goals, .products_are_unknowns = true, .multiplied = multiplied};
 }

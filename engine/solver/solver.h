@@ -22,6 +22,7 @@ typedef struct {
     IntList owners;
     int frontier; /* how terms with a smaller id were chosen is not likely to matter */
     bool products_are_unknowns;
+    TermList multiplied; /* for certificates: pairs of numbers whose product a hypothesis spells out */
 } Query;
 
 typedef struct {

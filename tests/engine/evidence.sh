@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# What `prove --emit` prints is checked by z3, which shares nothing with the engine.
+# shellcheck source=tests/support/shell.sh
+source "$(dirname "$0")/../support/shell.sh"
+
+write_program() {
+    cat >count.c <<C
+extern int __VERIFIER_nondet_int(void);
+extern void reach_error(void);
+extern void abort(void);
+void __VERIFIER_assert(int holds) { if (!holds) { reach_error(); abort(); } }
+int seen[4];
+int main(void) {
+    int n = __VERIFIER_nondet_int(), total = 0;
+    for (int i = 0; i < n; i++)
+        total += 2;
+    seen[1] = total;
+    __VERIFIER_assert($1);
+    return 0;
+}
+C
+}
+
+emit() {
+    expect 0 holdfast prove --entry main --emit "$1" count.c -- -m32
+    mv out "$1.txt"
+}
+
+test_horn_clauses_are_satisfiable_only_when_safe() {
+    write_program 'seen[1] >= 0 && seen[2] == 0'
+    emit chc
+    equal "$(z3 -T:60 chc.txt)" sat
+    write_program 'seen[1] != 6'
+    emit chc
+    equal "$(z3 -T:60 chc.txt)" unsat
+}
+
+test_certificate_needs_its_hypotheses() {
+    write_program 'n < 0 || total == 2 * n'
+    emit certificate
+    equal "$(z3 -T:60 certificate.txt | sort -u)" unsat
+    # With only the negated goal left of each check, some check must fail.
+    grep -B1 '^(check-sat)\|^(reset)\|^(de' certificate.txt | grep -v '^--$' >goals.txt
+    z3 -T:60 goals.txt >answers || true
+    grep -qx sat answers || fail "a certificate without hypotheses was confirmed"
+}
+
+test_certificate_leaves_out_what_is_refuted() {
+    write_program 'total != 6'
+    emit certificate
+    has certificate.txt 'assert is refuted, and not certified'
+}
+
+test_acsl_and_witness_state_the_invariant() {
+    write_program 'n < 0 || total == 2 * n'
+    emit acsl
+    has acsl.txt 'loop invariant (total == 2 \* i|2 \* i == total);'
+    emit witness
+    has witness.txt 'entry_type: invariant_set'
+    has witness.txt 'value: "(total == 2 \* i|2 \* i == total)"'
+    has witness.txt 'line: 8'
+    has witness.txt 'data_model: ILP32'
+    has witness.txt "$(sha256sum count.c | cut -d' ' -f1)"
+}
+
+test_witness_of_a_refutation() {
+    write_program 'total != 6'
+    emit witness
+    has witness.txt 'entry_type: violation_sequence'
+    has witness.txt 'line: 4'
+}
+
+run_tests "$@"
