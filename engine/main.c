@@ -68,8 +68,7 @@ static Unit *read_unit(const char *path) {
     return unit;
 }
 
-static void apply_settings(Driver *driver, const Request *request) {
-    const Unit *first = driver->program.units.at[0];
+static void apply_settings(Driver *driver, const Request *request, const Unit *first) {
     Settings *settings = driver->settings;
     if (!settings_load(settings, first->file))
         driver->notice = settings_error(settings);
@@ -152,11 +151,11 @@ int main(int argc, char **argv) {
         else
             PUSH(request.files, argv[i]);
     }
-    if (request.files.count == 0)
-        PUSH(request.files, NULL);
-    EACH(file, request.files)
-        PUSH(driver.program.units, read_unit(*file));
-    apply_settings(&driver, &request);
+    Unit *first = read_unit(request.files.count > 0 ? request.files.at[0] : NULL);
+    PUSH(driver.program.units, first);
+    for (int i = 1; i < request.files.count; i++)
+        PUSH(driver.program.units, read_unit(request.files.at[i]));
+    apply_settings(&driver, &request, first);
 
     json_object *json = answer(&driver, &request);
     if (!driver.emit)

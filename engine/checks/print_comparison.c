@@ -19,6 +19,7 @@ typedef struct {
     Wide constant;
     Wide modulus; /* for a congruence; otherwise 0 */
     bool is_inequality;
+    bool is_strict; /* the constant is already that of `<` */
 } Arrangement;
 
 static int stride_of(const Arrangement *arrangement, const Item *item) {
@@ -72,6 +73,11 @@ static void count_in_elements(Arrangement *arrangement, Item *first, Item *secon
         first->text = stride == 1 ? first->text : arena_format("(char *) %s", first->text);
         second->text = stride_of(arrangement, second) == 1 ? second->text : arena_format("(char *) %s", second->text);
         stride = 1;
+    }
+    /* Pointers need not lie whole elements apart, so `p < q + 1` must not become `p <= q`. */
+    if (arrangement->is_inequality && stride > 1 && arrangement->constant % stride != 0) {
+        arrangement->constant--;
+        arrangement->is_strict = true;
     }
     first->coefficient *= stride;
     second->coefficient *= stride;
@@ -267,8 +273,10 @@ const char *print_comparison(const Analysis *analysis, Bits leading, Term litera
     const char *right;
     write_sides(&arrangement, &left, &right);
     if (arrangement.is_inequality) {
-        bool is_strict = arrangement.constant == (is_turned ? -1 : 1) && (*right || is_turned);
-        arrangement.constant = is_strict ? 0 : arrangement.constant;
+        bool saves_a_one =
+            !arrangement.is_strict && arrangement.constant == (is_turned ? -1 : 1) && (*right || is_turned);
+        bool is_strict = saves_a_one || arrangement.is_strict;
+        arrangement.constant = saves_a_one ? 0 : arrangement.constant;
         relation = is_turned ? (is_strict ? ">" : ">=") : (is_strict ? "<" : "<=");
     }
     return arena_format("%s %s %s", left, relation, with_constant(right, -arrangement.constant));

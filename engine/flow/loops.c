@@ -39,11 +39,10 @@ static void search(Finder *finder, int region, int block, Components *components
     }
     if (finder->lowest[block] != finder->number[block])
         return;
-    IntList component = {0};
-    for (int i = stack_base; i < finder->stack.count; i++) {
-        PUSH(component, finder->stack.at[i]);
-        finder->on_stack[finder->stack.at[i]] = false;
-    }
+    int size = finder->stack.count - stack_base;
+    IntList component = {arena_copy(NULL, finder->stack.at + stack_base, sizeof(int) * (size_t)size), size, size};
+    EACH(member, component)
+        finder->on_stack[*member] = false;
     finder->stack.count = stack_base;
     PUSH(*components, component);
 }

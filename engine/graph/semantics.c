@@ -137,6 +137,8 @@ static Term compute(Cursor *cursor, const Statement *statement, const Term *valu
         return term_ite(term_nonzero(values[0]), convert(cursor, operands[1], values[1], type),
                         convert(cursor, operands[2], values[2], type));
     case OP_REM:
+        /* A remainder lies between zero and the dividend, so it fits wherever that does. */
+        return convert(cursor, operands[0], term_remainder(values[0], values[1]), type);
     case OP_AND:
     case OP_OR:
     case OP_XOR:

@@ -63,7 +63,7 @@ static void find_relations(Space *space) {
     arena_free(scratch);
     EACH(relation, relations) {
         Term zero = term_constant(0);
-        Term leading = NULL;
+        Term leading = zero;
         bool is_small = true;
         for (int c = 0; c < columns; c++) {
             zero = term_combine(zero, (*relation)[c], space->basis.at[c].term);

@@ -6,7 +6,7 @@ enum { MAX_PARTS = 32 };
 static bool element_of(const Examples *examples, Row row, Term x, const Wide *indexes, Wide *value) {
     int array = term_list_find(examples->arrays, x->parts[0]);
     int size = x->count == 2 ? WINDOW : SQUARE;
-    for (int i = 0; i < x->count - 1; i++) {
+    for (int i = 0; i < 2; i++) {
         if (indexes[i] < 0 || indexes[i] >= size)
             return false;
     }
@@ -27,6 +27,7 @@ bool examples_evaluate(const Examples *examples, Row row, Term x, const int *bou
         return column != NONE;
     }
     Wide parts[MAX_PARTS];
+    parts[0] = parts[1] = parts[2] = 0;
     for (int i = x->kind == TERM_SELECT; i < x->count; i++) {
         if (i >= MAX_PARTS || !examples_evaluate(examples, row, x->parts[i], bound, &parts[i]))
             return false;

@@ -60,7 +60,7 @@ static uint64_t sample_anew(Sampler *sampler, Term x) {
 
 static uint64_t sample(Sampler *sampler, Term x) {
     int known = term_map_get(&place, x);
-    if (known != NONE)
+    if (known >= 0 && known < sampler->values.count)
         return sampler->values.at[known];
     uint64_t value = sample_anew(sampler, x);
     term_map_set(&place, x, sampler->values.count);

@@ -71,11 +71,16 @@ typedef struct {
 
 typedef LIST(Equation) EquationList;
 
-static EquationList equations_in(TermList all) {
+/* A goal is assumed false, so its multiples say nothing. */
+static bool is_refuted_goal(Term equality, TermList goals) {
+    return goals.count == 1 && goals.at[0] == equality;
+}
+
+static EquationList equations_in(TermList all, TermList goals) {
     EquationList equations = {0};
     EACH(term, all) {
         Term x = *term;
-        if (x->kind == TERM_EQ)
+        if (x->kind == TERM_EQ && !is_refuted_goal(x, goals))
             PUSH(equations, ((Equation){x, x->parts[0], NULL}));
         for (int bit = 0; x->kind == TERM_MOD && x->constant == 2 && bit < 2; bit++)
             PUSH(equations, ((Equation){term_eq(x, term_constant(bit)), term_offset(x, -bit), x}));
@@ -190,7 +195,7 @@ Query query_split_products(Query query) {
 
 Query query_linearise(Query query, int multiplying_rounds) {
     TermList all = closure_of(query);
-    EquationList equations = equations_in(all);
+    EquationList equations = equations_in(all, query.goals);
     TermList monomials = {0};
     TermList facts = {0};
     TermList multiplied = {0};

@@ -60,7 +60,11 @@ static bool is_plain(Term formula) {
 
 static bool follows_from_others(Analysis *analysis, const LoopFacts *facts, const Lemma *lemma) {
     TermList others = {0};
+    bool is_congruence = term_collect(lemma->formula, TERM_MOD).count > 0;
     EACH(other, facts->lemmas) {
+        /* Search seldom keeps a congruence true while it breaks a bound, so the bound would seem to follow. */
+        if (!is_congruence && term_collect(other->formula, TERM_MOD).count > 0)
+            continue;
         if (other != lemma && other->status != LEMMA_DROPPED && !other->is_implied && is_plain(other->formula))
             PUSH(others, other->formula);
     }

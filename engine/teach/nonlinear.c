@@ -10,16 +10,43 @@ static bool has_linear_proof(Analysis *analysis, Query query, int rounds, Query 
     return solver_ask(analysis->solver, *linear, LINEARISED_STEPS, &failed, NULL) == ANSWER_PROVED;
 }
 
+/* Without the nonlinear hypotheses that bring in symbols of their own: their multiples crowd out the useful ones.
+ * Nor with needless congruences, which send the solver searching among the integers. */
+static Query focused(Query query) {
+    Query narrow = {.goals = query.goals};
+    bool has_remainders = term_collect(query.goals.at[0], TERM_MOD).count > 0;
+    EACH(hypothesis, query.hypotheses) {
+        bool is_kept =
+            has_remainders || (*hypothesis)->kind != TERM_EQ || term_collect(*hypothesis, TERM_MOD).count == 0;
+        TermList products = term_collect(*hypothesis, TERM_PRODUCT);
+        EACH(product, products) {
+            for (int i = 0; i < (*product)->count; i++)
+                is_kept &=
+                    (*product)->parts[i]->kind != TERM_SYMBOL || term_contains(query.goals.at[0], (*product)->parts[i]);
+        }
+        if (is_kept)
+            PUSH(narrow.hypotheses, *hypothesis);
+    }
+    return narrow;
+}
+
+static bool has_proof_by_multiples(Analysis *analysis, Query query, Query *linear) {
+    Query narrow = focused(query);
+    bool is_narrower = narrow.hypotheses.count < query.hypotheses.count;
+    return (is_narrower && has_linear_proof(analysis, narrow, 0, linear)) ||
+           has_linear_proof(analysis, query, 1, linear) || has_linear_proof(analysis, narrow, MOST_ROUNDS, linear) ||
+           (is_narrower && has_linear_proof(analysis, query, MOST_ROUNDS, linear));
+}
+
 bool teacher_linear_proof(Analysis *analysis, Query split, Query *linear) {
-    return has_linear_proof(analysis, split, 0, linear) || has_linear_proof(analysis, split, 1, linear) ||
-           has_linear_proof(analysis, split, MOST_ROUNDS, linear);
+    return has_linear_proof(analysis, split, 0, linear) || has_proof_by_multiples(analysis, split, linear);
 }
 
 static Answer ask_alone(Analysis *analysis, Query query, Term goal, Model *model) {
     bool failed = false;
     Query linear;
     query.goals = (TermList){&goal, 1, 1};
-    if (has_linear_proof(analysis, query, 1, &linear) || has_linear_proof(analysis, query, MOST_ROUNDS, &linear))
+    if (has_proof_by_multiples(analysis, query, &linear))
         return ANSWER_PROVED;
     return solver_ask(analysis->solver, query, NONLINEAR_STEPS, &failed, model);
 }
