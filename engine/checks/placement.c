@@ -35,7 +35,8 @@ static bool holds_at_exit(Analysis *analysis, int loop, const Arrival *exit, Ter
     return teacher_decide(analysis, teacher_query(analysis, &question), &failed, NULL) == ANSWER_PROVED;
 }
 
-/* A test in every iteration would stop vectorisation, so tight loops are checked at their first exit. */
+/* In a loop without calls, a test in every iteration would stop vectorisation and cost as much as the body. Such a
+ * loop is checked at its first exit. */
 static EdgeList points_at_exits(Chooser *chooser, int loop, Term formula) {
     Analysis *analysis = chooser->analysis;
     ArrivalList exits = analysis->graph->loops[loop].exits;
@@ -57,7 +58,7 @@ static EdgeList points_for(Chooser *chooser, int number, Term formula) {
     EdgeList points = {0};
     if (!expression_exists(analysis, formula))
         return points;
-    bool is_tight = !loop->has_inner_loop && !loop->has_call && !loop->irreducible;
+    bool is_tight = !loop->has_call && !loop->irreducible;
     if (is_tight && analysis->language->checks_on_edges && !analysis->options.annotate)
         return points_at_exits(chooser, number, formula);
     Edge head = {NONE, loop->head};
@@ -66,9 +67,13 @@ static EdgeList points_for(Chooser *chooser, int number, Term formula) {
     return points;
 }
 
+/* Checks that go into source text, or that a virtual machine compiles later, cost the build next to nothing. */
+static bool is_rationed(const Analysis *analysis) {
+    return analysis->language->checks_on_edges && !analysis->options.annotate;
+}
+
 static int point_budget(const Analysis *analysis) {
-    /* Checks that go into source text, or that a virtual machine compiles later, cost the build next to nothing. */
-    if (analysis->options.annotate || !analysis->language->checks_on_edges)
+    if (!is_rationed(analysis))
         return INT32_MAX;
     int budget = BASE_POINTS + analysis->function->statement_count / STATEMENTS_PER_POINT;
     return analysis->options.deep ? DEEP_FACTOR * budget : budget;
@@ -84,6 +89,10 @@ void place_invariants(Chooser *chooser) {
         int placed_before;
     } turns[] = {{true, 0}, {true, 1}, {false, 0}};
     for (size_t turn = 0; turn < sizeof turns / sizeof *turns; turn++) {
+        /* GCC can often prove a fact about one variable itself, so a quick build gives one only to a function with no
+         * other. */
+        if (!turns[turn].is_relational && is_rationed(analysis) && !analysis->options.deep)
+            budget = budget == point_budget(analysis);
         for (int i = 0; i < chooser->checks.count && budget > 0; i++) {
             Check *check = &chooser->checks.at[i];
             bool is_due =

@@ -18,7 +18,7 @@ typedef struct {
     int size;        /* in statements */
     EdgeList entries, exits;
     bool irreducible; /* it can be entered elsewhere than at the head */
-    bool has_inner_loop, has_call, may_stop;
+    bool has_call, may_stop;
     Bits written;   /* may change, by aliasing too */
     Bits assigned;  /* is a statement's destination */
     Bits mentioned; /* is an operand or a destination */

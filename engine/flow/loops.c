@@ -68,8 +68,6 @@ static void order_region(Finder *finder, int region, int start) {
         }
         order_region(finder, loop, head);
         flow->loops.at[loop].last = flow->order.count - 1;
-        if (region != NONE)
-            flow->loops.at[region].has_inner_loop = true;
     }
 }
 
