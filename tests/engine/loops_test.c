@@ -7,7 +7,7 @@ TEST(a_nest) {
                                        "[], ['goto', 1] | [], ['stop'] | [], ['goto', 5]");
     assert_int_equal(flow->loops.count, 2);
     assert_int_equal(flow->loops.at[0].head, 1);
-    assert_true(flow->loops.at[0].has_inner_loop);
+    assert_int_equal(flow->loops.at[0].parent, NONE);
     assert_int_equal(flow->loops.at[1].head, 2);
     assert_int_equal(flow->loops.at[1].parent, 0);
     assert_int_equal(flow->loops.at[0].exits.count, 1);
