@@ -91,7 +91,7 @@ static Words lowering_command(const char *purpose, const Words *sources, const W
     words_add(&command, "--holdfast-lower");
     words_add(&command, purpose);
     words_add(&command, dump);
-    words_add_split(&command, "-J-XX:TieredStopAtLevel=1 -XDshould-stop.ifNoError=FLOW -XDsuppressNotes -nowarn");
+    words_add_split(&command, "-XDshould-stop.ifNoError=FLOW -XDsuppressNotes -nowarn");
     /* A processor could write files, so it runs only when asked for. */
     if (!has_flag(flags, processing))
         words_add(&command, "-proc:none");

@@ -105,8 +105,10 @@ const char *const *jdk_plain_command(const char *javac, char *const *arguments) 
 
 /* As a module of javac's own JVM, the plugin is found without touching the build's class path or processor path. */
 const char *const *jdk_command_with_plugin(const char *javac, const char *const *options, char *const *arguments) {
-    const char **command = command_with_room(javac, PACKAGE_COUNT + 3, arguments);
+    const char **command = command_with_room(javac, PACKAGE_COUNT + 4, arguments);
     const char **next = command + 1;
+    /* javac ends before the optimising JIT pays for itself. A -J flag of the user's comes later, and wins. */
+    *next++ = "-J-XX:TieredStopAtLevel=1";
     char *jar = process_own_file(NULL, PLUGIN_JAR);
     *next++ = alloc_format("-J--module-path=%s", jar);
     free(jar);
