@@ -87,6 +87,7 @@ static void go_deeper(Analysis *analysis) {
     if (!is_worth_going_on(analysis))
         return;
     examples_collect(analysis);
+    obligations_try_extremes(analysis); /* after small inputs, which make a better report */
     goals_hand_down(analysis);
     learn_and_decide(analysis, TRACE_LEARNERS);
     /* Products make every later query harder, so a function without any gets them last. */

@@ -20,7 +20,8 @@ typedef struct {
     Term formula; /* over ROLE_VARIABLE, ROLE_ENTRY and ROLE_BOUND symbols */
     Term at_head; /* the same in the function's graph */
     LemmaStatus status;
-    bool is_implied; /* by other lemmas, so the solver need not see it */
+    bool is_leftover; /* of a search that proved no obligation: true, but not worth showing */
+    bool is_implied;  /* by other lemmas, so the solver need not see it */
 } Lemma;
 
 enum { STEP_SAMPLES = 16 };

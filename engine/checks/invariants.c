@@ -87,7 +87,7 @@ void choose_invariants(Chooser *chooser, int loop) {
         const char *text = check_is_visible(analysis, loop, formula)
                                ? print_formula(analysis, analysis->flow->loops.at[loop].written, formula)
                                : NULL;
-        if (!text || restates_another(analysis, loop, formula) ||
+        if (!text || lemma->is_leftover || restates_another(analysis, loop, formula) ||
             (!analysis->options.deep && lemma_cost(formula) > MAX_SHOWN_COST))
             continue;
         Shown item = {{.loop = loop, .grade = GRADE_PROVED, .formula = formula, .text = text}, lemma_cost(formula)};

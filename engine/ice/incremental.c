@@ -141,7 +141,18 @@ static void extend_sequence(Learning *learning) {
     }
 }
 
+static void mark_leftovers(Analysis *analysis, const int *counts_before) {
+    for (int loop = 0; loop < analysis->flow->loops.count; loop++) {
+        for (int i = counts_before[loop]; i < analysis->loops[loop].lemmas.count; i++)
+            analysis->loops[loop].lemmas.at[i].is_leftover =
+                analysis->loops[loop].lemmas.at[i].formula->kind == TERM_OR;
+    }
+}
+
 static void pursue(Learning *learning, Finding *finding) {
+    int *counts_before = NEW(int, learning->analysis->flow->loops.count);
+    for (int loop = 0; loop < learning->analysis->flow->loops.count; loop++)
+        counts_before[loop] = learning->analysis->loops[loop].lemmas.count;
     while (learning->rounds_left-- > 0 && analysis_may_go_on(learning->analysis)) {
         Progress progress = check_candidates(learning, false);
         if (progress == HOLDS)
@@ -158,6 +169,8 @@ static void pursue(Learning *learning, Finding *finding) {
             break;
     }
     learning->proved += teacher_settle(learning->analysis);
+    if (finding->verdict != VERDICT_PROVED)
+        mark_leftovers(learning->analysis, counts_before);
 }
 
 int ice_incremental(Analysis *analysis, int level) {

@@ -25,6 +25,8 @@ static Wide random_number(Machine *machine, const Given *given) {
     if (is_call && machine->plan.draw == DRAW_ASCENDING && given->occurrence > 0)
         return machine->drawn[given->statement->id] =
                    type_wrap(type, machine->drawn[given->statement->id] + random_below(random, 3));
+    if (machine->plan.draw == DRAW_EXTREME && random_one_in(random, 2))
+        return type.is_signed && random_one_in(random, 4) ? type_min(type) : type_max(type);
     if (machine->plan.draw != DRAW_ANY) {
         Wide positive = type_wrap(type, 1 + random_below(random, machine->plan.spread));
         if (is_call)

@@ -31,8 +31,9 @@ typedef struct Machine Machine;
 typedef struct {
     GivenList script; /* inputs that it lacks are random */
     Random *random;
-    int spread;                                            /* random inputs lie mostly within this of zero */
-    enum { DRAW_ANY, DRAW_POSITIVE, DRAW_ASCENDING } draw; /* preconditions often ask for the last two */
+    int spread; /* random inputs lie mostly within this of zero */
+    /* Preconditions often ask for positive or ascending inputs; overflow needs some at their type's limits. */
+    enum { DRAW_ANY, DRAW_POSITIVE, DRAW_ASCENDING, DRAW_EXTREME } draw;
     int steps;
     /* Called at a loop's head; `round` is 0 just after entering it. */
     void (*observe)(Machine *machine, int loop, int round, void *context);

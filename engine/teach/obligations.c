@@ -2,7 +2,13 @@
  * function's entry that depends on no approximation does. */
 #include "engine/teach/teach.h"
 
-enum { QUICK_RUN_STEPS = 5000, DEEP_RUN_STEPS = 200000, QUICK_MODELS_TRIED = 24, MAX_INPUTS_SHOWN = 200 };
+enum {
+    QUICK_RUN_STEPS = 5000,
+    DEEP_RUN_STEPS = 200000,
+    QUICK_MODELS_TRIED = 24,
+    MAX_INPUTS_SHOWN = 200,
+    EXTREME_RUNS = 24
+};
 
 static bool is_wanted(const Analysis *analysis, const Statement *statement, CheckKind kind) {
     return !statement->silent && (kind != CHECK_OVERFLOW || analysis->options.overflow);
@@ -85,4 +91,9 @@ void obligations_decide(Analysis *analysis) {
         else if (answer == ANSWER_COUNTEREXAMPLE && models_left-- > 0)
             obligations_try_model(analysis, analysis->graph, &model);
     }
+}
+
+void obligations_try_extremes(Analysis *analysis) {
+    for (int run = 0; run < EXTREME_RUNS && obligations_are_open(analysis); run++)
+        obligations_try_run(analysis, (RunPlan){.spread = 8, .draw = DRAW_EXTREME, .steps = QUICK_RUN_STEPS / 5});
 }

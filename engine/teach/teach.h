@@ -63,6 +63,7 @@ bool obligations_are_open(const Analysis *analysis);
 /* Runs the function, and records what the run refutes. */
 int obligations_try_run(Analysis *analysis, RunPlan plan); /* returns the steps taken */
 void obligations_try_model(Analysis *analysis, const Graph *graph, const Model *model);
+void obligations_try_extremes(Analysis *analysis);
 /* Looks for failing inputs among the runs that go round each loop at most so often. */
 void obligations_search_short_runs(Analysis *analysis, int rounds, bool use_solver);
 
