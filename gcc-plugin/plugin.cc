@@ -135,7 +135,8 @@ static void widen_partitions() {
 
 EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
     /* GCC's own test also compares configure options, and so rejects repackaged builds of the same compiler. */
-    bool fits = strcmp(version->basever, gcc_version.basever) == 0 && strcmp(version->datestamp, gcc_version.datestamp) == 0;
+    bool fits =
+        strcmp(version->basever, gcc_version.basever) == 0 && strcmp(version->datestamp, gcc_version.datestamp) == 0;
     if (fits && strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
         holdfast::widen_partitions();
     if (!lang_GNU_C())
