@@ -22,6 +22,7 @@ static const Learner POLYNOMIAL_LEARNERS[] = {
 
 static const Learner ARRAY_LEARNERS[] = {
     {"arrays", learn_arrays}, {"goals", learn_goals}, {"reserve", learn_from_reserve}, {NULL, NULL}};
+static const Learner ARRAY_GOAL_LEARNERS[] = {{"arrays", learn_array_goals}, {NULL, NULL}};
 static const Learner RESERVE_LEARNERS[] = {{"reserve", learn_from_reserve}, {NULL, NULL}};
 
 bool analysis_uses(const Analysis *analysis, const char *part) {
@@ -80,6 +81,15 @@ static bool reads_arrays(const Function *function) {
     return false;
 }
 
+static void forget_quantified_failures(LoopFacts *facts) {
+    int kept = 0;
+    EACH(formula, facts->reserve) {
+        if (!term_has_role(*formula, ROLE_BOUND))
+            facts->reserve.at[kept++] = *formula;
+    }
+    facts->reserve.count = kept;
+}
+
 /* Each step is taken only while an obligation is open. */
 static void go_deeper(Analysis *analysis) {
     if (is_worth_going_on(analysis))
@@ -94,6 +104,11 @@ static void go_deeper(Analysis *analysis) {
     bool is_nonlinear = multiplies_variables(analysis->function);
     if (is_nonlinear)
         learn_and_decide(analysis, POLYNOMIAL_LEARNERS);
+    if (reads_arrays(analysis->function))
+        learn_and_decide(analysis, ARRAY_GOAL_LEARNERS);
+    /* Guesses that failed for want of a neighbour must not be passed over in the wider search. */
+    for (int loop = 0; loop < analysis->flow->loops.count; loop++)
+        forget_quantified_failures(&analysis->loops[loop]);
     for (int attempt = 0; attempt < ARRAY_ATTEMPTS && reads_arrays(analysis->function); attempt++)
         learn_and_decide(analysis, ARRAY_LEARNERS);
     for (int level = 0; level < ICE_LEVELS && is_worth_going_on(analysis); level++) {

@@ -4,6 +4,7 @@
 #include "engine/solver/smtlib.h"
 
 static void write_check(FILE *out, Query query) {
+    query.hypotheses.count -= query.congruence_count;
     TermList roots = {0};
     EACH(hypothesis, query.hypotheses)
         PUSH(roots, *hypothesis);

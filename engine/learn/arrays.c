@@ -170,7 +170,7 @@ static void learn_claim(Learning *learning, Term claim) {
     propose_heaviest(learning, &survey, largest);
 }
 
-void learn_arrays(Analysis *analysis, int loop) {
+static void learn_claims(Analysis *analysis, int loop, bool only_goals) {
     LoopFacts *facts = &analysis->loops[loop];
     Learning learning = {analysis, loop, facts->examples, .proposed = 0};
     int with_elements = 0;
@@ -192,9 +192,17 @@ void learn_arrays(Analysis *analysis, int loop) {
                                           random_below(&analysis->random, 6);
     }
     learning.spans = spans_list(analysis, loop, learning.rows);
-    TermList claims = element_predicates(analysis, loop);
+    TermList claims = element_predicates(analysis, loop, only_goals);
     EACH(claim, claims) {
         if (analysis_may_go_on(analysis))
             learn_claim(&learning, *claim);
     }
+}
+
+void learn_array_goals(Analysis *analysis, int loop) {
+    learn_claims(analysis, loop, true);
+}
+
+void learn_arrays(Analysis *analysis, int loop) {
+    learn_claims(analysis, loop, false);
 }

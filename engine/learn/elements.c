@@ -8,6 +8,7 @@ typedef struct {
     Analysis *analysis;
     int loop;
     const Examples *examples;
+    bool only_goals;
     TermList predicates;
     TermList compared; /* arrays whose elements are ordered against something */
 } Finder;
@@ -125,7 +126,7 @@ static void add_condition(Finder *finder, Term condition, bool is_obligation) {
         EACH(conjunct, conjuncts)
             add(finder, *conjunct);
     }
-    TermList all = term_closure((TermList){&condition, 1, 1});
+    TermList all = finder->only_goals ? (TermList){0} : term_closure((TermList){&condition, 1, 1});
     EACH(atom, all) {
         TermList general = term_is_comparison(*atom) ? generalise(*atom) : (TermList){0};
         EACH(literal, general)
@@ -245,12 +246,14 @@ static void add_usual(Finder *finder, Term array) {
     }
 }
 
-TermList element_predicates(Analysis *analysis, int loop) {
-    Finder finder = {analysis, loop, analysis->loops[loop].examples, .compared = {0}};
+TermList element_predicates(Analysis *analysis, int loop, bool only_goals) {
+    Finder finder = {analysis, loop, analysis->loops[loop].examples, only_goals, .compared = {0}};
     for (int other = analysis->flow->loops.count - 1; other >= 0; other--) {
         if (analysis->loops[other].onward)
             add_from_obligations(&finder, analysis->loops[other].onward);
     }
+    if (only_goals)
+        return finder.predicates;
     add_from_loop(&finder, loop);
     for (int other = 0; other < analysis->flow->loops.count; other++) {
         if (other != loop && analysis->loops[other].iteration)

@@ -5,7 +5,7 @@
 #include "engine/learn/examples.h"
 
 /* The function's stores, tests and obligations, each with its index made general, in terms of one loop's variables. */
-TermList element_predicates(Analysis *analysis, int loop);
+TermList element_predicates(Analysis *analysis, int loop, bool only_goals);
 
 /* The indexes from `low` up to but not including `high`; for each example, as a mask. */
 typedef struct {

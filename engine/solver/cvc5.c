@@ -138,6 +138,7 @@ static bool start(Solver *solver) {
 }
 
 static char *write_question(Solver *solver, Query query, int steps, Declared *declared) {
+    query.hypotheses.count -= query.congruence_count;
     TermList roots = {0};
     EACH(hypothesis, query.hypotheses)
         PUSH(roots, *hypothesis);
@@ -164,6 +165,8 @@ static char *write_question(Solver *solver, Query query, int steps, Declared *de
     fclose(out);
 
     const char *logic = declared->is_nonlinear ? "QF_NIA" : "QF_LIA";
+    if (declared->has_arrays)
+        logic = declared->is_nonlinear ? "QF_UFNIA" : "QF_UFLIA";
     bool goes_on = solver->logic && strcmp(solver->logic, logic) == 0 && solver->steps == steps;
     solver->logic = logic;
     solver->steps = steps;

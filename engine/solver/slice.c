@@ -163,6 +163,9 @@ void query_add_facts(Query *query, bool is_exact) {
     EACH(term, all) {
         if ((*term)->kind == TERM_OPERATION)
             PUSH(query->hypotheses, term_operation_facts(*term, is_exact));
+    }
+    int before = query->hypotheses.count;
+    EACH(term, all) {
         if ((*term)->kind != TERM_SELECT || elements.count >= MAX_ELEMENTS_COMPARED)
             continue;
         EACH(other, elements) {
@@ -172,4 +175,5 @@ void query_add_facts(Query *query, bool is_exact) {
         }
         PUSH(elements, *term);
     }
+    query->congruence_count = query->hypotheses.count - before;
 }

@@ -1,5 +1,5 @@
 /* Writes terms as SMT-LIB, and reads values back. Terms are numbered in the order written, so the text depends on the
- * query alone. Array elements and uninterpreted operations are plain constants. */
+ * query alone. An array is an uninterpreted function, and an operation a plain constant. */
 #include "engine/solver/smtlib.h"
 
 #include <ctype.h>
@@ -72,8 +72,23 @@ static void write_bound(FILE *out, const char *relation, int number, Wide bound)
     fputs("))", out);
 }
 
+static void write_element(FILE *out, Term x, Declared *declared, TermList *arrays) {
+    if (term_list_find(*arrays, x->parts[0]) == NONE) {
+        PUSH(*arrays, x->parts[0]);
+        fprintf(out, "(declare-fun t%d (%s) Int)", term_map_get(&number_of, x->parts[0]),
+                x->count == 2 ? "Int" : "Int Int");
+    }
+    declared->has_arrays = true;
+    fprintf(out, "(assert (= t%d (", term_map_get(&number_of, x));
+    for (int i = 0; i < x->count; i++) {
+        smtlib_name(out, x->parts[i]);
+        fputs(i + 1 < x->count ? " " : ")))", out);
+    }
+}
+
 Declared smtlib_define(FILE *out, TermList roots, bool products_are_unknowns) {
     Declared declared = {0};
+    TermList arrays = {0};
     TermList all = smtlib_number_terms(roots);
     for (int n = 0; n < all.count; n++) {
         Term x = all.at[n];
@@ -88,6 +103,8 @@ Declared smtlib_define(FILE *out, TermList roots, bool products_are_unknowns) {
             write_bound(out, ">=", n, x->kind == TERM_FLAG ? WIDE_INFINITY : x->low);
             write_bound(out, "<=", n, x->kind == TERM_FLAG ? WIDE_INFINITY : x->high);
             PUSH(declared.leaves, x);
+            if (x->kind == TERM_SELECT)
+                write_element(out, x, &declared, &arrays);
         } else {
             fprintf(out, "(define-fun t%d () %s ", n, sort);
             smtlib_expression(out, x);

@@ -6,7 +6,7 @@
 
 typedef struct {
     TermList leaves; /* declared, in order */
-    bool is_nonlinear;
+    bool is_nonlinear, has_arrays;
 } Declared;
 
 /* Declares and defines everything inside the roots. Afterwards, smtlib_name writes any of those terms. */

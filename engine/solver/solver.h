@@ -20,7 +20,8 @@ typedef struct {
     TermList hypotheses, goals;
     /* For each hypothesis, the goal that it stands or falls with, or NONE. May be empty. */
     IntList owners;
-    int frontier; /* how terms with a smaller id were chosen is not likely to matter */
+    int frontier;         /* how terms with a smaller id were chosen is not likely to matter */
+    int congruence_count; /* the last hypotheses, which say that equal indexes give equal elements; cvc5 knows that */
     bool products_are_unknowns;
     TermList multiplied; /* for certificates: pairs of numbers whose product a hypothesis spells out */
 } Query;

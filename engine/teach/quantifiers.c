@@ -51,7 +51,7 @@ static ChoiceList matrix_matches(Term lemma, TermList read) {
     ChoiceList choices = {0};
     TermList patterns = term_collect(lemma, TERM_SELECT);
     EACH(pattern, patterns) {
-        for (int i = 0; (*pattern)->count == 3 && i < read.count && choices.count < 2 * MAX_VALUES; i++) {
+        for (int i = 0; (*pattern)->count == 3 && i < read.count && choices.count < MAX_VALUES; i++) {
             TermList first = matches(*pattern, term_bound(0), (TermList){&read.at[i], 1, 1});
             TermList second = matches(*pattern, term_bound(1), (TermList){&read.at[i], 1, 1});
             bool is_new = first.count > 0 && second.count > 0;
