@@ -14,6 +14,7 @@ typedef struct {
     bool writes_no_code;
     bool has_plugin;
     const char *source; /* The first C file, whose project gives the settings; NULL if it is not in sight. */
+    bool uses_lto, skips_link;
 } Invocation;
 
 static bool is_c_language(const char *language) {
@@ -54,6 +55,10 @@ static Invocation classify(char **arguments) {
             arguments++;
         else if (word_is_among(word, write_no_code))
             invocation.writes_no_code = true;
+        else if (word_starts_with(word, "-flto"))
+            invocation.uses_lto = true;
+        else if (strcmp(word, "-c") == 0 || strcmp(word, "-S") == 0)
+            invocation.skips_link = true;
         else if (word_starts_with(word, "-x"))
             language = word[2] || !arguments[1] ? word + 2 : *++arguments;
         else if (word_starts_with(word, "-fplugin="))
@@ -122,7 +127,9 @@ int main(int argc, char **argv) {
 
     Invocation invocation = classify(arguments);
     PluginOutcome outcome = PLUGIN_LEFT_OUT;
-    if (invocation.compiles_c && !invocation.writes_no_code && !invocation.has_plugin) {
+    /* At a link with -flto the plugin makes room for the code that it added. */
+    bool needs_plugin = invocation.compiles_c || (invocation.uses_lto && !invocation.skips_link);
+    if (needs_plugin && !invocation.writes_no_code && !invocation.has_plugin) {
         Settings *settings = load_settings(arguments, invocation.source);
         outcome = add_plugin(&command, settings);
         settings_free(settings);

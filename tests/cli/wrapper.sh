@@ -32,6 +32,16 @@ test_other_uses_reach_gcc_unchanged() {
     expect 1 holdfast-cc -c absent.c
 }
 
+test_a_link_gets_the_plugin_only_with_lto() {
+    write_sample
+    expect 0 holdfast-cc -O2 -flto -c squeeze.c
+    expect 0 holdfast-cc -v -O2 -flto squeeze.o -o squeeze
+    has err 'lto1 .*-fplugin=.*holdfast.so'
+    equal "$(./squeeze)" abc
+    expect 0 holdfast-cc -v -O2 squeeze.o -o squeeze
+    lacks err 'holdfast.so'
+}
+
 test_probes_once_for_each_compiler() {
     write_sample
     use_logging_compiler
