@@ -1,7 +1,19 @@
 /* A proof that another solver can confirm: the establishment and preservation of every lemma, and every proved
- * obligation, each as a query of its own that must be unsatisfiable. Nothing is sliced away. */
+ * obligation, each as a query of its own that must be unsatisfiable. Nothing is sliced away. Each query stands
+ * after a `push`, which keeps z3 from solving bounded integers bit by bit. */
 #include "engine/evidence/evidence.h"
 #include "engine/solver/smtlib.h"
+
+/* A number that wraps at most once is written as a choice, which z3 finds far easier than a remainder of one. */
+static Term wrap_as_choice(Term x, void *context) {
+    if (x->kind != TERM_MOD || x->constant < INT32_MAX || x->parts[0]->low < -x->constant ||
+        x->parts[0]->high >= 2 * x->constant)
+        return NULL;
+    Term inside = x->parts[0];
+    (void)context;
+    Term above = term_ite(term_lt(inside, term_constant(x->constant)), inside, term_offset(inside, -x->constant));
+    return term_ite(term_lt(inside, term_constant(0)), term_offset(inside, x->constant), above);
+}
 
 static void write_check(FILE *out, Query query) {
     query.hypotheses.count -= query.congruence_count;
@@ -9,13 +21,15 @@ static void write_check(FILE *out, Query query) {
     EACH(hypothesis, query.hypotheses)
         PUSH(roots, *hypothesis);
     PUSH(roots, term_not(query.goals.at[0]));
+    if (!query.products_are_unknowns)
+        term_rewrite_all(roots, wrap_as_choice, NULL);
     smtlib_define(out, roots, query.products_are_unknowns);
     EACH(root, roots) {
         fputs("(assert ", out);
         smtlib_name(out, *root);
         fputs(")\n", out);
     }
-    fputs("(check-sat)\n(reset)\n", out);
+    fputs("(check-sat)\n(reset)\n(push 1)\n", out);
 }
 
 /* The laws that engine/solver/products.c makes instances of. */
@@ -32,7 +46,7 @@ static void write_laws(FILE *out) {
     for (size_t i = 0; !are_written && i < sizeof laws / sizeof *laws; i++) {
         fprintf(out,
                 "; a law of products\n(declare-const x Int)(declare-const y Int)(declare-const z Int)\n"
-                "(assert (not %s))\n(check-sat)\n(reset)\n",
+                "(assert (not %s))\n(check-sat)\n(reset)\n(push 1)\n",
                 laws[i]);
     }
     are_written = true;
@@ -56,7 +70,7 @@ static void write_expansions(FILE *out, TermList multiplied) {
         smtlib_name(out, roots.at[i]);
         fputs(i % 3 == 2 ? "))" : "", out);
     }
-    fputs(")))\n(check-sat)\n(reset)\n", out);
+    fputs(")))\n(check-sat)\n(reset)\n(push 1)\n", out);
 }
 
 /* A step that cvc5 took with monomials as unknowns is written so, after what justifies its facts about them. */
@@ -114,7 +128,8 @@ void emit_certificate(FILE *out, Analysis *analysis) {
             write_step(out, analysis, question_of_obligation(analysis, finding->obligation), title);
         else
             fprintf(out,
-                    "; %s lies behind a condition that is constantly false\n(assert false)\n(check-sat)\n(reset)\n",
+                    "; %s lies behind a condition that is constantly false\n(assert "
+                    "false)\n(check-sat)\n(reset)\n(push 1)\n",
                     title);
     }
 }

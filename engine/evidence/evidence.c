@@ -25,7 +25,7 @@ typedef struct {
 static const Format FORMATS[] = {
     {"dot", "", emit_dot, NULL},
     {"ir", "", emit_ir, NULL},
-    {"certificate", "; Holdfast's proof: every check below is unsat.\n", emit_certificate, NULL},
+    {"certificate", "; Holdfast's proof: every check below is unsat.\n(push 1)\n", emit_certificate, NULL},
     {"chc", "; Satisfiable when no assert can fail.\n(set-logic HORN)\n", emit_chc, end_chc},
     {"acsl", "", emit_acsl, NULL},
     {"witness", "", emit_witness, emit_witness_end},
