@@ -17,7 +17,7 @@ const SettingSpec setting_specs[] = {
     {"checks",            SETTING_CHOICES, true,  "necessary|quantified|overflow|contracts", NULL,
      "What else to check, as a comma list"},
     {"without",           SETTING_CHOICES, true,
-     "bounds|octagons|comparisons|affine|congruences|equalities|polynomials|goals|guards|phases|arrays|reserve|"
+     "bounds|octagons|comparisons|affine|congruences|polynomials|goals|guards|phases|arrays|reserve|"
      "incremental|trees|propagation", NULL,
      "Parts of the engine to leave out, to measure what each adds"},
     {"cache-dir",         SETTING_PATH,    false, "FOLDER",         NULL,

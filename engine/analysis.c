@@ -11,8 +11,8 @@ static const Learner CHEAP_LEARNERS[] = {
 };
 
 static const Learner TRACE_LEARNERS[] = {
-    {"equalities", learn_equalities}, {"congruences", learn_residues}, {"goals", learn_goals},
-    {"guards", learn_guards},         {"reserve", learn_from_reserve}, {NULL, NULL},
+    {"congruences", learn_residues}, {"goals", learn_goals}, {"guards", learn_guards},
+    {"reserve", learn_from_reserve}, {NULL, NULL},
 };
 
 static const Learner POLYNOMIAL_LEARNERS[] = {

@@ -20,7 +20,6 @@ void learn_conserved_sums(Analysis *analysis, int loop);
 void learn_congruences(Analysis *analysis, int loop);
 
 /* The deep ones, which also use examples and what obligations ask for. */
-void learn_equalities(Analysis *analysis, int loop);
 void learn_polynomials(Analysis *analysis, int loop);
 void learn_residues(Analysis *analysis, int loop);
 void learn_goals(Analysis *analysis, int loop);

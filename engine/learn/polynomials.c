@@ -205,16 +205,6 @@ static RowList unwrapped_rows(const Examples *examples) {
     return rows;
 }
 
-void learn_equalities(Analysis *analysis, int loop) {
-    const Examples *examples = analysis->loops[loop].examples;
-    TermList numbers = {0};
-    EACH(symbol, examples->active) {
-        if (vocabulary_is_numeric(analysis, *symbol))
-            PUSH(numbers, *symbol);
-    }
-    propose_zeros(analysis, loop, find_zeros(examples, numbers, unwrapped_rows(examples), 1));
-}
-
 void learn_polynomials(Analysis *analysis, int loop) {
     const Examples *examples = analysis->loops[loop].examples;
     RowList rows = unwrapped_rows(examples);
