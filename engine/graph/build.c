@@ -177,7 +177,6 @@ static void run_body(Builder *builder, int number) {
 static void unroll(Builder *builder, int number) {
     const Loop *loop = &builder->flow->loops.at[number];
     for (int round = 0; round <= builder->rounds; round++) {
-        builder->graph->is_cut_short |= builder->statements_left < 0;
         if (round > 0 && (builder->waiting[loop->head].count == 0 || builder->statements_left < 0))
             break;
         run_positions(builder, number, loop->first, loop->last);

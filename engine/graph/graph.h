@@ -64,7 +64,6 @@ typedef struct {
     LIST(CallSite) calls;
     ArrivalList returns;
     bool is_unrolled;
-    bool is_cut_short; /* unrolling ran out of room */
 } Graph;
 
 /* The whole function. */

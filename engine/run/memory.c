@@ -209,7 +209,3 @@ Wide machine_element(Machine *machine, int array, int first, int second) {
     machine->taint = taint;
     return number;
 }
-
-bool machine_is_exact(const Machine *machine) {
-    return !(machine->taint & FROM_APPROXIMATION);
-}

@@ -51,7 +51,6 @@ Run run_function(const Flow *flow, RunPlan plan);
 /* For observers. */
 Wide machine_number(Machine *machine, int variable);
 Wide machine_element(Machine *machine, int array, int first, int second);
-bool machine_is_exact(const Machine *machine);
 
 /* The inputs that make a run follow a model of the graph. */
 GivenList run_script(const Graph *graph, const Model *model);

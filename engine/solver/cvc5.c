@@ -139,15 +139,10 @@ static bool start(Solver *solver) {
 
 static char *write_question(Solver *solver, Query query, int steps, Declared *declared) {
     query.hypotheses.count -= query.congruence_count;
-    TermList roots = {0};
-    EACH(hypothesis, query.hypotheses)
-        PUSH(roots, *hypothesis);
-    EACH(goal, query.goals)
-        PUSH(roots, *goal);
     char *body;
     size_t size;
     FILE *out = open_memstream(&body, &size);
-    *declared = smtlib_define(out, roots, query.products_are_unknowns);
+    *declared = smtlib_define(out, query_terms(query), query.products_are_unknowns);
     EACH(hypothesis, query.hypotheses) {
         fputs("(assert ", out);
         smtlib_name(out, *hypothesis);

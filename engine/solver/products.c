@@ -5,6 +5,7 @@
 
 enum { MAX_SPLIT_DEPTH = 7, MAX_CASES = 200, MAX_MULTIPLES = 200, MAX_SIGNED_PRODUCTS = 24 };
 
+/* Goals first, so that their monomials are multiplied before the budget runs out. */
 static TermList closure_of(Query query) {
     TermList roots = {0};
     EACH(goal, query.goals)

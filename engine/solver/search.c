@@ -182,12 +182,7 @@ static int *nodes_of(TermList terms) {
 }
 
 static Search prepare(Query query, Random *random) {
-    TermList roots = {0};
-    EACH(hypothesis, query.hypotheses)
-        PUSH(roots, *hypothesis);
-    EACH(goal, query.goals)
-        PUSH(roots, *goal);
-    TermList all = term_closure(roots);
+    TermList all = term_closure(query_terms(query));
     Search search = {.nodes = NEW(Node, all.count),
                      .count = all.count,
                      .values = NEW(Wide, all.count),

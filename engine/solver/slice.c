@@ -151,13 +151,17 @@ static Term same_index_same_element(Term x, Term y) {
     return term_implies(same_index, term_eq(x, y));
 }
 
-void query_add_facts(Query *query, bool is_exact) {
+TermList query_terms(Query query) {
     TermList roots = {0};
-    EACH(hypothesis, query->hypotheses)
+    EACH(hypothesis, query.hypotheses)
         PUSH(roots, *hypothesis);
-    EACH(goal, query->goals)
+    EACH(goal, query.goals)
         PUSH(roots, *goal);
-    TermList all = term_closure(roots);
+    return roots;
+}
+
+void query_add_facts(Query *query, bool is_exact) {
+    TermList all = term_closure(query_terms(*query));
     TermList elements = {0};
     query->hypotheses.capacity = 0;
     EACH(term, all) {

@@ -35,6 +35,9 @@ typedef struct {
 /* A smaller query that is no easier to prove: what is far from the goals is dropped or made arbitrary. */
 Query query_slice(Query query, SliceLimits limits);
 
+/* The hypotheses, then the goals. */
+TermList query_terms(Query query);
+
 /* Adds what is known of the operations and array elements inside. */
 void query_add_facts(Query *query, bool is_exact);
 
