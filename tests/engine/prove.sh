@@ -94,4 +94,20 @@ test_when_the_time_is_out_nothing_is_proved_or_cached() {
     verdicts proved squeeze.c
 }
 
+test_a_congruence_does_not_hide_a_bound() {
+    printf '%s\n' '#include <assert.h>' \
+        'void f(int n) { unsigned char c = 0; int i = 0; for (; i < n; i++) c++; assert(i >= 0); }' >bound.c
+    expect 0 holdfast prove --json --effort quick bound.c
+    json '.verdict == "proved"'
+}
+
+test_remainder_by_a_variable_is_exact() {
+    printf '%s\n' '#include <assert.h>' \
+        'void f(int n, int d) { if (d < 1) return; int q = n / d, r = n % d; assert(d * (q * d + r) == d * n); }' \
+        'void g(int n, int d) { if (d < 1) return; int r = n % d; assert(r >= 0); }' >rest.c
+    expect 1 holdfast prove --json rest.c
+    json '[.functions[] | {(.name): (.obligations[] | select(.kind == "assert").verdict)}] | add ==
+              {"f": "proved", "g": "refuted"}'
+}
+
 run_tests "$@"
