@@ -125,7 +125,7 @@ static void go_deeper(Analysis *analysis) {
         ice_decision_trees(analysis);
 }
 
-Analysis *analysis_run(const Function *function, Options options, Solver *solver, double deadline) {
+Analysis *analysis_begin(const Function *function, Options options, Solver *solver, double deadline) {
     Analysis *analysis = NEW(Analysis, 1);
     *analysis = (Analysis){function, &function->unit->language, options, solver, .deadline = deadline};
     terms_begin();
@@ -134,14 +134,22 @@ Analysis *analysis_run(const Function *function, Options options, Solver *solver
     obligations_list(analysis);
     analysis->questions_left = BASE_QUESTIONS + QUESTIONS_PER_LOOP * analysis->flow->loops.count;
     analysis->questions_left *= options.deep ? DEEP_FACTOR : 1;
+    return analysis;
+}
 
+void analysis_search(Analysis *analysis) {
     learners_propose(analysis, CHEAP_LEARNERS);
     teacher_settle(analysis);
     obligations_decide(analysis);
-    if (options.deep)
+    if (analysis->options.deep)
         go_deeper(analysis);
-    if (options.explain)
+    if (analysis->options.explain)
         explain_open_obligations(analysis);
+}
+
+Analysis *analysis_run(const Function *function, Options options, Solver *solver, double deadline) {
+    Analysis *analysis = analysis_begin(function, options, solver, deadline);
+    analysis_search(analysis);
     return analysis;
 }
 

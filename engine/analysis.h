@@ -79,6 +79,9 @@ typedef struct {
 
 /* Analyses a linked function in the current arena. */
 Analysis *analysis_run(const Function *function, Options options, Solver *solver, double deadline);
+/* Its two halves: the graph with no lemma yet, and the learners' work. */
+Analysis *analysis_begin(const Function *function, Options options, Solver *solver, double deadline);
+void analysis_search(Analysis *analysis);
 void analysis_free(Analysis *analysis);
 
 bool analysis_uses(const Analysis *analysis, const char *part);
