@@ -1,4 +1,4 @@
-add_library(holdfast-compiler STATIC compiler.c digest.c message.c words.c)
+add_library(holdfast-compiler STATIC compiler.c digest.c message.c plugin.c words.c)
 target_link_libraries(holdfast-compiler PUBLIC holdfast-cache holdfast-common PkgConfig::NETTLE)
 
 add_executable(holdfast-command main.c arguments.c cache_command.c cflags.c config.c doctor.c prove.c prove_c.c report.c

@@ -1,8 +1,10 @@
 /* holdfast cflags: prints the compiler flags that turn Holdfast on, or none when they would break the build. */
 #include "cli/command.h"
 #include "cli/compiler.h"
+#include "cli/plugin.h"
 #include "common/alloc.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,31 +17,34 @@ static bool needs_quoting(const char *flag) {
     return needs;
 }
 
-static char *find_obstacle(const Words *flags, const Settings *settings) {
-    if (needs_quoting(flags->items[0]))
-        return alloc_format("a shell would misread '%s'; use CC=holdfast-cc, or install under a plainer path",
-                            flags->items[0]);
-    Words compiler = compiler_at_hand();
-    char *problem = compiler_probe_once(&compiler, settings);
-    words_free(&compiler);
-    return problem;
+static Status withhold_flags(char *obstacle, const Settings *settings) {
+    complain("%s; adding no flag", obstacle);
+    free(obstacle);
+    return settings_flag(settings, "strict") ? STATUS_ERROR : STATUS_OK;
 }
 
-static Status print_flags(const Words *flags, const Settings *settings) {
+static Status print_for_shell(const Words *flags, const Settings *settings) {
     for (size_t i = 1; i < flags->count; i++)
         if (needs_quoting(flags->items[i]))
             return complain("a shell would misread '%s'; give that setting by variable or in holdfast.conf",
                             flags->items[i]);
-
-    char *obstacle = find_obstacle(flags, settings);
-    if (obstacle) {
-        complain("%s; adding no flag", obstacle);
-        free(obstacle);
-        return settings_flag(settings, "strict") ? STATUS_ERROR : STATUS_OK;
+    if (needs_quoting(flags->items[0])) {
+        char *obstacle = alloc_format("a shell would misread '%s'; use CC=holdfast-cc, or install under a plainer path",
+                                      flags->items[0]);
+        return withhold_flags(obstacle, settings);
     }
     char *line = words_joined(flags);
     print_line("%s", line);
     free(line);
+    return STATUS_OK;
+}
+
+static Status print_as_lines(const Words *flags) {
+    for (size_t i = 0; i < flags->count; i++)
+        if (strchr(flags->items[i], '\n'))
+            return complain("'%s' does not fit on one line", flags->items[i]);
+    for (size_t i = 0; i < flags->count; i++)
+        puts(flags->items[i]);
     return STATUS_OK;
 }
 
@@ -51,10 +56,18 @@ static Status run(const Arguments *arguments) {
     if (settings_flag(settings, "disable"))
         return STATUS_OK;
 
+    Words compiler = compiler_at_hand();
+    char *problem;
+    char *plugin = plugin_find(&compiler, settings, &problem);
+    words_free(&compiler);
+    if (!plugin)
+        return withhold_flags(problem, settings);
+
     Words flags = {0};
-    compiler_add_plugin(&flags, settings);
+    compiler_add_plugin(&flags, plugin, settings);
     compiler_add_digest(&flags, settings);
-    Status status = print_flags(&flags, settings);
+    Status status = arguments_option(arguments, "lines") ? print_as_lines(&flags) : print_for_shell(&flags, settings);
+    free(plugin);
     words_free(&flags);
     return status;
 }
@@ -64,5 +77,6 @@ const Command cflags_command = {
     .summary = "Print the compiler flags that turn Holdfast on",
     .details = "Settings given here become plugin arguments. The plugin is first tried with HOLDFAST_CC, CC or gcc;\n"
                "if it does not load, one line says why and no flag is printed.",
+    .options = {{"lines", NULL, "Print one flag a line, for a program that reads them without a shell"}},
     .run = run,
 };

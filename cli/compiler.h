@@ -1,4 +1,4 @@
-/* Which C compiler to run, whether the plugin loads into it, and the flags that load it. */
+/* Which C compiler to run, and the flags that load the plugin into it. */
 #ifndef HOLDFAST_CLI_COMPILER_H
 #define HOLDFAST_CLI_COMPILER_H
 
@@ -18,14 +18,8 @@ Words compiler_on_path(void);
 /* What a build started here would run: HOLDFAST_CC, else CC, else gcc. */
 Words compiler_at_hand(void);
 
-/* NULL when the plugin loads, else a malloc'd line on why not. */
-char *compiler_probe(const Words *compiler);
-
-/* The same, but a success is remembered in the cache folder. */
-char *compiler_probe_once(const Words *compiler, const Settings *settings);
-
 /* Adds -fplugin, and a plugin argument for each setting that a flag gave. The plugin reads the others itself. */
-void compiler_add_plugin(Words *command, const Settings *settings);
+void compiler_add_plugin(Words *command, const char *plugin, const Settings *settings);
 void compiler_add_digest(Words *command, const Settings *settings);
 
 /* Adds PREFIXname=value for each setting that a flag gave. */

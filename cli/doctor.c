@@ -3,6 +3,7 @@
 #include "cache/cache.h"
 #include "cli/command.h"
 #include "cli/compiler.h"
+#include "cli/plugin.h"
 #include "cli/results.h"
 #include "cli/scratch.h"
 #include "common/alloc.h"
@@ -44,12 +45,15 @@ static bool check_settings(Settings *settings) {
 static bool check_plugin(void) {
     Words compiler = compiler_at_hand();
     char *name = words_joined(&compiler);
-    char *problem = compiler_probe(&compiler);
-    bool healthy = !problem;
+    char *problem;
+    char *plugin = plugin_find(&compiler, NULL, &problem);
+    bool healthy = plugin != NULL;
     if (healthy)
         finding(true, "plugin", "loads into %s", name);
     else
-        finding(false, "plugin", "%s; set CC to the GCC that built Holdfast, or build Holdfast again", problem);
+        finding(false, "plugin", "%s; set CC to the GCC that built Holdfast, or add this one to HOLDFAST_COMPILERS",
+                problem);
+    free(plugin);
     free(problem);
     free(name);
     words_free(&compiler);

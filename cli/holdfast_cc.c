@@ -2,6 +2,7 @@
  * and the plugin is known to load, and then becomes the compiler, so output, signals and status are the compiler's. */
 #include "cli/compiler.h"
 #include "cli/message.h"
+#include "cli/plugin.h"
 #include "common/fs.h"
 
 #include <errno.h>
@@ -93,14 +94,16 @@ typedef enum { PLUGIN_ADDED, PLUGIN_LEFT_OUT, PLUGIN_REQUIRED } PluginOutcome;
 static PluginOutcome add_plugin(Words *command, const Settings *settings) {
     if (settings_flag(settings, "disable"))
         return PLUGIN_LEFT_OUT;
-    char *problem = compiler_probe_once(command, settings);
-    if (problem) {
+    char *problem;
+    char *plugin = plugin_find(command, settings, &problem);
+    if (!plugin) {
         bool strict = settings_flag(settings, "strict");
         complain("%s; %s", problem, strict ? "stopping, as strict is set" : "compiling without checks");
         free(problem);
         return strict ? PLUGIN_REQUIRED : PLUGIN_LEFT_OUT;
     }
-    compiler_add_plugin(command, settings);
+    compiler_add_plugin(command, plugin, settings);
+    free(plugin);
     compiler_add_digest(command, settings);
     if (settings_text(settings, "record"))
         setenv("CCACHE_RECACHE", "1", 0); /* A ccache hit would write no record. */

@@ -1,6 +1,7 @@
 /* Lowers C files for `holdfast prove`: GCC compiles each one to nowhere, and the plugin writes its IR. */
 #include "cli/compiler.h"
 #include "cli/message.h"
+#include "cli/plugin.h"
 #include "cli/prove.h"
 #include "cli/scratch.h"
 #include "common/fs.h"
@@ -10,6 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+typedef struct {
+    Words compiler;
+    char *plugin;
+} Toolchain;
 
 /* CC may be meant for the user's builds and name Clang. Asking it would cost a process, so its name decides. */
 static bool looks_like_gcc(const Words *command) {
@@ -44,12 +50,12 @@ static void add_user_flags(Words *command, const Words *flags) {
     }
 }
 
-static Words lowering_command(const Words *compiler, const char *source, const Words *flags, const Settings *settings,
+static Words lowering_command(const Toolchain *tools, const char *source, const Words *flags, const Settings *settings,
                               const char *unit) {
     Words command = {0};
-    words_add_all(&command, compiler);
+    words_add_all(&command, &tools->compiler);
     words_add_split(&command, "-S -o /dev/null -O0 -fkeep-static-functions");
-    compiler_add_plugin(&command, settings);
+    compiler_add_plugin(&command, tools->plugin, settings);
     words_add(&command, PLUGIN_ARGUMENT "disable=0");
     words_add_format(&command, PLUGIN_ARGUMENT "dump-ir=%s", unit);
     add_user_flags(&command, flags);
@@ -59,34 +65,35 @@ static Words lowering_command(const Words *compiler, const char *source, const W
     return command;
 }
 
-static void explain_failure(const Words *compiler, const char *source, const ProcessResult *result) {
-    char *problem = compiler_probe(compiler);
-    if (problem) {
+/* When the plugin does not load, that is the cause of whatever else went wrong. */
+static bool blame_plugin(const Words *compiler) {
+    char *problem;
+    free(plugin_find(compiler, NULL, &problem));
+    bool is_blamed = problem != NULL;
+    if (is_blamed)
         complain("%s", problem);
-    } else {
-        fputs(result->errors, stderr);
-        complain("%s does not compile; flags such as -I and -D go after --", source);
-    }
     free(problem);
+    return is_blamed;
 }
 
-static bool lower_file(const Words *compiler, const char *source, const Words *flags, const Settings *settings,
+static bool lower_file(const Toolchain *tools, const char *source, const Words *flags, const Settings *settings,
                        Words *units) {
     const char *unit = scratch_file(".json");
     if (!unit)
         return false;
-    Words command = lowering_command(compiler, source, flags, settings, unit);
+    Words command = lowering_command(tools, source, flags, settings, unit);
     ProcessResult result;
-    bool lowered = process_run(&(ProcessRequest){.argv = words_argv(&command)}, &result);
+    bool compiled = process_run(&(ProcessRequest){.argv = words_argv(&command)}, &result);
+    bool lowered = compiled && access(unit, R_OK) == 0;
     if (lowered) {
         fputs(result.errors, stderr);
-        lowered = access(unit, R_OK) == 0;
-        if (lowered)
-            words_add(units, unit);
-        else
+        words_add(units, unit);
+    } else if (!blame_plugin(&tools->compiler)) {
+        fputs(result.errors, stderr);
+        if (compiled)
             complain("the plugin wrote no IR for %s", source);
-    } else {
-        explain_failure(compiler, source, &result);
+        else
+            complain("%s does not compile; flags such as -I and -D go after --", source);
     }
     process_result_free(&result);
     words_free(&command);
@@ -94,10 +101,16 @@ static bool lower_file(const Words *compiler, const char *source, const Words *f
 }
 
 bool lower_c(const Words *sources, const Words *compiler_flags, const Settings *settings, Words *units) {
-    Words compiler = choose_compiler();
-    bool lowered = true;
+    Toolchain tools = {.compiler = choose_compiler()};
+    char *problem;
+    tools.plugin = plugin_guess(&tools.compiler, settings, &problem);
+    bool lowered = tools.plugin != NULL;
+    if (!lowered)
+        complain("%s", problem);
     for (size_t i = 0; i < sources->count && lowered; i++)
-        lowered = lower_file(&compiler, sources->items[i], compiler_flags, settings, units);
-    words_free(&compiler);
+        lowered = lower_file(&tools, sources->items[i], compiler_flags, settings, units);
+    free(problem);
+    free(tools.plugin);
+    words_free(&tools.compiler);
     return lowered;
 }

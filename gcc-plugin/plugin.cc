@@ -131,19 +131,31 @@ static void widen_partitions() {
         param_min_partition_size += param_min_partition_size / 2;
 }
 
+/* What must be the same in the GCC that gave the headers and the one that loads the plugin. GCC's own test compares all
+ * configure options, and so rejects repackaged builds of the same compiler. */
+static std::string identity_of(const plugin_gcc_version &version) {
+    static const char option[] = "--target=";
+    std::string identity = std::string(version.basever) + " (" + version.datestamp + ")";
+    if (const char *target = strstr(version.configuration_arguments, option)) {
+        target += strlen(option);
+        identity += " on " + std::string(target, strcspn(target, " '"));
+    }
+    return identity;
+}
+
 } // namespace holdfast
 
 EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
-    /* GCC's own test also compares configure options, and so rejects repackaged builds of the same compiler. */
-    bool fits =
-        strcmp(version->basever, gcc_version.basever) == 0 && strcmp(version->datestamp, gcc_version.datestamp) == 0;
+    std::string built_for = holdfast::identity_of(gcc_version);
+    std::string loaded_by = holdfast::identity_of(*version);
+    bool fits = built_for == loaded_by;
     if (fits && strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
         holdfast::widen_partitions();
     if (!lang_GNU_C())
         return 0;
     if (!fits) {
-        fprintf(stderr, "holdfast: the plugin was built for GCC %s (%s), not %s (%s); compiling without checks\n",
-                gcc_version.basever, gcc_version.datestamp, version->basever, version->datestamp);
+        fprintf(stderr, "holdfast: the plugin was built for GCC %s, not %s; compiling without checks\n",
+                built_for.c_str(), loaded_by.c_str());
         return 0;
     }
     holdfast::register_with_gcc(plugin);

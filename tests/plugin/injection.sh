@@ -95,7 +95,8 @@ test_an_invalid_plan_is_dropped_whole() {
 
 test_a_32_bit_program_is_checked() {
     write_failing_check
-    expect 0 scripted_gcc -m32 -O2 count.c
+    # shellcheck disable=SC2086 # several flags
+    expect 0 scripted_gcc $m32 -O2 count.c
     equal "$(jq -c '.language | [.pointer_bits, .widest]' unit.json)" "[32,64]"
     expect "$aborted" ./a.out
     reports_failing_check

@@ -7,7 +7,7 @@ test_awkward_programs_behave_the_same() {
     for program in awkward_bounds awkward_state shapes reuse; do
         gcc -pthread "$inputs/$program.c"
         ./a.out >expected
-        for flags in -O0 -O3 "-O0 -fstrict-aliasing" "-O2 -m32" "-O1 -fsanitize=address,undefined"; do
+        for flags in -O0 -O3 "-O0 -fstrict-aliasing" "-O2 $m32" "-O1 -fsanitize=address,undefined"; do
             # shellcheck disable=SC2086 # several flags
             expect 0 checked_gcc $flags -Wall -Wextra -pthread "$inputs/$program.c"
             is_empty err

@@ -8,6 +8,10 @@ ulimit -c 0
 # shellcheck disable=SC2034 # for the scripts
 readonly inputs=$repository/tests/plugin/inputs aborted=134 trapped=132
 
+# Without Debian's gcc-multilib, which excludes cross compilers, -m32 does not find the kernel's headers.
+# shellcheck disable=SC2034 # for the scripts
+readonly m32="-m32 -idirafter/usr/include/x86_64-linux-gnu"
+
 # GCC with the real engine.
 checked_gcc() {
     gcc "-fplugin=$build/lib/holdfast/holdfast.so" -fchecking "$@"

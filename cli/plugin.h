@@ -1,0 +1,15 @@
+/* Which of an installation's plugins a compiler can load. */
+#ifndef HOLDFAST_CLI_PLUGIN_H
+#define HOLDFAST_CLI_PLUGIN_H
+
+#include "cli/words.h"
+#include "common/settings.h"
+
+/* The malloc'd path of the plugin that loads into `compiler`; or NULL, with a malloc'd line on why in `problem`.
+ * A success is remembered in the cache folder of `settings`. Without settings, the compiler is always asked. */
+char *plugin_find(const Words *compiler, const Settings *settings, char **problem);
+
+/* The same for a caller that can explain a failure afterwards: the only plugin of an installation is not tried. */
+char *plugin_guess(const Words *compiler, const Settings *settings, char **problem);
+
+#endif
