@@ -25,15 +25,16 @@ def children_cpu() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def run(command: list[str], folder: Path, variables: dict[str, str], stdin: bytes = b"") -> Run:
-    """Runs with none of the user's Holdfast or compiler settings, and raises Failure unless the command exits 0."""
+def run(command: list[str], folder: Path, variables: dict[str, str], stdin: bytes = b"",
+        statuses: tuple[int, ...] = (0,)) -> Run:
+    """Runs with none of the user's Holdfast or compiler settings, and raises Failure on any other exit status."""
     unwanted = ("HOLDFAST_", "CFLAGS", "CPPFLAGS", "LDFLAGS", "MAKEFLAGS")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(unwanted)}
     wall, cpu = time.monotonic(), children_cpu()
     child = subprocess.run(command, cwd=folder, env=inherited | {"LC_ALL": "C"} | variables, input=stdin,
                            capture_output=True, check=False)
     result = Run(time.monotonic() - wall, children_cpu() - cpu, child.stdout, child.stderr.decode(errors="replace"))
-    if child.returncode != 0:
+    if child.returncode not in statuses:
         raise Failure(f"{' '.join(command)} in {folder} exited {child.returncode}:\n{result.errors[-2000:]}")
     return result
 
