@@ -1,0 +1,2 @@
+holdfast_script_test(compilers-choice choice.sh)
+holdfast_script_test(compilers-flags flags.sh)
