@@ -71,6 +71,8 @@ class CSubject(Subject):
         return sorted(str(path.relative_to(self.original)) for path in paths)
 
     def parse(self) -> list[Source]:
+        if not shutil.which("clang"):
+            raise Failure("clang is missing; its parser says where to edit")
         return [parse_c(self.original, file, C_FLAGS[self.name]) for file in self.files()]
 
     def holdfast_command(self, prefix: Path, level: str) -> list[str]:

@@ -61,7 +61,7 @@ class Node:
         for outer in self.ancestors():
             for sibling in outer.children[:outer.children.index(inner)]:
                 for candidate in sibling.children if sibling.kind in ("declaration", "list") else [sibling]:
-                    if candidate.kind == "variable" and candidate.written:
+                    if candidate.kind == "variable" and candidate.variable and candidate.written:
                         found.setdefault(candidate.word, candidate)
             inner = outer
         return list(found.values())
