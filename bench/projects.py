@@ -6,6 +6,9 @@ from measure import Failure, Run, run
 
 LUA_SCRIPTS = sorted((Path(__file__).resolve().parent / "lua").glob("*.lua"))
 LOCAL_LIBRARIES = {"LD_LIBRARY_PATH": "."}
+# Commons Lang 3.12 predates Java 17, and its tests reflect on the JDK's classes.
+MAVEN_OPENS = " ".join(f"--add-opens=java.base/java.{name}=ALL-UNNAMED"
+                       for name in ("lang", "lang.reflect", "util", "time"))
 
 
 class Project(ABC):
