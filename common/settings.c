@@ -224,3 +224,15 @@ bool settings_wants_function(const Settings *settings, const char *name) {
         return false;
     return !any_item(settings, "exclude-functions", matches_name, name);
 }
+
+char *settings_baseline_path(const Settings *settings) {
+    const char *named = settings_text(settings, "baseline");
+    return named ? alloc_copy(named) : fs_join(settings->root, "holdfast.facts");
+}
+
+bool settings_has_baseline(const Settings *settings) {
+    char *path = settings_baseline_path(settings);
+    bool has_one = settings_text(settings, "baseline") || access(path, F_OK) == 0;
+    free(path);
+    return has_one;
+}

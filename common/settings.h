@@ -42,6 +42,10 @@ bool settings_is_from_flag(const Settings *settings, const char *name);
 const char *settings_root(const Settings *settings);
 char *settings_relative_path(const Settings *settings, const char *path);
 
+/* The malloc'd path of the facts file. There is a baseline when the setting names that file, or when it exists. */
+char *settings_baseline_path(const Settings *settings);
+bool settings_has_baseline(const Settings *settings);
+
 /* Whether the include and exclude patterns let Holdfast work on a file or a function. */
 bool settings_wants_file(const Settings *settings, const char *path);
 bool settings_wants_function(const Settings *settings, const char *name);

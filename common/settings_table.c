@@ -26,6 +26,8 @@ const SettingSpec setting_specs[] = {
      "The cache's limit, with an optional K, M or G"},
     {"record",            SETTING_PATH,    false, "FOLDER",         NULL,
      "Write each compiled file's results here, for report"},
+    {"baseline",          SETTING_PATH,    false, "FILE",           NULL,
+     "The file of accepted facts; by default holdfast.facts at the root"},
     {"solver",            SETTING_PROGRAM, true,  "PROGRAM",        NULL,
      "The cvc5 to run; by default the one on PATH"},
     {"javac",             SETTING_PROGRAM, false, "PROGRAM",        NULL,
