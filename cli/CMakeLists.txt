@@ -5,7 +5,7 @@ add_executable(holdfast-command main.c arguments.c cache_command.c cflags.c conf
                                 results.c results_text.c scratch.c summary.c)
 target_sources(
   holdfast-command PRIVATE
-  doctor_java.c doctor_maven.c gradle_init.c prove_java.c prove_unshared.c tokens.c annotate/batch.c
+  doctor_java.c doctor_maven.c gradle_init.c prove_java.c prove_unshared.c annotate/batch.c
   annotate/command.c annotate/draft.c annotate/facts.c annotate/judge.c annotate/repeats.c annotate/sites.c)
 add_executable(holdfast-cc holdfast_cc.c)
 set_target_properties(holdfast-command PROPERTIES OUTPUT_NAME holdfast)

@@ -1,5 +1,5 @@
 /* Splits source text into tokens, and finds where brackets and statements end. */
-#include "cli/tokens.h"
+#include "common/tokens.h"
 
 #include "common/alloc.h"
 

@@ -1,0 +1,6 @@
+file(GLOB prompts CONFIGURE_DEPENDS *.txt)
+list(REMOVE_ITEM prompts ${CMAKE_CURRENT_LIST_FILE})
+foreach(prompt ${prompts})
+  configure_file(${prompt} ${HOLDFAST_PRIVATE_DIR}/prompts/ COPYONLY)
+endforeach()
+install(FILES ${prompts} DESTINATION lib/holdfast/prompts)
