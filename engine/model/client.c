@@ -1,0 +1,168 @@
+/* Answers requests from the cache of replies, or shows them in a dry run, and hands the rest on to be sent. */
+#include "common/alloc.h"
+#include "engine/model/client_private.h"
+
+#include <nettle/sha2.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define REPLY_FORMAT "holdfast-reply 1\n"
+
+ModelClient *model_client_new(const Settings *settings) {
+    if (!settings_text(settings, "llm-model"))
+        return NULL;
+    ModelClient *client = alloc_zeroed(sizeof *client);
+    client->settings = settings;
+    client->cache = cache_open(settings_text(settings, "cache-dir"), settings_number(settings, "cache-size"));
+    return client;
+}
+
+void model_client_free(ModelClient *client) {
+    if (!client)
+        return;
+    http_close(client->http);
+    ledger_close(client->ledger);
+    cache_close(client->cache);
+    free(client->problem);
+    free(client->dry_run);
+    free(client);
+}
+
+void model_limit_time(ModelClient *client, double seconds) {
+    client->deadline = http_now() + (int64_t)(seconds * 1000);
+}
+
+const char *model_problem(const ModelClient *client) {
+    if (!client)
+        return NULL;
+    return client->problem ? client->problem : cache_problem(client->cache);
+}
+
+const char *model_dry_run(const ModelClient *client) {
+    return client ? client->dry_run : NULL;
+}
+
+void client_note(ModelClient *client, const char *cause) {
+    if (!client->problem)
+        client->problem = alloc_printable(arena_format("%s; going on without some of the model's replies", cause));
+}
+
+static const char *plain_body(const ModelClient *client, const ModelRequest *request) {
+    return chat_body(settings_text(client->settings, "llm-model"), request, 0);
+}
+
+/* The URL and the dialect stay out of the key, so that replies can be used with no server at all. */
+static void reply_key(const ModelClient *client, const ModelRequest *request, uint8_t key[CACHE_KEY_SIZE]) {
+    const char *text = arena_format(REPLY_FORMAT "%s", plain_body(client, request));
+    struct sha256_ctx hash;
+    sha256_init(&hash);
+    sha256_update(&hash, strlen(text), (const uint8_t *)text);
+    sha256_digest(&hash, CACHE_KEY_SIZE, key);
+}
+
+void client_keep_reply(ModelClient *client, const ModelRequest *request) {
+    json_object *entry = json_object_new_object();
+    json_set_text(entry, "reply", request->reply);
+    json_set_flag(entry, "truncated", request->truncated);
+    json_set_int(entry, "prompt_tokens", request->prompt_tokens);
+    json_set_int(entry, "completion_tokens", request->completion_tokens);
+    json_set_int(entry, "milliseconds", (int)(request->seconds * 1000 + 0.5));
+    const char *text = json_object_to_json_string_ext(entry, JSON_C_TO_STRING_PLAIN);
+    uint8_t key[CACHE_KEY_SIZE];
+    reply_key(client, request, key);
+    cache_put(client->cache, key, text, strlen(text));
+    json_object_put(entry);
+}
+
+static bool answer_from_cache(ModelClient *client, ModelRequest *request) {
+    uint8_t key[CACHE_KEY_SIZE];
+    reply_key(client, request, key);
+    char *text = cache_get(client->cache, key, NULL);
+    if (!text)
+        return false;
+    json_object *entry = json_tokener_parse(text);
+    const char *reply = json_text(json_field(entry, "reply"), NULL);
+    if (reply) {
+        request->reply = arena_format("%s", reply);
+        request->cached = true;
+        request->truncated = json_flag(entry, "truncated");
+        request->prompt_tokens = json_int(json_field(entry, "prompt_tokens"), 0);
+        request->completion_tokens = json_int(json_field(entry, "completion_tokens"), 0);
+        request->seconds = json_int(json_field(entry, "milliseconds"), 0) / 1000.0;
+    } else {
+        cache_reject(client->cache, key);
+    }
+    json_object_put(entry);
+    free(text);
+    return request->cached;
+}
+
+static void show_lines(ModelClient *client, const char *text) {
+    size_t size = client->dry_run ? strlen(client->dry_run) : 0;
+    for (char *rest = arena_format("%s", text); rest;) {
+        char *raw = strsep(&rest, "\n");
+        for (char *blank = strpbrk(raw, "\t\r"); blank; blank = strpbrk(blank, "\t\r"))
+            *blank = ' ';
+        char *line = alloc_printable(raw);
+        client->dry_run = alloc_resize(client->dry_run, size + strlen(line) + 2, 1);
+        size = (size_t)(stpcpy(stpcpy(client->dry_run + size, line), "\n") - client->dry_run);
+        free(line);
+    }
+}
+
+static void show(ModelClient *client, const ModelRequest *request) {
+    const char *url = settings_text(client->settings, "llm-url");
+    char *origin = url ? http_origin(url) : alloc_copy("no server");
+    show_lines(client, arena_format("=== %s (model %s at %s, up to %d tokens back)",
+                                    request->label ? request->label : "request",
+                                    settings_text(client->settings, "llm-model"), origin, request->max_tokens));
+    free(origin);
+    EACH(message, request->messages)
+        show_lines(client, arena_format("--- %s\n%s", message->role, message->content));
+    if (request->schema)
+        show_lines(client, arena_format("--- schema\n%s", json_object_to_json_string(request->schema)));
+}
+
+static void copy_reply(ModelRequest *to, const ModelRequest *from) {
+    ModelRequest copy = *from;
+    copy.messages = to->messages;
+    copy.schema = to->schema;
+    copy.label = to->label;
+    *to = copy;
+}
+
+/* Equal requests are sent once: the cache can hold only one reply, and a second build must see what this one saw. */
+static void send_distinct(ModelClient *client, RequestList requests) {
+    json_object *first_with_body = json_object_new_object();
+    int *original = NEW(int, requests.count);
+    RequestList distinct = {0};
+    for (int i = 0; i < requests.count; i++) {
+        const char *body = plain_body(client, requests.at[i]);
+        original[i] = json_int(json_field(first_with_body, body), i);
+        json_set_int(first_with_body, body, original[i]);
+        if (original[i] == i)
+            PUSH(distinct, requests.at[i]);
+    }
+    json_object_put(first_with_body);
+    client_send(client, distinct);
+    for (int i = 0; i < requests.count; i++)
+        copy_reply(requests.at[i], requests.at[original[i]]);
+}
+
+void model_ask(ModelClient *client, ModelRequest *requests, int count) {
+    RequestList missing = {0};
+    for (ModelRequest *request = requests; request < requests + count; request++) {
+        copy_reply(request, &(ModelRequest){.max_tokens = request->max_tokens, .temperature = request->temperature});
+        if (!answer_from_cache(client, request))
+            PUSH(missing, request);
+    }
+    if (settings_flag(client->settings, "dry-run")) {
+        EACH(request, missing)
+            show(client, *request);
+    } else if (missing.count > 0 && !settings_text(client->settings, "llm-url")) {
+        client_note(client, "llm-url is not set, and the cache lacks a reply");
+    } else if (missing.count > 0) {
+        send_distinct(client, missing);
+    }
+    cache_flush(client->cache);
+}

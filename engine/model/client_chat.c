@@ -1,0 +1,205 @@
+/* The chat API's JSON: writing a request in a server's dialect, and reading a reply or an error. Whatever a server
+ * says passes through here, so this is where an echo of the key is removed. */
+#include "common/alloc.h"
+#include "engine/model/client_private.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BYTES_PER_TOKEN = 3,
+    THINKING_TOKENS = 4096, /* max_completion_tokens counts a model's thinking too */
+    SHORTEST_SECRET = 8,    /* local servers take any key, and "x" must not be cut out of replies */
+    LONGEST_QUOTE = 160,
+    MOST_OBJECT_STARTS = 64,
+};
+
+const char *chat_key(void) {
+    const char *key = getenv("HOLDFAST_LLM_KEY");
+    return key && *key ? key : NULL;
+}
+
+static char *without_key(const char *text) {
+    char *copy = arena_format("%s", text);
+    const char *key = chat_key();
+    size_t length = key ? strlen(key) : 0;
+    for (char *echo = copy; length >= SHORTEST_SECRET && (echo = strstr(echo, key)); echo += length)
+        memset(echo, '*', length);
+    return copy;
+}
+
+const char *chat_url(const char *base) {
+    int query = (int)strcspn(base, "?#");
+    int end = query;
+    while (end > 0 && base[end - 1] == '/')
+        end--;
+    return arena_format("%.*s/chat/completions%s", end, base, base + query);
+}
+
+/* Servers refuse JSON that is not UTF-8, and old source files are often in Latin-1. */
+static const char *as_utf8(const char *text) {
+    char *copy = arena_format("%s", text);
+    char *end = copy;
+    while (*text) {
+        size_t run = 0;
+        while ((unsigned char)text[run] >= 0x80)
+            run++;
+        if (run == 0) {
+            *end++ = *text++;
+            continue;
+        }
+        char *valid = alloc_printable(arena_format("%.*s", (int)run, text));
+        end = stpcpy(end, valid);
+        text += run;
+        free(valid);
+    }
+    *end = '\0';
+    return copy;
+}
+
+static int token_limit(const ModelRequest *request, unsigned dialect) {
+    return request->max_tokens + (dialect & DIALECT_COMPLETION_TOKENS ? THINKING_TOKENS : 0);
+}
+
+static void add_messages(json_object *list, const ModelRequest *request, unsigned dialect) {
+    const char *preface = "";
+    EACH(message, request->messages) {
+        if ((dialect & DIALECT_NO_SYSTEM) && strcmp(message->role, "system") == 0) {
+            preface = arena_format("%s%s\n\n", preface, message->content);
+            continue;
+        }
+        json_object *json = json_append_object(list);
+        json_set_text(json, "role", message->role);
+        json_set_text(json, "content", as_utf8(arena_format("%s%s", preface, message->content)));
+        preface = "";
+    }
+}
+
+static json_object *response_format(json_object *schema) {
+    json_object *named = json_object_new_object();
+    json_set_text(named, "name", "reply");
+    json_object_object_add(named, "schema", json_object_get(schema));
+    json_object *format = json_object_new_object();
+    json_set_text(format, "type", "json_schema");
+    json_object_object_add(format, "json_schema", named);
+    return format;
+}
+
+const char *chat_body(const char *model, const ModelRequest *request, unsigned dialect) {
+    json_object *body = json_object_new_object();
+    json_set_text(body, "model", model);
+    add_messages(json_set_array(body, "messages"), request, dialect);
+    json_set_int(body, dialect & DIALECT_COMPLETION_TOKENS ? "max_completion_tokens" : "max_tokens",
+                 token_limit(request, dialect));
+    if (!(dialect & DIALECT_NO_TEMPERATURE))
+        json_object_object_add(
+            body, "temperature",
+            json_object_new_double_s(request->temperature, arena_format("%g", request->temperature)));
+    if (request->schema && !(dialect & DIALECT_NO_SCHEMA))
+        json_object_object_add(body, "response_format", response_format(request->schema));
+    int style = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE;
+    const char *text = arena_format("%s", json_object_to_json_string_ext(body, style));
+    json_object_put(body);
+    return text;
+}
+
+static int prompt_estimate(const ModelRequest *request) {
+    size_t bytes = 0;
+    EACH(message, request->messages)
+        bytes += strlen(message->role) + strlen(message->content);
+    return (int)(bytes / BYTES_PER_TOKEN) + 1;
+}
+
+int64_t chat_token_bound(const ModelRequest *request, unsigned dialect) {
+    return (int64_t)prompt_estimate(request) + token_limit(request, dialect);
+}
+
+/* `reasoning` and `reasoning_content` are simply not read. A chat template may have opened <think> in the prompt. */
+static const char *without_thinking(const char *text) {
+    const char *end = strstr(text, "</think>");
+    if (end)
+        text = end + strlen("</think>");
+    text += strspn(text, " \t\r\n");
+    return strncmp(text, "<think>", strlen("<think>")) == 0 ? "" : text;
+}
+
+static const char *content_text(json_object *content) {
+    const char *text = json_text(content, "");
+    for (int i = 0; i < json_count(content); i++) {
+        json_object *part = json_item(content, i);
+        if (strcmp(json_text(json_field(part, "type"), ""), "text") == 0)
+            text = arena_format("%s%s", text, json_text(json_field(part, "text"), ""));
+    }
+    return text;
+}
+
+static int token_count(json_object *usage, const char *name, int estimate) {
+    int count = json_int(json_field(usage, name), 0);
+    return count > 0 ? count : estimate;
+}
+
+const char *chat_read_reply(const char *body, ModelRequest *request) {
+    json_object *json = json_tokener_parse(body);
+    json_object *choice = json_item(json_field(json, "choices"), 0);
+    const char *content = without_key(content_text(json_field(json_field(choice, "message"), "content")));
+    const char *reply = without_thinking(content);
+    const char *finish = json_text(json_field(choice, "finish_reason"), "");
+    const char *problem = NULL;
+    if (choice) {
+        json_object *usage = json_field(json, "usage");
+        request->truncated = strcmp(finish, "length") == 0;
+        request->prompt_tokens = token_count(usage, "prompt_tokens", prompt_estimate(request));
+        request->completion_tokens = token_count(usage, "completion_tokens", (int)(strlen(content) / BYTES_PER_TOKEN));
+    }
+    if (!choice)
+        problem = "sent something that is no chat reply";
+    else if (strcmp(finish, "content_filter") == 0 || strcmp(finish, "error") == 0)
+        problem = "broke off a reply";
+    else if (*reply == '\0')
+        problem = request->truncated ? "ran out of tokens before it began a reply" : "sent an empty reply";
+    else
+        request->reply = reply;
+    json_object_put(json);
+    return problem;
+}
+
+static unsigned dialect_for(const char *complaint) {
+    if (strstr(complaint, "max_tokens"))
+        return DIALECT_COMPLETION_TOKENS;
+    if (strstr(complaint, "temperature"))
+        return DIALECT_NO_TEMPERATURE;
+    if (strstr(complaint, "response_format") || strstr(complaint, "json_schema"))
+        return DIALECT_NO_SCHEMA;
+    return strstr(complaint, "].role") || strcasestr(complaint, "system role") ? DIALECT_NO_SYSTEM : 0;
+}
+
+ChatError chat_read_error(const char *body) {
+    json_object *json = json_tokener_parse(body);
+    json_object *error = json_field(json, "error") ? json_field(json, "error") : json;
+    const char *message = without_key(json_text(json_field(error, "message"), json_text(error, "")));
+    const char *parameter = json_text(json_field(error, "param"), "");
+    ChatError result = {
+        .message = arena_format("%.*s", LONGEST_QUOTE, message),
+        .too_long = strstr(body, "context_length_exceeded") || strstr(body, "exceed_context_size") ||
+                    strstr(message, "context length"),
+    };
+    if (!result.too_long)
+        result.dialect = dialect_for(*parameter ? parameter : message);
+    json_object_put(json);
+    return result;
+}
+
+json_object *model_reply_object(const char *reply) {
+    json_tokener *tokener = json_tokener_new();
+    json_object *object = NULL;
+    const char *start = reply ? strchr(reply, '{') : NULL;
+    for (int tries = 0; start && !object && tries < MOST_OBJECT_STARTS; tries++) {
+        json_tokener_reset(tokener);
+        object = json_tokener_parse_ex(tokener, start, (int)strlen(start));
+        /* Going on from where it failed keeps a part of a broken object from passing for the whole. */
+        size_t read = json_tokener_get_parse_end(tokener);
+        start = strchr(start + (read > 0 ? read : 1), '{');
+    }
+    json_tokener_free(tokener);
+    return object;
+}
