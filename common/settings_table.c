@@ -54,9 +54,9 @@ const SettingSpec setting_specs[] = {
      "The model that suggests assertions; without llm-url, from cached replies alone"},
     {"llm-level",         SETTING_CHOICE,  true,  "A|B|C|D|E",      "E",
      "How much a prompt tells: A is the function alone, E adds summaries and examples"},
-    {"llm-context",       SETTING_SIZE,    true,  "TOKENS",         "8K",
+    {"llm-context",       SETTING_COUNT,   true,  "TOKENS",         "8K",
      "The model's context window, which a prompt and its reply must fit"},
-    {"llm-assertions",    SETTING_SIZE,    true,  "COUNT",          "4",
+    {"llm-assertions",    SETTING_COUNT,   true,  "COUNT",          "4",
      "The most assertions to ask for in one function"},
     {"llm-functions",     SETTING_LIST,    true,  "GLOBS",          NULL,
      "Ask for assertions only in functions that match, as NAME or NAME:LINE"},
@@ -64,6 +64,18 @@ const SettingSpec setting_specs[] = {
      "Examples for prompts, from holdfast corpus; by default those in the same file"},
     {"llm-prompts",       SETTING_PATH,    true,  "FOLDER",         NULL,
      "Prompt files to use in place of the installed ones"},
+    {"llm-parallel",      SETTING_COUNT,   false, "COUNT",          "4",
+     "The most requests that a build has at the model server at once"},
+    {"llm-tokens",        SETTING_COUNT,   true,  "TOKENS",         "1M",
+     "The tokens that one build may spend"},
+    {"llm-seconds",       SETTING_COUNT,   true,  "SECONDS",        "300",
+     "How long one build may wait for the model in all"},
+    {"llm-timeout",       SETTING_COUNT,   true,  "SECONDS",        "60",
+     "How long one request may take"},
+    {"llm-build",         SETTING_LIST,    false, "NAME",           NULL,
+     "Runs with the same name share one budget; by default those under one make, ninja or Maven"},
+    {"suppressions",      SETTING_PATH,    true,  "FILE",           NULL,
+     "Suggested checks to leave out; by default holdfast.suppressions at the project's root"},
     {"dry-run",           SETTING_FLAG,    true,  "0|1",            "0",
      "Print what would be sent to the model, and send nothing"},
 };
@@ -202,6 +214,10 @@ char *setting_parse(const SettingSpec *spec, const char *value, const char *fold
     case SETTING_SIZE:
         if (!setting_parse_size(value, &bytes))
             return expected(spec, "a positive number of bytes such as 800K, 512M or 2G", value);
+        break;
+    case SETTING_COUNT:
+        if (!setting_parse_size(value, &bytes))
+            return expected(spec, "a positive whole number", value);
         break;
     case SETTING_URL:
         /* A URL can hold a password, so it is not repeated. */
