@@ -33,6 +33,6 @@ pkg_check_modules(JSONC REQUIRED IMPORTED_TARGET json-c)
 pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET nettle)
 
 enable_testing()
-foreach(part common cache engine prompts runtime gcc-plugin javac-wrapper cli tests)
+foreach(part common cache engine prompts runtime gcc-plugin javac-wrapper cli packaging tests)
   add_subdirectory(${part})
 endforeach()

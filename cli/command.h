@@ -47,5 +47,10 @@ bool arguments_load_settings(const Arguments *arguments, const char *source_path
 
 extern const Command cache_command, cflags_command, config_command, doctor_command, prove_command, report_command;
 extern const Command annotate_command, gradle_init_command;
+extern const Command completion_command, manual_command;
+
+/* Every command, with NULL after the last; and the lines of help that show how to turn Holdfast on. */
+extern const Command *const commands[];
+extern const char ways_to_build[];
 
 #endif

@@ -8,10 +8,24 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const commands[] = {
-    &cflags_command, &gradle_init_command, &prove_command, &annotate_command, &report_command, &cache_command,
-    &config_command, &doctor_command,      NULL,
+const Command *const commands[] = {
+    &cflags_command,
+    &gradle_init_command,
+    &prove_command,
+    &annotate_command,
+    &report_command,
+    &cache_command,
+    &config_command,
+    &doctor_command,
+    &completion_command,
+    &manual_command,
+    NULL,
 };
+
+const char ways_to_build[] = "  CFLAGS=\"-O2 $(holdfast cflags)\" make\n"
+                             "  make CC=holdfast-cc\n"
+                             "  mvn -Dmaven.compiler.fork=true -Dmaven.compiler.executable=holdfast-javac test\n"
+                             "  gradle -I \"$(holdfast gradle-init)\" test\n";
 
 enum { HELP_COLUMN = 30 };
 
@@ -37,12 +51,9 @@ static void print_settings(void) {
 }
 
 static void print_overview(void) {
-    puts("Holdfast infers loop invariants, proves them, and compiles them in as run-time checks.\n\n"
-         "  CFLAGS=\"-O2 $(holdfast cflags)\" make\n"
-         "  make CC=holdfast-cc\n"
-         "  mvn -Dmaven.compiler.fork=true -Dmaven.compiler.executable=holdfast-javac test\n"
-         "  gradle -I \"$(holdfast gradle-init)\" test\n\n"
-         "Usage: holdfast COMMAND [OPTION]...\n"
+    puts("Holdfast infers loop invariants, proves them, and compiles them in as run-time checks.\n");
+    puts(ways_to_build);
+    puts("Usage: holdfast COMMAND [OPTION]...\n"
          "       holdfast COMMAND --help\n"
          "       holdfast --version\n\n"
          "Commands:");

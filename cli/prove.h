@@ -10,4 +10,8 @@ typedef bool Lowering(const Words *sources, const Words *compiler_flags, const S
 
 Lowering lower_c;
 
+/* A copy gets the flags of its original, and finds the headers that lie beside that. */
+bool lower_c_copy(const char *copy, const char *original, const Words *compiler_flags, const Settings *settings,
+                  Words *units);
+
 #endif

@@ -1,4 +1,5 @@
 /* Lowers C files for `holdfast prove`: GCC compiles each one to nowhere, and the plugin writes its IR. */
+#include "cli/compile_commands.h"
 #include "cli/compiler.h"
 #include "cli/message.h"
 #include "cli/plugin.h"
@@ -25,15 +26,37 @@ static bool looks_like_gcc(const Words *command) {
     return false;
 }
 
-static Words choose_compiler(void) {
-    Words compiler = compiler_from_variable("HOLDFAST_CC");
-    if (compiler.count > 0)
-        return compiler;
-    compiler = compiler_from_variable("CC");
-    if (looks_like_gcc(&compiler))
-        return compiler;
-    words_free(&compiler);
-    return compiler_on_path();
+/* The build's own GCC may have another target, where the same source means something else. Only its name is taken from
+ * compile_commands.json, since a checkout must not choose what Holdfast runs. */
+static bool choose_gcc_of_build(Toolchain *tools, const char *gcc, const Settings *settings) {
+    char *problem;
+    words_add(&tools->compiler, gcc);
+    tools->plugin = plugin_find(&tools->compiler, settings, &problem);
+    if (!tools->plugin) {
+        complain("%s; using another compiler than the build's", problem);
+        words_free(&tools->compiler);
+    }
+    free(problem);
+    return tools->plugin != NULL;
+}
+
+static bool choose_tools(Toolchain *tools, const char *gcc_of_build, const Settings *settings) {
+    *tools = (Toolchain){.compiler = compiler_from_variable("HOLDFAST_CC")};
+    if (tools->compiler.count == 0 && gcc_of_build && choose_gcc_of_build(tools, gcc_of_build, settings))
+        return true;
+    if (tools->compiler.count == 0) {
+        tools->compiler = compiler_from_variable("CC");
+        if (!looks_like_gcc(&tools->compiler)) {
+            words_free(&tools->compiler);
+            tools->compiler = compiler_on_path();
+        }
+    }
+    char *problem;
+    tools->plugin = plugin_guess(&tools->compiler, settings, &problem);
+    if (!tools->plugin)
+        complain("%s", problem);
+    free(problem);
+    return tools->plugin != NULL;
 }
 
 /* Flags are often pasted from a build, so those that would write its files or load the plugin twice are dropped. */
@@ -100,17 +123,43 @@ static bool lower_file(const Toolchain *tools, const char *source, const Words *
     return lowered;
 }
 
-bool lower_c(const Words *sources, const Words *compiler_flags, const Settings *settings, Words *units) {
-    Toolchain tools = {.compiler = choose_compiler()};
-    char *problem;
-    tools.plugin = plugin_guess(&tools.compiler, settings, &problem);
-    bool lowered = tools.plugin != NULL;
-    if (!lowered)
-        complain("%s", problem);
-    for (size_t i = 0; i < sources->count && lowered; i++)
-        lowered = lower_file(&tools, sources->items[i], compiler_flags, settings, units);
-    free(problem);
+/* Lowers `source` with the flags that belong to `original`, which may be the same file. */
+static bool lower_as(const char *source, const char *original, const Words *user_flags, const Settings *settings,
+                     CompileCommands *database, Words *units) {
+    BuildCommand build;
+    if (!compile_commands_find(database, original, settings, user_flags->count == 0, &build))
+        return false;
+    Words flags = {0};
+    if (source != original) {
+        char *folder = fs_parent(original);
+        words_add_format(&flags, "-iquote%s", folder);
+        free(folder);
+    }
+    words_add_all(&flags, &build.flags);
+    words_add_all(&flags, user_flags);
+
+    Toolchain tools;
+    bool lowered = choose_tools(&tools, build.gcc, settings) && lower_file(&tools, source, &flags, settings, units);
     free(tools.plugin);
     words_free(&tools.compiler);
+    words_free(&flags);
+    build_command_free(&build);
+    return lowered;
+}
+
+bool lower_c(const Words *sources, const Words *compiler_flags, const Settings *settings, Words *units) {
+    CompileCommands database = {0};
+    bool lowered = true;
+    for (size_t i = 0; i < sources->count && lowered; i++)
+        lowered = lower_as(sources->items[i], sources->items[i], compiler_flags, settings, &database, units);
+    compile_commands_free(&database);
+    return lowered;
+}
+
+bool lower_c_copy(const char *copy, const char *original, const Words *compiler_flags, const Settings *settings,
+                  Words *units) {
+    CompileCommands database = {0};
+    bool lowered = lower_as(copy, original, compiler_flags, settings, &database, units);
+    compile_commands_free(&database);
     return lowered;
 }

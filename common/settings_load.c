@@ -4,11 +4,13 @@
 #include "common/fs.h"
 #include "common/settings_private.h"
 #include "common/spelling.h"
+#include "common/text_file.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { MOST_CONF_MEGABYTES = 1 };
 
 static const char conf_name[] = "holdfast.conf";
 static const char conf_version[] = "1";
@@ -59,6 +61,45 @@ static size_t length_before_comment(const char *line) {
     return length;
 }
 
+static void make_lower_case(char *text) {
+    for (; *text; text++)
+        if (*text >= 'A' && *text <= 'Z')
+            *text = (char)(*text - 'A' + 'a');
+}
+
+/* Text copied from a web page has no-break spaces where blanks are meant. Inside a word, one may be part of a path. */
+static void blank_stray_spaces(char *line) {
+    static const char no_break_space[] = "\xc2\xa0";
+    const size_t width = strlen(no_break_space);
+    for (char *space = line; (space = strstr(space, no_break_space));) {
+        char *end = space;
+        while (strncmp(end, no_break_space, width) == 0)
+            end += width;
+        if (space == line || strchr(" \t=,", space[-1]) || strchr(" \t=,#", *end))
+            memset(space, ' ', (size_t)(end - space));
+        space = end;
+    }
+}
+
+/* Other formats want quotes around a value, so people write them here too. */
+static void remove_quotes(char *value) {
+    size_t length = strlen(value);
+    if (length >= 2 && strchr("\"'", value[0]) && strchr(value + 1, value[0]) == value + length - 1) {
+        memmove(value, value + 1, length - 2);
+        value[length - 2] = '\0';
+    }
+}
+
+/* Letter case matters only in paths, patterns and names of the user's own. */
+static void spell_as_in_table(char *name, char *value) {
+    make_lower_case(name);
+    for (char *underscore = name; (underscore = strchr(underscore, '_'));)
+        *underscore = '-';
+    const SettingSpec *spec = setting_find(name);
+    if (spec && (spec->kind == SETTING_FLAG || spec->kind == SETTING_CHOICE || spec->kind == SETTING_CHOICES))
+        make_lower_case(value);
+}
+
 static LineResult load_assignment(Settings *settings, const char *line, const SettingSource *source) {
     const char *equals = strchr(line, '=');
     if (!equals || equals == line) {
@@ -67,6 +108,8 @@ static LineResult load_assignment(Settings *settings, const char *line, const Se
     }
     char *name = setting_trimmed(line, (size_t)(equals - line));
     char *value = setting_trimmed(equals + 1, strlen(equals + 1));
+    remove_quotes(value);
+    spell_as_in_table(name, value);
     LineResult result = LINE_VALID;
     if (strcmp(name, "version") != 0) {
         result = settings_assign(settings, name, value, source) ? LINE_VALID : LINE_INVALID;
@@ -81,14 +124,11 @@ static LineResult load_assignment(Settings *settings, const char *line, const Se
 }
 
 static bool load_lines(Settings *settings, char *text, const char *path, SettingSource source) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        text += strlen(byte_order_mark);
-
     bool valid = true;
     LineResult result = LINE_VALID;
     for (int number = 1; text && result != LINE_FOREIGN_VERSION; number++) {
-        const char *whole_line = strsep(&text, "\n");
+        char *whole_line = strsep(&text, "\n");
+        blank_stray_spaces(whole_line);
         char *line = setting_trimmed(whole_line, length_before_comment(whole_line));
         char *place = alloc_format("%s:%d", path, number);
         source.place = place;
@@ -105,14 +145,13 @@ static bool load_conf(Settings *settings, const char *folder, SettingStrength st
     bool valid = true;
     /* A home folder that this user cannot enter, as under sudo, has no settings for them. */
     if (access(path, F_OK) == 0) {
-        size_t size;
-        char *text = fs_read_file(path, &size);
-        if (!text)
-            valid = settings_fail(settings, path, "cannot read it: %s", strerror(errno));
-        else if (strlen(text) != size)
-            valid = settings_fail(settings, path, "this is not a text file");
-        else
+        char *defect;
+        char *text = text_file_read(path, MOST_CONF_MEGABYTES, &defect);
+        if (text)
             valid = load_lines(settings, text, path, (SettingSource){.strength = strength, .folder = folder});
+        else
+            valid = settings_fail(settings, path, "cannot read it: %s", defect);
+        free(defect);
         free(text);
     }
     free(path);

@@ -18,6 +18,11 @@
 
 /* A copy must find the headers or classes that lie beside its original. */
 static bool lower(const Batch *batch, bool in_copies, Words *units) {
+    const Document *first = batch->documents;
+    const Arguments *arguments = batch->arguments;
+    if (in_copies && !first->is_java)
+        return lower_c_copy(first->copy, first->path, &arguments->compiler_flags, arguments->settings, units);
+
     Words sources = {0};
     Words neighbours = {0};
     Words flags = {0};
@@ -25,18 +30,12 @@ static bool lower(const Batch *batch, bool in_copies, Words *units) {
         words_add(&sources, in_copies ? batch->documents[i].copy : batch->documents[i].path);
         words_add(&neighbours, batch->documents[i].path);
     }
-    bool is_java = batch->documents[0].is_java;
-    if (in_copies && !is_java) {
-        char *folder = fs_parent(batch->documents[0].path);
-        words_add_format(&flags, "-iquote%s", folder);
-        free(folder);
-    }
-    words_add_all(&flags, &batch->arguments->compiler_flags);
-    if (in_copies && is_java) {
+    words_add_all(&flags, &arguments->compiler_flags);
+    if (in_copies) {
         words_add_all(&neighbours, &sources);
         java_add_source_path(&flags, &neighbours);
     }
-    bool lowered = (is_java ? lower_java_to_annotate : lower_c)(&sources, &flags, batch->arguments->settings, units);
+    bool lowered = (first->is_java ? lower_java_to_annotate : lower_c)(&sources, &flags, arguments->settings, units);
     words_free(&flags);
     words_free(&neighbours);
     words_free(&sources);

@@ -139,11 +139,17 @@ CASE(cleanup_runs_on_unwinding, (void), ()) {
     finished = 1;
 }
 
-#ifdef __x86_64__
+#ifdef __aarch64__
+#define JUMP "b %l0"
+#define CHANGE_TARGET "str wzr, [%0]"
+#else
+#define JUMP "jmp %l0"
+#define CHANGE_TARGET "incl (%0)"
+#endif
 
 CASE(asm_goto, (void), ()) {
     int a = 0;
-    __asm__ goto("jmp %l0" : : : : out);
+    __asm__ goto(JUMP : : : : out);
     a = 1;
 out:
     FAILS(a == 1);
@@ -151,8 +157,6 @@ out:
 
 CASE(asm_clobbers_memory, (void), ()) {
     int a = 1;
-    __asm__ volatile("incl (%0)" : : "r"(&a) : "memory");
+    __asm__ volatile(CHANGE_TARGET : : "r"(&a) : "memory");
     FAILS(a == 1);
 }
-
-#endif

@@ -1,0 +1,1 @@
+holdfast_script_test(packaging-installed installed.sh)
