@@ -110,8 +110,8 @@ def candidates(kind: str, sources: list[Source], chance: random.Random) -> Itera
 
 def draw(subject: Subject, seed: int, count: int) -> list[Edit]:
     """Mutants that compile and change the optimised code. A smaller count gives the first of the same mutants."""
-    sources = subject.parse()
-    streams = {kind: candidates(kind, sources, random.Random(f"{seed} {subject.name} {kind}")) for kind in KINDS}
+    streams = {kind: candidates(kind, subject.sources, random.Random(f"{seed} {subject.name} {kind}"))
+               for kind in KINDS}
     originals: dict[tuple[str, int], str | None] = {}
     mutants = []
     with tempfile.TemporaryDirectory() as folder:

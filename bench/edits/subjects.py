@@ -2,6 +2,7 @@
 import hashlib
 import shutil
 from abc import ABC, abstractmethod
+from functools import cached_property
 from pathlib import Path
 
 from edits.c_tree import parse_c
@@ -45,6 +46,10 @@ class Subject(ABC):
     def compile_function(self, tree: Path, edit: Edit, text: str) -> bytes:
         """The code of the edit's function when its file holds `text`. Raises Failure if that does not compile."""
 
+    @cached_property
+    def sources(self) -> list[Source]:
+        return self.parse()
+
     def text(self, file: str) -> str:
         return read_source(self.original / file)
 
@@ -83,7 +88,8 @@ class CSubject(Subject):
         # With these two, GCC drops the rest of the file before it optimises.
         start = edit.function_start
         write_source(tree / edit.file, f"{text[:start]}__attribute__((used)) {text[start:]}")
-        run(["gcc", "-O2", "-fwhole-program", "-w", *C_FLAGS[self.name], "-c", "-o", "one.o", edit.file], tree, {})
+        flags = ["-O2", "-fwhole-program", "-Werror=implicit-function-declaration", *C_FLAGS[self.name]]
+        run(["gcc", *flags, "-c", "-o", "one.o", edit.file], tree, {})
         return (tree / "one.o").read_bytes()
 
 
