@@ -121,7 +121,7 @@ static json_object *answer(Driver *driver, const Request *request) {
     if (driver->options.contracts && has_all_callers && !request->entry)
         callers_add_facts(outcomes);
     if (request->is_build && settings_text(driver->settings, "record") && !driver->options.annotate)
-        record_write(driver, driver->program.units.at[0], results_of_outcomes(driver, outcomes));
+        record_write(driver, driver->program.units.at[0], outcomes, results_of_outcomes(driver, outcomes));
     json_object *json = request->is_build ? plan_of_outcomes(driver, outcomes) : results_of_outcomes(driver, outcomes);
     const char *notice = driver_notice(driver);
     if (notice)

@@ -56,7 +56,11 @@ json_object *plan_of_outcomes(const Driver *driver, OutcomeList outcomes);
 json_object *results_of_outcomes(const Driver *driver, OutcomeList outcomes);
 
 /* record.c */
-void record_write(Driver *driver, const Unit *unit, json_object *results);
+void record_write(Driver *driver, const Unit *unit, OutcomeList outcomes, json_object *results);
+
+/* record_views.c: the graph's edges as an outcome stores them, and a record's `graphs` and `sources`. */
+json_object *outcome_links(Analysis *analysis);
+void record_add_views(const Driver *driver, OutcomeList outcomes, json_object *record);
 
 /* engine/evidence: what is wrong with a format's name, or NULL; and printing an analysis in the format asked for. */
 const char *emit_problem(const char *format);

@@ -125,6 +125,7 @@ json_object *outcome_of_analysis(Analysis *analysis) {
     json_object *obligations = json_set_array(outcome, "obligations");
     EACH(finding, analysis->findings)
         add_finding(analysis, finding, obligations);
+    json_object_object_add(outcome, "links", outcome_links(analysis));
     if (analysis->options.contracts)
         add_call_sites(analysis, json_set_array(outcome, "calls"));
     return outcome;

@@ -1,26 +1,19 @@
 /* Writes a compiled file's record: its IR and its results. */
 #include "common/fs.h"
+#include "common/sha256_hex.h"
 #include "engine/driver/driver.h"
 
 #include <errno.h>
-#include <nettle/sha2.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { RECORD_VERSION = 1, NAME_HASH_SIZE = 6, MAX_NAME_PREFIX = 100 };
+enum { RECORD_VERSION = 1, NAME_HASH_DIGITS = 12, MAX_NAME_PREFIX = 100 };
 
 /* The same file and output always get the same name, so that a rebuild replaces its record. */
 static const char *record_name(const char *file, const char *output) {
     const char *identity = arena_format("%s\n%s", file, output);
-    struct sha256_ctx hash;
-    uint8_t digest[NAME_HASH_SIZE];
-    sha256_init(&hash);
-    sha256_update(&hash, strlen(identity), (const uint8_t *)identity);
-    sha256_digest(&hash, sizeof digest, digest);
-    const char *name = arena_format("%.*s-", MAX_NAME_PREFIX, fs_base_name(file));
-    for (size_t i = 0; i < sizeof digest; i++)
-        name = arena_format("%s%02x", name, digest[i]);
-    return arena_format("%s.json", name);
+    return arena_format("%.*s-%.*s.json", MAX_NAME_PREFIX, fs_base_name(file), NAME_HASH_DIGITS,
+                        sha256_hex(identity, strlen(identity)));
 }
 
 static void make_path_relative(const Driver *driver, json_object *holder) {
@@ -31,7 +24,7 @@ static void make_path_relative(const Driver *driver, json_object *holder) {
     free(relative);
 }
 
-void record_write(Driver *driver, const Unit *unit, json_object *results) {
+void record_write(Driver *driver, const Unit *unit, OutcomeList outcomes, json_object *results) {
     const char *folder = settings_text(driver->settings, "record");
     json_object *ir = NULL;
     json_object_deep_copy(unit->json, &ir, NULL);
@@ -46,6 +39,7 @@ void record_write(Driver *driver, const Unit *unit, json_object *results) {
     json_set_text(record, "file", file);
     json_object_object_add(record, "results", results);
     json_object_object_add(record, "unit", ir);
+    record_add_views(driver, outcomes, record);
     const char *text = json_object_to_json_string_ext(record, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE);
     const char *path = arena_format("%s/%s", folder, record_name(file, unit->output));
     if (!fs_make_folders(folder) || !fs_write_atomically(path, text, strlen(text)))

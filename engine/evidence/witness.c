@@ -1,9 +1,9 @@
 /* A witness in SV-COMP's YAML format 2.0: the invariants that are C expressions, or the place of a refuted assert. Text
  * is written as JSON strings, which are YAML too. */
 #include "common/fs.h"
+#include "common/sha256_hex.h"
 #include "engine/evidence/evidence.h"
 
-#include <nettle/sha2.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -59,15 +59,8 @@ void emit_witness(FILE *out, Analysis *analysis) {
 static const char *hash_of_file(const char *path) {
     size_t size = 0;
     char *bytes = fs_read_file(path, &size);
-    struct sha256_ctx hash;
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    sha256_init(&hash);
-    sha256_update(&hash, size, (const uint8_t *)(bytes ? bytes : ""));
-    sha256_digest(&hash, sizeof digest, digest);
+    const char *text = sha256_hex(bytes ? bytes : "", size);
     free(bytes);
-    const char *text = "";
-    for (size_t i = 0; i < sizeof digest; i++)
-        text = arena_format("%s%02x", text, digest[i]);
     return text;
 }
 
