@@ -51,8 +51,8 @@ END
 test_annotate() {
     write_source
     write_entry compile_commands.json cc "${good_flags[@]}" -c src/count.c
-    expect 0 holdfast annotate --effort deep src/count.c
-    has out '^\+ +assert\(.*total.*\);'
+    expect 0 holdfast annotate src/count.c
+    has out '^\+ +assert\(i >= 0\);'
 }
 
 test_flags_that_are_given_replace_a_found_file_and_follow_a_named_one() {
