@@ -15,7 +15,7 @@ list(REMOVE_ITEM java_sources ${support_sources})
 
 # --release cannot be combined with --add-exports. Concatenation without invokedynamic starts faster.
 set(plugin_flags -source 17 -target 17 -g -XDstringConcat=inline)
-foreach(package api code comp main tree util)
+foreach(package api code comp jvm main parser tree util)
   list(APPEND plugin_flags --add-exports=jdk.compiler/com.sun.tools.javac.${package}=holdfast.javac)
 endforeach()
 set(lint_flags -encoding UTF-8 -Xlint:all,-options)

@@ -16,7 +16,7 @@
 
 enum { OLDEST_JDK = 17 };
 
-static const char *const internal_packages[] = {"api", "code", "comp", "main", "tree", "util"};
+static const char *const internal_packages[] = {"api", "code", "comp", "jvm", "main", "parser", "tree", "util"};
 enum { PACKAGE_COUNT = sizeof internal_packages / sizeof internal_packages[0] };
 
 /* A link named javac may lead back to this program. */

@@ -35,6 +35,13 @@ static void print_summary(const char *summary) {
         print_diagnostic("holdfast: ", summary);
 }
 
+static void print_request_line(const char *line) {
+    if (is_under_maven())
+        messages_notice(line, false);
+    else
+        fprintf(stderr, "%s\n", line);
+}
+
 void messages_relay(const char *report) {
     char *lines = alloc_copy(report);
     char *rest = lines;
@@ -48,6 +55,8 @@ void messages_relay(const char *report) {
             print_diagnostic("", text);
         else if (strcmp(kind, "notice") == 0)
             messages_notice(text, false);
+        else if (strcmp(kind, "request") == 0)
+            print_request_line(text);
         else if (!has_notice)
             print_summary(text);
         has_notice |= strcmp(kind, "notice") == 0;

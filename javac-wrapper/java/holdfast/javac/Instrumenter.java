@@ -16,6 +16,8 @@ import holdfast.javac.lower.Policy;
 import holdfast.javac.lower.Unit;
 import holdfast.javac.splice.Splicer;
 import holdfast.javac.splice.SupportClass;
+import holdfast.javac.suggest.ParsedSources;
+import holdfast.javac.suggest.Suggestions;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -34,11 +36,14 @@ import javax.tools.StandardLocation;
 
 /** Takes one top-level class through the pipeline: settings, lowering, the engine, splicing, and its support class. */
 final class Instrumenter implements AutoCloseable {
+    private static final int MOST_REPLIES = 3;
+
     private final JavacTask task;
     private final JavacInternals javac;
     private final Arguments arguments;
     private final Report report;
     private final Set<TypeElement> needingSupport = new HashSet<>();
+    private final ParsedSources sources = new ParsedSources();
     private EngineLink engine;
     private SupportClass support;
     private int parsedClasses;
@@ -55,6 +60,7 @@ final class Instrumenter implements AutoCloseable {
 
     void noteParsed(CompilationUnitTree source) {
         parsedClasses += source.getTypeDecls().size();
+        sources.add(source);
     }
 
     void instrument(CompilationUnitTree source, TypeElement type) throws IOException {
@@ -75,28 +81,48 @@ final class Instrumenter implements AutoCloseable {
 
         boolean hasFilter = settings.get("filters-functions").isTrue();
         Predicate<String> isIncluded = name -> !hasFilter || engine.wantsFunction(name);
-        Unit unit = new Unit(tree, source.getLineMap(), task.getElements(), policyOf(settings), isIncluded);
+        Policy policy = policyOf(settings);
+        Unit unit = new Unit(tree, source.getLineMap(), task.getElements(), policy, isIncluded);
         report.countClass(unit.loopCount());
+        javac.enterClass(type, type.getSimpleName() + SupportClass.SUFFIX);
+        Suggestions suggestions = policy.asksModel() ? new Suggestions(task, javac, tree, unit, sources) : null;
+        if (suggestions != null) {
+            suggestions.offer(source);
+        }
+
         Map<String, Object> json = unit.toJson(file, type.getQualifiedName().toString());
         if (arguments.get("dump") != null) {
             Files.writeString(Path.of(arguments.get("dump")), JsonWriter.write(json) + "\n", CREATE, APPEND);
         } else if (!unit.functions().isEmpty()) {
-            Json plan = engine.planFor(json);
-            noteNotice(plan);
+            Json plan = planFor(json, suggestions);
             for (Json warning : plan.get("warnings").elements()) {
                 report.warn(
                         source.getSourceFile().getName(),
                         warning.get("line").number(),
                         warning.get("text").text());
             }
-            splice(
-                    type,
-                    unit,
-                    plan,
-                    settings.get("on-fail").isPresent()
-                            ? settings.get("on-fail").text()
-                            : null);
+            String onFail = settings.get("on-fail").isPresent()
+                    ? settings.get("on-fail").text()
+                    : null;
+            splice(type, unit, plan, suggestions, onFail);
         }
+    }
+
+    /** The engine answers with a model's suggestions until they all have verdicts, which are left in the unit. */
+    private Json planFor(Map<String, Object> unit, Suggestions suggestions) throws IOException {
+        for (int replies = 1; replies <= MOST_REPLIES; replies++) {
+            Json reply = engine.planFor(unit);
+            noteNotice(reply);
+            if (reply.get("dry_run").isPresent()) {
+                report.showRequests(reply.get("dry_run").text());
+            }
+            if (suggestions == null || !reply.get("suggestions").isPresent()) {
+                return reply;
+            }
+            unit.put("state", reply.get("state").text());
+            unit.put("verdicts", suggestions.judge(reply.get("suggestions").elements()));
+        }
+        throw new IOException("the engine kept asking about suggestions");
     }
 
     /** Null for a package or module declaration. */
@@ -118,6 +144,7 @@ final class Instrumenter implements AutoCloseable {
                         || purpose == Policy.Purpose.ANNOTATE,
                 settings.get("contracts").isTrue() || purpose == Policy.Purpose.ANNOTATE,
                 settings.get("every-function").isTrue(),
+                settings.get("model").isTrue() && purpose != Policy.Purpose.PROVE,
                 parsedClasses == 1 && purpose == Policy.Purpose.PROVE);
     }
 
@@ -128,8 +155,7 @@ final class Instrumenter implements AutoCloseable {
     }
 
     /** Every check is built before any is put in, so that a malformed plan leaves the class as it was. */
-    private void splice(TypeElement type, Unit unit, Json plan, String onFail) {
-        javac.enterClass(type, type.getSimpleName() + SupportClass.SUFFIX);
+    private void splice(TypeElement type, Unit unit, Json plan, Suggestions suggestions, String onFail) {
         Map<Integer, Splicer> splicers = new TreeMap<>();
         for (Json check : plan.get("checks").elements()) {
             int index = check.get("function").number();
@@ -137,13 +163,18 @@ final class Instrumenter implements AutoCloseable {
             if (!splicers.containsKey(index)) {
                 splicers.put(index, new Splicer(javac, lowered.function(), lowered.sites(), onFail));
             }
-            splicers.get(index).add(check);
+            if (!check.get("slot").isPresent()) {
+                splicers.get(index).add(check);
+            } else if (suggestions != null) {
+                suggestions.take(check).ifPresent(valid -> splicers.get(index).add(check, valid));
+            }
         }
         for (Splicer splicer : splicers.values()) {
             hasChangedTrees = true;
             splicer.apply();
             report.countChecks(splicer.checkCount(), splicer.loopCount());
-            if (splicer.checkCount() > 0) {
+            report.countSuggested(splicer.suggestedCount());
+            if (splicer.checkCount() + splicer.suggestedCount() > 0) {
                 needingSupport.add(type);
             }
         }

@@ -16,11 +16,13 @@ final class Report {
     private final String file;
     private final String label;
     private final List<String> warnings = new ArrayList<>();
+    private final List<String> requestLines = new ArrayList<>();
     private String notice;
     private boolean isEnabled;
     private int loops;
     private int checkedLoops;
     private int checks;
+    private int suggested;
 
     Report(Arguments arguments) {
         file = arguments.get("report");
@@ -29,6 +31,11 @@ final class Report {
 
     void warn(String path, int line, String text) {
         warnings.add(path + ":" + line + ": warning: " + text);
+    }
+
+    /** Adds the requests that a dry run did not send. */
+    void showRequests(String text) {
+        text.lines().forEach(line -> requestLines.add(line.replaceAll("[\\p{Cntrl}&&[^\\t]]", "?")));
     }
 
     /** Only the first is kept. */
@@ -53,6 +60,10 @@ final class Report {
         checkedLoops += loopCount;
     }
 
+    void countSuggested(int count) {
+        suggested += count;
+    }
+
     /** The flag says that javac found errors, and that they cannot be Holdfast's doing. */
     void finish(boolean hasOwnErrors) {
         if (file == null) {
@@ -62,6 +73,9 @@ final class Report {
         StringBuilder text = new StringBuilder();
         if (hasOwnErrors) {
             text.append("own-errors\n");
+        }
+        for (String line : requestLines) {
+            text.append("request ").append(line).append('\n');
         }
         for (String warning : warnings) {
             text.append("warning ").append(oneLine(warning)).append('\n');
@@ -83,6 +97,7 @@ final class Report {
         if (hasOwnErrors) {
             return;
         }
+        requestLines.forEach(System.err::println);
         for (String warning : warnings) {
             System.err.println(oneLine(warning));
         }
@@ -96,7 +111,7 @@ final class Report {
 
     private String summary() {
         return checks + (checks == 1 ? " check in " : " checks in ") + checkedLoops + " of " + loops
-                + (loops == 1 ? " loop" : " loops");
+                + (loops == 1 ? " loop" : " loops") + (suggested == 0 ? "" : ", and " + suggested + " from the model");
     }
 
     private static String oneLine(String text) {

@@ -7,7 +7,6 @@ import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
 import com.sun.tools.javac.api.BasicJavacTask;
 import com.sun.tools.javac.code.Flags;
-import com.sun.tools.javac.code.Scope.WriteableScope;
 import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.ClassSymbol;
 import com.sun.tools.javac.code.Symbol.MethodSymbol;
@@ -39,8 +38,8 @@ import javax.lang.model.type.TypeMirror;
 import javax.tools.JavaFileManager;
 
 /**
- * The only file that uses javac's internals. It reads what attribution left on a tree, and builds attributed trees to
- * put into one. They are added after flow analysis, so they can cause no diagnostic.
+ * Only this package uses javac's internals. This class reads what attribution left on a tree, and builds attributed
+ * trees to put into one. They are added after flow analysis, so they can cause no diagnostic.
  */
 public final class JavacInternals {
     private final Context context;
@@ -48,7 +47,7 @@ public final class JavacInternals {
     private Symtab symbols;
     private Names names;
     private ClassSymbol host;
-    private ClassSymbol support;
+    private CheckTrees checks;
 
     public JavacInternals(JavacTask task) {
         context = ((BasicJavacTask) task).getContext();
@@ -61,6 +60,11 @@ public final class JavacInternals {
     /** What a name refers to, or what a declaration declares. */
     public static Element elementOf(Tree tree) {
         return TreeInfo.symbolFor((JCTree) tree);
+    }
+
+    /** What a class or method declares, also in a tree that has no types yet. Null in a local class of such a tree. */
+    public static Element declaredBy(Tree tree) {
+        return tree instanceof JCTree.JCClassDecl type ? type.sym : ((JCTree.JCMethodDecl) tree).sym;
     }
 
     /** The value of a constant expression, or null. Booleans and characters are Integers. */
@@ -131,17 +135,21 @@ public final class JavacInternals {
         symbols = Symtab.instance(context);
         names = Names.instance(context);
         host = (ClassSymbol) topLevel;
-        support = new ClassSymbol(Flags.FINAL, names.fromString(supportName), host.owner);
-        support.members_field = WriteableScope.create(support);
-        Type.ClassType type = (Type.ClassType) support.type;
-        type.supertype_field = symbols.objectType;
-        type.interfaces_field = List.nil();
-        type.typarams_field = List.nil();
+        checks = new CheckTrees(this, context, make, host.owner, supportName);
+    }
+
+    /** For the class last entered. */
+    public CheckTrees checks() {
+        return checks;
     }
 
     /** Gives the trees that are built next the line of another. */
     public void placeAt(Tree tree) {
-        make.at(positionOf(tree));
+        placeAt(positionOf(tree));
+    }
+
+    public void placeAt(int position) {
+        make.at(position);
     }
 
     /** A Boolean, Integer, Long or String, or null. */
@@ -164,7 +172,7 @@ public final class JavacInternals {
     }
 
     /** The factory method that takes a symbol has another result type in later JDKs. */
-    private JCExpression select(JCExpression qualifier, Symbol member) {
+    JCExpression select(JCExpression qualifier, Symbol member) {
         JCTree.JCFieldAccess access = make.Select(qualifier, member.name);
         access.sym = member;
         return access.setType(member.type);
@@ -221,34 +229,6 @@ public final class JavacInternals {
 
     public StatementTree returning(ExpressionTree value) {
         return make.Return((JCExpression) value);
-    }
-
-    /**
-     * Builds {@code try { if (Support.ON) if (!holds) Support.fail(description, values); } catch (LinkageError e) {}}.
-     * The handler lets a class run without its support class, or after a stack overflow while that was initialised.
-     */
-    public StatementTree check(
-            ExpressionTree holds, String description, java.util.List<ExpressionTree> values, Element neighbour) {
-        Type longs = new Type.ArrayType(symbols.longType, symbols.arrayClass);
-        Type signature = new Type.MethodType(
-                List.of(symbols.stringType, longs), symbols.voidType, List.nil(), symbols.methodClass);
-        Symbol fail = new MethodSymbol(Flags.STATIC, names.fromString("fail"), signature, support);
-        Symbol enabled = new VarSymbol(Flags.STATIC, names.fromString("ON"), symbols.booleanType, support);
-
-        List<JCExpression> elements = List.convert(JCExpression.class, List.from(values));
-        JCExpression array =
-                make.NewArray(make.Type(symbols.longType), List.nil(), elements).setType(longs);
-        JCExpression callee = select(make.Ident(support), fail);
-        JCStatement report = make.Exec(make.App(callee, List.of(make.Literal(description), array)));
-        JCStatement test = make.If((JCExpression) holds, make.Skip(), report);
-        JCStatement guarded = make.If(select(make.Ident(support), enabled), test, null);
-
-        Type linkageError = symbols.enterClass(symbols.java_base, names.fromString("java.lang.LinkageError")).type;
-        JCTree.JCVariableDecl error = make.VarDef((VarSymbol) newLocal(linkageError, neighbour), null);
-        JCTree.JCCatch ignore = make.Catch(error, make.Block(0, List.nil()));
-        JCTree.JCTry attempt = make.Try(make.Block(0, List.of(guarded)), List.of(ignore), null);
-        attempt.finallyCanCompleteNormally = true;
-        return attempt;
     }
 
     /** Runs the statements each time control reaches the loop's head, before its test. Returns how to undo that. */

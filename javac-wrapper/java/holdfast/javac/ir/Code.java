@@ -66,6 +66,11 @@ public final class Code {
         return open;
     }
 
+    /** The open block's number and that of its next statement, or null in unreachable code. */
+    public List<Integer> point() {
+        return open == null ? null : List.of(open.number, open.code.size());
+    }
+
     /** The variables that every path to here has assigned. */
     public BitSet assigned() {
         return (BitSet) assigned.clone();

@@ -27,7 +27,7 @@ public record Function(
         ExecutableElement method,
         ClassTree ownerTree,
         TypeMirror result) {
-    TypeElement owner() {
+    public TypeElement owner() {
         return (TypeElement) JavacInternals.elementOf(ownerTree);
     }
 }

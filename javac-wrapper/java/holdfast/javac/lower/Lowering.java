@@ -9,6 +9,7 @@ import com.sun.source.tree.VariableTree;
 import holdfast.javac.ir.Code;
 import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Variable;
+import java.util.List;
 import java.util.Map;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
@@ -111,6 +112,13 @@ final class Lowering {
     /** Gives the statements that follow a tree's line. */
     void at(Tree tree) {
         code.setLine(unit.lineOf(tree));
+    }
+
+    /** Notes where in the IR a model's assertion at a tree would be. */
+    void markPoint(Map<Tree, List<Integer>> pointsByTree, Tree tree) {
+        if (policy.asksModel()) {
+            pointsByTree.put(tree, code.point());
+        }
     }
 
     /** Notes that checks for the open block go at a tree. A handler cannot go where operands may be on the stack. */

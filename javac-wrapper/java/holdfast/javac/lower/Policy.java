@@ -9,6 +9,7 @@ package holdfast.javac.lower;
  * @param necessary checks that stop a doomed loop are wanted
  * @param contracts facts about parameters and results are wanted too
  * @param everyFunction also lower the functions that have no loop and no assert
+ * @param asksModel a language model writes assertions
  * @param isOnlyClass javac has read no other top-level class that could call this one
  */
 public record Policy(
@@ -17,6 +18,7 @@ public record Policy(
         boolean necessary,
         boolean contracts,
         boolean everyFunction,
+        boolean asksModel,
         boolean isOnlyClass) {
     /** The commands that lower Java. */
     public enum Purpose {

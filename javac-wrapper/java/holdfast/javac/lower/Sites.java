@@ -4,6 +4,7 @@ import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.Tree;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import javax.lang.model.element.Element;
 
@@ -27,6 +28,8 @@ public final class Sites {
     final Map<Integer, Site> loops = new HashMap<>();
     final Map<Integer, Site> returns = new HashMap<>();
     final Map<Integer, Local> locals = new HashMap<>();
+    final Map<Tree, List<Integer>> starts = new HashMap<>();
+    final Map<Tree, List<Integer>> ends = new HashMap<>();
     Site entry;
     Element neighbour;
 
@@ -47,6 +50,21 @@ public final class Sites {
     /** The method, or else a local that the function itself declares; null when there is neither. */
     public Element neighbour() {
         return neighbour;
+    }
+
+    /** The IR's point before a statement, or at the end of a block when that is null. Null when it has none. */
+    public List<Integer> pointAt(Tree block, Tree statement) {
+        return statement == null ? ends.get(block) : starts.get(statement);
+    }
+
+    /** The IR variable for a local or for its length, or null. */
+    public Integer numberOf(Element element, boolean isLength) {
+        for (Map.Entry<Integer, Local> entry : locals.entrySet()) {
+            if (entry.getValue().element() == element && entry.getValue().isLength() == isLength) {
+                return entry.getKey();
+            }
+        }
+        return null;
     }
 
     /** Null for a variable that no check may read. */

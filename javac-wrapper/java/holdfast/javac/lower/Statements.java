@@ -54,6 +54,7 @@ final class Statements {
 
     void lower(StatementTree tree) {
         lowering.at(tree);
+        lowering.markPoint(lowering.sites.starts, tree);
         switch (tree.getKind()) {
             case EMPTY_STATEMENT, CLASS, INTERFACE, ENUM, RECORD -> {}
             case BLOCK -> lowerBlock((BlockTree) tree);
@@ -82,6 +83,7 @@ final class Statements {
         for (StatementTree statement : tree.getStatements()) {
             lower(statement);
         }
+        lowering.markPoint(lowering.sites.ends, tree);
         lowering.locals.closeScope(scope);
     }
 

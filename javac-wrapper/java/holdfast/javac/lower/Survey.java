@@ -70,12 +70,16 @@ public final class Survey extends TreeScanner<Void, Tree> {
         return !reassigned.isEmpty();
     }
 
+    public boolean assigns(Element local) {
+        return reassigned.contains(local);
+    }
+
     /** Whether a local holds a new array that no other variable, method or thread can reach. */
     boolean isPrivateArray(Element local) {
         return newArrays.contains(local) && !reassigned.contains(local) && !leaked.contains(local);
     }
 
-    static boolean isLocal(Element element) {
+    public static boolean isLocal(Element element) {
         if (element == null) {
             return false;
         }
@@ -87,7 +91,7 @@ public final class Survey extends TreeScanner<Void, Tree> {
                 || kind == ElementKind.BINDING_VARIABLE;
     }
 
-    static ExpressionTree withoutParentheses(ExpressionTree tree) {
+    public static ExpressionTree withoutParentheses(ExpressionTree tree) {
         ExpressionTree inner = tree;
         while (inner instanceof ParenthesizedTree parenthesized) {
             inner = parenthesized.getExpression();

@@ -12,7 +12,7 @@ import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
 /** How Java's types map to the IR's. Floats have no IR type: they are not modelled. */
-final class Types {
+public final class Types {
     private static final Set<String> BOXED_INTEGERS =
             Set.of("java.lang.Byte", "java.lang.Short", "java.lang.Character", "java.lang.Integer", "java.lang.Long");
 
@@ -33,12 +33,12 @@ final class Types {
     }
 
     /** Whether it is a boolean, a character or an integer, and not boxed. */
-    static boolean isIntegral(TypeMirror type) {
+    public static boolean isIntegral(TypeMirror type) {
         IrType mapped = of(type);
         return mapped != null && mapped != IrType.PTR;
     }
 
-    static boolean isReference(TypeMirror type) {
+    public static boolean isReference(TypeMirror type) {
         return of(type) == IrType.PTR;
     }
 
@@ -46,7 +46,7 @@ final class Types {
         return type.getKind() == TypeKind.ARRAY;
     }
 
-    static boolean isString(TypeMirror type) {
+    public static boolean isString(TypeMirror type) {
         return type.getKind() == TypeKind.DECLARED && isNamed(((DeclaredType) type).asElement(), "java.lang.String");
     }
 
@@ -72,11 +72,11 @@ final class Types {
     }
 
     /** Arrays and Strings have a length that never changes. */
-    static boolean hasLength(TypeMirror type) {
+    public static boolean hasLength(TypeMirror type) {
         return isArray(type) || isString(type);
     }
 
-    static String lengthName(String reference, TypeMirror type) {
+    public static String lengthName(String reference, TypeMirror type) {
         return reference + (isArray(type) ? ".length" : ".length()");
     }
 

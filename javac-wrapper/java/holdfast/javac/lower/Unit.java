@@ -25,8 +25,9 @@ public final class Unit {
      * A function of the unit.
      *
      * @param sites null when it was skipped
+     * @param takesChecks false when the settings exclude it, or it is only a helper
      */
-    public record Lowered(Function function, Sites sites) {}
+    public record Lowered(Function function, Sites sites, boolean takesChecks) {}
 
     private static final Set<String> SERIALIZATION_HOOKS =
             Set.of("readObject", "writeObject", "readObjectNoData", "readResolve", "writeReplace");
@@ -71,6 +72,16 @@ public final class Unit {
         return loopCount;
     }
 
+    /** Adds to a function's side table what a model reads. */
+    public void attachSource(int function, Map<String, Object> source) {
+        Map<Object, Object> side = new LinkedHashMap<>();
+        if (bodies.get(function).get("side") instanceof Map<?, ?> existing) {
+            side.putAll(existing);
+        }
+        side.put("source", source);
+        bodies.get(function).put("side", side);
+    }
+
     public Map<String, Object> toJson(String file, String className) {
         Map<String, Object> casts = new LinkedHashMap<>();
         casts.put("i8", "byte");
@@ -86,6 +97,10 @@ public final class Unit {
         language.put("necessary", false);
         language.put("null", "null");
         language.put("casts", casts);
+        if (policy.asksModel()) {
+            language.put("name", "Java");
+            language.put("validates", true);
+        }
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("format", "holdfast-ir");
         json.put("version", 1);
@@ -102,7 +117,8 @@ public final class Unit {
         }
         boolean isImplicit =
                 function.method() != null && elements.getOrigin(function.method()) != Elements.Origin.EXPLICIT;
-        return policy.followsCalls() || policy.everyFunction() && function.method() != null && !isImplicit;
+        boolean wantsAll = policy.everyFunction() || policy.asksModel();
+        return policy.followsCalls() || wantsAll && function.method() != null && !isImplicit;
     }
 
     private void lower(Function function, Survey survey) {
@@ -115,8 +131,9 @@ public final class Unit {
             json.put("helper", true);
         }
         Sites sites = null;
+        boolean isExcluded = !isIncluded.test(function.name().split("\\.")[0]);
         try {
-            if (!isIncluded.test(function.name().split("\\.")[0])) {
+            if (isExcluded) {
                 throw new Unsupported("excluded by the settings");
             }
             Lowering lowering = new Lowering(this, function, survey);
@@ -128,7 +145,7 @@ public final class Unit {
             skip(json, survey, "it is nested too deeply");
         }
         loopCount += survey.loops.size();
-        lowered.add(new Lowered(function, sites));
+        lowered.add(new Lowered(function, sites, !isExcluded && !json.containsKey("helper")));
         bodies.add(json);
     }
 

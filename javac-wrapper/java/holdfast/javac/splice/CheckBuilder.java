@@ -45,25 +45,13 @@ final class CheckBuilder {
     }
 
     StatementTree build(Json check, String onFail) {
-        String grade = check.get("grade").text();
-        boolean isCertain = grade.equals("proved") || grade.equals("necessary");
-        String action = onFail != null ? onFail : isCertain ? "abort" : "log";
-        String message = "holdfast: " + check.get("where").text() + ": " + grade + " check failed: "
-                + check.get("text").text();
-        StringBuilder description = new StringBuilder(action).append('\n').append(oneLine(message));
-
+        Failure failure = new Failure(check, onFail);
         ExpressionTree holds = condition(check.get("expr"));
-        List<ExpressionTree> values = new ArrayList<>();
         for (Json value : check.get("values").elements()) {
-            description.append('\n').append(kindOf(value.get("expr")));
-            description.append(oneLine(value.get("name").text()));
-            values.add(shown(value));
+            failure.show(kindOf(value.get("expr")), value.get("name").text(), shown(value));
         }
-        return javac.check(holds, description.toString(), values, sites.neighbour());
-    }
-
-    private static String oneLine(String text) {
-        return text.replace('\n', ' ');
+        StatementTree test = javac.checks().test(holds, failure.description(), failure.values());
+        return javac.checks().whenEnabled(test, sites.neighbour());
     }
 
     private ExpressionTree condition(Json condition) {

@@ -12,11 +12,14 @@ import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.WhileLoopTree;
+import holdfast.javac.internal.Insertions;
 import holdfast.javac.internal.JavacInternals;
 import holdfast.javac.json.Json;
 import holdfast.javac.lower.Function;
 import holdfast.javac.lower.Sites;
 import holdfast.javac.lower.Survey;
+import holdfast.javac.suggest.Slot;
+import holdfast.javac.suggest.Suggestions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,11 +43,12 @@ public final class Splicer {
     private final String onFail;
     private final List<Element> captured;
     private final Map<Tree, Pending> pending = new LinkedHashMap<>();
+    private final List<Map.Entry<Slot, StatementTree>> suggested = new ArrayList<>();
     private long nodesLeft;
     private int checkCount;
     private int loopCount;
 
-    /** The action on failure may be null, for the grade's own. */
+    /** The action on failure may be null, for the grade's own, and so may the sites of a function without IR. */
     public Splicer(JavacInternals javac, Function function, Sites sites, String onFail) {
         this.javac = javac;
         this.function = function;
@@ -56,7 +60,7 @@ public final class Splicer {
 
     /** Builds a check, and changes nothing yet. */
     public void add(Json check) {
-        if (sites.neighbour() == null) {
+        if (sites == null || sites.neighbour() == null) {
             return;
         }
         if (check.get("head").isPresent()) {
@@ -70,7 +74,21 @@ public final class Splicer {
         }
     }
 
+    /** Builds a check that a model wrote, which needs no IR. */
+    public void add(Json check, Suggestions.Valid suggestion) {
+        Slot slot = suggestion.slot();
+        Insertions.move(suggestion.condition(), slot.position());
+        javac.placeAt(slot.position());
+        StatementTree statement =
+                SuggestionBuilder.build(javac, check, onFail, suggestion.condition(), function.method());
+        attempt(() -> suggested.add(Map.entry(slot, fitted(statement))));
+    }
+
     public void apply() {
+        // These come first, since a slot is known by the statement after it, which other checks may wrap.
+        for (Map.Entry<Slot, StatementTree> entry : suggested) {
+            new Insertions().insert(entry.getKey().container(), entry.getKey().next(), entry.getValue());
+        }
         for (Map.Entry<Tree, Pending> entry : pending.entrySet()) {
             Tree tree = entry.getKey();
             if (tree == function.body()) {
@@ -85,6 +103,11 @@ public final class Splicer {
 
     public int checkCount() {
         return checkCount;
+    }
+
+    /** How many checks a model wrote. They are not among the others. */
+    public int suggestedCount() {
+        return suggested.size();
     }
 
     /** How many loops got a check. */
@@ -234,7 +257,10 @@ public final class Splicer {
 
     private StatementTree build(CheckBuilder builder, Json check, Tree place) {
         javac.placeAt(place);
-        StatementTree statement = builder.build(check, onFail);
+        return fitted(builder.build(check, onFail));
+    }
+
+    private StatementTree fitted(StatementTree statement) {
         long nodes = Room.of(statement).nodes();
         require(nodes <= nodesLeft, "the method would grow too large");
         nodesLeft -= nodes;
