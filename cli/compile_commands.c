@@ -121,7 +121,7 @@ static void load(CompileCommands *database, const char *path, bool was_named) {
 bool compile_commands_find(CompileCommands *database, const char *source, const Settings *settings, bool may_search,
                            BuildCommand *command) {
     *command = (BuildCommand){0};
-    const char *named = NULL;
+    const char *named = settings_text(settings, "compile-commands");
     char *resolved = fs_resolve(source);
     char *path = NULL;
     if (named)

@@ -28,6 +28,8 @@ const SettingSpec setting_specs[] = {
      "Write each compiled file's results here, for report"},
     {"baseline",          SETTING_PATH,    false, "FILE",           NULL,
      "The file of accepted facts; by default holdfast.facts at the root"},
+    {"compile-commands",  SETTING_PATH,    false, "PATH",           NULL,
+     "The compile_commands.json, or its folder, that gives prove and annotate their flags"},
     {"solver",            SETTING_PROGRAM, true,  "PROGRAM",        NULL,
      "The cvc5 to run; by default the one on PATH"},
     {"javac",             SETTING_PROGRAM, false, "PROGRAM",        NULL,

@@ -1,1 +1,2 @@
+holdfast_script_test(packaging-compile-commands compile_commands.sh)
 holdfast_script_test(packaging-installed installed.sh)
