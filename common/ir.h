@@ -23,6 +23,19 @@ typedef enum {
     VARIABLE_ADDRESS
 } VariableKind;
 
+/* In a detailed body: the memory that an array stands for, and the object that an address points at. */
+typedef struct {
+    const char *path, *of, *kind;
+    int object, element, offset, size;
+    IntList strides;
+} View;
+
+typedef struct {
+    const char *key, *bytes;
+    int64_t size;
+    bool is_constant;
+} Object;
+
 typedef struct {
     Type type;
     VariableKind kind;
@@ -33,6 +46,10 @@ typedef struct {
     const struct Unit *owner; /* of a static global, whose key means nothing in other units */
     bool approximate;         /* not every value of its type is possible, so an arbitrary one is no input */
     WideList initial;
+    const View *view;
+    const Object *object;
+    const char *pointee;
+    bool is_result;     /* holds what the function in its name last returned */
     IntList dependents; /* every variable reached through this one */
     int frame;          /* which inlined call it belongs to; 0 for the function itself */
 } Variable;
@@ -127,6 +144,7 @@ typedef struct {
 typedef struct Unit {
     const char *file, *output;
     Language language;
+    bool is_detailed;
     LIST(Function) functions;
     json_object *json; /* owns the strings */
 } Unit;
@@ -139,6 +157,9 @@ extern const char *const VARIABLE_KIND_NAMES[];
 
 /* Reads and validates a unit into the current arena. On NULL, *error names the cause. */
 Unit *ir_read_unit(json_object *json, const char **error);
+
+/* The same unit with its detailed bodies, or where it has none, with its ordinary ones again. */
+Unit *ir_read_detailed_unit(json_object *json, const char **error);
 
 /* Prints a function. Without `with_source` it has no names or lines, and is what the method hash covers. */
 void ir_dump(FILE *out, const Function *function, bool with_source);

@@ -69,6 +69,32 @@ static Type read_type(Reader *reader, json_object *json) {
     return (Type){.bits = (int)bits, .is_signed = text[0] == 'i'};
 }
 
+static const View *read_view(Reader *reader, json_object *json, int rank) {
+    View *view = NEW(View, 1);
+    *view = (View){.path = json_text(json_field(json, "path"), ""),
+                   .of = json_text(json_field(json, "of"), ""),
+                   .kind = json_text(json_field(json, "kind"), ""),
+                   .object = NONE,
+                   .element = (int)wide_max(1, json_int(json_field(json, "element"), 1)),
+                   .offset = json_int(json_field(json, "offset"), 0),
+                   .size = json_int(json_field(json, "size"), 0)};
+    if (json_field(json, "object"))
+        view->object = read_variable_number(reader, json_field(json, "object"), false);
+    int indexes = 0;
+    for (const char *at = strstr(view->path, "[]"); at; at = strstr(at + 1, "[]"))
+        PUSH(view->strides, (int)wide_max(1, json_int(json_item(json_field(json, "strides"), indexes++), 1)));
+    if (view->size < 1 || view->size > 8 || indexes > 2 || rank != 1 + (indexes > 0))
+        reject(reader, "bad view", json);
+    return view;
+}
+
+static const Object *read_object(json_object *json) {
+    Object *object = NEW(Object, 1);
+    *object = (Object){json_text(json_field(json, "key"), NULL), json_text(json_field(json, "bytes"), ""),
+                       json_object_get_int64(json_field(json, "size")), json_flag(json, "constant")};
+    return object;
+}
+
 static Variable read_variable(Reader *reader, json_object *json, int parameters_before) {
     Variable variable = {
         .type = read_type(reader, json_field(json, "type")),
@@ -95,6 +121,11 @@ static Variable read_variable(Reader *reader, json_object *json, int parameters_
         reject(reader, "bad rank", json);
     if (json_field(json, "base"))
         variable.base = read_variable_number(reader, json_field(json, "base"), false);
+    variable.pointee = json_text(json_field(json, "pointee"), "");
+    if (json_field(json, "view") && variable.kind == VARIABLE_ARRAY)
+        variable.view = read_view(reader, json_field(json, "view"), variable.rank);
+    if (json_field(json, "object"))
+        variable.object = read_object(json_field(json, "object"));
     json_object *initial = json_field(json, "initial");
     variable.has_initial = initial != NULL;
     if (initial && variable.kind != VARIABLE_ARRAY)
@@ -299,17 +330,27 @@ static void read_unit(Reader *reader, json_object *json) {
     };
     if (unit->language.pointer_bits < 8 || unit->language.pointer_bits > 64)
         reject(reader, "bad pointer width", language);
-    json_object *functions = json_field(json, "functions");
+    json_object *functions = json_field(json, unit->is_detailed ? "detailed" : "functions");
     unit->functions.count = unit->functions.capacity = json_count(functions);
     unit->functions.at = NEW(Function, unit->functions.count);
     for (int f = 0; f < unit->functions.count; f++)
         read_function(reader, json_item(functions, f), &unit->functions.at[f]);
 }
 
-Unit *ir_read_unit(json_object *json, const char **error) {
+static Unit *read_or_reject(json_object *json, bool is_detailed, const char **error) {
     Reader reader = {.unit = NEW(Unit, 1), .error = error};
+    reader.unit->is_detailed = is_detailed;
     if (setjmp(reader.on_error))
         return NULL;
     read_unit(&reader, json);
     return reader.unit;
+}
+
+Unit *ir_read_unit(json_object *json, const char **error) {
+    return read_or_reject(json, false, error);
+}
+
+Unit *ir_read_detailed_unit(json_object *json, const char **error) {
+    int count = json_count(json_field(json, "detailed"));
+    return read_or_reject(json, count > 0 && count == json_count(json_field(json, "functions")), error);
 }

@@ -42,6 +42,18 @@ struct Scope {
     int last = NONE;
 };
 
+/* In a detailed body, what an array stands for. docs/ir.md explains the fields. */
+struct View {
+    std::string path;
+    std::string of;
+    std::string kind;
+    int object = NONE;
+    HOST_WIDE_INT element = 0;
+    HOST_WIDE_INT offset = 0;
+    HOST_WIDE_INT size = 0; /* 0 when the variable is no view */
+    std::vector<HOST_WIDE_INT> strides;
+};
+
 struct Variable {
     Type type;
     Kind kind = KIND_TEMPORARY;
@@ -59,6 +71,7 @@ struct Variable {
     std::string pointed_member; /* and its `member` under any pointer to its start */
     std::string global;
     int rank = 0;
+    View view;
     std::vector<Place> places; /* one for each access path by which the function reaches it */
 };
 
@@ -94,6 +107,7 @@ struct Statement {
     int group = NONE;
     Place stored; /* where the store behind a forget landed */
     tree callee = NULL_TREE;
+    const char *effect = nullptr; /* in a detailed body, a callee that only a run looks at */
     bool returns = false;
     location_t location = UNKNOWN_LOCATION;
 };
@@ -124,6 +138,7 @@ struct Function {
     std::vector<int> assert_lines;
     bool helper = false;
     bool escapes = false;
+    bool is_detailed = false;
     std::vector<Variable> variables;
     std::vector<Group> groups;
     std::vector<Block> blocks;
@@ -134,6 +149,7 @@ struct Unit {
     std::string file;
     std::string output;
     std::vector<Function> functions;
+    std::vector<Function> detailed; /* the same functions again, for the baseline; or none */
 };
 
 inline bool is_present(const Operand &operand) {

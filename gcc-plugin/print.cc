@@ -127,7 +127,46 @@ static void print_storage(std::string &out, const Variable &variable) {
     }
 }
 
-static void print_variable(std::string &out, const Variable &variable, int number) {
+static void print_view(std::string &out, const View &view) {
+    out += "\"view\":{";
+    text_field(out, "path", view.path);
+    text_field(out, "of", view.of);
+    text_field(out, "kind", view.kind);
+    number_field(out, "element", view.element);
+    number_field(out, "offset", view.offset);
+    number_field(out, "size", view.size);
+    if (view.object != NONE)
+        number_field(out, "object", view.object);
+    out += "\"strides\":[";
+    for (HOST_WIDE_INT stride : view.strides)
+        number(out, stride);
+    close_with(out, ']');
+    close_with(out, '}');
+}
+
+static void print_object(std::string &out, tree object) {
+    out += "\"object\":{";
+    number_field(out, "size", is_automatic(object) || !DECL_EXTERNAL(object) ? object_size(object) : -1);
+    if (!is_automatic(object))
+        text_field(out, "key", DECL_NAME(object) ? global_key(object) : "");
+    flag_field(out, "constant", !is_automatic(object) && TREE_READONLY(object));
+    if (is_constant_object(object))
+        text_field(out, "bytes", initial_bytes_in_hex(object));
+    close_with(out, '}');
+}
+
+static void print_details(std::string &out, const Variable &variable) {
+    if (variable.type.is_pointer)
+        text_field(out, "pointee", type_key(TREE_TYPE(variable.source_type)));
+    if (variable.kind == KIND_ADDRESS)
+        print_object(out, variable.decl);
+    if (variable.rank > 1)
+        number_field(out, "rank", variable.rank);
+    if (variable.view.size > 0)
+        print_view(out, variable.view);
+}
+
+static void print_variable(std::string &out, const Variable &variable, int number, bool is_detailed) {
     out += '{';
     text_field(out, "type", type_name(variable.type));
     text_field(out, "kind", KIND_NAMES[variable.kind]);
@@ -143,7 +182,9 @@ static void print_variable(std::string &out, const Variable &variable, int numbe
     }
     flag_field(out, "hidden", variable.hidden);
     flag_field(out, "approximate", variable.approximate);
-    if (is_in_memory(variable))
+    if (is_detailed)
+        print_details(out, variable);
+    else if (is_in_memory(variable))
         print_storage(out, variable);
     close_with(out, '}');
 }
@@ -152,6 +193,8 @@ static void print_call(std::string &out, const Statement &call) {
     number_or_null(out, call.destination);
     if (call.callee)
         text(out, symbol_name(call.callee));
+    else if (call.effect)
+        text(out, call.effect);
     else
         out += "null,";
     out += '[';
@@ -237,7 +280,7 @@ static void print_side_table(std::string &out, const Function &function) {
 static void print_body(std::string &out, const Function &function) {
     out += "\n\"variables\":[";
     for (size_t i = 0; i < function.variables.size(); i++)
-        print_variable(out, function.variables[i], (int)i);
+        print_variable(out, function.variables[i], (int)i, function.is_detailed);
     close_with(out, ']');
     out += "\n\"groups\":[";
     for (const Group &group : function.groups) {
@@ -314,6 +357,12 @@ std::string print_unit(const Unit &unit) {
     for (const Function &function : unit.functions)
         print_function(out, function);
     close_with(out, ']');
+    if (!unit.detailed.empty()) {
+        out += "\"detailed\":[";
+        for (const Function &function : unit.detailed)
+            print_function(out, function);
+        close_with(out, ']');
+    }
     close_with(out, '}');
     out.back() = '\n';
     return out;

@@ -242,6 +242,7 @@ static void assign_slots(Graph *graph) {
 static Builder start_building(const Flow *flow) {
     Graph *graph = NEW(Graph, 1);
     graph->flow = flow;
+    graph->watched_loop = NONE;
     graph->arena = arena_new();
     graph->loops = NEW_IN(graph->arena, LoopNode, flow->loops.count);
     assign_slots(graph);
@@ -279,8 +280,9 @@ Graph *graph_of_short_runs(const Flow *flow, int rounds) {
     return build_function(flow, rounds);
 }
 
-static Builder build_iteration(const Flow *flow, int loop) {
+static Builder build_iteration(const Flow *flow, int loop, bool is_watched) {
     Builder builder = start_building(flow);
+    builder.graph->watched_loop = is_watched ? loop : NONE;
     LoopNode *node = &builder.graph->loops[loop];
     node->entry = symbolic_state(builder.graph, ROLE_ENTRY);
     node->head = symbolic_state(builder.graph, ROLE_VARIABLE);
@@ -289,11 +291,15 @@ static Builder build_iteration(const Flow *flow, int loop) {
 }
 
 Graph *graph_of_iteration(const Flow *flow, int loop) {
-    return build_iteration(flow, loop).graph;
+    return build_iteration(flow, loop, false).graph;
+}
+
+Graph *graph_of_watched_iteration(const Flow *flow, int loop) {
+    return build_iteration(flow, loop, true).graph;
 }
 
 Graph *graph_from_head(const Flow *flow, int loop) {
-    Builder builder = build_iteration(flow, loop);
+    Builder builder = build_iteration(flow, loop, false);
     while (loop != NONE) {
         int outer = flow->loops.at[loop].parent;
         int last = outer == NONE ? flow->order.count - 1 : flow->loops.at[outer].last;

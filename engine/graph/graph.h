@@ -53,6 +53,13 @@ typedef struct {
     Term *arguments; /* NULL where not modelled */
 } CallSite;
 
+/* A call, an access or a check, with the state before it. */
+typedef struct {
+    const Statement *statement;
+    State state;
+    Term *operands; /* NULL where not modelled */
+} Event;
+
 typedef struct {
     const Flow *flow;
     Arena *arena; /* holds the states */
@@ -64,13 +71,17 @@ typedef struct {
     LIST(CallSite) calls;
     ArrivalList returns;
     bool is_unrolled;
+    int watched_loop; /* whose own events are listed; NONE for none */
+    LIST(Event) events;
 } Graph;
 
 /* The whole function. */
 Graph *graph_of_function(const Flow *flow);
 /* One iteration of a loop, from a head where each variable is its ROLE_VARIABLE symbol. */
 Graph *graph_of_iteration(const Flow *flow, int loop);
-/* The same, and then all that follows the loop. The loops around it get a `back` state. */
+/* The same, with its events. */
+Graph *graph_of_watched_iteration(const Flow *flow, int loop);
+/* An iteration, and then all that follows the loop. The loops around it get a `back` state. */
 Graph *graph_from_head(const Flow *flow, int loop);
 /* The loop-free code from a loop's head, or for NONE from the entry, up to every next head, where it sets `start`. */
 Graph *graph_of_segment(const Flow *flow, int loop);

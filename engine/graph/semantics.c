@@ -117,6 +117,18 @@ static Term shift(Op op, Term x, Term count, Type type) {
     return term_ite(is_defined, shifted, term_fresh_number(type_min(type), type_max(type)));
 }
 
+/* In C, an offset that wrapped would lead out of the object. The detailed body leans on that, so that an element has
+ * one address however it is written. */
+static Term without_wrapping(Term offset, int pointer_bits) {
+    Term opened = offset;
+    for (int i = 0; i < sum_count(offset); i++) {
+        Term part = sum_part(offset, i);
+        if (part->kind == TERM_MOD && wide_log2(part->constant) == pointer_bits && term_open_wrap(part))
+            opened = term_combine(opened, sum_coefficient(offset, i), term_subtract(term_open_wrap(part), part));
+    }
+    return opened;
+}
+
 static Term compute(Cursor *cursor, const Statement *statement, const Term *values) {
     const Variable *target = variable_of(cursor->graph, statement->target);
     const Operand *operands = statement->operands.at;
@@ -154,6 +166,8 @@ static Term compute(Cursor *cursor, const Statement *statement, const Term *valu
     default:
         break;
     }
+    if (op == OP_ADD && type.is_pointer && cursor->graph->flow->function->unit->is_detailed)
+        return term_add(values[0], without_wrapping(values[1], type.bits));
     Term exact = arithmetic(op, values[0], values[1]);
     if (type.is_signed) {
         Term fits = term_within(exact, type_min(type), type_max(type));
@@ -173,17 +187,31 @@ static void make_arbitrary(Cursor *cursor, const Statement *statement, int varia
     assign(cursor, variable, symbol);
 }
 
-static void note_call(Cursor *cursor, const Statement *call) {
-    CallSite site = {call, cursor->state.path, NEW(Term, call->operands.count)};
-    for (int i = 0; i < call->operands.count; i++)
-        site.arguments[i] =
-            call->operands.at[i].variable == OPERAND_ABSENT ? NULL : value_of(cursor, call->operands.at[i]);
-    PUSH(cursor->graph->calls, site);
+static Term *operand_values(Cursor *cursor, const Statement *statement) {
+    Term *values = NEW(Term, statement->operands.count);
+    for (int i = 0; i < statement->operands.count; i++) {
+        Operand operand = statement->operands.at[i];
+        values[i] = operand.variable == OPERAND_ABSENT ? NULL : value_of(cursor, operand);
+    }
+    return values;
+}
+
+static void note_event(Cursor *cursor, const Statement *statement) {
+    Graph *graph = cursor->graph;
+    Op op = statement->op;
+    if (graph->flow->loop_of[cursor->block] != graph->watched_loop ||
+        (op != OP_LOAD && op != OP_STORE && op != OP_CALL && op != OP_CHECK))
+        return;
+    Event event = {statement, cursor->state, operand_values(cursor, statement)};
+    event.state.values = arena_copy(graph->arena, event.state.values, sizeof(Term) * (size_t)graph->slot_count);
+    PUSH(graph->events, event);
 }
 
 void cursor_execute(Cursor *cursor, const Statement *statement) {
     if (statement->has_body)
-        note_call(cursor, statement);
+        PUSH(cursor->graph->calls, ((CallSite){statement, cursor->state.path, operand_values(cursor, statement)}));
+    if (cursor->graph->watched_loop != NONE)
+        note_event(cursor, statement);
     if (statement->op == OP_ANY || statement->op == OP_FORGET || statement->op == OP_CALL) {
         IntList forgotten = statement_forgets(cursor->graph->flow->function, statement);
         EACH(member, forgotten)

@@ -33,7 +33,7 @@ static Wide multiply(Wide x, Wide y) {
     return (Wide)((UnsignedWide)x * (UnsignedWide)y);
 }
 
-static Wide calculate(Op op, Wide x, Wide y, Wide z) {
+Wide run_calculate(Op op, Wide x, Wide y, Wide z) {
     // clang-format off
     switch (op) {
     case OP_NEG: return -x;
@@ -92,7 +92,7 @@ static void compute(Machine *machine, const Statement *statement, const Value *v
         machine->has_ended = true;
         return;
     }
-    Wide exact = calculate(op, values[0].number, y, values[2].number);
+    Wide exact = run_calculate(op, values[0].number, y, values[2].number);
     Wide wrapped = type_wrap(target->type, exact);
     bool may_overflow = op == OP_NEG || op == OP_ABS || (op >= OP_ADD && op <= OP_DIV);
     if (may_overflow && wrapped != exact) {

@@ -37,6 +37,7 @@ typedef enum {
     ROLE_INITIAL,  /* a variable's value when the function starts */
     ROLE_HEAD,     /* a variable's value in some iteration */
     ROLE_FRESH,    /* any other arbitrary value */
+    ROLE_NEXT,     /* in a baseline: a variable's value at the point that a fact is about */
     ROLE_STAND_IN, /* replaces a term that a query leaves out */
 } Role;
 

@@ -220,6 +220,11 @@ static Warning read_warning(Reader &reader, json_object *item) {
     if (block == NONE)
         return warning;
     const std::vector<Statement> &code = blocks[block].code;
+    if (!field(item, "statement")) {
+        if (LOCATION_LOCUS(blocks[block].end_location) != UNKNOWN_LOCATION)
+            warning.location = blocks[block].end_location;
+        return warning;
+    }
     int statement = read_index(reader, field(item, "statement"), code.size(), "a statement does not exist");
     if (statement != NONE && LOCATION_LOCUS(code[statement].location) != UNKNOWN_LOCATION)
         warning.location = code[statement].location;

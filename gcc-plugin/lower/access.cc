@@ -180,7 +180,11 @@ Access describe_access(Lowering &lowering, tree reference) {
         access.place.reference = reference;
 
     bool is_ordinary = !TREE_THIS_VOLATILE(reference) && !reverse_storage_order_for_component_p(reference);
-    if (is_ordinary && path.is_nameable && is_modelled(TREE_TYPE(reference)) && has_name(lowering, start))
+    if (!is_ordinary || !is_modelled(TREE_TYPE(reference)))
+        return access;
+    if (lowering.function->is_detailed)
+        view_access(lowering, access, reference);
+    else if (path.is_nameable && has_name(lowering, start))
         name_access(lowering, access, reference, start, path);
     return access;
 }

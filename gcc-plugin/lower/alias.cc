@@ -38,7 +38,11 @@ static bool may_overlap(const Lowering &lowering, const Place &a, const Place &b
         return false;
     if (object && is_automatic(object) && (is_outside_frame(lowering, a) || is_outside_frame(lowering, b)))
         return false;
-    return !a.reference || !b.reference || refs_may_alias_p(a.reference, b.reference, true);
+    if (!a.reference || !b.reference)
+        return true;
+    if (lowering.function->is_detailed)
+        return kinds_may_overlap(a.reference, b.reference);
+    return refs_may_alias_p(a.reference, b.reference, true);
 }
 
 static bool is_private(const Lowering &lowering, const Place &place) {

@@ -64,7 +64,7 @@ static Operand signed_offset(Lowering &lowering, Operand offset) {
     return compute(lowering, OP_COPY, ssizetype, {offset});
 }
 
-static Operand advance(Lowering &lowering, Operand address, Operand bytes) {
+Operand advance(Lowering &lowering, Operand address, Operand bytes) {
     if (!is_present(address) || !is_present(bytes))
         return approximation(lowering, ptr_type_node);
     if (bytes.is_constant && bytes.value == 0)
@@ -153,7 +153,7 @@ static void lower_load(Lowering &lowering, int destination, tree reference) {
     }
 }
 
-static void store(Lowering &lowering, tree target, Operand value) {
+static void store(Lowering &lowering, tree target, Operand value, tree source) {
     Access access = describe_access(lowering, target);
     require_valid_access(lowering, target, access);
     int assigned = is_present(value) ? access.variable : NONE;
@@ -161,6 +161,8 @@ static void store(Lowering &lowering, tree target, Operand value) {
         std::vector<Operand> operands = access.indexes;
         operands.insert(operands.begin(), value);
         emit(lowering, access.indexes.empty() ? OP_COPY : OP_STORE, assigned, operands);
+    } else if (lowering.function->is_detailed) {
+        emit_unmodelled_store(lowering, target, source);
     }
     /* This comes second because the store may change the very pointer that it went through. */
     emit_forget(lowering, add_write(lowering, access.place, assigned));
@@ -168,11 +170,11 @@ static void store(Lowering &lowering, tree target, Operand value) {
         emit_barrier(lowering, NONE);
 }
 
-/* Gives any target a value; an absent one is arbitrary. */
-void assign(Lowering &lowering, tree target, Operand value) {
+/* Gives any target a value; an absent one is arbitrary, or a copy of what `source` refers to. */
+void assign(Lowering &lowering, tree target, Operand value, tree source) {
     tree innermost = innermost_of(target);
     if (!is_register(innermost)) {
-        store(lowering, target, value);
+        store(lowering, target, value, source);
         return;
     }
     int destination = destination_for(lowering, innermost);
@@ -186,9 +188,11 @@ void assign(Lowering &lowering, tree target, Operand value) {
 static void lower_constructor(Lowering &lowering, tree target, tree constructor) {
     bool is_whole_local = is_distinct_object(target) && is_automatic(target) && !is_register(target);
     if (!is_whole_local || TREE_THIS_VOLATILE(target) || CONSTRUCTOR_NELTS(constructor) != 0) {
-        assign(lowering, target, Operand());
+        assign(lowering, target, Operand(), constructor);
         return;
     }
+    if (lowering.function->is_detailed && !TREE_CLOBBER_P(constructor))
+        emit_unmodelled_store(lowering, target, constructor);
     Place whole;
     whole.object = target;
     int write = add_write(lowering, whole, NONE);
@@ -212,7 +216,7 @@ void lower_assignment(Lowering &lowering, gassign *assignment) {
     } else {
         lower_load(lowering, destination_for(lowering, target), source);
         if (!is_register(target))
-            assign(lowering, target, Operand());
+            assign(lowering, target, Operand(), source);
     }
 }
 

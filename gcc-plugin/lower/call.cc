@@ -81,6 +81,12 @@ static void write_through_first_argument(Lowering &lowering, gcall *call, tree l
         if (tree_fits_uhwi_p(length) && tree_to_uhwi(length) <= INT_MAX)
             place.size = tree_to_shwi(length) * BITS_PER_UNIT;
     }
+    if (lowering.function->is_detailed) {
+        std::vector<Operand> arguments;
+        for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+            arguments.push_back(operand_of(lowering, gimple_call_arg(call, i)));
+        emit_effect(lowering, IDENTIFIER_POINTER(DECL_NAME(gimple_call_fndecl(call))), arguments);
+    }
     emit_forget(lowering, add_write(lowering, place, NONE));
 }
 
@@ -136,6 +142,10 @@ static void emit_call(Lowering &lowering, gcall *call, int destination) {
     for (unsigned i = 0; i < gimple_call_num_args(call); i++)
         arguments.push_back(lower_argument(lowering, gimple_call_arg(call, i)));
 
+    bool shows_pointer = lowering.function->is_detailed && !callee && !gimple_call_internal_p(call);
+    if (shows_pointer)
+        arguments.push_back(operand_of(lowering, gimple_call_fn(call)));
+
     int flags = gimple_call_flags(call);
     bool changes_nothing = (flags & (ECF_CONST | ECF_PURE)) != 0;
     bool is_library = gimple_call_internal_p(call) || (callee && is_from_library(callee));
@@ -143,6 +153,7 @@ static void emit_call(Lowering &lowering, gcall *call, int destination) {
 
     Statement &statement = emit(lowering, OP_CALL, destination, arguments);
     statement.write = write;
+    statement.effect = shows_pointer ? "\\through" : nullptr;
     statement.callee = can_name(call, callee) ? callee : NULL_TREE;
     /* A const or pure function gives equal results for equal arguments, so not every sequence of them is possible. */
     bool is_unknown = statement.callee && !is_library && !is_defined_here(callee) && !changes_nothing;

@@ -91,7 +91,8 @@ void finish_function(Lowering &lowering) {
             finish_statement(lowering, numbers, statement);
     }
     for (int number : lowering.in_memory)
-        lowering.function->variables[number].approximate = is_constrained(lowering, number);
+        lowering.function->variables[number].approximate =
+            lowering.function->is_detailed || is_constrained(lowering, number);
     for (Variable &variable : lowering.function->variables) {
         if (variable.base != NONE && lowering.function->variables[variable.base].hidden)
             variable.hidden = true;

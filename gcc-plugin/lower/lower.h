@@ -87,8 +87,9 @@ int add_barrier(Lowering &lowering);
 
 /* assignment.cc */
 void lower_assignment(Lowering &lowering, gassign *assignment);
-void assign(Lowering &lowering, tree target, Operand value);
+void assign(Lowering &lowering, tree target, Operand value, tree source = NULL_TREE);
 Operand lower_comparison(Lowering &lowering, tree_code code, tree left, tree right);
+Operand advance(Lowering &lowering, Operand address, Operand bytes);
 Operand lower_address(Lowering &lowering, tree reference);
 
 /* body.cc */
@@ -106,6 +107,7 @@ void finish_function(Lowering &lowering);
 /* memory.cc */
 int memory_variable(Lowering &lowering, const Place &place, const Path &path, int rank);
 bool same_source_type(tree a, tree b);
+std::string type_key(tree type);
 
 /* obligations.cc */
 void require_valid_access(Lowering &lowering, tree reference, const Access &access);
@@ -130,6 +132,13 @@ Pointer trace_pointer(Lowering &lowering, tree pointer);
 bool is_zero(const Offset &offset);
 HOST_WIDE_INT signed_bytes(unsigned HOST_WIDE_INT bytes);
 Operand element_index(Lowering &lowering, const Offset &offset, HOST_WIDE_INT element_size);
+
+/* views.cc */
+void view_access(Lowering &lowering, Access &access, tree reference);
+std::string storage_kind(tree reference);
+bool kinds_may_overlap(tree a, tree b);
+void emit_effect(Lowering &lowering, const char *name, const std::vector<Operand> &operands);
+void emit_unmodelled_store(Lowering &lowering, tree target, tree source);
 
 /* variables.cc */
 Type type_of(tree type);

@@ -41,7 +41,7 @@ static std::string spell(const Lowering &lowering, const Place &place, const Pat
 }
 
 /* The same in every function and unit, unlike GCC's own numbers for types. */
-static std::string type_key(tree type) {
+std::string type_key(tree type) {
     type = TYPE_MAIN_VARIANT(type);
     if (POINTER_TYPE_P(type) || TREE_CODE(type) == ARRAY_TYPE)
         return type_key(TREE_TYPE(type)) + (POINTER_TYPE_P(type) ? "*" : "[]");

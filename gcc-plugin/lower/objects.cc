@@ -103,6 +103,26 @@ static bool append_constant(std::vector<Operand> &values, tree type, tree value)
     return true;
 }
 
+HOST_WIDE_INT object_size(tree object) {
+    tree size = DECL_SIZE_UNIT(object);
+    return size && tree_fits_shwi_p(size) ? tree_to_shwi(size) : -1;
+}
+
+std::string initial_bytes_in_hex(tree object) {
+    const HOST_WIDE_INT most_bytes = 2048;
+    HOST_WIDE_INT size = object_size(object);
+    tree initial = ctor_for_folding(object);
+    if (size <= 0 || size > most_bytes || !initial || initial == error_mark_node)
+        return "";
+    std::vector<unsigned char> bytes(size);
+    if (native_encode_initializer(initial, bytes.data(), (int)size) != size)
+        return "";
+    std::string hex;
+    for (unsigned char byte : bytes)
+        hex.append({"0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]});
+    return hex;
+}
+
 bool initial_values(tree object, HOST_WIDE_INT most, std::vector<Operand> &values) {
     tree initial = DECL_INITIAL(object);
     if (DECL_EXTERNAL(object) || (DECL_COMMON(object) && TREE_PUBLIC(object)))

@@ -102,7 +102,8 @@ static void require_inside_object(Lowering &lowering, tree reference, const Acce
     tree object = access.place.object;
     if (!object || !has_reliable_length(object))
         return;
-    if (TREE_CODE(reference) == MEM_REF && access.indexes.size() == 1 && access.place.base == NONE) {
+    if (TREE_CODE(reference) == MEM_REF && access.indexes.size() == 1 && access.place.base == NONE &&
+        !lowering.function->is_detailed) {
         require_below(lowering, "index", access.indexes[0], length_of(lowering, object));
         return;
     }
