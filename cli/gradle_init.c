@@ -19,6 +19,7 @@ static Status print_state(Settings *settings, const char *project) {
     print_line("disable=%d", settings_flag(settings, "disable"));
     print_line("strict=%d", settings_flag(settings, "strict"));
     print_line("record=%s", record ? record : "");
+    print_line("model=%d", settings_text(settings, "llm-model") != NULL);
     free(digest);
     return STATUS_OK;
 }

@@ -8,6 +8,7 @@
 #include "common/settings.h"
 
 #include <json-c/json.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,7 +57,12 @@ static bool is_plan(json_object *reply) {
     return format && strcmp(json_object_get_string(format), "holdfast-plan") == 0;
 }
 
-static json_object *plan_for(const char *engine, const char *unit, size_t size) {
+static int patience_for(const Settings *settings) {
+    uint64_t waiting = settings_text(settings, "llm-model") ? settings_number(settings, "llm-seconds") : 0;
+    return waiting < INT_MAX - ENGINE_PATIENCE_SECONDS ? ENGINE_PATIENCE_SECONDS + (int)waiting : INT_MAX;
+}
+
+static json_object *plan_for(const char *engine, const Settings *settings, const char *unit, size_t size) {
     static bool has_hung;
     if (has_hung)
         return engine_failure("did not finish in time");
@@ -64,7 +70,7 @@ static json_object *plan_for(const char *engine, const char *unit, size_t size) 
     const char *argv[] = {engine, "build", NULL};
     ProcessResult result;
     json_object *reply;
-    if (process_run(&(ProcessRequest){argv, unit, size, ENGINE_PATIENCE_SECONDS}, &result)) {
+    if (process_run(&(ProcessRequest){argv, unit, size, patience_for(settings)}, &result)) {
         reply = json_tokener_parse(result.output);
         if (!json_object_is_type(reply, json_type_object) || !is_plan(reply)) {
             json_object_put(reply);
@@ -84,7 +90,7 @@ static json_object *plan_for(const char *engine, const char *unit, size_t size) 
 static json_object *answer_to(const char *engine, Settings **settings, const char *request, size_t size) {
     static const char unit_start[] = "{\"format\":";
     if (strncmp(request, unit_start, strlen(unit_start)) == 0)
-        return plan_for(engine, request, size);
+        return plan_for(engine, *settings, request, size);
 
     json_object *parsed = json_tokener_parse(request);
     const char *file = json_object_get_string(json_object_object_get(parsed, "settings"));

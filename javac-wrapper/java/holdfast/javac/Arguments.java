@@ -1,8 +1,11 @@
 package holdfast.javac;
 
 import holdfast.javac.lower.Policy;
+import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -16,25 +19,18 @@ import java.util.Map;
  *   <li>{@code purpose}: {@code build}, {@code prove} or {@code annotate}
  *   <li>{@code label}: the name under which a summary is printed, when there is no report file
  *   <li>{@code folder}: where relative paths in settings start
- *   <li>{@code env.NAME}: the engine's environment, for a javac that does not have the user's
+ *   <li>{@code environment}: a file of the engine's variables, for a javac that does not have the user's
+ *   <li>{@code unanswered}: a file that is left when there was a notice or a dry run, and removed otherwise
  * </ul>
  */
 final class Arguments {
-    private static final String VARIABLE_PREFIX = "env.";
-
     private final Map<String, String> values = new HashMap<>();
-    private final Map<String, String> environment = new HashMap<>();
 
     Arguments(String... words) {
         for (String word : words) {
             int equals = word.indexOf('=');
             String name = word.substring(0, Math.max(equals, 0));
-            String value = URLDecoder.decode(word.substring(equals + 1), StandardCharsets.UTF_8);
-            if (name.startsWith(VARIABLE_PREFIX)) {
-                environment.put(name.substring(VARIABLE_PREFIX.length()), value);
-            } else {
-                values.put(name, value);
-            }
+            values.put(name, URLDecoder.decode(word.substring(equals + 1), StandardCharsets.UTF_8));
         }
     }
 
@@ -47,7 +43,15 @@ final class Arguments {
         return Policy.Purpose.valueOf(values.getOrDefault("purpose", "build").toUpperCase(Locale.ROOT));
     }
 
-    Map<String, String> environment() {
-        return environment;
+    /** Empty when javac's own environment will do. The file has NAME=VALUE items, with a zero byte between them. */
+    Map<String, String> environment() throws IOException {
+        Map<String, String> variables = new HashMap<>();
+        if (get("environment") != null) {
+            for (String item : Files.readString(Path.of(get("environment"))).split("\0")) {
+                String[] parts = item.split("=", 2);
+                variables.put(parts[0], parts[1]);
+            }
+        }
+        return variables;
     }
 }

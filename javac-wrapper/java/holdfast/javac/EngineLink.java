@@ -25,10 +25,11 @@ final class EngineLink implements AutoCloseable {
     EngineLink(Arguments arguments) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(serverPath(), "--holdfast-serve");
         builder.redirectError(ProcessBuilder.Redirect.DISCARD);
-        if (!arguments.environment().isEmpty()) {
+        Map<String, String> variables = arguments.environment();
+        if (!variables.isEmpty()) {
             // A compiler daemon's own variables are those of some earlier build.
             builder.environment().clear();
-            builder.environment().putAll(arguments.environment());
+            builder.environment().putAll(variables);
         }
         if (arguments.get("folder") != null) {
             builder.directory(new File(arguments.get("folder")));

@@ -4,6 +4,8 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,6 +17,7 @@ import java.util.List;
 final class Report {
     private final String file;
     private final String label;
+    private final String unansweredMark;
     private final List<String> warnings = new ArrayList<>();
     private final List<String> requestLines = new ArrayList<>();
     private String notice;
@@ -27,6 +30,7 @@ final class Report {
     Report(Arguments arguments) {
         file = arguments.get("report");
         label = arguments.get("label");
+        unansweredMark = arguments.get("unanswered");
     }
 
     void warn(String path, int line, String text) {
@@ -66,6 +70,9 @@ final class Report {
 
     /** The flag says that javac found errors, and that they cannot be Holdfast's doing. */
     void finish(boolean hasOwnErrors) {
+        if (unansweredMark != null) {
+            markUnanswered();
+        }
         if (file == null) {
             print(hasOwnErrors);
             return;
@@ -90,6 +97,20 @@ final class Report {
             output.write(text.toString().getBytes(StandardCharsets.UTF_8));
         } catch (IOException failure) {
             print(hasOwnErrors);
+        }
+    }
+
+    private void markUnanswered() {
+        Path mark = Path.of(unansweredMark);
+        try {
+            if (notice == null && requestLines.isEmpty()) {
+                Files.deleteIfExists(mark);
+            } else {
+                Files.createDirectories(mark.getParent());
+                Files.writeString(mark, "");
+            }
+        } catch (IOException failure) {
+            notice("cannot update " + mark);
         }
     }
 
