@@ -26,9 +26,4 @@ size_t results_count(json_object *function, const char *kind, const char *verdic
 void results_print_functions(json_object *functions);
 void results_print_verdict(json_object *results);
 
-/* Totals over functions: {"loops": {…}, "obligations": {…}}. */
-json_object *summary_new(void);
-void summary_add(json_object *summary, json_object *function);
-void summary_print(json_object *summary);
-
 #endif

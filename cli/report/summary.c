@@ -1,6 +1,6 @@
 /* The totals at the end of a report. They are kept as the JSON that is printed, and the text is made from that. */
 #include "cli/message.h"
-#include "cli/results.h"
+#include "cli/report/report.h"
 #include "cli/words.h"
 
 static const char *const verdicts[] = {"proved", "refuted", "unknown", NULL};

@@ -1,7 +1,7 @@
-/* holdfast report: merges the records of a build into one set of results, with totals. */
-#include "cli/command.h"
-#include "cli/results.h"
+/* Reads the records of a build, and merges them into one set of results, with totals. */
+#include "cli/report/report.h"
 #include "common/fs.h"
+#include "common/json_fields.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -54,7 +54,47 @@ static void take_results(json_object *record, json_object *functions, json_objec
     }
 }
 
-static bool read_record(const char *path, json_object *functions, json_object *notices) {
+const char *function_key(const char *file, json_object *function) {
+    return arena_format("%s\n%s\n%d", file, json_text(json_field(function, "name"), ""), results_line(function));
+}
+
+static int last_line(json_object *function) {
+    json_object *blocks = json_field(json_field(function, "side"), "lines");
+    int last = 0;
+    for (int b = 0; b < json_count(blocks); b++) {
+        for (int i = 0; i < json_count(json_item(blocks, b)); i++) {
+            int line = json_int(json_item(json_item(blocks, b), i), 0);
+            last = line > last ? line : last;
+        }
+    }
+    return last;
+}
+
+/* An older record has none of these, so nothing here is a defect. */
+static void take_views(json_object *record, Build *build) {
+    json_object *functions = json_field(json_field(record, "unit"), "functions");
+    for (int i = 0; i < json_count(functions); i++) {
+        json_object *function = json_item(functions, i);
+        const char *file = json_text(json_field(function, "file"), results_text(record, "file"));
+        json_set_int(build->last_lines, function_key(file, function), last_line(function));
+    }
+    json_object *graphs = json_field(record, "graphs");
+    for (int i = 0; i < json_count(graphs); i++) {
+        json_object *graph = json_item(graphs, i);
+        const char *key = function_key(json_text(json_field(graph, "file"), ""), graph);
+        json_object_object_add(build->graphs, key, json_object_get(graph));
+    }
+    if (!json_object_is_type(json_field(record, "sources"), json_type_object))
+        return;
+    json_object_iter source;
+    json_object_object_foreachC(json_field(record, "sources"), source) {
+        json_object *known = json_field(build->digests, source.key);
+        bool agrees = !known || json_object_equal(known, source.val);
+        json_set_text(build->digests, source.key, agrees ? json_text(source.val, "") : "");
+    }
+}
+
+static bool read_record(const char *path, json_object *functions, json_object *notices, Build *build) {
     size_t size;
     char *bytes = fs_read_file(path, &size);
     if (!bytes) {
@@ -66,10 +106,12 @@ static bool read_record(const char *path, json_object *functions, json_object *n
     free(bytes);
     if (record)
         defect = record_defect(record);
-    if (defect)
+    if (defect) {
         complain("%s is not a usable record: %s", path, defect);
-    else
+    } else {
         take_results(record, functions, notices);
+        take_views(record, build);
+    }
     json_object_put(record);
     return !defect;
 }
@@ -128,50 +170,27 @@ static json_object *merge(json_object *functions, json_object *notices) {
     return report;
 }
 
-static void print_text(json_object *report) {
-    results_print_functions(results_member(report, "functions"));
-    json_object *notices = results_member(report, "notices");
-    for (size_t i = 0; i < results_length(notices); i++) {
-        json_object *notice = json_object_array_get_idx(notices, i);
-        print_line("notice: %s: %s", results_text(notice, "file"), results_text(notice, "text"));
-    }
-    summary_print(results_member(report, "summary"));
-    results_print_verdict(report);
-}
-
-static Status run(const Arguments *arguments) {
-    const char *format = arguments_option(arguments, "format");
-    if (format && strcmp(format, "text") != 0 && strcmp(format, "json") != 0)
-        return complain("--format must be text or json, not '%s'", format);
-    if (arguments->operands.count != 1)
-        return complain("report takes one record folder");
-
+bool build_read(Build *build, const char *record_folder) {
+    *build = (Build){.graphs = json_object_new_object(),
+                     .last_lines = json_object_new_object(),
+                     .digests = json_object_new_object()};
     Words paths = {0};
     json_object *functions = json_object_new_array();
     json_object *notices = json_object_new_array();
-    bool usable = list_records(arguments->operands.items[0], &paths);
+    bool usable = list_records(record_folder, &paths);
     for (size_t i = 0; i < paths.count && usable; i++)
-        usable = read_record(paths.items[i], functions, notices);
-    if (usable) {
-        json_object *report = merge(functions, notices);
-        if (format && strcmp(format, "json") == 0)
-            print_json(report);
-        else
-            print_text(report);
-        json_object_put(report);
-    }
+        usable = read_record(paths.items[i], functions, notices, build);
+    if (usable)
+        build->results = merge(functions, notices);
     json_object_put(notices);
     json_object_put(functions);
     words_free(&paths);
-    return usable ? STATUS_OK : STATUS_ERROR;
+    return usable;
 }
 
-const Command report_command = {
-    .name = "report",
-    .operands = "RECORD_DIR",
-    .summary = "Report on a build that ran with the record setting",
-    .details = "Lists each function's loops, invariants and obligations, then the totals. Verdicts do not change the\n"
-               "exit status.",
-    .options = {{"format", "text|json", "How to print it; text by default"}},
-    .run = run,
-};
+void build_free(Build *build) {
+    json_object_put(build->results);
+    json_object_put(build->graphs);
+    json_object_put(build->last_lines);
+    json_object_put(build->digests);
+}

@@ -1,0 +1,55 @@
+/* holdfast report: prints what the records of a build hold. */
+#include "cli/report/publish.h"
+#include "cli/report/report.h"
+
+#include <string.h>
+
+static void print_text(json_object *results) {
+    results_print_functions(results_member(results, "functions"));
+    json_object *notices = results_member(results, "notices");
+    for (size_t i = 0; i < results_length(notices); i++) {
+        json_object *notice = json_object_array_get_idx(notices, i);
+        print_line("notice: %s: %s", results_text(notice, "file"), results_text(notice, "text"));
+    }
+    summary_print(results_member(results, "summary"));
+    results_print_verdict(results);
+}
+
+static Status print_results(const char *record_folder, void (*print)(json_object *results)) {
+    Arena *arena = arena_new();
+    Arena *outer = arena_switch(arena);
+    Build build;
+    bool usable = build_read(&build, record_folder);
+    if (usable)
+        print(build.results);
+    build_free(&build);
+    arena_switch(outer);
+    arena_free(arena);
+    return usable ? STATUS_OK : STATUS_ERROR;
+}
+
+static Status run(const Arguments *arguments) {
+    if (arguments->operands.count != 1)
+        return complain("report takes one record folder");
+    const char *format = arguments_option(arguments, "format");
+    if (!format || strcmp(format, "text") == 0)
+        return print_results(arguments->operands.items[0], print_text);
+    if (strcmp(format, "json") == 0)
+        return print_results(arguments->operands.items[0], print_json);
+    if (!publish_has_format(format))
+        return complain("--format must be text, json, sarif or html, not '%s'", format);
+    if (!arguments_load_settings(arguments, NULL))
+        return STATUS_ERROR;
+    return publish(arguments, NULL);
+}
+
+const Command report_command = {
+    .name = "report",
+    .operands = "RECORD_DIR",
+    .summary = "Report on a build that ran with the record setting",
+    .details = "Lists each function's loops, invariants and obligations, then the totals. Verdicts do not change the\n"
+               "exit status. The HTML page also shows the source, and what changed when there is a baseline.",
+    .options = {{"format", "text|json|sarif|html", "How to print it; text by default"},
+                {"source-root", "DIR", "Where SARIF and HTML find the sources; the project's root by default"}},
+    .run = run,
+};

@@ -1,0 +1,181 @@
+/* Turns results, and changes against the baseline, into one kind of fact, grouped by file and function. */
+#include "cli/report/report.h"
+#include "common/json_fields.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *field(json_object *object, const char *name) {
+    return json_text(json_field(object, name), NULL);
+}
+
+static const char *field_or(json_object *object, const char *name, const char *fallback) {
+    return json_text(json_field(object, name), fallback);
+}
+
+/* "n = 9, size = 8", or NULL for none. */
+static const char *assignments(json_object *values) {
+    const char *text = NULL;
+    if (!json_object_is_type(values, json_type_object))
+        return NULL;
+    json_object_iter value;
+    json_object_object_foreachC(values, value) {
+        const char *one = arena_format("%s = %s", value.key, value.val ? json_object_get_string(value.val) : "null");
+        text = text ? arena_format("%s, %s", text, one) : one;
+    }
+    return text;
+}
+
+static SourceFile *file_named(Document *document, const char *path) {
+    /* From the end, since facts come file by file. */
+    for (int i = document->files.count - 1; i >= 0; i--) {
+        if (strcmp(document->files.at[i].path, path) == 0)
+            return &document->files.at[i];
+    }
+    PUSH(document->files, ((SourceFile){.path = path}));
+    return &document->files.at[document->files.count - 1];
+}
+
+static bool is_same(const Fact *left, const Fact *right) {
+    return left->facet == right->facet && left->line == right->line && strcmp(left->label, right->label) == 0 &&
+           strcmp(left->kind, right->kind) == 0 &&
+           strcmp(left->expr ? left->expr : "", right->expr ? right->expr : "") == 0;
+}
+
+/* The first `earlier` facts are of another compilation of the function, and are not repeated. */
+static void add_fact(Section *section, int earlier, Fact fact) {
+    for (int i = 0; i < earlier; i++) {
+        if (is_same(&section->facts.at[i], &fact))
+            return;
+    }
+    PUSH(section->facts, fact);
+    if (fact.line > section->last_line)
+        section->last_line = fact.line;
+}
+
+static void add_checks(Section *section, int earlier, json_object *checks, int line) {
+    for (int i = 0; i < json_count(checks); i++) {
+        json_object *check = json_item(checks, i);
+        const char *grade = field_or(check, "grade", "proved");
+        const char *kind = field_or(check, "role", strcmp(grade, "necessary") == 0 ? "precondition" : "invariant");
+        add_fact(section, earlier,
+                 (Fact){FACET_GRADE, grade, kind, line, .expr = field(check, "expr"),
+                        .injected = json_flag(check, "injected")});
+    }
+}
+
+static void add_loop(Section *section, int earlier, json_object *loop) {
+    add_checks(section, earlier, json_field(loop, "invariants"), results_line(loop));
+    if (json_count(json_field(loop, "invariants")) == 0)
+        add_fact(section, earlier,
+                 (Fact){FACET_GRADE, "skipped", "loop", results_line(loop), .note = field(loop, "reason")});
+}
+
+static void add_obligation(Section *section, int earlier, json_object *obligation) {
+    const char *condition = field(obligation, "holds_if");
+    add_fact(section, earlier,
+             (Fact){FACET_VERDICT, field(obligation, "verdict"), field(obligation, "kind"), results_line(obligation),
+                    .inputs = assignments(json_field(obligation, "inputs")),
+                    .note = condition ? arena_format("it holds if %s", condition) : field(obligation, "explanation")});
+}
+
+/* What a model wrote and Holdfast threw away is no fact. */
+static void add_suggestion(Section *section, int earlier, json_object *suggestion) {
+    static const char *const kept[] = {"suggested", "proved", NULL};
+    const char *status = field_or(suggestion, "status", "");
+    if (word_is_among(status, kept))
+        add_fact(section, earlier,
+                 (Fact){FACET_GRADE, status, "assertion", results_line(suggestion), .expr = field(suggestion, "expr"),
+                        .note = "written by a language model"});
+}
+
+static void add_function(Document *document, const Build *build, json_object *function) {
+    static const struct {
+        const char *list;
+        void (*add)(Section *section, int earlier, json_object *item);
+    } parts[] = {{"loops", add_loop}, {"obligations", add_obligation}, {"suggestions", add_suggestion}};
+
+    SourceFile *file = file_named(document, field(function, "file"));
+    const char *key = function_key(file->path, function);
+    Section fresh = {field(function, "name"), field(function, "skipped"), results_line(function),
+                     json_int(json_field(build->last_lines, key), 0), .graph = json_field(build->graphs, key)};
+    const Section *last = file->sections.count > 0 ? &file->sections.at[file->sections.count - 1] : NULL;
+    if (!last || last->line != fresh.line || strcmp(last->name, fresh.name) != 0)
+        PUSH(file->sections, fresh);
+
+    Section *section = &file->sections.at[file->sections.count - 1];
+    int earlier = section->facts.count;
+    add_checks(section, earlier, json_field(function, "facts"), section->line);
+    for (size_t part = 0; part < sizeof parts / sizeof *parts; part++) {
+        json_object *items = json_field(function, parts[part].list);
+        for (int i = 0; i < json_count(items); i++)
+            parts[part].add(section, earlier, json_item(items, i));
+    }
+}
+
+/* Overloads share a name, so the line decides among them. A function that is gone gets a section of its own. */
+static Section *section_of_change(SourceFile *file, const char *name, int line) {
+    Section *found = NULL;
+    EACH(section, file->sections) {
+        if (strcmp(section->name, name) == 0 && (!found || section->line <= line))
+            found = section;
+    }
+    if (found)
+        return found;
+    PUSH(file->sections, ((Section){.name = name, .line = line}));
+    return &file->sections.at[file->sections.count - 1];
+}
+
+static void add_change(Document *document, json_object *change) {
+    SourceFile *file = file_named(document, field_or(change, "file", ""));
+    int line = results_line(change);
+    add_fact(section_of_change(file, field_or(change, "function", ""), line), 0,
+             (Fact){FACET_CHANGE, field_or(change, "status", ""), field_or(change, "kind", "fact"), line,
+                    field(change, "expr"), assignments(json_field(change, "values")),
+                    assignments(json_field(change, "inputs")), .note = field(change, "reason")});
+}
+
+static void add_notices(Document *document, json_object *notices) {
+    for (int i = 0; i < json_count(notices); i++) {
+        json_object *notice = json_item(notices, i);
+        const char *text = json_text(notice, field_or(notice, "text", ""));
+        if (field(notice, "file"))
+            text = arena_format("%s: %s", field(notice, "file"), text);
+        bool is_new = true;
+        EACH(known, document->notices)
+            is_new &= strcmp(*known, text) != 0;
+        if (is_new)
+            PUSH(document->notices, text);
+    }
+}
+
+static bool comes_before(const Fact *left, const Fact *right) {
+    return left->line != right->line ? left->line < right->line : left->facet < right->facet;
+}
+
+/* By insertion, which keeps the engine's order within a line. */
+static void sort_facts(Section *section) {
+    Fact *facts = section->facts.at;
+    for (int i = 1; i < section->facts.count; i++) {
+        Fact fact = facts[i];
+        int place = i;
+        for (; place > 0 && comes_before(&fact, &facts[place - 1]); place--)
+            facts[place] = facts[place - 1];
+        facts[place] = fact;
+    }
+}
+
+void document_fill(Document *document, const Build *build) {
+    json_object *functions = json_field(build->results, "functions");
+    for (int i = 0; i < json_count(functions); i++)
+        add_function(document, build, json_item(functions, i));
+    json_object *changes = json_field(document->changes, "facts");
+    for (int i = 0; i < json_count(changes); i++)
+        add_change(document, json_item(changes, i));
+    add_notices(document, json_field(build->results, "notices"));
+    add_notices(document, json_field(document->changes, "notices"));
+    EACH(file, document->files) {
+        EACH(section, file->sections)
+            sort_facts(section);
+    }
+}

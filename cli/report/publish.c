@@ -1,0 +1,45 @@
+/* Gathers a build's facts, changes and sources, and prints them as SARIF or as a web page. */
+#include "cli/report/publish.h"
+
+#include "cli/report/report.h"
+#include "common/fs.h"
+#include "common/json_fields.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool publish_has_format(const char *format) {
+    return format && (strcmp(format, "sarif") == 0 || strcmp(format, "html") == 0);
+}
+
+static void print_document(const Arguments *arguments, const Build *build, json_object *changes, const char *root) {
+    Document document = {.project = fs_base_name(root),
+                         .is_diff = arguments->command != &report_command,
+                         .summary = json_field(build->results, "summary"),
+                         .changes = changes};
+    document_fill(&document, build);
+    EACH(file, document.files)
+        source_file_read(file, root, json_text(json_field(build->digests, file->path), NULL));
+    if (strcmp(arguments_option(arguments, "format"), "sarif") == 0)
+        print_sarif(&document);
+    else
+        print_html(&document);
+}
+
+Status publish(const Arguments *arguments, json_object *changes) {
+    const char *given = arguments_option(arguments, "source-root");
+    if (given && !fs_is_folder(given))
+        return complain("--source-root must be a folder, and %s is none", given);
+    char *root = fs_resolve(given ? given : settings_root(arguments->settings));
+    Arena *arena = arena_new();
+    Arena *outer = arena_switch(arena);
+    Build build;
+    bool usable = build_read(&build, arguments->operands.items[0]);
+    if (usable)
+        print_document(arguments, &build, changes, root);
+    build_free(&build);
+    arena_switch(outer);
+    arena_free(arena);
+    free(root);
+    return usable ? STATUS_OK : STATUS_ERROR;
+}

@@ -1,0 +1,13 @@
+/* The formats that `report` and `diff` share: SARIF and HTML. */
+#ifndef HOLDFAST_CLI_REPORT_PUBLISH_H
+#define HOLDFAST_CLI_REPORT_PUBLISH_H
+
+#include "cli/command.h"
+
+bool publish_has_format(const char *format);
+
+/* Prints the build whose record folder is the first operand, in the format of --format. The settings are loaded.
+ * `changes` is the JSON of `diff`, or NULL. */
+Status publish(const Arguments *arguments, json_object *changes);
+
+#endif

@@ -1,0 +1,70 @@
+/* The parts of `holdfast report`. Records are read into a Build; for SARIF and HTML, that and the changes against the
+ * baseline become a Document, a list of facts by file and function. All but JSON lives in the current arena. */
+#ifndef HOLDFAST_CLI_REPORT_REPORT_H
+#define HOLDFAST_CLI_REPORT_REPORT_H
+
+#include "cli/command.h"
+#include "cli/results.h"
+#include "common/arena.h"
+
+typedef struct {
+    json_object *results;             /* as `report --format json` prints them */
+    json_object *graphs, *last_lines; /* by function_key */
+    json_object *digests;             /* by file; "" when two records disagree */
+} Build;
+
+/* What a fact's label is: its status against the baseline, a check's grade, or an obligation's verdict. */
+typedef enum { FACET_CHANGE, FACET_GRADE, FACET_VERDICT, FACET_COUNT } Facet;
+
+typedef struct {
+    Facet facet;
+    const char *label, *kind;
+    int line;
+    const char *expr, *values, *inputs, *note; /* each may be NULL */
+    bool injected;
+} Fact;
+
+typedef struct {
+    const char *name, *skipped;
+    int line, last_line;
+    json_object *graph;
+    LIST(Fact) facts; /* by line */
+} Section;
+
+typedef struct {
+    const char *path;
+    const char *caution;      /* a sentence on why its text is missing or doubtful, or NULL */
+    LIST(const char *) lines; /* none when the text is not the one compiled */
+    LIST(Section) sections;   /* one for each function */
+} SourceFile;
+
+typedef struct {
+    const char *project;
+    bool is_diff;
+    json_object *summary;
+    json_object *changes; /* the output of `diff`; NULL without a baseline */
+    LIST(const char *) notices;
+    LIST(SourceFile) files;
+} Document;
+
+/* records.c. Complains and returns false on a bad record; either way, call build_free. */
+bool build_read(Build *build, const char *record_folder);
+void build_free(Build *build);
+const char *function_key(const char *file, json_object *function);
+
+/* summary.c: totals over functions, {"loops": {…}, "obligations": {…}}. */
+json_object *summary_new(void);
+void summary_add(json_object *summary, json_object *function);
+void summary_print(json_object *summary);
+
+/* document.c */
+void document_fill(Document *document, const Build *build);
+
+/* source_file.c. `digest` is NULL when the records give none. */
+void source_file_read(SourceFile *file, const char *root, const char *digest);
+const char *source_file_line(const SourceFile *file, int line);
+
+void print_sarif(const Document *document);
+void print_html(const Document *document);
+
+#endif

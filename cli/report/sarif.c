@@ -1,0 +1,180 @@
+/* Prints SARIF 2.1.0. `report` gives every check and obligation; `diff` gives only the facts that were lost, so that a
+ * pull request shows nothing else. */
+#include "cli/report/report.h"
+#include "common/json_fields.h"
+#include "common/sha256_hex.h"
+
+#include <ctype.h>
+#include <string.h>
+
+typedef struct {
+    Facet facet;
+    const char *label, *id;
+    const char *kind, *level; /* SARIF's; only a `fail` has a level other than none */
+    const char *description;
+} Rule;
+
+static const Rule RULES[] = {
+    {FACET_CHANGE, "broken", "broken", "fail", "error", "A run of the function violates an accepted fact."},
+    {FACET_CHANGE, "unproved", "unproved", "fail", "warning", "An accepted fact is neither proved nor refuted now."},
+    {FACET_CHANGE, "unmatched", "unmatched", "fail", "note", "What an accepted fact speaks of is no longer there."},
+    {FACET_VERDICT, "refuted", "refuted", "fail", "warning", "An obligation fails for some input."},
+    {FACET_VERDICT, "unknown", "unknown", "open", "none", "An obligation is neither proved nor refuted."},
+    {FACET_VERDICT, "proved", "proved-obligation", "pass", "none", "An obligation holds for every input."},
+    {FACET_GRADE, "proved", "proved", "pass", "none", "A fact holds in every run without undefined behaviour."},
+    {FACET_GRADE, "necessary", "necessary", "informational", "none", "Without this condition, the code must fail."},
+    {FACET_GRADE, "baseline", "baseline", "review", "none", "An accepted fact, no longer proved, is checked instead."},
+    {FACET_GRADE, "suggested", "suggested", "review", "none", "A model's assertion is neither proved nor refuted."},
+};
+
+enum { RULE_COUNT = sizeof RULES / sizeof *RULES };
+
+static json_object *set_object(json_object *holder, const char *key) {
+    json_object *object = json_object_new_object();
+    json_object_object_add(holder, key, object);
+    return object;
+}
+
+/* In a message, braces would be placeholders and "](" would make a link. */
+static void set_message(json_object *holder, const char *text) {
+    char *plain = NEW(char, 2 * strlen(text) + 1);
+    for (char *out = plain; *text; text++) {
+        *out++ = *text;
+        if (*text == '{' || *text == '}')
+            *out++ = *text;
+        else if (text[0] == ']' && text[1] == '(')
+            *out++ = ' ';
+    }
+    json_set_text(set_object(holder, "message"), "text", plain);
+}
+
+static const char *uri_of(const char *path) {
+    const char *uri = path[0] == '/' ? "file://" : "";
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
+        bool is_safe = (*at < 0x80 && isalnum(*at)) || strchr("/-._~", *at);
+        uri = is_safe ? arena_format("%s%c", uri, *at) : arena_format("%s%%%02X", uri, *at);
+    }
+    return uri;
+}
+
+static const char *describe(const Section *section, const Fact *fact) {
+    const char *text = arena_format("%s: %s %s", section->name, fact->label, fact->kind);
+    if (fact->expr)
+        text = arena_format("%s: %s", text, fact->expr);
+    if (fact->values)
+        text = arena_format("%s (%s)", text, fact->values);
+    if (fact->inputs)
+        text = arena_format("%s, on the input %s", text, fact->inputs);
+    return fact->note ? arena_format("%s; %s", text, fact->note) : text;
+}
+
+typedef struct {
+    json_object *results;
+    json_object *occurrences; /* of each fingerprint so far */
+    const SourceFile *file;
+    const char *uri;
+} Writer;
+
+static void add_location(const Writer *writer, const Section *section, int line, json_object *result) {
+    json_object *location = json_append_object(json_set_array(result, "locations"));
+    json_object *logical = json_append_object(json_set_array(location, "logicalLocations"));
+    json_set_text(logical, "name", section->name);
+    json_set_text(logical, "kind", "function");
+    json_object *physical = set_object(location, "physicalLocation");
+    json_object *artifact = set_object(physical, "artifactLocation");
+    json_set_text(artifact, "uri", writer->uri);
+    if (writer->file->path[0] != '/')
+        json_set_text(artifact, "uriBaseId", "SRCROOT");
+    if (line < 1)
+        return;
+    json_object *region = set_object(physical, "region");
+    json_set_int(region, "startLine", line);
+    if (source_file_line(writer->file, line))
+        json_set_text(set_object(region, "snippet"), "text", source_file_line(writer->file, line));
+}
+
+/* It leaves out the line and the values, so a viewer knows the result again after code has moved. */
+static const char *fingerprint(const Writer *writer, const Section *section, const Fact *fact) {
+    const char *identity = arena_format("%s\n%s\n%s\n%s\n%s", writer->file->path, section->name, fact->label,
+                                        fact->kind, fact->expr ? fact->expr : "");
+    int occurrence = json_int(json_field(writer->occurrences, identity), 0) + 1;
+    json_set_int(writer->occurrences, identity, occurrence);
+    return arena_format("%.32s:%d", sha256_hex(identity, strlen(identity)), occurrence);
+}
+
+static void add_result(const Writer *writer, const Section *section, const Fact *fact) {
+    int index = 0;
+    while (index < RULE_COUNT && (RULES[index].facet != fact->facet || strcmp(RULES[index].label, fact->label) != 0))
+        index++;
+    if (index == RULE_COUNT)
+        return;
+    json_object *result = json_append_object(writer->results);
+    json_set_text(result, "ruleId", RULES[index].id);
+    json_set_int(result, "ruleIndex", index);
+    json_set_text(result, "kind", RULES[index].kind);
+    json_set_text(result, "level", RULES[index].level);
+    set_message(result, describe(section, fact));
+    add_location(writer, section, fact->line, result);
+    json_set_text(set_object(result, "partialFingerprints"), "holdfastFact/v1", fingerprint(writer, section, fact));
+}
+
+static void add_results(const Document *document, json_object *results) {
+    Writer writer = {results, .occurrences = json_object_new_object()};
+    EACH(file, document->files) {
+        writer.file = file;
+        writer.uri = uri_of(file->path);
+        EACH(section, file->sections) {
+            EACH(fact, section->facts) {
+                if ((fact->facet == FACET_CHANGE) == document->is_diff)
+                    add_result(&writer, section, fact);
+            }
+        }
+    }
+    json_object_put(writer.occurrences);
+}
+
+static void add_tool(json_object *run) {
+    json_object *driver = set_object(set_object(run, "tool"), "driver");
+    json_set_text(driver, "name", "Holdfast");
+    json_set_text(driver, "version", HOLDFAST_VERSION);
+    json_object *rules = json_set_array(driver, "rules");
+    for (int i = 0; i < RULE_COUNT; i++) {
+        json_object *rule = json_append_object(rules);
+        json_set_text(rule, "id", RULES[i].id);
+        json_set_text(set_object(rule, "shortDescription"), "text", RULES[i].description);
+        json_set_text(set_object(rule, "defaultConfiguration"), "level", RULES[i].level);
+    }
+}
+
+static void add_notification(json_object *notifications, const char *text) {
+    json_object *notification = json_append_object(notifications);
+    json_set_text(notification, "level", "warning");
+    set_message(notification, text);
+}
+
+static void add_invocation(const Document *document, json_object *run) {
+    json_object *invocation = json_append_object(json_set_array(run, "invocations"));
+    json_set_flag(invocation, "executionSuccessful", true);
+    json_object *notifications = json_set_array(invocation, "toolExecutionNotifications");
+    EACH(notice, document->notices)
+        add_notification(notifications, *notice);
+    EACH(file, document->files) {
+        if (file->caution)
+            add_notification(notifications, arena_format("%s: %s", file->path, file->caution));
+    }
+}
+
+void print_sarif(const Document *document) {
+    json_object *log = json_object_new_object();
+    json_set_text(log, "$schema",
+                  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json");
+    json_set_text(log, "version", "2.1.0");
+    json_object *run = json_append_object(json_set_array(log, "runs"));
+    add_tool(run);
+    add_invocation(document, run);
+    json_object *summary = document->is_diff ? json_field(document->changes, "summary") : document->summary;
+    json_object_object_add(set_object(run, "properties"), "summary", json_object_get(summary));
+    add_results(document, json_set_array(run, "results"));
+    print_json(log);
+    json_object_put(log);
+}
