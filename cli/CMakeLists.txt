@@ -1,8 +1,9 @@
 add_library(holdfast-compiler STATIC compiler.c digest.c message.c plugin.c words.c)
 target_link_libraries(holdfast-compiler PUBLIC holdfast-cache holdfast-common PkgConfig::NETTLE)
 
-add_executable(holdfast-command main.c arguments.c cache_command.c cflags.c config.c doctor.c prove.c prove_c.c report.c
-                                results.c results_text.c scratch.c summary.c)
+add_executable(holdfast-command main.c arguments.c cache_command.c cflags.c config.c doctor.c prove.c prove_c.c
+                                results.c results_text.c scratch.c)
+add_subdirectory(report)
 target_sources(
   holdfast-command PRIVATE
   doctor_java.c doctor_maven.c gradle_init.c prove_java.c prove_unshared.c annotate/batch.c

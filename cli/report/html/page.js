@@ -11,10 +11,10 @@ const facts = all(".fact").map((element) => ({
 const shownIn = (element) => element.querySelectorAll(".fact:not([hidden])").length;
 
 function applyFilters() {
-    const wanted = new Set(all(":checked", form).map((box) => box.value));
+    const unwanted = new Set(all("[type=checkbox]:not(:checked)", form).map((box) => box.value));
     const terms = search.value.toLowerCase().split(/\s+/);
     for (const { element, words } of facts)
-        element.hidden = !wanted.has(element.dataset.filter) || !terms.every((term) => words.includes(term));
+        element.hidden = unwanted.has(element.dataset.filter) || !terms.every((term) => words.includes(term));
     for (const row of all(".row"))
         row.classList.toggle("marked", shownIn(row) > 0);
     for (const holder of all(".function, .file, .change"))
