@@ -1,2 +1,2 @@
-add_library(holdfast-cache STATIC cache.c counters.c entry.c upkeep.c)
-target_link_libraries(holdfast-cache PUBLIC holdfast-common PRIVATE ZLIB::ZLIB)
+add_library(holdfast-cache STATIC address.c cache.c counters.c entry.c outage.c remote.c upkeep.c)
+target_link_libraries(holdfast-cache PUBLIC holdfast-common PRIVATE ZLIB::ZLIB PkgConfig::NETTLE)

@@ -8,6 +8,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <nettle/base16.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -95,14 +96,15 @@ bool cache_make_folder(Cache *cache) {
     return true;
 }
 
-static char *path_of(const Cache *cache, const uint8_t key[CACHE_KEY_SIZE], const char *suffix) {
-    static const char digits[] = "0123456789abcdef";
-    char hex[2 * CACHE_KEY_SIZE + 1] = {0};
-    for (size_t i = 0; i < CACHE_KEY_SIZE; i++) {
-        hex[2 * i] = digits[key[i] >> 4];
-        hex[2 * i + 1] = digits[key[i] & 15];
-    }
-    return alloc_format("%s/%.2s/%s%s", cache->folder, hex, hex + 2, suffix);
+CacheName cache_name_of(const uint8_t key[CACHE_KEY_SIZE]) {
+    CacheName name = {0};
+    base16_encode_update(name.hex, CACHE_KEY_SIZE, key);
+    return name;
+}
+
+char *cache_path_of(const Cache *cache, const uint8_t key[CACHE_KEY_SIZE], const char *suffix) {
+    CacheName name = cache_name_of(key);
+    return alloc_format("%s/%.2s/%s%s", cache->folder, name.hex, name.hex + 2, suffix);
 }
 
 static void discard(Cache *cache, const char *path) {
@@ -134,7 +136,7 @@ static CacheBytes read_entry(Cache *cache, const char *path, const uint8_t key[C
 char *cache_get(Cache *cache, const uint8_t key[CACHE_KEY_SIZE], size_t *size) {
     CacheBytes content = {0};
     if (cache->folder) {
-        char *path = path_of(cache, key, CACHE_ENTRY_SUFFIX);
+        char *path = cache_path_of(cache, key, CACHE_ENTRY_SUFFIX);
         content = read_entry(cache, path, key);
         free(path);
     }
@@ -150,7 +152,7 @@ char *cache_get(Cache *cache, const uint8_t key[CACHE_KEY_SIZE], size_t *size) {
 void cache_reject(Cache *cache, const uint8_t key[CACHE_KEY_SIZE]) {
     if (!cache->folder)
         return;
-    char *path = path_of(cache, key, CACHE_ENTRY_SUFFIX);
+    char *path = cache_path_of(cache, key, CACHE_ENTRY_SUFFIX);
     discard(cache, path);
     free(path);
     if (cache->pending.hits > 0) {
@@ -159,13 +161,20 @@ void cache_reject(Cache *cache, const uint8_t key[CACHE_KEY_SIZE]) {
     }
 }
 
-static void write_file(Cache *cache, const uint8_t key[CACHE_KEY_SIZE], const char *suffix, CacheBytes file) {
+void cache_count_late_hit(Cache *cache) {
+    if (cache->pending.misses > 0)
+        cache->pending.misses--;
+    cache->pending.hits++;
+}
+
+void cache_write_file(Cache *cache, const uint8_t key[CACHE_KEY_SIZE], const char *suffix, const void *bytes,
+                      size_t size) {
     if (!cache_make_folder(cache))
         return;
-    char *path = path_of(cache, key, suffix);
+    char *path = cache_path_of(cache, key, suffix);
     char *bucket = fs_parent(path);
-    if (fs_make_folders(bucket) && fs_write_atomically(path, file.bytes, file.size))
-        cache->pending.bytes += cache_disk_size(file.size);
+    if (fs_make_folders(bucket) && fs_write_atomically(path, bytes, size))
+        cache->pending.bytes += cache_disk_size(size);
     else if (errno != ENOENT) /* Otherwise `cache clear` or `rm -r` ran meanwhile, and the entry is not wanted. */
         cache_note_write_error(cache, errno);
     free(bucket);
@@ -175,7 +184,7 @@ static void write_file(Cache *cache, const uint8_t key[CACHE_KEY_SIZE], const ch
 void cache_put(Cache *cache, const uint8_t key[CACHE_KEY_SIZE], const void *bytes, size_t size) {
     CacheBytes entry = cache_entry_encode(key, bytes, size);
     if (entry.bytes)
-        write_file(cache, key, CACHE_ENTRY_SUFFIX, entry);
+        cache_write_file(cache, key, CACHE_ENTRY_SUFFIX, entry.bytes, entry.size);
     else
         cache_note(cache, "a result of %zu bytes is too large for the cache", size);
     free(entry.bytes);
@@ -184,12 +193,12 @@ void cache_put(Cache *cache, const uint8_t key[CACHE_KEY_SIZE], const void *byte
 bool cache_has_mark(Cache *cache, const uint8_t key[CACHE_KEY_SIZE]) {
     if (!cache->folder)
         return false;
-    char *path = path_of(cache, key, CACHE_MARK_SUFFIX);
+    char *path = cache_path_of(cache, key, CACHE_MARK_SUFFIX);
     bool found = utimensat(AT_FDCWD, path, NULL, AT_SYMLINK_NOFOLLOW) == 0 || access(path, F_OK) == 0;
     free(path);
     return found;
 }
 
 void cache_put_mark(Cache *cache, const uint8_t key[CACHE_KEY_SIZE]) {
-    write_file(cache, key, CACHE_MARK_SUFFIX, (CacheBytes){0});
+    cache_write_file(cache, key, CACHE_MARK_SUFFIX, NULL, 0);
 }

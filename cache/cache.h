@@ -25,6 +25,9 @@ void cache_put(Cache *cache, const uint8_t key[CACHE_KEY_SIZE], const void *byte
 /* The entry just read proved unusable: removes it, notes the problem, and counts a miss instead of the hit. */
 void cache_reject(Cache *cache, const uint8_t key[CACHE_KEY_SIZE]);
 
+/* An entry that was missed came from elsewhere after all: counts a hit instead of the miss. */
+void cache_count_late_hit(Cache *cache);
+
 /* The first problem, as one line without the "holdfast:" prefix, or NULL. */
 const char *cache_problem(const Cache *cache);
 
@@ -33,10 +36,15 @@ bool cache_has_mark(Cache *cache, const uint8_t key[CACHE_KEY_SIZE]);
 void cache_put_mark(Cache *cache, const uint8_t key[CACHE_KEY_SIZE]);
 
 typedef struct {
+    uint64_t hits, misses, writes, errors;
+} CacheRemoteCounters;
+
+typedef struct {
     uint64_t hits;
     uint64_t misses;
     uint64_t entries;
     uint64_t bytes; /* On disk: each file counts as whole blocks. */
+    CacheRemoteCounters remote;
 } CacheStats;
 
 /* These three return false when cache_problem has something to say. They touch only files that the cache names. */

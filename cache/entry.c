@@ -45,6 +45,12 @@ CacheBytes cache_entry_encode(const uint8_t key[CACHE_KEY_SIZE], const void *con
 }
 
 CacheEntryState cache_entry_decode(const uint8_t key[CACHE_KEY_SIZE], CacheBytes entry, CacheBytes *content) {
+    CacheEntryState state = cache_entry_decode_within(key, entry, CACHE_ENTRY_LARGEST, content);
+    return state == CACHE_ENTRY_OVERSIZED ? CACHE_ENTRY_CORRUPT : state;
+}
+
+CacheEntryState cache_entry_decode_within(const uint8_t key[CACHE_KEY_SIZE], CacheBytes entry, size_t largest,
+                                          CacheBytes *content) {
     if (entry.size < CACHE_ENTRY_KEY_AT || memcmp(entry.bytes, magic, sizeof magic) != 0)
         return CACHE_ENTRY_CORRUPT;
     if (load_number(entry.bytes + CACHE_ENTRY_CHECKSUM_AT) != checksum(entry))
@@ -54,8 +60,8 @@ CacheEntryState cache_entry_decode(const uint8_t key[CACHE_KEY_SIZE], CacheBytes
     if (entry.size < CACHE_ENTRY_STREAM_AT || memcmp(entry.bytes + CACHE_ENTRY_KEY_AT, key, CACHE_KEY_SIZE) != 0)
         return CACHE_ENTRY_CORRUPT;
     size_t size = load_number(entry.bytes + CACHE_ENTRY_SIZE_AT);
-    if (size > CACHE_ENTRY_LARGEST)
-        return CACHE_ENTRY_CORRUPT;
+    if (size > largest)
+        return CACHE_ENTRY_OVERSIZED;
 
     uint8_t *bytes = alloc_zeroed(size + 1);
     uLongf unpacked = size;

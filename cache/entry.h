@@ -23,12 +23,16 @@ typedef struct {
     size_t size;
 } CacheBytes;
 
-typedef enum { CACHE_ENTRY_VALID, CACHE_ENTRY_FOREIGN, CACHE_ENTRY_CORRUPT } CacheEntryState;
+typedef enum { CACHE_ENTRY_VALID, CACHE_ENTRY_FOREIGN, CACHE_ENTRY_CORRUPT, CACHE_ENTRY_OVERSIZED } CacheEntryState;
 
 /* `bytes` is NULL when the content is too large. */
 CacheBytes cache_entry_encode(const uint8_t key[CACHE_KEY_SIZE], const void *content, size_t size);
 
 /* A valid entry's `content` is malloc'd, with a NUL after it. */
 CacheEntryState cache_entry_decode(const uint8_t key[CACHE_KEY_SIZE], CacheBytes entry, CacheBytes *content);
+
+/* The same for content of at most `largest` bytes. A larger entry is not unpacked. */
+CacheEntryState cache_entry_decode_within(const uint8_t key[CACHE_KEY_SIZE], CacheBytes entry, size_t largest,
+                                          CacheBytes *content);
 
 #endif

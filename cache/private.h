@@ -1,7 +1,7 @@
 /* What the cache's source files share. On disk the cache is
  *
  *     FOLDER/CACHEDIR.TAG
- *     FOLDER/holdfast.counters
+ *     FOLDER/holdfast.counters, and holdfast.remote-counters once a remote cache was used
  *     FOLDER/ab/<the key's other 62 hex digits>.entry, .mark, or either followed by .tmp-XXX while it is written
  */
 #ifndef HOLDFAST_CACHE_PRIVATE_H
@@ -23,8 +23,18 @@ struct Cache {
     char *folder; /* NULL for a user with no home. */
     uint64_t size_limit;
     CacheCounters pending; /* This run's share, not yet on disk. */
+    CacheRemoteCounters pending_remote;
     char *problem;
 };
+
+typedef struct {
+    char hex[2 * CACHE_KEY_SIZE + 1];
+} CacheName;
+
+CacheName cache_name_of(const uint8_t key[CACHE_KEY_SIZE]);
+char *cache_path_of(const Cache *cache, const uint8_t key[CACHE_KEY_SIZE], const char *suffix);
+void cache_write_file(Cache *cache, const uint8_t key[CACHE_KEY_SIZE], const char *suffix, const void *bytes,
+                      size_t size);
 
 void cache_note(Cache *cache, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void cache_note_write_error(Cache *cache, int cause);
@@ -40,5 +50,7 @@ void cache_counters_commit(Cache *cache, int descriptor, const CacheCounters *co
 
 /* Reads them without writing anything; zeroes when there are none. */
 void cache_counters_read(Cache *cache, CacheCounters *counters);
+CacheRemoteCounters cache_remote_counters_read(Cache *cache);
+void cache_remote_counters_clear(Cache *cache);
 
 #endif

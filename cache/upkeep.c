@@ -199,6 +199,7 @@ bool cache_clear(Cache *cache) {
         cache_counters_commit(cache, descriptor, &(CacheCounters){0});
     }
     cache->pending = (CacheCounters){0};
+    cache_remote_counters_clear(cache);
 
     Listing listing = list_files(cache);
     for (size_t i = 0; i < listing.count; i++)
@@ -218,6 +219,7 @@ bool cache_stats(Cache *cache, CacheStats *stats) {
     cache_counters_read(cache, &counters);
     Listing listing = list_files(cache);
     *stats = (CacheStats){.hits = counters.hits, .misses = counters.misses, .bytes = listing.bytes};
+    stats->remote = cache_remote_counters_read(cache);
     for (size_t i = 0; i < listing.count; i++)
         stats->entries += listing.files[i].kind == FILE_ENTRY;
     free_listing(&listing);

@@ -21,6 +21,10 @@ static void print_stats(const CacheStats *stats, const char *folder, uint64_t li
     print_line("%-8s %" PRIu64, "entries", stats->entries);
     print_size("size", stats->bytes);
     print_size("limit", limit);
+    CacheRemoteCounters remote = stats->remote;
+    if (remote.hits > 0 || remote.misses > 0 || remote.writes > 0 || remote.errors > 0)
+        print_line("%-8s %" PRIu64 " hits, %" PRIu64 " misses, %" PRIu64 " writes, %" PRIu64 " errors", "remote",
+                   remote.hits, remote.misses, remote.writes, remote.errors);
 }
 
 static void print_stats_json(const CacheStats *stats, const char *folder, uint64_t limit) {
@@ -31,6 +35,10 @@ static void print_stats_json(const CacheStats *stats, const char *folder, uint64
     json_object_object_add(answer, "entries", json_object_new_uint64(stats->entries));
     json_object_object_add(answer, "bytes", json_object_new_uint64(stats->bytes));
     json_object_object_add(answer, "limit", json_object_new_uint64(limit));
+    json_object_object_add(answer, "remote_hits", json_object_new_uint64(stats->remote.hits));
+    json_object_object_add(answer, "remote_misses", json_object_new_uint64(stats->remote.misses));
+    json_object_object_add(answer, "remote_writes", json_object_new_uint64(stats->remote.writes));
+    json_object_object_add(answer, "remote_errors", json_object_new_uint64(stats->remote.errors));
     print_json(answer);
     json_object_put(answer);
 }

@@ -8,14 +8,20 @@
 #include <string.h>
 #include <unistd.h>
 
+static char *shown_value(const Settings *settings, const SettingSpec *spec) {
+    const char *value = settings_text(settings, spec->name);
+    return value ? setting_without_secrets(spec, value) : NULL;
+}
+
 static void print_as_conf(const Settings *settings) {
     print_line("# project root: %s", settings_root(settings));
     for (size_t i = 0; i < setting_count; i++) {
         const char *name = setting_specs[i].name;
-        const char *value = settings_text(settings, name);
+        char *value = shown_value(settings, &setting_specs[i]);
         char *assignment = alloc_format("%s = %s", name, value ? value : "");
         print_line("%-40s # %s", assignment, settings_origin(settings, name));
         free(assignment);
+        free(value);
     }
 }
 
@@ -23,11 +29,12 @@ static void print_as_json(const Settings *settings) {
     json_object *all = json_object_new_object();
     for (size_t i = 0; i < setting_count; i++) {
         const char *name = setting_specs[i].name;
-        const char *value = settings_text(settings, name);
+        char *value = shown_value(settings, &setting_specs[i]);
         json_object *setting = json_object_new_object();
         json_object_object_add(setting, "value", value ? json_object_new_string(value) : NULL);
         json_object_object_add(setting, "origin", json_object_new_string(settings_origin(settings, name)));
         json_object_object_add(all, name, setting);
+        free(value);
     }
     json_object *answer = json_object_new_object();
     json_object_object_add(answer, "root", json_object_new_string(settings_root(settings)));

@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PROGRAM_HEAD_SIZE = 4096, SETUP_DIGEST_SIZE = 8 };
+enum { SETUP_DIGEST_SIZE = 8 };
 
 static void add_text(struct sha256_ctx *hash, const char *text) {
     text = text ? text : "";
@@ -25,19 +25,11 @@ static void add_number(struct sha256_ctx *hash, int64_t number) {
     sha256_update(hash, sizeof number, (const uint8_t *)&number);
 }
 
-/* A program's first page holds its build id, a hash of the rest. Unlike a date, that is the same on every machine. */
 static void add_program(struct sha256_ctx *hash, char *owned_path) {
-    int descriptor = owned_path ? open(owned_path, O_RDONLY | O_CLOEXEC) : -1;
+    char *fingerprint = process_fingerprint(owned_path);
+    add_text(hash, fingerprint);
+    free(fingerprint);
     free(owned_path);
-    add_number(hash, descriptor >= 0);
-    if (descriptor < 0)
-        return;
-    uint8_t head[PROGRAM_HEAD_SIZE];
-    ssize_t size = read(descriptor, head, sizeof head);
-    if (size > 0)
-        sha256_update(hash, (size_t)size, head);
-    add_number(hash, lseek(descriptor, 0, SEEK_END));
-    close(descriptor);
 }
 
 static void add_file_status(struct sha256_ctx *hash, const char *path) {

@@ -1,6 +1,6 @@
 /* holdfast doctor: tries each thing that a build depends on, and says what to do about those that fail. */
 #include "cli/doctor.h"
-#include "cache/cache.h"
+#include "cache/remote.h"
 #include "cli/command.h"
 #include "cli/compiler.h"
 #include "cli/plugin.h"
@@ -106,6 +106,19 @@ static bool check_cache(const Settings *settings) {
     return healthy;
 }
 
+static bool check_remote_cache(const Settings *settings) {
+    if (!settings_text(settings, "remote-cache"))
+        return true;
+    Cache *cache = cache_open(settings_text(settings, "cache-dir"), settings_number(settings, "cache-size"));
+    RemoteCache *remote = remote_open(settings, cache);
+    char *state = remote ? remote_try(remote) : NULL;
+    bool healthy = finding(state != NULL, "remote", "%s", state ? state : cache_problem(cache));
+    free(state);
+    remote_close(remote);
+    cache_close(cache);
+    return healthy;
+}
+
 /* Runs the real command, with no filter from the project, on a loop whose assert needs an invariant. */
 static bool check_proof(const Settings *settings) {
     static const char sample[] = "#include <assert.h>\n"
@@ -120,6 +133,7 @@ static bool check_proof(const Settings *settings) {
     free(self);
     words_add_split(&command, "prove --json");
     add_flag_settings(&command, settings, "--");
+    words_add_split(&command, "--remote-cache=");
     words_add_split(&command, "--record= --include-files= --exclude-files= --include-functions= --exclude-functions=");
     words_add(&command, source);
 
@@ -145,6 +159,7 @@ static Status run(const Arguments *arguments) {
     healthy &= check_solver(arguments->settings);
     healthy &= check_cache(arguments->settings);
     healthy = healthy && check_proof(arguments->settings);
+    healthy &= check_remote_cache(arguments->settings);
     healthy &= check_java(arguments->settings);
     return healthy ? STATUS_OK : STATUS_ERROR;
 }
@@ -152,7 +167,8 @@ static Status run(const Arguments *arguments) {
 const Command doctor_command = {
     .name = "doctor",
     .summary = "Check that Holdfast can work on this machine",
-    .details = "Tries the settings, the plugin, the engine, the solver and the cache, then a small proof; then javac,\n"
-               "and the Maven project in this folder. Exits 2 if any of them fails.",
+    .details =
+        "Tries the settings, the plugin, the engine, the solver and the cache, then a small proof; then the remote\n"
+        "cache, javac, and the Maven project in this folder. Exits 2 if any of them fails.",
     .run = run,
 };

@@ -38,6 +38,9 @@ char *process_failure(const ProcessResult *result);
 char *process_find_program(const char *name);
 char *process_find_program_if(const char *name, bool (*accepts)(const char *path));
 
+/* Malloc'd text that tells a program from its other versions, and is the same for a copy on another machine. */
+char *process_fingerprint(const char *path);
+
 /* The malloc'd, resolved path of the running program. */
 char *process_self(void);
 

@@ -4,6 +4,8 @@
 #include "common/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -36,6 +38,21 @@ char *process_find_program_if(const char *name, bool (*accepts)(const char *path
 
 char *process_find_program(const char *name) {
     return process_find_program_if(name, NULL);
+}
+
+/* A program's first page holds its build id, a hash of the rest. This is the page's FNV-1a hash, and the size. */
+char *process_fingerprint(const char *path) {
+    int descriptor = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0)
+        return alloc_copy("none");
+    uint8_t page[4096];
+    ssize_t size = read(descriptor, page, sizeof page);
+    uint64_t hash = 0xcbf29ce484222325;
+    for (ssize_t i = 0; i < size; i++)
+        hash = (hash ^ page[i]) * 0x100000001b3;
+    char *fingerprint = alloc_format("%016" PRIx64 "-%lld", hash, (long long)lseek(descriptor, 0, SEEK_END));
+    close(descriptor);
+    return fingerprint;
 }
 
 char *process_self(void) {

@@ -66,6 +66,13 @@ static const char *nearest_setting(const char *name) {
     return spelling.nearest;
 }
 
+static bool has_secret(const SettingSpec *spec, const char *value) {
+    char *shown = setting_without_secrets(spec, value);
+    bool differs = strcmp(shown, value) != 0;
+    free(shown);
+    return differs;
+}
+
 bool settings_assign(Settings *settings, const char *name, const char *value, const SettingSource *source) {
     const SettingSpec *spec = setting_find(name);
     if (!spec)
@@ -83,6 +90,12 @@ bool settings_assign(Settings *settings, const char *name, const char *value, co
         return settings_fail(settings, source->place,
                              "a project's holdfast.conf cannot name a program or URL; set %s by flag, by variable or "
                              "in your own holdfast.conf",
+                             name);
+
+    /* Flags show in build logs and lists of processes, and GCC copies a plugin's arguments into debug information. */
+    if (source->strength == FROM_FLAG && value && has_secret(spec, value))
+        return settings_fail(settings, source->place,
+                             "a flag cannot hold a password or token; set %s by variable or in your own holdfast.conf",
                              name);
 
     char *parsed;

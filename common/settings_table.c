@@ -24,6 +24,12 @@ const SettingSpec setting_specs[] = {
      "Where results are kept; by default in the XDG cache folder"},
     {"cache-size",        SETTING_SIZE,    false, "BYTES",          "512M",
      "The cache's limit, with an optional K, M or G"},
+    {"remote-cache",      SETTING_URL,     false, "URL",            NULL,
+     "An HTTP server that machines share results through, in ccache's syntax"},
+    {"remote-read-only",  SETTING_FLAG,    false, "0|1",            "0",
+     "Use the remote cache, but send it nothing"},
+    {"jobs",              SETTING_COUNT,   false, "COUNT",          NULL,
+     "The most functions of a file to analyse at once; by default what make lends, or what is idle"},
     {"record",            SETTING_PATH,    false, "FOLDER",         NULL,
      "Write each compiled file's results here, for report"},
     {"baseline",          SETTING_PATH,    false, "FILE",           NULL,
@@ -101,6 +107,23 @@ char *setting_variable(const SettingSpec *spec) {
             *letter = (char)(*letter - 'a' + 'A');
     }
     return variable;
+}
+
+char *setting_without_secrets(const SettingSpec *spec, const char *value) {
+    static const char token[] = "bearer-token";
+    const char *scheme_end = spec->kind == SETTING_URL ? strstr(value, "://") : NULL;
+    if (!scheme_end)
+        return alloc_copy(value);
+    /* Up to the last @, since a password that should have been percent-encoded is a secret all the same. */
+    const char *host = scheme_end + strlen("://");
+    const char *user_end = strrchr(host, '@');
+    const char *rest = user_end ? user_end : host;
+    const char *secret = strcasestr(host, token);
+    if (secret && secret < rest)
+        return alloc_format("%.*s***", (int)(host - value), value);
+    int shown = (int)(secret ? secret + strlen(token) - rest : (long)strlen(rest));
+    return alloc_format("%.*s%s%.*s%s", (int)(host - value), value, user_end ? "***" : "", shown, rest,
+                        secret ? "=***" : "");
 }
 
 char *setting_trimmed(const char *text, size_t length) {

@@ -39,6 +39,9 @@ bool setting_parse_size(const char *text, uint64_t *bytes);
 char *setting_next_item(const char **cursor, char separator);
 char *setting_trimmed(const char *text, size_t length);
 
+/* A value as it may be shown, malloc'd: a URL has *** for its user and password, and from its token on. */
+char *setting_without_secrets(const SettingSpec *spec, const char *value);
+
 /* HOLDFAST_CACHE_DIR for cache-dir; malloc'd. */
 char *setting_variable(const SettingSpec *spec);
 

@@ -59,6 +59,8 @@ typedef struct {
     Verdict verdict;
     Failure failure;
     GivenList inputs;
+    RunPlan plan; /* with `seed`, repeats the run that refutes it */
+    Random seed;
     const char *explanation;
     int explained_at; /* the head of the loop that it is about, or NONE */
 } Finding;

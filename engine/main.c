@@ -84,9 +84,7 @@ static void apply_settings(Driver *driver, const Request *request, const Unit *f
     driver->program.inline_size = options->deep ? DEEP_INLINE_SIZE : QUICK_INLINE_SIZE;
     if (options->contracts)
         driver->program.inline_size = NONE; /* every call must stay a call, to be looked at */
-    driver->solver = solver_new(settings_text(settings, "solver"));
-    solver_set_deadline(driver->solver, driver->deadline);
-    driver->cache = cache_open(settings_text(settings, "cache-dir"), settings_number(settings, "cache-size"));
+    driver_open(driver);
 }
 
 static FunctionList functions_to_analyse(Driver *driver, const Request *request) {
@@ -107,12 +105,10 @@ static FunctionList functions_to_analyse(Driver *driver, const Request *request)
 }
 
 static json_object *answer(Driver *driver, const Request *request) {
-    OutcomeList outcomes = {0};
     FunctionList functions = functions_to_analyse(driver, request);
     if (driver->emit)
         emit_begin(driver);
-    EACH(function, functions)
-        PUSH(outcomes, driver_outcome(driver, *function));
+    OutcomeList outcomes = driver_outcomes(driver, functions);
     if (driver->emit)
         emit_end(driver);
     /* In a build, the GCC plugin leaves out the functions that need no work, and so some callers. */
@@ -160,8 +156,7 @@ int main(int argc, char **argv) {
     json_object *json = answer(&driver, &request);
     if (!driver.emit)
         puts(json_object_to_json_string_ext(json, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE));
-    solver_free(driver.solver);
-    cache_close(driver.cache);
+    driver_close(&driver);
     /* The rest is left to the system: freeing a large unit piece by piece would slow every warm build. */
     _exit(fflush(stdout) == 0 ? 0 : 2);
 }

@@ -3,7 +3,7 @@
 #ifndef HOLDFAST_ENGINE_DRIVER_DRIVER_H
 #define HOLDFAST_ENGINE_DRIVER_DRIVER_H
 
-#include "cache/cache.h"
+#include "cache/remote.h"
 #include "common/json_fields.h"
 #include "common/settings.h"
 #include "engine/checks/checks.h"
@@ -12,6 +12,7 @@
 typedef struct {
     Settings *settings;
     Cache *cache;
+    RemoteCache *remote; /* NULL when there is none */
     Solver *solver;
     Options options;
     double deadline;
@@ -28,10 +29,33 @@ typedef struct {
 
 typedef LIST(Outcome) OutcomeList;
 
-/* outcome.c */
+/* A function that the local cache lacks. */
+typedef struct {
+    const Function *function;
+    Options options;
+    uint8_t key[CACHE_KEY_SIZE];
+    json_object *json; /* its outcome, once worked out */
+    bool will_repeat;  /* no failure, watchdog or deadline cut it short */
+    bool is_from_remote;
+} Task;
+
+typedef LIST(Task *) TaskList;
+
+/* outcome.c: the solver and the caches that the settings name. None starts before it is used. */
+void driver_open(Driver *driver);
+void driver_close(Driver *driver);
+OutcomeList driver_outcomes(Driver *driver, FunctionList functions);
 Outcome driver_outcome(Driver *driver, Function *function);
+void task_store(Driver *driver, const Task *task);
+bool driver_is_late(const Driver *driver);
 /* The one line about what went wrong so far, or NULL. */
 const char *driver_notice(Driver *driver);
+
+/* outcome_search.c */
+void task_work(Driver *driver, Task *task);
+
+/* outcome_parallel.c: works on tasks and stores them, if there are processors to spare. It may leave any undone. */
+void tasks_work_in_parallel(Driver *driver, TaskList tasks);
 
 /* method_hash.c */
 void method_hash(const Driver *driver, const Function *function, Options options, uint8_t key[CACHE_KEY_SIZE]);
@@ -46,7 +70,6 @@ const char *argument_fact_key(ArgumentFact fact);
 
 /* source_text.c */
 const char *text_with_names(const Function *function, const char *template_text);
-const Statement *statement_by_id(const Function *function, int id);
 const char *relative_file(const Driver *driver, const Function *function);
 json_object *inputs_with_names(const Function *function, json_object *inputs);
 int loop_line(const Function *function, int head);

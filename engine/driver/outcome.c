@@ -1,4 +1,4 @@
-/* Gets a function's outcome from the cache, or analyses it and stores what will repeat. */
+/* Gets each function's outcome from the local cache, or has it worked out and stores what will repeat. */
 #include "engine/driver/driver.h"
 
 #include <stdlib.h>
@@ -32,46 +32,92 @@ static json_object *cached_outcome(Driver *driver, const Function *function, con
     return NULL;
 }
 
-static json_object *analyse(Driver *driver, const Function *function, Options options) {
-    Analysis *analysis = analysis_run(function, options, driver->solver, driver->deadline);
-    json_object *json = outcome_of_analysis(analysis);
-    if (driver->emit) {
-        solver_set_deadline(driver->solver, 0); /* what was proved in time is certified in full */
-        emit_evidence(driver, analysis);
-        solver_set_deadline(driver->solver, driver->deadline);
-    }
-    analysis_free(analysis);
-    return json;
+void driver_open(Driver *driver) {
+    const Settings *settings = driver->settings;
+    driver->solver = solver_new(settings_text(settings, "solver"));
+    solver_set_deadline(driver->solver, driver->deadline);
+    driver->cache = cache_open(settings_text(settings, "cache-dir"), settings_number(settings, "cache-size"));
+    driver->remote = remote_open(settings, driver->cache);
 }
 
-static bool is_late(const Driver *driver) {
+void driver_close(Driver *driver) {
+    solver_free(driver->solver);
+    remote_close(driver->remote);
+    cache_close(driver->cache);
+}
+
+bool driver_is_late(const Driver *driver) {
     return driver->deadline > 0 && solver_clock() >= driver->deadline;
 }
 
-Outcome driver_outcome(Driver *driver, Function *function) {
+void task_store(Driver *driver, const Task *task) {
+    if (task->is_from_remote)
+        cache_count_late_hit(driver->cache);
+    const char *text = json_object_to_json_string_ext(task->json, JSON_C_TO_STRING_PLAIN);
+    if (task->will_repeat)
+        cache_put(driver->cache, task->key, text, strlen(text));
+}
+
+/* Its function is NULL when there is nothing to analyse, and it has its outcome when the cache does. */
+static Task look_up(Driver *driver, Function *function) {
     link_function(&driver->program, function);
     if ((long)function->blocks.count * function->variables.count > MAX_BLOCKS_TIMES_VARIABLES)
         link_skip(function, "it is too large");
     if (function->skipped || function->helper || !has_work(driver, function))
-        return (Outcome){function, NULL};
+        return (Task){0};
     Arena *arena = arena_new();
     Arena *outer = arena_switch(arena);
-    Options options = driver->options;
-    options.is_entry = function == driver->program.entry;
-    uint8_t key[CACHE_KEY_SIZE];
-    method_hash(driver, function, options, key);
-    json_object *json = driver->emit ? NULL : cached_outcome(driver, function, key);
-    if (!json) {
-        int interruptions = solver_interruptions(driver->solver);
-        json = analyse(driver, function, options);
-        const char *text = json_object_to_json_string_ext(json, JSON_C_TO_STRING_PLAIN);
-        if (interruptions == solver_interruptions(driver->solver) && !solver_problem(driver->solver) &&
-            !is_late(driver))
-            cache_put(driver->cache, key, text, strlen(text));
-    }
+    Task task = {.function = function, .options = driver->options};
+    task.options.is_entry = function == driver->program.entry;
+    method_hash(driver, function, task.options, task.key);
+    task.json = driver->emit ? NULL : cached_outcome(driver, function, task.key);
     arena_switch(outer);
     arena_free(arena);
-    return (Outcome){function, json};
+    return task;
+}
+
+/* The first of the tasks with this one's key: two functions of a file may differ only in their names. */
+static const Task *find_twin(TaskList tasks, const Task *task) {
+    EACH(other, tasks) {
+        if (memcmp((*other)->key, task->key, CACHE_KEY_SIZE) == 0)
+            return *other;
+    }
+    return NULL;
+}
+
+OutcomeList driver_outcomes(Driver *driver, FunctionList functions) {
+    Task *tasks = NEW(Task, functions.count);
+    const Task **twins = NEW(const Task *, functions.count);
+    TaskList missing = {0};
+    for (int i = 0; i < functions.count; i++) {
+        tasks[i] = look_up(driver, functions.at[i]);
+        if (!tasks[i].function || tasks[i].json)
+            continue;
+        twins[i] = driver->emit ? NULL : find_twin(missing, &tasks[i]);
+        if (twins[i])
+            cache_count_late_hit(driver->cache);
+        else
+            PUSH(missing, &tasks[i]);
+    }
+    if (!driver->emit)
+        tasks_work_in_parallel(driver, missing);
+    EACH(task, missing) {
+        if (!(*task)->json) {
+            task_work(driver, *task);
+            task_store(driver, *task);
+        }
+    }
+    OutcomeList outcomes = {0};
+    for (int i = 0; i < functions.count; i++) {
+        if (twins[i])
+            json_object_deep_copy(twins[i]->json, &tasks[i].json, NULL);
+        PUSH(outcomes, ((Outcome){functions.at[i], tasks[i].json}));
+    }
+    return outcomes;
+}
+
+Outcome driver_outcome(Driver *driver, Function *function) {
+    return driver_outcomes(driver, (FunctionList){&function, 1, 1}).at[0];
 }
 
 const char *driver_notice(Driver *driver) {
@@ -80,7 +126,7 @@ const char *driver_notice(Driver *driver) {
         return arena_format("%s; nothing new is proved", solver_problem(driver->solver));
     if (driver->notice)
         return driver->notice;
-    if (is_late(driver))
+    if (driver_is_late(driver))
         return "the time ran out; these are the results so far";
     if (solver_interruptions(driver->solver) > 0)
         return "the solver (cvc5) hung on a question and timed out; some facts may be missing";

@@ -24,14 +24,6 @@ const char *text_with_names(const Function *function, const char *template_text)
     return arena_format("%s%s", text, rest);
 }
 
-const Statement *statement_by_id(const Function *function, int id) {
-    EACH(block, function->blocks) {
-        if (block->code.count > 0 && id <= block->code.at[block->code.count - 1].id)
-            return &block->code.at[id - block->code.at[0].id];
-    }
-    return NULL;
-}
-
 const char *relative_file(const Driver *driver, const Function *function) {
     char *path = settings_relative_path(driver->settings, function->file);
     const char *copy = arena_format("%s", path);

@@ -184,6 +184,14 @@ void link_finish(Function *function) {
     }
 }
 
+const Statement *statement_by_id(const Function *function, int id) {
+    EACH(block, function->blocks) {
+        if (block->code.count > 0 && id <= block->code.at[block->code.count - 1].id)
+            return &block->code.at[id - block->code.at[0].id];
+    }
+    return NULL;
+}
+
 void link_function(Program *program, Function *function) {
     if (function->skipped || state_of(program, function))
         return;

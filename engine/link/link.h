@@ -36,6 +36,9 @@ void link_skip(Function *function, const char *reason);
 /* Numbers the statements and lists dependents, after any change to a function. */
 void link_finish(Function *function);
 
+/* In a linked function. */
+const Statement *statement_by_id(const Function *function, int id);
+
 /* Replaces the call at `index` in `block`; the statements after it move to a new block. */
 void inline_call(Function *caller, int block, int index, const Function *callee, Summary summary,
                  bool keep_obligations);

@@ -4,6 +4,7 @@
 
 #include "common/alloc.h"
 #include "common/arena.h"
+#include "common/lineage.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -36,7 +36,4 @@ void ledger_leave_seat(Ledger *ledger, int seat);
 void ledger_note_stall(Ledger *ledger, bool stalled);
 bool ledger_follows_stall(Ledger *ledger);
 
-/* client_build.c: names the build that this process is part of. `is_whole` is false for a lone compiler command. */
-const char *build_identity(bool *is_whole);
-
 #endif

@@ -16,8 +16,8 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Processor time, so that a loaded machine gives the same answers. */
-enum { MAX_BUSY_SECONDS = 2 };
+/* Processor time, so that a loaded machine gives the same answers. Each step of a long question takes longer. */
+enum { MAX_BUSY_SECONDS = 2, BYTES_PER_EXTRA_SECOND = 4096, MAX_IDLE_SECONDS = 10 };
 enum { MAX_REPLY = 8 << 20, POLL_MILLISECONDS = 100 };
 
 static _Noreturn void become_solver(const char *const *argv, int socket, int error_pipe) {
@@ -82,18 +82,22 @@ static double processor_seconds(const Child *child) {
 }
 
 ChildOutcome child_exchange(Child *child, const char *request, size_t size, double seconds) {
-    double busy_limit = processor_seconds(child) + MAX_BUSY_SECONDS;
-    double deadline = solver_clock() + seconds;
+    double used = processor_seconds(child);
+    double busy_limit = used + MAX_BUSY_SECONDS + (double)size / BYTES_PER_EXTRA_SECOND;
+    double last_progress = solver_clock();
+    double deadline = last_progress + seconds;
     size_t sent = 0;
     size_t received = 0;
     while (!is_complete(child->reply, received)) {
         struct pollfd watched = {child->socket, (short)(POLLIN | (sent < size ? POLLOUT : 0)), 0};
-        int milliseconds = (int)((deadline - solver_clock()) * 1000);
-        if (milliseconds <= 0)
+        if (solver_clock() >= deadline || solver_clock() >= last_progress + MAX_IDLE_SECONDS)
             return CHILD_SILENT;
-        if (poll(&watched, 1, milliseconds < POLL_MILLISECONDS ? milliseconds : POLL_MILLISECONDS) == 0 &&
-            processor_seconds(child) > busy_limit)
-            return CHILD_BUSY;
+        if (poll(&watched, 1, POLL_MILLISECONDS) == 0 && processor_seconds(child) > used) {
+            used = processor_seconds(child);
+            last_progress = solver_clock();
+            if (used > busy_limit)
+                return CHILD_BUSY;
+        }
         if (received >= MAX_REPLY)
             return CHILD_BABBLED;
         ssize_t count = sent < size ? send(child->socket, request + sent, size - sent, MSG_NOSIGNAL | MSG_DONTWAIT) : 0;

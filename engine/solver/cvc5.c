@@ -7,11 +7,10 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 
-enum { WATCHDOG_SECONDS = 10, MAX_OVERRUNS_IN_A_ROW = 4 };
+enum { LONGEST_WAIT_SECONDS = 3600, MAX_OVERRUNS_IN_A_ROW = 4 };
 
 struct Solver {
     char *name, *path, *identity, *problem;
@@ -62,12 +61,10 @@ int solver_interruptions(const Solver *solver) {
     return solver->interruptions;
 }
 
-/* As ccache does for compilers: size and time change with every upgrade. */
 const char *solver_identity(Solver *solver) {
-    struct stat file;
-    if (!solver->identity && solver->path && stat(solver->path, &file) == 0)
-        solver->identity = alloc_format("%lld %lld", (long long)file.st_size, (long long)file.st_mtime);
-    return solver->identity ? solver->identity : "none";
+    if (!solver->identity)
+        solver->identity = process_fingerprint(solver->path);
+    return solver->identity;
 }
 
 static void give_up(Solver *solver, char *cause) {
@@ -85,10 +82,13 @@ static void reject_reply(Solver *solver) {
     free(shown);
 }
 
+static bool is_late(const Solver *solver) {
+    return solver->deadline > 0 && solver_clock() >= solver->deadline;
+}
+
 static bool exchange(Solver *solver, const char *request) {
-    double left = solver->deadline > 0 ? solver->deadline - solver_clock() : WATCHDOG_SECONDS;
-    ChildOutcome outcome =
-        child_exchange(&solver->child, request, strlen(request), left < WATCHDOG_SECONDS ? left : WATCHDOG_SECONDS);
+    double left = solver->deadline > 0 ? solver->deadline - solver_clock() : LONGEST_WAIT_SECONDS;
+    ChildOutcome outcome = child_exchange(&solver->child, request, strlen(request), left);
     if (outcome == CHILD_ANSWERED)
         return true;
     /* One question may outrun its budget of steps. A solver that never answers is broken. */
@@ -98,7 +98,7 @@ static bool exchange(Solver *solver, const char *request) {
     int status = solver->child.wait_status;
     if (outcome == CHILD_BABBLED)
         reject_reply(solver);
-    else if (is_spinning || (outcome == CHILD_SILENT && left >= WATCHDOG_SECONDS))
+    else if (is_spinning || (outcome == CHILD_SILENT && !is_late(solver)))
         give_up(solver, alloc_copy("hung: cvc5 gave no answer and timed out"));
     else if (outcome == CHILD_ENDED && WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL)
         give_up(solver, alloc_format("crashed: cvc5 ended with signal %d", WTERMSIG(status)));
@@ -201,8 +201,7 @@ static bool read_counterexample(Solver *solver, int goal_count, TermList leaves,
 }
 
 Answer solver_ask(Solver *solver, Query query, int steps, bool *failed, Model *model) {
-    bool is_late = solver->deadline > 0 && solver_clock() >= solver->deadline;
-    if (solver->is_broken || is_late || (solver->child.pid == 0 && !start(solver))) {
+    if (solver->is_broken || is_late(solver) || (solver->child.pid == 0 && !start(solver))) {
         solver->interruptions++;
         return ANSWER_UNKNOWN;
     }

@@ -2,13 +2,7 @@
  * function's entry that depends on no approximation does. */
 #include "engine/teach/teach.h"
 
-enum {
-    QUICK_RUN_STEPS = 5000,
-    DEEP_RUN_STEPS = 200000,
-    QUICK_MODELS_TRIED = 24,
-    MAX_INPUTS_SHOWN = 200,
-    EXTREME_RUNS = 24
-};
+enum { QUICK_MODELS_TRIED = 24, MAX_INPUTS_SHOWN = 200, EXTREME_RUNS = 24 };
 
 static bool is_wanted(const Analysis *analysis, const Statement *statement, CheckKind kind) {
     return !statement->silent && (kind != CHECK_OVERFLOW || analysis->options.overflow);
@@ -39,6 +33,10 @@ void obligations_list(Analysis *analysis) {
     }
 }
 
+bool finding_needs_proof(const Finding *finding) {
+    return finding->obligation && finding->obligation->holds->kind != TERM_TRUE;
+}
+
 bool obligations_are_open(const Analysis *analysis) {
     EACH(finding, analysis->findings) {
         if (finding->verdict == VERDICT_UNKNOWN)
@@ -47,7 +45,27 @@ bool obligations_are_open(const Analysis *analysis) {
     return false;
 }
 
+static void refute(Finding *finding, const Run *run, const Failure *failure) {
+    finding->verdict = VERDICT_REFUTED;
+    finding->failure = *failure;
+    finding->inputs = run->inputs;
+    finding->inputs.count = failure->input_count < MAX_INPUTS_SHOWN ? failure->input_count : MAX_INPUTS_SHOWN;
+}
+
+bool obligations_repeat_run(const Analysis *analysis, Finding *finding, RunPlan plan, Random seed) {
+    plan.random = &seed;
+    Run run = run_function(analysis->flow, plan);
+    EACH(failure, run.failures) {
+        if (failure->statement == finding->statement && failure->is_exact) {
+            refute(finding, &run, failure);
+            return true;
+        }
+    }
+    return false;
+}
+
 int obligations_try_run(Analysis *analysis, RunPlan plan) {
+    Random seed = analysis->random;
     plan.random = &analysis->random;
     if (plan.steps == 0)
         plan.steps = analysis->options.deep ? DEEP_RUN_STEPS : QUICK_RUN_STEPS;
@@ -61,10 +79,9 @@ int obligations_try_run(Analysis *analysis, RunPlan plan) {
             obligations_try_run(analysis, (RunPlan){.script = run.inputs, .spread = plan.spread, .steps = plan.steps});
             break;
         }
-        finding->verdict = VERDICT_REFUTED;
-        finding->failure = *failure;
-        finding->inputs = run.inputs;
-        finding->inputs.count = failure->input_count < MAX_INPUTS_SHOWN ? failure->input_count : MAX_INPUTS_SHOWN;
+        refute(finding, &run, failure);
+        finding->plan = plan;
+        finding->seed = seed;
     }
     return run.steps;
 }

@@ -56,12 +56,18 @@ int lemma_cost(Term formula);
  */
 int teacher_settle(Analysis *analysis);
 
+enum { QUICK_RUN_STEPS = 5000, DEEP_RUN_STEPS = 200000 };
+
 void obligations_list(Analysis *analysis);
 /* Tries to prove the open ones from the lemmas so far, and to refute them from the counterexamples. */
 void obligations_decide(Analysis *analysis);
+/* False when constants, ranges or being unreachable decide it. */
+bool finding_needs_proof(const Finding *finding);
 bool obligations_are_open(const Analysis *analysis);
 /* Runs the function, and records what the run refutes. */
 int obligations_try_run(Analysis *analysis, RunPlan plan); /* returns the steps taken */
+/* Runs the function from a seed, and returns whether that refutes the finding. It touches no other. */
+bool obligations_repeat_run(const Analysis *analysis, Finding *finding, RunPlan plan, Random seed);
 void obligations_try_model(Analysis *analysis, const Graph *graph, const Model *model);
 void obligations_try_extremes(Analysis *analysis);
 /* Looks for failing inputs among the runs that go round each loop at most so often. */

@@ -1,14 +1,17 @@
-/* Tells which build a compiler run belongs to: that of the outermost build tool among its ancestors. */
+/* Tells which build a compiler run belongs to, that of the outermost build tool among its ancestors, and whether a
+ * wrapper such as ccache started it. */
+#include "common/lineage.h"
+
 #include "common/arena.h"
 #include "common/fs.h"
-#include "engine/model/client_ledger.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_ANCESTORS = 64, TEXT_SIZE = 8192 };
+enum { MOST_ANCESTORS = 64, TEXT_SIZE = 8192, PATH_SIZE = 64 };
 
 #define BUILD_TOOLS " make gmake bmake ninja samu cmake meson scons waf configure holdfast "
 #define COMPILERS " cc gcc holdfast-cc javac holdfast-javac "
@@ -20,7 +23,9 @@ typedef struct {
 
 static ProcessFile read_process_file(int pid, const char *name) {
     ProcessFile file = {0};
-    int descriptor = open(arena_format("/proc/%d/%s", pid, name), O_RDONLY | O_CLOEXEC);
+    char path[PATH_SIZE];
+    snprintf(path, sizeof path, "/proc/%d/%s", pid, name);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor >= 0) {
         ssize_t size = read(descriptor, file.text, sizeof file.text - 2);
         file.size = size > 0 ? (size_t)size : 0;
@@ -47,15 +52,20 @@ static bool is_build_tool(const ProcessFile *command) {
     return is_maven || is_among(BUILD_TOOLS, is_interpreter ? second : first);
 }
 
-/* A process's number is used again, but not with the same time of birth. */
-static const char *process_identity(int pid, int *parent) {
+/* Returns the time of its birth. */
+static unsigned long long read_status(int pid, int *parent) {
     ProcessFile status = read_process_file(pid, "stat");
     char *rest = strrchr(status.text, ')');
     const char *fields[21] = {0};
     for (int i = 0; rest && i < 21; i++)
         fields[i] = strsep(&rest, " ");
     *parent = fields[20] ? (int)strtol(fields[2], NULL, 10) : 0;
-    return arena_format("process %d %s", pid, fields[20] ? fields[20] : "");
+    return fields[20] ? strtoull(fields[20], NULL, 10) : 0;
+}
+
+/* A process's number is used again, but not with the same time of birth. */
+static const char *process_identity(int pid, int *parent) {
+    return arena_format("process %d %llu", pid, read_status(pid, parent));
 }
 
 const char *build_identity(bool *is_whole) {
@@ -71,4 +81,24 @@ const char *build_identity(bool *is_whole) {
         *is_whole |= is_tool;
     }
     return identity;
+}
+
+/* Its file tells ccache from the `gcc` that is a link to it. A daemon that changed its user shows only its command. */
+static bool runs_program(int pid, const char *program) {
+    char link[PATH_SIZE];
+    ProcessFile path = {0};
+    snprintf(link, sizeof link, "/proc/%d/exe", pid);
+    if (readlink(link, path.text, sizeof path.text - 1) <= 0)
+        path = read_process_file(pid, "cmdline");
+    return strcmp(fs_base_name(path.text), program) == 0;
+}
+
+int lineage_find(const char *program, int generations) {
+    int pid = getppid();
+    for (; pid > 0 && generations > 0; generations--) {
+        if (runs_program(pid, program))
+            return pid;
+        read_status(pid, &pid);
+    }
+    return 0;
 }

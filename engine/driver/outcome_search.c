@@ -1,0 +1,108 @@
+/* Works out the outcome of a function that the local cache lacks: from a proof in the remote cache, or by a search.
+ * The order in which terms were made, and the state of chance and of the solver, all shape which checks are chosen. So
+ * a search too hands its proof to a fresh analysis, and both ways give the same outcome. */
+#include "engine/driver/driver.h"
+#include "engine/proof/proof.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    json_object *json; /* NULL unless adopted */
+    ProofReading reading;
+    bool holds;
+} Rebuilt;
+
+/* Confirming comes last, so that it leaves no trace in the outcome. */
+static Rebuilt rebuild(Driver *driver, const Task *task, const char *proof, size_t size, bool confirm) {
+    Analysis *analysis = analysis_begin(task->function, task->options, driver->solver, driver->deadline);
+    Rebuilt rebuilt = {.reading = proof_adopt(analysis, proof, size)};
+    if (rebuilt.reading == PROOF_ADOPTED) {
+        rebuilt.json = outcome_of_analysis(analysis);
+        rebuilt.holds = confirm && proof_holds(analysis);
+    }
+    analysis_free(analysis);
+    return rebuilt;
+}
+
+static json_object *fetch(Driver *driver, const Task *task) {
+    size_t size;
+    char *proof = remote_get(driver->remote, task->key, PROOF_MAX_BYTES, &size);
+    if (!proof)
+        return NULL;
+    int interruptions = solver_interruptions(driver->solver);
+    Rebuilt rebuilt = rebuild(driver, task, proof, size, true);
+    free(proof);
+    if (rebuilt.holds) {
+        remote_judge(driver->remote, REMOTE_ENTRY_USED);
+        return rebuilt.json;
+    }
+    json_object_put(rebuilt.json);
+    if (rebuilt.reading == PROOF_FOREIGN || solver_interruptions(driver->solver) != interruptions)
+        remote_judge(driver->remote, REMOTE_ENTRY_UNUSED);
+    else
+        remote_judge(driver->remote, rebuilt.reading == PROOF_MALFORMED ? REMOTE_ENTRY_MALFORMED : REMOTE_ENTRY_FALSE);
+    return NULL;
+}
+
+static bool will_repeat(const Driver *driver, int interruptions_before) {
+    return solver_interruptions(driver->solver) == interruptions_before && !solver_problem(driver->solver) &&
+           !driver_is_late(driver);
+}
+
+/* An explanation is text, and is made from candidates that a proof leaves out. */
+static bool has_proof(Options options) {
+    return !options.explain;
+}
+
+static Analysis *search(Driver *driver, const Task *task) {
+    Analysis *analysis = analysis_run(task->function, task->options, driver->solver, driver->deadline);
+    if (driver->emit) {
+        solver_set_deadline(driver->solver, 0); /* what was proved in time is certified in full */
+        emit_evidence(driver, analysis);
+        solver_set_deadline(driver->solver, driver->deadline);
+    }
+    return analysis;
+}
+
+static json_object *outcome_of_search(Analysis *analysis) {
+    json_object *json = outcome_of_analysis(analysis);
+    analysis_free(analysis);
+    return json;
+}
+
+/* Only a proof that was confirmed here, just as its readers will confirm it, is shared. */
+static json_object *search_and_share(Driver *driver, const Task *task, bool may_share) {
+    int interruptions = solver_interruptions(driver->solver);
+    Analysis *analysis = search(driver, task);
+    const char *proof = has_proof(task->options) ? proof_write(analysis) : NULL;
+    bool shares = may_share && proof && will_repeat(driver, interruptions) && remote_takes_entries(driver->remote);
+    bool has_choices = analysis->flow->loops.count > 0 || task->options.contracts;
+    if (!proof || (!shares && !has_choices))
+        return outcome_of_search(analysis);
+    analysis_free(analysis);
+
+    Rebuilt rebuilt = rebuild(driver, task, proof, strlen(proof), shares);
+    if (rebuilt.holds && will_repeat(driver, interruptions))
+        remote_put(driver->remote, task->key, proof, strlen(proof));
+    if (rebuilt.json)
+        return rebuilt.json;
+    /* A lemma's numbers can outgrow their limits when it is built anew. */
+    return outcome_of_search(analysis_run(task->function, task->options, driver->solver, driver->deadline));
+}
+
+void task_work(Driver *driver, Task *task) {
+    Arena *arena = arena_new();
+    Arena *outer = arena_switch(arena);
+    bool may_share = driver->remote && !driver->emit && has_proof(task->options);
+    int interruptions = solver_interruptions(driver->solver);
+    task->json = may_share ? fetch(driver, task) : NULL;
+    task->is_from_remote = task->json != NULL;
+    if (!task->json) {
+        interruptions = solver_interruptions(driver->solver);
+        task->json = search_and_share(driver, task, may_share);
+    }
+    task->will_repeat = will_repeat(driver, interruptions);
+    arena_switch(outer);
+    arena_free(arena);
+}
