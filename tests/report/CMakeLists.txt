@@ -1,0 +1,3 @@
+foreach(format sarif html)
+  holdfast_script_test(report-${format} ${format}.sh)
+endforeach()

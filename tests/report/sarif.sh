@@ -1,0 +1,76 @@
+#!/usr/bin/env bash
+# SARIF from `report` and `diff`: valid against the schema, and right in what it says.
+# shellcheck source=tests/report/support.sh
+source "$(dirname "$0")/support.sh"
+
+schema=$repository/build/sarif-schema.json
+
+is_valid() {
+    [[ -f $schema ]] || fail "$schema is missing; run scripts/setup test"
+    /usr/bin/python3 -m jsonschema --instance "$1" "$schema" 2>err
+}
+
+# sarif STATUS COMMAND
+sarif() {
+    expect "$1" holdfast "$2" --format sarif records
+    is_valid out || fail "the SARIF is not valid"
+}
+
+# result RULE FILTER: the filter is true of the first result of that rule.
+result() {
+    json "first(.runs[0].results[] | select(.ruleId == \"$1\")) | $2"
+}
+
+test_a_report_has_each_check_and_obligation() {
+    record_build
+    add_suggestions
+    sarif 0 report
+    json '.runs[0] | .tool.driver.rules as $rules | all(.results[]; $rules[.ruleIndex].id == .ruleId)'
+    json 'all(.runs[0].results[]; .kind == "fail" or .level == "none")'
+    result refuted '.level == "warning" and (.message.text | test("^reset: refuted index, on the input days = "))'
+    result refuted '.locations[0].physicalLocation == {artifactLocation: {uri: "ledger.c", uriBaseId: "SRCROOT"},
+        region: {startLine: 19, snippet: {text: "        balance[day] = 0;"}}}'
+    result proved-obligation '.kind == "pass" and .locations[0].physicalLocation.region.startLine == 13'
+    result unknown '.kind == "open" and .locations[0].logicalLocations[0].name == "half"'
+    result necessary '.message.text | contains("days")'
+    result suggested '.message.text | contains("text != 0")'
+    has out 'squeeze: proved invariant: w <= r'
+    lacks out nonsense
+
+    jq '.runs[0].results[0].level = "fatal"' out >wrong.sarif
+    ! is_valid wrong.sarif || fail "the schema accepts anything"
+}
+
+test_fingerprints_are_distinct_and_survive_a_move() {
+    record_build
+    sarif 0 report
+    json '[.runs[0].results[].partialFingerprints[]] | length > 3 and length == (unique | length)'
+    before=$(jq -c '[.runs[0].results[].partialFingerprints]' out)
+    sed -i '1i\\' ledger.c
+    record_build
+    sarif 0 report
+    equal "$(jq -c '[.runs[0].results[].partialFingerprints]' out)" "$before"
+}
+
+test_names_stay_text() {
+    cp "$repository/tests/report/ledger.c" 'a b#é.c'
+    record_build 'a b#é.c'
+    change_record '.results.notice = "cvc5 crashed" | .results.functions[1].name = "{0} [click](http://evil)"'
+    sarif 0 report
+    result refuted '.locations[0].physicalLocation.artifactLocation.uri == "a%20b%23%C3%A9.c"'
+    result refuted '.message.text | startswith("{{0}} [click] (http://evil): ")'
+    json '.runs[0].invocations[0].toolExecutionNotifications[0].message.text == "a b#é.c: cvc5 crashed"'
+}
+
+test_a_diff_has_only_what_was_lost() {
+    record_build
+    expect 0 holdfast accept records
+    sarif 0 diff
+    json '.runs[0] | .results == [] and .properties.summary.kept > 0'
+    break_a_fact
+    sarif 1 diff
+    json 'all(.runs[0].results[].ruleId; IN("broken", "unproved", "unmatched"))'
+    result broken '.level == "error" and (.message.text | test("^squeeze: broken .*length = [0-9]"))'
+}
+
+run_tests "$@"

@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# A small project with a fact of each grade and verdict, for the tests of SARIF and HTML.
+# shellcheck source=tests/support/shell.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../support/shell.sh"
+
+# record_build [FILE]: compiles a copy of ledger.c, or FILE as it is, into records/.
+record_build() {
+    [[ $# -gt 0 || -f ledger.c ]] || cp "$repository/tests/report/ledger.c" .
+    HOLDFAST_RECORD=$PWD/records expect 0 holdfast-cc -O2 -c -o ledger.o "${1:-ledger.c}"
+}
+
+# change_record FILTER: rewrites the one record with jq.
+change_record() {
+    local record=(records/*.json)
+    jq "$1" "${record[0]}" >changed
+    mv changed "${record[0]}"
+}
+
+# What a model's answer adds to a record. The tests of models cover how it gets there.
+add_suggestions() {
+    change_record '.results.functions[0].suggestions = [
+        {line: 9, expr: "text != 0", status: "suggested"}, {line: 9, expr: "nonsense", status: "invalid"}]'
+}
+
+# Accepts the facts, and then lets squeeze read one character too many.
+break_a_fact() {
+    record_build
+    expect 0 holdfast accept records
+    sed -i 's/r < length/r <= length/' ledger.c
+    record_build
+}
