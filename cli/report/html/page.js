@@ -48,7 +48,8 @@ function colourLine(code, inComment) {
     const parts = [span("comment", text.slice(0, done))];
     TOKEN.lastIndex = done;
     for (let match; (match = TOKEN.exec(text)); done = TOKEN.lastIndex) {
-        parts.push(text.slice(done, match.index), span(match[1] ? "comment" : match[2] ? "string" : "keyword", match[0]));
+        const kind = match[1] ? "comment" : match[2] ? "string" : "keyword";
+        parts.push(text.slice(done, match.index), span(kind, match[0]));
         open = match[0].startsWith("/*") && !match[0].endsWith("*/");
     }
     code.replaceChildren(...parts, text.slice(done));
