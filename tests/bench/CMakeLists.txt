@@ -1,0 +1,1 @@
+holdfast_script_test(bench-edits edits.sh)
