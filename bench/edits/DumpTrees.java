@@ -81,7 +81,8 @@ final class DumpTrees {
             return; // javac made it up, like a default constructor.
         }
         Element element = trees.getElement(path);
-        TypeMirror type = tree instanceof ExpressionTree || tree instanceof VariableTree ? trees.getTypeMirror(path) : null;
+        boolean hasType = tree instanceof ExpressionTree || tree instanceof VariableTree;
+        TypeMirror type = hasType ? trees.getTypeMirror(path) : null;
         boolean local = element instanceof VariableElement && !element.getKind().isField();
         out.append(String.join("\t", "" + depth, tree.getKind().name(), "" + start, "" + end,
                 element == null || element.getKind() == ElementKind.PACKAGE ? "" : element.getSimpleName(),

@@ -28,4 +28,4 @@ def run_limited(command: list[str], folder: Path, cpu_seconds: int) -> tuple[int
         finally:
             if child.returncode is None:
                 os.killpg(child.pid, signal.SIGKILL)
-    return child.returncode, errors.read_text(errors="replace")
+    return child.wait(), errors.read_text(errors="replace")

@@ -41,7 +41,6 @@ def draw(subject: Subject, kinds: dict[str, Rewrite], seed: int, count: int) -> 
 
 
 def overlap(one: Edit, other: Edit) -> bool:
-    """Two rewrites of one function may disturb each other; two moves to one place do not."""
     return one.file == other.file and one.function_start == other.function_start
 
 

@@ -3,11 +3,11 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-from selenium import webdriver  # type: ignore[import]
+from selenium import webdriver
 
 
 def start_chromium() -> Any:
-    options = webdriver.ChromeOptions()
+    options: Any = webdriver.ChromeOptions()
     # Its sandbox cannot start as root or in a container. No name resolves, so it talks to nobody.
     for flag in ("--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--window-size=1280,900",
                  "--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"):

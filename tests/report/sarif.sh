@@ -25,6 +25,7 @@ test_a_report_has_each_check_and_obligation() {
     record_build
     add_suggestions
     sarif 0 report
+    # shellcheck disable=SC2016 # jq expands $rules.
     json '.runs[0] | .tool.driver.rules as $rules | all(.results[]; $rules[.ruleIndex].id == .ruleId)'
     json 'all(.runs[0].results[]; .kind == "fail" or .level == "none")'
     result refuted '.level == "warning" and (.message.text | test("^reset: refuted index, on the input days = "))'
@@ -46,7 +47,7 @@ test_fingerprints_are_distinct_and_survive_a_move() {
     sarif 0 report
     json '[.runs[0].results[].partialFingerprints[]] | length > 3 and length == (unique | length)'
     before=$(jq -c '[.runs[0].results[].partialFingerprints]' out)
-    sed -i '1i\\' ledger.c
+    sed -i '1s/^/\n/' ledger.c
     record_build
     sarif 0 report
     equal "$(jq -c '[.runs[0].results[].partialFingerprints]' out)" "$before"

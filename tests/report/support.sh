@@ -4,6 +4,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../support/shell.sh"
 
 # record_build [FILE]: compiles a copy of ledger.c, or FILE as it is, into records/.
+# shellcheck disable=SC2120 # The tests pass one.
 record_build() {
     [[ $# -gt 0 || -f ledger.c ]] || cp "$repository/tests/report/ledger.c" .
     HOLDFAST_RECORD=$PWD/records expect 0 holdfast-cc -O2 -c -o ledger.o "${1:-ledger.c}"
