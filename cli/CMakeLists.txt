@@ -7,7 +7,8 @@ add_subdirectory(report)
 target_sources(
   holdfast-command PRIVATE
   doctor_java.c doctor_maven.c gradle_init.c prove_java.c prove_unshared.c annotate/batch.c
-  annotate/command.c annotate/draft.c annotate/facts.c annotate/judge.c annotate/repeats.c annotate/sites.c)
+  annotate/command.c annotate/draft.c annotate/facts.c annotate/judge.c annotate/repeats.c annotate/sites.c
+  annotate/suggested.c)
 target_sources(holdfast-command PRIVATE build_command.c compile_commands.c describe/completion.c describe/manual.c)
 add_executable(holdfast-cc holdfast_cc.c)
 set_target_properties(holdfast-command PROPERTIES OUTPUT_NAME holdfast)

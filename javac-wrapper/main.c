@@ -2,7 +2,7 @@
  * knows how that went: if the run failed for any reason but errors in the source, plain javac runs and speaks instead.
  *
  * Two more uses are private to Holdfast:
- *     holdfast-javac --holdfast-serve                            see serve.c
+ *     holdfast-javac --holdfast-serve PURPOSE                    see serve.c
  *     holdfast-javac --holdfast-lower PURPOSE FILE ARGUMENT...   writes each class's IR as a line of FILE */
 #include "common/alloc.h"
 #include "common/fs.h"
@@ -143,8 +143,8 @@ static int run(const char *javac, char *const *arguments, const Settings *settin
 }
 
 int main(int argc, char **argv) {
-    if (argc == 2 && strcmp(argv[1], "--holdfast-serve") == 0)
-        return serve();
+    if (argc == 3 && strcmp(argv[1], "--holdfast-serve") == 0)
+        return serve(strcmp(argv[2], "annotate") == 0);
 
     /* A bad setting is reported later, with the first file that it governs. */
     Settings *settings = settings_new();

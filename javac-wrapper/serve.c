@@ -62,15 +62,14 @@ static int patience_for(const Settings *settings) {
     return waiting < INT_MAX - ENGINE_PATIENCE_SECONDS ? ENGINE_PATIENCE_SECONDS + (int)waiting : INT_MAX;
 }
 
-static json_object *plan_for(const char *engine, const Settings *settings, const char *unit, size_t size) {
+static json_object *plan_for(const char *const *command, const Settings *settings, const char *unit, size_t size) {
     static bool has_hung;
     if (has_hung)
         return engine_failure("did not finish in time");
 
-    const char *argv[] = {engine, "build", NULL};
     ProcessResult result;
     json_object *reply;
-    if (process_run(&(ProcessRequest){argv, unit, size, patience_for(settings)}, &result)) {
+    if (process_run(&(ProcessRequest){command, unit, size, patience_for(settings)}, &result)) {
         reply = json_tokener_parse(result.output);
         if (!json_object_is_type(reply, json_type_object) || !is_plan(reply)) {
             json_object_put(reply);
@@ -87,10 +86,10 @@ static json_object *plan_for(const char *engine, const Settings *settings, const
 }
 
 /* A unit is large, and is passed on without being parsed here. */
-static json_object *answer_to(const char *engine, Settings **settings, const char *request, size_t size) {
+static json_object *answer_to(const char *const *command, Settings **settings, const char *request, size_t size) {
     static const char unit_start[] = "{\"format\":";
     if (strncmp(request, unit_start, strlen(unit_start)) == 0)
-        return plan_for(engine, *settings, request, size);
+        return plan_for(command, *settings, request, size);
 
     json_object *parsed = json_tokener_parse(request);
     const char *file = json_object_get_string(json_object_object_get(parsed, "settings"));
@@ -108,15 +107,16 @@ static json_object *answer_to(const char *engine, Settings **settings, const cha
     return answer;
 }
 
-int serve(void) {
+int serve(bool annotates) {
     char *engine = process_own_file(NULL, ENGINE_FILE);
+    const char *command[] = {engine, "build", annotates ? "--annotate" : NULL, NULL};
     Settings *settings = settings_new();
     char *request = NULL;
     size_t capacity = 0;
     ssize_t size;
     bool is_heard = true;
     while (is_heard && (size = getline(&request, &capacity, stdin)) > 0) {
-        json_object *answer = answer_to(engine, &settings, request, (size_t)size);
+        json_object *answer = answer_to(command, &settings, request, (size_t)size);
         is_heard = puts(json_object_to_json_string_ext(answer, JSON_C_TO_STRING_PLAIN)) >= 0 && fflush(stdout) == 0;
         json_object_put(answer);
     }

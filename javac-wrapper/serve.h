@@ -3,6 +3,8 @@
 #define HOLDFAST_JAVAC_WRAPPER_SERVE_H
 
 /* Answers each line of standard input with one line of JSON, until the input ends. Returns an exit status. */
-int serve(void);
+#include <stdbool.h>
+
+int serve(bool annotates);
 
 #endif

@@ -7,7 +7,7 @@
 
 #include <json-c/json.h>
 
-typedef enum { AT_ENTRY, BEFORE_LOOP, IN_LOOP, AT_RETURN } Role;
+typedef enum { AT_ENTRY, BEFORE_LOOP, IN_LOOP, AT_RETURN, SUGGESTED } Role;
 
 /* Where asserts go in a text. */
 typedef struct {
@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Role role;
     char *text;
+    const char *comment; /* What follows the assert, or NULL. */
     Site site;
     bool is_dropped;
     bool is_guarded; /* Its text has been given tests for null. */
@@ -54,13 +55,21 @@ typedef struct {
 bool site_in_loop(const Tokens *tokens, size_t keyword, Site *site);
 bool site_before(const Tokens *tokens, size_t statement, Site *site);
 bool site_at_entry(const Tokens *tokens, size_t brace, Site *site);
+bool site_at_slot(const Tokens *tokens, size_t next, Site *site); /* Before a statement or a closing brace. */
 
 /* Whether an assert at the start of the loop's body would only say what the loop's test has just said. */
 bool repeats_loop_test(const Tokens *tokens, size_t keyword, const char *text);
 
 /* Adds the facts of the engine's reply for a unit of the document. */
 void facts_add(Document *document, json_object *unit, json_object *reply);
+Fact *facts_add_one(Document *document, Role role, const char *text, Site site);
 void facts_clear(Document *document);
+
+/* Takes from a unit the text of the functions that a model has already seen. False when there is none. */
+bool suggested_hide_done(json_object *unit);
+
+/* Adds the facts of those checks that have a slot. */
+void suggested_add(Document *document, json_object *unit, json_object *checks);
 
 /* The accepted text with an assert for each fact that is not dropped. Sets their draft lines. */
 Text draft_of(Document *document);

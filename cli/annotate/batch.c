@@ -112,6 +112,19 @@ static Document *document_of(const Batch *batch, json_object *unit, bool in_copi
     return found;
 }
 
+/* The engine's reply for a unit, whose text as the front end wrote it is given too. NULL after a complaint. */
+static json_object *reply_for(const Batch *batch, json_object *unit, Text text) {
+    json_object *shown = NULL;
+    if (settings_text(batch->arguments->settings, "llm-model") && json_object_deep_copy(unit, &shown, NULL) == 0 &&
+        suggested_hide_done(shown))
+        text.bytes = (char *)json_object_to_json_string_length(shown, JSON_C_TO_STRING_PLAIN, &text.size);
+    json_object *reply = ask_engine(batch, "build --annotate", &text, NULL);
+    if (results_text(reply, "dry_run"))
+        fputs(results_text(reply, "dry_run"), stderr);
+    json_object_put(shown);
+    return reply;
+}
+
 bool batch_find_facts(const Batch *batch, bool in_copies) {
     Words units = {0};
     bool found;
@@ -126,7 +139,7 @@ bool batch_find_facts(const Batch *batch, bool in_copies) {
         Text text = {0};
         text.bytes = fs_read_file(units.items[i], &text.size);
         json_object *unit = read_json(text.bytes, text.size, "the IR");
-        json_object *reply = unit ? ask_engine(batch, "build --annotate", &text, NULL) : NULL;
+        json_object *reply = unit ? reply_for(batch, unit, text) : NULL;
         found = reply != NULL;
         if (found)
             facts_add(document_of(batch, unit, in_copies), unit, reply);

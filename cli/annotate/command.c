@@ -69,10 +69,14 @@ static void pin_settings(Settings *settings) {
 }
 
 /* A new precondition can make more provable. Each round fills a place for good, so this ends. */
-static bool annotate(const Batch *batch) {
+static bool fill_places(const Batch *batch) {
     bool has_grown = true;
     for (bool in_copies = false; has_grown; in_copies = true) {
-        if (!batch_find_facts(batch, in_copies) || !batch_test_facts(batch))
+        if (!batch_find_facts(batch, in_copies))
+            return false;
+        /* A model sees the originals alone: suppressions and its examples go by their paths. */
+        settings_set(batch->arguments->settings, "llm-model", "");
+        if (!batch_test_facts(batch))
             return false;
         has_grown = false;
         for (size_t i = 0; i < batch->count; i++) {
@@ -82,6 +86,15 @@ static bool annotate(const Batch *batch) {
         }
     }
     return true;
+}
+
+static bool annotate(const Batch *batch) {
+    Settings *settings = batch->arguments->settings;
+    char *model = alloc_copy(settings_text(settings, "llm-model") ? settings_text(settings, "llm-model") : "");
+    bool is_well = fill_places(batch);
+    settings_set(settings, "llm-model", model);
+    free(model);
+    return is_well;
 }
 
 static bool print_diff(const Document *document) {

@@ -54,8 +54,9 @@ static void insert_fact(Insertions *insertions, const Document *document, Fact *
         /* Of two bodies that end together, the one that began last closes first. */
         insert(insertions, (Insertion){site->close_offset, CLOSING_BRACE, SIZE_MAX - site->open_offset, closer, NULL});
     }
-    char *text = alloc_format("%sassert%s%s%s;%s", site->indent ? site->indent : " ", document->is_java ? " " : "(",
-                              fact->text, document->is_java ? "" : ")", site->indent ? insertions->newline : "");
+    char *text = alloc_format("%sassert%s%s%s;%s%s", site->indent ? site->indent : " ", document->is_java ? " " : "(",
+                              fact->text, document->is_java ? "" : ")", fact->comment ? fact->comment : "",
+                              site->indent ? insertions->newline : "");
     insert(insertions, (Insertion){site->offset, ASSERT, insertions->count, text, fact});
 }
 

@@ -16,13 +16,14 @@ typedef struct {
     size_t name;
 } Body;
 
-static void add_fact(Document *document, Role role, const char *text, Site site) {
+Fact *facts_add_one(Document *document, Role role, const char *text, Site site) {
     document->facts = alloc_resize(document->facts, document->fact_count + 1, sizeof *document->facts);
     Fact *fact = &document->facts[document->fact_count++];
     *fact = (Fact){.role = role, .text = alloc_copy(text), .site = site};
     for (const Fact *earlier = document->facts; earlier < fact; earlier++)
         if (earlier->site.offset == site.offset && strcmp(earlier->text, text) == 0)
             fact->is_dropped = true;
+    return fact;
 }
 
 void facts_clear(Document *document) {
@@ -88,7 +89,7 @@ static void add_invariant(Document *document, const char *text, int line) {
         Site site;
         bool is_meant = is_loop(tokens, i) && (is_exact ? tokens->items[i].line == line : has_line(tokens, i, line));
         if (is_meant && !repeats_loop_test(tokens, i, text) && site_in_loop(tokens, i, &site))
-            add_fact(document, IN_LOOP, text, site);
+            facts_add_one(document, IN_LOOP, text, site);
     }
 }
 
@@ -121,7 +122,7 @@ static void add_loop_precondition(Document *document, const char *text, int line
         if (tokens->items[i].line != line || !is_loop(tokens, i) || tokens_are(tokens, i, "do"))
             continue;
         if ((tokens_are(tokens, i, "while") || leaves_alone(tokens, i, text)) && site_before(tokens, i, &site))
-            add_fact(document, BEFORE_LOOP, text, site);
+            facts_add_one(document, BEFORE_LOOP, text, site);
     }
 }
 
@@ -165,7 +166,7 @@ static void add_return_fact(Document *document, json_object *function, json_obje
         Site site;
         char *text = about_returned(tokens, i, results_text(check, "text"));
         if (text && site_before(tokens, i, &site))
-            add_fact(document, AT_RETURN, text, site);
+            facts_add_one(document, AT_RETURN, text, site);
         free(text);
     }
 }
@@ -199,7 +200,7 @@ static void add_check(Document *document, json_object *function, json_object *ch
         add_return_fact(document, function, check);
     } else if (results_text(check, "role")) {
         if (body.open < document->tokens.count && site_at_entry(&document->tokens, body.open, &site))
-            add_fact(document, AT_ENTRY, text, site);
+            facts_add_one(document, AT_ENTRY, text, site);
     } else if (results_text_is(check, "grade", "necessary")) {
         add_loop_precondition(document, text, results_line(check));
     } else if (results_text_is(check, "grade", "proved")) {
@@ -215,7 +216,10 @@ void facts_add(Document *document, json_object *unit, json_object *reply) {
         json_object *function =
             json_object_array_get_idx(functions, json_object_get_int(results_member(check, "function")));
         bool is_in_header = results_text(function, "file") != NULL;
-        if (function && !is_in_header && results_flag(check, "plain") && results_text(check, "text"))
+        bool is_plain = results_flag(check, "plain") && results_text(check, "text");
+        if (function && !is_in_header && is_plain && !results_member(check, "slot"))
             add_check(document, function, check);
     }
+    /* The javac plugin asks the model itself, since only a running javac can validate the answers. */
+    suggested_add(document, unit, document->is_java ? results_member(unit, "suggested") : checks);
 }

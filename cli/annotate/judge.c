@@ -84,7 +84,8 @@ static bool judge_fact(Fact *fact, const Document *document, json_object *verdic
     char *reads = key_of(document, fact->draft_line, "length");
     bool needs_proof = fact->role == IN_LOOP || fact->role == AT_RETURN;
     bool stands = needs_proof ? results_flag(verdicts, holds) : results_member(verdicts, holds) != NULL;
-    bool may_throw = document->is_java && results_member(verdicts, reads) && !results_flag(verdicts, reads);
+    bool needs_guards = document->is_java && fact->role != SUGGESTED; /* The plugin has guarded those. */
+    bool may_throw = needs_guards && results_member(verdicts, reads) && !results_flag(verdicts, reads);
     if (stands && may_throw && !fact->is_guarded)
         guard_lengths(fact);
     else if (!stands || may_throw)

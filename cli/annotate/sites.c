@@ -81,16 +81,44 @@ static bool follows_assert(const Tokens *tokens, size_t statement) {
     return tokens_are(tokens, first, "assert");
 }
 
+static void place_before(const Tokens *tokens, size_t statement, Site *site) {
+    if (begins_line(tokens, statement))
+        *site = (Site){.offset = start_of_line(tokens, statement), .indent = indent_of(tokens, statement)};
+    else
+        *site = (Site){.offset = tokens->items[statement - 1].end};
+}
+
 /* After anything but these, the statement may be the whole body of an if or a loop, or have a label. */
 bool site_before(const Tokens *tokens, size_t statement, Site *site) {
     bool is_in_block = tokens_are(tokens, statement - 1, ";") || tokens_are(tokens, statement - 1, "{") ||
                        tokens_are(tokens, statement - 1, "}");
     if (!is_in_block || follows_assert(tokens, statement))
         return false;
-    if (begins_line(tokens, statement))
-        *site = (Site){.offset = start_of_line(tokens, statement), .indent = indent_of(tokens, statement)};
-    else
-        *site = (Site){.offset = tokens->items[statement - 1].end};
+    place_before(tokens, statement, site);
+    return true;
+}
+
+/* The last statement of a block that begins a line; the closing brace when there is none. */
+static size_t sibling_in_block(const Tokens *tokens, size_t closer) {
+    int depth = 0;
+    for (size_t i = closer; i-- > 1 && depth >= 0;) {
+        bool follows_statement =
+            tokens_are(tokens, i - 1, ";") || tokens_are(tokens, i - 1, "{") || tokens_are(tokens, i - 1, "}");
+        depth += tokens_are(tokens, i, "}") - tokens_are(tokens, i, "{");
+        if (depth == 0 && follows_statement && begins_line(tokens, i))
+            return first_plain_statement(tokens, i);
+    }
+    return closer;
+}
+
+bool site_at_slot(const Tokens *tokens, size_t next, Site *site) {
+    if (follows_assert(tokens, next) || tokens_are(tokens, next, "assert"))
+        return false;
+    place_before(tokens, next, site);
+    if (site->indent && tokens_are(tokens, next, "}")) {
+        free(site->indent);
+        site->indent = indent_of(tokens, sibling_in_block(tokens, next));
+    }
     return true;
 }
 

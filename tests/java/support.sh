@@ -2,6 +2,8 @@
 # Support for the Java tests, on top of tests/support/shell.sh.
 # shellcheck source=tests/support/shell.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../support/shell.sh"
+# shellcheck source=tests/support/model_server.sh
+source "$repository/tests/support/model_server.sh"
 
 unset JAVA_TOOL_OPTIONS JDK_JAVAC_OPTIONS CLASSPATH MAVEN_PROJECTBASEDIR MAVEN_CMD_LINE_ARGS
 # shellcheck disable=SC2034 # for the scripts
@@ -75,3 +77,38 @@ public class Count {
 }
 END
 }
+
+# serve_java_model RULES: at level A there is one request for each method, and one more if something is rejected.
+serve_java_model() {
+    serve_model "$1"
+    export HOLDFAST_LLM_LEVEL=A
+}
+
+# Writes Account.java, which withdraws from its balance. No analysis of locals could tell how that should change.
+write_account() {
+    cat >Account.java <<'END'
+public class Account {
+    private long balance = 10;
+
+    long balance() {
+        return balance;
+    }
+
+    void withdraw(int amount) {
+        long before = balance;
+        balance -= amount;
+    }
+
+    public static void main(String[] arguments) {
+        Account account = new Account();
+        account.withdraw(3);
+        account.withdraw(1);
+        System.out.println(account.balance());
+    }
+}
+END
+}
+
+# shellcheck disable=SC2034 # for the scripts
+account_script='[{"when": "Name: withdraw", "content": {"assertions": [{"slot": 2, "condition": "balance() == before - amount"}]}},
+    {"content": {"assertions": []}}]'

@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
+import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -23,7 +24,8 @@ final class EngineLink implements AutoCloseable {
     private final BufferedReader answers;
 
     EngineLink(Arguments arguments) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(serverPath(), "--holdfast-serve");
+        ProcessBuilder builder = new ProcessBuilder(
+                serverPath(), "--holdfast-serve", arguments.purpose().name().toLowerCase(Locale.ROOT));
         builder.redirectError(ProcessBuilder.Redirect.DISCARD);
         Map<String, String> variables = arguments.environment();
         if (!variables.isEmpty()) {

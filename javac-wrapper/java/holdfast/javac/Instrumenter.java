@@ -24,6 +24,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -85,14 +86,16 @@ final class Instrumenter implements AutoCloseable {
         Unit unit = new Unit(tree, source.getLineMap(), task.getElements(), policy, isIncluded);
         report.countClass(unit.loopCount());
         javac.enterClass(type, type.getSimpleName() + SupportClass.SUFFIX);
-        Suggestions suggestions = policy.asksModel() ? new Suggestions(task, javac, tree, unit, sources) : null;
+        Suggestions suggestions = policy.asksModel()
+                ? new Suggestions(task, javac, tree, unit, sources, policy.purpose() == Policy.Purpose.ANNOTATE)
+                : null;
         if (suggestions != null) {
             suggestions.offer(source);
         }
 
         Map<String, Object> json = unit.toJson(file, type.getQualifiedName().toString());
         if (arguments.get("dump") != null) {
-            Files.writeString(Path.of(arguments.get("dump")), JsonWriter.write(json) + "\n", CREATE, APPEND);
+            dump(json, suggestions);
         } else if (!unit.functions().isEmpty()) {
             Json plan = planFor(json, suggestions);
             for (Json warning : plan.get("warnings").elements()) {
@@ -106,6 +109,14 @@ final class Instrumenter implements AutoCloseable {
                     : null;
             splice(type, unit, plan, suggestions, onFail);
         }
+    }
+
+    private void dump(Map<String, Object> unit, Suggestions suggestions) throws IOException {
+        if (suggestions != null) {
+            Json plan = planFor(new LinkedHashMap<>(unit), suggestions);
+            unit.put("suggested", suggestions.spell(plan.get("checks").elements()));
+        }
+        Files.writeString(Path.of(arguments.get("dump")), JsonWriter.write(unit) + "\n", CREATE, APPEND);
     }
 
     /** The engine answers with a model's suggestions until they all have verdicts, which are left in the unit. */

@@ -31,8 +31,12 @@ import javax.lang.model.element.ElementKind;
 
 /** A model's assertions for one top-level class: the slots that it is offered, and the verdicts on what it writes. */
 public final class Suggestions {
-    /** A suggestion that passed every test. */
-    public record Valid(Slot slot, ExpressionTree condition) {}
+    /**
+     * A suggestion that passed every test.
+     *
+     * @param spelling for annotate, its text as a plain assert that cannot throw
+     */
+    public record Valid(Slot slot, ExpressionTree condition, String spelling) {}
 
     private record Key(int function, int slot, String text) {
         Key(Json json) {
@@ -43,6 +47,9 @@ public final class Suggestions {
         }
     }
 
+    /** What annotate writes after a model's assert. */
+    private static final String MARK = "/* holdfast: suggested";
+
     private final JavacTask task;
     private final JavacInternals javac;
     private final Trial trial;
@@ -52,10 +59,18 @@ public final class Suggestions {
     private final Map<Integer, List<Slot>> slots = new TreeMap<>();
     private final Map<Key, Valid> valid = new HashMap<>();
     private final Purity purity;
+    private final boolean annotates;
     private Validator validator;
 
     /** The class must have been entered in javac. */
-    public Suggestions(JavacTask task, JavacInternals javac, ClassTree topLevel, Unit unit, ParsedSources sources) {
+    public Suggestions(
+            JavacTask task,
+            JavacInternals javac,
+            ClassTree topLevel,
+            Unit unit,
+            ParsedSources sources,
+            boolean annotates) {
+        this.annotates = annotates;
         this.task = task;
         this.javac = javac;
         this.topLevel = topLevel;
@@ -88,7 +103,8 @@ public final class Suggestions {
             MethodTree method = written.get(function.method());
             if (method != null && unit.functions().get(i).takesChecks()) {
                 shown.put(function.method(), method);
-                if (!method.getBody().getStatements().isEmpty()) {
+                boolean isDone = annotates && source.of(method).contains(MARK);
+                if (!isDone && !method.getBody().getStatements().isEmpty()) {
                     slots.put(i, SlotFinder.slotsOf(method, source));
                 }
             }
@@ -165,12 +181,35 @@ public final class Suggestions {
             validator = new Validator(task, trial, purity);
         }
         Slot slot = own.get(key.slot());
-        return new Valid(slot, validator.validate(key.text(), functionAt(key.function()), slot));
+        ExpressionTree condition = validator.validate(key.text(), functionAt(key.function()), slot);
+        return new Valid(slot, condition, annotates ? plainSpelling(key.text(), condition) : null);
+    }
+
+    /** javac prints trees in ASCII, which suits a file of any encoding. */
+    private String plainSpelling(String text, ExpressionTree condition) {
+        String guarded = new Guards(new Hazards(task, purity)).around(condition);
+        String spelling = guarded != null ? guarded : text.matches("\\p{ASCII}*") ? text : condition.toString();
+        Rejection.unless(spelling.matches("\\p{ASCII}*"), Cause.OTHER, "it has a name that is not ASCII");
+        return spelling;
+    }
+
+    /** For annotate: those of a plan's checks that a model wrote, each with its spelling as {@code source}. */
+    public List<Map<String, Object>> spell(List<Json> checks) {
+        List<Map<String, Object>> spelled = new ArrayList<>();
+        for (Json check : checks) {
+            take(check)
+                    .ifPresent(kept -> spelled.add(Map.of(
+                            "function", check.get("function").number(),
+                            "slot", check.get("slot").number(),
+                            "grade", check.get("grade").text(),
+                            "source", kept.spelling())));
+        }
+        return spelled;
     }
 
     /** The tree for a check of the plan, once only. Empty for any text that was not found valid in that very slot. */
     public Optional<Valid> take(Json check) {
-        return Optional.ofNullable(valid.remove(new Key(check)));
+        return check.get("slot").isPresent() ? Optional.ofNullable(valid.remove(new Key(check))) : Optional.empty();
     }
 
     private Function functionAt(int index) {

@@ -1,0 +1,81 @@
+/* Turns a model's assertions into facts. Each is written with a comment that gives its grade, and a function that has
+ * such a comment is not shown to the model again. */
+#include "cli/annotate/annotate.h"
+#include "cli/results.h"
+
+#include <string.h>
+
+/* The javac plugin looks for it too. */
+#define MARK "/* holdfast: suggested"
+
+bool suggested_hide_done(json_object *unit) {
+    json_object *functions = results_member(unit, "functions");
+    bool is_changed = false;
+    for (size_t i = 0; i < results_length(functions); i++) {
+        json_object *side = results_member(json_object_array_get_idx(functions, i), "side");
+        const char *text = results_text(results_member(side, "source"), "text");
+        if (text && (results_member(unit, "suggested") || strstr(text, MARK))) {
+            json_object_object_del(side, "source");
+            is_changed = true;
+        }
+    }
+    return is_changed;
+}
+
+/* The function's text is UTF-8, whatever the file is, so only tokens in ASCII can be compared. */
+static bool starts_at(const Tokens *file, size_t start, const Tokens *function) {
+    if (function->count > file->count - start)
+        return false;
+    for (size_t i = 0; i < function->count; i++) {
+        const Token *own = &function->items[i];
+        const Token *found = &file->items[start + i];
+        if (own->kind != found->kind ||
+            (own->kind == TOKEN_PUNCTUATION && function->text[own->start] != file->text[found->start]))
+            return false;
+    }
+    return true;
+}
+
+/* The file's token at a slot; not found unless exactly one function on that line has those tokens. */
+static size_t token_at_slot(const Tokens *file, json_object *source, json_object *slot) {
+    const char *text = results_text(source, "text");
+    Tokens function = tokens_read(text, strlen(text), file->is_java);
+    size_t offset = (size_t)json_object_get_int(results_member(slot, "offset"));
+    size_t inside = 0;
+    while (inside < function.count && function.items[inside].start < offset)
+        inside++;
+
+    size_t found = file->count;
+    size_t matches = 0;
+    for (size_t i = 0; i < file->count && file->items[i].line <= results_line(source); i++) {
+        if (file->items[i].line == results_line(source) && starts_at(file, i, &function)) {
+            found = i + inside;
+            matches++;
+        }
+    }
+    bool is_clear = matches == 1 && inside < function.count;
+    tokens_free(&function);
+    return is_clear ? found : file->count;
+}
+
+void suggested_add(Document *document, json_object *unit, json_object *checks) {
+    json_object *functions = results_member(unit, "functions");
+    for (size_t i = 0; i < results_length(checks); i++) {
+        json_object *check = json_object_array_get_idx(checks, i);
+        json_object *function =
+            json_object_array_get_idx(functions, json_object_get_int(results_member(check, "function")));
+        json_object *source = results_member(results_member(function, "side"), "source");
+        json_object *slots = results_member(source, "slots");
+        size_t slot = (size_t)json_object_get_int(results_member(check, "slot"));
+        const char *text = results_text(check, results_flag(check, "plain") ? "text" : "source");
+        if (!results_member(check, "slot") || slot >= results_length(slots) || !text || results_text(function, "file"))
+            continue;
+
+        Site site;
+        size_t token = token_at_slot(&document->tokens, source, json_object_array_get_idx(slots, slot));
+        if (token < document->tokens.count && site_at_slot(&document->tokens, token, &site)) {
+            Fact *fact = facts_add_one(document, SUGGESTED, text, site);
+            fact->comment = results_text_is(check, "grade", "proved") ? " " MARK ", proved */" : " " MARK " */";
+        }
+    }
+}
