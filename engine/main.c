@@ -1,6 +1,7 @@
 /* holdfast-engine: `build` answers a front end with a plan, and `prove` prints results. docs/ir.md has the formats. */
 #include "common/fs.h"
 #include "engine/driver/driver.h"
+#include "engine/model/assertify/assertify.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -105,6 +106,10 @@ static FunctionList functions_to_analyse(Driver *driver, const Request *request)
 }
 
 static json_object *answer(Driver *driver, const Request *request) {
+    Assertify *assertify = request->is_build ? assertify_run(driver, driver->program.units.at[0]) : NULL;
+    json_object *questions = assertify_questions(assertify);
+    if (questions)
+        return questions;
     FunctionList functions = functions_to_analyse(driver, request);
     if (driver->emit)
         emit_begin(driver);
@@ -116,9 +121,14 @@ static json_object *answer(Driver *driver, const Request *request) {
         !request->is_build || driver->options.annotate || !driver->program.units.at[0]->language.checks_on_edges;
     if (driver->options.contracts && has_all_callers && !request->entry)
         callers_add_facts(outcomes);
-    if (request->is_build && settings_text(driver->settings, "record") && !driver->options.annotate)
-        record_write(driver, driver->program.units.at[0], outcomes, results_of_outcomes(driver, outcomes));
+    assertify_judge(assertify, outcomes);
+    if (request->is_build && settings_text(driver->settings, "record") && !driver->options.annotate) {
+        json_object *results = results_of_outcomes(driver, outcomes);
+        assertify_add_to_results(assertify, results);
+        record_write(driver, driver->program.units.at[0], outcomes, results);
+    }
     json_object *json = request->is_build ? plan_of_outcomes(driver, outcomes) : results_of_outcomes(driver, outcomes);
+    assertify_add_to_plan(assertify, json);
     const char *notice = driver_notice(driver);
     if (notice)
         json_set_text(json, "notice", notice);

@@ -8,12 +8,14 @@
 #include "common/settings.h"
 #include "engine/checks/checks.h"
 #include "engine/link/link.h"
+#include "engine/model/client.h"
 
 typedef struct {
     Settings *settings;
     Cache *cache;
     RemoteCache *remote; /* NULL when there is none */
     Solver *solver;
+    ModelClient *model; /* NULL without one */
     Options options;
     double deadline;
     const char *emit;
