@@ -11,6 +11,7 @@ namespace holdfast {
 
 /* The engine has its own budgets and stops a hung solver, so this is only the last line of defence. */
 static const int ENGINE_TIMEOUT_SECONDS = 1800;
+static const uint64_t LONGEST_WAIT_FOR_MODEL = 1000000;
 static const int DEEPEST_REPLY = 256;
 
 static std::string engine_path() {
@@ -32,14 +33,15 @@ static json_object *parse_reply(const ProcessResult &result) {
     return reply;
 }
 
-json_object *ask_engine(const std::string &unit, const std::vector<std::string> &flags) {
+json_object *ask_engine(const std::string &unit, const std::vector<std::string> &flags, uint64_t model_seconds) {
     std::string path = engine_path();
     std::vector<const char *> words = {path.c_str(), "build"};
     for (const std::string &flag : flags)
         words.push_back(flag.c_str());
     words.push_back(nullptr);
 
-    ProcessRequest request = {words.data(), unit.data(), unit.size(), ENGINE_TIMEOUT_SECONDS};
+    int timeout = ENGINE_TIMEOUT_SECONDS + (int)MIN(model_seconds, LONGEST_WAIT_FOR_MODEL);
+    ProcessRequest request = {words.data(), unit.data(), unit.size(), timeout};
     ProcessResult result = {};
     json_object *reply = nullptr;
     if (process_run(&request, &result)) {

@@ -110,6 +110,7 @@ struct Statement {
     const char *effect = nullptr; /* in a detailed body, a callee that only a run looks at */
     bool returns = false;
     location_t location = UNKNOWN_LOCATION;
+    const gimple *source = nullptr;
 };
 
 enum EndKind { END_GOTO, END_BRANCH, END_SWITCH, END_CHOOSE, END_RETURN, END_STOP };
@@ -131,6 +132,15 @@ struct Block {
     location_t end_location = UNKNOWN_LOCATION;
 };
 
+/* Where a model's assertion can go: before one statement, or on some edges. */
+struct Slot {
+    int offset = NONE; /* in the file */
+    gimple *before = nullptr;
+    int block = NONE;
+    int statement = NONE;
+    std::set<std::pair<int, int>> edges;
+};
+
 struct Function {
     cgraph_node *node = nullptr;
     const char *skipped = nullptr;
@@ -143,11 +153,14 @@ struct Function {
     std::vector<Group> groups;
     std::vector<Block> blocks;
     std::vector<int> block_numbers; /* by GCC's index of the block */
+    std::string source;             /* the JSON of what a model is shown, or empty */
+    std::vector<Slot> slots;
 };
 
 struct Unit {
     std::string file;
     std::string output;
+    bool is_for_model = false;
     std::vector<Function> functions;
     std::vector<Function> detailed; /* the same functions again, for the baseline; or none */
 };

@@ -3,6 +3,7 @@
 #include "gcc-plugin/diagnostics.h"
 #include "gcc-plugin/engine.h"
 #include "gcc-plugin/inject/inject.h"
+#include "gcc-plugin/source/source.h"
 #include "gcc-plugin/unit.h"
 
 #include <context.h>
@@ -56,7 +57,8 @@ static bool needs_engine(const Unit &unit, const Settings *settings) {
 
 static void add_checks(const Settings *settings, const std::vector<std::string> &flags) {
     Unit unit = collect_unit(settings, false);
-    json_object *reply = needs_engine(unit, settings) ? ask_engine(print_unit(unit), flags) : nullptr;
+    uint64_t model_seconds = unit.is_for_model ? settings_number(settings, "llm-seconds") : 0;
+    json_object *reply = needs_engine(unit, settings) ? ask_engine(print_unit(unit), flags, model_seconds) : nullptr;
     if (!reply)
         return;
     Plan plan;
@@ -66,6 +68,7 @@ static void add_checks(const Settings *settings, const std::vector<std::string> 
         note_trouble(std::string("the engine's plan is invalid: ") + fault + "; compiling without checks");
         return;
     }
+    fputs(plan.dry_run.c_str(), stderr);
     note_trouble(plan.notice);
     for (const Warning &warning : plan.warnings)
         warn_mildly(warning.location, warning.text.c_str());
@@ -121,6 +124,7 @@ static void register_with_gcc(const plugin_name_args *plugin) {
     register_callback(plugin->base_name, PLUGIN_INFO, nullptr, &about);
     register_callback(plugin->base_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &position);
     register_callback(plugin->base_name, PLUGIN_ATTRIBUTES, register_skip_attribute, nullptr);
+    register_callback(plugin->base_name, PLUGIN_FINISH_TYPE, note_enumerators, nullptr);
     if (dump_path)
         register_callback(plugin->base_name, PLUGIN_PRE_GENERICIZE, keep_function, nullptr);
 }

@@ -274,6 +274,8 @@ static void print_side_table(std::string &out, const Function &function) {
         close_with(out, ']');
     }
     close_with(out, ']');
+    if (!function.source.empty())
+        out += "\n\"source\":" + function.source;
     close_with(out, '}');
 }
 
@@ -325,8 +327,10 @@ static void print_function(std::string &out, const Function &function) {
     close_with(out, '}');
 }
 
-static void print_language(std::string &out) {
+static void print_language(std::string &out, const Unit &unit) {
     out += "\"language\":{";
+    if (unit.is_for_model)
+        text_field(out, "name", "C");
     number_field(out, "pointer_bits", POINTER_SIZE);
     number_field(out, "widest", widest_check_bits());
     text_field(out, "placement", "edges");
@@ -352,7 +356,7 @@ std::string print_unit(const Unit &unit) {
     number_field(out, "version", 1);
     text_field(out, "file", unit.file);
     text_field(out, "output", unit.output);
-    print_language(out);
+    print_language(out, unit);
     out += "\"functions\":[";
     for (const Function &function : unit.functions)
         print_function(out, function);

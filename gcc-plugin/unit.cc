@@ -3,6 +3,7 @@
 #include "gcc-plugin/unit.h"
 
 #include "gcc-plugin/lower/lower.h"
+#include "gcc-plugin/source/source.h"
 
 namespace holdfast {
 
@@ -215,8 +216,10 @@ Unit collect_unit(const Settings *settings, bool keep_all) {
         functions.push_back(read_function(settings, node));
         functions.back().helper = !keep_all && !has_work(functions.back());
     }
+    attach_sources(functions, settings);
 
     Unit unit;
+    unit.is_for_model = settings_text(settings, "llm-model") != nullptr;
     unit.file = absolute_path(main_input_filename);
     unit.output = output_name(settings);
     std::map<tree, unsigned> calls = count_calls(functions);

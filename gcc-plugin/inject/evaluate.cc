@@ -53,7 +53,7 @@ static tree operate(const Cursor &cursor, tree_code code, tree type, tree left, 
 }
 
 /* Memory is read by the path that the program uses, so that its alignment and aliasing rules carry over. */
-static tree read_variable(const Cursor &cursor, int number) {
+tree read_variable(const Cursor &cursor, int number) {
     const Variable &variable = cursor.function->variables[number];
     if (variable.kind == KIND_ADDRESS)
         return load(cursor, build_fold_addr_expr(variable.decl));

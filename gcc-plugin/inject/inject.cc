@@ -51,6 +51,23 @@ static bool can_evaluate(const Check &check, const std::vector<Expression *> &no
     return true;
 }
 
+/* Elements need no test of their own: the program reads each with no store between. */
+static bool can_evaluate(const Check &check, const Formula &formula) {
+    const Function &function = *check.function;
+    int variable = formula.code == ARRAY_REF ? function.variables[formula.variable].base : formula.variable;
+    if (variable != NONE && check.slot->before && may_have_new_type(function, variable, *check.slot))
+        return false;
+    for (Point point : check.points) {
+        if (variable != NONE && may_have_new_type(function, variable, point))
+            return false;
+    }
+    for (const Formula &part : formula.parts) {
+        if (!can_evaluate(check, part))
+            return false;
+    }
+    return true;
+}
+
 static void drop_unusable_points(Check &check) {
     std::vector<Expression *> nodes = nodes_of(check);
     std::vector<Expression *> entry_nodes;
@@ -95,7 +112,8 @@ static Cursor open_block(const Check &check, Anchors &anchors, Point point) {
     edge &anchor = anchors[{point.from, point.to}];
     basic_block block = split_edge(anchor);
     anchor = single_succ_edge(block);
-    return Cursor{check.function, block, check.function->blocks[check.head].end_location};
+    location_t location = check.slot && check.slot->before ? gimple_location(check.slot->before) : UNKNOWN_LOCATION;
+    return Cursor{check.function, block, location ? location : check.function->blocks[check.head].end_location};
 }
 
 static void save_entry_values(Check &check, Anchors &anchors) {
@@ -128,7 +146,10 @@ static void inject_at(const Injection &injection, const Check &check, size_t num
     Cursor failure = test;
     failure.block = new_block_after(test.block);
     remove_edge(single_succ_edge(test.block));
-    branch_on(test, check.condition, after, failure.block);
+    if (check.slot)
+        branch_on_formula(test, check.formula, after, failure.block);
+    else
+        branch_on(test, check.condition, after, failure.block);
 
     if (injection.handler.decl) {
         report_failure(injection, failure, check, number);
@@ -138,6 +159,14 @@ static void inject_at(const Injection &injection, const Check &check, size_t num
         gimple_call_set_ctrl_altering(trap, true);
         append(failure, trap);
     }
+}
+
+static edge split_before(gimple *statement) {
+    gimple_stmt_iterator previous = gsi_for_stmt(statement);
+    gsi_prev(&previous);
+    if (gsi_end_p(previous))
+        return split_block_after_labels(gimple_bb(statement));
+    return split_block(gimple_bb(statement), gsi_stmt(previous));
 }
 
 static void repair_function() {
@@ -166,6 +195,10 @@ static void inject_into(const Injection &injection, const Function &function, st
     for (const Check *check : checks) {
         for (Point point : check->points)
             inject_at(injection, *check, check - all.data(), anchors, point);
+        if (check->slot && check->slot->before) {
+            anchors[{NONE, NONE}] = split_before(check->slot->before);
+            inject_at(injection, *check, check - all.data(), anchors, Point());
+        }
     }
     repair_function();
     pop_cfun();
@@ -188,9 +221,11 @@ void inject_checks(std::vector<Check> &planned, const Settings *settings) {
     bool traps = is_freestanding();
     std::vector<Check> checks;
     for (Check &check : planned) {
-        drop_unusable_points(check);
+        if (!check.slot)
+            drop_unusable_points(check);
+        bool is_usable = check.slot ? can_evaluate(check, check.formula) : !check.points.empty();
         /* A check that should only log cannot do so without a C library, and must not stop the program instead. */
-        if (!check.points.empty() && !(traps && only_logs(check, injection.on_fail)))
+        if (is_usable && !(traps && only_logs(check, injection.on_fail)))
             checks.push_back(check);
     }
     if (!checks.empty() && !traps)

@@ -27,9 +27,13 @@ void inject_checks(std::vector<Check> &checks, const Settings *settings);
 void append(const Cursor &cursor, gimple *statement);
 basic_block new_block_after(basic_block previous);
 tree unsigned_type_of(Type type);
+tree read_variable(const Cursor &cursor, int number);
 tree evaluate(const Cursor &cursor, const Expression &number);
 tree evaluate_for_display(const Cursor &cursor, const Expression &number);
 void branch_on(const Cursor &cursor, const Expression &condition, basic_block if_true, basic_block if_false);
+
+/* formula.cc */
+void branch_on_formula(const Cursor &cursor, const Formula &formula, basic_block if_true, basic_block if_false);
 
 /* handler.cc */
 Handler define_handler(const std::vector<Check> &checks);
@@ -38,6 +42,7 @@ tree site_of(const Check &check, const char *on_fail);
 
 /* reuse.cc */
 bool may_have_new_type(const Function &function, int variable, Point point);
+bool may_have_new_type(const Function &function, int variable, const Slot &slot);
 
 } // namespace holdfast
 

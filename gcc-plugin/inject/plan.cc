@@ -22,6 +22,18 @@ static const Spelling COMPARISONS[] = {{"eq", EQ_EXPR}, {"ne", NE_EXPR}, {"lt", 
 static const Spelling ARITHMETIC[] = {{"add", PLUS_EXPR},      {"sub", MINUS_EXPR},     {"mul", MULT_EXPR},
                                       {"div", TRUNC_DIV_EXPR}, {"rem", TRUNC_MOD_EXPR}, {}};
 
+static const Spelling FORMULA_WORDS[] = {{"const", INTEGER_CST},  {"var", VAR_DECL},
+                                         {"load", ARRAY_REF},     {"copy", NOP_EXPR},
+                                         {"select", COND_EXPR},   {"add", PLUS_EXPR},
+                                         {"sub", MINUS_EXPR},     {"mul", MULT_EXPR},
+                                         {"div", TRUNC_DIV_EXPR}, {"rem", TRUNC_MOD_EXPR},
+                                         {"and", BIT_AND_EXPR},   {"or", BIT_IOR_EXPR},
+                                         {"xor", BIT_XOR_EXPR},   {"shl", LSHIFT_EXPR},
+                                         {"shr", RSHIFT_EXPR},    {"eq", EQ_EXPR},
+                                         {"ne", NE_EXPR},         {"lt", LT_EXPR},
+                                         {"le", LE_EXPR},         {"gt", GT_EXPR},
+                                         {"ge", GE_EXPR},         {}};
+
 static tree_code code_for(const Spelling *table, const std::string &word) {
     while (table->word && word != table->word)
         table++;
@@ -162,6 +174,50 @@ static Expression read_condition(Reader &reader, json_object *value) {
     return condition;
 }
 
+static Formula read_formula(Reader &reader, json_object *value) {
+    std::vector<json_object *> items = read_list(reader, value);
+    Formula formula;
+    if (!expect(reader, items.size() >= 3, "a formula is malformed"))
+        return formula;
+    std::string word = read_text(reader, items[0]);
+    formula.code = code_for(FORMULA_WORDS, word);
+    /* A variable's own type may be any that the IR has. */
+    formula.type = word == "var" || word == "load" ? Type() : read_type(reader, items[1]);
+    size_t first_part = 2;
+    if (word == "const") {
+        formula.value = read_constant(reader, items[first_part++], formula.type).value;
+    } else if (word == "var" || word == "load") {
+        const std::vector<Variable> &variables = reader.function->variables;
+        json_object *number = items[first_part++];
+        formula.variable = word == "var" ? read_variable(reader, number)
+                                         : read_index(reader, number, variables.size(), "an array does not exist");
+        if (formula.variable == NONE)
+            return formula;
+        formula.type = variables[formula.variable].type;
+        expect(reader, word == "var" || (variables[formula.variable].rank == 1 && !variables[formula.variable].hidden),
+               "a check reads an array that it may not");
+    }
+    for (size_t i = first_part; i < items.size(); i++)
+        formula.parts.push_back(read_formula(reader, items[i]));
+    size_t arity = word == "const" || word == "var"   ? 0
+                   : word == "copy" || word == "load" ? 1
+                   : word == "select"                 ? 3
+                                                      : 2;
+    expect(reader, formula.code != ERROR_MARK && formula.parts.size() == arity, "a formula is malformed");
+    return formula;
+}
+
+static void read_slot(Reader &reader, json_object *item, Check &check) {
+    int number = read_index(reader, field(item, "slot"), reader.function->slots.size(), "a slot does not exist");
+    check.formula = read_formula(reader, field(item, "formula"));
+    if (number == NONE)
+        return;
+    check.slot = &reader.function->slots[number];
+    check.head = check.slot->block;
+    for (const auto &ends : check.slot->edges)
+        check.points.push_back(Point{ends.first, ends.second});
+}
+
 static std::vector<Point> read_points(Reader &reader, json_object *list) {
     const std::vector<Block> &blocks = reader.function->blocks;
     std::vector<Point> points;
@@ -195,10 +251,14 @@ static Check read_check(Reader &reader, json_object *item) {
     check.grade = read_text(reader, field(item, "grade"));
     check.where = read_text(reader, field(item, "where"));
     check.text = read_text(reader, field(item, "text"));
-    check.head = read_index(reader, field(item, "head"), reader.function->blocks.size(), "a block does not exist");
-    check.points = read_points(reader, field(item, "points"));
     reader.uses_entry = false;
-    check.condition = read_condition(reader, field(item, "expr"));
+    if (field(item, "slot")) {
+        read_slot(reader, item, check);
+    } else {
+        check.head = read_index(reader, field(item, "head"), reader.function->blocks.size(), "a block does not exist");
+        check.points = read_points(reader, field(item, "points"));
+        check.condition = read_condition(reader, field(item, "expr"));
+    }
     for (json_object *shown : read_list(reader, field(item, "values"))) {
         Value value;
         value.name = read_text(reader, field(shown, "name"));
@@ -238,6 +298,8 @@ const char *read_plan(const Unit &unit, json_object *reply, Plan &plan) {
         return "its format is unknown";
     if (field(reply, "notice"))
         plan.notice = read_text(reader, field(reply, "notice"));
+    if (field(reply, "dry_run"))
+        plan.dry_run = json_object_get_string(field(reply, "dry_run"));
     for (json_object *item : read_list(reader, field(reply, "warnings"))) {
         if (select_function(reader, unit, item))
             plan.warnings.push_back(read_warning(reader, item));

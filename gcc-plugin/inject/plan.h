@@ -18,6 +18,15 @@ struct Expression {
     std::vector<Expression> parts;
 };
 
+/* A model's assertion, with C's types. Its code is also INTEGER_CST, VAR_DECL, ARRAY_REF or COND_EXPR. */
+struct Formula {
+    tree_code code = ERROR_MARK;
+    Type type;
+    int variable = NONE;
+    tree value = NULL_TREE;
+    std::vector<Formula> parts;
+};
+
 /* An edge, or with `to` of NONE the start of a block. */
 struct Point {
     int from = NONE;
@@ -38,6 +47,8 @@ struct Check {
     std::vector<Point> entries;
     std::vector<Point> points;
     Expression condition;
+    const Slot *slot = nullptr; /* with one, the formula takes the place of the condition */
+    Formula formula;
     std::vector<Value> values;
 };
 
@@ -48,6 +59,7 @@ struct Warning {
 
 struct Plan {
     std::string notice;
+    std::string dry_run;
     std::vector<Warning> warnings;
     std::vector<Check> checks;
 };

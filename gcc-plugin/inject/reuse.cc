@@ -110,4 +110,29 @@ bool may_have_new_type(const Function &function, int variable, Point point) {
     return false;
 }
 
+static bool is_reused_before(const Function &function, int variable, const Slot &slot) {
+    const Block &block = function.blocks[slot.block];
+    for (size_t i = slot.statement; i < block.code.size(); i++) {
+        if (reads(block.code[i], variable))
+            return false;
+        if (block.code[i].op == OP_CALL || changes(function, block.code[i], variable))
+            break;
+    }
+    for (size_t i = slot.statement; i-- > 0;) {
+        if (reads(block.code[i], variable) || changes(function, block.code[i], variable))
+            return false;
+        if (may_reuse(function, block, i, function.variables[variable]))
+            return true;
+    }
+    return is_reused_since_last_access(function, variable, neighbours(function, block.source->preds, false));
+}
+
+bool may_have_new_type(const Function &function, int variable, const Slot &slot) {
+    for (; function.variables[variable].base != NONE; variable = function.variables[variable].base) {
+        if (is_reused_before(function, variable, slot))
+            return true;
+    }
+    return false;
+}
+
 } // namespace holdfast

@@ -121,6 +121,7 @@ static void lower_block(Lowering &lowering, Block &block) {
     for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block.source); !gsi_end_p(at); gsi_next_nondebug(&at)) {
         last = gsi_stmt(at);
         lowering.location = gimple_location(last);
+        lowering.source = last;
         int scope = scope_of(lowering.scopes, last);
         if (scope != NONE) {
             block.scope = block.scope == NONE ? scope : block.scope;

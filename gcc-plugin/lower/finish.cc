@@ -62,6 +62,7 @@ static void finish_scope(Lowering &lowering, const Statement &statement) {
 
 static void finish_statement(Lowering &lowering, GroupNumbers &numbers, Statement &statement) {
     lowering.location = statement.location;
+    lowering.source = statement.source;
     switch (statement.op) {
     case OP_LEAVE_SCOPE:
         finish_scope(lowering, statement);

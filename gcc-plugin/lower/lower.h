@@ -33,6 +33,7 @@ struct Lowering {
     std::vector<Write> writes;
     int block = 0;
     location_t location = UNKNOWN_LOCATION;
+    const gimple *source = nullptr;
     tree unknown_index = NULL_TREE;
 };
 

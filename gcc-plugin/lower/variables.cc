@@ -129,6 +129,7 @@ Statement &emit(Lowering &lowering, Op op, int destination, const std::vector<Op
     statement.destination = destination;
     statement.operands = operands;
     statement.location = lowering.location;
+    statement.source = lowering.source;
     return statement;
 }
 

@@ -1,0 +1,206 @@
+/* The names that an assertion may use at each slot: parameters and locals by C's rules of scope, the fields and globals
+ * that the function itself accesses, and enumerators. */
+#include "gcc-plugin/source/source.h"
+
+#include "common/json_fields.h"
+#include "gcc-plugin/lower/lower.h"
+
+namespace holdfast {
+
+/* A declaration in the function, and the text in which it is visible. */
+struct Binding {
+    tree decl;
+    Span span;
+};
+
+struct Name {
+    std::string root; /* the identifier that it starts with */
+    tree decl;        /* what that must stand for; null for something declared outside the function */
+    json_object *json;
+};
+
+struct Naming {
+    const Function &function;
+    std::vector<Binding> bindings;
+    std::vector<Name> names;
+    json_object *list;
+};
+
+/* GCC keeps no list of the file's enumerators once it is parsed. */
+static std::map<std::string, int> file_enumerators;
+
+static bool fits_int(tree value) {
+    return value && TREE_CODE(value) == INTEGER_CST && int_fits_type_p(value, integer_type_node);
+}
+
+static tree enumerator_value(tree item) {
+    return TREE_CODE(TREE_VALUE(item)) == CONST_DECL ? DECL_INITIAL(TREE_VALUE(item)) : TREE_VALUE(item);
+}
+
+void note_enumerators(void *type, void * /*data*/) {
+    tree declared = (tree)type;
+    if (!declared || TREE_CODE(declared) != ENUMERAL_TYPE || current_function_decl)
+        return;
+    for (tree item = TYPE_VALUES(declared); item; item = TREE_CHAIN(item)) {
+        if (!fits_int(enumerator_value(item)))
+            continue;
+        int value = (int)tree_to_shwi(enumerator_value(item));
+        if (!file_enumerators.emplace(IDENTIFIER_POINTER(TREE_PURPOSE(item)), value).second)
+            return; /* the type is only being mentioned again */
+    }
+}
+
+std::string spell_type(tree type) {
+    char *spelling = print_generic_expr_to_str(type);
+    std::string result = spelling;
+    free(spelling);
+    return result;
+}
+
+static void bind_block(Naming &naming, const SourceFile &file, const Outline &outline, tree block) {
+    for (tree decl = BLOCK_VARS(block); decl; decl = DECL_CHAIN(decl)) {
+        Span span = {DECL_NAME(decl) ? offset_in(file, DECL_SOURCE_LOCATION(decl)) : NONE, INT_MAX};
+        for (Span scope : outline.scopes) {
+            if (holds(scope, span.start))
+                span.end = MIN(span.end, scope.end);
+        }
+        span.start++; /* not yet at a slot before the macro that declares it */
+        if (span.end != INT_MAX)
+            naming.bindings.push_back(Binding{decl, span});
+    }
+    for (tree inner = BLOCK_SUBBLOCKS(block); inner; inner = BLOCK_CHAIN(inner))
+        bind_block(naming, file, outline, inner);
+}
+
+static json_object *entry_for(Naming &naming, const std::string &spelling, const std::string &root, tree decl,
+                              const char *kind) {
+    for (const Name &name : naming.names) {
+        if (name.decl == decl && spelling == json_text(json_field(name.json, "name"), ""))
+            return name.json;
+    }
+    json_object *json = json_append_object(naming.list);
+    json_set_text(json, "name", spelling.c_str());
+    json_set_text(json, "kind", kind);
+    naming.names.push_back(Name{root, decl, json});
+    return json;
+}
+
+static void add_constant(Naming &naming, const std::string &spelling, tree decl, HOST_WIDE_INT value) {
+    json_object *json = entry_for(naming, spelling, spelling, decl, "constant");
+    json_set_text(json, "type", "int");
+    json_set_text(json, "value", std::to_string(value).c_str());
+}
+
+/* A macro's own variable may hide another, but where its scope ends is not known, so it is not offered. */
+static bool is_offered(tree decl) {
+    return !DECL_ARTIFICIAL(decl) && !linemap_location_from_macro_expansion_p(line_table, DECL_SOURCE_LOCATION(decl));
+}
+
+static void add_declaration(Naming &naming, tree decl) {
+    std::string spelling = IDENTIFIER_POINTER(DECL_NAME(decl));
+    if (TREE_CODE(decl) == CONST_DECL && fits_int(DECL_INITIAL(decl))) {
+        add_constant(naming, spelling, decl, tree_to_shwi(DECL_INITIAL(decl)));
+    } else if (VAR_P(decl) || TREE_CODE(decl) == PARM_DECL) {
+        json_object *json = entry_for(naming, spelling, spelling, decl, VAR_P(decl) ? "local" : "parameter");
+        json_set_text(json, "type", spell_type(TREE_TYPE(decl)).c_str());
+    }
+}
+
+/* The IR also has arrays that C would not write as NAME[i], such as the `x` of each `a[i].x`. */
+static bool is_indexed_last(const Function &function, const Variable &array) {
+    tree reference = array.places[0].reference;
+    if (array.rank != 1)
+        return false;
+    if (TREE_CODE(reference) == ARRAY_REF)
+        return TREE_CODE(TREE_OPERAND(reference, 0)) != MEM_REF || array.base == NONE;
+    tree whole = array.base == NONE ? TREE_TYPE(array.decl) : function.variables[array.base].source_type;
+    return TREE_CODE(reference) == MEM_REF && same_source_type(TREE_TYPE(whole), array.source_type);
+}
+
+static void add_variable_name(Naming &naming, int number) {
+    const std::vector<Variable> &variables = naming.function.variables;
+    const Variable &variable = variables[number];
+    const Variable *root = &variable;
+    while (root->base != NONE)
+        root = &variables[root->base];
+    bool is_array = variable.kind == KIND_ARRAY;
+    bool is_spelt = !variable.name.empty() && variable.name[0] != '&' && variable.name.find("((") == std::string::npos;
+    if (!is_spelt || variable.hidden || !root->decl || !source_name(root->decl) ||
+        (is_array && !is_indexed_last(naming.function, variable)))
+        return;
+    bool is_local = decl_function_context(root->decl) != NULL_TREE;
+    if (is_local && !is_offered(root->decl))
+        return;
+    std::string first_word = source_name(root->decl);
+    json_object *json = entry_for(naming, variable.name, first_word, is_local ? root->decl : NULL_TREE,
+                                  variable.name == first_word ? "global" : "field");
+    if (!json_field(json, "type"))
+        json_set_text(json, "type", (spell_type(variable.source_type) + (is_array ? "[]" : "")).c_str());
+    json_set_int(json, is_array ? "elements" : "variable", number);
+    if (variable.type.is_pointer && !is_array && !VOID_TYPE_P(TREE_TYPE(variable.source_type)))
+        json_set_int(json, "stride", (int)MIN(INT_MAX, size_in_bytes_of(TREE_TYPE(variable.source_type))));
+}
+
+/* Those that the function mentions, and the others of the types that its variables have. */
+static void add_enumerators(Naming &naming, const Definition &definition) {
+    const SourceFile &file = *definition.file;
+    std::set<std::string> wanted;
+    for (size_t i = definition.brace; i < definition.last; i++) {
+        const Token &token = file.tokens.items[i];
+        if (token.kind == TOKEN_WORD)
+            wanted.insert(file.text.substr(token.start, token.end - token.start));
+    }
+    for (const Variable &variable : naming.function.variables) {
+        tree type = TYPE_MAIN_VARIANT(variable.source_type);
+        for (tree item = TREE_CODE(type) == ENUMERAL_TYPE ? TYPE_VALUES(type) : NULL_TREE; item;
+             item = TREE_CHAIN(item))
+            wanted.insert(IDENTIFIER_POINTER(TREE_PURPOSE(item)));
+    }
+    for (const std::string &word : wanted) {
+        auto found = file_enumerators.find(word);
+        if (found != file_enumerators.end())
+            add_constant(naming, word, NULL_TREE, found->second);
+    }
+}
+
+static json_object *names_at(const Naming &naming, int offset) {
+    std::map<std::string, const Binding *> innermost;
+    for (const Binding &binding : naming.bindings) {
+        const Binding *&known = innermost[IDENTIFIER_POINTER(DECL_NAME(binding.decl))];
+        if (holds(binding.span, offset) && (!known || known->span.start < binding.span.start))
+            known = &binding;
+    }
+    json_object *numbers = json_object_new_array();
+    for (size_t i = 0; i < naming.names.size(); i++) {
+        const Binding *binding = innermost[naming.names[i].root];
+        if (naming.names[i].decl == (binding ? binding->decl : NULL_TREE))
+            json_object_array_add(numbers, json_object_new_int((int)i));
+    }
+    return numbers;
+}
+
+std::vector<json_object *> describe_names(const Function &function, const Definition &definition,
+                                          const Outline &outline, json_object *source) {
+    Naming naming = {function, {}, {}, json_set_array(source, "names")};
+    tree decl = function.node->decl;
+    for (tree parameter = DECL_ARGUMENTS(decl); parameter; parameter = DECL_CHAIN(parameter)) {
+        if (DECL_NAME(parameter))
+            naming.bindings.push_back(Binding{parameter, Span{0, INT_MAX}});
+    }
+    if (DECL_INITIAL(decl) && TREE_CODE(DECL_INITIAL(decl)) == BLOCK)
+        bind_block(naming, *definition.file, outline, DECL_INITIAL(decl));
+    for (const Binding &binding : naming.bindings) {
+        if (is_offered(binding.decl))
+            add_declaration(naming, binding.decl);
+    }
+    for (size_t number = 0; number < function.variables.size(); number++)
+        add_variable_name(naming, (int)number);
+    add_enumerators(naming, definition);
+    std::vector<json_object *> lists;
+    lists.reserve(function.slots.size());
+    for (const Slot &slot : function.slots)
+        lists.push_back(names_at(naming, slot.offset));
+    return lists;
+}
+
+} // namespace holdfast
