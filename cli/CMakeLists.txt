@@ -3,6 +3,7 @@ target_link_libraries(holdfast-compiler PUBLIC holdfast-cache holdfast-common Pk
 
 add_executable(holdfast-command main.c arguments.c cache_command.c cflags.c config.c doctor.c prove.c prove_c.c
                                 results.c results_text.c scratch.c)
+add_subdirectory(eval)
 add_subdirectory(report)
 target_sources(
   holdfast-command PRIVATE

@@ -13,6 +13,8 @@ const Command *const commands[] = {
     &gradle_init_command,
     &prove_command,
     &annotate_command,
+    &eval_command,
+    &corpus_command,
     &report_command,
     &cache_command,
     &config_command,

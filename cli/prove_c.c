@@ -59,8 +59,7 @@ static bool choose_tools(Toolchain *tools, const char *gcc_of_build, const Setti
     return tools->plugin != NULL;
 }
 
-/* Flags are often pasted from a build, so those that would write its files or load the plugin twice are dropped. */
-static void add_user_flags(Words *command, const Words *flags) {
+void c_add_user_flags(Words *command, const Words *flags) {
     static const char *const dropped[] = {"-c", "-E", "-M", "-MM", "-MD", "-MMD", "-MP", "-fsyntax-only", NULL};
     static const char *const dropped_with_value[] = {"-o", "-MF", "-MT", "-MQ", NULL};
     for (size_t i = 0; i < flags->count; i++) {
@@ -81,7 +80,7 @@ static Words lowering_command(const Toolchain *tools, const char *source, const 
     compiler_add_plugin(&command, tools->plugin, settings);
     words_add(&command, PLUGIN_ARGUMENT "disable=0");
     words_add_format(&command, PLUGIN_ARGUMENT "dump-ir=%s", unit);
-    add_user_flags(&command, flags);
+    c_add_user_flags(&command, flags);
     words_add(&command, "-UNDEBUG");
     /* GCC would take a name that starts with '@' for a file of options. */
     words_add_format(&command, "%s%s", source[0] == '@' ? "./" : "", source);

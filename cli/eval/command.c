@@ -1,0 +1,180 @@
+/* `holdfast eval`: goes through the files, runs each trial that is not finished yet, and reports. */
+#include "cli/eval/eval.h"
+#include "common/corpus.h"
+#include "common/fs.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { REPORT_VERSION = 1 };
+
+typedef struct {
+    json_object *rows, *skipped;
+    int done, planned; /* methods */
+} Progress;
+
+static int least(int left, int right) {
+    return left < right ? left : right;
+}
+
+static bool is_dry_run(const Evaluation *evaluation) {
+    return settings_flag(evaluation->arguments->settings, "dry-run");
+}
+
+static bool prepare_corpus(const Evaluation *evaluation) {
+    const Settings *settings = evaluation->arguments->settings;
+    const char *path = settings_text(settings, "llm-corpus");
+    const char *problem = NULL;
+    json_object *corpus = path ? corpus_read(path, &problem) : sources_corpus(&evaluation->files, settings);
+    if (problem)
+        complain("%s", problem);
+    bool is_well = corpus && (path || workspace_keep(evaluation, "corpus.json", corpus));
+    json_object_put(corpus);
+    return is_well;
+}
+
+/* A file that does not compile even without new assertions would be counted against them. */
+static bool compiles_stripped(const Evaluation *evaluation, const Subject *subject, Progress *progress) {
+    ProcessResult result;
+    bool compiles = compile_copy(evaluation, subject, false, &result);
+    if (!compiles) {
+        const char *error = strstr(result.errors, subject->is_java ? "compiler.err." : "error: ");
+        error = error ? error : result.errors;
+        complain("%s is left out, since it does not compile (%.*s); compiler flags go after --", subject->path,
+                 (int)strcspn(error, "\n"), error);
+        json_object_array_add(progress->skipped, json_object_new_string(subject->path));
+    }
+    process_result_free(&result);
+    return compiles;
+}
+
+/* The number of methods is in a trial's name, since it depends on which earlier files were left out. */
+static const char *trial_name(const Subject *subject, size_t file, const char *level) {
+    return arena_format("trial-%zu-%d-%s.json", file, subject->methods.count, level);
+}
+
+static bool evaluate_subject(const Evaluation *evaluation, const Subject *subject, size_t file, Progress *progress) {
+    bool is_known_to_compile = false;
+    EACH(level, evaluation->levels) {
+        if (is_dry_run(evaluation) && strcmp(*level, NO_MODEL) == 0)
+            continue;
+        json_object *rows = workspace_recall(evaluation, trial_name(subject, file, *level));
+        if (!rows && !is_known_to_compile) {
+            if (!subject_write_copy(subject, subject->stripped, subject->size))
+                return false;
+            if (!compiles_stripped(evaluation, subject, progress))
+                return true;
+        }
+        is_known_to_compile = true;
+        complain("[%d/%d] %s, level %s%s", progress->done + subject->methods.count, progress->planned, subject->path,
+                 *level, rows ? ": done earlier" : "");
+        if (!rows) {
+            rows = trial_run(evaluation, subject, *level);
+            if (!rows || !workspace_keep(evaluation, trial_name(subject, file, *level), rows))
+                return false;
+        }
+        for (int i = 0; i < json_count(rows); i++)
+            json_object_array_add(progress->rows, json_object_get(json_item(rows, i)));
+        json_object_put(rows);
+    }
+    progress->done += subject->methods.count;
+    return true;
+}
+
+static bool go_through_files(const Evaluation *evaluation, Progress *progress, bool only_counts) {
+    bool is_well = true;
+    const int *taken = only_counts ? &progress->planned : &progress->done;
+    for (size_t i = 0; i < evaluation->files.count && *taken < evaluation->limit && is_well; i++) {
+        Arena *arena = arena_new();
+        Arena *outer = arena_switch(arena);
+        Subject subject;
+        int room = least(evaluation->per_file, evaluation->limit - *taken);
+        is_well = subject_open(evaluation, evaluation->files.items[i], room, &subject);
+        if (only_counts)
+            progress->planned += subject.methods.count;
+        else if (is_well && subject.methods.count > 0)
+            is_well = evaluate_subject(evaluation, &subject, i, progress);
+        words_free(&subject.flags);
+        arena_switch(outer);
+        arena_free(arena);
+    }
+    return is_well;
+}
+
+static json_object *report_of(const Evaluation *evaluation, const Progress *progress) {
+    json_object *report = json_object_new_object();
+    json_set_text(report, "format", "holdfast-eval");
+    json_set_int(report, "version", REPORT_VERSION);
+    const char *model = settings_text(evaluation->arguments->settings, "llm-model");
+    json_object_object_add(report, "model", model ? json_object_new_string(model) : NULL);
+    json_object *levels = json_set_array(report, "levels");
+    EACH(level, evaluation->levels)
+        json_object_array_add(levels, totals_of_level(evaluation, *level, progress->rows));
+    json_object_object_add(report, "skipped", json_object_get(progress->skipped));
+    json_object_object_add(report, "methods", json_object_get(progress->rows));
+    return report;
+}
+
+static Status report_progress(const Evaluation *evaluation, const Progress *progress) {
+    json_object *report = report_of(evaluation, progress);
+    const char *format = arguments_option(evaluation->arguments, "format");
+    if (format && strcmp(format, "json") == 0)
+        print_json(report);
+    else
+        table_print(report);
+    const char *output = arguments_option(evaluation->arguments, "output");
+    const char *text = json_object_to_json_string_ext(report, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_NOSLASHESCAPE);
+    Status status = STATUS_OK;
+    if (output && !fs_write_atomically(output, text, strlen(text)))
+        status = complain("cannot write %s: %s", output, strerror(errno));
+    json_object_put(report);
+    return status;
+}
+
+static Status evaluate(Evaluation *evaluation, Progress *progress) {
+    if (!sources_find(evaluation->arguments, &evaluation->files) || !options_read(evaluation) ||
+        !workspace_open(evaluation))
+        return STATUS_ERROR;
+    environment_export(evaluation);
+    bool is_ready = prepare_corpus(evaluation) && go_through_files(evaluation, progress, true);
+    if (!is_ready || !go_through_files(evaluation, progress, false))
+        return STATUS_ERROR;
+    Status status = STATUS_OK;
+    if (progress->done > 0 && !is_dry_run(evaluation))
+        status = report_progress(evaluation, progress);
+    if (status == STATUS_OK)
+        remove_tree(evaluation->workspace);
+    if (progress->done > 0)
+        return status;
+    return complain("there is nothing to compare with: no function that was chosen has an assertion and compiles");
+}
+
+static Status run(const Arguments *arguments) {
+    Arena *arena = arena_new();
+    Arena *outer = arena_switch(arena);
+    Evaluation evaluation = {.arguments = arguments};
+    Progress progress = {.rows = json_object_new_array(), .skipped = json_object_new_array()};
+    Status status = evaluate(&evaluation, &progress);
+    json_object_put(progress.rows);
+    json_object_put(progress.skipped);
+    words_free(&evaluation.files);
+    arena_switch(outer);
+    arena_free(arena);
+    return status;
+}
+
+const Command eval_command = {
+    .name = "eval",
+    .operands = "FILE|FOLDER...",
+    .summary = "Measure how well a model writes the assertions that your code already has",
+    .details = "It strips them from copies of the files. After an interruption, the same command resumes.",
+    .options = {{"levels", "LIST", "Of none (no model) and the prompt levels A to E; all by default"},
+                {"limit", "COUNT", "Stop after this many methods"},
+                {"per-file", "COUNT", "Take at most this many methods of each file"},
+                {"max-lines", "COUNT", "Pass over longer methods"},
+                {"price", "IN,OUT", "What a million prompt tokens and a million completion tokens cost"},
+                {"format", "text|json", "What to print; text by default"},
+                {"output", "FILE", "Also write the JSON to this file"}},
+    .takes_compiler_flags = true,
+    .run = run,
+};

@@ -1,0 +1,113 @@
+/* Finds the C and Java files that operands name, and makes a corpus of them: `holdfast corpus`. */
+#include "cli/eval/eval.h"
+#include "common/corpus.h"
+#include "common/fs.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool is_source(const char *path) {
+    return fs_has_suffix(path, ".c") || fs_has_suffix(path, ".java");
+}
+
+static void add_file(const char *path, const Settings *settings, json_object *seen, Words *files) {
+    char *resolved = fs_resolve(path);
+    if (!json_flag(seen, resolved) && settings_wants_file(settings, path))
+        words_add(files, path);
+    json_set_flag(seen, resolved, true);
+    free(resolved);
+}
+
+/* Hidden folders and links to folders are passed over. */
+static bool add_folder(const char *folder, const Settings *settings, json_object *seen, Words *files) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0) {
+        complain("cannot read %s: %s", folder, strerror(errno));
+        return false;
+    }
+    bool is_well = true;
+    for (int i = 0; i < count; i++) {
+        char *path = fs_join(folder, entries[i]->d_name);
+        struct stat status;
+        bool is_visible = is_well && entries[i]->d_name[0] != '.' && lstat(path, &status) == 0;
+        if (is_visible && S_ISDIR(status.st_mode))
+            is_well = add_folder(path, settings, seen, files);
+        else if (is_visible && is_source(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+            add_file(path, settings, seen, files);
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+    return is_well;
+}
+
+bool sources_find(const Arguments *arguments, Words *files) {
+    if (arguments->operands.count == 0) {
+        complain("%s needs a source file or a folder", arguments->command->name);
+        return false;
+    }
+    bool is_well = arguments_load_settings(arguments, arguments->operands.items[0]);
+    json_object *seen = json_object_new_object();
+    for (size_t i = 0; i < arguments->operands.count && is_well; i++) {
+        const char *path = arguments->operands.items[i];
+        if (fs_is_folder(path)) {
+            is_well = add_folder(path, arguments->settings, seen, files);
+        } else if (is_source(path)) {
+            add_file(path, arguments->settings, seen, files);
+        } else {
+            complain("%s is neither a folder nor a .c or .java file", path);
+            is_well = false;
+        }
+    }
+    json_object_put(seen);
+    return is_well;
+}
+
+json_object *sources_corpus(const Words *files, const Settings *settings) {
+    json_object *corpus = corpus_new();
+    for (size_t i = 0; i < files->count; i++) {
+        size_t size;
+        char *text = fs_read_file(files->items[i], &size);
+        if (!text) {
+            complain("cannot read %s: %s", files->items[i], strerror(errno));
+            json_object_put(corpus);
+            return NULL;
+        }
+        Arena *arena = arena_new();
+        Arena *outer = arena_switch(arena);
+        Tokens tokens = tokens_read(text, size, fs_has_suffix(files->items[i], ".java"));
+        char *relative = settings_relative_path(settings, files->items[i]);
+        corpus_add(corpus, relative, &tokens);
+        free(relative);
+        tokens_free(&tokens);
+        arena_switch(outer);
+        arena_free(arena);
+        free(text);
+    }
+    return corpus;
+}
+
+static Status run(const Arguments *arguments) {
+    Words files = {0};
+    json_object *corpus = sources_find(arguments, &files) ? sources_corpus(&files, arguments->settings) : NULL;
+    words_free(&files);
+    if (!corpus)
+        return STATUS_ERROR;
+    print_json(corpus);
+    if (json_count(json_field(corpus, "functions")) == 0)
+        complain("no function there has an assertion, so the corpus is empty");
+    json_object_put(corpus);
+    return STATUS_OK;
+}
+
+const Command corpus_command = {
+    .name = "corpus",
+    .operands = "FILE|FOLDER...",
+    .summary = "Collect your functions that have assertions, as examples for a model",
+    .details = "Prints JSON. Save it, and name the file in the setting llm-corpus.",
+    .run = run,
+};

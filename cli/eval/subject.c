@@ -1,0 +1,102 @@
+/* Chooses the methods of a file that have assertions, strips the file, and works out how its copy is compiled. */
+#include "cli/compile_commands.h"
+#include "cli/eval/eval.h"
+#include "cli/java.h"
+#include "common/fs.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+TextList conditions_in(const Tokens *tokens, const SourceFunction *function) {
+    TextList conditions = {0};
+    SourceAssertionList assertions = source_assertions(tokens, function->brace, function->last);
+    EACH(assertion, assertions)
+        PUSH(conditions, source_spelling(tokens, assertion->condition_first, assertion->condition_last));
+    return conditions;
+}
+
+static void choose_methods(const Evaluation *evaluation, const Tokens *tokens, int room, Subject *subject) {
+    SourceFunctionList functions = source_functions(tokens);
+    for (int i = 0; i < functions.count && subject->methods.count < room; i++) {
+        const SourceFunction *function = &functions.at[i];
+        Method method = {.name = source_spelling(tokens, function->name, function->name),
+                         .ordinal = i,
+                         .first_line = tokens->items[function->first].line,
+                         .body_line = tokens->items[function->brace].line,
+                         .last_line = tokens->items[function->last].line,
+                         .originals = conditions_in(tokens, function)};
+        if (method.originals.count > 0 && method.last_line - method.first_line < evaluation->max_lines &&
+            settings_wants_function(evaluation->arguments->settings, method.name))
+            PUSH(subject->methods, method);
+    }
+}
+
+/* A file belongs to a patched module only if it lies on the patch's path, so the workspace joins that path. */
+static void add_java_flags(const Evaluation *evaluation, Subject *subject) {
+    const Words *given = &evaluation->arguments->compiler_flags;
+    for (size_t i = 0; i < given->count; i++) {
+        const char *flag = given->items[i];
+        bool is_patch =
+            word_starts_with(flag, "--patch-module=") || (i > 0 && strcmp(given->items[i - 1], "--patch-module") == 0);
+        if (strcmp(flag, "-d") == 0)
+            i++;
+        else if (is_patch)
+            words_add_format(&subject->flags, "%s:%s", flag, evaluation->workspace);
+        else
+            words_add(&subject->flags, flag);
+    }
+    Words original = {0};
+    words_add(&original, subject->path);
+    java_add_source_path(&subject->flags, &original);
+    words_free(&original);
+}
+
+static bool add_c_flags(const Evaluation *evaluation, Subject *subject) {
+    const Arguments *arguments = evaluation->arguments;
+    CompileCommands database = {0};
+    BuildCommand build;
+    bool is_well = compile_commands_find(&database, subject->path, arguments->settings,
+                                         arguments->compiler_flags.count == 0, &build);
+    if (is_well) {
+        char *folder = fs_parent(subject->path);
+        words_add_format(&subject->flags, "-iquote%s", folder);
+        free(folder);
+        words_add_all(&subject->flags, &build.flags);
+        c_add_user_flags(&subject->flags, &arguments->compiler_flags);
+        build_command_free(&build);
+    }
+    compile_commands_free(&database);
+    return is_well;
+}
+
+bool subject_open(const Evaluation *evaluation, const char *path, int room, Subject *subject) {
+    *subject = (Subject){.path = path, .is_java = fs_has_suffix(path, ".java")};
+    subject->copy = workspace_path(evaluation, arena_format("copy/%s", fs_base_name(path)));
+    char *text = fs_read_file(path, &subject->size);
+    if (!text) {
+        complain("cannot read %s: %s", path, strerror(errno));
+        return false;
+    }
+    Tokens tokens = tokens_read(text, subject->size, subject->is_java);
+    choose_methods(evaluation, &tokens, room, subject);
+    subject->stripped = source_blanked(&tokens, true);
+    tokens_free(&tokens);
+    free(text);
+    if (subject->methods.count == 0)
+        return true;
+    if (!subject->is_java)
+        return add_c_flags(evaluation, subject);
+    add_java_flags(evaluation, subject);
+    return true;
+}
+
+bool subject_write_copy(const Subject *subject, const char *text, size_t size) {
+    char *folder = fs_parent(subject->copy);
+    remove_tree(folder);
+    bool is_written = fs_make_folders(folder) && fs_write_atomically(subject->copy, text, size);
+    if (!is_written)
+        complain("cannot write %s: %s", subject->copy, strerror(errno));
+    free(folder);
+    return is_written;
+}

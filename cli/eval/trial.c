@@ -1,0 +1,178 @@
+/* One file at one level: Holdfast writes assertions for the stripped copy, as it would for a user, and they are then
+ * compiled and compared, both as the model first wrote them and as they were kept. */
+#include "cli/eval/eval.h"
+#include "common/fs.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+typedef struct {
+    const Evaluation *evaluation;
+    const Subject *subject;
+    json_object *rows; /* one for each method */
+} Trial;
+
+static json_object *list_of(TextList texts) {
+    json_object *list = json_object_new_array();
+    EACH(text, texts)
+        json_object_array_add(list, json_object_new_string(*text));
+    return list;
+}
+
+static void add_stage(const Trial *trial, int method, const char *stage, TextList generated, const char *cause) {
+    TextList originals = trial->subject->methods.at[method].originals;
+    json_object *json = json_set_object(json_item(trial->rows, method), stage);
+    json_object_object_add(json, "assertions", list_of(generated));
+    if (cause)
+        json_set_text(json, "error", cause);
+    json_set_real(json, "rouge_l", rouge_l(originals, generated, trial->subject->is_java));
+    json_set_text(json, "relation", set_relation(originals, generated, trial->subject->is_java));
+}
+
+static bool give_up(const Trial *trial, const char *errors, const char *what) {
+    fputs(errors, stderr);
+    complain("%s: %s; the same command resumes from here", trial->subject->path, what);
+    return false;
+}
+
+/* Without a model, `annotate` is what writes assertions. It keeps only those that it has compiled. */
+static bool run_without_model(const Trial *trial) {
+    const Subject *subject = trial->subject;
+    const char *names = "";
+    EACH(method, subject->methods)
+        names = arena_format("%s,%s", names, method->name);
+    Words command = {0};
+    char *self = process_self();
+    words_add(&command, self);
+    free(self);
+    words_add_split(&command, "annotate --write");
+    words_add_format(&command, "--include-functions=%s", names);
+    words_add(&command, subject->copy);
+    words_add(&command, "--");
+    words_add_all(&command, &subject->flags);
+    if (!subject->is_java)
+        words_add(&command, "-Wno-error");
+    unsetenv("HOLDFAST_LLM_MODEL");
+    ProcessResult result;
+    bool is_well = process_run(&(ProcessRequest){.argv = words_argv(&command)}, &result) ||
+                   give_up(trial, result.errors, "annotate failed");
+    process_result_free(&result);
+    words_free(&command);
+
+    size_t size;
+    char *text = is_well ? fs_read_file(subject->copy, &size) : NULL;
+    if (!text)
+        return false;
+    bool compiles = compile_copy(trial->evaluation, subject, false, &result);
+    process_result_free(&result);
+    Tokens tokens = tokens_read(text, size, subject->is_java);
+    SourceFunctionList functions = source_functions(&tokens);
+    for (int m = 0; m < subject->methods.count; m++) {
+        int ordinal = subject->methods.at[m].ordinal;
+        TextList found = ordinal < functions.count ? conditions_in(&tokens, &functions.at[ordinal]) : (TextList){0};
+        add_stage(trial, m, "before", found, compiles || found.count == 0 ? NULL : "other");
+        add_stage(trial, m, "after", found, compiles || found.count == 0 ? NULL : "other");
+    }
+    tokens_free(&tokens);
+    free(text);
+    return true;
+}
+
+/* A method is asked for by its line, which tells overloads apart. Each trial has a budget of its own. */
+static void choose_model(const Trial *trial, const char *level) {
+    const char *wanted = "";
+    EACH(method, trial->subject->methods)
+        wanted = arena_format("%s,*:%d", wanted, method->body_line);
+    setenv("HOLDFAST_LLM_FUNCTIONS", wanted, true);
+    setenv("HOLDFAST_LLM_MODEL", settings_text(trial->evaluation->arguments->settings, "llm-model"), true);
+    setenv("HOLDFAST_LLM_LEVEL", level, true);
+    static int trials;
+    setenv("HOLDFAST_LLM_BUILD", arena_format("eval-%ld-%ld-%d", (long)time(NULL), (long)getpid(), trials++), true);
+}
+
+static bool ask_model(const Trial *trial, const char *level, AnswerList *answers) {
+    const char *records = workspace_path(trial->evaluation, "copy/records");
+    choose_model(trial, level);
+    setenv("HOLDFAST_RECORD", records, true);
+    setenv("HOLDFAST_INCLUDE_FILES", "./copy", true);
+    ProcessResult result;
+    bool is_well = compile_copy(trial->evaluation, trial->subject, true, &result);
+    unsetenv("HOLDFAST_RECORD");
+    unsetenv("HOLDFAST_INCLUDE_FILES");
+    *answers = answers_read(trial->subject, records);
+    bool lacks_reply = false;
+    EACH(answer, *answers)
+        lacks_reply |= json_int(json_field(answer->model, "unanswered"), 0) > 0 ||
+                       strcmp(json_text(json_field(answer->model, "reply"), ""), "none") == 0;
+    if (settings_flag(trial->evaluation->arguments->settings, "dry-run"))
+        fputs(result.errors, stdout);
+    else if (!is_well || !fs_is_folder(records))
+        is_well = give_up(trial, result.errors, "Holdfast could not work on it");
+    else if (lacks_reply)
+        is_well = give_up(trial, result.errors, "some of the model's replies are missing");
+    process_result_free(&result);
+    return is_well;
+}
+
+static bool measure_stage(const Trial *trial, AnswerList answers, bool is_validated) {
+    const char **causes = NEW(const char *, answers.count);
+    InsertionList all = {0};
+    for (int m = 0; m < answers.count; m++) {
+        InsertionList own = is_validated ? answers.at[m].kept : answers.at[m].first;
+        EACH(insertion, own)
+            PUSH(all, *insertion);
+        causes[m] = !is_validated && answers.at[m].is_malformed ? "syntax" : NULL;
+    }
+    if (!compile_insertions(trial->evaluation, trial->subject, all, causes))
+        return false;
+    for (int m = 0; m < answers.count; m++) {
+        TextList conditions = {0};
+        EACH(insertion, all) {
+            if (insertion->method == m)
+                PUSH(conditions, insertion->condition);
+        }
+        add_stage(trial, m, is_validated ? "after" : "before", conditions, causes[m]);
+    }
+    return true;
+}
+
+static bool run_with_model(const Trial *trial, const char *level) {
+    AnswerList answers;
+    bool is_well = ask_model(trial, level, &answers);
+    for (int m = 0; m < answers.count; m++) {
+        json_object_object_add(json_item(trial->rows, m), "model", answers.at[m].model);
+        json_object_object_add(json_item(trial->rows, m), "suggestions", answers.at[m].suggestions);
+    }
+    return is_well && measure_stage(trial, answers, false) && measure_stage(trial, answers, true);
+}
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+json_object *trial_run(const Evaluation *evaluation, const Subject *subject, const char *level) {
+    Trial trial = {evaluation, subject, json_object_new_array()};
+    char *file = settings_relative_path(evaluation->arguments->settings, subject->path);
+    EACH(method, subject->methods) {
+        json_object *row = json_append_object(trial.rows);
+        json_set_text(row, "level", level);
+        json_set_text(row, "file", file);
+        json_set_text(row, "name", method->name);
+        json_set_int(row, "line", method->first_line);
+        json_object_object_add(row, "original", list_of(method->originals));
+    }
+    free(file);
+    double start = now();
+    if (!subject_write_copy(subject, subject->stripped, subject->size) ||
+        !(strcmp(level, NO_MODEL) == 0 ? run_without_model(&trial) : run_with_model(&trial, level))) {
+        json_object_put(trial.rows);
+        return NULL;
+    }
+    for (int m = 0; m < subject->methods.count; m++)
+        json_set_real(json_item(trial.rows, m), "seconds", (now() - start) / subject->methods.count);
+    return trial.rows;
+}
