@@ -176,8 +176,8 @@ static const char *verdicts_on(Driver *driver, const Function *function, ProbeLi
         return letters;
     int interruptions = solver_interruptions(driver->solver);
     letters = decide(driver, probed, probes, options);
-    bool is_late = driver->deadline > 0 && solver_clock() >= driver->deadline;
-    if (interruptions == solver_interruptions(driver->solver) && !solver_problem(driver->solver) && !is_late)
+    if (interruptions == solver_interruptions(driver->solver) && !solver_problem(driver->solver) &&
+        !driver_is_late(driver))
         cache_put(driver->cache, key, letters, strlen(letters));
     return letters;
 }
@@ -212,7 +212,7 @@ void suggestions_judge(Driver *driver, Outcome outcome, SuggestionList suggestio
             continue;
         Glossary glossary = glossary_of_slot(function, source, suggestion->slot);
         Refusal beyond_the_solver;
-        Probe probe = {.formula = formula_read(&glossary, suggestion->text, &beyond_the_solver),
+        Probe probe = {.formula = formula_of_text(&glossary, suggestion->text, &beyond_the_solver),
                        .slot = json_item(json_field(source, "slots"), suggestion->slot)};
         if (probe.formula) {
             PUSH(probes, probe);

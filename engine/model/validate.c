@@ -34,7 +34,7 @@ static Refusal examine(const Driver *driver, const Function *function, Suggestio
     json_object *source = model_source(function);
     Glossary glossary = glossary_of_slot(function, source, suggestion->slot);
     Refusal refusal;
-    Probe probe = {.formula = formula_read(&glossary, suggestion->text, &refusal),
+    Probe probe = {.formula = formula_of_text(&glossary, suggestion->text, &refusal),
                    .slot = json_item(json_field(source, "slots"), suggestion->slot)};
     if (!probe.formula)
         return refusal;

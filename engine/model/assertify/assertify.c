@@ -1,6 +1,7 @@
 /* The pipeline's order: choose functions, gather what the level calls for, ask, validate, ask once more about what was
  * rejected, and validate again. A front end that validates for itself splits this over as many as three runs. */
 #include "engine/model/assertify/inquiry.h"
+#include "engine/model/judge.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -73,13 +74,7 @@ static bool validate(Assertify *assertify) {
                 continue;
             if (is_left_to_front_end)
                 return false;
-            /* JUDGE */ *suggestion = (Suggestion){suggestion->slot,
-                                                   suggestion->text,
-                                                   suggestion->round,
-                                                   SUGGESTION_INVALID,
-                                                   "other",
-                                                   "it cannot be validated",
-                                                   NULL};
+            suggestion_validate(assertify->driver, inquiry->function, suggestion);
         }
     }
     return true;
@@ -119,7 +114,7 @@ void assertify_judge(Assertify *assertify, OutcomeList outcomes) {
     EACH(inquiry, assertify->inquiries) {
         EACH(outcome, outcomes) {
             if (outcome->function == inquiry->function && inquiry->suggestions.count > 0)
-                /* JUDGE */ continue;
+                suggestions_judge(assertify->driver, *outcome, inquiry->suggestions);
         }
     }
 }

@@ -53,7 +53,7 @@ bool glossary_cast(const Glossary *glossary, const char *spelling, Type *type);
 bool glossary_literal(const Glossary *glossary, const char *spelling, Wide value, Type *type);
 
 /* read.c. NULL when it is refused. */
-const Formula *formula_read(const Glossary *glossary, const char *text, Refusal *refusal);
+const Formula *formula_of_text(const Glossary *glossary, const char *text, Refusal *refusal);
 
 /* operators.c. The last two give NULL when the operands' types do not allow it. */
 extern const Type TYPE_INT;

@@ -224,7 +224,7 @@ static const Formula *read_part(Reader *reader, const Syntax *syntax) {
     }
 }
 
-const Formula *formula_read(const Glossary *glossary, const char *text, Refusal *refusal) {
+const Formula *formula_of_text(const Glossary *glossary, const char *text, Refusal *refusal) {
     *refusal = (Refusal){0};
     Reader reader = {.glossary = glossary, .refusal = refusal, .role = ROLE_VARIABLE};
     const char *error = "it has a comment";
