@@ -60,54 +60,63 @@ static bool is_mentioned(const Analysis *analysis, int loop) {
     return false;
 }
 
-static bool is_assumed(const Lemma *lemma) {
-    return lemma->status != LEMMA_DROPPED && !lemma->is_implied;
-}
-
-IntList question_dependencies(const Analysis *analysis, const Question *question) {
+/* `among` is NULL for all loops. */
+static IntList dependencies_under(const Analysis *analysis, const Question *question, TermList conditions, Bits among) {
     term_map_clear(&mentioned);
-    for (const Path *path = question->path; path; path = path->parent)
-        mention(path->condition);
+    EACH(condition, conditions)
+        mention(*condition);
     EACH(goal, question->goals)
         mention(*goal);
     IntList loops = {0};
     for (int loop = analysis->flow->loops.count - 1; loop >= 0; loop--) {
-        if (analysis->flow->loops.at[loop].first > question->position || !is_mentioned(analysis, loop))
+        if ((among && !bits_has(among, loop)) || analysis->flow->loops.at[loop].first > question->position ||
+            !is_mentioned(analysis, loop))
             continue;
         PUSH(loops, loop);
         EACH(lemma, analysis->loops[loop].lemmas) {
-            if (is_assumed(lemma))
+            if (lemma_is_assumed(lemma))
                 mention(lemma->at_head);
         }
     }
     return loops;
 }
 
+IntList question_dependencies(const Analysis *analysis, const Question *question) {
+    return dependencies_under(analysis, question, path_conjuncts(question->path), NULL);
+}
+
 static void assume_lemmas(const Analysis *analysis, int loop, const Question *question, Query *query) {
     const LoopFacts *facts = &analysis->loops[loop];
     Term was_there = path_condition(analysis->graph->loops[loop].head.path, question->path);
     for (int i = 0; i < facts->lemmas.count; i++) {
-        if (!is_assumed(&facts->lemmas.at[i]))
+        if (!lemma_is_assumed(&facts->lemmas.at[i]))
             continue;
         PUSH(query->hypotheses, term_implies(was_there, facts->lemmas.at[i].at_head));
         PUSH(query->owners, loop == question->loop ? int_list_find(question->lemmas, i) : NONE);
     }
 }
 
-Query question_in_full(const Analysis *analysis, Question *question) {
-    Query query = {.hypotheses = path_conjuncts(question->path), .goals = question->goals};
+static Query query_under(const Analysis *analysis, Question *question, TermList conditions, Bits among) {
+    Query query = {.hypotheses = conditions, .goals = question->goals};
     if (question->loop != NONE)
         query.frontier = analysis->graph->loops[question->loop].frontier;
     while (query.owners.count < query.hypotheses.count)
         PUSH(query.owners, NONE);
-    question->used_loops = question_dependencies(analysis, question);
+    question->used_loops = dependencies_under(analysis, question, conditions, among);
     EACH(loop, question->used_loops)
         assume_lemmas(analysis, *loop, question, &query);
     return query;
 }
 
+Query question_in_full(const Analysis *analysis, Question *question) {
+    return query_under(analysis, question, path_conjuncts(question->path), NULL);
+}
+
 Query teacher_query(Analysis *analysis, Question *question) {
-    return teacher_prepare(analysis, question_in_full(analysis, question));
+    if (analysis->options.deep)
+        return teacher_prepare(analysis, question_in_full(analysis, question));
+    Nearby nearby = question_nearby(analysis, question);
+    return teacher_prepare(analysis, query_under(analysis, question, nearby.conditions, nearby.loops));
 }
 
 Query teacher_prepare(const Analysis *analysis, Query query) {

@@ -24,9 +24,17 @@ Question question_of_candidates(const Analysis *analysis, int loop, bool is_pres
 /* The loops whose changing values reach the question, latest first: the dependency edges of the graph. */
 IntList question_dependencies(const Analysis *analysis, const Question *question);
 
+/* The loops that bear on a question, and the conditions of its path that do not speak only of others. */
+typedef struct {
+    Bits loops;
+    TermList conditions;
+} Nearby;
+
+Nearby question_nearby(const Analysis *analysis, const Question *question);
+
 /* With the path and all lemmas that are not dropped as hypotheses. */
 Query question_in_full(const Analysis *analysis, Question *question);
-/* The same, sliced and ready for search or solver. */
+/* The same, sliced and ready for search or solver. At quick effort, only what is nearby is assumed. */
 Query teacher_query(Analysis *analysis, Question *question);
 Query teacher_prepare(const Analysis *analysis, Query query);
 int teacher_patience(const Analysis *analysis, Query query);
@@ -42,6 +50,10 @@ bool teacher_finds_plausible(Analysis *analysis, TermList hypotheses, Term goal)
 
 /* Replaces each quantified hypothesis by its instances at the indexes that the query reads. */
 void instantiate_quantifiers(Query *query);
+
+static inline bool lemma_is_assumed(const Lemma *lemma) {
+    return lemma->status != LEMMA_DROPPED && !lemma->is_implied;
+}
 
 /* Adds a candidate, unless it is trivial or known. Returns whether it did. */
 bool lemma_propose(Analysis *analysis, int loop, Term formula);

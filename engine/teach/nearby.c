@@ -1,0 +1,95 @@
+/* Finds the loops that bear on a question. Every earlier loop leaves its exit condition on the path, and most share a
+ * bound such as `n` with the goals, so slicing keeps them all, and each query would grow with the function. Here only
+ * the values that loops change make a connection. Leaving out a hypothesis can lose a proof, but never make one. */
+#include "engine/teach/teach.h"
+
+enum { ROUNDS = 3 };
+
+static TermMap visited;
+
+static bool is_changed_by(const Graph *graph, int loop, Term symbol) {
+    const State *head = &graph->loops[loop].head;
+    return head->path && symbol->id >= graph->loops[loop].frontier && graph->slot[symbol->variable] != NONE &&
+           head->values[graph->slot[symbol->variable]] == symbol;
+}
+
+static void add_loops_of(const Graph *graph, Term x, IntList *loops) {
+    if (!term_has_role(x, ROLE_HEAD) || term_map_get(&visited, x) != NONE)
+        return;
+    term_map_set(&visited, x, 1);
+    for (int i = 0; i < x->count; i++)
+        add_loops_of(graph, x->parts[i], loops);
+    for (int loop = 0; x->kind == TERM_SYMBOL && loop < graph->flow->loops.count; loop++) {
+        if (is_changed_by(graph, loop, x)) {
+            int_list_add_once(loops, loop);
+            return;
+        }
+    }
+}
+
+static bool speaks_of(const Graph *graph, Term x, IntList loops) {
+    if (!term_has_role(x, ROLE_HEAD))
+        return false;
+    int known = term_map_get(&visited, x);
+    if (known != NONE)
+        return known;
+    bool found = false;
+    for (int i = 0; !found && x->kind == TERM_SYMBOL && i < loops.count; i++)
+        found = is_changed_by(graph, loops.at[i], x);
+    for (int i = 0; !found && i < x->count; i++)
+        found = speaks_of(graph, x->parts[i], loops);
+    term_map_set(&visited, x, found);
+    return found;
+}
+
+static bool is_far(const Graph *graph, Term condition, IntList loops) {
+    return term_has_role(condition, ROLE_HEAD) && !speaks_of(graph, condition, loops);
+}
+
+/* The nearest condition always counts: that a point is unreachable is a goal with no values. */
+static TermList conditions_about(const Graph *graph, const Path *path, IntList loops) {
+    TermList kept = {0};
+    term_map_clear(&visited);
+    for (; path; path = path->parent) {
+        if (kept.count > 0 && is_far(graph, path->condition, loops))
+            continue;
+        TermList members = term_members(TERM_AND, path->condition);
+        EACH(member, members)
+            PUSH(kept, *member);
+    }
+    return kept;
+}
+
+static void add_neighbours(const Analysis *analysis, TermList conditions, IntList *loops) {
+    term_map_clear(&visited);
+    for (int i = loops->count - 1; i >= 0; i--) {
+        EACH(lemma, analysis->loops[loops->at[i]].lemmas) {
+            if (lemma_is_assumed(lemma))
+                add_loops_of(analysis->graph, lemma->at_head, loops);
+        }
+    }
+    EACH(condition, conditions)
+        add_loops_of(analysis->graph, *condition, loops);
+}
+
+Nearby question_nearby(const Analysis *analysis, const Question *question) {
+    const Flow *flow = analysis->flow;
+    IntList loops = {0};
+    for (int loop = flow->loop_of[flow->order.at[question->position]]; loop != NONE; loop = flow->loops.at[loop].parent)
+        PUSH(loops, loop);
+    term_map_clear(&visited);
+    EACH(goal, question->goals)
+        add_loops_of(analysis->graph, *goal, &loops);
+
+    Nearby nearby = {.conditions = conditions_about(analysis->graph, question->path, loops)};
+    for (int round = 0, before = NONE; round < ROUNDS && before != loops.count; round++) {
+        before = loops.count;
+        add_neighbours(analysis, nearby.conditions, &loops);
+        if (before != loops.count)
+            nearby.conditions = conditions_about(analysis->graph, question->path, loops);
+    }
+    nearby.loops = bits_new(flow->loops.count);
+    EACH(loop, loops)
+        bits_add(nearby.loops, *loop);
+    return nearby;
+}
