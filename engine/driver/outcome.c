@@ -4,9 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Beyond this, a function's states would not fit in the engine's share of memory. */
-#define MAX_BLOCKS_TIMES_VARIABLES 40000000L
-
 static bool has_work(const Driver *driver, const Function *function) {
     for (int b = 0; b < function->blocks.count; b++) {
         const Block *block = &function->blocks.at[b];
@@ -65,8 +62,9 @@ void task_store(Driver *driver, const Task *task) {
 /* Its function is NULL when there is nothing to analyse, and it has its outcome when the cache does. */
 static Task look_up(Driver *driver, Function *function) {
     link_function(&driver->program, function);
-    if ((long)function->blocks.count * function->variables.count > MAX_BLOCKS_TIMES_VARIABLES)
-        link_skip(function, "it is too large");
+    const char *excess = function->skipped ? NULL : limit_exceeded(function);
+    if (excess)
+        link_skip(function, excess);
     if (function->skipped || function->helper || !has_work(driver, function))
         return (Task){0};
     Arena *arena = arena_new();

@@ -94,21 +94,26 @@ static void choose_changing(Analysis *analysis, int number) {
     }
 }
 
-static Bits used_before(const Flow *flow, const Loop *loop) {
-    Bits used = bits_new(flow->function->variables.count);
+static bool is_used_before(const Flow *flow, const Loop *loop, int variable) {
     for (int position = 0; position < loop->first; position++) {
         EACH(statement, flow->function->blocks.at[flow->order.at[position]].code) {
             EACH(operand, statement->operands) {
-                if (operand->variable >= 0)
-                    bits_add(used, operand->variable);
+                if (operand->variable == variable)
+                    return true;
             }
         }
     }
-    return used;
+    return false;
+}
+
+static bool is_unset(const Analysis *analysis, int loop, int variable) {
+    Term value = state_peek(analysis->graph, analysis->graph->loops[loop].head, variable);
+    return value->kind == TERM_SYMBOL && value->variable == variable &&
+           analysis_variable(analysis, variable)->kind == VARIABLE_LOCAL &&
+           !is_used_before(analysis->flow, &analysis->flow->loops.at[loop], variable);
 }
 
 static void choose_steady(Analysis *analysis, int number) {
-    Bits was_used = used_before(analysis->flow, &analysis->flow->loops.at[number]);
     const Loop *loop = &analysis->flow->loops.at[number];
     LoopFacts *facts = &analysis->loops[number];
     for (int rank = 0; rank < 3; rank++) {
@@ -119,10 +124,8 @@ static void choose_steady(Analysis *analysis, int number) {
                 continue;
             bool is_live = bits_has(analysis->flow->live[loop->head], v);
             int own_rank = is_live ? !bits_has(loop->mentioned, v) : 2;
-            Term value = state_peek(analysis->graph, analysis->graph->loops[number].head, v);
-            bool is_unset = value->kind == TERM_SYMBOL && value->variable == v && variable->kind == VARIABLE_LOCAL &&
-                            !bits_has(was_used, v);
-            if (own_rank == rank && (is_live || (!is_unset && vocabulary_is_visible(analysis, loop->head, v))))
+            if (own_rank == rank &&
+                (is_live || (vocabulary_is_visible(analysis, loop->head, v) && !is_unset(analysis, number, v))))
                 PUSH(facts->steady, analysis_symbol(analysis, ROLE_VARIABLE, v));
         }
     }

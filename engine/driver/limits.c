@@ -1,0 +1,36 @@
+/* The sizes beyond which a function is skipped, so that generated code cannot make a build take hours or all memory.
+ * docs/limits.md states them. */
+#include "engine/driver/driver.h"
+
+/* A state holds every variable, at every block. Each loop has a graph of its own, and so has each loop around it. */
+#define MOST_BLOCKS_TIMES_VARIABLES 40000000L
+enum { MOST_LOOPS = 1000, DEEPEST_NEST = 32 };
+
+static int deepest_nest(const Flow *flow) {
+    int *depth = NEW(int, flow->loops.count);
+    int deepest = 0;
+    for (int loop = 0; loop < flow->loops.count; loop++) {
+        int parent = flow->loops.at[loop].parent;
+        depth[loop] = parent == NONE ? 1 : depth[parent] + 1;
+        deepest = depth[loop] > deepest ? depth[loop] : deepest;
+    }
+    return deepest;
+}
+
+const char *limit_exceeded(const Function *function) {
+    if ((long)function->blocks.count * function->variables.count > MOST_BLOCKS_TIMES_VARIABLES)
+        return "it is too large";
+    /* Each loop has a block of its own, so most functions need no closer look. */
+    if (function->blocks.count <= DEEPEST_NEST)
+        return NULL;
+    Arena *arena = arena_new();
+    Arena *outer = arena_switch(arena);
+    const Flow *flow = flow_find_loops(function);
+    int loops = flow->loops.count;
+    int depth = deepest_nest(flow);
+    arena_switch(outer);
+    arena_free(arena);
+    if (loops > MOST_LOOPS)
+        return arena_format("it has more than %d loops", MOST_LOOPS);
+    return depth > DEEPEST_NEST ? arena_format("its loops are nested more than %d deep", DEEPEST_NEST) : NULL;
+}
