@@ -4,13 +4,20 @@
 #include "common/fs.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { REPORT_VERSION = 1 };
+
+typedef enum { PASS_COUNT, PASS_UNCLAIMED, PASS_ALL } Pass;
 
 typedef struct {
     json_object *rows, *skipped;
     int done, planned; /* methods */
+    bool is_job;
 } Progress;
 
 static int least(int left, int right) {
@@ -34,10 +41,10 @@ static bool prepare_corpus(const Evaluation *evaluation) {
 }
 
 /* A file that does not compile even without new assertions would be counted against them. */
-static bool compiles_stripped(const Evaluation *evaluation, const Subject *subject, Progress *progress) {
+static bool compiles_stripped(const Subject *subject, Progress *progress) {
     ProcessResult result;
-    bool compiles = compile_copy(evaluation, subject, false, &result);
-    if (!compiles) {
+    bool compiles = compile_copy(subject, false, &result);
+    if (!compiles && !progress->is_job) {
         const char *error = strstr(result.errors, subject->is_java ? "compiler.err." : "error: ");
         error = error ? error : result.errors;
         complain("%s is left out, since it does not compile (%.*s); compiler flags go after --", subject->path,
@@ -49,28 +56,28 @@ static bool compiles_stripped(const Evaluation *evaluation, const Subject *subje
 }
 
 /* The number of methods is in a trial's name, since it depends on which earlier files were left out. */
-static const char *trial_name(const Subject *subject, size_t file, const char *level) {
-    return arena_format("trial-%zu-%d-%s.json", file, subject->methods.count, level);
+static const char *trial_name(const Subject *subject, const char *level) {
+    return arena_format("trial-%zu-%d-%s.json", subject->number, subject->methods.count, level);
 }
 
-static bool evaluate_subject(const Evaluation *evaluation, const Subject *subject, size_t file, Progress *progress) {
+static bool evaluate_subject(const Evaluation *evaluation, const Subject *subject, Progress *progress) {
     bool is_known_to_compile = false;
     EACH(level, evaluation->levels) {
         if (is_dry_run(evaluation) && strcmp(*level, NO_MODEL) == 0)
             continue;
-        json_object *rows = workspace_recall(evaluation, trial_name(subject, file, *level));
+        json_object *rows = workspace_recall(evaluation, trial_name(subject, *level));
         if (!rows && !is_known_to_compile) {
             if (!subject_write_copy(subject, subject->stripped, subject->size))
                 return false;
-            if (!compiles_stripped(evaluation, subject, progress))
+            if (!compiles_stripped(subject, progress))
                 return true;
         }
         is_known_to_compile = true;
-        complain("[%d/%d] %s, level %s%s", progress->done + subject->methods.count, progress->planned, subject->path,
-                 *level, rows ? ": done earlier" : "");
         if (!rows) {
+            complain("[%d/%d] %s, level %s", progress->done + subject->methods.count, progress->planned, subject->path,
+                     *level);
             rows = trial_run(evaluation, subject, *level);
-            if (!rows || !workspace_keep(evaluation, trial_name(subject, file, *level), rows))
+            if (!rows || !workspace_keep(evaluation, trial_name(subject, *level), rows))
                 return false;
         }
         for (int i = 0; i < json_count(rows); i++)
@@ -81,23 +88,40 @@ static bool evaluate_subject(const Evaluation *evaluation, const Subject *subjec
     return true;
 }
 
-static bool go_through_files(const Evaluation *evaluation, Progress *progress, bool only_counts) {
+static bool go_through_files(const Evaluation *evaluation, Progress *progress, Pass pass) {
     bool is_well = true;
-    const int *taken = only_counts ? &progress->planned : &progress->done;
-    for (size_t i = 0; i < evaluation->files.count && *taken < evaluation->limit && is_well; i++) {
+    progress->done = 0;
+    for (size_t i = 0; i < evaluation->files.count && progress->done < evaluation->limit && is_well; i++) {
         Arena *arena = arena_new();
         Arena *outer = arena_switch(arena);
         Subject subject;
-        int room = least(evaluation->per_file, evaluation->limit - *taken);
-        is_well = subject_open(evaluation, evaluation->files.items[i], room, &subject);
-        if (only_counts)
-            progress->planned += subject.methods.count;
-        else if (is_well && subject.methods.count > 0)
-            is_well = evaluate_subject(evaluation, &subject, i, progress);
+        is_well =
+            subject_open(evaluation, i, least(evaluation->per_file, evaluation->limit - progress->done), &subject);
+        bool has_work = is_well && subject.methods.count > 0 && pass != PASS_COUNT;
+        if (has_work && (pass == PASS_ALL || workspace_claim(evaluation, i)))
+            is_well = evaluate_subject(evaluation, &subject, progress);
+        else
+            progress->done += subject.methods.count;
         words_free(&subject.flags);
         arena_switch(outer);
         arena_free(arena);
     }
+    return is_well;
+}
+
+/* The jobs only leave finished trials in the workspace. The pass that follows gathers them, and does what is left. */
+static bool work_ahead(const Evaluation *evaluation, Progress *progress) {
+    int jobs = is_dry_run(evaluation) ? 1 : least(evaluation->jobs, progress->planned);
+    for (int job = 0; jobs > 1 && job < jobs; job++) {
+        if (fork() == 0) {
+            prctl(PR_SET_PDEATHSIG, SIGTERM);
+            progress->is_job = true;
+            _exit(go_through_files(evaluation, progress, PASS_UNCLAIMED) ? STATUS_OK : STATUS_ERROR);
+        }
+    }
+    bool is_well = true;
+    for (int status; wait(&status) > 0;)
+        is_well &= !WIFEXITED(status) || WEXITSTATUS(status) == STATUS_OK;
     return is_well;
 }
 
@@ -136,8 +160,10 @@ static Status evaluate(Evaluation *evaluation, Progress *progress) {
         !workspace_open(evaluation))
         return STATUS_ERROR;
     environment_export(evaluation);
-    bool is_ready = prepare_corpus(evaluation) && go_through_files(evaluation, progress, true);
-    if (!is_ready || !go_through_files(evaluation, progress, false))
+    if (!prepare_corpus(evaluation) || !go_through_files(evaluation, progress, PASS_COUNT))
+        return STATUS_ERROR;
+    progress->planned = progress->done;
+    if (!work_ahead(evaluation, progress) || !go_through_files(evaluation, progress, PASS_ALL))
         return STATUS_ERROR;
     Status status = STATUS_OK;
     if (progress->done > 0 && !is_dry_run(evaluation))
@@ -172,6 +198,7 @@ const Command eval_command = {
                 {"limit", "COUNT", "Stop after this many methods"},
                 {"per-file", "COUNT", "Take at most this many methods of each file"},
                 {"max-lines", "COUNT", "Pass over longer methods"},
+                {"jobs", "COUNT", "Work on this many files at once; 1 by default"},
                 {"price", "IN,OUT", "What a million prompt tokens and a million completion tokens cost"},
                 {"format", "text|json", "What to print; text by default"},
                 {"output", "FILE", "Also write the JSON to this file"}},

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool compile_copy(const Evaluation *evaluation, const Subject *subject, bool with_holdfast, ProcessResult *result) {
+bool compile_copy(const Subject *subject, bool with_holdfast, ProcessResult *result) {
     Words command = {0};
     char *wrapper = process_own_file(NULL, subject->is_java ? JAVAC_WRAPPER_FILE : "bin/holdfast-cc");
     words_add(&command, wrapper);
@@ -17,13 +17,13 @@ bool compile_copy(const Evaluation *evaluation, const Subject *subject, bool wit
         words_add_split(
             &command,
             "-J-XX:TieredStopAtLevel=1 -implicit:none -nowarn -XDrawDiagnostics -Xmaxerrs 9999 -Xmaxwarns 1 -d");
-        words_add(&command, workspace_path(evaluation, "copy/classes"));
+        words_add(&command, arena_format("%s/classes", subject->folder));
     } else {
         /* What only an assertion used is now unused; and a macro that is not defined must not pass for a function. */
         words_add_split(&command,
                         "-O0 -fkeep-static-functions -Wno-error -Werror=implicit-function-declaration "
                         "-fdiagnostics-color=never -fno-diagnostics-show-caret -ftrack-macro-expansion=0 -S -o");
-        words_add(&command, workspace_path(evaluation, "copy/output.s"));
+        words_add(&command, arena_format("%s/output.s", subject->folder));
     }
     words_add(&command, subject->copy);
     setenv("HOLDFAST_DISABLE", with_holdfast ? "0" : "1", true);
@@ -76,8 +76,7 @@ static void blame(const Subject *subject, InsertionList insertions, const char *
 }
 
 /* All methods are tried at once, and those not yet blamed again, until the rest compile. */
-bool compile_insertions(const Evaluation *evaluation, const Subject *subject, InsertionList insertions,
-                        const char **causes) {
+bool compile_insertions(const Subject *subject, InsertionList insertions, const char **causes) {
     for (;;) {
         InsertionList rest = {0};
         EACH(insertion, insertions) {
@@ -89,7 +88,7 @@ bool compile_insertions(const Evaluation *evaluation, const Subject *subject, In
         if (!write_draft(subject, rest))
             return false;
         ProcessResult result;
-        bool compiled = compile_copy(evaluation, subject, false, &result);
+        bool compiled = compile_copy(subject, false, &result);
         bool has_errors = result.exit_code == 1;
         if (has_errors) {
             blame(subject, rest, result.errors, causes);

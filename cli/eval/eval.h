@@ -24,7 +24,9 @@ typedef struct {
 /* A source file, and the methods chosen in it. */
 typedef struct {
     const char *path;
-    const char *copy; /* in the workspace */
+    size_t number;      /* among the files */
+    const char *folder; /* its own, in the workspace */
+    const char *copy;
     bool is_java;
     const char *stripped; /* without comments and assertions; all else is where it was */
     size_t size;
@@ -36,7 +38,7 @@ typedef struct {
     const Arguments *arguments;
     Words files;
     TextList levels;
-    int limit, per_file, max_lines;
+    int limit, per_file, max_lines, jobs;
     double prompt_price, completion_price; /* of a million tokens */
     const char *workspace;
 } Evaluation;
@@ -58,7 +60,7 @@ json_object *sources_corpus(const Words *files, const Settings *settings);
 bool options_read(Evaluation *evaluation);
 
 /* subject.c */
-bool subject_open(const Evaluation *evaluation, const char *path, int room, Subject *subject);
+bool subject_open(const Evaluation *evaluation, size_t number, int room, Subject *subject);
 bool subject_write_copy(const Subject *subject, const char *text, size_t size);
 TextList conditions_in(const Tokens *tokens, const SourceFunction *function);
 
@@ -67,16 +69,17 @@ bool workspace_open(Evaluation *evaluation);
 const char *workspace_path(const Evaluation *evaluation, const char *name);
 json_object *workspace_recall(const Evaluation *evaluation, const char *name);
 bool workspace_keep(const Evaluation *evaluation, const char *name, json_object *value);
+/* Whether no other job has taken this file. */
+bool workspace_claim(const Evaluation *evaluation, size_t number);
 void remove_tree(const char *folder);
 
 /* environment.c: the settings of the programs that eval runs. */
 void environment_export(const Evaluation *evaluation);
 
 /* compile.c: compiles the copy, with Holdfast or without. */
-bool compile_copy(const Evaluation *evaluation, const Subject *subject, bool with_holdfast, ProcessResult *result);
+bool compile_copy(const Subject *subject, bool with_holdfast, ProcessResult *result);
 /* Sets `causes[m]` to why method m does not compile with its insertions, where it does not. */
-bool compile_insertions(const Evaluation *evaluation, const Subject *subject, InsertionList insertions,
-                        const char **causes);
+bool compile_insertions(const Subject *subject, InsertionList insertions, const char **causes);
 
 /* diagnostics.c */
 typedef struct {

@@ -9,10 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool read_count(const Arguments *arguments, const char *name, int *count) {
+static bool read_count(const Arguments *arguments, const char *name, int fallback, int *count) {
     const char *text = arguments_option(arguments, name);
     char *end = NULL;
-    long number = text ? strtol(text, &end, 10) : INT_MAX;
+    long number = text ? strtol(text, &end, 10) : fallback;
     if ((end && *end) || number < 1 || number > INT_MAX) {
         complain("--%s needs a positive whole number, not '%s'", name, text);
         return false;
@@ -79,8 +79,9 @@ static bool can_report(const Arguments *arguments) {
 
 bool options_read(Evaluation *evaluation) {
     const Arguments *arguments = evaluation->arguments;
-    return read_count(arguments, "limit", &evaluation->limit) &&
-           read_count(arguments, "per-file", &evaluation->per_file) &&
-           read_count(arguments, "max-lines", &evaluation->max_lines) && read_price(evaluation) &&
-           read_levels(evaluation) && can_report(arguments);
+    return read_count(arguments, "limit", INT_MAX, &evaluation->limit) &&
+           read_count(arguments, "per-file", INT_MAX, &evaluation->per_file) &&
+           read_count(arguments, "max-lines", INT_MAX, &evaluation->max_lines) &&
+           read_count(arguments, "jobs", 1, &evaluation->jobs) && read_price(evaluation) && read_levels(evaluation) &&
+           can_report(arguments);
 }

@@ -70,9 +70,11 @@ static bool add_c_flags(const Evaluation *evaluation, Subject *subject) {
     return is_well;
 }
 
-bool subject_open(const Evaluation *evaluation, const char *path, int room, Subject *subject) {
-    *subject = (Subject){.path = path, .is_java = fs_has_suffix(path, ".java")};
-    subject->copy = workspace_path(evaluation, arena_format("copy/%s", fs_base_name(path)));
+bool subject_open(const Evaluation *evaluation, size_t number, int room, Subject *subject) {
+    const char *path = evaluation->files.items[number];
+    *subject = (Subject){.path = path, .number = number, .is_java = fs_has_suffix(path, ".java")};
+    subject->folder = workspace_path(evaluation, arena_format("copy/%zu", number));
+    subject->copy = arena_format("%s/%s", subject->folder, fs_base_name(path));
     char *text = fs_read_file(path, &subject->size);
     if (!text) {
         complain("cannot read %s: %s", path, strerror(errno));
@@ -92,11 +94,9 @@ bool subject_open(const Evaluation *evaluation, const char *path, int room, Subj
 }
 
 bool subject_write_copy(const Subject *subject, const char *text, size_t size) {
-    char *folder = fs_parent(subject->copy);
-    remove_tree(folder);
-    bool is_written = fs_make_folders(folder) && fs_write_atomically(subject->copy, text, size);
+    remove_tree(subject->folder);
+    bool is_written = fs_make_folders(subject->folder) && fs_write_atomically(subject->copy, text, size);
     if (!is_written)
         complain("cannot write %s: %s", subject->copy, strerror(errno));
-    free(folder);
     return is_written;
 }

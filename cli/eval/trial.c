@@ -65,7 +65,7 @@ static bool run_without_model(const Trial *trial) {
     char *text = is_well ? fs_read_file(subject->copy, &size) : NULL;
     if (!text)
         return false;
-    bool compiles = compile_copy(trial->evaluation, subject, false, &result);
+    bool compiles = compile_copy(subject, false, &result);
     process_result_free(&result);
     Tokens tokens = tokens_read(text, size, subject->is_java);
     SourceFunctionList functions = source_functions(&tokens);
@@ -93,12 +93,12 @@ static void choose_model(const Trial *trial, const char *level) {
 }
 
 static bool ask_model(const Trial *trial, const char *level, AnswerList *answers) {
-    const char *records = workspace_path(trial->evaluation, "copy/records");
+    const char *records = arena_format("%s/records", trial->subject->folder);
     choose_model(trial, level);
     setenv("HOLDFAST_RECORD", records, true);
     setenv("HOLDFAST_INCLUDE_FILES", "./copy", true);
     ProcessResult result;
-    bool is_well = compile_copy(trial->evaluation, trial->subject, true, &result);
+    bool is_well = compile_copy(trial->subject, true, &result);
     unsetenv("HOLDFAST_RECORD");
     unsetenv("HOLDFAST_INCLUDE_FILES");
     *answers = answers_read(trial->subject, records);
@@ -125,7 +125,7 @@ static bool measure_stage(const Trial *trial, AnswerList answers, bool is_valida
             PUSH(all, *insertion);
         causes[m] = !is_validated && answers.at[m].is_malformed ? "syntax" : NULL;
     }
-    if (!compile_insertions(trial->evaluation, trial->subject, all, causes))
+    if (!compile_insertions(trial->subject, all, causes))
         return false;
     for (int m = 0; m < answers.count; m++) {
         TextList conditions = {0};

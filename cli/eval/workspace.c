@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 enum { WORKSPACE_VERSION = 1, NAME_DIGITS = 16, OPEN_FOLDERS = 16 };
 
@@ -66,7 +67,14 @@ bool workspace_open(Evaluation *evaluation) {
         complain("the same evaluation is already running, in %s", evaluation->workspace);
         return false;
     }
+    remove_tree(workspace_path(evaluation, "claims"));
+    fs_make_folders(workspace_path(evaluation, "claims"));
     return true;
+}
+
+bool workspace_claim(const Evaluation *evaluation, size_t number) {
+    int claim = open(workspace_path(evaluation, arena_format("claims/%zu", number)), O_CREAT | O_EXCL | O_WRONLY, 0666);
+    return claim >= 0 && close(claim) == 0;
 }
 
 json_object *workspace_recall(const Evaluation *evaluation, const char *name) {
