@@ -198,7 +198,7 @@ const Command eval_command = {
                 {"limit", "COUNT", "Stop after this many methods"},
                 {"per-file", "COUNT", "Take at most this many methods of each file"},
                 {"max-lines", "COUNT", "Pass over longer methods"},
-                {"jobs", "COUNT", "Work on this many files at once; 1 by default"},
+                {"parallel", "COUNT", "Work on this many files at once; 1 by default"},
                 {"price", "IN,OUT", "What a million prompt tokens and a million completion tokens cost"},
                 {"format", "text|json", "What to print; text by default"},
                 {"output", "FILE", "Also write the JSON to this file"}},
