@@ -46,6 +46,7 @@ const char *arguments_option(const Arguments *arguments, const char *name);
 bool arguments_load_settings(const Arguments *arguments, const char *source_path);
 
 extern const Command cache_command, cflags_command, config_command, doctor_command, prove_command, report_command;
+extern const Command accept_command, diff_command;
 extern const Command annotate_command, corpus_command, eval_command, gradle_init_command;
 extern const Command completion_command, manual_command;
 

@@ -140,7 +140,7 @@ static bool check_proof(const Settings *settings) {
     ProcessResult result;
     bool healthy = process_run(&(ProcessRequest){.argv = words_argv(&command)}, &result);
     const char *defect;
-    json_object *results = results_parse_json(result.output, result.output_size, &defect);
+    json_object *results = json_parse_object(result.output, result.output_size, &defect);
     healthy = healthy && results_text_is(results, "verdict", "proved");
     if (healthy)
         finding(true, "proof", "a sample loop's assert was proved");

@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/compiler.h"
+#include "cli/engine_call.h"
 #include "cli/java.h"
 #include "cli/results.h"
 #include "common/alloc.h"
@@ -63,11 +64,7 @@ static bool lower_all(const Arguments *arguments, Words *units) {
 }
 
 static Words engine_command(const Arguments *arguments, const Words *units) {
-    Words command = {0};
-    char *engine = process_own_file(NULL, ENGINE_FILE);
-    words_add(&command, engine);
-    free(engine);
-    words_add(&command, "prove");
+    Words command = engine_call_begin("prove", arguments->settings);
     for (const Option *option = prove_command.options; option->name; option++) {
         const char *value = arguments_option(arguments, option->name);
         char *symbol = value && strcmp(option->name, "entry") == 0 ? java_entry_symbol(units, value) : NULL;
@@ -75,7 +72,6 @@ static Words engine_command(const Arguments *arguments, const Words *units) {
             words_add_format(&command, "--%s%s%s", option->name, option->form ? "=" : "", symbol ? symbol : value);
         free(symbol);
     }
-    add_flag_settings(&command, arguments->settings, "--");
     if (!settings_text(arguments->settings, "effort"))
         words_add(&command, "--effort=deep");
     words_add_all(&command, units);
@@ -120,7 +116,7 @@ static void look_at_unshared_heap(const Arguments *arguments, json_object *resul
         ProcessResult answer;
         const char *defect;
         process_run(&(ProcessRequest){.argv = words_argv(&command)}, &answer);
-        json_object *unshared = results_parse_json(answer.output, answer.output_size, &defect);
+        json_object *unshared = json_parse_object(answer.output, answer.output_size, &defect);
         if (unshared && !results_defect(unshared))
             java_merge_unshared(results, unshared);
         json_object_put(unshared);
@@ -138,7 +134,7 @@ static Status show_answer(const Arguments *arguments, const ProcessResult *answe
         return STATUS_OK;
     }
     const char *defect = NULL;
-    json_object *results = results_parse_json(answer->output, answer->output_size, &defect);
+    json_object *results = json_parse_object(answer->output, answer->output_size, &defect);
     if (results)
         defect = results_defect(results);
     if (!defect && settings_flag(arguments->settings, "unshared-heap"))
@@ -148,20 +144,6 @@ static Status show_answer(const Arguments *arguments, const ProcessResult *answe
     Status status = defect ? complain("the engine's answer is unusable: %s", defect) : show_results(arguments, results);
     json_object_put(results);
     return status;
-}
-
-static Status explain_failure(const char *engine, const ProcessResult *answer) {
-    /* On status 2 the engine has named the cause in one line. */
-    if (answer->exit_code == STATUS_ERROR && answer->errors_size > 0) {
-        const char *cause = answer->errors;
-        if (word_starts_with(cause, "holdfast") && strstr(cause, ": "))
-            cause = strstr(cause, ": ") + 2;
-        return complain("%.*s", (int)strcspn(cause, "\n"), cause);
-    }
-    char *failure = process_failure(answer);
-    complain("the engine %s %s", engine, failure);
-    free(failure);
-    return STATUS_ERROR;
 }
 
 static Status run(const Arguments *arguments) {
@@ -177,7 +159,8 @@ static Status run(const Arguments *arguments) {
         Words command = engine_command(arguments, &units);
         ProcessResult answer;
         bool answered = process_run(&(ProcessRequest){.argv = words_argv(&command)}, &answer);
-        status = answered ? show_answer(arguments, &answer, started) : explain_failure(command.items[0], &answer);
+        status =
+            answered ? show_answer(arguments, &answer, started) : engine_explain_failure(command.items[0], &answer);
         process_result_free(&answer);
         words_free(&command);
     }

@@ -108,7 +108,7 @@ static Words lowering_command(const char *purpose, const Words *sources, const W
 /* javac also analyses the sources that it finds by itself. */
 static bool is_unit_of(const char *unit, const Words *sources) {
     const char *defect;
-    json_object *parsed = results_parse_json(unit, strlen(unit), &defect);
+    json_object *parsed = json_parse_object(unit, strlen(unit), &defect);
     char *file = fs_resolve(results_text(parsed, "file") ? results_text(parsed, "file") : "/");
     bool found = false;
     for (size_t i = 0; i < sources->count && !found; i++) {

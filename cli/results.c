@@ -7,31 +7,6 @@
 #include <limits.h>
 #include <string.h>
 
-enum { DEEPEST_NESTING = 128 };
-
-json_object *results_parse_json(const char *bytes, size_t size, const char **defect) {
-    json_tokener *tokener = size < INT_MAX ? json_tokener_new_ex(DEEPEST_NESTING) : NULL;
-    if (!tokener) {
-        *defect = "it is too large";
-        return NULL;
-    }
-    json_object *value = json_tokener_parse_ex(tokener, bytes, (int)size);
-    enum json_tokener_error error = json_tokener_get_error(tokener);
-    size_t end = json_tokener_get_parse_end(tokener);
-    json_tokener_free(tokener);
-
-    if (error == json_tokener_continue)
-        *defect = size == 0 ? "it is empty" : "its JSON is cut short";
-    else if (error != json_tokener_success || end != size)
-        *defect = "it is not valid JSON";
-    else if (!json_object_is_type(value, json_type_object))
-        *defect = "it is not a JSON object";
-    else
-        return value;
-    json_object_put(value);
-    return NULL;
-}
-
 json_object *results_member(json_object *object, const char *name) {
     json_object *member = NULL;
     json_object_object_get_ex(object, name, &member);

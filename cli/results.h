@@ -2,12 +2,10 @@
 #ifndef HOLDFAST_CLI_RESULTS_H
 #define HOLDFAST_CLI_RESULTS_H
 
-#include <json-c/json.h>
+#include "common/json_fields.h"
+
 #include <stdbool.h>
 #include <stddef.h>
-
-/* NULL, with a phrase in `defect`, unless the bytes are exactly one JSON object. */
-json_object *results_parse_json(const char *bytes, size_t size, const char **defect);
 
 /* NULL, or a phrase on the first thing that is missing or of the wrong type. */
 const char *results_defect(json_object *results);

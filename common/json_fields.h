@@ -5,6 +5,9 @@
 #include <json-c/json.h>
 #include <stdbool.h>
 
+/* NULL, with a phrase in `defect`, unless the bytes are exactly one JSON object. */
+json_object *json_parse_object(const char *bytes, size_t size, const char **defect);
+
 static inline int json_count(const json_object *array) {
     return json_object_is_type(array, json_type_array) ? (int)json_object_array_length(array) : 0;
 }

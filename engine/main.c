@@ -1,6 +1,7 @@
-/* holdfast-engine: `build` answers a front end with a plan, and `prove` prints results. docs/ir.md has the formats. */
+/* holdfast-engine: `build` answers a front end with a plan, `prove` prints results, and `accept` and `diff` work on
+ * records. docs/ir.md has the formats. */
 #include "common/fs.h"
-#include "engine/driver/driver.h"
+#include "engine/baseline/baseline.h"
 #include "engine/model/assertify/assertify.h"
 
 #include <errno.h>
@@ -10,6 +11,8 @@
 #include <unistd.h>
 
 enum { QUICK_INLINE_SIZE = 30, DEEP_INLINE_SIZE = 200, JSON_DEPTH = 64, STACK_SIZE = 256 << 20 };
+
+static const char USAGE[] = "usage: holdfast-engine build|prove|accept|diff [--OPTION=VALUE]... [UNIT|RECORD_DIR]...";
 
 typedef struct {
     bool is_build;
@@ -122,6 +125,7 @@ static json_object *answer(Driver *driver, const Request *request) {
     if (driver->options.contracts && has_all_callers && !request->entry)
         callers_add_facts(outcomes);
     assertify_judge(assertify, outcomes);
+    json_object *broken = request->is_build && !driver->options.annotate ? baseline_apply(driver, outcomes) : NULL;
     if (request->is_build && settings_text(driver->settings, "record") && !driver->options.annotate) {
         json_object *results = results_of_outcomes(driver, outcomes);
         assertify_add_to_results(assertify, results);
@@ -129,6 +133,8 @@ static json_object *answer(Driver *driver, const Request *request) {
     }
     json_object *json = request->is_build ? plan_of_outcomes(driver, outcomes) : results_of_outcomes(driver, outcomes);
     assertify_add_to_plan(assertify, json);
+    for (int i = 0; i < json_count(broken); i++)
+        json_object_array_add(json_field(json, "warnings"), json_item(broken, i));
     const char *notice = driver_notice(driver);
     if (notice)
         json_set_text(json, "notice", notice);
@@ -144,26 +150,58 @@ static void raise_stack_limit(void) {
     }
 }
 
+static json_object *answer_about_units(Driver *driver, char **words) {
+    Request request = {.is_build = strcmp(words[0], "build") == 0};
+    for (words++; *words; words++) {
+        if (strncmp(*words, "--", 2) == 0)
+            read_option(driver, &request, *words + 2);
+        else
+            PUSH(request.files, *words);
+    }
+    Unit *first = read_unit(request.files.count > 0 ? request.files.at[0] : NULL);
+    PUSH(driver->program.units, first);
+    for (int i = 1; i < request.files.count; i++)
+        PUSH(driver->program.units, read_unit(request.files.at[i]));
+    apply_settings(driver, &request, first);
+    return answer(driver, &request);
+}
+
+static json_object *answer_about_records(Driver *driver, char **words) {
+    bool accepts = strcmp(words[0], "accept") == 0;
+    BaselineRequest request = {0};
+    for (words++; *words && strncmp(*words, "--", 2) == 0 && strcmp(*words, "--") != 0; words++) {
+        if (strcmp(*words, "--prune") == 0)
+            request.prunes = true;
+        else if (strcmp(*words, "--audit") == 0)
+            request.audits = true;
+        else
+            read_option(driver, &(Request){0}, *words + 2);
+    }
+    words += *words && strcmp(*words, "--") == 0;
+    request.folder = *words;
+    if (!request.folder)
+        fail(USAGE);
+    while (*++words)
+        PUSH(request.functions, *words);
+    if (!settings_load(driver->settings, NULL))
+        fail(settings_error(driver->settings));
+    driver_open(driver);
+    const char *error;
+    json_object *json = accepts ? baseline_accept(driver, &request, &error) : baseline_diff(driver, &request, &error);
+    if (!json)
+        fail(error);
+    return json;
+}
+
 int main(int argc, char **argv) {
     arena_switch(arena_new());
     raise_stack_limit();
-    if (argc < 2 || (strcmp(argv[1], "build") != 0 && strcmp(argv[1], "prove") != 0))
-        fail("usage: holdfast-engine build|prove [--OPTION=VALUE]... [UNIT]...");
+    const char *verb = argc > 1 ? argv[1] : "";
+    bool reads_units = strcmp(verb, "build") == 0 || strcmp(verb, "prove") == 0;
+    if (!reads_units && strcmp(verb, "accept") != 0 && strcmp(verb, "diff") != 0)
+        fail(USAGE);
     Driver driver = {.settings = settings_new()};
-    Request request = {.is_build = strcmp(argv[1], "build") == 0};
-    for (int i = 2; i < argc; i++) {
-        if (strncmp(argv[i], "--", 2) == 0)
-            read_option(&driver, &request, argv[i] + 2);
-        else
-            PUSH(request.files, argv[i]);
-    }
-    Unit *first = read_unit(request.files.count > 0 ? request.files.at[0] : NULL);
-    PUSH(driver.program.units, first);
-    for (int i = 1; i < request.files.count; i++)
-        PUSH(driver.program.units, read_unit(request.files.at[i]));
-    apply_settings(&driver, &request, first);
-
-    json_object *json = answer(&driver, &request);
+    json_object *json = reads_units ? answer_about_units(&driver, argv + 1) : answer_about_records(&driver, argv + 1);
     if (!driver.emit)
         puts(json_object_to_json_string_ext(json, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE));
     driver_close(&driver);

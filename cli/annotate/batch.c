@@ -62,7 +62,7 @@ static char *lower_quietly(const Batch *batch, Words *units, bool *lowered) {
 
 static json_object *read_json(const char *bytes, size_t size, const char *what) {
     const char *defect = strerror(errno);
-    json_object *value = bytes ? results_parse_json(bytes, size, &defect) : NULL;
+    json_object *value = bytes ? json_parse_object(bytes, size, &defect) : NULL;
     if (!value)
         complain("%s is unusable: %s", what, defect);
     return value;

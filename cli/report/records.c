@@ -1,45 +1,10 @@
 /* Reads the records of a build, and merges them into one set of results, with totals. */
 #include "cli/report/report.h"
-#include "common/fs.h"
 #include "common/json_fields.h"
+#include "common/record_folder.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { RECORD_VERSION = 1 };
-
-static bool list_records(const char *folder, Words *paths) {
-    DIR *listing = opendir(folder);
-    if (!listing) {
-        complain("cannot read the record folder %s: %s", folder, strerror(errno));
-        return false;
-    }
-    const struct dirent *item;
-    while ((item = readdir(listing))) {
-        char *path = fs_join(folder, item->d_name);
-        if (fs_has_suffix(path, ".json"))
-            words_add(paths, path);
-        free(path);
-    }
-    closedir(listing);
-    words_sort(paths);
-    if (paths->count == 0)
-        complain("%s holds no records; rebuild with HOLDFAST_RECORD set to its absolute path", folder);
-    return paths->count > 0;
-}
-
-static const char *record_defect(json_object *record) {
-    if (!results_text_is(record, "format", "holdfast-record"))
-        return "its format is not holdfast-record";
-    json_object *version = results_member(record, "version");
-    if (!json_object_is_type(version, json_type_int) || json_object_get_int(version) != RECORD_VERSION)
-        return "another version of Holdfast wrote it, so record the build again";
-    if (!results_text(record, "file"))
-        return "it names no file";
-    return results_defect(results_member(record, "results"));
-}
 
 static void take_results(json_object *record, json_object *functions, json_object *notices) {
     json_object *results = results_member(record, "results");
@@ -95,25 +60,19 @@ static void take_views(json_object *record, Build *build) {
 }
 
 static bool read_record(const char *path, json_object *functions, json_object *notices, Build *build) {
-    size_t size;
-    char *bytes = fs_read_file(path, &size);
-    if (!bytes) {
-        complain("cannot read %s: %s", path, strerror(errno));
-        return false;
-    }
-    const char *defect = NULL;
-    json_object *record = results_parse_json(bytes, size, &defect);
-    free(bytes);
-    if (record)
-        defect = record_defect(record);
-    if (defect) {
-        complain("%s is not a usable record: %s", path, defect);
+    json_object *record;
+    const char *error = record_read(path, &record);
+    const char *defect = error ? NULL : results_defect(results_member(record, "results"));
+    if (defect)
+        error = arena_format("%s is not a usable record: %s", path, defect);
+    if (error) {
+        complain("%s", error);
     } else {
         take_results(record, functions, notices);
         take_views(record, build);
     }
     json_object_put(record);
-    return !defect;
+    return !error;
 }
 
 static int compare_numbers(long left, long right) {
@@ -174,17 +133,19 @@ bool build_read(Build *build, const char *record_folder) {
     *build = (Build){.graphs = json_object_new_object(),
                      .last_lines = json_object_new_object(),
                      .digests = json_object_new_object()};
-    Words paths = {0};
+    RecordPaths paths = {0};
     json_object *functions = json_object_new_array();
     json_object *notices = json_object_new_array();
-    bool usable = list_records(record_folder, &paths);
-    for (size_t i = 0; i < paths.count && usable; i++)
-        usable = read_record(paths.items[i], functions, notices, build);
+    const char *error = records_list(record_folder, &paths);
+    if (error)
+        complain("%s", error);
+    bool usable = !error;
+    for (int i = 0; i < paths.count && usable; i++)
+        usable = read_record(paths.at[i], functions, notices, build);
     if (usable)
         build->results = merge(functions, notices);
     json_object_put(notices);
     json_object_put(functions);
-    words_free(&paths);
     return usable;
 }
 

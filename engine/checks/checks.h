@@ -66,5 +66,6 @@ bool print_is_plain(const Analysis *analysis, Term formula);
 json_object *expression_of_formula(const Analysis *analysis, Term formula);
 json_object *expression_of_value(const Analysis *analysis, const char *name, Term x);
 bool expression_exists(const Analysis *analysis, Term formula);
+json_object *edges_json(EdgeList edges);
 
 #endif

@@ -186,3 +186,16 @@ json_object *expression_of_value(const Analysis *analysis, const char *name, Ter
     json_object_object_add(value, "expr", number(&translator, x, false));
     return unless_failed(&translator, value);
 }
+
+json_object *edges_json(EdgeList edges) {
+    json_object *list = json_object_new_array();
+    EACH(edge, edges) {
+        json_object *point = json_object_new_array_ext(2);
+        if (edge->from != NONE)
+            json_object_array_add(point, json_object_new_int(edge->from));
+        if (edge->to != NONE)
+            json_object_array_add(point, json_object_new_int(edge->to));
+        json_object_array_add(list, point);
+    }
+    return list;
+}

@@ -2,19 +2,6 @@
  * for the name of variable N, so an outcome fits every function with the same method hash. */
 #include "engine/driver/driver.h"
 
-static json_object *edges_json(EdgeList edges) {
-    json_object *list = json_object_new_array();
-    EACH(edge, edges) {
-        json_object *point = json_object_new_array_ext(2);
-        if (edge->from != NONE)
-            json_object_array_add(point, json_object_new_int(edge->from));
-        if (edge->to != NONE)
-            json_object_array_add(point, json_object_new_int(edge->to));
-        json_object_array_add(list, point);
-    }
-    return list;
-}
-
 static json_object *expression_json(const Analysis *analysis, const Check *check) {
     if (check->alternatives.count < 2)
         return expression_of_formula(analysis, check->formula);

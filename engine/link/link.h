@@ -30,6 +30,9 @@ void link_function(Program *program, Function *function);
 /* Of a linked function. */
 Summary link_summary(const Program *program, const Function *function);
 
+/* Its states would not fit in the engine's share of memory. */
+bool link_is_too_large(const Function *function);
+
 /* Gives up on a linked function, keeping the lines of its loops and asserts for reports. */
 void link_skip(Function *function, const char *reason);
 

@@ -1,0 +1,19 @@
+/* Runs the engine for a command. */
+#ifndef HOLDFAST_CLI_ENGINE_CALL_H
+#define HOLDFAST_CLI_ENGINE_CALL_H
+
+#include "cli/message.h"
+#include "cli/words.h"
+#include "common/process.h"
+#include "common/settings.h"
+
+/* The engine's path, the verb, and the settings that were given as flags. */
+Words engine_call_begin(const char *verb, const Settings *settings);
+
+/* The engine's answer, or NULL after a complaint. */
+json_object *engine_call(const Words *command);
+
+/* Complains of a run that failed. */
+Status engine_explain_failure(const char *engine, const ProcessResult *answer);
+
+#endif

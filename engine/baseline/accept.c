@@ -1,0 +1,211 @@
+/* holdfast accept: writes the facts of a recorded build into the baseline. It replaces only what the records speak for,
+ * so a partial build loses nothing. */
+#include "engine/baseline/comparison.h"
+
+#include "common/fs.h"
+#include "common/record_folder.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *file, *output;
+} Compilation;
+
+typedef struct {
+    Driver *driver;
+    const BaselineRequest *request;
+    Baseline old;
+    SectionList fresh; /* each with its output as its variant */
+    LIST(Compilation) compilations;
+    bool *is_replaced, *is_held,
+        *is_moved;   /* for each old section; a held one belongs to a function that was skipped */
+    bool *was_named; /* for each function that the request names */
+} Acceptance;
+
+/* A name may be written with its file, and a Java method without its class or parameters. */
+static bool is_called(const char *wanted, const char *file, const char *symbol, const char *name) {
+    size_t length = strlen(file);
+    if (strncmp(wanted, file, length) == 0 && wanted[length] == ':')
+        wanted += length + 1;
+    const char *last_part = strrchr(name, '.');
+    return strcmp(wanted, symbol) == 0 || strcmp(wanted, name) == 0 ||
+           (last_part && strcmp(wanted, last_part + 1) == 0);
+}
+
+static bool is_wanted(Acceptance *acceptance, const char *file, const char *symbol, const char *name) {
+    bool is_named = false;
+    for (int i = 0; i < acceptance->request->functions.count; i++) {
+        bool matches = is_called(acceptance->request->functions.at[i], file, symbol, name);
+        acceptance->was_named[i] |= matches;
+        is_named |= matches;
+    }
+    return is_named || acceptance->request->functions.count == 0;
+}
+
+static bool speaks_for(const Section *section, const char *file, const char *output) {
+    return strcmp(section->file, file) == 0 && (!*section->variant || strcmp(section->variant, output) == 0);
+}
+
+static void note_old_sections(Acceptance *acceptance, const Compiled *compiled, const Pair *pair) {
+    for (int i = 0; i < acceptance->old.sections.count; i++) {
+        const Section *old = &acceptance->old.sections.at[i];
+        bool is_own =
+            speaks_for(old, pair->file, compiled->unit->output) && strcmp(old->symbol, pair->function->symbol) == 0;
+        bool is_same_file = strcmp(old->file, pair->file) == 0;
+        bool is_renamed = old == pair->section && is_same_file && strcmp(old->symbol, pair->function->symbol) != 0;
+        if (pair->function->skipped)
+            acceptance->is_held[i] |= is_own;
+        else
+            acceptance->is_replaced[i] |= is_own || is_renamed;
+        acceptance->is_moved[i] |= old == pair->section && !is_same_file;
+    }
+}
+
+/* Sections outlive their record, so they go through text into the outer arena. */
+static void keep_section(Acceptance *acceptance, Section section, const char *output, Arena *lasting) {
+    section.variant = output;
+    const char *text = baseline_text((SectionList){&section, 1, 1});
+    Arena *own = arena_switch(lasting);
+    Baseline parsed;
+    if (!baseline_parse("", text, &parsed) && parsed.sections.count == 1)
+        PUSH(acceptance->fresh, parsed.sections.at[0]);
+    arena_switch(own);
+}
+
+static const char *accept_compiled(Acceptance *acceptance, Compiled *compiled, Arena *lasting) {
+    compiled_pair(compiled, &acceptance->old);
+    EACH(pair, compiled->pairs) {
+        if (!is_wanted(acceptance, pair->file, pair->function->symbol, pair->function->name))
+            continue;
+        if (strpbrk(arena_format("%s%s%s", pair->file, pair->function->symbol, compiled->unit->output), "\r\n"))
+            return "a facts file cannot hold a path or a name with a line break";
+        note_old_sections(acceptance, compiled, pair);
+        Section section = pair->function->skipped ? (Section){0} : pair_derive(compiled, pair);
+        if (section_facts(&section).count > 0)
+            keep_section(acceptance, section, compiled->unit->output, lasting);
+    }
+    Arena *own = arena_switch(lasting);
+    PUSH(acceptance->compilations,
+         ((Compilation){arena_format("%s", compiled->unit->file), arena_format("%s", compiled->unit->output)}));
+    arena_switch(own);
+    return NULL;
+}
+
+static const char *accept_record(Acceptance *acceptance, const char *path) {
+    Arena *arena = arena_new();
+    Arena *outer = arena_switch(arena);
+    Compiled compiled;
+    json_object *record;
+    const char *error = record_open(&compiled, acceptance->driver, path, &record);
+    error = error ? error : accept_compiled(acceptance, &compiled, outer);
+    arena_switch(outer);
+    error = error ? arena_format("%s", error) : solver_failure(acceptance->driver);
+    json_object_put(record);
+    arena_free(arena);
+    return error;
+}
+
+static bool is_gone_from_disk(const Acceptance *acceptance, const Section *section) {
+    char *path = fs_join(settings_root(acceptance->driver->settings), section->file);
+    bool is_gone = access(path, F_OK) != 0 && errno == ENOENT;
+    free(path);
+    return is_gone;
+}
+
+static bool stays(Acceptance *acceptance, int number) {
+    const Section *old = &acceptance->old.sections.at[number];
+    if (acceptance->is_replaced[number])
+        return false;
+    bool is_recorded = false;
+    EACH(compilation, acceptance->compilations)
+        is_recorded |= speaks_for(old, compilation->file, compilation->output);
+    bool may_go = is_recorded || acceptance->request->prunes ||
+                  (acceptance->is_moved[number] && is_gone_from_disk(acceptance, old));
+    return acceptance->is_held[number] || !may_go || !is_wanted(acceptance, old->file, old->symbol, old->symbol);
+}
+
+static bool same_function(const Section *x, const Section *y) {
+    return strcmp(x->file, y->file) == 0 && strcmp(x->symbol, y->symbol) == 0;
+}
+
+/* Whether every compilation of the function's file, recorded now or kept from before, has it with the same facts. */
+static bool is_same_everywhere(const Acceptance *acceptance, SectionList kept, SectionList variants) {
+    int compilations = 0;
+    EACH(compilation, acceptance->compilations)
+        compilations += strcmp(compilation->file, variants.at[0].file) == 0;
+    bool is_same = variants.count >= compilations;
+    EACH(variant, variants)
+        is_same = is_same && strcmp(section_text(variant), section_text(&variants.at[0])) == 0;
+    EACH(old, kept)
+        is_same = is_same && !same_function(old, &variants.at[0]);
+    return is_same;
+}
+
+static SectionList merged_sections(Acceptance *acceptance) {
+    SectionList kept = {0};
+    for (int i = 0; i < acceptance->old.sections.count; i++) {
+        if (stays(acceptance, i))
+            PUSH(kept, acceptance->old.sections.at[i]);
+    }
+    SectionList all = {arena_copy(NULL, kept.at, sizeof(Section) * (size_t)kept.count), kept.count, kept.count};
+    SectionList fresh = acceptance->fresh;
+    sections_sort(fresh);
+    for (int first = 0, end = 1; first < fresh.count; first = end++) {
+        while (end < fresh.count && same_function(&fresh.at[first], &fresh.at[end]))
+            end++;
+        bool is_single = is_same_everywhere(acceptance, kept, (SectionList){fresh.at + first, end - first, 0});
+        if (is_single)
+            fresh.at[first].variant = "";
+        for (int i = first; i < (is_single ? first + 1 : end); i++) {
+            if (i == first || sections_compare(&fresh.at[i - 1], &fresh.at[i]) != 0)
+                PUSH(all, fresh.at[i]);
+        }
+    }
+    return all;
+}
+
+static json_object *write_baseline(Acceptance *acceptance, SectionList sections, const char **error) {
+    const char *path = acceptance->old.path;
+    const char *text = baseline_text(sections);
+    char *target = fs_resolve(path);
+    bool is_written = fs_write_atomically(target, text, strlen(text));
+    *error = is_written ? NULL : arena_format("cannot write %s: %s", path, strerror(errno));
+    free(target);
+    int facts = 0;
+    EACH(section, sections)
+        facts += section_facts(section).count;
+    json_object *answer = is_written ? json_object_new_object() : NULL;
+    if (answer) {
+        json_set_text(answer, "path", path);
+        json_set_int(answer, "functions", sections.count);
+        json_set_int(answer, "facts", facts);
+        json_object *notices = json_set_array(answer, "notices");
+        if (driver_notice(acceptance->driver))
+            json_object_array_add(notices, json_object_new_string(driver_notice(acceptance->driver)));
+    }
+    return answer;
+}
+
+json_object *baseline_accept(Driver *driver, const BaselineRequest *request, const char **error) {
+    Acceptance acceptance = {.driver = driver, .request = request, .was_named = NEW(bool, request->functions.count)};
+    RecordPaths paths = {0};
+    *error = baseline_load(driver->settings, true, &acceptance.old);
+    if (access(acceptance.old.path, F_OK) != 0 && errno == ENOENT)
+        *error = NULL;
+    *error = *error ? *error : records_list(request->folder, &paths);
+    acceptance.is_replaced = NEW(bool, acceptance.old.sections.count);
+    acceptance.is_held = NEW(bool, acceptance.old.sections.count);
+    acceptance.is_moved = NEW(bool, acceptance.old.sections.count);
+    for (int i = 0; i < paths.count && !*error; i++)
+        *error = accept_record(&acceptance, paths.at[i]);
+    SectionList sections = *error ? (SectionList){0} : merged_sections(&acceptance);
+    for (int i = 0; i < request->functions.count && !*error; i++) {
+        if (!acceptance.was_named[i])
+            *error = arena_format("no function with a loop or an obligation is called '%s' in these records",
+                                  request->functions.at[i]);
+    }
+    return *error ? NULL : write_baseline(&acceptance, sections, error);
+}

@@ -1,0 +1,54 @@
+/* Puts what a loop does into words. Everything here is a guess until it is proved, so a proposal lists several
+ * wordings, best first, and the first that is proved becomes the fact. */
+#ifndef HOLDFAST_ENGINE_BASELINE_DESCRIBE_H
+#define HOLDFAST_ENGINE_BASELINE_DESCRIBE_H
+
+#include "engine/baseline/claims.h"
+
+typedef struct {
+    int loop;
+    FactKind kind;
+    const char *topic;
+    LIST(const char *) wordings;
+} Proposal;
+
+typedef LIST(Proposal) ProposalList;
+
+/* Writes proposals of one kind and topic. */
+typedef struct {
+    Subject *subject;
+    int loop;
+    FactKind kind;
+    const char *topic;
+    ProposalList *proposals;
+    TermList going_on; /* the conditions of every iteration that goes on, which need not be repeated */
+} Describer;
+
+/* One way in which a value comes about. */
+typedef struct {
+    Term likely, sure; /* conditions for it: with what cannot be said left out, and with that counted against it */
+    Term value;        /* NULL when it cannot be said */
+} Case;
+
+typedef LIST(Case) CaseList;
+
+Printer describer_printer(const Describer *describer, bool hides_wraps);
+Proposal *proposal_begin(const Describer *describer);
+void proposal_add(Proposal *proposal, const char *wording);
+void propose_formula(const Describer *describer, Term formula);
+
+/* conditions.c */
+/* Replaces what has no name at the loop's head by the variable, other than `except`, that holds it at the point. */
+Term named_at(const Describer *describer, const Point *point, Term x, int except);
+/* A condition that follows from it and can be said. */
+Term weakened(const Describer *describer, Term condition);
+/* What must hold for the point to be reached. */
+Term reach_condition(const Describer *describer, const Point *point);
+/* False when there are too many. */
+bool cases_add(const Describer *describer, Case whole, CaseList *cases);
+
+/* describe.c */
+void describe_loop(Subject *subject, int loop, ProposalList *proposals);
+void describe_results(Subject *subject, ProposalList *proposals);
+
+#endif

@@ -1,0 +1,90 @@
+/* Fingerprints, by which a function or a loop is known again after it has moved or been renamed. They are stored in
+ * facts files, so changing how they are made would leave those files matched by names and order alone. */
+#include "engine/baseline/subject.h"
+
+#include "engine/driver/driver.h"
+
+#include <string.h>
+#include <zlib.h>
+
+static uLong add_text(uLong sum, const char *text) {
+    return crc32(sum, (const Bytef *)text, (uInt)strlen(text) + 1);
+}
+
+static uLong add_variable(uLong sum, const Function *function, int number, bool with_names) {
+    const Variable *variable = &function->variables.at[number];
+    sum = add_text(sum, variable->view ? variable->view->path : type_name(variable->type));
+    if (with_names)
+        return add_text(sum, variable->name ? variable->name : "");
+    return add_text(sum, wide_text(number));
+}
+
+static uLong add_block(uLong sum, const Function *function, const Block *block, bool with_names) {
+    EACH(statement, block->code) {
+        if (statement->op == OP_FORGET || statement->op == OP_ANY || statement->synthetic)
+            continue;
+        sum = add_text(sum, OP_NAMES[statement->op]);
+        if (statement->callee && strcmp(statement->callee, function->symbol) != 0)
+            sum = add_text(sum, statement->callee);
+        if (statement->target != NONE)
+            sum = add_variable(sum, function, statement->target, with_names);
+        EACH(operand, statement->operands) {
+            sum = operand->variable >= 0 ? add_variable(sum, function, operand->variable, with_names)
+                                         : add_text(sum, wide_text(operand->constant));
+        }
+    }
+    EACH(range, block->cases)
+        sum = add_text(sum, wide_text(range->low));
+    return sum;
+}
+
+const char *function_shape(const Function *function) {
+    uLong sum = 0;
+    EACH(block, function->blocks) {
+        sum = add_block(sum, function, block, false);
+        EACH(successor, block->successors)
+            sum = add_text(sum, wide_text(*successor));
+    }
+    return arena_format("%08lx", sum);
+}
+
+/* A sum over blocks, so that their order does not count. */
+const char *loop_shape(const Flow *flow, int loop) {
+    uint32_t total = 0;
+    for (int position = flow->loops.at[loop].first; position <= flow->loops.at[loop].last; position++)
+        total += (uint32_t)add_block(0, flow->function, &flow->function->blocks.at[flow->order.at[position]], true);
+    return arena_format("%08x", total);
+}
+
+int loop_depth(const Flow *flow, int loop) {
+    int depth = 0;
+    for (; loop != NONE; loop = flow->loops.at[loop].parent)
+        depth++;
+    return depth;
+}
+
+IntList loops_in_source_order(const Flow *flow) {
+    IntList order = {0};
+    for (int loop = 0; loop < flow->loops.count; loop++) {
+        int line = loop_line(flow->function, flow->loops.at[loop].head);
+        PUSH(order, loop);
+        int place = loop;
+        for (; place > 0 && loop_line(flow->function, flow->loops.at[order.at[place - 1]].head) > line; place--)
+            order.at[place] = order.at[place - 1];
+        order.at[place] = loop;
+    }
+    return order;
+}
+
+DeclarationList function_declarations(const Function *function) {
+    DeclarationList declarations = {0};
+    EACH(variable, function->variables) {
+        const char *name = variable->name && variable->name[0] == '&' ? variable->name + 1 : variable->name;
+        if (!name || strpbrk(name, " ().[*:-") || variable->kind == VARIABLE_ARRAY)
+            continue;
+        const char *type = variable->type.is_pointer ? "ptr" : type_name(variable->type);
+        type = variable->kind == VARIABLE_ADDRESS ? "object" : type;
+        PUSH(declarations, ((Declaration){name, type, (int)(variable - function->variables.at)}));
+    }
+    return declarations;
+}
