@@ -81,8 +81,11 @@ static void repeat_until_stable(Analysis *analysis, StepList steps, bool use_sol
         step->revisions = NONE;
     for (bool dropped = true; dropped;) {
         dropped = false;
-        EACH(step, steps)
-            dropped |= take_step(analysis, step, use_solver);
+        /* A drop uncovers weaker candidates. Each round asks about the whole nest, so those are tried at once. */
+        EACH(step, steps) {
+            while (take_step(analysis, step, use_solver))
+                dropped = true;
+        }
     }
 }
 
