@@ -47,6 +47,7 @@ typedef struct {
     /* For deep effort: */
     Graph *onward;   /* the code from its head to the function's end */
     TermList wanted; /* what later obligations ask of it */
+    TermList literals; /* that a model suggested */
     struct Examples *examples;
 } LoopFacts;
 

@@ -3,6 +3,7 @@
 #include "common/fs.h"
 #include "engine/baseline/baseline.h"
 #include "engine/model/assertify/assertify.h"
+#include "engine/model/learner.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -119,6 +120,8 @@ static json_object *answer(Driver *driver, const Request *request) {
     OutcomeList outcomes = driver_outcomes(driver, functions);
     if (driver->emit)
         emit_end(driver);
+    if (!request->is_build || (driver->options.deep && !driver->options.annotate))
+        learner_improve(driver, outcomes);
     /* In a build, the GCC plugin leaves out the functions that need no work, and so some callers. */
     bool has_all_callers =
         !request->is_build || driver->options.annotate || !driver->program.units.at[0]->language.checks_on_edges;
@@ -133,6 +136,8 @@ static json_object *answer(Driver *driver, const Request *request) {
     }
     json_object *json = request->is_build ? plan_of_outcomes(driver, outcomes) : results_of_outcomes(driver, outcomes);
     assertify_add_to_plan(assertify, json);
+    if (!request->is_build && model_dry_run(driver->model))
+        fputs(model_dry_run(driver->model), stderr);
     for (int i = 0; i < json_count(broken); i++)
         json_object_array_add(json_field(json, "warnings"), json_item(broken, i));
     const char *notice = driver_notice(driver);

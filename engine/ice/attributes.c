@@ -107,6 +107,8 @@ static TermList program_comparisons(const Chooser *chooser) {
         PUSH(roots, *test);
     EACH(wanted, facts->wanted)
         PUSH(roots, *wanted);
+    EACH(literal, facts->literals)
+        PUSH(roots, *literal);
     EACH(changing, facts->changing) {
         TermList starts = entry_values(chooser->analysis, chooser->loop, changing->symbol);
         PUSH(roots, changing->next);

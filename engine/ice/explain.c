@@ -35,7 +35,7 @@ static Term weakest_precondition(Analysis *analysis, int loop, const Finding *fi
     return NULL;
 }
 
-static const char *diagnose(Analysis *analysis, int loop, Term needed) {
+const char *explain_candidate(Analysis *analysis, int loop, Term needed) {
     const LoopNode *node = &analysis->graph->loops[loop];
     const char *text = needed ? print_formula(analysis, analysis->flow->loops.at[loop].written, needed) : NULL;
     for (int is_preservation = 0; text && is_preservation < 2; is_preservation++) {
@@ -87,7 +87,7 @@ static void explain(Analysis *analysis, Finding *finding) {
         return;
     }
     finding->explained_at = analysis->flow->loops.at[loop].head;
-    finding->explanation = diagnose(analysis, loop, weakest_precondition(analysis, loop, finding));
+    finding->explanation = explain_candidate(analysis, loop, weakest_precondition(analysis, loop, finding));
     if (!finding->explanation)
         finding->explanation = arena_format("provability fails: its lemmas allow %s, from which the obligation fails",
                                             describe_state(analysis, loop, analysis->graph->loops[loop].head, &model));

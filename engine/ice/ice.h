@@ -14,6 +14,8 @@ int ice_incremental(Analysis *analysis, int level);
 void ice_decision_trees(Analysis *analysis);
 /* For each open obligation: which step fails at which loop, and in what state. */
 void explain_open_obligations(Analysis *analysis);
+/* The same for a formula that should be a lemma, with {N} for names. NULL when no counterexample is found. */
+const char *explain_candidate(Analysis *analysis, int loop, Term needed);
 
 /* A number that literals compare with one of its thresholds. */
 typedef struct {

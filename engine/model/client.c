@@ -1,5 +1,6 @@
 /* Answers requests from the cache of replies, or shows them in a dry run, and hands the rest on to be sent. */
 #include "common/alloc.h"
+#include "common/model_failure.h"
 #include "engine/model/client_private.h"
 
 #include <nettle/sha2.h>
@@ -164,5 +165,7 @@ void model_ask(ModelClient *client, ModelRequest *requests, int count) {
     } else if (missing.count > 0) {
         send_distinct(client, missing);
     }
-    cache_flush(client->cache);
+    cache_flush(client->cache); /* which also makes its folder */
+    if (client->problem && client->ledger)
+        model_failure_note(client->settings);
 }
