@@ -7,17 +7,13 @@
 
 #include <string.h>
 
-enum { MOST_INPUTS_PRINTED = 12 };
-
 static const char *text_of(json_object *object, const char *key) {
     return json_text(json_field(object, key), "");
 }
 
 /* NULL after a complaint. */
-static json_object *ask_engine(const Arguments *arguments, const char *flag) {
-    if (!arguments_load_settings(arguments, NULL))
-        return NULL;
-    Words command = engine_call_begin(arguments->command->name, arguments->settings);
+static json_object *ask_engine(const Arguments *arguments, const char *task, const char *flag) {
+    Words command = engine_call_begin(task, arguments->settings);
     if (arguments_option(arguments, flag))
         words_add_format(&command, "--%s", flag);
     words_add(&command, "--");
@@ -25,6 +21,10 @@ static json_object *ask_engine(const Arguments *arguments, const char *flag) {
     json_object *answer = engine_call(&command);
     words_free(&command);
     return answer;
+}
+
+json_object *baseline_changes(const Arguments *arguments) {
+    return ask_engine(arguments, "diff", "audit");
 }
 
 static void print_notices(json_object *answer) {
@@ -36,7 +36,7 @@ static void print_notices(json_object *answer) {
 static Status run_accept(const Arguments *arguments) {
     if (arguments->operands.count == 0)
         return complain("accept takes a record folder, and then any functions");
-    json_object *answer = ask_engine(arguments, "prune");
+    json_object *answer = arguments_load_settings(arguments, NULL) ? ask_engine(arguments, "accept", "prune") : NULL;
     if (!answer)
         return STATUS_ERROR;
     print_notices(answer);
@@ -49,18 +49,8 @@ static Status run_accept(const Arguments *arguments) {
 }
 
 static void print_named_values(const char *label, json_object *values) {
-    const char *text = "";
-    int count = 0;
-    json_object_iter value;
-    if (!json_object_is_type(values, json_type_object))
-        return;
-    json_object_object_foreachC(values, value) {
-        if (count++ < MOST_INPUTS_PRINTED)
-            text = arena_format("%s%s%s = %s", text, *text ? ", " : "", value.key, json_object_get_string(value.val));
-    }
-    if (count > MOST_INPUTS_PRINTED)
-        text = arena_format("%s, and %d more (see --format json)", text, count - MOST_INPUTS_PRINTED);
-    if (count > 0)
+    const char *text = assignments_text(values);
+    if (text)
         print_line("    %s %s", label, text);
 }
 
@@ -112,7 +102,7 @@ static Status run_diff(const Arguments *arguments) {
         return complain("--format must be text, json, sarif or html, not '%s'", format);
     if (arguments->operands.count != 1)
         return complain("diff takes one record folder");
-    json_object *answer = ask_engine(arguments, "audit");
+    json_object *answer = arguments_load_settings(arguments, NULL) ? baseline_changes(arguments) : NULL;
     if (!answer)
         return STATUS_ERROR;
     Status status = count_of(answer, "broken") > 0 ? STATUS_NOT_PROVED : STATUS_OK;

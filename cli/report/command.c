@@ -40,7 +40,12 @@ static Status run(const Arguments *arguments) {
         return complain("--format must be text, json, sarif or html, not '%s'", format);
     if (!arguments_load_settings(arguments, NULL))
         return STATUS_ERROR;
-    return publish(arguments, NULL);
+    if (strcmp(format, "html") != 0 || !settings_has_baseline(arguments->settings))
+        return publish(arguments, NULL);
+    json_object *changes = baseline_changes(arguments);
+    Status status = changes ? publish(arguments, changes) : STATUS_ERROR;
+    json_object_put(changes);
+    return status;
 }
 
 const Command report_command = {

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_ASSIGNMENTS = 12 };
+
 static const char *field(json_object *object, const char *name) {
     return json_text(json_field(object, name), NULL);
 }
@@ -13,13 +15,16 @@ static const char *field_or(json_object *object, const char *name, const char *f
     return json_text(json_field(object, name), fallback);
 }
 
-/* "n = 9, size = 8", or NULL for none. */
-static const char *assignments(json_object *values) {
+const char *assignments_text(json_object *values) {
     const char *text = NULL;
+    int count = 0;
     if (!json_object_is_type(values, json_type_object))
         return NULL;
     json_object_iter value;
     json_object_object_foreachC(values, value) {
+        if (count++ == MOST_ASSIGNMENTS)
+            return arena_format("%s, and %d more (see --format json)", text,
+                                json_object_object_length(values) - MOST_ASSIGNMENTS);
         const char *one = arena_format("%s = %s", value.key, value.val ? json_object_get_string(value.val) : "null");
         text = text ? arena_format("%s, %s", text, one) : one;
     }
@@ -75,7 +80,7 @@ static void add_obligation(Section *section, int earlier, json_object *obligatio
     const char *condition = field(obligation, "holds_if");
     add_fact(section, earlier,
              (Fact){FACET_VERDICT, field(obligation, "verdict"), field(obligation, "kind"), results_line(obligation),
-                    .inputs = assignments(json_field(obligation, "inputs")),
+                    .inputs = assignments_text(json_field(obligation, "inputs")),
                     .note = condition ? arena_format("it holds if %s", condition) : field(obligation, "explanation")});
 }
 
@@ -131,8 +136,8 @@ static void add_change(Document *document, json_object *change) {
     int line = results_line(change);
     add_fact(section_of_change(file, field_or(change, "function", ""), line), 0,
              (Fact){FACET_CHANGE, field_or(change, "status", ""), field_or(change, "kind", "fact"), line,
-                    field(change, "expr"), assignments(json_field(change, "values")),
-                    assignments(json_field(change, "inputs")), .note = field(change, "reason")});
+                    field(change, "expr"), assignments_text(json_field(change, "values")),
+                    assignments_text(json_field(change, "inputs")), .note = field(change, "reason")});
 }
 
 static void add_notices(Document *document, json_object *notices) {

@@ -59,6 +59,11 @@ void summary_print(json_object *summary);
 
 /* document.c */
 void document_fill(Document *document, const Build *build);
+/* The first few of an object's members, as "n = 9, size = 8"; NULL for none. */
+const char *assignments_text(json_object *values);
+
+/* baseline.c: the JSON of `diff` for the record folder, or NULL after a complaint. The settings are loaded. */
+json_object *baseline_changes(const Arguments *arguments);
 
 /* source_file.c. `digest` is NULL when the records give none. */
 void source_file_read(SourceFile *file, const char *root, const char *digest);
