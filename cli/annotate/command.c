@@ -23,6 +23,14 @@ static void accept_text(Document *document, Text text) {
     document->tokens = tokens_read(text.bytes ? text.bytes : "", text.size, document->is_java);
 }
 
+/* Compilers count that as the end of a line, but diff and git do not. */
+static bool has_lone_carriage_return(Text text) {
+    for (size_t i = 0; i + 1 < text.size; i++)
+        if (text.bytes[i] == '\r' && text.bytes[i + 1] != '\n')
+            return true;
+    return false;
+}
+
 static bool open_document(Document *document, const char *path, const Settings *settings) {
     *document = (Document){.path = path, .is_java = fs_has_suffix(path, ".java")};
     if (!document->is_java && !fs_has_suffix(path, ".c")) {
@@ -36,6 +44,10 @@ static bool open_document(Document *document, const char *path, const Settings *
     }
     if (!settings_wants_file(settings, path)) {
         complain("%s is left out by include-files or exclude-files; holdfast config shows them", path);
+        return false;
+    }
+    if (has_lone_carriage_return(document->original)) {
+        complain("%s has lines that end in CR alone; save it with LF or CRLF to annotate it", path);
         return false;
     }
     Text copy = {alloc_zeroed(document->original.size + 1), document->original.size};

@@ -15,8 +15,7 @@ const char *compiled_open(Compiled *compiled, Driver *driver, json_object *unit,
         if (function->helper)
             continue;
         link_function(&compiled->program, function);
-        if (link_is_too_large(function))
-            link_skip(function, "it is too large");
+        link_skip_if_too_large(function);
         const char *file = is_recorded ? function->file : relative_file(driver, function);
         PUSH(compiled->pairs, ((Pair){function, number, file, function_shape(function), NULL, false}));
     }

@@ -95,7 +95,4 @@ void emit_end(const Driver *driver);
 
 extern const char *const VERDICT_NAMES[];
 
-/* limits.c: why a linked function is not analysed, or NULL. */
-const char *limit_exceeded(const Function *function);
-
 #endif

@@ -62,9 +62,7 @@ void task_store(Driver *driver, const Task *task) {
 /* Its function is NULL when there is nothing to analyse, and it has its outcome when the cache does. */
 static Task look_up(Driver *driver, Function *function) {
     link_function(&driver->program, function);
-    const char *excess = function->skipped ? NULL : limit_exceeded(function);
-    if (excess)
-        link_skip(function, excess);
+    link_skip_if_too_large(function);
     if (function->skipped || function->helper || !has_work(driver, function))
         return (Task){0};
     Arena *arena = arena_new();

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_LINKED_SIZE = 20000, MAX_GROWTH_IN_BUILDS = 2000, MAX_BLOCKS_TIMES_VARIABLES = 40000000 };
+enum { MAX_LINKED_SIZE = 20000, MAX_GROWTH_IN_BUILDS = 2000 };
 
 struct LinkState {
     Function *function;
@@ -43,10 +43,6 @@ static struct LinkState *state_of(const Program *program, const Function *functi
 
 Summary link_summary(const Program *program, const Function *function) {
     return state_of(program, function)->summary;
-}
-
-bool link_is_too_large(const Function *function) {
-    return (long)function->blocks.count * function->variables.count > MAX_BLOCKS_TIMES_VARIABLES;
 }
 
 void link_skip(Function *function, const char *reason) {

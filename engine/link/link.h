@@ -30,11 +30,10 @@ void link_function(Program *program, Function *function);
 /* Of a linked function. */
 Summary link_summary(const Program *program, const Function *function);
 
-/* Its states would not fit in the engine's share of memory. */
-bool link_is_too_large(const Function *function);
-
 /* Gives up on a linked function, keeping the lines of its loops and asserts for reports. */
 void link_skip(Function *function, const char *reason);
+/* Does that when it is beyond the limits on size and nesting. */
+void link_skip_if_too_large(Function *function);
 
 /* Numbers the statements and lists dependents, after any change to a function. */
 void link_finish(Function *function);

@@ -1,6 +1,7 @@
 /* The sizes beyond which a function is skipped, so that generated code cannot make a build take hours or all memory.
  * docs/limits.md states them. */
-#include "engine/driver/driver.h"
+#include "engine/flow/flow.h"
+#include "engine/link/link.h"
 
 /* A state holds every variable, at every block. Each loop has a graph of its own, and so has each loop around it. */
 #define MOST_BLOCKS_TIMES_VARIABLES 40000000L
@@ -17,7 +18,7 @@ static int deepest_nest(const Flow *flow) {
     return deepest;
 }
 
-const char *limit_exceeded(const Function *function) {
+static const char *limit_exceeded(const Function *function) {
     if ((long)function->blocks.count * function->variables.count > MOST_BLOCKS_TIMES_VARIABLES)
         return "it is too large";
     /* Each loop has a block of its own, so most functions need no closer look. */
@@ -33,4 +34,10 @@ const char *limit_exceeded(const Function *function) {
     if (loops > MOST_LOOPS)
         return arena_format("it has more than %d loops", MOST_LOOPS);
     return depth > DEEPEST_NEST ? arena_format("its loops are nested more than %d deep", DEEPEST_NEST) : NULL;
+}
+
+void link_skip_if_too_large(Function *function) {
+    const char *excess = function->skipped ? NULL : limit_exceeded(function);
+    if (excess)
+        link_skip(function, excess);
 }

@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# The limits of docs/limits.md, and that large functions within them get their facts.
+# shellcheck source=tests/support/shell.sh
+source "$(dirname "$0")/../support/shell.sh"
+
+# write_function COUNT FORMAT: large.c has a function with that many lines of that form, and then a small one.
+write_function() {
+    {
+        echo '#include <assert.h>'
+        echo 'int large(int n) { int s = 0;'
+        for ((i = 0; i < $1; i++)); do
+            echo "${2//@/$i}"
+        done
+        echo 's++; assert(s >= 0); return s; }'
+        echo 'int small(int n) { int i = 0, j = 0; for (; i < n; i++) j++; return j; }'
+    } >large.c
+}
+
+is_skipped_because() {
+    expect 0 env HOLDFAST_RECORD=records HOLDFAST_STRICT=1 holdfast-cc -S large.c
+    has large.s 'small: proved check failed'
+    expect 0 holdfast report --format json records
+    json ".summary.loops.skipped_by_reason | keys == [\"$1\"]"
+    json '.verdict == "unknown"'
+    expect 0 holdfast accept records
+    has holdfast.facts small
+    lacks holdfast.facts '^[^[:space:]]*.* large( |$)'
+}
+
+all_loops_get_facts() {
+    holdfast prove --json --effort quick large.c >out || true
+    json "[.functions[0].loops[] | select(.invariants | length > 0)] | length == $1"
+}
+
+test_too_many_loops() {
+    write_function 1001 'while (n > @) n--;'
+    is_skipped_because 'it has more than 1000 loops'
+}
+
+test_too_deep_a_nest() {
+    write_function 33 'for (int i@ = 0; i@ < n; i@++)'
+    is_skipped_because 'its loops are nested more than 32 deep'
+}
+
+test_a_deep_nest_within_the_limit() {
+    write_function 8 'for (int i@ = 0; i@ < n; i@++)'
+    all_loops_get_facts 8
+}
+
+test_a_fact_reaches_past_many_loops() {
+    write_function 40 'for (int i = @; i < n; i++) other += i;'
+    sed -i '2s/$/ unsigned other = 0; for (int i = 0; i < n; i++) s += 2;/' large.c
+    all_loops_get_facts 41
+    json '.verdict == "proved"'
+}
+
+test_too_large_a_conf() {
+    truncate -s 100G holdfast.conf
+    expect 2 holdfast config
+    says 'holdfast.conf: .*larger than the limit of 1 MB'
+}
+
+run_tests "$@"
