@@ -37,9 +37,10 @@ static bool names_assertion(const Tokens *tokens, size_t position) {
 static size_t find_outside_brackets(const Tokens *tokens, size_t position, const char *wanted) {
     static const char *const openers[] = {"(", "[", "{", NULL};
     static const char *const closers[] = {")", "]", "}", ";", NULL};
+    static const char *const before_wildcard[] = {"<", ",", NULL};
     int open_questions = 0;
     for (; position < tokens->count; position++) {
-        if (tokens_are(tokens, position, "?") && !tokens_are(tokens, position - 1, "<"))
+        if (tokens_are(tokens, position, "?") && !is_among(tokens, position - 1, before_wildcard))
             open_questions++;
         else if (tokens_are(tokens, position, ":") && open_questions > 0)
             open_questions--;
