@@ -5,7 +5,7 @@
 #include "cli/message.h"
 #include "cli/results.h"
 #include "cli/scratch.h"
-#include "cli/tokens.h"
+#include "common/tokens.h"
 #include "common/alloc.h"
 #include "common/fs.h"
 #include "common/process.h"

@@ -3,7 +3,7 @@
 #define HOLDFAST_CLI_ANNOTATE_ANNOTATE_H
 
 #include "cli/command.h"
-#include "cli/tokens.h"
+#include "common/tokens.h"
 
 #include <json-c/json.h>
 

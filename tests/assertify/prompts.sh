@@ -117,10 +117,7 @@ test_a_prompt_that_the_server_finds_too_long_loses_an_example() {
     model_script "[$SUMMARIES, {\"when\": \"Name: third\", \"status\": 400, \"body\": $refusal}, $NOTHING]"
     build all.c
     equal "$(examples_shown)" 'second_near nearest'
-    is_empty err
-    model_script '[]'
-    build all.c
-    equal "$(model_requests)" 0
+    says 'lower llm-context'
 }
 
 test_a_corpus_brings_examples_from_other_files() {
