@@ -6,7 +6,7 @@
 #include "cli/words.h"
 #include "common/settings.h"
 
-/* Malloc'd hex that changes with whatever shapes an object and ccache cannot see: settings, engine and solver. */
+/* Malloc'd hex that changes with whatever shapes an object and ccache cannot see: see common/stamp.h. */
 char *digest_of_setup(const Settings *settings);
 
 /* The cache key under which it is remembered that `plugin` loads into `compiler`. */

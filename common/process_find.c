@@ -1,5 +1,6 @@
 /* Finds programs on PATH, and Holdfast's own files relative to one another, so that an installation can be moved. */
 #include "common/alloc.h"
+#include "common/fnv.h"
 #include "common/fs.h"
 #include "common/process.h"
 
@@ -40,16 +41,14 @@ char *process_find_program(const char *name) {
     return process_find_program_if(name, NULL);
 }
 
-/* A program's first page holds its build id, a hash of the rest. This is the page's FNV-1a hash, and the size. */
+/* A program's first page holds its build id, a hash of the rest. This is the page's hash, and the size. */
 char *process_fingerprint(const char *path) {
     int descriptor = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (descriptor < 0)
         return alloc_copy("none");
     uint8_t page[4096];
     ssize_t size = read(descriptor, page, sizeof page);
-    uint64_t hash = 0xcbf29ce484222325;
-    for (ssize_t i = 0; i < size; i++)
-        hash = (hash ^ page[i]) * 0x100000001b3;
+    uint64_t hash = fnv_add(FNV_START, page, size > 0 ? (size_t)size : 0);
     char *fingerprint = alloc_format("%016" PRIx64 "-%lld", hash, (long long)lseek(descriptor, 0, SEEK_END));
     close(descriptor);
     return fingerprint;

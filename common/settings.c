@@ -42,6 +42,8 @@ void settings_free(Settings *settings) {
     free(settings->default_cache);
     free(settings->root);
     free(settings->error);
+    free(settings->client_folder);
+    json_object_put(settings->client_files);
     free(settings);
 }
 
@@ -186,8 +188,12 @@ const char *settings_root(const Settings *settings) {
     return settings->root;
 }
 
+bool settings_root_is_marked(const Settings *settings) {
+    return settings->root_is_marked;
+}
+
 char *settings_relative_path(const Settings *settings, const char *path) {
-    char *resolved = fs_resolve(path);
+    char *resolved = settings_resolve(settings, path);
     const char *below = fs_below(settings->root, resolved);
     char *relative = alloc_copy(below ? below : resolved);
     free(resolved);
@@ -216,8 +222,9 @@ static bool matches_absolute_path(const char *pattern, const char *path) {
 }
 
 static bool lists_file(const Settings *settings, const char *name, const char *path) {
-    char *resolved = fs_resolve(path);
-    char *base = settings->root_is_marked ? alloc_copy(settings->root) : fs_resolve(".");
+    char *resolved = settings_resolve(settings, path);
+    const char *known_base = settings->root_is_marked ? settings->root : settings->client_folder;
+    char *base = known_base ? alloc_copy(known_base) : fs_resolve(".");
     const char *below = fs_below(base, resolved);
     bool listed = any_item(settings, name, matches_path, below ? below : resolved) ||
                   any_item(settings, name, matches_absolute_path, resolved);
@@ -245,7 +252,7 @@ char *settings_baseline_path(const Settings *settings) {
 
 bool settings_has_baseline(const Settings *settings) {
     char *path = settings_baseline_path(settings);
-    bool has_one = settings_text(settings, "baseline") || access(path, F_OK) == 0;
+    bool has_one = settings_text(settings, "baseline") || (!settings->client_folder && access(path, F_OK) == 0);
     free(path);
     return has_one;
 }

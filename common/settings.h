@@ -41,6 +41,13 @@ bool settings_is_from_flag(const Settings *settings, const char *name);
 /* The project's root, and `path` relative to it (malloc'd; absolute when it lies outside). */
 const char *settings_root(const Settings *settings);
 char *settings_relative_path(const Settings *settings, const char *path);
+bool settings_root_is_marked(const Settings *settings);
+
+/* On a distcc worker, this variable names a file with the client's settings and paths, which override all others. */
+#define SETTINGS_CLIENT "HOLDFAST_WRAPPER_CLIENT"
+
+/* There, the SHA-256 that a source file has on the client; else NULL. */
+const char *settings_client_digest(const Settings *settings, const char *path);
 
 /* The malloc'd path of the facts file. There is a baseline when the setting names that file, or when it exists. */
 char *settings_baseline_path(const Settings *settings);

@@ -100,10 +100,16 @@ static void spell_as_in_table(char *name, char *value) {
         make_lower_case(value);
 }
 
+/* A URL can hold a password, so a message repeats a line only up to there. */
+static int length_before_url(const char *line) {
+    const char *scheme_end = strstr(line, "://");
+    return (int)(scheme_end ? (size_t)(scheme_end - line) : strlen(line));
+}
+
 static LineResult load_assignment(Settings *settings, const char *line, const SettingSource *source) {
     const char *equals = strchr(line, '=');
-    if (!equals || equals == line) {
-        settings_fail(settings, source->place, "expected NAME = VALUE, found '%s'", line);
+    if (!equals || equals == line || equals > line + length_before_url(line)) {
+        settings_fail(settings, source->place, "expected NAME = VALUE, found '%.*s'", length_before_url(line), line);
         return LINE_INVALID;
     }
     char *name = setting_trimmed(line, (size_t)(equals - line));
@@ -197,10 +203,13 @@ static bool is_same_folder(const char *folder, const char *resolved) {
 }
 
 bool settings_load(Settings *settings, const char *source_path) {
-    find_root(settings, source_path);
-    bool valid = load_environment(settings);
+    const char *client = getenv(SETTINGS_CLIENT);
+    if (!client)
+        find_root(settings, source_path);
+    bool valid = !client || settings_load_client(settings, client);
+    valid &= load_environment(settings);
     char *user_folder = settings_xdg_folder("XDG_CONFIG_HOME", ".config");
-    if (settings->root_is_marked && !(user_folder && is_same_folder(user_folder, settings->root)))
+    if (!client && settings->root_is_marked && !(user_folder && is_same_folder(user_folder, settings->root)))
         valid &= load_conf(settings, settings->root, FROM_PROJECT_CONF);
     if (user_folder)
         valid &= load_conf(settings, user_folder, FROM_USER_CONF);

@@ -4,7 +4,9 @@
 
 #include "common/settings_table.h"
 
-typedef enum { FROM_DEFAULT, FROM_USER_CONF, FROM_PROJECT_CONF, FROM_VARIABLE, FROM_FLAG } SettingStrength;
+#include <json-c/json.h>
+
+typedef enum { FROM_DEFAULT, FROM_USER_CONF, FROM_PROJECT_CONF, FROM_VARIABLE, FROM_FLAG, FROM_CLIENT } SettingStrength;
 
 typedef struct {
     SettingStrength strength;
@@ -24,6 +26,9 @@ struct Settings {
     char *root;
     bool root_is_marked; /* It holds holdfast.conf or .git. */
     char *error;
+    /* On a distcc worker: the client's current folder, and what it said of each file. */
+    char *client_folder;
+    json_object *client_files;
 };
 
 /* Keeps the first error, after `place` if there is one. Returns false. */
@@ -32,6 +37,11 @@ bool settings_fail(Settings *settings, const char *place, const char *format, ..
 
 /* Validates the value, and keeps it unless a stronger source has set one. */
 bool settings_assign(Settings *settings, const char *name, const char *value, const SettingSource *source);
+
+bool settings_load_client(Settings *settings, const char *path);
+
+/* As fs_resolve, but on a distcc worker it gives the path that the file has on the client. */
+char *settings_resolve(const Settings *settings, const char *path);
 
 /* Holdfast's folder under an XDG base folder, or NULL for a user with no home. */
 char *settings_xdg_folder(const char *variable, const char *under_home);

@@ -42,6 +42,9 @@ char *setting_trimmed(const char *text, size_t length);
 /* A value as it may be shown, malloc'd: a URL has *** for its user and password, and from its token on. */
 char *setting_without_secrets(const SettingSpec *spec, const char *value);
 
+/* Whether a distcc worker takes the client's value for it. */
+bool setting_travels(const SettingSpec *spec);
+
 /* HOLDFAST_CACHE_DIR for cache-dir; malloc'd. */
 char *setting_variable(const SettingSpec *spec);
 

@@ -4,6 +4,7 @@
 #include "gcc-plugin/engine.h"
 #include "gcc-plugin/inject/inject.h"
 #include "gcc-plugin/source/source.h"
+#include "gcc-plugin/stamp.h"
 #include "gcc-plugin/unit.h"
 
 #include <context.h>
@@ -163,5 +164,6 @@ EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) 
         return 0;
     }
     holdfast::register_with_gcc(plugin);
+    holdfast::stamp_if_under_ccache(plugin);
     return 0;
 }

@@ -31,6 +31,8 @@ void record_write(Driver *driver, const Unit *unit, OutcomeList outcomes, json_o
     make_path_relative(driver, ir);
     for (int i = 0; i < json_count(json_field(ir, "functions")); i++)
         make_path_relative(driver, json_item(json_field(ir, "functions"), i));
+    for (int i = 0; i < json_count(json_field(ir, "detailed")); i++)
+        make_path_relative(driver, json_item(json_field(ir, "detailed"), i));
     const char *file = json_text(json_field(ir, "file"), "");
 
     json_object *record = json_object_new_object();

@@ -73,9 +73,12 @@ static void add_graph(const Driver *driver, Outcome outcome, json_object *graphs
     add_edges(json_set_array(graph, "edges"), json_field(outcome.json, "links"));
 }
 
-/* A worker of a distributed build has no sources, and gives no digest. */
+/* A worker of a distributed build has no sources, and is told their digests. */
 static void add_digest(const Driver *driver, const Function *function, json_object *digests) {
     const char *file = relative_file(driver, function);
+    const char *on_client = settings_client_digest(driver->settings, function->file);
+    if (on_client)
+        json_set_text(digests, file, on_client);
     size_t size;
     char *text = json_field(digests, file) ? NULL : fs_read_file(function->file, &size);
     if (text)

@@ -1,0 +1,5 @@
+holdfast_unit_test(remote-address SOURCES address_test.c LIBRARIES holdfast-cache holdfast-sandbox)
+holdfast_unit_test(remote-proof SOURCES proof_test.c LIBRARIES holdfast-engine-fixture)
+foreach(topic nginx faults distcc ccache jobs)
+  holdfast_script_test(remote-${topic} ${topic}.sh)
+endforeach()

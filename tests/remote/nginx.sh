@@ -1,0 +1,172 @@
+#!/usr/bin/env bash
+# The remote cache on a real nginx.
+# shellcheck source=tests/remote/support.sh
+source "$(dirname "$0")/support.sh"
+
+compile() {
+    expect 0 holdfast-cc -O2 -c functions.c "$@"
+}
+
+counts() {
+    equal "$(holdfast cache stats --json | jq -r '"\(.hits) \(.misses) \(.remote_hits) \(.remote_writes)"')" "$1"
+}
+
+test_another_machine_gets_the_object_and_record_of_a_cold_build() {
+    serve_nginx
+    write_functions
+    for effort in quick deep; do
+        export HOLDFAST_EFFORT=$effort HOLDFAST_CHECKS=overflow
+        HOLDFAST_REMOTE_CACHE='' HOLDFAST_RECORD=cold compile
+        mv functions.o cold.o
+        new_machine
+        compile
+        counts '0 3 0 3'
+        same cold.o functions.o
+
+        # Its tools are copies with other dates, and its checkout is elsewhere.
+        new_machine
+        install_into "$sandbox/second"
+        cp "$(command -v cvc5)" "$sandbox/second/bin"
+        cp functions.c holdfast.conf "$sandbox/second"
+        (cd "$sandbox/second" && PATH=$PWD/bin:$PATH HOLDFAST_RECORD=records compile && is_empty err)
+        counts '3 0 3 0'
+        same cold.o "$sandbox/second/functions.o"
+        same cold/*.json "$sandbox"/second/records/*.json
+        new_machine
+    done
+}
+
+test_a_warm_build_asks_nothing() {
+    serve_nginx
+    write_functions
+    compile
+    new_machine
+    compile
+    local before
+    before=$(requests .)
+    compile
+    equal "$(requests .)" "$before"
+    expect 0 holdfast cache stats
+    has out '^remote +3 hits, 0 misses, 0 writes, 0 errors'
+    expect 0 holdfast cache clear --json
+    json '.remote_hits == 0'
+}
+
+test_prove_shares_verdicts_and_inputs() {
+    serve_nginx
+    write_functions
+    expect 1 holdfast prove --json functions.c
+    mv out cold
+    new_machine
+    expect 1 holdfast prove --json functions.c
+    json '[.functions[].obligations[].verdict] == ["proved", "refuted", "unknown"]'
+    same cold out
+    counts '3 0 3 0'
+}
+
+test_entries_hold_no_text_of_the_source() {
+    serve_nginx
+    write_functions
+    HOLDFAST_EFFORT=deep compile
+    for entry in "$served"/entries/open/*/*; do
+        python3 -c 'import sys, zlib; print(zlib.decompress(sys.stdin.buffer.read()[48:]).decode())' <"$entry"
+    done >contents
+    has contents '"formula"'
+    lacks contents 'confidential|kept|overshoot|visit|functions'
+}
+
+test_layouts() {
+    serve_nginx
+    write_functions
+    for layout in 'subdirs [0-9a-f]{2}/[0-9a-f]{62}' 'flat [0-9a-f]{64}' 'bazel ac/[0-9a-f]{64}'; do
+        use_remote "http://$server/open/|layout=${layout% *}"
+        new_machine
+        compile
+        new_machine
+        compile
+        counts '3 0 3 0'
+        equal "$(requests "^PUT /open/${layout#* } 201")" 3
+    done
+}
+
+test_read_only_sends_nothing() {
+    serve_nginx
+    write_functions
+    HOLDFAST_REMOTE_READ_ONLY=1 compile
+    new_machine
+    (use_remote "http://$server/open|read-only" && compile)
+    equal "$(requests ^GET) $(requests ^PUT)" '6 0'
+    new_machine
+    compile
+    new_machine
+    HOLDFAST_REMOTE_READ_ONLY=1 compile
+    counts '3 0 3 0'
+}
+
+test_a_server_that_refuses_writes_is_still_read() {
+    serve_nginx
+    write_functions
+    HOLDFAST_INCLUDE_FUNCTIONS=count_heavy compile
+    new_machine
+    use_remote "http://$server/frozen"
+    compile
+    says 'writing \(HTTP 405\); new results are not shared'
+    counts '1 2 1 0'
+    equal "$(requests '^PUT /frozen')" 1
+}
+
+# authenticates URL: it works, and its secret shows nowhere.
+authenticates() {
+    use_remote "$1"
+    new_machine
+    HOLDFAST_RECORD=records compile -g -v
+    [[ $(($(counter remote_writes) + $(counter remote_hits))) == 3 ]] || fail "the server was not used"
+    { holdfast config && holdfast config --json && holdfast cflags; } >shown
+    has shown "$server"
+    ! grep -rE 'p%40ss|p@ss|opensesame' . "$HOLDFAST_CACHE_DIR" || fail "a secret shows"
+}
+
+test_authentication() {
+    serve_nginx
+    write_functions
+    authenticates "http://ada:p%40ss%20word@$server/basic"
+    authenticates "http://$server/bearer|bearer-token=opensesame"
+    HOLDFAST_REMOTE_TOKEN=opensesame authenticates "http://$server/bearer"
+
+    for url in "http://ada:mistaken@$server/basic" "http://$server/bearer|bearer-token=mistaken"; do
+        use_remote "$url"
+        new_machine
+        compile
+        says "http://$server refused reading \(HTTP 401\)"
+        lacks err mistaken
+    done
+}
+
+test_no_flag_holds_a_secret_and_no_project_names_a_server() {
+    serve_nginx
+    write_functions
+    unset HOLDFAST_REMOTE_CACHE
+    expect 2 holdfast cflags "--remote-cache=http://ada:mistaken@$server/basic"
+    lacks err mistaken
+    is_empty out
+    echo "remote-cache = http://$server/open" >holdfast.conf
+    compile
+    says 'cannot name a program or URL'
+    equal "$(requests .)" 0
+    echo "remote-cache http://ada:mistaken@$server/basic" >holdfast.conf
+    compile
+    says 'expected NAME = VALUE'
+    lacks err mistaken
+}
+
+test_doctor() {
+    serve_nginx
+    holdfast doctor >out || true
+    has out "remote +http://$server can be read and written"
+    use_remote "http://ada:mistaken@$server/basic"
+    expect 2 holdfast doctor
+    has out 'remote .*HTTP 401'
+    lacks out mistaken
+}
+
+run_tests "$@"
