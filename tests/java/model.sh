@@ -9,7 +9,7 @@ script_from_comments() {
     export HOLDFAST_LLM_ASSERTIONS=40
     HOLDFAST_DRY_RUN=1 HOLDFAST_RECORD=slots expect 0 holdfast-javac "${quick[@]}" -d unused "$1"
     jq --raw-input --null-input --slurpfile records <(cat slots/*.json) --from-file "$programs/../suggestions.jq" "$1" >wanted.json
-    model_script "$(jq '[group_by(.name)[] | {when: "Name: \(.[0].name)\n", unless: "rejected",
+    model_script "$(jq '[group_by(.signature)[] | {when: "Signature: \(.[0].signature | gsub("\\W+"; "\\W+"))", unless: "rejected",
         content: {assertions: map({slot, condition})}}] + [{content: {assertions: []}}]' wanted.json)"
 }
 
@@ -39,7 +39,7 @@ test_annotate_writes_asserts_that_cannot_throw() {
     expect 0 holdfast annotate --write Suggested.java
     grep -E '^ *assert .*; /\* holdfast: suggested' Suggested.java >written
     has written '^        assert values == null \|\| at < 0 \|\| at >= values.length \|\| values\[at\] > 0; /\* holdfast: suggested \*/$'
-    has written '^        assert divisor == 0 \|\| 100 / divisor <= 100;'
+    has written '^        assert divisor == 0 \|\| at / divisor < 50;'
     has written '^        assert any instanceof String && \(\(String\) ?any\).isEmpty\(\);'
     has written '^            assert copy == null \|\| copy.size\(\) > 0 && a % 2 == 1;'
     lacks written 'isSorted|substring|counted|Loud'
@@ -165,7 +165,9 @@ test_a_second_build_sends_nothing_and_none_without_a_url() {
     HOLDFAST_LLM_URL='' expect 0 strace -f -qq --seccomp-bpf -e trace=socket,execve -o calls \
         holdfast-javac "${quick[@]}" -d offline Account.java
     has calls 'execve.*holdfast-engine'
-    lacks calls AF_INET
+    # Every JVM opens two sockets, to learn which protocols there are.
+    strace -f -qq --seccomp-bpf -e trace=socket -o plain.calls javac "${quick[@]}" -d plain Account.java
+    equal "$(grep -c AF_INET calls)" "$(grep -c AF_INET plain.calls)"
     diff -r checked offline
 }
 

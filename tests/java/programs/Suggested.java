@@ -150,7 +150,7 @@ public class Suggested implements Serializable {
         // valid: at >= 0 && at < values.length && values[at] != 0 || values == null || at > 5
         // valid: boxed > 0
         // valid: ((String) any).length() < 9
-        // valid: 100 / divisor <= 100
+        // valid: at / divisor < 50
         // valid: !(values[at] < 0) && (at > 9 ? boxed : 1) > 0
         // hazard: ((String) any).substring(at).length() < 9
         return values[at];

@@ -38,6 +38,28 @@ public final class Code {
         return variable(type, "temporary", null);
     }
 
+    public Variable view(IrType type, View view) {
+        Variable array = variable(type, "array", null);
+        array.hide();
+        array.set("rank", view.isIndexed() ? 2 : 1);
+        array.set("view", view.toJson(type));
+        return array;
+    }
+
+    /** The address of an object that all functions share. It is constant if its first bytes are given, in hex. */
+    public Variable object(String name, String key, long size, String bytes) {
+        Map<String, Object> object = new LinkedHashMap<>();
+        object.put("key", key);
+        object.put("size", size);
+        if (bytes != null) {
+            object.put("constant", true);
+            object.put("bytes", bytes);
+        }
+        Variable address = variable(IrType.PTR, "address", "&" + name);
+        address.set("object", object);
+        return address;
+    }
+
     public Group group(boolean shared) {
         Group group = new Group(groups.size(), shared);
         groups.add(group);
@@ -109,6 +131,11 @@ public final class Code {
     /** A value that the IR does not model. */
     public Variable approximate(IrType type) {
         return compute("any", type, "approx");
+    }
+
+    /** A call that may not return. The result may be null. */
+    public void call(Variable result, String callee, List<Operand> arguments, String origin) {
+        emit("call", result, callee, arguments, null, origin, false);
     }
 
     /** Keeps a run that passes here from counting as a refutation, as it rests on something that is not modelled. */

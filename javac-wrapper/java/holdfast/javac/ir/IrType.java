@@ -17,6 +17,16 @@ public enum IrType {
 
     private final String spelling = name().toLowerCase(Locale.ROOT);
 
+    /** Its size in a detailed body's memory. */
+    public int bytes() {
+        return switch (this) {
+            case U1, I8 -> Byte.BYTES;
+            case I16, U16 -> Short.BYTES;
+            case U31, I32, U32 -> Integer.BYTES;
+            default -> Long.BYTES;
+        };
+    }
+
     String spelling() {
         return spelling;
     }

@@ -52,6 +52,17 @@ public final class Variable implements Operand {
         options.put("global", key);
     }
 
+    /** In a detailed body, the type of what a reference points at. */
+    public void setPointee(String key) {
+        if (type == IrType.PTR) {
+            options.put("pointee", key);
+        }
+    }
+
+    void set(String option, Object value) {
+        options.put(option, value);
+    }
+
     @Override
     public Object toJson() {
         return number;

@@ -52,7 +52,11 @@ final class Arrays {
             for (ExpressionTree initializer : tree.getInitializers()) {
                 elements.add(lowering.values.snapshot(lowering.expressions.lowerAs(initializer, elementType)));
             }
-            return lowering.values.object(new Constant(elements.size()));
+            Value array = lowering.values.object(new Constant(elements.size()));
+            if (elements.size() <= MOST_INITIAL_ELEMENTS) {
+                lowering.heap.fill(array, elementType, elements);
+            }
+            return array;
         }
         List<Value> dimensions = lowering.expressions.lowerAll(tree.getDimensions());
         lowering.at(tree);
@@ -62,11 +66,21 @@ final class Arrays {
             Operand size = asInt(dimensions.get(i), typeOf(tree.getDimensions().get(i)));
             lowering.failures.require("le", Constant.ZERO, size);
         }
+        if (dimensions.size() == 1) {
+            lowering.heap.fill(array, ((ArrayType) typeOf(tree)).getComponentType(), List.of());
+        }
         if (array.length() instanceof Constant length && length.value() <= MOST_INITIAL_ELEMENTS) {
             while (elements.size() < length.value()) {
                 elements.add(new Value(Constant.ZERO));
             }
         }
+        return array;
+    }
+
+    /** A new array with the elements of another, or the characters of a String. */
+    Value copyOf(Value source, TypeMirror sourceType) {
+        Value array = lowering.values.object(source.length());
+        lowering.heap.copy(array, source, sourceType);
         return array;
     }
 

@@ -46,12 +46,17 @@ final class Calls {
             lowering.failures.requireNonNull(receiver);
         }
 
-        Value modelled = library.call(new Library.Call(tree, method, receiver, arguments));
+        Library.Call call = new Library.Call(tree, method, receiver, arguments);
+        Value modelled = lowering.detailedCalls == null ? null : lowering.detailedCalls.lookUp(call);
+        modelled = modelled == null ? library.call(call) : modelled;
         if (modelled != null) {
             return modelled;
         }
-        if (lowering.unit.canFollow(method)) {
+        if (lowering.policy.followsCalls() && lowering.unit.canFollow(method)) {
             return follow(method, receiver, arguments, typeOf(tree));
+        }
+        if (lowering.detailedCalls != null && method.getKind() == ElementKind.METHOD) {
+            return lowering.detailedCalls.call(call);
         }
         runUnknownCode();
         return lowering.values.unknown(typeOf(tree));
@@ -71,6 +76,10 @@ final class Calls {
 
     /** Code that may write any field or element, and may never return. */
     void runUnknownCode() {
+        if (lowering.policy.isDetailed()) {
+            lowering.heap.forgetReachable();
+            return;
+        }
         Variable returned = code.temporary(IrType.U1);
         code.assign("call", returned, null, List.of(), null, "approx", false);
         code.emit("assume", returned);
@@ -100,15 +109,7 @@ final class Calls {
             Operand known = receiver.operand() == null ? implicit : receiver.operand();
             operands.add(known == null ? lowering.values.object(null).operand() : known);
         }
-        for (int i = 0; i < arguments.size(); i++) {
-            TypeMirror type = method.getParameters().get(i).asType();
-            if (Types.of(type) != null) {
-                operands.add(arguments.get(i).operand());
-            }
-            if (Types.hasLength(type)) {
-                operands.add(lowering.values.lengthOf(arguments.get(i)));
-            }
-        }
+        addArguments(method, arguments, operands);
         if (!isOwn || method.getModifiers().contains(Modifier.SYNCHRONIZED)) {
             // The other class's initialiser may run first, or another thread that holds the lock.
             lowering.heap.forgetReachable();
@@ -119,6 +120,19 @@ final class Calls {
         if (method.getModifiers().contains(Modifier.SYNCHRONIZED)) {
             lowering.heap.forgetReachable();
         }
-        return lowering.values.convert(new Value(result), method.getReturnType(), resultType);
+        Value returned = result == null ? Value.NONE : lowering.heap.withLength(result, method.getReturnType());
+        return lowering.values.convert(returned, method.getReturnType(), resultType);
+    }
+
+    private void addArguments(ExecutableElement method, List<Value> arguments, List<Operand> operands) {
+        for (int i = 0; i < arguments.size(); i++) {
+            TypeMirror type = method.getParameters().get(i).asType();
+            if (Types.of(type) != null) {
+                operands.add(arguments.get(i).operand());
+            }
+            if (Types.hasLength(type)) {
+                operands.add(lowering.values.lengthOf(arguments.get(i)));
+            }
+        }
     }
 }

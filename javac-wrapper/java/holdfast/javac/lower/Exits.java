@@ -108,11 +108,21 @@ final class Exits {
         for (Frame frame : frames) {
             if (frame instanceof Handler handler) {
                 Block next = new Block();
-                code.branch(code.approximate(IrType.U1), handler.entry(), next);
+                code.branch(isThrown(), handler.entry(), next);
                 code.start(next);
                 return;
             }
         }
+    }
+
+    /** A proof must allow for both answers. A run of a detailed body goes on as if nothing were thrown. */
+    private Variable isThrown() {
+        if (!lowering.policy.isDetailed()) {
+            return code.approximate(IrType.U1);
+        }
+        Variable thrown = code.temporary(IrType.U1);
+        code.assign("call", thrown, "\\zero", List.of(), null, "approx", true);
+        return thrown;
     }
 
     /** Whether the function may go on after a null, index or division failure here. */

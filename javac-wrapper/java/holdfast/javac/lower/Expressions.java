@@ -28,6 +28,7 @@ import javax.lang.model.element.Name;
 import javax.lang.model.element.PackageElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.TypeParameterElement;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
 /**
@@ -151,7 +152,10 @@ final class Expressions {
         if (Types.isReference(typeOf(tree.getExpression()))) {
             // The cast may fail.
             Value value = lowerAs(tree.getExpression(), typeOf(tree));
-            lowering.code.doubt();
+            boolean isErased = lowering.policy.isDetailed() && typeOf(tree).getKind() == TypeKind.TYPEVAR;
+            if (!isErased) {
+                lowering.code.doubt();
+            }
             return value;
         }
         return lowerAs(tree.getExpression(), typeOf(tree));

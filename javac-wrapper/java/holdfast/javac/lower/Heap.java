@@ -19,7 +19,7 @@ import javax.lang.model.type.TypeMirror;
  * the characters of a String and the elements of a private array. The rest is modelled only when the policy assumes an
  * unshared heap. No check reads any of it.
  */
-final class Heap {
+final class Heap implements Memory {
     private final Lowering lowering;
     private final Code code;
     private final Policy policy;
@@ -46,8 +46,8 @@ final class Heap {
         }
     }
 
-    /** The array for the elements of a local that is assigned once, or null when they are not modelled. */
-    Variable elementsOfLocal(Variable reference, Element local) {
+    @Override
+    public Variable elementsOfLocal(Variable reference, Element local) {
         boolean unreachable = lowering.survey.isPrivateArray(local);
         boolean cannotRace = unreachable || Types.isString(local.asType()) || policy.unsharedHeap();
         return policy.modelsElements() && cannotRace ? newElements(reference, local.asType(), unreachable) : null;
@@ -72,7 +72,8 @@ final class Heap {
         return elements;
     }
 
-    void forgetElements(Variable elements) {
+    @Override
+    public void forgetElements(Variable elements) {
         Group group = singletons.get(elements);
         if (group == null) {
             group = code.group(false);
@@ -82,41 +83,48 @@ final class Heap {
         code.emit("forget", group, "alias");
     }
 
-    /** Code that is not lowered has run, or another thread has been waited for. */
-    void forgetReachable() {
+    @Override
+    public void forgetReachable() {
         if (policy.unsharedHeap()) {
             forget(reachable, "barrier");
         }
     }
 
-    /** A call that the engine follows, so that it knows what the call changes. */
-    void call(Variable result, String callee, List<Operand> arguments) {
+    @Override
+    public void call(Variable result, String callee, List<Operand> arguments) {
         code.emit("call", result, callee, arguments, policy.unsharedHeap() ? reachable : null, "approx", false);
         version++;
     }
 
-    /** An exception arrives from some point that is not known. */
-    void forgetAll() {
+    @Override
+    public void forgetAll() {
         if (policy.modelsElements()) {
             forget(mutable, "barrier");
         }
     }
 
-    Value load(Value array, Operand index, TypeMirror elementType) {
+    @Override
+    public Value load(Value array, Operand index, TypeMirror elementType) {
         if (!Types.isIntegral(elementType)) {
             return lowering.values.unknown(elementType);
         }
         return new Value(load(array, index, Types.of(elementType)));
     }
 
-    Operand load(Value array, Operand index, IrType type) {
+    @Override
+    public Operand loadCharacter(Value string, Operand index) {
+        return load(string, index, IrType.U16);
+    }
+
+    private Operand load(Value array, Operand index, IrType type) {
         if (isCurrent(array)) {
             return code.compute("load", type, array.elements(), index);
         }
         return code.compute("any", type, "element");
     }
 
-    void store(Value array, Operand index, Value element, TypeMirror elementType) {
+    @Override
+    public void store(Value array, Operand index, Value element, TypeMirror elementType) {
         if (!Types.isIntegral(elementType) || !policy.modelsElements()) {
             return;
         }
@@ -144,8 +152,8 @@ final class Heap {
         return others;
     }
 
-    /** Reads a field. The receiver is null for a static field, and for an object that has no fixed name. */
-    Value readField(Variable receiver, Element field) {
+    @Override
+    public Value readField(Variable receiver, Element field) {
         Slot slot = slotOf(receiver, field);
         Integer tableLength = lowering.unit.tableLength(field);
         Value value = slot == null ? lowering.values.unknown(field.asType()) : readSlot(slot, field);
@@ -167,7 +175,8 @@ final class Heap {
         return lowering.values.snapshot(new Value(slot.value(), slot.length(), slot.elements(), readVersion));
     }
 
-    void writeField(Variable receiver, Element field, Value value) {
+    @Override
+    public void writeField(Variable receiver, Element field, Value value) {
         if (!policy.unsharedHeap() || isVolatile(field)) {
             forgetReachable();
             return;

@@ -63,7 +63,7 @@ final class Library {
     /** The result, or null when the method has no model; nothing has then been emitted. */
     Value call(Call call) {
         if (isArrayClone(call)) {
-            return lowering.values.object(call.receiver().length());
+            return lowering.arrays.copyOf(call.receiver(), typeOf(call.tree()));
         }
         return switch (((TypeElement) call.method().getEnclosingElement())
                 .getQualifiedName()
@@ -71,7 +71,7 @@ final class Library {
             case "java.lang.String" -> strings.call(call);
             case "java.lang.Math", "java.lang.StrictMath", "java.lang.Integer", "java.lang.Long" -> numbers.call(call);
             case "java.lang.Character" -> numbers.callCharacter(call);
-            case "java.lang.StringBuilder" -> strings.callBuilder(call);
+            case "java.lang.StringBuilder" -> lowering.policy.isDetailed() ? null : strings.callBuilder(call);
             case "java.util.Objects" -> callObjects(call);
             case "java.util.Arrays" -> callArrays(call);
             case "java.lang.reflect.Array" -> call.name().equals("getLength") ? reflectedLength(call) : null;

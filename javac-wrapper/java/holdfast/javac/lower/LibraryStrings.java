@@ -29,7 +29,8 @@ final class LibraryStrings {
             case "charAt" -> charAt(string, call.operand(0));
             case "codePointAt" -> codePointAt(string, call.operand(0));
             case "substring" -> substring(call);
-            case "toCharArray" -> lowering.values.object(string.length());
+            case "toCharArray" -> lowering.arrays.copyOf(
+                    string, call.method().getEnclosingElement().asType());
             case "indexOf", "lastIndexOf" -> search(call);
             case "trim", "strip" -> shortened(string);
             case "equals", "equalsIgnoreCase" -> new Value(code.approximate(IrType.U1));
@@ -47,7 +48,7 @@ final class LibraryStrings {
 
     private Value charAt(Value string, Operand index) {
         lowering.failures.requireIndex(index, lowering.values.lengthOf(string));
-        return new Value(lowering.heap.load(string, index, IrType.U16));
+        return new Value(lowering.heap.loadCharacter(string, index));
     }
 
     /** A supplementary code point takes two characters. */

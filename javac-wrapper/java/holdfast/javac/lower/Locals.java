@@ -34,6 +34,7 @@ final class Locals {
         }
         if (slot.length() != null) {
             code.markAssigned(slot.length());
+            lowering.heap.noteLength(slot.read());
         }
     }
 
@@ -59,6 +60,9 @@ final class Locals {
         if (Types.of(type) != null) {
             value = code.variable(Types.of(type), kind, name);
             show(value, local, false, scope);
+            if (lowering.policy.isDetailed()) {
+                value.setPointee(Types.keyOf(type));
+            }
         }
         if (Types.hasLength(type)) {
             length = code.variable(IrType.U31, kind, Types.lengthName(name, type));

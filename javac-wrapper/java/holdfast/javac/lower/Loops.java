@@ -80,12 +80,23 @@ final class Loops {
         Block head = startHead(tree);
         Block entered = new Block();
         Block done = new Block();
-        lowering.calls.runUnknownCode();
-        code.branch(code.approximate(IrType.U1), entered, done);
+        code.branch(hasNext(), entered, done);
         code.start(entered);
+        TypeMirror type = elementOf(tree.getVariable()).asType();
+        DetailedCalls named = lowering.detailedCalls;
         lowerBodyWith(
-                tree, lowering.values.unknown(elementOf(tree.getVariable()).asType()), done);
+                tree, named == null ? lowering.values.unknown(type) : named.callUnknown("next", List.of(), type), done);
         repeat(tree, head, done);
+    }
+
+    private Operand hasNext() {
+        lowering.calls.runUnknownCode();
+        if (!lowering.policy.isDetailed()) {
+            return code.approximate(IrType.U1);
+        }
+        Variable answer = code.temporary(IrType.U1);
+        code.call(answer, "hasNext", List.of(), "input");
+        return answer;
     }
 
     private void lowerOverArray(EnhancedForLoopTree tree, Value source, TypeMirror elementType) {

@@ -12,6 +12,7 @@ import holdfast.javac.ir.Variable;
 import java.util.List;
 import java.util.Map;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 
@@ -27,7 +28,7 @@ final class Lowering {
     final Values values;
     final Failures failures;
     final Locals locals;
-    final Heap heap;
+    final Memory heap;
     final Exits exits;
     final Statements statements;
     final Loops loops;
@@ -39,20 +40,24 @@ final class Lowering {
     final Arrays arrays;
     final Calls calls;
 
+    /** Null unless the body is a detailed one. */
+    final DetailedCalls detailedCalls;
+
     /** The variable for {@code this}; null when its fields are not modelled. */
     Variable self;
 
     int switchExpressionDepth;
 
-    Lowering(Unit unit, Function function, Survey survey) {
+    Lowering(Unit unit, Policy policy, Function function, Survey survey) {
         this.unit = unit;
         this.function = function;
         this.survey = survey;
-        policy = unit.policy();
+        this.policy = policy;
         values = new Values(this);
         failures = new Failures(this);
         locals = new Locals(this);
-        heap = new Heap(this);
+        heap = policy.isDetailed() ? new Views(this) : new Heap(this);
+        detailedCalls = heap instanceof Views views ? new DetailedCalls(this, views) : null;
         exits = new Exits(this);
         statements = new Statements(this);
         loops = new Loops(this);
@@ -99,6 +104,9 @@ final class Lowering {
             self.hide();
             code.emit("assume", self);
             code.markNonNull(self);
+            if (function.method().getKind() == ElementKind.CONSTRUCTOR) {
+                heap.create(new Value(self));
+            }
         }
         for (VariableTree parameter : function.parameters()) {
             locals.declareParameter(elementOf(parameter));

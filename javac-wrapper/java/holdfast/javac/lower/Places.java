@@ -19,6 +19,8 @@ import java.util.List;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.NestingKind;
+import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.TypeMirror;
 
 /** Reads and assigns locals, fields and array elements, in the order of evaluation that the language fixes. */
@@ -110,10 +112,14 @@ final class Places {
         }
         if (tree instanceof MemberSelectTree select) {
             Value receiver = lowering.expressions.keptDuring(lowering.expressions.lowerQualifier(select), later);
-            return field(receiver, fixedName(select.getExpression()), element);
+            boolean isAnyObject = lowering.policy.isDetailed() && receiver.operand() instanceof Variable;
+            return field(
+                    receiver, isAnyObject ? (Variable) receiver.operand() : fixedName(select.getExpression()), element);
         }
-        // An inherited name may also be a field of an enclosing instance.
-        boolean isOwn = lowering.function.owner().equals(element.getEnclosingElement());
+        // In a nested class, an inherited name may also be a field of an enclosing instance.
+        TypeElement owner = lowering.function.owner();
+        boolean isInherited = lowering.policy.isDetailed() && owner.getNestingKind() == NestingKind.TOP_LEVEL;
+        boolean isOwn = isInherited || owner.equals(element.getEnclosingElement());
         return field(Value.NONE, isOwn ? lowering.self : null, element);
     }
 

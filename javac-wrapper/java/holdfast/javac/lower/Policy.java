@@ -8,7 +8,7 @@ package holdfast.javac.lower;
  * @param unsharedHeap assume that no other thread, and no reflection, writes a field or an array element
  * @param necessary checks that stop a doomed loop are wanted
  * @param contracts facts about parameters and results are wanted too
- * @param everyFunction also lower the functions that have no loop and no assert
+ * @param everyFunction also lower the functions without a loop or an assert; a build then adds detailed bodies
  * @param asksModel a language model writes assertions
  * @param isOnlyClass javac has read no other top-level class that could call this one
  */
@@ -20,11 +20,19 @@ public record Policy(
         boolean everyFunction,
         boolean asksModel,
         boolean isOnlyClass) {
-    /** The commands that lower Java. */
+    /** The commands that lower Java, and the second, detailed body that a build adds for a baseline. */
     public enum Purpose {
         BUILD,
         PROVE,
-        ANNOTATE
+        ANNOTATE,
+        BASELINE
+    }
+
+    /** Facts are about what the code computes, so they take no account of other threads. */
+    static final Policy DETAILED = new Policy(Purpose.BASELINE, true, false, false, true, false, false);
+
+    boolean isDetailed() {
+        return purpose == Purpose.BASELINE;
     }
 
     boolean assumesAssertsRun() {

@@ -3,6 +3,7 @@ package holdfast.javac.lower;
 import holdfast.javac.ir.IrType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
@@ -47,7 +48,7 @@ public final class Types {
     }
 
     public static boolean isString(TypeMirror type) {
-        return type.getKind() == TypeKind.DECLARED && isNamed(((DeclaredType) type).asElement(), "java.lang.String");
+        return isOfClass(type, "java.lang.String");
     }
 
     static boolean isBoxedInteger(TypeMirror type) {
@@ -65,6 +66,21 @@ public final class Types {
             }
         }
         return isNamed(type, "java.io.Serializable");
+    }
+
+    static boolean isOfClass(TypeMirror type, String qualifiedName) {
+        return type.getKind() == TypeKind.DECLARED && isNamed(((DeclaredType) type).asElement(), qualifiedName);
+    }
+
+    /** The type as far as a detailed body tells types apart: every class but String is Object. */
+    static String keyOf(TypeMirror type) {
+        if (isArray(type)) {
+            return keyOf(((ArrayType) type).getComponentType()) + "[]";
+        }
+        if (type.getKind().isPrimitive()) {
+            return type.getKind().name().toLowerCase(Locale.ROOT);
+        }
+        return isString(type) ? "String" : "Object";
     }
 
     static boolean isNamed(Element element, String qualifiedName) {

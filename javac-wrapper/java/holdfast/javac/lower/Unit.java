@@ -40,6 +40,8 @@ public final class Unit {
     private final Map<Element, String> symbols = new HashMap<>();
     private final List<Lowered> lowered = new ArrayList<>();
     private final List<Map<String, Object>> bodies = new ArrayList<>();
+    private final List<Map<String, Object>> detailedBodies = new ArrayList<>();
+    private final Map<Element, Integer> fieldNumbers = new HashMap<>();
     private int loopCount;
 
     /** The filter is given the name of a function, or of the one around a lambda. */
@@ -49,7 +51,7 @@ public final class Unit {
         this.elements = elements;
         this.isIncluded = isIncluded;
         finder.scan(topLevel, null);
-        if (policy.followsCalls()) {
+        if (policy.followsCalls() || hasDetails()) {
             nameFollowableMethods();
         }
         for (Function function : finder.functions) {
@@ -108,6 +110,9 @@ public final class Unit {
         json.put("output", className);
         json.put("language", language);
         json.put("functions", bodies);
+        if (hasDetails()) {
+            json.put("detailed", detailedBodies);
+        }
         return json;
     }
 
@@ -121,32 +126,51 @@ public final class Unit {
         return policy.followsCalls() || wantsAll && function.method() != null && !isImplicit;
     }
 
+    private boolean hasDetails() {
+        return policy.everyFunction() && policy.purpose() == Policy.Purpose.BUILD;
+    }
+
     private void lower(Function function, Survey survey) {
+        boolean isExcluded = !isIncluded.test(function.name().split("\\.")[0]);
+        boolean isHelper = policy.purpose() == Policy.Purpose.ANNOTATE && hasDefaultSerialVersion(function.owner());
+        Map<String, Object> json = headOf(function);
+        if (isHelper) {
+            json.put("helper", true);
+        }
+        Sites sites = addBody(json, new Lowering(this, policy, function, survey), isExcluded);
+        loopCount += survey.loops.size();
+        lowered.add(new Lowered(function, sites, !isExcluded && !isHelper));
+        bodies.add(json);
+        if (hasDetails()) {
+            Map<String, Object> detailed = headOf(function);
+            addBody(detailed, new Lowering(this, Policy.DETAILED, function, survey), isExcluded);
+            detailedBodies.add(detailed);
+        }
+    }
+
+    private Map<String, Object> headOf(Function function) {
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("name", function.name());
         json.put("line", lineOf(function.declaration()));
         // Overloads share a name, and a call must not reach the wrong one.
         json.put("symbol", symbols.getOrDefault(function.method(), signatureOf(function)));
-        if (policy.purpose() == Policy.Purpose.ANNOTATE && hasDefaultSerialVersion(function.owner())) {
-            json.put("helper", true);
-        }
-        Sites sites = null;
-        boolean isExcluded = !isIncluded.test(function.name().split("\\.")[0]);
+        return json;
+    }
+
+    /** Null when the function is skipped. */
+    private Sites addBody(Map<String, Object> json, Lowering lowering, boolean isExcluded) {
         try {
             if (isExcluded) {
                 throw new Unsupported("excluded by the settings");
             }
-            Lowering lowering = new Lowering(this, function, survey);
             lowering.run(json);
-            sites = lowering.sites;
+            return lowering.sites;
         } catch (Unsupported unsupported) {
-            skip(json, survey, unsupported.getMessage());
+            skip(json, lowering.survey, unsupported.getMessage());
         } catch (StackOverflowError overflow) {
-            skip(json, survey, "it is nested too deeply");
+            skip(json, lowering.survey, "it is nested too deeply");
         }
-        loopCount += survey.loops.size();
-        lowered.add(new Lowered(function, sites, !isExcluded && !json.containsKey("helper")));
-        bodies.add(json);
+        return null;
     }
 
     /** A class's first assert statement changes that number, and old serialised objects then no longer load. */
@@ -211,8 +235,9 @@ public final class Unit {
         return binaryNameOf(function.owner()) + "." + member;
     }
 
-    Policy policy() {
-        return policy;
+    /** The same for every function of the unit, since a run follows calls. */
+    int numberOf(Element field) {
+        return fieldNumbers.computeIfAbsent(field, unused -> fieldNumbers.size());
     }
 
     boolean canFollow(ExecutableElement method) {

@@ -28,7 +28,9 @@ final class Values {
         reference.hide();
         code.emit("assume", reference);
         code.markNonNull(reference);
-        return new Value(reference, length);
+        Value object = new Value(reference, length);
+        lowering.heap.create(object);
+        return object;
     }
 
     Value constant(Object constant, TypeMirror type) {

@@ -16,6 +16,7 @@ import com.sun.source.tree.TypeCastTree;
 import com.sun.source.tree.UnaryTree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TreeScanner;
+import holdfast.javac.lower.Survey;
 import holdfast.javac.lower.Types;
 import holdfast.javac.suggest.Rejection.Cause;
 import java.util.ArrayList;
@@ -107,7 +108,7 @@ final class Hazards extends TreeScanner<Void, Void> {
     public Void visitTypeCast(TypeCastTree tree, Void unused) {
         ExpressionTree value = tree.getExpression();
         scan(value, null);
-        if (!task.getTypes().isAssignable(typeOf(value), typeOf(tree)) && !isPrimitive(value)) {
+        if (mayFail(tree)) {
             Rejection.unless(!isPrimitive(tree), Cause.UNSAFE, "its cast to " + tree.getType() + " may throw");
             found.add("!(" + operand(value) + " instanceof " + tree.getType() + ")");
         } else if (isPrimitive(tree)) {
@@ -176,12 +177,24 @@ final class Hazards extends TreeScanner<Void, Void> {
     }
 
     private void dereference(ExpressionTree reference) {
+        if (Survey.withoutParentheses(reference) instanceof TypeCastTree cast) {
+            // The test for a cast that can fail covers null too.
+            if (!mayFail(cast)) {
+                unbox(cast.getExpression());
+            }
+            return;
+        }
         Element named = elementOf(reference);
         boolean isObject = named != null && Members.isKeyword(named) || constantOf(reference) != null;
         boolean isEnumConstant = named != null && named.getKind() == ElementKind.ENUM_CONSTANT;
         if (!isObject && !isEnumConstant) {
             found.add(operand(reference) + " == null");
         }
+    }
+
+    private boolean mayFail(TypeCastTree cast) {
+        return !isPrimitive(cast.getExpression())
+                && !task.getTypes().isAssignable(typeOf(cast.getExpression()), typeOf(cast));
     }
 
     private static boolean isPrimitive(ExpressionTree value) {

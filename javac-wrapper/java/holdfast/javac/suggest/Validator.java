@@ -89,23 +89,31 @@ final class Validator {
         }
     }
 
-    /** Assertions may call a pure method, so its own must not call back, or the two could recurse without end. */
+    /**
+     * Assertions may call a pure method, so its own must not call back, or the two could recurse without end. A
+     * getter's may call only the JDK, and any other's getters too.
+     */
     private void checkReentry(ExpressionTree condition, ExecutableElement method) {
         if (!purity.isPure(method) && Queries.riskOf(method) == null) {
             return;
         }
         for (Tree part : Syntax.partsOf(condition)) {
             if (part instanceof MethodInvocationTree call && elementOf(call) instanceof ExecutableElement callee) {
-                boolean isOfJdk = purity.definitionOf(callee) == null
-                        && Members.nameOf(Members.ownerOf(callee)).startsWith("java.");
+                boolean isSimpler = purity.isGetter(callee)
+                        && !purity.isGetter(method)
+                        && !callee.getSimpleName().equals(method.getSimpleName());
                 Rejection.unless(
-                        isOfJdk
-                                && (Members.isStatic(callee) || !Members.isOnThis(call))
-                                && !mayCompareBack(callee, method),
+                        isSimpler || staysInJdk(call, callee) && !mayCompareBack(callee, method),
                         Cause.UNSAFE,
                         "calling " + callee.getSimpleName() + " here could recurse; use fields and variables instead");
             }
         }
+    }
+
+    private boolean staysInJdk(MethodInvocationTree call, ExecutableElement callee) {
+        return purity.definitionOf(callee) == null
+                && Members.nameOf(Members.ownerOf(callee)).startsWith("java.")
+                && (Members.isStatic(callee) || !Members.isOnThis(call));
     }
 
     /** In equals, for one, {@code other.equals(this)} comes straight back. */

@@ -1,0 +1,146 @@
+package holdfast.javac.lower;
+
+import static holdfast.javac.internal.JavacInternals.typeOf;
+
+import holdfast.javac.ir.Code;
+import holdfast.javac.ir.IrType;
+import holdfast.javac.ir.Operand;
+import holdfast.javac.ir.Variable;
+import holdfast.javac.ir.View;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.TypeMirror;
+
+/**
+ * The calls of a detailed body that are neither followed nor modelled. Each keeps its name and arguments, for facts
+ * about them. A method that a program can supply returns an input; one that the JDK fixes returns an approximation.
+ */
+final class DetailedCalls {
+    /** A run knows these for Latin-1, on which all versions of Unicode agree. */
+    private static final Map<String, IntUnaryOperator> CHARACTER_TABLES = Map.of(
+            "isDigit", letter -> Character.isDigit(letter) ? 1 : 0,
+            "isLetter", letter -> Character.isLetter(letter) ? 1 : 0,
+            "isLetterOrDigit", letter -> Character.isLetterOrDigit(letter) ? 1 : 0,
+            "isWhitespace", letter -> Character.isWhitespace(letter) ? 1 : 0,
+            "isUpperCase", letter -> Character.isUpperCase(letter) ? 1 : 0,
+            "isLowerCase", letter -> Character.isLowerCase(letter) ? 1 : 0,
+            "isHighSurrogate", letter -> 0,
+            "isLowSurrogate", letter -> 0,
+            "toUpperCase", Character::toUpperCase,
+            "toLowerCase", Character::toLowerCase);
+
+    private static final int LATIN_1 = 256;
+    private static final Set<String> TEXT_CLASSES =
+            Set.of("java.lang.String", "java.lang.StringBuilder", "java.lang.StringBuffer");
+
+    private final Lowering lowering;
+    private final Code code;
+    private final Views views;
+    private final Map<String, Variable> tables = new HashMap<>();
+    private final Map<String, Variable> tableAddresses = new HashMap<>();
+
+    DetailedCalls(Lowering lowering, Views views) {
+        this.lowering = lowering;
+        this.views = views;
+        code = lowering.code;
+    }
+
+    /** For a test or mapping of one character, an element of a constant table of that name. Otherwise null. */
+    Value lookUp(Library.Call call) {
+        IntUnaryOperator meaning = CHARACTER_TABLES.get(call.name());
+        if (meaning == null || !Types.isNamed(call.method().getEnclosingElement(), "java.lang.Character")) {
+            return null;
+        }
+        IrType result = Types.of(call.method().getReturnType());
+        IrType stored = result == IrType.U1 ? IrType.U1 : IrType.I32;
+        if (!tables.containsKey(call.name())) {
+            long size = (long) stored.bytes() * (Character.MAX_CODE_POINT + 1);
+            Variable address =
+                    code.object(call.name(), "java.lang.Character." + call.name(), size, contents(meaning, stored));
+            tableAddresses.put(call.name(), address);
+            tables.put(call.name(), code.view(stored, View.ofObject(address, true)));
+        }
+        Operand element =
+                code.compute("load", stored, tables.get(call.name()), tableAddresses.get(call.name()), call.operand(0));
+        return new Value(lowering.values.narrow(element, result));
+    }
+
+    private static String contents(IntUnaryOperator meaning, IrType type) {
+        byte[] bytes = new byte[LATIN_1 * type.bytes()];
+        for (int i = 0; i < bytes.length; i++) {
+            bytes[i] = (byte) (meaning.applyAsInt(i / type.bytes()) >> Byte.SIZE * (i % type.bytes()));
+        }
+        return HexFormat.of().formatHex(bytes);
+    }
+
+    Value call(Library.Call call) {
+        ExecutableElement method = call.method();
+        TypeMirror type = typeOf(call.tree());
+        List<Operand> operands = new ArrayList<>();
+        if (call.receiver().operand() != null) {
+            operands.add(call.receiver().operand());
+        }
+        call.arguments().forEach(argument -> operands.add(argument.operand()));
+        if (!isFixedByJdk(method)) {
+            return callUnknown(call.name(), operands, type);
+        }
+
+        String owner =
+                ((TypeElement) method.getEnclosingElement()).getQualifiedName().toString();
+        boolean isOnText = TEXT_CLASSES.contains(owner);
+        Variable result = Types.isIntegral(type) ? code.temporary(Types.of(type)) : null;
+        code.call(result, call.name(), operands, "approx");
+        noteWrites(call, isOnText);
+        if (result != null) {
+            return new Value(result);
+        }
+        if (!isOnText || !Types.isReference(type)) {
+            return lowering.values.unknown(type);
+        }
+        boolean returnsReceiver = !owner.equals("java.lang.String") && Types.isOfClass(type, owner);
+        return returnsReceiver ? call.receiver() : lowering.values.object(null);
+    }
+
+    /** A run lets it write nothing, which is among the things that it may do. */
+    Value callUnknown(String name, List<Operand> operands, TypeMirror type) {
+        Variable result = Types.of(type) == null ? null : code.temporary(Types.of(type));
+        code.call(result, name, operands, "input");
+        views.forgetReachable();
+        return result == null ? Value.NONE : views.withLength(result, type);
+    }
+
+    private static boolean isFixedByJdk(ExecutableElement method) {
+        TypeElement owner = (TypeElement) method.getEnclosingElement();
+        return owner.getQualifiedName().toString().startsWith("java.")
+                && (method.getModifiers().contains(Modifier.STATIC)
+                        || method.getModifiers().contains(Modifier.FINAL)
+                        || owner.getModifiers().contains(Modifier.FINAL));
+    }
+
+    /** The JDK may write to an array that it is given, and may call back through any object but a text. */
+    private void noteWrites(Library.Call call, boolean isOnText) {
+        boolean onlyReads = isOnText && !call.name().startsWith("get");
+        boolean mayWrite = call.receiver().operand() != null && !isOnText;
+        for (int i = 0; i < call.arguments().size(); i++) {
+            TypeMirror type = typeOf(call.tree().getArguments().get(i));
+            boolean isSource = onlyReads || call.name().equals("arraycopy") && i == 0;
+            if (Types.isReference(type) && !Types.isString(type)) {
+                mayWrite |= !onlyReads || !Types.isArray(type);
+                if (!isSource) {
+                    views.create(call.arguments().get(i));
+                }
+            }
+        }
+        if (mayWrite) {
+            views.forgetReachable();
+        }
+    }
+}
