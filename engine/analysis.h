@@ -73,6 +73,7 @@ typedef struct {
     Solver *solver;
     Random random;
     int questions_left;
+    int unrolled_terms_asked; /* of the solver, about obligations other than asserts */
     double deadline;
     Flow *flow;
     Graph *graph;

@@ -1,7 +1,7 @@
 /* Bounded search for failing inputs. The loops are unrolled, so a model is a whole run; it is then replayed. */
 #include "engine/teach/teach.h"
 
-enum { MAX_TARGETS = 8, MAX_QUERY_SIZE = 12000, SEARCH_PATIENCE = 1500 };
+enum { MAX_TARGETS = 8, MAX_QUERY_SIZE = 12000, SEARCH_PATIENCE = 1500, MAX_TERMS_ASKED = 4000 };
 
 static Query query_for(const Graph *graph, const Finding *finding) {
     Query query = {0};
@@ -27,6 +27,20 @@ static Query query_for(const Graph *graph, const Finding *finding) {
     return query;
 }
 
+/* Unrolled real code takes the solver seconds for each question, and seldom yields a run. So the obligations that the
+ * user did not write share a budget, which also ends at the first question that is too hard. */
+static Answer ask_solver(Analysis *analysis, const Finding *finding, Query query, Model *model) {
+    bool failed = false;
+    if (finding->kind == CHECK_ASSERT || analysis->options.is_entry)
+        return teacher_ask_solver(analysis, query, &failed, model);
+    int asked = analysis->unrolled_terms_asked + term_closure(query_terms(query)).count;
+    if (asked > MAX_TERMS_ASKED)
+        return ANSWER_UNKNOWN;
+    Answer answer = teacher_ask_solver(analysis, query, &failed, model);
+    analysis->unrolled_terms_asked = answer == ANSWER_UNKNOWN ? MAX_TERMS_ASKED : asked;
+    return answer;
+}
+
 void obligations_search_short_runs(Analysis *analysis, int rounds, bool use_solver) {
     Graph *graph = graph_of_short_runs(analysis->flow, rounds);
     int targets = 0;
@@ -44,9 +58,8 @@ void obligations_search_short_runs(Analysis *analysis, int rounds, bool use_solv
             Model model;
             if (search_counterexamples(query, SEARCH_PATIENCE, &analysis->random, &failed, &model) > 0)
                 obligations_try_model(analysis, graph, &model);
-            failed = false;
             if (use_solver && finding->verdict == VERDICT_UNKNOWN &&
-                teacher_ask_solver(analysis, query, &failed, &model) == ANSWER_COUNTEREXAMPLE)
+                ask_solver(analysis, finding, query, &model) == ANSWER_COUNTEREXAMPLE)
                 obligations_try_model(analysis, graph, &model);
         }
     }
