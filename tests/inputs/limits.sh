@@ -23,8 +23,8 @@ is_skipped_because() {
     json ".summary.loops.skipped_by_reason | keys == [\"$1\"]"
     json '.verdict == "unknown"'
     expect 0 holdfast accept records
-    has holdfast.facts small
-    lacks holdfast.facts '^[^[:space:]]*.* large( |$)'
+    has holdfast.facts '^function small'
+    lacks holdfast.facts '^function large'
 }
 
 all_loops_get_facts() {
