@@ -138,3 +138,16 @@ IntList source_statement_offsets(const Tokens *tokens) {
     }
     return offsets;
 }
+
+bool source_mentions(const char *text, const char *name, bool is_java) {
+    Tokens tokens = tokens_read(text, strlen(text), is_java);
+    bool is_found = tokens_find(&tokens, 0, name) < tokens.count;
+    tokens_free(&tokens);
+    return is_found;
+}
+
+int source_last_line(const char *text, int first_line) {
+    for (; *text; text++)
+        first_line += *text == '\n';
+    return first_line;
+}

@@ -32,6 +32,12 @@ SourceFunctionList source_functions(const Tokens *tokens);
  * really take a statement. */
 IntList source_statement_offsets(const Tokens *tokens);
 
+/* Whether the text has this name as a token of its own. */
+bool source_mentions(const char *text, const char *name, bool is_java);
+
+/* The line on which a text ends that starts on `first_line`. */
+int source_last_line(const char *text, int first_line);
+
 /* source_print.c */
 
 /* The tokens on one line, with a space wherever the text has a gap. */

@@ -13,9 +13,7 @@ static const char *start_of_line(const char *text, int line) {
 /* The method whose last line is that of this function, and whose body opens inside it; or -1. */
 static int method_of(const Subject *subject, json_object *source) {
     int first = json_int(json_field(source, "line"), 0);
-    int last = first;
-    for (const char *letter = json_text(json_field(source, "text"), ""); *letter; letter++)
-        last += *letter == '\n';
+    int last = source_last_line(json_text(json_field(source, "text"), ""), first);
     for (int m = 0; m < subject->methods.count; m++) {
         if (subject->methods.at[m].last_line == last && subject->methods.at[m].body_line >= first)
             return m;

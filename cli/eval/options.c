@@ -82,6 +82,6 @@ bool options_read(Evaluation *evaluation) {
     return read_count(arguments, "limit", INT_MAX, &evaluation->limit) &&
            read_count(arguments, "per-file", INT_MAX, &evaluation->per_file) &&
            read_count(arguments, "max-lines", INT_MAX, &evaluation->max_lines) &&
-           read_count(arguments, "parallel", 1, &evaluation->jobs) && read_price(evaluation) && read_levels(evaluation) &&
-           can_report(arguments);
+           read_count(arguments, "parallel", 1, &evaluation->jobs) && read_price(evaluation) &&
+           read_levels(evaluation) && can_report(arguments);
 }

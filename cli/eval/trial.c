@@ -2,6 +2,7 @@
  * compiled and compared, both as the model first wrote them and as they were kept. */
 #include "cli/eval/eval.h"
 #include "common/fs.h"
+#include "common/http.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -148,12 +149,6 @@ static bool run_with_model(const Trial *trial, const char *level) {
     return is_well && measure_stage(trial, answers, false) && measure_stage(trial, answers, true);
 }
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 json_object *trial_run(const Evaluation *evaluation, const Subject *subject, const char *level) {
     Trial trial = {evaluation, subject, json_object_new_array()};
     char *file = settings_relative_path(evaluation->arguments->settings, subject->path);
@@ -166,13 +161,14 @@ json_object *trial_run(const Evaluation *evaluation, const Subject *subject, con
         json_object_object_add(row, "original", list_of(method->originals));
     }
     free(file);
-    double start = now();
+    int64_t start = http_now();
     if (!subject_write_copy(subject, subject->stripped, subject->size) ||
         !(strcmp(level, NO_MODEL) == 0 ? run_without_model(&trial) : run_with_model(&trial, level))) {
         json_object_put(trial.rows);
         return NULL;
     }
     for (int m = 0; m < subject->methods.count; m++)
-        json_set_real(json_item(trial.rows, m), "seconds", (now() - start) / subject->methods.count);
+        json_set_real(json_item(trial.rows, m), "seconds",
+                      (double)(http_now() - start) / 1000 / subject->methods.count);
     return trial.rows;
 }

@@ -24,9 +24,9 @@ int unasserted(int n) { return n; }
 END
     cat >src/b.c <<'END'
 #include <assert.h>
-int misnamed(int *p) {
+int misnamed(int p) {
     assert(p != 0);
-    return *p;
+    return 100 / p;
 }
 END
     RULES="{\"when\": \"describe\", \"content\": {\"summary\": \"It counts.\"}},
@@ -52,7 +52,7 @@ test_the_measures_have_their_known_values() {
     json '.rejected == {syntax: 1, name: 1} and .valid_at_second_try == 1'
     json '[.requests, .prompt_tokens, .completion_tokens, .cost] == [6, 600, 60, 0.0018]'
     jq '[.methods[] | select(.level == "none") | .after.assertions]' report.json >out
-    json '. == [[], [], [], ["p != NULL"]]'
+    json '. == [[], [], [], ["p != 0"]]'
     equal "$(find "$HOLDFAST_CACHE_DIR" -name 'eval-*')" ''
 }
 

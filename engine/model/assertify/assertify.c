@@ -12,9 +12,7 @@ enum { MOST_REPLY_TOKENS = 4096, REPLY_SHARE_OF_CONTEXT = 4, MOST_ASSERTIONS = 6
 
 static bool holds_line(json_object *source, int wanted) {
     int first = json_int(json_field(source, "line"), 0);
-    int last = first;
-    for (const char *letter = json_text(json_field(source, "text"), ""); *letter; letter++)
-        last += *letter == '\n';
+    int last = source_last_line(json_text(json_field(source, "text"), ""), first);
     return first <= wanted && wanted <= last;
 }
 

@@ -69,11 +69,6 @@ static double cosine(const Vector *left, const Vector *right) {
     return left->length > 0 && right->length > 0 ? dot_product(left, right) / (left->length * right->length) : 0;
 }
 
-double text_similarity(const char *left, const char *right, bool is_java) {
-    Vector vectors[] = {vector_of(left, is_java), vector_of(right, is_java)};
-    return cosine(&vectors[0], &vectors[1]);
-}
-
 static json_object *corpus_of_unit(const Assertify *assertify) {
     json_object *corpus = corpus_new();
     EACH(function, assertify->unit->functions) {

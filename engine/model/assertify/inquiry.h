@@ -60,7 +60,6 @@ void summaries_add(Assertify *assertify);
 
 /* examples.c */
 void examples_add(Assertify *assertify);
-double text_similarity(const char *left, const char *right, bool is_java);
 
 /* messages.c: each is false when there is nothing to send. */
 bool messages_of_first_request(const Assertify *assertify, Inquiry *inquiry);

@@ -38,7 +38,6 @@ static const char *function_part(const Assertify *assertify, const char *name, c
 
 /* The parameters, and the fields and globals that the code mentions. */
 static const char *inputs_of(const Assertify *assertify, const Inquiry *inquiry) {
-    const char *canonical = arena_format(" %s ", source_canonical(inquiry->code, assertify->is_java));
     json_object *names = json_field(inquiry->source, "names");
     const char *inputs = "";
     for (int i = 0; i < json_count(names); i++) {
@@ -46,7 +45,7 @@ static const char *inputs_of(const Assertify *assertify, const Inquiry *inquiry)
         const char *type = json_text(json_field(json_item(names, i), "type"), "");
         const char *kind = json_text(json_field(json_item(names, i), "kind"), "");
         bool is_outside = strcmp(kind, "field") == 0 || strcmp(kind, "global") == 0;
-        if (strcmp(kind, "parameter") == 0 || (is_outside && strstr(canonical, arena_format(" %s ", name))))
+        if (strcmp(kind, "parameter") == 0 || (is_outside && source_mentions(inquiry->code, name, assertify->is_java)))
             inputs = joined(inputs, ", ", arena_format("%s (%s, %s)", name, kind, type));
     }
     return *inputs ? inputs : "none";

@@ -64,13 +64,12 @@ static void want(const Assertify *assertify, Agenda *agenda, Inquiry *inquiry, S
 
 static void want_callees(const Assertify *assertify, Agenda *agenda, Inquiry *inquiry) {
     json_object *callees = json_field(inquiry->source, "callees");
-    const char *canonical = arena_format(" %s ", source_canonical(inquiry->code, assertify->is_java));
     inquiry->callees.at = NEW(Synopsis, MOST_CALLEES);
     for (int i = 0; i < json_count(callees) && inquiry->callees.count < MOST_CALLEES; i++) {
         const char *name = json_text(json_field(json_item(callees, i), "name"), "");
         const char *last_part = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
         /* What only a pruned assertion calls would give that assertion away. */
-        if (!strstr(canonical, arena_format(" %s ", last_part)))
+        if (!source_mentions(inquiry->code, last_part, assertify->is_java))
             continue;
         Synopsis *summary = &inquiry->callees.at[inquiry->callees.count++];
         summary->name = name;

@@ -1,2 +1,0 @@
-/* Moved. */
-#include "common/tokens.h"
