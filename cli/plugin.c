@@ -67,12 +67,12 @@ static char *try_plugin(const Words *compiler, const char *plugin) {
     return problem;
 }
 
-static const char *remembered(const Words *compiler, const Words *plugins, Cache *cache) {
+static char *remembered(const Words *compiler, const Words *plugins, Cache *cache) {
     for (size_t i = 0; i < plugins->count; i++) {
         uint8_t key[CACHE_KEY_SIZE];
         digest_of_probe(compiler, plugins->items[i], key);
         if (cache_has_mark(cache, key))
-            return plugins->items[i];
+            return alloc_copy(plugins->items[i]);
     }
     return NULL;
 }
@@ -83,14 +83,14 @@ static void remember(const Words *compiler, const char *plugin, Cache *cache) {
     cache_put_mark(cache, key);
 }
 
-static const char *first_that_loads(const Words *compiler, const Words *plugins, char **problem) {
+static char *first_that_loads(const Words *compiler, const Words *plugins, char **problem) {
     char *first_problem = try_plugin(compiler, plugins->items[0]);
-    const char *found = first_problem ? NULL : plugins->items[0];
+    char *found = first_problem ? NULL : alloc_copy(plugins->items[0]);
     Words others = {0};
     for (size_t i = 1; i < plugins->count && !found; i++) {
         char *own_problem = try_plugin(compiler, plugins->items[i]);
         if (!own_problem)
-            found = plugins->items[i];
+            found = alloc_copy(plugins->items[i]);
         free(own_problem);
         char *folder = fs_parent(plugins->items[i]);
         words_add(&others, fs_base_name(folder));
@@ -113,7 +113,7 @@ char *plugin_find(const Words *compiler, const Settings *settings, char **proble
     if (settings)
         cache = cache_open(settings_text(settings, "cache-dir"), settings_number(settings, "cache-size"));
 
-    const char *found = cache ? remembered(compiler, &plugins, cache) : NULL;
+    char *found = cache ? remembered(compiler, &plugins, cache) : NULL;
     if (!found) {
         found = first_that_loads(compiler, &plugins, problem);
         if (found && cache)
@@ -121,9 +121,8 @@ char *plugin_find(const Words *compiler, const Settings *settings, char **proble
     }
     if (cache)
         cache_close(cache);
-    char *path = found ? alloc_copy(found) : NULL;
     words_free(&plugins);
-    return path;
+    return found;
 }
 
 char *plugin_guess(const Words *compiler, const Settings *settings, char **problem) {
