@@ -2,7 +2,7 @@ add_library(holdfast-compiler STATIC compiler.c digest.c message.c plugin.c word
 target_link_libraries(holdfast-compiler PUBLIC holdfast-cache holdfast-common PkgConfig::NETTLE)
 
 add_executable(holdfast-command main.c arguments.c cache_command.c cflags.c config.c doctor.c prove.c prove_c.c
-                                results.c results_text.c scratch.c)
+                                results.c results_text.c scratch.c suppress.c)
 add_subdirectory(eval)
 add_subdirectory(report)
 target_sources(

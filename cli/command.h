@@ -23,6 +23,7 @@ typedef struct {
     const char *details;
     Option options[MOST_OPTIONS + 1]; /* Besides the settings. */
     bool takes_compiler_flags;
+    bool takes_command; /* After "--", in their place. */
     Status (*run)(const Arguments *arguments);
 } Command;
 
@@ -47,7 +48,7 @@ bool arguments_load_settings(const Arguments *arguments, const char *source_path
 
 extern const Command cache_command, cflags_command, config_command, doctor_command, prove_command, report_command;
 extern const Command accept_command, diff_command;
-extern const Command annotate_command, corpus_command, eval_command, gradle_init_command;
+extern const Command annotate_command, corpus_command, eval_command, gradle_init_command, suppress_command;
 extern const Command completion_command, manual_command;
 
 /* Every command, with NULL after the last; and the lines of help that show how to turn Holdfast on. */

@@ -4,6 +4,7 @@
 #include "cli/compiler.h"
 #include "cli/digest.h"
 #include "cli/java.h"
+#include "common/model_failure.h"
 #include "common/process.h"
 
 #include <stdio.h>
@@ -20,6 +21,10 @@ static Status print_state(Settings *settings, const char *project) {
     print_line("strict=%d", settings_flag(settings, "strict"));
     print_line("record=%s", record ? record : "");
     print_line("model=%d", settings_text(settings, "llm-model") != NULL);
+    char *failure = settings_text(settings, "llm-model") ? model_failure_stamp(settings) : NULL;
+    if (failure)
+        print_line("model-failure=%s", failure);
+    free(failure);
     free(digest);
     return STATUS_OK;
 }

@@ -9,9 +9,10 @@
 #include <string.h>
 
 const Command *const commands[] = {
-    &cflags_command, &gradle_init_command, &prove_command,      &annotate_command, &eval_command,
-    &corpus_command, &report_command,      &accept_command,     &diff_command,     &cache_command,
-    &config_command, &doctor_command,      &completion_command, &manual_command,   NULL,
+    &cflags_command,   &gradle_init_command, &prove_command,  &annotate_command,
+    &suppress_command, &eval_command,        &corpus_command, &report_command,
+    &accept_command,   &diff_command,        &cache_command,  &config_command,
+    &doctor_command,   &completion_command,  &manual_command, NULL,
 };
 
 const char ways_to_build[] = "  CFLAGS=\"-O2 $(holdfast cflags)\" make\n"

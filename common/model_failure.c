@@ -16,7 +16,7 @@ static char *stamp_path(const Settings *settings) {
 void model_failure_note(const Settings *settings) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    char *stamp = alloc_format("%lld.%09ld\n", (long long)now.tv_sec, now.tv_nsec);
+    char *stamp = alloc_format("%lld.%09ld", (long long)now.tv_sec, now.tv_nsec);
     char *path = stamp_path(settings);
     if (path)
         fs_write_atomically(path, stamp, strlen(stamp));

@@ -1,5 +1,5 @@
-/* An object that was compiled without a model's reply must not be reused by ccache or Gradle as if it had it. So each
- * failure leaves a new stamp in the cache's folder, and the digest that those tools see covers the stamp. */
+/* Classes that were compiled without a model's reply must not pass with Gradle for up to date. So each failure leaves a
+ * new stamp in the cache's folder, which is among the inputs that Gradle sees. */
 #ifndef HOLDFAST_COMMON_MODEL_FAILURE_H
 #define HOLDFAST_COMMON_MODEL_FAILURE_H
 

@@ -6,6 +6,7 @@
 #include "common/fs.h"
 #include "common/process.h"
 #include "common/settings_table.h"
+#include "common/suppressions.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -24,15 +25,13 @@ static void add_program(uint64_t *hash, char *path) {
     free(path);
 }
 
-static void add_baseline(uint64_t *hash, const Settings *settings) {
-    if (!settings_has_baseline(settings))
-        return;
-    char *path = settings_baseline_path(settings);
+/* Takes a malloc'd path. */
+static void add_file(uint64_t *hash, const Settings *settings, char *path) {
     size_t size = 0;
-    char *facts = fs_read_file(path, &size);
+    char *bytes = fs_read_file(path, &size);
     add_text(hash, settings_relative_path(settings, path));
-    add_text(hash, facts ? alloc_format("%016" PRIx64, fnv_add(FNV_START, facts, size)) : NULL);
-    free(facts);
+    add_text(hash, bytes ? alloc_format("%016" PRIx64, fnv_add(FNV_START, bytes, size)) : NULL);
+    free(bytes);
     free(path);
 }
 
@@ -48,7 +47,10 @@ char *stamp_of_setup(const Settings *settings, const char *source, const char *m
         if (spec->shapes_object && spec->kind != SETTING_PROGRAM)
             add_text(&hash, value ? setting_without_secrets(spec, value) : NULL);
     }
-    add_baseline(&hash, settings);
+    if (settings_has_baseline(settings))
+        add_file(&hash, settings, settings_baseline_path(settings));
+    if (settings_text(settings, "llm-model"))
+        add_file(&hash, settings, suppressions_path(settings));
     add_text(&hash, source ? settings_relative_path(settings, source) : NULL);
     return alloc_format("%016" PRIx64, hash);
 }

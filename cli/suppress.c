@@ -1,0 +1,175 @@
+/* holdfast suppress: when the tests pass and a suggested check fails, the check is wrong. This finds such failures in a
+ * test run's output, and adds them to the project's suppressions. */
+#include "cli/command.h"
+#include "common/fs.h"
+#include "common/json_fields.h"
+#include "common/process.h"
+#include "common/suppressions.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define PREFIX "holdfast: "
+#define FAILED ": suggested check failed: "
+
+static void suppress(Suppressions *suppressions, Suppression check) {
+    if (*check.file && *check.function && *check.condition && suppressions_add(suppressions, check))
+        print_line("%s: %s: %s", check.file, check.function, check.condition);
+}
+
+/* The values begin at the bracket before the first " = " outside quotes, which no condition has. */
+static void cut_values(char *condition) {
+    char *bracket = NULL;
+    char quote = '\0';
+    for (char *letter = condition; *letter; letter++) {
+        if (quote && *letter == '\\' && letter[1])
+            letter++;
+        else if (quote)
+            quote = *letter == quote ? '\0' : quote;
+        else if (*letter == '"' || *letter == '\'')
+            quote = *letter;
+        else if (strncmp(letter, " (", 2) == 0)
+            bracket = letter;
+        else if (bracket && strncmp(letter, " = ", 3) == 0) {
+            *bracket = '\0';
+            return;
+        }
+    }
+}
+
+/* holdfast: FILE:LINE: FUNCTION: suggested check failed: CONDITION (VALUES), after whatever a test runner put first. */
+static void read_message(Suppressions *suppressions, char *line) {
+    char *failed = strstr(line, FAILED);
+    if (!failed)
+        return;
+    *failed = '\0';
+    char *file = NULL;
+    for (char *prefix = line; (prefix = strstr(prefix, PREFIX));)
+        file = prefix += strlen(PREFIX);
+    char *function = file ? strstr(file, ": ") : NULL;
+    char *number = function ? memrchr(file, ':', (size_t)(function - file)) : NULL;
+    if (!number)
+        return;
+    *number = '\0';
+    char *condition = failed + strlen(FAILED);
+    condition[strcspn(condition, "\r\033")] = '\0';
+    cut_values(condition);
+    suppress(suppressions, (Suppression){file, function + 2, condition});
+}
+
+static const char *field_of(json_object *entry, const char *key) {
+    const char *text = json_text(json_field(entry, key), "");
+    return arena_format("%.*s", (int)strcspn(text, "\r\n"), text);
+}
+
+/* A line of libholdfast's HOLDFAST_LOG. */
+static bool read_entry(Suppressions *suppressions, const char *line) {
+    json_object *entry = line[0] == '{' ? json_tokener_parse(line) : NULL;
+    bool is_entry = strcmp(field_of(entry, "grade"), "suggested") == 0;
+    if (is_entry)
+        suppress(suppressions,
+                 (Suppression){field_of(entry, "file"), field_of(entry, "function"), field_of(entry, "condition")});
+    json_object_put(entry);
+    return is_entry;
+}
+
+static void read_output(Suppressions *suppressions, const char *bytes, size_t size) {
+    char *text = arena_copy(NULL, bytes, size + 1);
+    for (size_t i = 0; i < size; i++)
+        text[i] = text[i] ? text[i] : '\n';
+    while (text) {
+        char *line = strsep(&text, "\n");
+        if (!read_entry(suppressions, line))
+            read_message(suppressions, line);
+    }
+}
+
+static char *read_standard_input(size_t *size) {
+    char *bytes = NULL;
+    FILE *copy = open_memstream(&bytes, size);
+    for (int byte = getchar(); copy && byte != EOF; byte = getchar())
+        putc(byte, copy);
+    return copy && fclose(copy) == 0 ? bytes : NULL;
+}
+
+static Status read_log(Suppressions *suppressions, const char *path) {
+    size_t size;
+    char *bytes = strcmp(path, "-") == 0 ? read_standard_input(&size) : fs_read_file(path, &size);
+    if (!bytes)
+        return complain("cannot read %s: %s", path, strerror(errno));
+    read_output(suppressions, bytes, size);
+    free(bytes);
+    return STATUS_OK;
+}
+
+static Status run_tests(Suppressions *suppressions, const Words *command) {
+    ProcessResult result;
+    bool passed = process_run(&(ProcessRequest){.argv = words_argv(command)}, &result);
+    fwrite(result.output, 1, result.output_size, stderr);
+    fwrite(result.errors, 1, result.errors_size, stderr);
+    Status status = STATUS_OK;
+    if (passed) {
+        read_output(suppressions, result.output, result.output_size);
+        read_output(suppressions, result.errors, result.errors_size);
+    } else if (result.start_error) {
+        status = complain("cannot run %s: %s", command->items[0], strerror(result.start_error));
+    } else {
+        complain("the tests failed, so a failed check may have found a bug; nothing is suppressed");
+        status = STATUS_NOT_PROVED;
+    }
+    process_result_free(&result);
+    return status;
+}
+
+static Status extend(const Arguments *arguments) {
+    Suppressions suppressions;
+    const char *problem = suppressions_read(arguments->settings, &suppressions);
+    if (problem)
+        return complain("%s", problem);
+    int count_before = suppressions.items.count;
+    Status status =
+        arguments->compiler_flags.count > 0 ? run_tests(&suppressions, &arguments->compiler_flags) : STATUS_OK;
+    for (size_t i = 0; i < arguments->operands.count && status == STATUS_OK; i++)
+        status = read_log(&suppressions, arguments->operands.items[i]);
+    if (status != STATUS_OK)
+        return status;
+    int added = suppressions.items.count - count_before;
+    if (added == 0) {
+        print_line("No new failure of a suggested check was found.");
+        return STATUS_OK;
+    }
+    char *target = fs_resolve(suppressions.path);
+    bool written = fs_write_atomically(target, suppressions.text, strlen(suppressions.text));
+    const char *cause = strerror(errno);
+    free(target);
+    if (!written)
+        return complain("cannot write %s: %s", suppressions.path, cause);
+    print_line("Added %d to %s. Commit it, and rebuild.", added, suppressions.path);
+    return STATUS_OK;
+}
+
+static Status run(const Arguments *arguments) {
+    if (arguments->operands.count == 0 && arguments->compiler_flags.count == 0)
+        return complain("suppress needs a log, or a test command after --");
+    if (!arguments_load_settings(arguments, NULL))
+        return STATUS_ERROR;
+    Arena *arena = arena_new();
+    Arena *outer = arena_switch(arena);
+    Status status = extend(arguments);
+    arena_switch(outer);
+    arena_free(arena);
+    return status;
+}
+
+const Command suppress_command = {
+    .name = "suppress",
+    .operands = "[LOG]... [-- TEST COMMAND]",
+    .summary = "Leave out the suggested checks that fail in a passing test run",
+    .details =
+        "After -- comes a test command, whose output is read if it passes. A LOG is saved output, a HOLDFAST_LOG\n"
+        "file, or - for standard input. The checks are added to holdfast.suppressions at the project's root.",
+    .takes_command = true,
+    .run = run,
+};

@@ -1,0 +1,205 @@
+#!/usr/bin/env bash
+# The model client through real builds: faults, budgets, dialects, the cache of replies, and the key.
+# shellcheck source=tests/model-c/support.sh
+source "$(dirname "$0")/support.sh"
+
+GOOD='{"assertions": [{"slot": 0, "condition": "x != 3"}]}'
+
+# write_files COUNT: a project for make, with one function in each file.
+write_files() {
+    local objects=""
+    for ((i = 1; i <= $1; i++)); do
+        echo "int f$i(int x) { return x + $i; }" >"f$i.c"
+        objects+=" f$i.o"
+    done
+    printf 'CFLAGS = %s\nall:%s\n' "$plugin" "$objects" >Makefile
+}
+
+# Each is a build of its own, even when the tests themselves run under make.
+build_one() {
+    HOLDFAST_LLM_BUILD=$RANDOM$RANDOM compile -c f1.c
+}
+
+has_check() {
+    grep -q 'suggested check failed: x != 3' "${1:-f1.o}"
+}
+
+test_a_second_build_sends_no_request() {
+    write_files 1
+    serve_model "[{\"content\": $GOOD}]"
+    HOLDFAST_LLM_LEVEL=E build_one
+    has_check
+    cp f1.o first.o
+    model_script '[]'
+    sed -i '1i /* Moved. */' f1.c
+    HOLDFAST_LLM_LEVEL=E build_one
+    has_check
+    sed -i 1d f1.c
+    HOLDFAST_LLM_LEVEL=E HOLDFAST_LLM_URL='' build_one
+    is_empty err
+    cmp first.o f1.o
+    equal "$(model_requests)" 0
+    HOLDFAST_LLM_LEVEL=E HOLDFAST_LLM_MODEL=other HOLDFAST_LLM_URL='' build_one
+    says 'llm-url is not set'
+}
+
+test_without_a_url_no_socket_is_opened() {
+    write_files 1
+    cat >spy.c <<'END'
+#include <fcntl.h>
+#include <stdlib.h>
+int socket(int domain, int type, int protocol) { return creat(getenv("SPY"), 0600) + domain + type + protocol ? -1 : -1; }
+END
+    gcc -shared -fPIC spy.c -o spy.so
+    export SPY=$PWD/opened
+    LD_PRELOAD=$PWD/spy.so build_one
+    LD_PRELOAD=$PWD/spy.so HOLDFAST_LLM_MODEL=any build_one
+    serve_model "[$NOTHING]"
+    LD_PRELOAD=$PWD/spy.so HOLDFAST_DRY_RUN=1 build_one
+    has err '^=== f1.c:1: f1.*model scripted at http://127.0.0.1'
+    has err 'return x \+ 1'
+    [[ ! -e opened ]] || fail "a socket was opened"
+    LD_PRELOAD=$PWD/spy.so build_one
+    [[ -e opened ]] || fail "the spy sees nothing"
+}
+
+test_a_fault_gives_one_line_and_is_not_cached() {
+    write_files 1
+    local now='"headers": {"retry-after-ms": 1}' faults
+    faults=(
+        '"status": 401' 'answered 401: it needs a key in HOLDFAST_LLM_KEY' 1
+        '"status": 404, "body": {"error": {"message": "no such\nmodel"}}' 'answered 404 \(no such.model\)' 1
+        '"status": 307, "headers": {"Location": "/elsewhere"}' 'answered 307' 1
+        "\"status\": 429, $now" 'answered 429' 4
+        '"status": 429, "headers": {"Retry-After": 3600}' 'asked to wait 3600 s' 1
+        '"status": 429, "headers": {"Retry-After": "Fri, 31 Dec 2100 23:59:59 GMT"}' 'asked to wait' 1
+        "\"status\": 503, $now" 'answered 503' 4
+        '"body": "<html>"' 'no chat reply' 1
+        '"finish": "length"' 'ran out of tokens' 1
+        '"finish": "length", "content": "<think>First"' 'ran out of tokens' 1
+        '"pad": 2000000' 'too large' 1
+        '"delay": 60' 'timed out after [0-9]+ s' 1
+    )
+    export HOLDFAST_LLM_TIMEOUT=2
+    for ((n = 0; n < ${#faults[@]}; n += 3)); do
+        serve_model "[{${faults[n]}}]"
+        build_one
+        says "${faults[n + 1]}"
+        equal "$(model_requests)" "${faults[n + 2]}"
+    done
+    HOLDFAST_STRICT=1 HOLDFAST_LLM_URL='' expect 1 gcc "$plugin" -c f1.c
+    model_script "[{\"content\": $GOOD}]"
+    build_one
+    is_empty err
+    has_check
+}
+
+test_no_server() {
+    write_files 1
+    serve_model '[]'
+    rm -r "$sandbox/model"
+    wait
+    build_one
+    says 'the model server at http://127.0.0.1:[0-9]+ is unreachable: cannot connect'
+}
+
+test_passing_failures_are_retried() {
+    write_files 1
+    serve_model "[{\"status\": 408, \"times\": 1}, {\"hang_up\": true, \"times\": 1},
+                  {\"status\": 429, \"times\": 1, \"headers\": {\"retry-after-ms\": 900}}, {\"content\": $GOOD}]"
+    build_one
+    is_empty err
+    has_check
+    equal "$(model_requests '.[-1].time - .[-2].time >= 0.9')" true
+}
+
+test_a_build_pays_once_for_a_stalled_server() {
+    write_files 5
+    serve_model '[{"delay": 60}]'
+    HOLDFAST_LLM_SECONDS=1 expect 0 make
+    equal "$(model_requests)" 1
+    equal "$(grep -c '^holdfast: .*time budget of 1 s' err)" 5
+    model_script '[{"status": 401}]'
+    expect 0 make --always-make
+    equal "$(model_requests)" 1
+}
+
+test_a_build_shares_its_tokens_and_its_seats() {
+    write_files 6
+    serve_model "[{\"content\": $GOOD, \"usage\": {\"prompt_tokens\": 3000, \"completion_tokens\": 1000}}]"
+    HOLDFAST_LLM_TOKENS=10000 expect 0 make
+    equal "$(model_requests)" 2
+    has err 'budget of 10000 tokens \(llm-tokens\) is spent'
+    model_script "[{\"content\": $GOOD, \"delay\": 0.5}]"
+    HOLDFAST_LLM_PARALLEL=2 expect 0 make --always-make --jobs 6
+    is_empty err
+    equal "$(model_requests '[length, (map(.active) | max <= 2)]')" '[4,true]'
+}
+
+test_requests_run_side_by_side_over_few_connections() {
+    write_files 7
+    cat f[2-7].c >>f1.c
+    serve_model "[{\"content\": $GOOD, \"delay\": 0.5}]"
+    HOLDFAST_LLM_PARALLEL=3 build_one
+    equal "$(model_requests '[length, (map(.active) | max), (map(.port) | unique | length)]')" '[7,3,3]'
+}
+
+test_the_request_adapts_to_the_server() {
+    write_files 2
+    refusal() {
+        echo "{\"sends\": \"$1\", \"status\": 400, \"body\": {\"error\": {\"message\": \"No.\", \"param\": \"$1\"}}}"
+    }
+    serve_model "[$(refusal max_tokens), $(refusal temperature), $(refusal response_format),
+                  {\"content\": $(jq -n --arg good "$GOOD" '"<think>{\"assertions\": []}</think>```json\n\($good)\n```"'),
+                   \"message\": {\"reasoning_content\": \"{}\"}}]"
+    HOLDFAST_LLM_URL=$HOLDFAST_LLM_URL/?version=2 expect 0 make
+    is_empty err
+    has_check f2.o
+    equal "$(model_requests)" 5
+    equal "$(model_requests '.[0] | [.path, .body.response_format.json_schema.schema.type]')" \
+        '["/v1/chat/completions?version=2","object"]'
+    equal "$(model_requests '.[-1].body | keys')" '["max_completion_tokens","messages","model"]'
+}
+
+test_the_key_goes_to_the_server_alone() {
+    write_files 1
+    export HOLDFAST_LLM_KEY=sk-test-0123456789
+    serve_model "[{\"status\": 400, \"body\": {\"error\": \"bad $HOLDFAST_LLM_KEY\"}}]"
+    build_one
+    says 'answered 400 \(bad \*+\)'
+    model_script "[{\"content\": {\"assertions\": [{\"slot\": 0, \"condition\": \"x != 3\"},
+                                                  {\"slot\": 0, \"condition\": \"$HOLDFAST_LLM_KEY\"}]}}]"
+    # The server stands in for a proxy too, which would be sent the whole URL.
+    http_proxy=${HOLDFAST_LLM_URL%/v1} compile -g3 -c f1.c
+    has_check
+    equal "$(model_requests '.[0] | [.path, .authorization]')" "[\"/v1/chat/completions\",\"Bearer $HOLDFAST_LLM_KEY\"]"
+    holdfast config >config
+    HOLDFAST_DRY_RUN=1 HOLDFAST_LLM_MODEL=other gcc "$plugin" -S f1.c 2>dry
+    python3 - "$HOLDFAST_CACHE_DIR" >inflated <<'END'
+import pathlib, sys, zlib
+for entry in pathlib.Path(sys.argv[1]).rglob("*.entry"):
+    data = entry.read_bytes()
+    for start in range(len(data)):
+        try:
+            print(zlib.decompressobj().decompress(data[start:]))
+        except zlib.error:
+            pass
+END
+    has inflated 'x != 3'
+    ! grep -r "$HOLDFAST_LLM_KEY" . "$HOLDFAST_CACHE_DIR" "$TMPDIR" || fail "the key was kept"
+}
+
+test_gradle_is_told_when_a_reply_was_missing() {
+    write_files 1
+    serve_model '[{"status": 401}]'
+    local before
+    before=$(holdfast gradle-init --state .)
+    build_one
+    [[ $(holdfast gradle-init --state .) != "$before" ]] || fail "a failure left the inputs as they were"
+    before=$(holdfast gradle-init --state .)
+    model_script "[{\"content\": $GOOD}]"
+    build_one
+    equal "$(holdfast gradle-init --state .)" "$before"
+}
+
+run_tests "$@"
