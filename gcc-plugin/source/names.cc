@@ -54,7 +54,8 @@ std::string spell_type(tree type) {
     char *spelling = print_generic_expr_to_str(type);
     std::string result = spelling;
     free(spelling);
-    return result;
+    bool has_tag = TREE_CODE(type) == ENUMERAL_TYPE && TYPE_NAME(type) && TREE_CODE(TYPE_NAME(type)) == IDENTIFIER_NODE;
+    return has_tag ? std::string("enum ") + IDENTIFIER_POINTER(TYPE_NAME(type)) : result;
 }
 
 static void bind_block(Naming &naming, const SourceFile &file, const Outline &outline, tree block) {
@@ -137,8 +138,11 @@ static void add_variable_name(Naming &naming, int number) {
     if (!json_field(json, "type"))
         json_set_text(json, "type", (spell_type(variable.source_type) + (is_array ? "[]" : "")).c_str());
     json_set_int(json, is_array ? "elements" : "variable", number);
-    if (variable.type.is_pointer && !is_array && !VOID_TYPE_P(TREE_TYPE(variable.source_type)))
-        json_set_int(json, "stride", (int)MIN(INT_MAX, size_in_bytes_of(TREE_TYPE(variable.source_type))));
+    if (!variable.type.is_pointer || is_array || VOID_TYPE_P(TREE_TYPE(variable.source_type)))
+        return;
+    HOST_WIDE_INT stride = size_in_bytes_of(TREE_TYPE(variable.source_type));
+    json_set_int(json, "stride", stride < INT_MAX ? (int)stride : 0);
+    json_set_text(json, "pointee", type_key(TREE_TYPE(variable.source_type)).c_str());
 }
 
 /* Those that the function mentions, and the others of the types that its variables have. */

@@ -35,15 +35,15 @@ test_so_they_do_in_a_32_bit_program() {
 test_pointers_move_in_steps_of_what_they_point_to() {
     cat >span.c <<'END'
 volatile long sink;
-void use(const int *first, const int *end, int n, char *text) { sink = end - first + n + (text != 0); }
+void use(const int *first, const int *end, int n, unsigned *text) { sink = end - first + n + (text != 0); }
 int main(void) { int a[5]; use(a, a + 5, 5, 0); return 0; }
 END
     suggest span.c use sink 'first + n == end' sink 'end - first == n' sink 'end - 1 > first + 4' sink 'text != NULL' \
-        sink 'first == text'
+        sink 'first == text' sink 'text - first > 0'
     compile -w span.c -o span
     expect 0 ./span
     equal "$(sed 's/.*failed: //; s/ (.*//' err | paste -sd,)" 'end - 1 > first + 4,text != NULL'
-    fates 'first == text' type
+    fates 'first == text' type 'text - first > 0' type
 }
 
 run_tests "$@"

@@ -12,8 +12,9 @@ typedef struct Formula {
     FormulaKind kind;
     Op op; /* arithmetic, a comparison, OP_COPY, OP_LOAD, or OP_SELECT, which also stands for && and || */
     Type type;
-    int stride;    /* of a pointer; 0 when it allows no arithmetic */
-    bool is_exact; /* a result outside the type is undefined, and does not wrap */
+    int stride;          /* of a pointer; 0 when it allows no arithmetic */
+    const char *pointee; /* a key for the type that it points to; NULL for void, or when unknown */
+    bool is_exact;       /* a result outside the type is undefined, and does not wrap */
     Wide constant;
     int variable; /* also the array of a load, and the number of a bound name */
     Role role;
@@ -28,6 +29,7 @@ typedef struct {
     const char *spelling, *type;
     int variable, elements, length; /* each may be NONE */
     int stride;
+    const char *pointee;
     bool is_constant;
     Wide value;
 } Name;

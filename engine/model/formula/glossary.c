@@ -23,7 +23,8 @@ Glossary glossary_of_slot(const Function *function, json_object *source, int slo
                      .variable = variable_field(function, json, "variable", false),
                      .elements = variable_field(function, json, "elements", true),
                      .length = variable_field(function, json, "length", false),
-                     .stride = json_int(json_field(json, "stride"), 0)};
+                     .stride = json_int(json_field(json, "stride"), 0),
+                     .pointee = json_text(json_field(json, "pointee"), NULL)};
         name.is_constant = wide_parse(json_text(json_field(json, "value"), ""), &name.value);
         PUSH(glossary.names, name);
     }
@@ -92,7 +93,7 @@ bool glossary_cast(const Glossary *glossary, const char *spelling, Type *type) {
     }
     /* A typedef is known to exist, and what it is, only from a variable that has it. */
     EACH(name, glossary->names) {
-        if (name->variable == NONE || strcmp(name->type, spelling) != 0)
+        if (glossary->is_java || name->variable == NONE || strcmp(name->type, spelling) != 0)
             continue;
         *type = glossary->function->variables.at[name->variable].type;
         if (!type->is_pointer && type->bits % 8 == 0)

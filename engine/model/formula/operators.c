@@ -44,10 +44,16 @@ static bool is_null_constant(const Formula *formula) {
     return formula->kind == FORMULA_CONSTANT && formula->constant == 0;
 }
 
+static bool point_to_unlike_types(const Formula *left, const Formula *right) {
+    return left->pointee && right->pointee && strcmp(left->pointee, right->pointee) != 0;
+}
+
 /* Converts both to their common type. */
 static bool balance(const Formula **left, const Formula **right) {
     Type x = formula_promoted(*left)->type;
     Type y = formula_promoted(*right)->type;
+    if (point_to_unlike_types(*left, *right))
+        return false;
     if (x.is_pointer != y.is_pointer && !is_null_constant(x.is_pointer ? *right : *left))
         return false;
     Type common = x.bits > y.bits || (x.bits == y.bits && !x.is_signed) ? x : y;
@@ -64,6 +70,7 @@ const Formula *formula_choice(const Formula *condition, const Formula *then, con
     Formula *choice = formula_operation(OP_SELECT, then->type, condition, then);
     PUSH(choice->parts, otherwise);
     choice->stride = then->stride == otherwise->stride ? then->stride : 0;
+    choice->pointee = then->pointee;
     return choice;
 }
 
@@ -81,19 +88,19 @@ static const Formula *move_pointer(Op op, const Formula *left, const Formula *ri
     Type distance = {left->type.bits, true, false};
     const Formula *stride = formula_constant(left->stride, distance);
     if (right->type.is_pointer) {
-        bool subtracts_alike = op == OP_SUB && right->stride == left->stride;
+        bool subtracts_alike = op == OP_SUB && right->stride == left->stride && !point_to_unlike_types(left, right);
         return subtracts_alike ? exact(OP_DIV, distance, exact(OP_SUB, distance, left, right), stride) : NULL;
     }
     Formula *moved = exact(op, left->type, left, exact(OP_MUL, distance, formula_promoted(right), stride));
     moved->stride = left->stride;
+    moved->pointee = left->pointee;
     return moved;
 }
 
 static const Formula *compare(Op op, const Formula *left, const Formula *right) {
     bool has_pointer = left->type.is_pointer || right->type.is_pointer;
     bool has_null = has_pointer && (is_null_constant(left) || is_null_constant(right));
-    bool are_unlike = has_pointer && left->stride > 0 && right->stride > 0 && left->stride != right->stride;
-    if (are_unlike || (has_null && op != OP_EQ && op != OP_NE) || !balance(&left, &right))
+    if ((has_null && op != OP_EQ && op != OP_NE) || !balance(&left, &right))
         return NULL;
     return formula_operation(op, TYPE_INT, left, right);
 }

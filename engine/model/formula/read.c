@@ -20,7 +20,15 @@ static const Formula *refuse(Reader *reader, const char *cause, const char *reas
     return NULL;
 }
 
-static const Formula *read_part(Reader *reader, const Syntax *syntax);
+static const Formula *read_any(Reader *reader, const Syntax *syntax);
+
+/* Where Java wants a number or a truth value, it unboxes a reference, and the IR does not know what is inside. */
+static const Formula *read_part(Reader *reader, const Syntax *syntax) {
+    const Formula *part = read_any(reader, syntax);
+    if (part && part->type.is_pointer && reader->glossary->is_java)
+        return refuse(reader, "type", "a reference can only be compared with another, or with null");
+    return part;
+}
 
 /* As a front end spells a variable: x, s->len, *p, (*p)->next, text.length(). NULL for anything else. */
 static const char *path_spelling(const Syntax *syntax) {
@@ -124,6 +132,7 @@ static const Formula *read_path(Reader *reader, const Syntax *syntax, const char
         return refuse(reader, "type", arena_format("%s is no integer or pointer that the function uses", spelling));
     Formula *variable = variable_formula(reader, name->variable, spelling);
     variable->stride = name->stride;
+    variable->pointee = name->pointee;
     if (variable->type.bits > 32 && variable->type.bits < 64)
         return refuse(reader, "type", arena_format("%s is a wide bit-field", spelling));
     return variable;
@@ -154,8 +163,11 @@ static bool is_ordering(const Syntax *syntax) {
 
 static const Formula *read_binary(Reader *reader, const Syntax *syntax) {
     const Syntax *left = syntax->parts.at[0];
-    const Formula *x = read_part(reader, left);
-    const Formula *y = read_part(reader, syntax->parts.at[1]);
+    bool is_equality = strcmp(syntax->text, "==") == 0 || strcmp(syntax->text, "!=") == 0;
+    const Formula *x = (is_equality ? read_any : read_part)(reader, left);
+    const Formula *y = (is_equality ? read_any : read_part)(reader, syntax->parts.at[1]);
+    if (x && y && reader->glossary->is_java && x->type.is_pointer != y->type.is_pointer)
+        return refuse(reader, "type", "a reference cannot be compared with a number");
     if (!is_ordering(syntax) || !is_ordering(left))
         return apply(reader, syntax->text, x, y);
     if (!reader->glossary->is_lemma)
@@ -171,7 +183,7 @@ static const Formula *read_cast(Reader *reader, const Syntax *syntax) {
     if (strcmp(syntax->text, "void *") == 0 && operand->kind == FORMULA_CONSTANT && operand->constant == 0)
         return null_pointer(reader);
     if (glossary_cast(reader->glossary, syntax->text, &type) &&
-        (!operand->type.is_pointer || (!reader->glossary->is_java && type.bits == operand->type.bits)))
+        (!operand->type.is_pointer || type.bits == operand->type.bits))
         return formula_converted(operand, type);
     return refuse(reader, "type", arena_format("this cast to %s cannot be used", syntax->text));
 }
@@ -185,12 +197,12 @@ static const Formula *read_call(Reader *reader, const Syntax *syntax) {
         return refuse_unknown(reader, syntax, NULL);
     Role outer = reader->role;
     reader->role = ROLE_ENTRY;
-    const Formula *earlier = read_part(reader, syntax->parts.at[1]);
+    const Formula *earlier = read_any(reader, syntax->parts.at[1]);
     reader->role = outer;
     return earlier;
 }
 
-static const Formula *read_part(Reader *reader, const Syntax *syntax) {
+static const Formula *read_any(Reader *reader, const Syntax *syntax) {
     const char *spelling = path_spelling(syntax);
     if (spelling)
         return read_path(reader, syntax, spelling);
