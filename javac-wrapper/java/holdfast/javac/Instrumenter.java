@@ -111,8 +111,9 @@ final class Instrumenter implements AutoCloseable {
         }
     }
 
+    /** For a proof the model gets the source too, but is asked only for lemmas, which the engine does itself. */
     private void dump(Map<String, Object> unit, Suggestions suggestions) throws IOException {
-        if (suggestions != null) {
+        if (suggestions != null && arguments.purpose() != Policy.Purpose.PROVE) {
             Json plan = planFor(new LinkedHashMap<>(unit), suggestions);
             unit.put("suggested", suggestions.spell(plan.get("checks").elements()));
         }
@@ -155,7 +156,7 @@ final class Instrumenter implements AutoCloseable {
                         || purpose == Policy.Purpose.ANNOTATE,
                 settings.get("contracts").isTrue() || purpose == Policy.Purpose.ANNOTATE,
                 settings.get("every-function").isTrue(),
-                settings.get("model").isTrue() && purpose != Policy.Purpose.PROVE,
+                settings.get("model").isTrue(),
                 parsedClasses == 1 && purpose == Policy.Purpose.PROVE);
     }
 
