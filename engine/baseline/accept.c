@@ -12,6 +12,7 @@
 
 typedef struct {
     const char *file, *output;
+    int parts; /* how many records one compilation of the file makes */
 } Compilation;
 
 typedef struct {
@@ -88,8 +89,9 @@ static const char *accept_compiled(Acceptance *acceptance, Compiled *compiled, A
             keep_section(acceptance, section, compiled->unit->output, lasting);
     }
     Arena *own = arena_switch(lasting);
-    PUSH(acceptance->compilations,
-         ((Compilation){arena_format("%s", compiled->unit->file), arena_format("%s", compiled->unit->output)}));
+    int parts = json_count(json_field(compiled->unit->json, "parts"));
+    PUSH(acceptance->compilations, ((Compilation){arena_format("%s", compiled->unit->file),
+                                                  arena_format("%s", compiled->unit->output), parts > 0 ? parts : 1}));
     arena_switch(own);
     return NULL;
 }
@@ -115,6 +117,19 @@ static bool is_gone_from_disk(const Acceptance *acceptance, const Section *secti
     return is_gone;
 }
 
+/* Those that have a record for each of their parts. */
+static int compilations_of(const Acceptance *acceptance, const char *file) {
+    int records = 0;
+    int parts = 1;
+    EACH(compilation, acceptance->compilations) {
+        if (strcmp(compilation->file, file) == 0) {
+            records++;
+            parts = compilation->parts;
+        }
+    }
+    return records / parts;
+}
+
 static bool stays(Acceptance *acceptance, int number) {
     const Section *old = &acceptance->old.sections.at[number];
     if (acceptance->is_replaced[number])
@@ -122,6 +137,7 @@ static bool stays(Acceptance *acceptance, int number) {
     bool is_recorded = false;
     EACH(compilation, acceptance->compilations)
         is_recorded |= speaks_for(old, compilation->file, compilation->output);
+    is_recorded = is_recorded && compilations_of(acceptance, old->file) > 0;
     bool may_go = is_recorded || acceptance->request->prunes ||
                   (acceptance->is_moved[number] && is_gone_from_disk(acceptance, old));
     return acceptance->is_held[number] || !may_go || !is_wanted(acceptance, old->file, old->symbol, old->symbol);
@@ -133,10 +149,7 @@ static bool same_function(const Section *x, const Section *y) {
 
 /* Whether every compilation of the function's file, recorded now or kept from before, has it with the same facts. */
 static bool is_same_everywhere(const Acceptance *acceptance, SectionList kept, SectionList variants) {
-    int compilations = 0;
-    EACH(compilation, acceptance->compilations)
-        compilations += strcmp(compilation->file, variants.at[0].file) == 0;
-    bool is_same = variants.count >= compilations;
+    bool is_same = variants.count >= compilations_of(acceptance, variants.at[0].file);
     EACH(variant, variants)
         is_same = is_same && strcmp(section_text(variant), section_text(&variants.at[0])) == 0;
     EACH(old, kept)

@@ -67,7 +67,8 @@ static bool add_check(const Checker *checker, int loop, Fact fact, json_object *
         return false;
     EdgeList entries = shape->entries;
     if (fact.kind != FACT_INVARIANT) {
-        if (!analysis->language->checks_on_edges || shape->irreducible || term_has_role(formula, ROLE_ENTRY))
+        bool has_place = analysis->language->checks_on_edges || fact.kind != FACT_EXIT;
+        if (!has_place || shape->irreducible || term_has_role(formula, ROLE_ENTRY))
             return false;
         formula = term_rewrite(formula, as_saved_or_current, analysis);
         entries = points_for(analysis->flow, loop, FACT_INVARIANT);

@@ -50,7 +50,7 @@ static Term general_place(const Printer *printer, const Event *event) {
 const char *event_topic(const Printer *printer, const Event *event) {
     const Statement *statement = event->statement;
     if (statement->op == OP_CALL)
-        return statement->callee && !strpbrk(statement->callee, "\\: ") ? statement->callee : NULL;
+        return statement->callee && !strpbrk(callee_spelling(statement), "\\: ") ? callee_spelling(statement) : NULL;
     if (!is_access(printer->subject, statement))
         return NULL;
     const char *text = number_text(printer, general_place(printer, event));
@@ -101,7 +101,7 @@ static bool match_access(const Subject *subject, Term place, const Event *event,
 
 static bool match_call(const char *callee, const Event *event, Point *point) {
     const Statement *call = event->statement;
-    if (call->op != OP_CALL || !call->callee || strcmp(call->callee, callee) != 0)
+    if (call->op != OP_CALL || !call->callee || strcmp(callee_spelling(call), callee) != 0)
         return false;
     for (int i = 0; i < call->operands.count && OPERAND_FIRST_ARGUMENT + i < MOST_OPERANDS; i++)
         point->operands[OPERAND_FIRST_ARGUMENT + i] = event->operands[i];

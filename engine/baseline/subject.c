@@ -3,8 +3,16 @@
 
 #include <string.h>
 
+const char *callee_spelling(const Statement *call) {
+    const char *end = strchr(call->callee, '(');
+    const char *start = end;
+    while (end && start > call->callee && start[-1] != '.' && start[-1] != '>')
+        start--;
+    return end ? arena_format("%.*s", (int)(end - start), start) : call->callee;
+}
+
 static int result_variable(Function *function, const Statement *call) {
-    const char *name = arena_format("%s()", call->callee);
+    const char *name = arena_format("%s()", callee_spelling(call));
     for (int v = 0; v < function->variables.count; v++) {
         if (function->variables.at[v].is_result && strcmp(function->variables.at[v].name, name) == 0)
             return v;

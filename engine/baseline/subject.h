@@ -18,6 +18,8 @@ typedef struct {
 /* subject.c. Nothing is inlined, so that facts depend neither on the effort nor on a callee's body. */
 Program subject_program(Unit *detailed);
 Subject *subject_open(const Function *function, Solver *solver);
+/* What facts call the callee: of a Java symbol such as "shop.Cart.add(int)", only "add". */
+const char *callee_spelling(const Statement *call);
 void subject_close(Subject *subject);
 const Graph *subject_iteration(Subject *subject, int loop);
 const Graph *subject_segment(Subject *subject, int loop);

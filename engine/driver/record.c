@@ -1,13 +1,15 @@
 /* Writes a compiled file's record: its IR and its results. */
 #include "common/fs.h"
+#include "common/record_folder.h"
 #include "common/sha256_hex.h"
 #include "engine/driver/driver.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { RECORD_VERSION = 1, NAME_HASH_DIGITS = 12, MAX_NAME_PREFIX = 100 };
+enum { NAME_HASH_DIGITS = 12, MAX_NAME_PREFIX = 100 };
 
 /* The same file and output always get the same name, so that a rebuild replaces its record. */
 static const char *record_name(const char *file, const char *output) {
@@ -22,6 +24,28 @@ static void make_path_relative(const Driver *driver, json_object *holder) {
     if (relative)
         json_set_text(holder, "file", relative);
     free(relative);
+}
+
+static bool is_record_of_part(const char *path, const char *file, json_object *parts) {
+    bool found = false;
+    for (int i = 0; i < json_count(parts) && !found; i++)
+        found = strcmp(fs_base_name(path), record_name(file, json_text(json_item(parts, i), ""))) == 0;
+    return found;
+}
+
+/* Nothing would ever replace the record of a class that has left its file. */
+static void remove_former_parts(const char *folder, const char *file, json_object *parts) {
+    const char *prefix = arena_format("%.*s-", MAX_NAME_PREFIX, fs_base_name(file));
+    RecordPaths paths = {0};
+    records_list(folder, &paths);
+    EACH(path, paths) {
+        json_object *record = NULL;
+        if (strncmp(fs_base_name(*path), prefix, strlen(prefix)) != 0 || is_record_of_part(*path, file, parts))
+            continue;
+        if (!record_read(*path, &record) && strcmp(json_text(json_field(record, "file"), ""), file) == 0)
+            unlink(*path);
+        json_object_put(record);
+    }
 }
 
 void record_write(Driver *driver, const Unit *unit, OutcomeList outcomes, json_object *results) {
@@ -46,5 +70,7 @@ void record_write(Driver *driver, const Unit *unit, OutcomeList outcomes, json_o
     const char *path = arena_format("%s/%s", folder, record_name(file, unit->output));
     if (!fs_make_folders(folder) || !fs_write_atomically(path, text, strlen(text)))
         driver->notice = arena_format("cannot write a record in %s: %s", folder, strerror(errno));
+    if (json_field(ir, "parts"))
+        remove_former_parts(folder, file, json_field(ir, "parts"));
     json_object_put(record);
 }

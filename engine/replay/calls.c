@@ -99,6 +99,19 @@ static Datum leave_alone(Replay *replay, const Datum *arguments) {
     return datum_inexact();
 }
 
+/* The way to a Java handler, which a proof must allow for and a run does not take. */
+static Datum zero(Replay *replay, const Datum *arguments) {
+    leave_alone(replay, arguments);
+    return datum_of(0);
+}
+
+/* A Java array or String has its length in its first bytes. */
+static Datum set_length(Replay *replay, const Datum *arguments) {
+    if (!arguments[0].is_inexact && arguments[0].number != 0)
+        memory_store_bytes(replay, arguments[0].number, sizeof(int32_t), arguments[1]);
+    return datum_inexact();
+}
+
 static const struct {
     const char *names;
     Datum (*run)(Replay *replay, const Datum *arguments);
@@ -106,6 +119,8 @@ static const struct {
     {" \\copy memcpy memmove __builtin_memcpy __builtin_memmove ", copy_block},
     {" \\fill memset __builtin_memset ", fill_block},
     {" \\clobber ", clobber_block},
+    {" \\zero ", zero},
+    {" \\length ", set_length},
     {" strlen __builtin_strlen ", string_length},
     {" malloc __builtin_malloc ", allocate},
     {" strcpy strncpy strcat strncat stpcpy mempcpy sprintf snprintf fread fgets free __builtin___memcpy_chk "

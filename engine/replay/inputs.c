@@ -80,7 +80,7 @@ static const char *memory_name(const Replay *replay, const ReplayInput *input, i
     Wide bytes = region_offset(replay, input->address) - view->offset;
     bool has_arithmetic = replay->flow->function->unit->language.pointer_arithmetic;
     Wide element = is_whole || !has_arithmetic ? 0 : wide_floor_divide(bytes, view->element);
-    const char *path = path_with_indexes(view, bytes - element * view->element);
+    const char *path = path_with_indexes(view, has_arithmetic ? bytes - element * view->element : bytes / view->size);
     if (is_whole || !has_arithmetic)
         return arena_format("%s%s", base, path);
     if (element == 0 && path[0] == '.')

@@ -185,7 +185,9 @@ Datum memory_load(Replay *replay, const Variable *view, const Datum indexes[2]) 
     Place place;
     if (find_place(replay, view, indexes, &place))
         return read_place(replay, place, replay->moment);
-    replay->has_ended |= view->view != NULL;
+    /* Java's own tests for null are explicit, and its front end fetches the length of a reference before them. */
+    bool is_early_length = !replay->flow->function->unit->language.pointer_arithmetic && indexes[0].number == 0;
+    replay->has_ended |= view->view != NULL && !is_early_length;
     return datum_inexact();
 }
 

@@ -2,7 +2,7 @@ if(NOT TARGET holdfast-javac-plugin)
   return()
 endif()
 
-foreach(suite prove annotate unchanged checks faults model maven gradle)
+foreach(suite prove annotate unchanged checks faults model baseline maven gradle)
   holdfast_script_test(java-${suite} ${suite}.sh)
 endforeach()
 holdfast_script_test(java-unchanged-on-newest-jdk unchanged.sh)

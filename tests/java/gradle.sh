@@ -77,4 +77,39 @@ test_kotlin_with_a_toolchain_and_the_configuration_cache() {
     has out '^holdfast: :compileJava: [1-9]'
 }
 
+test_a_model_and_a_baseline() {
+    cp -r "$repository/examples/gradle-groovy/." .
+    echo "compileJava.options.compilerArgs << '-Werror'" >>build.gradle
+    add_account_and_count
+    model_script '[{"status": 401}]'
+    with_holdfast 0 --build-cache --configuration-cache compileJava
+    has err '^holdfast: :compileJava: warning: .*401'
+
+    # Neither Gradle's caches nor its check for changes may keep that failure.
+    model_script "$account_script"
+    with_holdfast 0 --debug --build-cache --configuration-cache compileJava
+    has out 'holdfast: :compileJava: .* loops, and 1 from the model$'
+    has out 'Xplugin:Holdfast'
+    equal "$(model_requests 'map(.authorization) | unique[]')" "Bearer $HOLDFAST_LLM_KEY"
+    keeps_no_key . "$HOLDFAST_CACHE_DIR" "$GRADLE_USER_HOME/daemon" "$GRADLE_USER_HOME"/caches/build-cache-*
+    local handed
+    handed=$(grep -om1 'environment=[^ ,]*' out | sed 's/.*=//; s/%2F/\//g')
+    [[ $handed == /* && ! -e $handed ]] || fail "the file with the key, '$handed', was left"
+    HOLDFAST_LLM_KEY=another with_holdfast 0 --configuration-cache compileJava
+    has out ':compileJava UP-TO-DATE'
+
+    expect 0 holdfast accept records
+    with_holdfast 0 --configuration-cache compileJava
+    has out '^holdfast: :compileJava: '
+    sed -i 's/i++/i += 2/' src/main/java/Count.java
+    with_holdfast 0 --configuration-cache compileJava
+    has out 'in 1 of 1 loop$'
+    has err 'Count.java:4: warning: count breaks an accepted fact: .*\[holdfast:broken\]$'
+
+    rm -r records
+    with_holdfast 0 --configuration-cache compileJava
+    expect 1 holdfast diff --format json records
+    json '.not_compared == 0'
+}
+
 run_tests "$@"

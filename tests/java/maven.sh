@@ -26,6 +26,22 @@ test_the_example() {
     has out '^\[ERROR\] .*Text.java:\[15,1[56]\] .*cannot find symbol'
 }
 
+test_a_model_and_a_baseline() {
+    cp -r "$repository/examples/maven/." .
+    add_account_and_count
+    expect 0 mvn -B -Pholdfast compile
+    has out 'holdfast: .* loops, and 1 from the model$'
+    keeps_no_key . "$HOLDFAST_CACHE_DIR"
+    expect 0 holdfast accept records
+
+    model_script "$account_script"
+    sed -i 's/i++/i += 2/' src/main/java/Count.java
+    expect 0 mvn -B -Pholdfast -Dmaven.compiler.failOnWarning compile
+    has out '^\[WARNING\] .*Count.java:\[4[],].* count breaks an accepted fact: .*\[holdfast:broken\]$'
+    has out 'BUILD SUCCESS'
+    equal "$(model_requests 'map(select(.body | tostring | contains("Name: withdraw"))) | length')" 0
+}
+
 test_the_oldest_compiler_plugin_shows_the_warning() {
     cp -r "$repository/examples/maven/." .
     sed -i 's/3\.14\.0/3.1/' pom.xml

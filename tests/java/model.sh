@@ -152,10 +152,11 @@ test_a_second_build_sends_nothing_and_none_without_a_url() {
     has err 'balance -= amount'
     equal "$(model_requests)" 0
 
-    HOLDFAST_LLM_KEY=sesame-42 HOLDFAST_RECORD=records expect 0 holdfast-javac "${quick[@]}" -d checked Account.java
+    export HOLDFAST_LLM_KEY=sesame-42
+    HOLDFAST_RECORD=records expect 0 holdfast-javac "${quick[@]}" -d checked Account.java
     has_checks Account
     equal "$(model_requests '.[0].authorization')" 'Bearer sesame-42'
-    ! grep -r sesame-42 . "$HOLDFAST_CACHE_DIR" "$TMPDIR" || fail "the key was stored"
+    keeps_no_key . "$HOLDFAST_CACHE_DIR" "$TMPDIR"
 
     model_script '[]'
     expect 0 holdfast-javac "${quick[@]}" -d again Account.java

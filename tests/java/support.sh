@@ -112,3 +112,14 @@ END
 # shellcheck disable=SC2034 # for the scripts
 account_script='[{"when": "Name: withdraw", "content": {"assertions": [{"slot": 2, "condition": "balance() == before - amount"}]}},
     {"content": {"assertions": []}}]'
+
+# Adds two classes to an example project, and turns on records and a scripted model that wants a key.
+add_account_and_count() {
+    (cd src/main/java && write_account && write_count)
+    serve_java_model "$account_script"
+    export HOLDFAST_LLM_KEY=sesame-$RANDOM-42 HOLDFAST_RECORD=$PWD/records
+}
+
+keeps_no_key() {
+    ! grep -rls "$HOLDFAST_LLM_KEY" "$@" || fail "the key was stored"
+}

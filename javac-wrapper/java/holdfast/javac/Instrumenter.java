@@ -23,8 +23,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -94,9 +96,11 @@ final class Instrumenter implements AutoCloseable {
         }
 
         Map<String, Object> json = unit.toJson(file, type.getQualifiedName().toString());
+        json.put("parts", classesOf(source));
         if (arguments.get("dump") != null) {
             dump(json, suggestions);
-        } else if (!unit.functions().isEmpty()) {
+        } else if (!unit.functions().isEmpty() || policy.everyFunction()) {
+            // A class that has lost its last method must replace its record too.
             Json plan = planFor(json, suggestions);
             for (Json warning : plan.get("warnings").elements()) {
                 report.warn(
@@ -145,6 +149,17 @@ final class Instrumenter implements AutoCloseable {
             }
         }
         return null;
+    }
+
+    private static List<String> classesOf(CompilationUnitTree source) {
+        String prefix = source.getPackageName() == null ? "" : source.getPackageName() + ".";
+        List<String> names = new ArrayList<>();
+        for (Tree declaration : source.getTypeDecls()) {
+            if (declaration instanceof ClassTree tree) {
+                names.add(prefix + tree.getSimpleName());
+            }
+        }
+        return names;
     }
 
     private Policy policyOf(Json settings) {

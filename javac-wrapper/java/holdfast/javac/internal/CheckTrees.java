@@ -76,6 +76,16 @@ public final class CheckTrees {
         return ignoring(linkageError, guarded, neighbour);
     }
 
+    public StatementTree assign(Element local, ExpressionTree value) {
+        return make.Assignment((Symbol) local, (JCExpression) value);
+    }
+
+    /** Builds {@code { if (condition) test; rest }}. */
+    public StatementTree testThen(ExpressionTree condition, StatementTree test, java.util.List<StatementTree> rest) {
+        JCStatement first = make.If((JCExpression) condition, (JCStatement) test, null);
+        return make.Block(0, List.convert(JCStatement.class, List.from(rest)).prepend(first));
+    }
+
     /** For flow analysis alone. An assert changes nothing of what is assigned after it. */
     public StatementTree probe(ExpressionTree condition) {
         return make.Assert((JCExpression) condition, null);

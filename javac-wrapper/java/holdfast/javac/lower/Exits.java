@@ -59,11 +59,19 @@ final class Exits {
 
     /** Runs the finally blocks on the way to a target, which is null for a return, and then the last step. */
     void leave(Target target, Runnable lastStep) {
+        closeResources();
         Cleanup cleanup = cleanupBefore(target);
         if (cleanup == null) {
             lastStep.run();
         } else {
             enter(cleanup, () -> leave(target, lastStep));
+        }
+    }
+
+    /** A detailed body has no block for a close method, so every way out of the resources' try may run one. */
+    void closeResources() {
+        if (lowering.policy.isDetailed() && lowering.resourceDepth > 0) {
+            lowering.heap.forgetReachable();
         }
     }
 

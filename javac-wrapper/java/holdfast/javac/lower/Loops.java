@@ -7,6 +7,7 @@ import com.sun.source.tree.DoWhileLoopTree;
 import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.ForLoopTree;
+import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.WhileLoopTree;
 import holdfast.javac.ir.Block;
@@ -70,7 +71,11 @@ final class Loops {
     }
 
     void lower(EnhancedForLoopTree tree) {
-        Value source = lowering.values.snapshot(lowering.expressions.lower(tree.getExpression()));
+        Value source = lowering.expressions.lower(tree.getExpression());
+        boolean keepsName = lowering.policy.isDetailed()
+                && tree.getExpression() instanceof IdentifierTree name
+                && !Survey.of(tree.getStatement()).assigns(elementOf(name));
+        source = keepsName ? source : lowering.values.snapshot(source);
         lowering.at(tree);
         lowering.failures.requireNonNull(source);
         if (typeOf(tree.getExpression()) instanceof ArrayType array) {
@@ -103,7 +108,11 @@ final class Loops {
         Operand length = lowering.values.lengthOf(source);
         // The body may put another array in the field that this one came from.
         Value array = source.heapVersion() == Value.STABLE ? source : new Value(source.operand());
-        Variable index = code.compute("copy", IrType.U31, Constant.ZERO);
+        // A fact about the element needs a name for the index.
+        Variable index = lowering.policy.isDetailed()
+                ? code.variable(IrType.I32, "local", tree.getVariable().getName() + "$index")
+                : code.temporary(IrType.U31);
+        code.assign("copy", index, Constant.ZERO);
         Block head = startHead(tree);
         Block entered = new Block();
         Block done = new Block();

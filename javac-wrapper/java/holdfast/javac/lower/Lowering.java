@@ -47,6 +47,7 @@ final class Lowering {
     Variable self;
 
     int switchExpressionDepth;
+    int resourceDepth;
 
     Lowering(Unit unit, Policy policy, Function function, Survey survey) {
         this.unit = unit;
@@ -101,7 +102,9 @@ final class Lowering {
         }
         if (hasSelf(function.method())) {
             self = code.variable(IrType.PTR, "parameter", "this");
-            self.hide();
+            if (!policy.isDetailed()) {
+                self.hide();
+            }
             code.emit("assume", self);
             code.markNonNull(self);
             if (function.method().getKind() == ElementKind.CONSTRUCTOR) {
@@ -114,7 +117,8 @@ final class Lowering {
     }
 
     boolean hasSelf(ExecutableElement method) {
-        return policy.unsharedHeap() && !method.getModifiers().contains(Modifier.STATIC);
+        return (policy.unsharedHeap() || policy.isDetailed())
+                && !method.getModifiers().contains(Modifier.STATIC);
     }
 
     /** Gives the statements that follow a tree's line. */

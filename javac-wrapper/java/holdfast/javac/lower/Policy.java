@@ -28,15 +28,17 @@ public record Policy(
         BASELINE
     }
 
-    /** Facts are about what the code computes, so they take no account of other threads. */
-    static final Policy DETAILED = new Policy(Purpose.BASELINE, true, false, false, true, false, false);
+    /** The policy for a detailed body. That must have the ordinary one's blocks, some of which the heap decides. */
+    Policy detailed() {
+        return new Policy(Purpose.BASELINE, unsharedHeap, false, false, true, false, false);
+    }
 
     boolean isDetailed() {
         return purpose == Purpose.BASELINE;
     }
 
     boolean assumesAssertsRun() {
-        return purpose != Purpose.BUILD;
+        return purpose == Purpose.PROVE || purpose == Purpose.ANNOTATE;
     }
 
     boolean followsCalls() {

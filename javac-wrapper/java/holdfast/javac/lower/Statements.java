@@ -206,7 +206,10 @@ final class Statements {
             }
         }
         lowering.calls.runUnknownCode();
+        lowering.resourceDepth++;
         lowerBeforeOtherCode(tree.getBlock());
+        lowering.exits.closeResources();
+        lowering.resourceDepth--;
         lowering.locals.closeScope(scope);
     }
 

@@ -42,6 +42,7 @@ public final class Unit {
     private final List<Map<String, Object>> bodies = new ArrayList<>();
     private final List<Map<String, Object>> detailedBodies = new ArrayList<>();
     private final Map<Element, Integer> fieldNumbers = new HashMap<>();
+    private final Map<String, Integer> symbolCounts = new HashMap<>();
     private int loopCount;
 
     /** The filter is given the name of a function, or of the one around a lambda. */
@@ -134,6 +135,7 @@ public final class Unit {
         boolean isExcluded = !isIncluded.test(function.name().split("\\.")[0]);
         boolean isHelper = policy.purpose() == Policy.Purpose.ANNOTATE && hasDefaultSerialVersion(function.owner());
         Map<String, Object> json = headOf(function);
+        Map<String, Object> detailed = new LinkedHashMap<>(json);
         if (isHelper) {
             json.put("helper", true);
         }
@@ -142,8 +144,7 @@ public final class Unit {
         lowered.add(new Lowered(function, sites, !isExcluded && !isHelper));
         bodies.add(json);
         if (hasDetails()) {
-            Map<String, Object> detailed = headOf(function);
-            addBody(detailed, new Lowering(this, Policy.DETAILED, function, survey), isExcluded);
+            addBody(detailed, new Lowering(this, policy.detailed(), function, survey), isExcluded);
             detailedBodies.add(detailed);
         }
     }
@@ -152,8 +153,10 @@ public final class Unit {
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("name", function.name());
         json.put("line", lineOf(function.declaration()));
-        // Overloads share a name, and a call must not reach the wrong one.
-        json.put("symbol", symbols.getOrDefault(function.method(), signatureOf(function)));
+        // Overloads share a name, and a call must not reach the wrong one. Lambdas and initialisers are counted.
+        String symbol = signatureOf(function);
+        int count = symbolCounts.merge(symbol, 1, Integer::sum);
+        json.put("symbol", count == 1 ? symbol : symbol + "#" + count);
         return json;
     }
 

@@ -31,6 +31,9 @@ final class CheckBuilder {
 
     private boolean isAtEntry;
 
+    /** Null unless {@code entry} means the last visit of the loop's head. Then it has what saves those values. */
+    private List<StatementTree> savings;
+
     /** The result is the local that holds the returned value, or null. */
     CheckBuilder(JavacInternals javac, Sites sites, Sites.Site site, Element result) {
         this.javac = javac;
@@ -42,6 +45,16 @@ final class CheckBuilder {
     /** The declarations that must run before the loop, for the values that the check remembers from there. */
     List<StatementTree> entryValues() {
         return entryValues;
+    }
+
+    /** Builds a check on one iteration: each visit of the head but the first is compared with the one before. */
+    StatementTree buildForIteration(Json check, String onFail) {
+        savings = new ArrayList<>();
+        Element isRepeating = javac.newLocal(typeOf(javac.literal(false)), sites.neighbour());
+        entryValues.add(javac.declare(isRepeating, javac.literal(false)));
+        StatementTree test = build(check, onFail);
+        savings.add(javac.checks().assign(isRepeating, javac.literal(true)));
+        return javac.checks().testThen(javac.read(isRepeating), test, savings);
     }
 
     StatementTree build(Json check, String onFail) {
@@ -172,7 +185,12 @@ final class CheckBuilder {
         outer.addAll(measured);
         measured = outer;
         Element local = javac.newLocal(typeOf(value), sites.neighbour());
-        entryValues.add(javac.declare(local, value));
+        if (savings == null) {
+            entryValues.add(javac.declare(local, value));
+        } else {
+            entryValues.add(javac.declare(local, width.convert(javac, javac.literal(0L))));
+            savings.add(javac.checks().assign(local, value));
+        }
         return javac.read(local);
     }
 

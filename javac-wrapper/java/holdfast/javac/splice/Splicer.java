@@ -141,6 +141,10 @@ public final class Splicer {
         Sites.Site site = sites.loopAt(head);
         require(site != null, "no loop can take a check there");
         Tree loop = site.tree();
+        if (isOnIteration(check, head)) {
+            addToIteration(check, site);
+            return;
+        }
         boolean isAtHead = isOnlyAt(check, head);
         require(isAtHead || check.get("grade").text().equals("necessary"), "it is not at the loop's head");
         require(!isAtHead || !Room.of(conditionOf(loop)).hasNumberedParts(), "the loop's test cannot be moved");
@@ -159,6 +163,26 @@ public final class Splicer {
             waiting.before.add(statement);
             waiting.checksBefore++;
         }
+    }
+
+    /** Whether it saves values at the head, and tests them on the edges that come back there. */
+    private static boolean isOnIteration(Json check, int head) {
+        List<Json> entries = check.get("entries").elements();
+        return entries.size() == 1
+                && entries.get(0).elements().size() == 1
+                && check.get("points").elements().stream()
+                        .allMatch(edge ->
+                                edge.elements().size() == 2 && edge.get(1).number() == head);
+    }
+
+    /** Only a baseline has these, so their locals may renumber those in a NullPointerException's message. */
+    private void addToIteration(Json check, Sites.Site site) {
+        require(canPrecede(site.tree()), "nothing can go before the loop");
+        CheckBuilder builder = new CheckBuilder(javac, sites, site, null);
+        javac.placeAt(site.tree());
+        StatementTree statement = fitted(builder.buildForIteration(check, onFail));
+        pendingAt(site.tree()).before.addAll(builder.entryValues());
+        pendingAt(site.tree()).checks.add(statement);
     }
 
     private static ExpressionTree conditionOf(Tree loop) {
