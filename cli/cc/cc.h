@@ -37,6 +37,7 @@ void invocation_add_arguments(const Invocation *invocation, bool loads_plugin, W
 
 /* run.c: each returns an exit status. The first returns only if the program cannot be run. */
 int become(const Words *command);
+int run_and_capture(const Words *command, ProcessResult *result);
 /* Passes on its standard error, and leaves its standard output in `result`. */
 int run_and_wait(const Words *command, ProcessResult *result);
 

@@ -17,10 +17,15 @@ int become(const Words *command) {
     return cannot_run(command, errno);
 }
 
-int run_and_wait(const Words *command, ProcessResult *result) {
+int run_and_capture(const Words *command, ProcessResult *result) {
     process_run(&(ProcessRequest){.argv = words_argv(command)}, result);
-    fwrite(result->errors, 1, result->errors_size, stderr);
     if (result->start_error)
         return cannot_run(command, result->start_error);
     return result->signal ? SIGNALLED + result->signal : result->exit_code;
+}
+
+int run_and_wait(const Words *command, ProcessResult *result) {
+    int status = run_and_capture(command, result);
+    fwrite(result->errors, 1, result->errors_size, stderr);
+    return status;
 }

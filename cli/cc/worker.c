@@ -78,6 +78,14 @@ static bool describe_client(const Invocation *invocation, json_object *context, 
     return path && json_object_to_file(path, context) == 0 && setenv(SETTINGS_CLIENT, path, 1) == 0;
 }
 
+/* A message about the baseline must name the client's file, not the copy here. */
+static void send_messages(const char *text, json_object *context) {
+    const char *copy = text_of(json_field(context, "settings"), "baseline");
+    for (const char *found; *copy && (found = strstr(text, copy)); text = found + strlen(copy))
+        fprintf(stderr, "%.*s%s", (int)(found - text), text, text_of(context, "baseline"));
+    fputs(text, stderr);
+}
+
 static void send_records(const char *folder) {
     DIR *listing = opendir(folder);
     for (const struct dirent *item; listing && (item = readdir(listing));) {
@@ -124,7 +132,8 @@ int compile_for_client(const Words *compiler, const Invocation *invocation, json
     if (add_plugin(&command, invocation, context)) {
         invocation_add_arguments(invocation, false, &command); /* The context has the client's plugin arguments. */
         ProcessResult result;
-        status = run_and_wait(&command, &result);
+        status = run_and_capture(&command, &result);
+        send_messages(result.errors, context);
         fwrite(result.output, 1, result.output_size, stdout);
         process_result_free(&result);
         send_records(records);

@@ -96,6 +96,27 @@ test_the_worker_does_the_analysis_and_shares_it() {
     same first.o second.o
 }
 
+test_the_baseline_travels() {
+    write_project
+    HOLDFAST_RECORD=accepted expect 0 holdfast-cc -c src/squeeze.c
+    expect 0 holdfast accept accepted
+    sed -i 's/kept++/kept += 2/' include/*.h
+    HOLDFAST_RECORD=local expect 0 holdfast-cc -fno-diagnostics-show-caret -c src/squeeze.c -o squeeze.o
+    mv squeeze.o local.o
+    mv err warnings
+    has warnings 'holdfast:broken'
+    start_worker
+    for compiler in distcc_in_front distcc_behind; do
+        HOLDFAST_RECORD=$compiler expect 0 "$compiler" -fno-diagnostics-show-caret -c src/squeeze.c -o squeeze.o
+        diff warnings err >out || fail "the warnings differ"
+        same local.o squeeze.o
+        same local/* "$compiler"/*
+    done
+    echo '<<<<<<< ours' >>holdfast.facts
+    expect 0 distcc_behind -c src/squeeze.c
+    says "$sandbox/project/holdfast.facts:[0-9]+"
+}
+
 test_variables_flags_and_mistakes_travel() {
     write_project
     start_worker

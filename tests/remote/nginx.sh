@@ -2,6 +2,8 @@
 # The remote cache on a real nginx.
 # shellcheck source=tests/remote/support.sh
 source "$(dirname "$0")/support.sh"
+# shellcheck source=tests/support/model_server.sh
+source "$repository/tests/support/model_server.sh"
 
 compile() {
     expect 0 holdfast-cc -O2 -c functions.c "$@"
@@ -9,6 +11,12 @@ compile() {
 
 counts() {
     equal "$(holdfast cache stats --json | jq -r '"\(.hits) \(.misses) \(.remote_hits) \(.remote_writes)"')" "$1"
+}
+
+unpack_entries() {
+    for entry in "$served"/entries/open/*/*; do
+        python3 -c 'import sys, zlib; print(zlib.decompress(sys.stdin.buffer.read()[48:]).decode())' <"$entry"
+    done >contents
 }
 
 test_another_machine_gets_the_object_and_record_of_a_cold_build() {
@@ -68,11 +76,42 @@ test_entries_hold_no_text_of_the_source() {
     serve_nginx
     write_functions
     HOLDFAST_EFFORT=deep compile
-    for entry in "$served"/entries/open/*/*; do
-        python3 -c 'import sys, zlib; print(zlib.decompress(sys.stdin.buffer.read()[48:]).decode())' <"$entry"
-    done >contents
+    unpack_entries
     has contents '"formula"'
     lacks contents 'confidential|kept|overshoot|visit|functions'
+}
+
+test_nothing_of_a_model_is_sent() {
+    serve_nginx
+    export HOLDFAST_WITHOUT=affine,congruences,polynomials,phases,guards,trees
+    cat >squares.c <<'END'
+#include <assert.h>
+void odd_sum(int n) {
+    long sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += 2L * i + 1;
+    assert(n != 1000000 || sum == 1000000000000);
+}
+END
+    serve_model '[{"content": {"invariants": ["sum == i * i"], "literals": []}}]'
+    expect 0 holdfast prove squares.c
+    has out 'i \* i'
+    equal "$(requests ^PUT)" 1
+    unpack_entries
+    lacks contents product
+    equal "$(jq -c .proved contents)" '[]'
+}
+
+test_java_shares_too() {
+    serve_nginx
+    cp "$repository/examples/maven/src/main/java/example/Text.java" .
+    for folder in first second; do
+        new_machine
+        expect 0 holdfast-javac -J-XX:TieredStopAtLevel=1 -d "$folder" Text.java
+        is_empty err
+    done
+    [[ $(counter remote_hits) -gt 0 && $(counter misses) == 0 ]] || fail "the second machine searched"
+    diff -r first second >out || fail "the classes differ"
 }
 
 test_layouts() {

@@ -17,7 +17,7 @@ serve() {
     shift
     "$@" >>"$sandbox/server-output" 2>&1 &
     servers+=($!)
-    trap 'kill "${servers[@]}" 2>/dev/null || true; wait; chmod -R u+w "$sandbox"; rm -rf "$sandbox"' EXIT
+    trap 'kill "${servers[@]}" 2>/dev/null || true; wait "${servers[@]}" || true; chmod -R u+w "$sandbox"; rm -rf "$sandbox"' EXIT
     until [[ -s $ready ]]; do
         kill -0 $! 2>/dev/null || fail "$1 did not start: $(cat "$sandbox/server-output")"
         sleep 0.05
