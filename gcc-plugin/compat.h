@@ -78,6 +78,14 @@ inline bool set_warnings_are_errors(bool value) {
     return previous;
 }
 
+inline bool &warns_in_system_headers() {
+#if BUILDING_GCC_MAJOR >= 14
+    return global_dc->m_warn_system_headers;
+#else
+    return global_dc->dc_warn_system_headers;
+#endif
+}
+
 } // namespace holdfast
 
 #endif

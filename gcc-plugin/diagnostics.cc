@@ -20,8 +20,12 @@ void report_trouble(bool strict) {
 
 void warn_mildly(location_t location, const char *text) {
     bool were_errors = set_warnings_are_errors(false);
-    /* GCC would hide a warning inside a system header's macro, such as assert. */
+    /* GCC would hide a warning inside a system header's macro, such as assert. Preprocessed text, which is what a
+     * distcc worker gets, has no point of expansion and marks the macro's tokens as the system's. */
+    bool did_warn = warns_in_system_headers();
+    warns_in_system_headers() = true;
     warning_at(expansion_point_location(location), 0, "%s", text);
+    warns_in_system_headers() = did_warn;
     set_warnings_are_errors(were_errors);
 }
 

@@ -108,7 +108,8 @@ test_the_baseline_travels() {
     start_worker
     for compiler in distcc_in_front distcc_behind; do
         HOLDFAST_RECORD=$compiler expect 0 "$compiler" -fno-diagnostics-show-caret -c src/squeeze.c -o squeeze.o
-        diff warnings err >out || fail "the warnings differ"
+        # Preprocessing moves columns.
+        diff <(cut -d: -f1,2,4- warnings) <(cut -d: -f1,2,4- err) >out || fail "the warnings differ"
         same local.o squeeze.o
         same local/* "$compiler"/*
     done
