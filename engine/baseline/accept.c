@@ -84,7 +84,7 @@ static const char *accept_compiled(Acceptance *acceptance, Compiled *compiled, A
         if (strpbrk(arena_format("%s%s%s", pair->file, pair->function->symbol, compiled->unit->output), "\r\n"))
             return "a facts file cannot hold a path or a name with a line break";
         note_old_sections(acceptance, compiled, pair);
-        Section section = pair->function->skipped ? (Section){0} : pair_derive(compiled, pair);
+        Section section = pair->function->skipped ? (Section){0} : pair_derive(compiled, pair, NULL);
         if (section_facts(&section).count > 0)
             keep_section(acceptance, section, compiled->unit->output, lasting);
     }

@@ -27,6 +27,8 @@ typedef LIST(Claim) ClaimList;
 /* prove.c. A claim starts unproved, or unmatched when it names what is not there. */
 Claim claim_read(Subject *subject, int loop, Fact fact);
 void claims_prove(Subject *subject, ClaimList claims);
+/* Tries again after the engine's own learners, if an invariant or an obligation is still unproved. */
+void claims_prove_with_learners(Subject *subject, ClaimList claims);
 
 /* obligations.c: how many of a kind lie directly in a loop, or with NONE outside all, and how many of those are open.
  */
@@ -67,6 +69,7 @@ typedef struct {
 
 typedef LIST(Invariant) InvariantList;
 
-Section section_derive(Subject *subject, InvariantList invariants);
+/* Loops whose shapes `unchanged` has get no facts; it may be NULL. */
+Section section_derive(Subject *subject, InvariantList invariants, const Section *unchanged);
 
 #endif

@@ -87,6 +87,11 @@ static json_object *compare_anew(Compiled *compiled, const Pair *pair, bool audi
     /* Without a solver nothing is proved, and running against every fact would only slow the build. */
     if (!solver_problem(compiled->driver->solver))
         claims_refute(subject, claims, audits);
+    bool has_broken = false;
+    EACH(claim, claims)
+        has_broken |= claim->status == FACT_BROKEN;
+    if (!has_broken)
+        claims_prove_with_learners(subject, claims);
     json_object *verdicts = json_object_new_array();
     EACH(claim, claims)
         json_object_array_add(verdicts, verdict_of(subject, claim));
@@ -176,16 +181,17 @@ static bool keep_only_kept(FactList *facts, json_object *verdicts, int *place) {
 }
 
 /* A later comparison of the same code asks the very questions that the last round here did, so it keeps every fact. */
-static const char *derive_anew(Compiled *compiled, const Pair *pair, InvariantList invariants) {
+static const char *derive_anew(Compiled *compiled, const Pair *pair, InvariantList invariants,
+                               const Section *unchanged) {
     Subject *subject = subject_open(pair->function, compiled->driver->solver);
-    Section section = section_derive(subject, invariants);
+    Section section = section_derive(subject, invariants, unchanged);
     subject_close(subject);
     section.file = section.symbol = "any";
     section.variant = "";
     Pair again = *pair;
     again.section = &section;
     again.is_guess = false;
-    for (bool is_stable = false; !is_stable;) {
+    for (bool is_stable = unchanged != NULL; !is_stable;) {
         json_object *verdicts = pair_compare(compiled, &again, false);
         int place = 0;
         is_stable = keep_only_kept(&section.facts, verdicts, &place);
@@ -196,7 +202,7 @@ static const char *derive_anew(Compiled *compiled, const Pair *pair, InvariantLi
     return baseline_text((SectionList){&section, 1, 1});
 }
 
-Section pair_derive(Compiled *compiled, const Pair *pair) {
+Section pair_derive(Compiled *compiled, const Pair *pair, const Section *unchanged) {
     Driver *driver = compiled->driver;
     Arena *arena = arena_new();
     Arena *outer = arena_switch(arena);
@@ -204,7 +210,7 @@ Section pair_derive(Compiled *compiled, const Pair *pair) {
     add_recorded_invariants(compiled, pair, &invariants);
     if (pair->section)
         add_accepted_invariants(compiled, pair, &invariants);
-    const char *question = "derive";
+    const char *question = arena_format("derive %s", unchanged ? section_text(unchanged) : "");
     EACH(invariant, invariants)
         question = arena_format("%s\n%d %s", question, invariant->line - pair->function->line, invariant->text);
     uint8_t key[CACHE_KEY_SIZE];
@@ -213,7 +219,7 @@ Section pair_derive(Compiled *compiled, const Pair *pair) {
     const char *text = cached_text(driver, key);
     if (!text || baseline_parse("", text, &parsed) || parsed.sections.count != 1) {
         int interruptions = solver_interruptions(driver->solver);
-        text = derive_anew(compiled, pair, invariants);
+        text = derive_anew(compiled, pair, invariants, unchanged);
         keep_text(driver, key, text, interruptions);
     }
     arena_switch(outer);

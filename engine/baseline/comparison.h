@@ -28,8 +28,9 @@ void compiled_pair(Compiled *compiled, const Baseline *baseline);
 /* compare.c: for each of the section's facts, in order, `status`, `topic`, `text`, `guess` and its loop's `head`; for a
  * broken one also `block`, `line`, `values` and `inputs`. */
 json_object *pair_compare(Compiled *compiled, const Pair *pair, bool audits);
-/* The facts that `accept` would keep. The function must not be skipped. */
-Section pair_derive(Compiled *compiled, const Pair *pair);
+/* The facts that `accept` would keep, but for the loops that `unchanged` has, which may be NULL. The function must not
+ * be skipped. */
+Section pair_derive(Compiled *compiled, const Pair *pair, const Section *unchanged);
 int pair_line(const Pair *pair, json_object *verdict);
 
 /* load.c: each returns an error, or NULL. With `checks_all`, every expression is parsed too. */

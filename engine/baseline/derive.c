@@ -18,20 +18,17 @@ static const char *as_congruence(const Subject *subject, const char *text, int b
     return arena_format("(%s) (%.*s) == (%s) (%s)", cast, (int)(equals - text), text, cast, equals + strlen(" == "));
 }
 
-static void propose_invariants(Subject *subject, InvariantList invariants, ProposalList *proposals) {
-    const Flow *flow = subject->analysis->flow;
-    for (int loop = 0; loop < flow->loops.count; loop++) {
-        Describer describer = {subject, loop, FACT_INVARIANT, "", proposals, {0}};
-        EACH(invariant, invariants) {
-            /* A distance in bytes between pointers of two types would tie the fact to a struct's layout. */
-            if (invariant->line != loop_line(subject->function, flow->loops.at[loop].head) ||
-                strstr(invariant->text, "(char *)"))
-                continue;
-            Proposal *proposal = proposal_begin(&describer);
-            proposal_add(proposal, invariant->text);
-            proposal_add(proposal, as_congruence(subject, invariant->text, 32));
-            proposal_add(proposal, as_congruence(subject, invariant->text, 64));
-        }
+static void propose_invariants(Subject *subject, int loop, InvariantList invariants, ProposalList *proposals) {
+    Describer describer = {subject, loop, FACT_INVARIANT, "", proposals, {0}};
+    int line = loop_line(subject->function, subject->analysis->flow->loops.at[loop].head);
+    EACH(invariant, invariants) {
+        /* A distance in bytes between pointers of two types would tie the fact to a struct's layout. */
+        if (invariant->line != line || strstr(invariant->text, "(char *)"))
+            continue;
+        Proposal *proposal = proposal_begin(&describer);
+        proposal_add(proposal, invariant->text);
+        proposal_add(proposal, as_congruence(subject, invariant->text, 32));
+        proposal_add(proposal, as_congruence(subject, invariant->text, 64));
     }
 }
 
@@ -93,17 +90,31 @@ static void add_obligations(Subject *subject, int loop, FactList *facts) {
     }
 }
 
-Section section_derive(Subject *subject, InvariantList invariants) {
+static bool has_shape(const Section *section, const char *shape) {
+    for (int i = 0; section && i < section->loops.count; i++) {
+        if (strcmp(section->loops.at[i].shape, shape) == 0)
+            return true;
+    }
+    return false;
+}
+
+Section section_derive(Subject *subject, InvariantList invariants, const Section *unchanged) {
     const Flow *flow = subject->analysis->flow;
     ProposalList proposals = {0};
-    propose_invariants(subject, invariants, &proposals);
+    bool *is_left_out = NEW(bool, flow->loops.count + 1) + 1;
     describe_results(subject, &proposals);
-    for (int loop = 0; loop < flow->loops.count; loop++)
-        describe_loop(subject, loop, &proposals);
+    for (int loop = 0; loop < flow->loops.count; loop++) {
+        is_left_out[loop] = has_shape(unchanged, loop_shape(flow, loop));
+        if (!is_left_out[loop]) {
+            propose_invariants(subject, loop, invariants, &proposals);
+            describe_loop(subject, loop, &proposals);
+        }
+    }
     FactList *facts = NEW(FactList, flow->loops.count + 1) + 1; /* facts[NONE] are the function's own */
     prove_proposals(subject, proposals, facts);
     for (int loop = NONE; loop < flow->loops.count; loop++) {
-        add_obligations(subject, loop, &facts[loop]);
+        if (!is_left_out[loop])
+            add_obligations(subject, loop, &facts[loop]);
         facts_sort(&facts[loop]);
     }
     Section section = {.shape = function_shape(subject->function),

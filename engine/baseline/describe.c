@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_ALTERNATIVES = 6, MOST_POINTS = 12, SMALL_RANGE = 1 << 17, LARGEST_VALUE = 20000 };
+enum { MOST_ALTERNATIVES = 6, MOST_CASES_IN_FULL = 6, MOST_POINTS = 12, SMALL_RANGE = 1 << 17, LARGEST_VALUE = 20000 };
 
 Printer describer_printer(const Describer *describer, bool hides_wraps) {
     return (Printer){describer->subject, describer->loop, later_word(describer->kind), hides_wraps};
@@ -92,15 +92,26 @@ static void propose_cases(const Describer *describer, Term left, CaseList cases,
     }
 }
 
-/* Returns whether anything could be said. */
+static Term as_at_head(Term x, void *analysis) {
+    return x->role == ROLE_NEXT ? analysis_symbol(analysis, ROLE_VARIABLE, x->variable) : NULL;
+}
+
+/* Returns whether every case could be said. */
 static bool describe_step(const Describer *describer, const Point *back, Term left, Term value, int variable) {
     CaseList cases = {0};
     if (term_size(value) > LARGEST_VALUE)
         return false;
     Case whole = {term_truth(true), term_truth(true), named_at(describer, back, value, variable)};
     bool is_complete = cases_add(describer, whole, &cases);
+    bool is_described = is_complete && all_values(cases).count > 0;
+    /* In a long body, most paths leave most things alone. */
+    Term before = term_rewrite(left, as_at_head, describer->subject->analysis);
+    EACH(one, cases) {
+        if (one->value == before && cases.count > MOST_CASES_IN_FULL && !is_described)
+            one->value = NULL;
+    }
     propose_cases(describer, left, cases, is_complete);
-    return is_complete && all_values(cases).count > 0;
+    return is_described;
 }
 
 static void describe_variables(Describer *describer, const Point *back) {

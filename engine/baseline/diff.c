@@ -78,7 +78,7 @@ static void add_gained_at(Diff *diff, const Pair *pair, FactList facts, int line
 }
 
 static void add_gained(Diff *diff, Compiled *compiled, const Pair *pair, FactList kept) {
-    Section now = pair_derive(compiled, pair);
+    Section now = pair_derive(compiled, pair, pair->section);
     const Flow *flow = flow_find_loops(pair->function);
     IntList order = loops_in_source_order(flow);
     add_gained_at(diff, pair, now.facts, pair->function->line, kept);

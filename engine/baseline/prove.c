@@ -4,9 +4,17 @@
 
 #include <string.h>
 
-enum { SOLVER_STEPS = 60000, SEARCH_PATIENCE = 100, PATIENCE_PER_GOAL = 20, QUESTIONS = 2000 };
+enum {
+    SOLVER_STEPS = 20000,
+    LARGEST_GOAL = 120,
+    LARGEST_LOOP_IN_CONTEXT = 300,
+    MOST_SPLITS = 24,
+    SEARCH_PATIENCE = 100,
+    PATIENCE_PER_GOAL = 20,
+    QUESTIONS = 2000
+};
 
-static const SliceLimits SLICE = {.rounds = 5, .size = 600, .is_exact = true};
+static const SliceLimits SLICE = {.rounds = 3, .size = 100, .is_exact = true};
 
 const char *const FACT_STATUS_NAMES[] = {"broken", "unproved", "unmatched", "gained", "kept"};
 
@@ -39,39 +47,49 @@ typedef struct {
     bool uses_function;
 } Setting;
 
-static Query query_for(const Setting *setting, TermList goals) {
+static Query whole_query(const Setting *setting, TermList goals) {
     Analysis *analysis = setting->subject->analysis;
     const Point *point = setting->point;
-    Query query = {.hypotheses = path_conjuncts(point->state.path), .goals = goals};
     if (point->graph == analysis->graph) {
         Question question = {point->state.path, analysis->flow->position[point->block], goals, .loop = NONE};
-        query = question_in_full(analysis, &question);
-    } else if (setting->uses_function) {
-        State head = analysis->graph->loops[setting->loop].head;
-        Question question = {head.path, analysis->flow->loops.at[setting->loop].first, .loop = NONE};
-        Term reached = path_condition(point->state.path, NULL);
-        EACH(goal, goals)
-            PUSH(question.goals, graph_instantiate(analysis->graph, setting->loop, head, term_implies(reached, *goal)));
-        query = question_in_full(analysis, &question);
+        return question_in_full(analysis, &question);
     }
+    if (!setting->uses_function)
+        return (Query){.hypotheses = path_conjuncts(point->state.path), .goals = goals};
+    State head = analysis->graph->loops[setting->loop].head;
+    Question question = {head.path, analysis->flow->loops.at[setting->loop].first, .loop = NONE};
+    Term reached = path_condition(point->state.path, NULL);
+    EACH(goal, goals)
+        PUSH(question.goals, graph_instantiate(analysis->graph, setting->loop, head, term_implies(reached, *goal)));
+    return question_in_full(analysis, &question);
+}
+
+static bool is_evident(const Setting *setting, Term goal) {
+    int splits = MOST_SPLITS;
+    if (goal->kind == TERM_TRUE || term_is_impossible(term_not(goal), &splits))
+        return true;
+    Query query = whole_query(setting, (TermList){&goal, 1, 1});
+    Term failure = term_and(term_junction(TERM_AND, query.hypotheses), term_not(query.goals.at[0]));
+    splits = MOST_SPLITS * LARGEST_GOAL / (LARGEST_GOAL + term_size(failure));
+    return term_is_impossible(failure, &splits);
+}
+
+static Answer decide(const Setting *setting, TermList goals, bool *failed) {
+    Subject *subject = setting->subject;
+    Query query = whole_query(setting, goals);
+    Term all = term_junction(TERM_AND, query.goals);
+    if (all->kind == TERM_TRUE || term_size(all) > LARGEST_GOAL)
+        return all->kind == TERM_TRUE ? ANSWER_PROVED : ANSWER_UNKNOWN;
     query.owners = (IntList){0};
     instantiate_quantifiers(&query);
     query = query_slice(query, SLICE);
     query_add_facts(&query, false);
-    return query;
-}
-
-static Answer decide(const Setting *setting, TermList goals, bool *failed) {
-    Analysis *analysis = setting->subject->analysis;
-    Query query = query_for(setting, goals);
-    if (term_junction(TERM_AND, query.goals)->kind == TERM_TRUE)
-        return ANSWER_PROVED;
     int patience = SEARCH_PATIENCE + PATIENCE_PER_GOAL * goals.count;
-    if (search_counterexamples(query, patience, &analysis->random, failed, NULL) > 0)
+    if (search_counterexamples(query, patience, &subject->analysis->random, failed, NULL) > 0)
         return ANSWER_COUNTEREXAMPLE;
     if (query_is_nonlinear(query))
         query = query_linearise(query, 0);
-    return solver_ask(analysis->solver, query, SOLVER_STEPS, failed, NULL);
+    return solver_ask(subject->analysis->solver, query, SOLVER_STEPS, failed, NULL);
 }
 
 /* Clears holds[i] for each goal that is not proved. Goals are asked together, and halved when that is too hard. */
@@ -103,10 +121,15 @@ static void prove_goals(const Setting *setting, TermList goals, bool *holds) {
 }
 
 static void prove_at_point(Setting setting, TermList goals, bool *holds) {
+    for (int i = 0; i < goals.count; i++) {
+        if (holds[i] && is_evident(&setting, goals.at[i]))
+            goals.at[i] = term_truth(true);
+    }
     bool *is_left = arena_copy(NULL, holds, (size_t)goals.count);
     prove_goals(&setting, goals, holds);
     const Graph *graph = setting.subject->analysis->graph;
-    if (setting.point->graph == graph || !graph->loops[setting.loop].head.path)
+    if (setting.point->graph == graph || !graph->loops[setting.loop].head.path ||
+        graph->flow->loops.at[setting.loop].size > LARGEST_LOOP_IN_CONTEXT)
         return;
     for (int i = 0; i < goals.count; i++)
         is_left[i] &= !holds[i];
@@ -170,7 +193,7 @@ static void settle_invariants(Subject *subject, ClaimList claims) {
     analysis->options.deep = false;
 }
 
-static void prove_with_lemmas_so_far(Subject *subject, ClaimList claims) {
+void claims_prove(Subject *subject, ClaimList claims) {
     settle_invariants(subject, claims);
     for (int first = 0, end = 1; first < claims.count; first = end++) {
         while (end < claims.count && share_points(&claims.at[first], &claims.at[end]))
@@ -184,15 +207,15 @@ static void prove_with_lemmas_so_far(Subject *subject, ClaimList claims) {
     }
 }
 
-void claims_prove(Subject *subject, ClaimList claims) {
-    prove_with_lemmas_so_far(subject, claims);
+void claims_prove_with_learners(Subject *subject, ClaimList claims) {
     bool has_open = false;
     EACH(claim, claims)
-        has_open |= claim->status == FACT_UNPROVED;
+        has_open |= claim->status == FACT_UNPROVED &&
+                    (claim->fact.kind == FACT_INVARIANT || claim->fact.kind == FACT_OBLIGATION);
     if (has_open && !subject->has_searched) {
         subject->has_searched = true;
         subject->analysis->questions_left = QUESTIONS;
         analysis_search(subject->analysis);
-        prove_with_lemmas_so_far(subject, claims);
+        claims_prove(subject, claims);
     }
 }

@@ -139,6 +139,9 @@ bool term_flows_from(Term x, Term source); /* as a value, not through a conditio
 int term_list_find(TermList list, Term x);
 void term_list_add_once(TermList *list, Term x);
 
+/* cases.c: true when simplification, with at most so many splits into cases, shows that a condition cannot hold. */
+bool term_is_impossible(Term x, int *splits);
+
 /* evaluate.c: false when the value is undefined or too large. Conditions are 0 or 1. */
 bool term_apply(Term x, const Wide *parts, Wide *value);
 
