@@ -70,8 +70,8 @@ test_objects_and_records_are_those_of_a_local_build() {
             is_empty out
             is_empty err
             same local.o squeeze.lo
-            diff <(jq . ../local/*) <(jq . ../sent/*) >out && [[ $(ls ../local) == $(ls ../sent) ]] ||
-                fail "the record differs with $compiler and $source"
+            equal "$(ls ../sent)" "$(ls ../local)"
+            diff <(jq . ../local/*) <(jq . ../sent/*) >out || fail "the record differs with $compiler and $source"
             rm -r ../sent
         done
     done

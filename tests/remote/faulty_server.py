@@ -23,18 +23,19 @@ import time
 import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from typing import Any
 
 FOLDER = Path(sys.argv[1])
 KEY_END = 44
-entries = {}
+entries: dict[str, bytes] = {}
 
 
-def repack(entry, content):
+def repack(entry: bytes, content: bytes) -> bytes:
     rest = entry[8:KEY_END] + struct.pack("<I", len(content)) + zlib.compress(content)
     return entry[:4] + struct.pack("<I", zlib.crc32(rest)) + rest
 
 
-def spoil(entry, fault, argument):
+def spoil(entry: bytes, fault: str, argument: str) -> bytes:
     if fault == "flip":
         return entry[:-9] + bytes([entry[-9] ^ 4]) + entry[-8:]
     if fault == "cut":
@@ -54,23 +55,23 @@ class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
-    def log_message(self, *arguments):
+    def log_message(self, format: str, *arguments: object) -> None:
         pass
 
-    def reply(self, status, body=b""):
+    def reply(self, status: int, body: bytes = b"") -> None:
         self.send_response(status)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
 
-    def stream(self, chunk, pause):
+    def stream(self, chunk: bytes, pause: float) -> None:
         self.send_response(200)
         self.end_headers()
         for piece in itertools.repeat(chunk):
             self.wfile.write(piece)
             time.sleep(pause)
 
-    def answer(self):
+    def answer(self) -> None:
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         with open(FOLDER / "requests", "a") as log:
             print(self.command, self.path, file=log)
@@ -94,7 +95,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Server(ThreadingHTTPServer):
-    def handle_error(self, request, address):
+    def handle_error(self, request: Any, address: Any) -> None:
         if not isinstance(sys.exc_info()[1], ConnectionError):
             super().handle_error(request, address)
 

@@ -59,7 +59,8 @@ test_a_jobserver_fifo() {
 test_descriptors_that_are_no_jobserver_are_left_alone() {
     prepare
     echo precious >data
-    exec 7<data 8>>data
+    exec 7<data
+    exec 8>>data
     HOLDFAST_JOBS=2 MAKEFLAGS='-j2 --jobserver-auth=7,8' uses 2 holdfast-cc -O2 -c functions.c
     equal "$(cat <&7)" precious
 }
