@@ -13,16 +13,36 @@ bool html_shows_at_first(const Document *document, Facet facet, const char *labe
     return facet == FACET_CHANGE ? strcmp(label, "kept") != 0 : !document->is_diff;
 }
 
+/* A browser would break a line after the hyphen of `s->length`, so such a word is kept together. */
+static void write_code(const char *text) {
+    html("<code>");
+    while (*text) {
+        size_t length = *text == ' ' ? 1 : strcspn(text, " ");
+        const char *word = arena_format("%.*s", (int)length, text);
+        html(length > 1 && strchr(word, '-') ? "<span class=\"word\">%s</span>" : "%s", word);
+        text += length;
+    }
+    html("</code>");
+}
+
+static void write_values(const char *kind, const char *lead, const char *values) {
+    if (!values)
+        return;
+    html("<p class=\"%s\">%s ", kind, lead);
+    write_code(values);
+    html("</p>");
+}
+
 void html_fact(const Fact *fact, bool is_hidden) {
     html("<div class=\"fact\" data-filter=\"%s:%s\"%s><span class=\"label\" data-label=\"%s\">%s</span><div>",
          FACET_NAMES[fact->facet], fact->label, is_hidden ? " hidden" : "", fact->label, fact->label);
+    html("<span class=\"kind\">%s</span> ", fact->kind);
     if (fact->expr)
-        html("<code>%s</code> ", fact->expr);
-    html("<span class=\"kind\">%s%s</span>", fact->kind, fact->injected ? ", checked at run time" : "");
-    if (fact->values)
-        html("<p>where <code>%s</code></p>", fact->values);
-    if (fact->inputs)
-        html("<p>on the input <code>%s</code></p>", fact->inputs);
+        write_code(fact->expr);
+    if (fact->injected)
+        html(" <span class=\"kind\">checked at run time</span>");
+    write_values("values", "where", fact->values);
+    write_values("inputs", "on the input", fact->inputs);
     if (fact->note)
         html("<p>%s</p>", fact->note);
     html("</div></div>\n");

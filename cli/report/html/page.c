@@ -110,7 +110,7 @@ static void write_side(const Document *document) {
 }
 
 static void write_total(int count, const char *label, const char *text) {
-    html("<li data-label=\"%s\"><b>%d</b> %s\n", count > 0 ? label : "", count, text);
+    html("<li data-label=\"%s\">%s <b>%d</b>\n", count > 0 ? label : "", text, count);
 }
 
 static void write_totals(const Document *document) {
@@ -118,52 +118,58 @@ static void write_totals(const Document *document) {
     json_object *obligations = json_field(document->summary, "obligations");
     html("<header><h1>%s</h1><ul class=\"totals\">\n", document->project);
     if (document->changes) {
-        write_total(count_facts(document, FACET_CHANGE, "broken"), "broken", "broken");
-        write_total(count_facts(document, FACET_CHANGE, "kept"), "", "kept");
+        write_total(count_facts(document, FACET_CHANGE, "broken"), "broken", "Facts broken");
+        write_total(count_facts(document, FACET_CHANGE, "kept"), "", "Kept");
     }
-    write_total(json_int(json_field(loops, "seen"), 0), "", "loops");
-    write_total(json_int(json_field(loops, "checked"), 0), "", "checked at run time");
-    write_total(json_int(json_field(obligations, "proved"), 0), "proved", "obligations proved");
-    write_total(json_int(json_field(obligations, "refuted"), 0), "refuted", "refuted");
-    write_total(json_int(json_field(obligations, "unknown"), 0), "unknown", "unknown");
+    write_total(json_int(json_field(loops, "seen"), 0), "", "Loops");
+    write_total(json_int(json_field(loops, "checked"), 0), "", "With a check");
+    write_total(json_int(json_field(obligations, "proved"), 0), "proved", "Obligations proved");
+    write_total(json_int(json_field(obligations, "refuted"), 0), "refuted", "Refuted");
+    write_total(json_int(json_field(obligations, "unknown"), 0), "unknown", "Unknown");
     html("</ul></header>\n");
     EACH(notice, document->notices)
         html("<p class=\"caution\">%s</p>\n", *notice);
 }
 
-static void write_change(const Document *document, int file_number, int section_number, const Fact *fact) {
+static void open_change(const Document *document, int file_number, int section_number, int line) {
     const SourceFile *file = &document->files.at[file_number];
     const char *function = file->sections.at[section_number].name;
-    const char *line = source_file_line(file, fact->line);
-    html("<div class=\"change\" data-place=\"%s %s\"><div><a href=\"#f%d-%d-%d\">%s%s</a> <b>%s</b>", file->path,
-         function, file_number, section_number, fact->line, file->path,
-         fact->line > 0 ? arena_format(":%d", fact->line) : "", function);
-    if (line)
-        html("<code>%s</code>", line + strspn(line, " \t"));
-    html("</div>");
-    html_fact(fact, false);
-    html("</div>\n");
+    const char *text = source_file_line(file, line);
+    html("<div class=\"change\" data-place=\"%s %s\"><p><a href=\"#f%d-%d-%d\">%s%s</a> <b>%s</b>", file->path,
+         function, file_number, section_number, line, file->path, line > 0 ? arena_format(":%d", line) : "", function);
+    if (text)
+        html(" <code>%s</code>", text + strspn(text, " \t"));
+    html("</p>\n");
 }
 
-static int write_changes_labelled(const Document *document, const char *label) {
-    for (int f = 0; f < document->files.count; f++) {
-        const SourceFile *file = &document->files.at[f];
-        for (int s = 0; s < file->sections.count; s++) {
-            EACH(fact, file->sections.at[s].facts) {
-                if (passes(fact, FACET_CHANGE, label))
-                    write_change(document, f, s, fact);
-            }
-        }
+/* The facts of one line share a heading. */
+static void write_function_changes(const Document *document, int file_number, int section_number, const char *label) {
+    const Fact *previous = NULL;
+    EACH(fact, document->files.at[file_number].sections.at[section_number].facts) {
+        if (!passes(fact, FACET_CHANGE, label))
+            continue;
+        if (previous && previous->line != fact->line)
+            html("</div>\n");
+        if (!previous || previous->line != fact->line)
+            open_change(document, file_number, section_number, fact->line);
+        html_fact(fact, false);
+        previous = fact;
     }
-    return count_facts(document, FACET_CHANGE, label);
+    if (previous)
+        html("</div>\n");
 }
 
 static void write_changes(const Document *document) {
     static const char *const worst_first[] = {"broken", "unproved", "unmatched", "gained", NULL};
     int count = 0;
     html("<section id=\"changes\"><h2>What changed</h2><div class=\"changes\">\n");
-    for (const char *const *label = worst_first; *label; label++)
-        count += write_changes_labelled(document, *label);
+    for (const char *const *label = worst_first; *label; label++) {
+        count += count_facts(document, FACET_CHANGE, *label);
+        for (int f = 0; f < document->files.count; f++) {
+            for (int s = 0; s < document->files.at[f].sections.count; s++)
+                write_function_changes(document, f, s, *label);
+        }
+    }
     if (count == 0)
         html("<p>Nothing: every accepted fact is kept.</p>");
     html("</div></section>\n");
