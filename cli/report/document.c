@@ -58,11 +58,17 @@ static void add_fact(Section *section, int earlier, Fact fact) {
         section->last_line = fact.line;
 }
 
+static const char *kind_of_grade(const char *grade) {
+    if (strcmp(grade, "necessary") == 0)
+        return "precondition";
+    return strcmp(grade, "baseline") == 0 ? "fact" : "invariant";
+}
+
 static void add_checks(Section *section, int earlier, json_object *checks, int line) {
     for (int i = 0; i < json_count(checks); i++) {
         json_object *check = json_item(checks, i);
         const char *grade = field_or(check, "grade", "proved");
-        const char *kind = field_or(check, "role", strcmp(grade, "necessary") == 0 ? "precondition" : "invariant");
+        const char *kind = field_or(check, "role", kind_of_grade(grade));
         add_fact(section, earlier,
                  (Fact){FACET_GRADE, grade, kind, line, .expr = field(check, "expr"),
                         .injected = json_flag(check, "injected")});

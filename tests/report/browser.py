@@ -96,6 +96,9 @@ class Page(unittest.TestCase):
         self.open("report.html")
         self.assertEqual(self.shown("#changes .label")[0], "broken")
         self.assertEqual(self.shown("h3"), ["squeeze", "reset", "half"])
+        self.assertIn("baseline", self.shown(".row .label"))
+        self.toggle("grade:baseline")
+        self.assertNotIn("baseline", self.shown(".row .label"))
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ test_a_changed_or_missing_source_is_said() {
     echo '/* new */' >>ledger.c
     page 0 report
     has out 'it has changed since it was compiled'
-    has out '<div class="absent">line 9</div>.*$'
+    has out '<div class="absent">line 9</div>'
     has out 'w &lt;= r'
     lacks out 'unsigned w = 0'
     rm ledger.c
@@ -48,6 +48,34 @@ test_a_record_of_an_older_holdfast() {
     page 0 report
     has out 'lines may have moved'
     has out 'unsigned w = 0'
+}
+
+test_java_overloads_keep_their_own_changes() {
+    command -v holdfast-javac >/dev/null || return 0
+    cat >Sums.java <<'END'
+class Sums {
+    static int sum(int[] values) {
+        int total = 0;
+        for (int i = 0; i < values.length; i++) total += values[i];
+        return total;
+    }
+
+    static int sum(int limit) {
+        int total = 0;
+        for (int k = 0; k < limit; k++) total += k;
+        return total;
+    }
+}
+END
+    export HOLDFAST_RECORD=$PWD/records
+    expect 0 holdfast-javac Sums.java
+    expect 0 holdfast accept records
+    sed -i 's/k++/k += 2/' Sums.java
+    expect 0 holdfast-javac Sums.java
+    page 1 diff
+    equal "$(grep -c '<article' out)" 2
+    has out '<a href="#f0-1-10">Sums.java:10</a>'
+    has out 'id="f0-1-10".*for \(int k = 0'
 }
 
 test_source_root() {

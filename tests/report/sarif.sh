@@ -72,6 +72,8 @@ test_a_diff_has_only_what_was_lost() {
     sarif 1 diff
     json 'all(.runs[0].results[].ruleId; IN("broken", "unproved", "unmatched"))'
     result broken '.level == "error" and (.message.text | test("^squeeze: broken .*length = [0-9]"))'
+    sarif 0 report
+    result baseline '.kind == "review" and (.message.text | startswith("squeeze: baseline fact: "))'
 }
 
 run_tests "$@"

@@ -120,9 +120,9 @@ static const Node *end_of(NodeList nodes, json_object *edge, int which) {
 
 static void write_legend(bool with_obligations, int edges_left_out) {
     html("<ul class=\"legend\"><li data-kind=\"transition\">loop-free code leads there"
-         "<li data-kind=\"establishment\">needed to establish that loop's invariants"
-         "<li data-kind=\"preservation\">needed to preserve them"
-         "<li data-kind=\"provability\">needed to prove that obligation</ul>");
+         "<li data-kind=\"establishment\">used to establish that loop's invariants"
+         "<li data-kind=\"preservation\">used to preserve them"
+         "<li data-kind=\"provability\">used to prove that obligation</ul>");
     if (!with_obligations)
         html("<p class=\"kind\">The graph is large, so its obligations are left out.</p>");
     if (edges_left_out > 0)

@@ -171,7 +171,7 @@ static void write_changes(const Document *document) {
         }
     }
     if (count == 0)
-        html("<p>Nothing: every accepted fact is kept.</p>");
+        html("<p>Nothing: every fact that was compared is kept.</p>");
     html("</div></section>\n");
 }
 
