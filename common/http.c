@@ -85,8 +85,10 @@ static bool collect(Http *http, HttpReply *reply) {
     if (!message || message->msg != CURLMSG_DONE)
         return false;
     HttpTransfer **link = &http->first;
-    while ((*link)->handle != message->easy_handle)
+    while (*link && (*link)->handle != message->easy_handle)
         link = &(*link)->next;
+    if (!*link)
+        return false;
     finish(http, link, message->data.result, reply);
     return true;
 }

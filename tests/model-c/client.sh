@@ -152,7 +152,7 @@ test_the_request_adapts_to_the_server() {
     serve_model "[$(refusal max_tokens), $(refusal temperature), $(refusal response_format),
                   {\"content\": $(jq -n --arg good "$GOOD" '"<think>{\"assertions\": []}</think>```json\n\($good)\n```"'),
                    \"message\": {\"reasoning_content\": \"{}\"}}]"
-    HOLDFAST_LLM_URL=$HOLDFAST_LLM_URL/?version=2 expect 0 make
+    HOLDFAST_LLM_URL="$HOLDFAST_LLM_URL/?version=2" expect 0 make
     is_empty err
     has_check f2.o
     equal "$(model_requests)" 5
@@ -173,7 +173,7 @@ test_the_key_goes_to_the_server_alone() {
     http_proxy=${HOLDFAST_LLM_URL%/v1} compile -g3 -c f1.c
     has_check
     equal "$(model_requests '.[0] | [.path, .authorization]')" "[\"/v1/chat/completions\",\"Bearer $HOLDFAST_LLM_KEY\"]"
-    holdfast config >config
+    holdfast config >settings
     HOLDFAST_DRY_RUN=1 HOLDFAST_LLM_MODEL=other gcc "$plugin" -S f1.c 2>dry
     python3 - "$HOLDFAST_CACHE_DIR" >inflated <<'END'
 import pathlib, sys, zlib

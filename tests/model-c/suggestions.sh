@@ -110,7 +110,7 @@ test_a_rejected_suggestion_goes_back_once_with_the_reason() {
     serve_model "[$first, $second, $NOTHING]"
     compile stock.c -o stock
     fates 'left >= 0' name 'shelf->stock >= 0' suggested 'right >= 0' name
-    equal "$(model_requests)" 3
+    equal "$(model_requests length)" 3
 }
 
 test_the_solver_promotes_and_drops() {
