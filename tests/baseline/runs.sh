@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# The runs that break a fact: how far they get, and what they must not rest on.
+# shellcheck source=tests/baseline/support.sh
+source "$(dirname "$0")/support.sh"
+
+# change_step DECLARATIONS GUARD STEP: accepts a loop behind a guard with a step of 1, and records it with this step.
+change_step() {
+    rm -f holdfast.facts
+    printf '%s\n' '#include <stdlib.h>' '#include <string.h>' \
+        'struct state { struct state *self; int mode; unsigned flags; char name[8]; };' "$1" \
+        "int walk(struct state *s, int *p, int *end, int n) { int i = 0; $2; while (i < n) i += STEP; return i; }" >walk.c
+    record -DSTEP=1 walk.c
+    expect 0 holdfast accept records
+    record -DSTEP="$3" walk.c
+}
+
+reaches() {
+    change_step "$1" "$2" 2
+    is_broken step '\next(i) == i + 1'
+}
+
+is_only_unproved() {
+    change_step "$@"
+    compare 0
+    json 'any(.facts[]; .kind == "step" and .status == "unproved")'
+}
+
+test_runs_get_past_guards() {
+    reaches '' 'if (s->self != s || s->mode != 16180 || (s->flags >> 8 & 15) != 9) return 0'
+    json '.facts[0].inputs["s->mode"] == 16180'
+    reaches '' 'if (end - p != 3 || p[2] != 77) return 0'
+    reaches 'static int sum(int *p) { int t = 0; for (int k = 0; k < 3; k++) t += p[k]; return t; }' \
+        'if (sum(p) != 100) return 0'
+    reaches 'int ask(void);' 'if (ask() != 12345) return 0'
+    reaches '' 'struct state copy = *s; if (copy.mode != 5 || strlen(s->name) != 2) return 0'
+    reaches '' 'for (int k = 0; k < 20000; k++) p[k] = k; if (p[19999] != 19999) return 0'
+}
+
+test_no_run_rests_on_what_cannot_happen() {
+    is_only_unproved 'static const int table[] = {1, 1, 1};' '' 'table[n % 3]'
+    is_only_unproved 'extern const int one;' '' one
+    is_only_unproved 'static int one(int n) { int k = 0; while (k < 1) k++; return k; }' '' 'one(n)'
+    is_only_unproved '' 'memset(s->name, 1, 8)' 's->name[3]'
+    is_only_unproved '' 's->mode = 1; s->name[0] = 2; *(char *)p = *(char *)p' 's->mode'
+    is_only_unproved '' 's->mode = 2; qsort(s, 1, 1, 0)' 's->mode'
+    is_only_unproved '' '' '(int)(n * 0.0 + 1.0)'
+    is_only_unproved 'static void stop(void) { for (;;) {} }' 'stop()' 2
+    is_only_unproved '' 'int *none = 0; n += *none' 2
+}
+
+test_no_run_violates_a_proved_fact() {
+    cp "$repository"/tests/plugin/inputs/{awkward_bounds,awkward_state,shapes}.c "$repository/tests/baseline/loops.c" .
+    record ./*.c
+    expect 0 holdfast accept records
+    expect 0 holdfast diff --audit --format json records
+    json '.summary.kept > 200'
+}
+
+run_tests "$@"
