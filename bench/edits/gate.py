@@ -64,6 +64,8 @@ class Gate:
             return
         self.record(self.tree, files, self.accept_effort)
         self.accept(self.tree)
+        if self.accept_effort != "quick":
+            self.record(self.tree, files)
         control = self.diff(self.tree)
         if control["caught"]:
             raise Failure(f"the unedited {self.subject.name} breaks its own facts: {control['notes'][0]}")
