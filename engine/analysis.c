@@ -90,8 +90,18 @@ static void forget_quantified_failures(LoopFacts *facts) {
     facts->reserve.count = kept;
 }
 
+static bool has_open_assert(const Analysis *analysis) {
+    EACH(finding, analysis->findings) {
+        if (finding->kind == CHECK_ASSERT && finding->verdict == VERDICT_UNKNOWN)
+            return true;
+    }
+    return false;
+}
+
 /* Each step is taken only while an obligation is open. */
 static void go_deeper(Analysis *analysis) {
+    /* An assert is worth any wait. The indexes of one real function could take a quarter of an hour, to no avail. */
+    analysis->pays_by_size = !analysis->options.is_entry && !has_open_assert(analysis);
     if (is_worth_going_on(analysis))
         obligations_search_short_runs(analysis, 2, false);
     if (!is_worth_going_on(analysis))
@@ -143,6 +153,7 @@ void analysis_search(Analysis *analysis) {
     obligations_decide(analysis);
     if (analysis->options.deep)
         go_deeper(analysis);
+    analysis->pays_by_size = false;
     if (analysis->options.explain)
         explain_open_obligations(analysis);
 }

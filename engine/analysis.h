@@ -73,6 +73,7 @@ typedef struct {
     Solver *solver;
     Random random;
     int questions_left;
+    bool pays_by_size;        /* a large question counts as many */
     int unrolled_terms_asked; /* of the solver, about obligations other than asserts */
     double deadline;
     Flow *flow;

@@ -1,7 +1,7 @@
 /* Turns a question about a point of the graph into a query, and decides it within the budget. */
 #include "engine/teach/teach.h"
 
-enum { QUICK_STEPS = 40000, DEEP_STEPS = 200000 };
+enum { QUICK_STEPS = 40000, DEEP_STEPS = 200000, TERMS_PER_QUESTION = 50 };
 
 static const SliceLimits QUICK_SLICE = {.rounds = 3, .size = 120};
 static const SliceLimits DEEP_SLICE = {.rounds = 6, .size = 6000, .is_exact = true};
@@ -134,10 +134,17 @@ int teacher_patience(const Analysis *analysis, Query query) {
     return (analysis->options.deep ? 300 : 150) + 15 * query.goals.count;
 }
 
+/* The solver's time grows about as the square of a query's size. */
+static int price_of(const Analysis *analysis, Query query) {
+    long terms = analysis->pays_by_size ? term_closure(query_terms(query)).count : 0;
+    long price = 1 + terms * terms / TERMS_PER_QUESTION / TERMS_PER_QUESTION;
+    return price < analysis->questions_left ? (int)price : analysis->questions_left;
+}
+
 Answer teacher_ask_solver(Analysis *analysis, Query query, bool *failed, Model *model) {
     if (analysis->questions_left <= 0)
         return ANSWER_UNKNOWN;
-    analysis->questions_left--;
+    analysis->questions_left -= price_of(analysis, query);
     if (analysis->options.deep && query_is_nonlinear(query))
         return teacher_ask_nonlinear(analysis, query, failed, model);
     return solver_ask(analysis->solver, query, analysis->options.deep ? DEEP_STEPS : QUICK_STEPS, failed, model);
