@@ -262,8 +262,9 @@ void client_send(ModelClient *client, RequestList requests) {
                    .follows_stall = ledger_follows_stall(client->ledger),
                    .server = arena_format("the model server at %s", origin)};
     free(origin);
+    batch.jobs.at = NEW(Job, requests.count);
     EACH(request, requests)
-        PUSH(batch.jobs, ((Job){.request = *request}));
+        batch.jobs.at[batch.jobs.count++].request = *request;
     step(&batch, NULL);
     while (batch.unfinished > 0) {
         HttpReply reply = {0};

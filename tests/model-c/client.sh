@@ -124,6 +124,17 @@ test_a_build_pays_once_for_a_stalled_server() {
     equal "$(model_requests)" 1
 }
 
+test_a_script_that_runs_the_compiler_itself_remembers_a_stall() {
+    write_files 2
+    serve_model '[{"delay": 60}]'
+    export HOLDFAST_LLM_TIMEOUT=2
+    compile -c f1.c
+    says 'timed out after'
+    compile -c f2.c
+    # When these tests themselves run under make, both commands are one build, which has given up.
+    if [[ $(model_requests) == 2 ]]; then says 'stalled within the last minute'; else says 'timed out after'; fi
+}
+
 test_a_build_shares_its_tokens_and_its_seats() {
     write_files 6
     serve_model "[{\"content\": $GOOD, \"usage\": {\"prompt_tokens\": 3000, \"completion_tokens\": 1000}}]"

@@ -46,7 +46,7 @@ class Squares {
     }
 }
 END
-    export HOLDFAST_WITHOUT=affine,congruences,polynomials,phases,guards,trees
+    export HOLDFAST_WITHOUT=affine,congruences,polynomials,phases,guards,trees,incremental
     expect 1 holdfast prove Squares.java
     serve_model '[{"content": {"invariants": ["x <= a.length", "y == x * x"]}}]'
     expect 0 holdfast prove --json Squares.java

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/support.sh"
 
 # The engine's own learners are left out, so that these stay open however good they become.
-export HOLDFAST_WITHOUT=affine,congruences,polynomials,phases,guards,trees
+export HOLDFAST_WITHOUT=affine,congruences,polynomials,phases,guards,trees,incremental
 
 write_squares() {
     cat >squares.c <<'END'
@@ -76,6 +76,7 @@ void phases(int n) {
     assert(n != 100000 || y == 696500);
 }
 END
+    export HOLDFAST_WITHOUT=${HOLDFAST_WITHOUT%,incremental}
     verdict_is unknown phases.c
     serve_model '[{"content": {"invariants": [], "literals": ["y == 7 * x - 3500", "y == 0", "x >= 500"]}}]'
     verdict_is proved phases.c

@@ -119,7 +119,8 @@ static const Formula *shift(const Glossary *glossary, const char *mark, Op op, c
 }
 
 static const Formula *as_truth(const Formula *formula) {
-    return compare(OP_NE, formula, formula_constant(0, TYPE_INT));
+    const Formula *promoted = formula_promoted(formula);
+    return formula_operation(OP_NE, TYPE_INT, promoted, formula_constant(0, promoted->type));
 }
 
 const Formula *formula_binary(const Glossary *glossary, const char *mark, const Formula *left, const Formula *right) {
