@@ -31,6 +31,8 @@ import com.sun.tools.javac.util.ListBuffer;
 import com.sun.tools.javac.util.Log;
 import com.sun.tools.javac.util.Names;
 import com.sun.tools.javac.util.Options;
+import java.util.HashMap;
+import java.util.Map;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.TypeKind;
@@ -43,6 +45,7 @@ import javax.tools.JavaFileManager;
  */
 public final class JavacInternals {
     private final Context context;
+    private final Map<Object, JCBinary> samples = new HashMap<>();
     private TreeMaker make;
     private Symtab symbols;
     private Names names;
@@ -182,8 +185,14 @@ public final class JavacInternals {
     public ExpressionTree binary(String operation, ExpressionTree left, ExpressionTree right) {
         JCTree.Tag tag = JCTree.Tag.valueOf(operation);
         // Operator lookup is not accessible, so javac is asked to attribute the same operation on literals.
-        JCBinary sample = make.Binary(tag, sampleOf(left), sampleOf(right));
-        Attr.instance(context).attribExpr(sample, Enter.instance(context).getEnv(host));
+        Object key =
+                java.util.List.of(tag, typeOf(left).getKind(), typeOf(right).getKind());
+        JCBinary sample = samples.get(key);
+        if (sample == null) {
+            sample = make.Binary(tag, sampleOf(left), sampleOf(right));
+            Attr.instance(context).attribExpr(sample, Enter.instance(context).getEnv(host));
+            samples.put(key, sample);
+        }
         JCBinary result = make.Binary(tag, (JCExpression) left, (JCExpression) right);
         result.operator = sample.operator;
         return result.setType(sample.type.baseType());

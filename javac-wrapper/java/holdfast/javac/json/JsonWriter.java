@@ -20,7 +20,9 @@ public final class JsonWriter {
     }
 
     private void value(Object value) {
-        if (value instanceof String string) {
+        if (value instanceof Integer number) {
+            text.append(number.intValue());
+        } else if (value instanceof String string) {
             string(string);
         } else if (value instanceof List<?> list) {
             list(list);
@@ -33,11 +35,11 @@ public final class JsonWriter {
 
     private void list(List<?> list) {
         text.append('[');
-        String separator = "";
-        for (Object element : list) {
-            text.append(separator);
-            value(element);
-            separator = ",";
+        for (int i = 0; i < list.size(); i++) {
+            if (i > 0) {
+                text.append(',');
+            }
+            value(list.get(i));
         }
         text.append(']');
     }

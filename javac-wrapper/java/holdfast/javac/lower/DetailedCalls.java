@@ -132,7 +132,7 @@ final class DetailedCalls {
         for (int i = 0; i < call.arguments().size(); i++) {
             TypeMirror type = typeOf(call.tree().getArguments().get(i));
             boolean isSource = onlyReads || call.name().equals("arraycopy") && i == 0;
-            if (Types.isReference(type) && !Types.isString(type)) {
+            if (isObject(call.arguments().get(i)) && Types.isReference(type) && !Types.isString(type)) {
                 mayWrite |= !onlyReads || !Types.isArray(type);
                 if (!isSource) {
                     views.create(call.arguments().get(i));
@@ -142,5 +142,10 @@ final class DetailedCalls {
         if (mayWrite) {
             views.forgetReachable();
         }
+    }
+
+    /** False for null, and for a boxed number that the call has unboxed. */
+    private static boolean isObject(Value argument) {
+        return argument.operand() instanceof Variable variable && variable.type() == IrType.PTR;
     }
 }

@@ -18,6 +18,7 @@ import com.sun.source.tree.NewArrayTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.SwitchExpressionTree;
+import com.sun.source.tree.Tree;
 import com.sun.source.tree.TypeCastTree;
 import com.sun.source.tree.UnaryTree;
 import holdfast.javac.ir.Constant;
@@ -49,7 +50,7 @@ final class Expressions {
     List<Value> lowerAll(List<? extends ExpressionTree> trees) {
         List<Value> values = new ArrayList<>();
         for (ExpressionTree tree : trees) {
-            if (!values.isEmpty() && Survey.of(tree).assignsLocals()) {
+            if (!values.isEmpty() && mayAssignLocals(tree)) {
                 values.replaceAll(lowering.values::snapshot);
             }
             values.add(lower(tree));
@@ -59,7 +60,14 @@ final class Expressions {
 
     /** The value, safe from what a later expression assigns. That expression may be null. */
     Value keptDuring(Value value, ExpressionTree later) {
-        return later != null && Survey.of(later).assignsLocals() ? lowering.values.snapshot(value) : value;
+        return later != null && mayAssignLocals(later) ? lowering.values.snapshot(value) : value;
+    }
+
+    /** Most operands are a name or a constant, which is cheaper to see than to survey. */
+    private static boolean mayAssignLocals(ExpressionTree tree) {
+        return tree.getKind() != Tree.Kind.IDENTIFIER
+                && constantOf(tree) == null
+                && Survey.of(tree).assignsLocals();
     }
 
     void discard(ExpressionTree tree) {

@@ -33,6 +33,10 @@ final class FunctionFinder extends TreeScanner<Void, Void> {
     /** The lengths of static final arrays. Not even reflection can put another array in such a field. */
     final Map<Element, Integer> tableLengths = new HashMap<>();
 
+    /** The bodies that have a loop or an assert of their own. Most have neither, and need no second look. */
+    final Set<Tree> withWork = new HashSet<>();
+
+    private Tree body;
     private ClassTree owner;
     private String enclosingName;
 
@@ -40,6 +44,7 @@ final class FunctionFinder extends TreeScanner<Void, Void> {
     public Void visitClass(ClassTree tree, Void unused) {
         ClassTree outerOwner = owner;
         String outerName = enclosingName;
+        Tree outerBody = body;
         owner = tree;
         for (Tree member : tree.getMembers()) {
             if (member instanceof MethodTree method) {
@@ -53,6 +58,7 @@ final class FunctionFinder extends TreeScanner<Void, Void> {
         }
         owner = outerOwner;
         enclosingName = outerName;
+        body = outerBody;
         return null;
     }
 
@@ -60,7 +66,26 @@ final class FunctionFinder extends TreeScanner<Void, Void> {
     public Void visitLambdaExpression(LambdaExpressionTree tree, Void unused) {
         String name = enclosingName + ".lambda";
         functions.add(new Function(name, tree, tree.getBody(), tree.getParameters(), null, owner, null));
-        return super.visitLambdaExpression(tree, null);
+        Tree outerBody = body;
+        body = tree.getBody();
+        scan(body, null);
+        body = outerBody;
+        return null;
+    }
+
+    @Override
+    public Void scan(Tree tree, Void unused) {
+        if (tree == null) {
+            return null;
+        }
+        switch (tree.getKind()) {
+            case FOR_LOOP, ENHANCED_FOR_LOOP, WHILE_LOOP, DO_WHILE_LOOP, ASSERT -> withWork.add(body);
+            case IDENTIFIER, MODIFIERS, PARAMETERIZED_TYPE -> {
+                return null;
+            }
+            default -> {}
+        }
+        return tree.accept(this, null);
     }
 
     @Override
@@ -74,7 +99,8 @@ final class FunctionFinder extends TreeScanner<Void, Void> {
         boolean isNamedConstructor = method.getKind() == ElementKind.CONSTRUCTOR
                 && owner.getSimpleName().length() > 0;
         enclosingName = (isNamedConstructor ? owner.getSimpleName() : method.getSimpleName()).toString();
-        if (tree.getBody() != null) {
+        body = tree.getBody();
+        if (body != null) {
             functions.add(new Function(
                     enclosingName, tree, tree.getBody(), tree.getParameters(), method, owner, method.getReturnType()));
         }
@@ -96,7 +122,8 @@ final class FunctionFinder extends TreeScanner<Void, Void> {
         }
     }
 
-    private void addInitialiser(Tree declaration, Tree body, boolean isStatic) {
+    private void addInitialiser(Tree declaration, Tree code, boolean isStatic) {
+        body = code;
         enclosingName = isStatic ? "<clinit>" : "<init>";
         functions.add(new Function(enclosingName, declaration, body, List.of(), null, owner, null));
     }

@@ -56,9 +56,8 @@ public final class Unit {
             nameFollowableMethods();
         }
         for (Function function : finder.functions) {
-            Survey survey = Survey.of(function);
-            if (isWanted(function, survey)) {
-                lower(function, survey);
+            if (isWanted(function)) {
+                lower(function, Survey.of(function));
             }
         }
         if (policy.followsCalls()) {
@@ -117,14 +116,15 @@ public final class Unit {
         return json;
     }
 
-    private boolean isWanted(Function function, Survey survey) {
-        if (!survey.loops.isEmpty() || !survey.asserts.isEmpty()) {
+    private boolean isWanted(Function function) {
+        if (finder.withWork.contains(function.body())) {
             return true;
         }
-        boolean isImplicit =
-                function.method() != null && elements.getOrigin(function.method()) != Elements.Origin.EXPLICIT;
         boolean wantsAll = policy.everyFunction() || policy.asksModel();
-        return policy.followsCalls() || wantsAll && function.method() != null && !isImplicit;
+        return policy.followsCalls()
+                || wantsAll
+                        && function.method() != null
+                        && elements.getOrigin(function.method()) == Elements.Origin.EXPLICIT;
     }
 
     private boolean hasDetails() {
