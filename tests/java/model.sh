@@ -3,14 +3,21 @@
 # shellcheck source=tests/java/support.sh
 source "$(dirname "$0")/support.sh"
 
-# script_from_comments FILE: makes the server suggest what the file's comments say, and lists that in wanted.json.
+# script_from_comments [FLAG]... FILE: makes the server suggest what the file's comments say, and lists that in wanted.json.
 script_from_comments() {
     serve_java_model '[{"content": {"assertions": []}}]'
     export HOLDFAST_LLM_ASSERTIONS=40
-    HOLDFAST_DRY_RUN=1 HOLDFAST_RECORD=slots expect 0 holdfast-javac "${quick[@]}" -d unused "$1"
-    jq --raw-input --null-input --slurpfile records <(cat slots/*.json) --from-file "$programs/../suggestions.jq" "$1" >wanted.json
+    HOLDFAST_DRY_RUN=1 HOLDFAST_RECORD=slots expect 0 holdfast-javac "${quick[@]}" -d unused "$@"
+    jq --raw-input --null-input --slurpfile records <(cat slots/*.json) \
+        --from-file "$repository/tests/java/suggestions.jq" "${!#}" >wanted.json
     model_script "$(jq '[group_by(.signature)[] | {when: "Signature: \(.[0].signature | gsub("\\W+"; "\\W+"))", unless: "rejected",
         content: {assertions: map({slot, condition})}}] + [{content: {assertions: []}}]' wanted.json)"
+}
+
+has_the_wanted_verdicts() {
+    diff <(jq -r '.[] | "\(.line) \(.verdict | sub("hazard"; "valid")) \(.condition | gsub(" "; ""))"' wanted.json | sort) \
+        <(jq -r '.results.functions[].suggestions[]? | "\(.line) \(.cause // "valid") \(.expr | gsub(" "; ""))"' \
+            records/*.json | sort)
 }
 
 # The server ends when its folder is gone.
@@ -20,12 +27,10 @@ stop_model() {
 }
 
 test_every_verdict_and_an_unchanged_program() {
-    cp "$programs/Suggested.java" "$programs/Describe.java" .
+    cp "$programs/Suggested.java" .
     script_from_comments Suggested.java
     HOLDFAST_RECORD=records same_as_javac -Xlint:deprecation,unchecked,cast -Werror Suggested.java
-    diff <(jq -r '.[] | "\(.line) \(.verdict | sub("hazard"; "valid")) \(.condition | gsub(" "; ""))"' wanted.json | sort) \
-        <(jq -r '.results.functions[].suggestions[]? | "\(.line) \(.cause // "valid") \(.expr | gsub(" "; ""))"' \
-            records/*.json | sort)
+    has_the_wanted_verdicts
     javap -c -p -cp checked Suggested >out
     has out 'suggested check failed: isSorted\(cells\)'
     HOLDFAST_ON_FAIL=abort runs_the_same Suggested -ea -Xverify:all
@@ -114,6 +119,7 @@ test_bad_replies_and_planted_instructions_change_nothing() {
     serve_java_model "$(jq --null-input --argjson good "$good" '[
         {when: "Name: balance", content: "I would check that the balance is positive."},
         {when: "Name: main", content: {assertions: [$good]}, finish: "length"},
+        {when: "rejected", content: {assertions: [range(20000) | {slot: 0, condition: "amount++ > \(.)"}]}},
         {content: {assertions: [{slot: 0, condition: "true); System.exit(9); assert (true"}, {slot: 99, condition: "amount > 5"},
             {slot: 0, condition: "amount > 5 \\u002f\\u002f"}, {slot: 0, condition: ("(" * 100000)}]}}]')"
     expect 0 holdfast-javac "${quick[@]}" -d checked Account.java
@@ -195,6 +201,76 @@ END
     equal "$(cat out)" '["suggested","effect","name","name"]'
     cmp plain/User.class checked/User.class
     equal "$(find checked -name 'Unused*')" ""
+}
+
+test_false_lemmas_prove_nothing() {
+    write_count
+    sed -i 's/return found;/assert found < values.length || found == 0; &/' Count.java
+    sed -i 's/^        int found = 0;/& if (values.length < 100000) return 0;/' Count.java
+    serve_model '[{"content": {"invariants": ["found < i || found == 0", "found == 0", "false"], "literals": ["found < i"]}}]'
+    expect 1 holdfast prove --json Count.java
+    json '.verdict == "unknown"'
+    (($(model_requests) > 0)) || fail "the model was not asked"
+}
+
+test_annotate_stops_when_the_model_fails() {
+    write_account
+    cp Account.java before
+    serve_java_model '[{"status": 401}]'
+    expect 2 holdfast annotate --write Account.java
+    says 401
+    lacks err compiling
+    cmp before Account.java
+}
+
+test_lombok_records_and_enums() {
+    mvn -B -q dependency:copy -Dartifact=org.projectlombok:lombok:1.18.42 -DoutputDirectory=.
+    cat >Order.java <<'END'
+public class Order {
+    @lombok.Getter
+    static class Item {
+        private int price = 3;
+    }
+
+    enum Size {
+        ONE(1);
+        static int made;
+
+        Size(int n) {
+            // type: made >= 0
+            // valid: n % 2 == 1 && ordinal() == 0
+            System.out.print(n);
+        }
+    }
+
+    record Range(int low, int high) {
+        Range {
+            // uninitialised: this.low <= high
+            // valid: Math.min(low, high) == low
+            System.out.print(low);
+        }
+    }
+
+    @lombok.SneakyThrows
+    static int total(@lombok.NonNull Item item, Range range) {
+        // valid: item.getPrice() > range.high()
+        lombok.val each = switch (item.getPrice()) { case 3 -> { yield 4; } default -> 5; };
+        // valid: Math.abs(each) == 5
+        return each;
+    }
+
+    public static void main(String[] arguments) {
+        System.out.println(total(new Item(), new Range(1, 2)) + " " + Size.ONE);
+    }
+}
+END
+    local flags=(-cp lombok-1.18.42.jar -processorpath lombok-1.18.42.jar Order.java)
+    script_from_comments "${flags[@]}"
+    HOLDFAST_RECORD=records expect 0 holdfast-javac "${quick[@]}" -d checked "${flags[@]}"
+    has_the_wanted_verdicts
+    expect 0 java -ea -Xverify:all -cp checked Order
+    equal "$(cat out)" '114 ONE'
+    says 'Order.java:31: total: suggested check failed: Math.abs\(each\) == 5 \(each = 4\)'
 }
 
 run_tests "$@"
