@@ -6,6 +6,7 @@
 #include "common/spelling.h"
 #include "common/text_file.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -98,6 +99,9 @@ static void spell_as_in_table(char *name, char *value) {
     const SettingSpec *spec = setting_find(name);
     if (spec && (spec->kind == SETTING_FLAG || spec->kind == SETTING_CHOICE || spec->kind == SETTING_CHOICES))
         make_lower_case(value);
+    /* Choices that are single capitals, as llm-level's are. */
+    if (spec && spec->kind == SETTING_CHOICE && isupper((unsigned char)spec->form[0]))
+        value[0] = (char)toupper((unsigned char)value[0]);
 }
 
 /* A URL can hold a password, so a message repeats a line only up to there. */
