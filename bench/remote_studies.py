@@ -63,11 +63,12 @@ def functions_of_median_size(records: Path) -> list[Function]:
     """Among those with a loop or an obligation, since editing any other costs nothing."""
     found = {}
     for path in sorted(records.glob("*.json")):
-        for function in json.loads(path.read_text())["unit"]["functions"]:
+        unit = json.loads(path.read_text())["unit"]
+        for function in unit["functions"]:
             if function.get("blocks") and not function.get("helper"):
                 size = sum(len(block["code"]) for block in function["blocks"])
-                found[function["file"], function["name"]] = Function(size, function["file"], function["line"],
-                                                                     function["name"])
+                file = function.get("file", unit["file"])
+                found[file, function["name"]] = Function(size, file, function["line"], function["name"])
     ranked = sorted(found.values())
     first = max((len(ranked) - EDITED_FUNCTIONS) // 2, 0)
     return ranked[first:first + EDITED_FUNCTIONS]
