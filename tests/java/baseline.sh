@@ -23,12 +23,12 @@ test_edits_break_facts_about_elements_fields_and_calls() {
     json '[.facts[].status] | length > 50 and all(. == "kept")'
 
     sed -i 's/i < size/i <= size/; s/sum += /sum -= /; s/charAt(i)/charAt(0)/; s/row.length > /row.length >= /
-        s/!Character.isWhitespace/Character.isWhitespace/' Shelf.java
+        s/!Character.isWhitespace/Character.isWhitespace/; s/(at) != /(at) < /' Shelf.java
     recorded_build Shelf.java
     has err '^Shelf.java:[0-9]+: warning: indexOf breaks an accepted fact: continue: i < this.size .*\[holdfast:broken\]$'
     equal "$(grep -cv '^Shelf.java:[0-9]*: warning: .*\[holdfast:broken\]$' err)" 0
     expect 1 holdfast diff --format json records
-    json '[.facts[] | select(.status == "broken").function] | unique == ["firsts", "indexOf", "join", "squeeze", "sum"]'
+    json '[.facts[] | select(.status == "broken").function] | unique == ["difference", "firsts", "indexOf", "join", "squeeze", "sum"]'
     json 'all(.facts[].inputs // {} | keys[] | capture("cells\\[(?<at>[0-9]+)").at | tonumber; . < 20)'
 }
 

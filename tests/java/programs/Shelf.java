@@ -39,6 +39,18 @@ public class Shelf {
         return joined.toString();
     }
 
+    static Object difference(CharSequence first, CharSequence second, int[] limits) {
+        if (first == second) {
+            return null;
+        }
+        for (int at = 0; at < java.lang.reflect.Array.getLength(limits); at++) {
+            if (first.charAt(at) != second.charAt(at)) {
+                return new StringBuilder(at);
+            }
+        }
+        return null;
+    }
+
     static int[] firsts(int[][] rows, String least) {
         int[] firsts = new int[rows.length];
         int n = 0;

@@ -143,6 +143,10 @@ public final class Code {
         emit("assume", approximate(IrType.U1));
     }
 
+    public void doubtIf(Operand condition) {
+        emit("assume", compute("select", IrType.U1, condition, approximate(IrType.U1), Constant.ONE));
+    }
+
     /** Notes a variable that has a value when the function starts. */
     public void markAssigned(Variable variable) {
         assigned.set(variable.number());

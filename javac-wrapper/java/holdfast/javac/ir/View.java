@@ -21,6 +21,10 @@ public record View(String path, String of, Variable object, int offset) {
         return new View(path, "", null, offset);
     }
 
+    public static View ofLength(String type) {
+        return new View(".length", type, null, 0);
+    }
+
     public static View ofObject(Variable address, boolean isTable) {
         return new View(isTable ? "[]" : "", "", address, 0);
     }

@@ -66,8 +66,12 @@ final class Calls {
         if (tree.getEnclosingExpression() != null) {
             lowering.failures.requireNonNull(lowering.expressions.lower(tree.getEnclosingExpression()));
         }
-        lowering.expressions.lowerAll(tree.getArguments());
+        List<Value> arguments = lowering.expressions.lowerAll(tree.getArguments());
         lowering.at(tree);
+        if (lowering.detailedCalls != null) {
+            lowering.detailedCalls.construct(
+                    elementOf(tree).getEnclosingElement().getSimpleName().toString(), arguments);
+        }
         if (!Library.isHarmlessCreation(tree)) {
             runUnknownCode();
         }

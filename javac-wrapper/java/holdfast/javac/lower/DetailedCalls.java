@@ -53,10 +53,35 @@ final class DetailedCalls {
         code = lowering.code;
     }
 
-    /** For a test or mapping of one character, an element of a constant table of that name. Otherwise null. */
+    /** The result of a method that only reads what a view has. Null for any other. */
     Value lookUp(Library.Call call) {
+        return switch (call.method().getEnclosingElement().toString()) {
+            case "java.lang.Character" -> lookUpCharacter(call);
+            case "java.lang.CharSequence" -> readSequence(call);
+            case "java.lang.reflect.Array" -> call.name().equals("getLength")
+                    ? readLength(call.arguments().get(0))
+                    : null;
+            default -> null;
+        };
+    }
+
+    private Value readSequence(Library.Call call) {
+        if (call.name().equals("charAt")) {
+            lowering.failures.requireIndex(call.operand(0), views.sequenceLength(call.receiver()));
+            return new Value(views.sequenceCharacter(call.receiver(), call.operand(0)));
+        }
+        return call.name().equals("length") ? new Value(views.sequenceLength(call.receiver())) : null;
+    }
+
+    private Value readLength(Value array) {
+        lowering.failures.requireNonNull(array);
+        return new Value(array.length() == null ? views.lengthOf(array.operand(), "Object") : array.length());
+    }
+
+    /** A test or mapping of one character is an element of a constant table of that name. */
+    private Value lookUpCharacter(Library.Call call) {
         IntUnaryOperator meaning = CHARACTER_TABLES.get(call.name());
-        if (meaning == null || !Types.isNamed(call.method().getEnclosingElement(), "java.lang.Character")) {
+        if (meaning == null) {
             return null;
         }
         IrType result = Types.of(call.method().getReturnType());
@@ -99,6 +124,9 @@ final class DetailedCalls {
         Variable result = Types.isIntegral(type) ? code.temporary(Types.of(type)) : null;
         code.call(result, call.name(), operands, "approx");
         noteWrites(call, isOnText);
+        if (isOnText && !owner.equals("java.lang.String")) {
+            views.forgetSequences(call.receiver());
+        }
         if (result != null) {
             return new Value(result);
         }
@@ -107,6 +135,13 @@ final class DetailedCalls {
         }
         boolean returnsReceiver = !owner.equals("java.lang.String") && Types.isOfClass(type, owner);
         return returnsReceiver ? call.receiver() : lowering.values.object(null);
+    }
+
+    /** A constructor goes by the name of its class. An anonymous class has none. */
+    void construct(String className, List<Value> arguments) {
+        if (!className.isEmpty()) {
+            code.call(null, className, arguments.stream().map(Value::operand).toList(), "input");
+        }
     }
 
     /** A run lets it write nothing, which is among the things that it may do. */

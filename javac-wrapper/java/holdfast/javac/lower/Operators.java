@@ -10,6 +10,7 @@ import holdfast.javac.ir.Code;
 import holdfast.javac.ir.Constant;
 import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
+import holdfast.javac.ir.Variable;
 import java.util.List;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
@@ -56,8 +57,7 @@ final class Operators {
         String operation = nameOf(operator);
         boolean bothReferences = Types.isReference(left.type()) && Types.isReference(right.type());
         if (bothReferences && (operation.equals("eq") || operation.equals("ne"))) {
-            return compareReferences(
-                    operation, left.value().operand(), right.value().operand());
+            return compareReferences(operation, left, right);
         }
         if (operation.equals("add") && (Types.isString(result) || Types.isString(right.type()))) {
             return concatenate(left, right);
@@ -116,12 +116,20 @@ final class Operators {
         return new Value(shiftUnsigned(bits, count.operand(), IrType.I32));
     }
 
-    private Value compareReferences(String operation, Operand left, Operand right) {
-        if (!(left instanceof Constant) && !(right instanceof Constant)) {
-            // Which objects are the same is not modelled: new ones never are, and equal literals always are.
-            code.doubt();
+    /** Which objects are the same is not modelled: new ones never are, and equal literals always are. */
+    private Value compareReferences(String operation, Typed left, Typed right) {
+        Operand first = left.value().operand();
+        Operand second = right.value().operand();
+        if (first instanceof Variable && second instanceof Variable) {
+            if (lowering.policy.isDetailed()
+                    && !Types.mayBeInterned(left.type())
+                    && !Types.mayBeInterned(right.type())) {
+                code.doubtIf(code.compute("eq", IrType.U1, first, second));
+            } else {
+                code.doubt();
+            }
         }
-        return new Value(code.compute(operation, IrType.U1, left, right));
+        return new Value(code.compute(operation, IrType.U1, first, second));
     }
 
     private Value concatenate(Typed left, Typed right) {

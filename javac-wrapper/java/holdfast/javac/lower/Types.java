@@ -57,6 +57,14 @@ public final class Types {
                 && BOXED_INTEGERS.contains(element.getQualifiedName().toString());
     }
 
+    /** Whether two expressions of this type can give one object without either having been handed the other. */
+    static boolean mayBeInterned(TypeMirror type) {
+        return isString(type)
+                || isBoxedInteger(type)
+                || isOfClass(type, "java.lang.Boolean")
+                || isOfClass(type, "java.lang.Class");
+    }
+
     static boolean isSerializable(TypeElement type) {
         List<TypeMirror> parents = new ArrayList<>(type.getInterfaces());
         parents.add(type.getSuperclass());
@@ -72,13 +80,16 @@ public final class Types {
         return type.getKind() == TypeKind.DECLARED && isNamed(((DeclaredType) type).asElement(), qualifiedName);
     }
 
-    /** The type as far as a detailed body tells types apart: every class but String is Object. */
+    /** The type as far as a detailed body tells types apart: every class but two is Object. */
     static String keyOf(TypeMirror type) {
         if (isArray(type)) {
             return keyOf(((ArrayType) type).getComponentType()) + "[]";
         }
         if (type.getKind().isPrimitive()) {
             return type.getKind().name().toLowerCase(Locale.ROOT);
+        }
+        if (isOfClass(type, "java.lang.CharSequence")) {
+            return "CharSequence";
         }
         return isString(type) ? "String" : "Object";
     }

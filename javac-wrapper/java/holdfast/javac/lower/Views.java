@@ -23,12 +23,17 @@ import javax.lang.model.type.TypeMirror;
  */
 final class Views implements Memory {
     private static final int WORD = Long.BYTES;
+    private static final String SEQUENCE = "CharSequence";
+
+    /** Beyond any character that a run reads, since an object with fields may be a CharSequence too. */
+    private static final int FIRST_FIELD = 1 << 30;
 
     private final Lowering lowering;
     private final Code code;
     private final Map<Object, Variable> views = new HashMap<>();
     private final Map<Element, Variable> statics = new HashMap<>();
     private final Group mutable;
+    private final Group sequences;
 
     /** Arrays are covariant, so a store through one of these views may show through another. */
     private final Group ofReferences;
@@ -37,6 +42,7 @@ final class Views implements Memory {
         this.lowering = lowering;
         code = lowering.code;
         mutable = code.group(true);
+        sequences = code.group(true);
         ofReferences = code.group(true);
     }
 
@@ -89,6 +95,7 @@ final class Views implements Memory {
         if (Types.isReference(elementType)) {
             code.emit("forget", code.groupWithout(ofReferences, view), "alias");
         }
+        code.emit("forget", sequences, "alias");
         code.emit("store", view, element.operand(), array.operand(), index);
     }
 
@@ -129,6 +136,7 @@ final class Views implements Memory {
             forgetReachable();
             effect("\\clobber", List.of());
         } else {
+            code.emit("forget", sequences, "alias");
             code.emit("store", viewOf(field), value.operand(), object);
         }
     }
@@ -144,7 +152,7 @@ final class Views implements Memory {
         return views.computeIfAbsent(field, unused -> {
             View shape = isStatic(field)
                     ? View.ofObject(addressOf(field), false)
-                    : View.ofField("." + field.getSimpleName(), WORD * (1 + lowering.unit.numberOf(field)));
+                    : View.ofField("." + field.getSimpleName(), FIRST_FIELD + WORD * lowering.unit.numberOf(field));
             Variable view = code.view(Types.of(field.asType()), shape);
             view.setPointee(Types.keyOf(field.asType()));
             Element method = lowering.function.method();
@@ -162,11 +170,38 @@ final class Views implements Memory {
 
     @Override
     public Value withLength(Variable value, TypeMirror type) {
-        if (!Types.hasLength(type)) {
-            return new Value(value);
-        }
-        Variable lengths = views.computeIfAbsent(".length", path -> code.view(IrType.U31, View.ofField(".length", 0)));
-        return new Value(value, code.compute("load", IrType.U31, lengths, value));
+        return Types.hasLength(type) ? new Value(value, lengthOf(value, Types.keyOf(type))) : new Value(value);
+    }
+
+    /** Of an array or a String, held in a variable of the type that has this key. */
+    Operand lengthOf(Operand reference, String type) {
+        Variable lengths = views.computeIfAbsent(type + ".length", key -> code.view(IrType.U31, View.ofLength(type)));
+        return code.compute("load", IrType.U31, lengths, reference);
+    }
+
+    /** A CharSequence is laid out like a String, but may change with any store, and whenever other code runs. */
+    Operand sequenceLength(Value sequence) {
+        return code.compute("load", IrType.U31, sequenceView(IrType.U31, View.ofLength(SEQUENCE)), sequence.operand());
+    }
+
+    Operand sequenceCharacter(Value sequence, Operand index) {
+        Variable letters = sequenceView(IrType.U16, View.ofElements(SEQUENCE, WORD));
+        return code.compute("load", IrType.U16, letters, sequence.operand(), index);
+    }
+
+    /** A StringBuilder or StringBuffer may have changed, and any CharSequence may be that one. */
+    void forgetSequences(Value builder) {
+        code.emit("forget", sequences, "alias");
+        create(builder);
+    }
+
+    private Variable sequenceView(IrType type, View shape) {
+        return views.computeIfAbsent(shape, unused -> {
+            Variable view = code.view(type, shape);
+            mutable.add(view);
+            sequences.add(view);
+            return view;
+        });
     }
 
     @Override
