@@ -6,7 +6,7 @@ from pathlib import Path
 
 from measure import run
 
-SECONDS_BETWEEN_SAMPLES = 0.05
+SECONDS_BETWEEN_SAMPLES = 0.25
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,12 @@ def children_of(process: int) -> list[int]:
             for child in (task / "children").read_text().split()]
 
 
-def resident_pages(process: int) -> int:
-    """Of a process and its descendants. A page that two of them share counts twice."""
+def kilobytes_of(process: int) -> int:
+    """Of a process and its descendants. A page that forked workers share is divided among them, so it counts once."""
     try:
-        own = int(Path(f"/proc/{process}/statm").read_text().split()[1])
-        return own + sum(resident_pages(child) for child in children_of(process))
+        lines = Path(f"/proc/{process}/smaps_rollup").read_text().splitlines()
+        own = sum(int(line.split()[1]) for line in lines if line.startswith("Pss:"))
+        return own + sum(kilobytes_of(child) for child in children_of(process))
     except OSError:
         return 0
 
@@ -36,7 +37,7 @@ def footprint(command: list[str], folder: Path, variables: dict[str, str]) -> Fo
 
     def sample() -> None:
         while not finished.wait(SECONDS_BETWEEN_SAMPLES):
-            samples.append(sum(resident_pages(child) for child in children_of(os.getpid())))
+            samples.append(sum(kilobytes_of(child) for child in children_of(os.getpid())))
 
     sampler = threading.Thread(target=sample)
     sampler.start()
@@ -45,4 +46,4 @@ def footprint(command: list[str], folder: Path, variables: dict[str, str]) -> Fo
     finally:
         finished.set()
         sampler.join()
-    return Footprint(ran.wall, ran.cpu, max(samples) * os.sysconf("SC_PAGE_SIZE") / 2**20)
+    return Footprint(ran.wall, ran.cpu, max(samples) / 1024)
