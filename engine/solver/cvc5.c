@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <time.h>
 
-enum { LONGEST_WAIT_SECONDS = 3600, MAX_OVERRUNS_IN_A_ROW = 4 };
+enum { LONGEST_WAIT_SECONDS = 3600, MAX_OVERRUNS_IN_A_ROW = 4, QUESTIONS_UNTIL_STALE = 64 };
 
 struct Solver {
     char *name, *path, *identity, *problem;
@@ -19,6 +19,7 @@ struct Solver {
     int steps;
     double deadline;
     int interruptions, overruns_in_a_row;
+    int asked_since_start, asked_since_reset;
     bool is_broken;
 };
 
@@ -132,6 +133,7 @@ static bool start(Solver *solver) {
         return false;
     }
     solver->logic = NULL;
+    solver->asked_since_start = 0;
     if (exchange(solver, "(set-logic QF_SAT)(check-sat)\n") && !replied(solver, "sat"))
         reject_reply(solver);
     return solver->child.pid != 0;
@@ -163,6 +165,8 @@ static char *write_question(Solver *solver, Query query, int steps, Declared *de
     if (declared->has_arrays)
         logic = declared->is_nonlinear ? "QF_UFNIA" : "QF_UFLIA";
     bool goes_on = solver->logic && strcmp(solver->logic, logic) == 0 && solver->steps == steps;
+    solver->asked_since_start++;
+    solver->asked_since_reset = goes_on ? solver->asked_since_reset + 1 : 1;
     solver->logic = logic;
     solver->steps = steps;
     char *question = goes_on
@@ -200,7 +204,17 @@ static bool read_counterexample(Solver *solver, int goal_count, TermList leaves,
     return true;
 }
 
+/* cvc5 slows down as it ages, even across resets. It is replaced only where it would be reset, and those places depend
+ * on the function alone, so answers still repeat whatever was asked before. */
+static void retire_if_stale(Solver *solver) {
+    if (solver->asked_since_reset >= QUESTIONS_UNTIL_STALE)
+        solver_reset(solver);
+    if (!solver->logic && solver->asked_since_start >= QUESTIONS_UNTIL_STALE)
+        child_stop(&solver->child);
+}
+
 Answer solver_ask(Solver *solver, Query query, int steps, bool *failed, Model *model) {
+    retire_if_stale(solver);
     if (solver->is_broken || is_late(solver) || (solver->child.pid == 0 && !start(solver))) {
         solver->interruptions++;
         return ANSWER_UNKNOWN;
