@@ -1,6 +1,5 @@
 file(GLOB prompts CONFIGURE_DEPENDS *.txt)
 list(REMOVE_ITEM prompts ${CMAKE_CURRENT_LIST_FILE})
-file(REMOVE ${HOLDFAST_PRIVATE_DIR}/prompts)
 file(MAKE_DIRECTORY ${HOLDFAST_PRIVATE_DIR}/prompts)
 foreach(prompt ${prompts})
   configure_file(${prompt} ${HOLDFAST_PRIVATE_DIR}/prompts/ COPYONLY)

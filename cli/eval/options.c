@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool read_count(const Arguments *arguments, const char *name, int fallback, int *count) {
@@ -69,6 +70,11 @@ static bool can_report(const Arguments *arguments) {
         return false;
     }
     const char *output = arguments_option(arguments, "output");
+    struct stat status;
+    if (output && stat(output, &status) == 0 && !S_ISREG(status.st_mode)) {
+        complain("--output needs a plain file, which %s is not", output);
+        return false;
+    }
     char *folder = output ? fs_parent(output) : NULL;
     bool is_writable = !folder || access(folder, W_OK) == 0;
     if (!is_writable)

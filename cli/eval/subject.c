@@ -32,24 +32,30 @@ static void choose_methods(const Evaluation *evaluation, const Tokens *tokens, i
     }
 }
 
-/* A file belongs to a patched module only if it lies on the patch's path, so the workspace joins that path. */
+static bool is_module_path(const Words *flags, size_t i) {
+    static const char *const options[] = {"--patch-module", "-sourcepath", "--source-path", NULL};
+    return word_starts_with(flags->items[i], "--patch-module=") ||
+           word_starts_with(flags->items[i], "--source-path=") ||
+           (i > 0 && word_is_among(flags->items[i - 1], options));
+}
+
+/* A file belongs to a module only if it lies on its source path or its patch's, so the workspace joins those paths. */
 static void add_java_flags(const Evaluation *evaluation, Subject *subject) {
-    const Words *given = &evaluation->arguments->compiler_flags;
-    for (size_t i = 0; i < given->count; i++) {
-        const char *flag = given->items[i];
-        bool is_patch =
-            word_starts_with(flag, "--patch-module=") || (i > 0 && strcmp(given->items[i - 1], "--patch-module") == 0);
-        if (strcmp(flag, "-d") == 0)
-            i++;
-        else if (is_patch)
-            words_add_format(&subject->flags, "%s:%s", flag, evaluation->workspace);
-        else
-            words_add(&subject->flags, flag);
-    }
+    Words given = {0};
     Words original = {0};
+    words_add_all(&given, &evaluation->arguments->compiler_flags);
     words_add(&original, subject->path);
-    java_add_source_path(&subject->flags, &original);
+    java_add_source_path(&given, &original);
+    for (size_t i = 0; i < given.count; i++) {
+        if (strcmp(given.items[i], "-d") == 0)
+            i++;
+        else if (is_module_path(&given, i))
+            words_add_format(&subject->flags, "%s:%s", given.items[i], evaluation->workspace);
+        else
+            words_add(&subject->flags, given.items[i]);
+    }
     words_free(&original);
+    words_free(&given);
 }
 
 static bool add_c_flags(const Evaluation *evaluation, Subject *subject) {

@@ -104,7 +104,7 @@ test_bad_requests_are_named() {
     local -A complaints=(['--levels=F']='--levels takes none' ['--levels=A']='needs a model'
         ['--limit=0']='positive whole number' ['--price=3']='such as 2.5,10' ['--format=xml']='text or json'
         ['--output=no/such.json']='cannot write no/such.json' ['missing.c']='cannot read missing.c'
-        ['--limit=1']='nothing to compare with')
+        ['--output=.']='needs a plain file' ['--limit=1']='nothing to compare with')
     local word
     for word in "${!complaints[@]}"; do
         expect 2 holdfast eval "$word" f.c

@@ -82,9 +82,9 @@ static json_object *corpus_of_unit(const Assertify *assertify) {
 
 static CandidateList read_candidates(const Assertify *assertify) {
     const char *path = settings_text(assertify->driver->settings, "llm-corpus");
-    const char *problem;
+    const char *problem = NULL;
     json_object *corpus = path ? corpus_read(path, &problem) : corpus_of_unit(assertify);
-    if (!corpus)
+    if (problem)
         assertify->driver->notice = arena_format("%s; prompts have no examples", problem);
     CandidateList candidates = {0};
     json_object *entries = json_field(corpus, "functions");
