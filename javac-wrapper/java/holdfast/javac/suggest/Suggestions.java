@@ -168,6 +168,9 @@ public final class Suggestions {
                 });
             } catch (Rejection rejection) {
                 verdicts.add(rejection.toVerdict());
+            } catch (RuntimeException | AssertionError | StackOverflowError failure) {
+                // A model can write anything, and one odd text must not cost the other checks.
+                verdicts.add(new Rejection(Cause.OTHER, "it is too unusual to check").toVerdict());
             }
         }
         probes.run(trial, topLevel);
