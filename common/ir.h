@@ -49,9 +49,10 @@ typedef struct {
     const View *view;
     const Object *object;
     const char *pointee;
-    bool is_result;     /* holds what the function in its name last returned */
-    IntList dependents; /* every variable reached through this one */
-    int frame;          /* which inlined call it belongs to; 0 for the function itself */
+    const char *counted; /* the field whose writes it counts, or NULL */
+    bool is_result;      /* holds what the function in its name last returned */
+    IntList dependents;  /* every variable reached through this one */
+    int frame;           /* which inlined call it belongs to; 0 for the function itself */
 } Variable;
 
 enum { OPERAND_CONSTANT = -1, OPERAND_ABSENT = -2 };

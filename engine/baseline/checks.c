@@ -62,7 +62,7 @@ static void add_values(const Analysis *analysis, Term formula, FactKind kind, js
 static bool add_check(const Checker *checker, int loop, Fact fact, json_object *list) {
     Analysis *analysis = checker->subject->analysis;
     const Loop *shape = &analysis->flow->loops.at[loop];
-    Term formula = fact_read(checker->subject, loop, fact.text);
+    Term formula = fact_read(checker->subject, loop, loop, fact.text);
     if (!formula || term_has_role(formula, ROLE_RESULT) || term_has_role(formula, ROLE_BOUND))
         return false;
     EdgeList entries = shape->entries;

@@ -15,6 +15,7 @@ typedef struct {
     int loop;  /* NONE for the function's own, and where its loop is gone */
     FactStatus status;
     bool is_guess; /* its loop or a variable was matched by a guess, so that a run against it shows nothing */
+    int later_loop;
     Term formula;
     PointList points;
     /* When it is broken: */

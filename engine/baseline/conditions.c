@@ -2,7 +2,7 @@
  * conditions that remain opaque, and splits a value into its cases. */
 #include "engine/baseline/describe.h"
 
-enum { MOST_CASES = 16, DEEPEST_SPLIT = 2, LARGEST_CONDITION = 1500, MOST_LEAVES = 12 };
+enum { MOST_CASES = 40, DEEPEST_SPLIT = 2, LARGEST_CONDITION = 1500, MOST_LEAVES = 12 };
 
 typedef struct {
     TermList opaque, names;
@@ -13,7 +13,7 @@ static bool is_opaque(Term x) {
 }
 
 static void add_name(Naming *naming, Term value, Term name) {
-    if (sum_count(value) == 1 && sum_coefficient(value, 0) == 1) {
+    if (!value->is_array && sum_count(value) == 1 && sum_coefficient(value, 0) == 1) {
         name = term_offset(name, -sum_constant(value));
         value = sum_part(value, 0);
     }
@@ -37,15 +37,29 @@ static Term replace_opaque(Term x, void *context) {
     return place != NONE ? naming->names.at[place] : is_opaque(x) ? NULL : x;
 }
 
-Term named_at(const Describer *describer, const Point *point, Term x, int except) {
+/* A dead variable may be reused or removed without harm, so only a live one gives a name. */
+static bool may_give_name(const Describer *describer, const Point *point, int number, Term x) {
     Subject *subject = describer->subject;
+    const Variable *variable = &subject->function->variables.at[number];
+    if (variable->view)
+        return term_has_role(x, ROLE_FRESH);
+    bool is_at_head = !point->statement && describer->kind != FACT_EXIT && describer->kind != FACT_RETURN;
+    if (!subject->keys[number] ||
+        (is_at_head && !variable->is_result && !bits_has(subject->analysis->flow->live[point->block], number)))
+        return false;
+    return subject_variable(subject, variable->is_result ? describer->loop : describer->later_loop,
+                            subject->keys[number]) == number;
+}
+
+Term named_at(const Describer *describer, const Point *point, Term x, int except) {
+    const Subject *subject = describer->subject;
     Naming naming = {0};
     for (int results = 1; results >= 0 && is_opaque(x); results--) {
         for (int v = 0; v < subject->function->variables.count; v++) {
             const Variable *variable = &subject->function->variables.at[v];
-            bool is_candidate = subject->keys[v] && v != except && variable->is_result == results;
-            Term value = is_candidate ? state_peek(point->graph, point->state, v) : NULL;
-            if (!value || !is_opaque(value) || subject_variable(subject, describer->loop, subject->keys[v]) != v)
+            Term value =
+                v != except && variable->is_result == results ? state_peek(point->graph, point->state, v) : NULL;
+            if (!value || !is_opaque(value) || !may_give_name(describer, point, v, x))
                 continue;
             Term name = analysis_symbol(subject->analysis, ROLE_NEXT, v);
             int budget = MOST_LEAVES;

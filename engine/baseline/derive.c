@@ -19,7 +19,7 @@ static const char *as_congruence(const Subject *subject, const char *text, int b
 }
 
 static void propose_invariants(Subject *subject, int loop, InvariantList invariants, ProposalList *proposals) {
-    Describer describer = {subject, loop, FACT_INVARIANT, "", proposals, {0}};
+    Describer describer = {subject, loop, loop, FACT_INVARIANT, "", proposals, {0}, false};
     int line = loop_line(subject->function, subject->analysis->flow->loops.at[loop].head);
     EACH(invariant, invariants) {
         /* A distance in bytes between pointers of two types would tie the fact to a struct's layout. */

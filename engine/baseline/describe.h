@@ -17,11 +17,12 @@ typedef LIST(Proposal) ProposalList;
 /* Writes proposals of one kind and topic. */
 typedef struct {
     Subject *subject;
-    int loop;
+    int loop, later_loop;
     FactKind kind;
     const char *topic;
     ProposalList *proposals;
     TermList going_on; /* the conditions of every iteration that goes on, which need not be repeated */
+    bool has_legs;     /* the loop has inner loops */
 } Describer;
 
 /* One way in which a value comes about. */
@@ -32,10 +33,21 @@ typedef struct {
 
 typedef LIST(Case) CaseList;
 
+enum { SMALL_RANGE = 1 << 17, LARGEST_VALUE = 20000 };
+
+/* wording.c */
 Printer describer_printer(const Describer *describer, bool hides_wraps);
 Proposal *proposal_begin(const Describer *describer);
 void proposal_add(Proposal *proposal, const char *wording);
 void propose_formula(const Describer *describer, Term formula);
+
+void propose_reach(const Describer *describer, PointList points);
+void propose_cases(const Describer *describer, Term left, CaseList cases, bool is_complete);
+/* Adds wordings of "under the guard, `left` is one of the values". */
+void add_equalities(const Describer *describer, Proposal *proposal, Term guard, Term left, TermList values);
+const char *guarded_text(const Describer *describer, Term guard, const char *text);
+/* The values of all cases, or none when one cannot be said or they are many. */
+TermList all_values(CaseList cases);
 
 /* conditions.c */
 /* Replaces what has no name at the loop's head by the variable, other than `except`, that holds it at the point. */
@@ -46,6 +58,13 @@ Term weakened(const Describer *describer, Term condition);
 Term reach_condition(const Describer *describer, const Point *point);
 /* False when there are too many. */
 bool cases_add(const Describer *describer, Case whole, CaseList *cases);
+
+/* describe_arrival.c: marks, by statement, the stores whose effect it could not say. */
+void describe_arrival(const Describer *describer, const Point *point, bool *is_undescribed);
+
+/* describe_events.c. With `is_guarded`, also which value comes when; a load gets no guard, since it may be moved. */
+void describe_operand(const Describer *describer, PointList points, int operand, bool is_guarded);
+void describe_events(Describer describer, const bool *is_undescribed);
 
 /* describe.c */
 void describe_loop(Subject *subject, int loop, ProposalList *proposals);

@@ -60,7 +60,8 @@ static const char *symbol_text(const Printer *printer, Term x) {
     if (x->role == ROLE_RESULT)
         return operand_name((int)x->constant);
     const char *key = x->variable == NONE ? NULL : printer->subject->keys[x->variable];
-    if (!key || subject_variable(printer->subject, printer->loop, key) != x->variable)
+    int loop = key && x->role == ROLE_NEXT && !variable_of(printer, x)->is_result ? printer->later_loop : printer->loop;
+    if (!key || subject_variable(printer->subject, loop, key) != x->variable)
         return NULL;
     const Variable *variable = variable_of(printer, x);
     if (variable->is_result)

@@ -8,7 +8,7 @@
 
 typedef struct {
     Subject *subject;
-    int loop;
+    int loop, later_loop;
     Role role;
     const Syntax *quantifier;
     bool has_failed;
@@ -162,7 +162,8 @@ static bool read_stored(Reader *reader, const Syntax *syntax, Role role, Value *
         *value = load(reader, place, role);
         return true;
     }
-    int variable = subject_variable(reader->subject, reader->loop, syntax_key(syntax));
+    int loop = role == ROLE_NEXT ? reader->later_loop : reader->loop;
+    int variable = subject_variable(reader->subject, loop, syntax_key(syntax));
     if (variable != NONE)
         *value = variable_value(reader, variable, role);
     return variable != NONE;
@@ -182,11 +183,25 @@ static Value read_special_name(Reader *reader, const char *name) {
     return strcmp(name, reader->subject->analysis->language->null) == 0 ? number(term_constant(0)) : fail(reader);
 }
 
+/* A field that nothing writes any more has no counter. */
+static Value count_of_writes(const Reader *reader, const char *field) {
+    const Analysis *analysis = reader->subject->analysis;
+    for (int v = 0; v < analysis->function->variables.count; v++) {
+        const char *counted = analysis_variable(analysis, v)->counted;
+        if (counted && strcmp(counted, field) == 0)
+            return number(
+                term_subtract(analysis_symbol(analysis, ROLE_NEXT, v), analysis_symbol(analysis, ROLE_VARIABLE, v)));
+    }
+    return number(term_constant(0));
+}
+
 static Value read_call(Reader *reader, const Syntax *syntax) {
     const Syntax *callee = syntax->parts.at[0];
     Value value;
     if (syntax->parts.count != 2 || reader->role != ROLE_VARIABLE || reader->loop == NONE)
         return fail(reader);
+    if (syntax_is(callee, SYNTAX_NAME, "\\writes") && reader->subject->function->unit->is_detailed)
+        return count_of_writes(reader, syntax->parts.at[1]->text);
     if (syntax_is(callee, SYNTAX_NAME, "\\next") || syntax_is(callee, SYNTAX_NAME, "\\now"))
         return read_stored(reader, syntax->parts.at[1], ROLE_NEXT, &value) ? value : fail(reader);
     if (!syntax_is(callee, SYNTAX_NAME, "\\entry"))
@@ -306,17 +321,17 @@ static Value read_value(Reader *reader, const Syntax *syntax) {
 }
 
 Term fact_read_number(Subject *subject, int loop, const Syntax *syntax) {
-    Reader reader = {subject, loop, ROLE_VARIABLE, NULL, false};
+    Reader reader = {subject, loop, loop, ROLE_VARIABLE, NULL, false};
     Term term = read_value(&reader, syntax).term;
     return reader.has_failed ? NULL : term;
 }
 
-Term fact_read(Subject *subject, int loop, const char *text) {
+Term fact_read(Subject *subject, int loop, int later_loop, const char *text) {
     const char *error;
     const Syntax *syntax = syntax_parse(text, &error);
     if (!syntax)
         return NULL;
-    Reader reader = {subject, loop, ROLE_VARIABLE, syntax->kind == SYNTAX_FORALL ? syntax : NULL, false};
+    Reader reader = {subject, loop, later_loop, ROLE_VARIABLE, syntax->kind == SYNTAX_FORALL ? syntax : NULL, false};
     Term formula = as_condition(&reader, reader.quantifier ? syntax->parts.at[syntax->parts.count - 1] : syntax);
     return reader.has_failed || term_has_role(formula, ROLE_FRESH) ? NULL : formula;
 }

@@ -11,6 +11,7 @@ typedef enum {
     FACT_STEP,
     FACT_CONTINUE,
     FACT_EXIT,
+    FACT_LEG,
     FACT_INDEX,
     FACT_STORE,
     FACT_CALL,
@@ -22,7 +23,7 @@ extern const char *const FACT_KIND_NAMES[];
 
 typedef struct {
     FactKind kind;
-    const char *topic; /* the array, the callee or the kind of obligation; otherwise empty */
+    const char *topic; /* the array, the callee, the other loop or the kind of obligation; otherwise empty */
     const char *text;
     int line; /* in the facts file */
 } Fact;

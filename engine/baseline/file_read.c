@@ -11,7 +11,7 @@ enum { MOST_MEGABYTES = 256, MOST_DEPTH = 1000 };
 
 static const char BLANKS[] = " \t\r";
 
-const char *const FACT_KIND_NAMES[] = {"invariant", "step", "continue", "exit",       "index",
+const char *const FACT_KIND_NAMES[] = {"invariant", "step", "continue", "exit",       "leg", "index",
                                        "store",     "call", "return",   "obligation", NULL};
 
 typedef struct {
@@ -67,7 +67,7 @@ static const char *read_fact(Reader *reader, FactKind kind, char *rest) {
         return "a fact needs a colon before its expression";
     *colon = '\0';
     Fact fact = {kind, trimmed(rest), trimmed(colon + 1), reader->line};
-    bool needs_topic = kind == FACT_INDEX || kind == FACT_STORE || kind == FACT_CALL || kind == FACT_OBLIGATION;
+    bool needs_topic = (kind >= FACT_LEG && kind <= FACT_CALL) || kind == FACT_OBLIGATION;
     if (needs_topic != (*fact.topic != '\0'))
         return arena_format("'%s' takes %s before its colon", FACT_KIND_NAMES[kind],
                             needs_topic ? "a name" : "nothing");

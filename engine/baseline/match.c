@@ -3,6 +3,7 @@
  */
 #include "engine/baseline/claims.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -69,6 +70,7 @@ static const char *renamed(const char *text, RenamingList renamings, bool *is_gu
         const Token *token = &tokens.at[i];
         const char *before = i > 0 ? tokens.at[i - 1].text : "";
         bool is_variable = token->kind == TOKEN_NAME && strcmp(before, ".") != 0 && strcmp(before, "->") != 0 &&
+                           (i < 2 || strcmp(tokens.at[i - 2].text, "\\writes") != 0) &&
                            strcmp(tokens.at[i + 1].text, "(") != 0;
         for (int r = 0; r < renamings.count && is_variable; r++) {
             if (strcmp(renamings.at[r].from, token->text) != 0)
@@ -142,45 +144,62 @@ static LoopMatch *match_loops(const Flow *flow, const Section *section, bool is_
     return matches;
 }
 
-static void add_claims(Subject *subject, LoopMatch match, FactList facts, RenamingList renamings, ClaimList *claims) {
+typedef struct {
+    Subject *subject;
+    const Section *section;
+    const LoopMatch *matches;
+    bool is_same_shape, is_guess;
+} Matching;
+
+static RenamingList renamings_for(const Matching *matching, int loop) {
+    DeclarationList old = matching->section->variables;
+    DeclarationList now = function_declarations(matching->subject->function);
+    return matching->is_same_shape ? renamings_by_place(matching->subject, loop, old, now) : guess_renamings(old, now);
+}
+
+/* A leg names the other loop by how far off it is in the facts file. */
+static const char *leg_topic_today(const Matching *matching, int place, const char *topic, bool *is_guess) {
+    long other = place + strtol(topic, NULL, 10) % (matching->section->loops.count + 1);
+    if (other < 0 || other >= matching->section->loops.count || matching->matches[other].loop == NONE)
+        return "gone";
+    *is_guess |= matching->matches[other].is_guess;
+    return leg_topic(matching->subject, matching->matches[place].loop, matching->matches[other].loop);
+}
+
+/* `place` is the loop's in the section, or NONE for the function's own facts. */
+static void add_claims(const Matching *matching, int place, FactList facts, ClaimList *claims) {
+    LoopMatch match = place == NONE ? (LoopMatch){NONE, false} : matching->matches[place];
+    RenamingList renamings = renamings_for(matching, match.loop);
+    /* A fact that reaches up to the next loop's head changes its meaning when a loop comes or goes. */
+    bool has_same_loops = matching->subject->order.count == matching->section->loops.count;
     EACH(fact, facts) {
-        bool is_guess = match.is_guess;
+        bool is_guess = matching->is_guess || match.is_guess || (!has_same_loops && fact->kind >= FACT_LEG);
         Fact today = *fact;
         if (fact->kind != FACT_OBLIGATION)
             today.text = renamed(fact->text, renamings, &is_guess);
         if (fact->kind == FACT_INDEX || fact->kind == FACT_STORE)
             today.topic = renamed(fact->topic, renamings, &is_guess);
-        Claim claim = claim_read(subject, match.loop, today);
+        if (fact->kind == FACT_LEG)
+            today.topic = leg_topic_today(matching, place, fact->topic, &is_guess);
+        Claim claim = claim_read(matching->subject, match.loop, today);
         claim.is_guess = is_guess;
         PUSH(*claims, claim);
     }
 }
 
 ClaimList claims_of_section(Subject *subject, const Section *section, bool is_guess) {
-    const Flow *flow = subject->analysis->flow;
-    DeclarationList now = function_declarations(subject->function);
-    bool is_same_shape =
-        strcmp(section->shape, function_shape(subject->function)) == 0 && now.count == section->variables.count;
-    RenamingList renamings = is_same_shape ? renamings_by_place(subject, NONE, section->variables, now)
-                                           : guess_renamings(section->variables, now);
-    /* What is outside all loops, or comes after one, changes when a loop comes or goes. */
-    bool has_same_loops = flow->loops.count == section->loops.count;
+    bool is_same_shape = strcmp(section->shape, function_shape(subject->function)) == 0 &&
+                         function_declarations(subject->function).count == section->variables.count;
+    Matching matching = {subject, section, match_loops(subject->analysis->flow, section, is_same_shape), is_same_shape,
+                         is_guess};
     ClaimList claims = {0};
-    add_claims(subject, (LoopMatch){NONE, is_guess}, section->facts, renamings, &claims);
-    LoopMatch *matches = match_loops(flow, section, is_same_shape);
+    add_claims(&matching, NONE, section->facts, &claims);
     for (int i = 0; i < section->loops.count; i++) {
         FactList facts = section->loops.at[i].facts;
-        matches[i].is_guess |= is_guess;
-        if (is_same_shape && matches[i].loop != NONE)
-            renamings = renamings_by_place(subject, matches[i].loop, section->variables, now);
-        if (matches[i].loop != NONE)
-            add_claims(subject, matches[i], facts, renamings, &claims);
-        for (int f = 0; matches[i].loop == NONE && f < facts.count; f++)
+        if (matching.matches[i].loop != NONE)
+            add_claims(&matching, i, facts, &claims);
+        for (int f = 0; matching.matches[i].loop == NONE && f < facts.count; f++)
             PUSH(claims, ((Claim){facts.at[f], NONE, FACT_UNMATCHED, .block = NONE}));
-    }
-    EACH(claim, claims) {
-        bool is_after_loop = claim->fact.kind == FACT_RETURN && claim->loop != NONE;
-        claim->is_guess |= !has_same_loops && (is_after_loop || claim->fact.kind == FACT_OBLIGATION);
     }
     return claims;
 }
@@ -211,12 +230,6 @@ static bool is_redefined(ClaimList claims, int loop, int variable) {
     return starts_elsewhere && goes_on_otherwise;
 }
 
-static int outermost(const Flow *flow, int loop) {
-    while (flow->loops.at[loop].parent != NONE)
-        loop = flow->loops.at[loop].parent;
-    return loop;
-}
-
 void claims_drop_redefined(Subject *subject, ClaimList claims) {
     const Flow *flow = subject->analysis->flow;
     for (int loop = 0; loop < flow->loops.count; loop++) {
@@ -225,7 +238,8 @@ void claims_drop_redefined(Subject *subject, ClaimList claims) {
                 continue;
             EACH(claim, claims) {
                 if (claim->status == FACT_UNPROVED && claim->loop != NONE &&
-                    outermost(flow, claim->loop) == outermost(flow, loop) && names_variable(claim, v, ROLE_NONE))
+                    loop_outermost(flow, claim->loop) == loop_outermost(flow, loop) &&
+                    names_variable(claim, v, ROLE_NONE))
                     claim->status = FACT_UNMATCHED;
             }
         }

@@ -2,7 +2,11 @@
  * the values at the loop's head, has that form. */
 #include "engine/baseline/subject.h"
 
+#include "common/fs.h"
+
 #include <string.h>
+
+static const char AFTERWARDS[] = " afterwards";
 
 static bool is_access(const Subject *subject, const Statement *statement) {
     if (statement->op != OP_LOAD && statement->op != OP_STORE)
@@ -32,11 +36,11 @@ static Term sole_pointer(const Subject *subject, Term address) {
 }
 
 /* The same access with \index for its last index. A field that stays where it is has none. */
-static Term general_place(const Printer *printer, const Event *event) {
+static Term general_place(const Printer *printer, const Statement *access, const Term *operands) {
     const Subject *subject = printer->subject;
-    int array = array_of(event->statement);
+    int array = array_of(access);
     const View *view = subject->function->variables.at[array].view;
-    Term indexes[2] = {event->operands[1], NULL};
+    Term indexes[2] = {operands[1], NULL};
     Term index = operand_symbol(OPERAND_INDEX);
     Term pointer = sole_pointer(subject, indexes[0]);
     if (view->strides.count > 0) {
@@ -47,18 +51,43 @@ static Term general_place(const Printer *printer, const Event *event) {
     return term_select(analysis_symbol(subject->analysis, ROLE_VARIABLE, array), 1 + (indexes[1] != NULL), indexes);
 }
 
-const char *event_topic(const Printer *printer, const Event *event) {
-    const Statement *statement = event->statement;
+static const char *plain_topic(const Printer *printer, const Statement *statement, const Term *operands) {
     if (statement->op == OP_CALL)
         return statement->callee && !strpbrk(callee_spelling(statement), "\\: ") ? callee_spelling(statement) : NULL;
     if (!is_access(printer->subject, statement))
         return NULL;
-    const char *text = number_text(printer, general_place(printer, event));
+    const char *text = number_text(printer, general_place(printer, statement, operands));
     const char *index = text ? strstr(text, operand_name(OPERAND_INDEX)) : NULL;
     if (!text || strchr(text, ':'))
         return NULL;
     return index ? arena_format("%.*s%s", (int)(index - text), text, index + strlen(operand_name(OPERAND_INDEX)))
                  : text;
+}
+
+bool event_is_afterwards(const Flow *flow, int loop, const Statement *statement) {
+    return !loop_contains(flow, &flow->loops.at[loop], statement->block) &&
+           loop_contains(flow, &flow->loops.at[loop_outermost(flow, loop)], statement->block);
+}
+
+const char *event_topic(const Printer *printer, const Statement *statement, const Term *operands) {
+    const Flow *flow = printer->subject->analysis->flow;
+    bool is_afterwards = event_is_afterwards(flow, printer->loop, statement);
+    const char *topic = is_afterwards || flow->loop_of[statement->block] == printer->loop
+                            ? plain_topic(printer, statement, operands)
+                            : NULL;
+    return topic && is_afterwards ? arena_format("%s%s", topic, AFTERWARDS) : topic;
+}
+
+const char *leg_topic(const Subject *subject, int from, int to) {
+    return arena_format("%+d", int_list_find(subject->order, to) - int_list_find(subject->order, from));
+}
+
+int later_loop_of(const Subject *subject, int loop, FactKind kind, const char *topic) {
+    for (int to = 0; kind == FACT_LEG && to < subject->order.count; to++) {
+        if (strcmp(leg_topic(subject, loop, to), topic) == 0)
+            return to;
+    }
+    return kind == FACT_LEG ? NONE : loop;
 }
 
 static Term read_topic(Subject *subject, int loop, const char *topic) {
@@ -86,10 +115,11 @@ static bool match_access(const Subject *subject, Term place, const Event *event,
     int last = place->count - 1;
     point->scale = (int)sum_coefficient_of(place->parts[last], index);
     point->start = term_combine(place->parts[last], -point->scale, index);
+    Term start = point_instance(subject, 0, point, point->start);
     point->operands[OPERAND_VALUE] = event->statement->op == OP_STORE ? event->operands[0] : NULL;
-    Term further = term_subtract(event->operands[last], point->start);
-    if (last == 2 && event->operands[1] != place->parts[1])
+    if (!start || (last == 2 && event->operands[1] != point_instance(subject, 0, point, place->parts[1])))
         return false;
+    Term further = term_subtract(event->operands[last], start);
     if (point->scale <= 0)
         return further == term_constant(0);
     if (has_pointer(subject, further) || sum_gcd(further) % point->scale != 0 ||
@@ -109,12 +139,16 @@ static bool match_call(const char *callee, const Event *event, Point *point) {
 }
 
 static PointList event_points(Subject *subject, int loop, FactKind kind, const char *topic) {
-    const Graph *graph = subject_iteration(subject, loop);
+    const Graph *graph = subject_segment(subject, loop);
+    bool is_afterwards = fs_has_suffix(topic, AFTERWARDS);
+    topic = arena_format("%.*s", (int)(strlen(topic) - is_afterwards * strlen(AFTERWARDS)), topic);
     Term place = kind == FACT_CALL ? NULL : read_topic(subject, loop, topic);
     PointList points = {0};
     EACH(event, graph->events) {
         Point point = {graph, event->state, .block = event->statement->block, .statement = event->statement};
-        if (kind == FACT_STORE && event->statement->op != OP_STORE)
+        bool is_in_reach = is_afterwards ? event_is_afterwards(graph->flow, loop, event->statement)
+                                         : graph->flow->loop_of[point.block] == loop;
+        if (!is_in_reach || (kind == FACT_STORE && event->statement->op != OP_STORE))
             continue;
         if (kind == FACT_CALL ? match_call(topic, event, &point) : place && match_access(subject, place, event, &point))
             PUSH(points, point);
@@ -141,9 +175,12 @@ PointList points_find(Subject *subject, int loop, FactKind kind, const char *top
         return return_points(loop == NONE ? subject->analysis->graph : subject_segment(subject, loop));
     if (kind == FACT_INDEX || kind == FACT_STORE || kind == FACT_CALL)
         return event_points(subject, loop, kind, topic);
-    const Graph *graph = kind == FACT_INVARIANT ? subject->analysis->graph : subject_iteration(subject, loop);
+    const Graph *graph = kind == FACT_INVARIANT ? subject->analysis->graph
+                         : kind == FACT_LEG     ? subject_segment(subject, loop)
+                                                : subject_iteration(subject, loop);
+    loop = later_loop_of(subject, loop, kind, topic);
     const LoopNode *node = &graph->loops[loop];
-    State state = kind == FACT_INVARIANT ? node->head : node->back;
+    State state = kind == FACT_INVARIANT ? node->head : kind == FACT_LEG ? node->start : node->back;
     PointList points = {0};
     if (kind != FACT_EXIT && state.path)
         PUSH(points, ((Point){graph, state, .block = graph->flow->loops.at[loop].head}));

@@ -28,7 +28,10 @@ Claim claim_read(Subject *subject, int loop, Fact fact) {
         claim.status = obligation_kind(fact.topic) == NONE ? FACT_UNMATCHED : FACT_UNPROVED;
         return claim;
     }
-    claim.formula = fact_read(subject, loop, fact.text);
+    claim.later_loop = later_loop_of(subject, loop, fact.kind, fact.topic);
+    if (claim.later_loop == NONE && loop != NONE)
+        return claim;
+    claim.formula = fact_read(subject, loop, claim.later_loop, fact.text);
     if (!claim.formula || !suits_kind(claim.formula, fact.kind))
         return claim;
     claim.points = points_find(subject, loop, fact.kind, fact.topic);

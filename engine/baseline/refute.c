@@ -19,6 +19,7 @@ typedef struct {
     IntList variables; /* those that its claims name */
     Snapshot head, entry;
     int head_time;
+    bool has_passed_head; /* since it was last entered */
 } Scope;
 
 typedef struct {
@@ -48,7 +49,7 @@ static Scene scene_of(Replay *replay, const Watcher *watcher, int loop) {
 }
 
 static void mark_broken(Watcher *watcher, const Scene *scene, Claim *claim, int block, int line) {
-    Printer printer = {watcher->subject, claim->loop, later_word(claim->fact.kind), false};
+    Printer printer = {watcher->subject, claim->loop, claim->later_loop, later_word(claim->fact.kind), false};
     claim->status = FACT_BROKEN;
     claim->block = block;
     claim->line = line;
@@ -68,7 +69,9 @@ static bool is_violated(const Scene *scene, const Claim *claim) {
 /* For a step, the statement of this iteration that last wrote what it is about. */
 static const Statement *culprit_of(const Watcher *watcher, const Claim *claim) {
     const Statement *culprit = NULL;
-    TermList symbols = claim->fact.kind == FACT_STEP ? term_collect(claim->formula, TERM_SYMBOL) : (TermList){0};
+    TermList symbols = claim->fact.kind == FACT_STEP || claim->fact.kind == FACT_LEG
+                           ? term_collect(claim->formula, TERM_SYMBOL)
+                           : (TermList){0};
     int latest = watcher->scopes[claim->loop].head_time;
     EACH(symbol, symbols) {
         int variable = (*symbol)->variable;
@@ -82,7 +85,8 @@ static const Statement *culprit_of(const Watcher *watcher, const Claim *claim) {
 
 static void test_kind(Watcher *watcher, const Scene *scene, int loop, FactKind kind, int block) {
     EACH(watch, watcher->scopes[loop].watches) {
-        if (watch->claim->fact.kind != kind || !is_violated(scene, watch->claim))
+        bool leads_elsewhere = kind == FACT_LEG && watch->claim->later_loop != watcher->flow->loop_of[block];
+        if (watch->claim->fact.kind != kind || leads_elsewhere || !is_violated(scene, watch->claim))
             continue;
         const Statement *culprit = culprit_of(watcher, watch->claim);
         int line = culprit ? culprit->site.line : loop_line(watcher->subject->function, block);
@@ -101,17 +105,22 @@ static void on_start(Replay *replay, void *context) {
 static void arrive_at_head(Replay *replay, Watcher *watcher, int loop, bool has_gone_round) {
     Scope *scope = &watcher->scopes[loop];
     int head = watcher->flow->loops.at[loop].head;
+    if (watcher->latest_loop != NONE && watcher->scopes[watcher->latest_loop].head.variables) {
+        Scene from_latest = scene_of(replay, watcher, watcher->latest_loop);
+        test_kind(watcher, &from_latest, watcher->latest_loop, FACT_LEG, head);
+    }
     watcher->latest_loop = loop;
     if (scope->watches.count == 0)
         return;
     replay_note_progress(replay);
     Scene scene = scene_of(replay, watcher, loop);
-    if (has_gone_round && scope->head.variables) {
+    if (has_gone_round && scope->has_passed_head) {
         test_kind(watcher, &scene, loop, FACT_STEP, head);
         test_kind(watcher, &scene, loop, FACT_CONTINUE, head);
     }
     take_snapshot(replay, watcher, scope, &scope->head);
     scope->head_time = watcher->time;
+    scope->has_passed_head = true;
     test_kind(watcher, &scene, loop, FACT_INVARIANT, head);
 }
 
@@ -120,7 +129,7 @@ static void on_edge(Replay *replay, Edge edge, void *context) {
     const Flow *flow = watcher->flow;
     for (int loop = flow->loop_of[edge.from]; loop != NONE && !loop_contains(flow, &flow->loops.at[loop], edge.to);
          loop = flow->loops.at[loop].parent) {
-        if (watcher->scopes[loop].head.variables) {
+        if (watcher->scopes[loop].head.variables && watcher->scopes[loop].has_passed_head) {
             Scene scene = scene_of(replay, watcher, loop);
             test_kind(watcher, &scene, loop, FACT_EXIT, edge.from);
         }
@@ -129,7 +138,7 @@ static void on_edge(Replay *replay, Edge edge, void *context) {
     for (int loop = innermost; loop != NONE && !loop_contains(flow, &flow->loops.at[loop], edge.from);
          loop = flow->loops.at[loop].parent) {
         Scope *scope = &watcher->scopes[loop];
-        scope->head.variables = NULL;
+        scope->has_passed_head = false;
         if (scope->watches.count > 0)
             take_snapshot(replay, watcher, scope, &scope->entry);
     }
@@ -164,7 +173,7 @@ static void on_statement(Replay *replay, const Statement *statement, void *conte
     }
     EACH(watch, watcher->at_statement[statement->id]) {
         Scene scene = scene_of(replay, watcher, watch->claim->loop);
-        if (!scene.head->variables)
+        if (!scene.head->variables || watcher->latest_loop != watch->claim->loop)
             continue;
         read_operands(&scene, watch->point);
         if (is_violated(&scene, watch->claim))
@@ -225,7 +234,7 @@ static void watch_claim(Watcher *watcher, Claim *claim, bool *is_of_interest) {
     }
     EACH(block, flow->order) {
         is_of_interest[*block] |= claim->loop == NONE || claim->fact.kind == FACT_RETURN ||
-                                  loop_contains(flow, &flow->loops.at[claim->loop], *block);
+                                  loop_contains(flow, &flow->loops.at[loop_outermost(flow, claim->loop)], *block);
     }
     watcher->open++;
 }

@@ -63,6 +63,12 @@ int loop_depth(const Flow *flow, int loop) {
     return depth;
 }
 
+int loop_outermost(const Flow *flow, int loop) {
+    while (flow->loops.at[loop].parent != NONE)
+        loop = flow->loops.at[loop].parent;
+    return loop;
+}
+
 IntList loops_in_source_order(const Flow *flow) {
     IntList order = {0};
     for (int loop = 0; loop < flow->loops.count; loop++) {

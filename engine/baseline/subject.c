@@ -3,65 +3,21 @@
 
 #include <string.h>
 
-const char *callee_spelling(const Statement *call) {
-    const char *end = strchr(call->callee, '(');
-    const char *start = end;
-    while (end && start > call->callee && start[-1] != '.' && start[-1] != '>')
-        start--;
-    return end ? arena_format("%.*s", (int)(end - start), start) : call->callee;
-}
-
-static int result_variable(Function *function, const Statement *call) {
-    const char *name = arena_format("%s()", callee_spelling(call));
-    for (int v = 0; v < function->variables.count; v++) {
-        if (function->variables.at[v].is_result && strcmp(function->variables.at[v].name, name) == 0)
-            return v;
-    }
-    const Variable *target = &function->variables.at[call->target];
-    Variable result = {target->type, VARIABLE_LOCAL,           .is_result = true,          .hidden = true,
-                       .name = name, .stride = target->stride, .pointee = target->pointee, .rank = 1};
-    result.base = result.address = result.scope_first = NONE;
-    PUSH(function->variables, result);
-    return function->variables.count - 1;
-}
-
-/* Lets a fact say `f()` for what the latest call of f returned. */
-static void keep_results(Function *function) {
-    EACH(block, function->blocks) {
-        StatementList code = {0};
-        EACH(statement, block->code) {
-            PUSH(code, *statement);
-            if (statement->op != OP_CALL || statement->target == NONE || !statement->callee ||
-                statement->callee[0] == '\\')
-                continue;
-            int result = result_variable(function, statement);
-            PUSH(code, synthetic_copy(result, operand_of(statement->target), statement->site));
-        }
-        block->code = code;
-    }
-}
-
-Program subject_program(Unit *detailed) {
-    Program program = {.inline_size = NONE};
-    PUSH(program.units, detailed);
-    EACH(function, detailed->functions)
-        keep_results(function);
-    return program;
-}
-
 Subject *subject_open(const Function *function, Solver *solver) {
     Subject *subject = NEW(Subject, 1);
     subject->function = function;
     subject->analysis = analysis_begin(function, (Options){0}, solver, 0);
     subject->iterations = NEW(Graph *, subject->analysis->flow->loops.count);
     subject->segments = NEW(Graph *, subject->analysis->flow->loops.count);
+    subject->order = loops_in_source_order(subject->analysis->flow);
     subject->keys = NEW(const char *, function->variables.count);
     for (int v = 0; v < function->variables.count; v++) {
         const Variable *variable = &function->variables.at[v];
         const char *error;
         /* A parameter whose address is taken lives in memory, under the same name. */
         bool is_shadow = variable->kind == VARIABLE_PARAMETER && variable->hidden;
-        const Syntax *name = variable->name && !is_shadow && variable->kind != VARIABLE_ARRAY && variable->frame == 0
+        const Syntax *name = variable->name && !is_shadow && !variable->counted && variable->kind != VARIABLE_ARRAY &&
+                                     variable->frame == 0
                                  ? syntax_parse(variable->name, &error)
                                  : NULL;
         subject->keys[v] = name ? syntax_key(name) : NULL;
@@ -80,27 +36,31 @@ void subject_close(Subject *subject) {
 }
 
 const Graph *subject_iteration(Subject *subject, int loop) {
+    if (subject->analysis->loops[loop].iteration)
+        return subject->analysis->loops[loop].iteration;
     if (!subject->iterations[loop])
-        subject->iterations[loop] = graph_of_watched_iteration(subject->analysis->flow, loop);
+        subject->iterations[loop] = graph_of_iteration(subject->analysis->flow, loop);
     return subject->iterations[loop];
 }
 
 const Graph *subject_segment(Subject *subject, int loop) {
     if (!subject->segments[loop])
-        subject->segments[loop] = graph_of_segment(subject->analysis->flow, loop);
+        subject->segments[loop] = graph_of_segment_with_events(subject->analysis->flow, loop);
     return subject->segments[loop];
 }
 
-/* Of several variables with one name, the innermost at the loop's head wins; failing that, the one in its body. */
+/* Of several variables with one name, the innermost at the loop's head wins; failing that, the one in its body, or
+ * in the loops around it. */
 static int claim_to_name(const Subject *subject, int loop, int number) {
     const Variable *variable = &subject->function->variables.at[number];
     if (loop == NONE)
         return variable->kind == VARIABLE_PARAMETER || (variable->object && variable->object->key);
     const Loop *shape = &subject->analysis->flow->loops.at[loop];
     bool is_mentioned = bits_has(shape->mentioned, number);
+    const Flow *flow = subject->analysis->flow;
     if (variable->is_result || !vocabulary_is_visible(subject->analysis, shape->head, number))
-        return is_mentioned;
-    return 2 * (variable->scope_first + 2) + is_mentioned;
+        return is_mentioned + bits_has(flow->loops.at[loop_outermost(flow, loop)].mentioned, number);
+    return 2 * (variable->scope_first + 3) + is_mentioned;
 }
 
 int subject_variable(Subject *subject, int loop, const char *key) {

@@ -11,12 +11,17 @@ typedef struct {
     const Function *function;
     Analysis *analysis;
     Graph **iterations, **segments; /* of each loop, made when first needed */
+    IntList order;                  /* the loops, as the source has them */
     const char **keys;              /* of each variable's name */
     bool has_searched;              /* the engine's own learners have run */
 } Subject;
 
-/* subject.c. Nothing is inlined, so that facts depend neither on the effort nor on a callee's body. */
+/* ghosts.c. Nothing is inlined, so that facts depend neither on the effort nor on a callee's body. */
 Program subject_program(Unit *detailed);
+/* The last field in a view's path, or NULL. */
+const char *counted_field(const View *view);
+
+/* subject.c */
 Subject *subject_open(const Function *function, Solver *solver);
 /* What facts call the callee: of a Java symbol such as "shop.Cart.add(int)", only "add". */
 const char *callee_spelling(const Statement *call);
@@ -30,6 +35,7 @@ int subject_variable(Subject *subject, int loop, const char *key);
 const char *function_shape(const Function *function);
 const char *loop_shape(const Flow *flow, int loop);
 int loop_depth(const Flow *flow, int loop);
+int loop_outermost(const Flow *flow, int loop);
 IntList loops_in_source_order(const Flow *flow);
 DeclarationList function_declarations(const Function *function);
 
@@ -40,19 +46,20 @@ Term operand_symbol(int operand);
 const char *operand_name(int operand);
 
 /* fact_read.c: NULL when the text names something that the function lacks. */
-Term fact_read(Subject *subject, int loop, const char *text);
+/* `later_loop` is where the names in \next are looked up. */
+Term fact_read(Subject *subject, int loop, int later_loop, const char *text);
 Term fact_read_number(Subject *subject, int loop, const Syntax *syntax);
 
 /* fact_print.c: NULL when it cannot be said, or not briefly. */
 typedef struct {
     Subject *subject;
-    int loop;
+    int loop, later_loop;
     const char *later; /* the word for a value at the fact's own point */
     bool hides_wraps;
 } Printer;
 
 static inline const char *later_word(FactKind kind) {
-    return kind == FACT_STEP || kind == FACT_CONTINUE ? "\\next" : "\\now";
+    return kind == FACT_STEP || kind == FACT_CONTINUE || kind == FACT_LEG ? "\\next" : "\\now";
 }
 
 const char *formula_text(const Printer *printer, Term condition);
@@ -75,8 +82,13 @@ typedef LIST(Point) PointList;
 
 /* Where the facts of one kind and topic must hold. `loop` is NONE for the function's own. */
 PointList points_find(Subject *subject, int loop, FactKind kind, const char *topic);
-/* The topic that an event falls under, or NULL. */
-const char *event_topic(const Printer *printer, const Event *event);
+/* The loop that a leg leads to, or NONE; for a fact of any other kind, its own. */
+int later_loop_of(const Subject *subject, int loop, FactKind kind, const char *topic);
+const char *leg_topic(const Subject *subject, int from, int to);
+/* The topic that an event falls under, or NULL. `operands` are the event's, in terms that have names. */
+const char *event_topic(const Printer *printer, const Statement *statement, const Term *operands);
+/* Whether an event comes after the loop but within one around it. */
+bool event_is_afterwards(const Flow *flow, int loop, const Statement *statement);
 /* What an access reads or writes, as an element of the given array term. */
 Term event_place(const Subject *subject, const Event *event, Term array);
 /* What a formula says at a point. NULL when it names an operand that the point lacks. */

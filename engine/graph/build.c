@@ -242,7 +242,6 @@ static void assign_slots(Graph *graph) {
 static Builder start_building(const Flow *flow) {
     Graph *graph = NEW(Graph, 1);
     graph->flow = flow;
-    graph->watched_loop = NONE;
     graph->arena = arena_new();
     graph->loops = NEW_IN(graph->arena, LoopNode, flow->loops.count);
     assign_slots(graph);
@@ -280,9 +279,8 @@ Graph *graph_of_short_runs(const Flow *flow, int rounds) {
     return build_function(flow, rounds);
 }
 
-static Builder build_iteration(const Flow *flow, int loop, bool is_watched) {
+static Builder build_iteration(const Flow *flow, int loop) {
     Builder builder = start_building(flow);
-    builder.graph->watched_loop = is_watched ? loop : NONE;
     LoopNode *node = &builder.graph->loops[loop];
     node->entry = symbolic_state(builder.graph, ROLE_ENTRY);
     node->head = symbolic_state(builder.graph, ROLE_VARIABLE);
@@ -291,15 +289,11 @@ static Builder build_iteration(const Flow *flow, int loop, bool is_watched) {
 }
 
 Graph *graph_of_iteration(const Flow *flow, int loop) {
-    return build_iteration(flow, loop, false).graph;
-}
-
-Graph *graph_of_watched_iteration(const Flow *flow, int loop) {
-    return build_iteration(flow, loop, true).graph;
+    return build_iteration(flow, loop).graph;
 }
 
 Graph *graph_from_head(const Flow *flow, int loop) {
-    Builder builder = build_iteration(flow, loop, false);
+    Builder builder = build_iteration(flow, loop);
     while (loop != NONE) {
         int outer = flow->loops.at[loop].parent;
         int last = outer == NONE ? flow->order.count - 1 : flow->loops.at[outer].last;
@@ -313,8 +307,9 @@ Graph *graph_from_head(const Flow *flow, int loop) {
     return builder.graph;
 }
 
-Graph *graph_of_segment(const Flow *flow, int loop) {
+static Graph *build_segment(const Flow *flow, int loop, bool lists_events) {
     Builder builder = start_building(flow);
+    builder.graph->lists_events = lists_events;
     int first = loop == NONE ? 0 : flow->loops.at[loop].first;
     run_block(&builder, flow->order.at[first], symbolic_state(builder.graph, ROLE_VARIABLE));
     for (int position = first + 1; position < flow->order.count; position++) {
@@ -326,6 +321,14 @@ Graph *graph_of_segment(const Flow *flow, int loop) {
     for (int next = 0; next < flow->loops.count; next++)
         builder.graph->loops[next].start = take_arrivals(&builder, flow->loops.at[next].head);
     return builder.graph;
+}
+
+Graph *graph_of_segment(const Flow *flow, int loop) {
+    return build_segment(flow, loop, false);
+}
+
+Graph *graph_of_segment_with_events(const Flow *flow, int loop) {
+    return build_segment(flow, loop, true);
 }
 
 void graph_free(Graph *graph) {

@@ -53,7 +53,7 @@ typedef struct {
     Term *arguments; /* NULL where not modelled */
 } CallSite;
 
-/* A call, an access or a check, with the state before it. */
+/* A call or an access, with the state before it. */
 typedef struct {
     const Statement *statement;
     State state;
@@ -71,7 +71,7 @@ typedef struct {
     LIST(CallSite) calls;
     ArrivalList returns;
     bool is_unrolled;
-    int watched_loop; /* whose own events are listed; NONE for none */
+    bool lists_events;
     LIST(Event) events;
 } Graph;
 
@@ -79,12 +79,11 @@ typedef struct {
 Graph *graph_of_function(const Flow *flow);
 /* One iteration of a loop, from a head where each variable is its ROLE_VARIABLE symbol. */
 Graph *graph_of_iteration(const Flow *flow, int loop);
-/* The same, with its events. */
-Graph *graph_of_watched_iteration(const Flow *flow, int loop);
-/* An iteration, and then all that follows the loop. The loops around it get a `back` state. */
+/* The same, and then all that follows the loop. The loops around it get a `back` state. */
 Graph *graph_from_head(const Flow *flow, int loop);
 /* The loop-free code from a loop's head, or for NONE from the entry, up to every next head, where it sets `start`. */
 Graph *graph_of_segment(const Flow *flow, int loop);
+Graph *graph_of_segment_with_events(const Flow *flow, int loop);
 /* Exactly the runs that go round no loop more than `rounds` times in a row. It has no loop nodes. */
 Graph *graph_of_short_runs(const Flow *flow, int rounds);
 void graph_free(Graph *graph);

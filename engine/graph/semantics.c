@@ -199,8 +199,7 @@ static Term *operand_values(Cursor *cursor, const Statement *statement) {
 static void note_event(Cursor *cursor, const Statement *statement) {
     Graph *graph = cursor->graph;
     Op op = statement->op;
-    if (graph->flow->loop_of[cursor->block] != graph->watched_loop ||
-        (op != OP_LOAD && op != OP_STORE && op != OP_CALL && op != OP_CHECK))
+    if (op != OP_LOAD && op != OP_STORE && op != OP_CALL)
         return;
     Event event = {statement, cursor->state, operand_values(cursor, statement)};
     event.state.values = arena_copy(graph->arena, event.state.values, sizeof(Term) * (size_t)graph->slot_count);
@@ -210,7 +209,7 @@ static void note_event(Cursor *cursor, const Statement *statement) {
 void cursor_execute(Cursor *cursor, const Statement *statement) {
     if (statement->has_body)
         PUSH(cursor->graph->calls, ((CallSite){statement, cursor->state.path, operand_values(cursor, statement)}));
-    if (cursor->graph->watched_loop != NONE)
+    if (cursor->graph->lists_events)
         note_event(cursor, statement);
     if (statement->op == OP_ANY || statement->op == OP_FORGET || statement->op == OP_CALL) {
         IntList forgotten = statement_forgets(cursor->graph->flow->function, statement);

@@ -11,7 +11,7 @@ static Datum first_value(Replay *replay, Frame *frame, int number) {
         Region shape = {object, variable->name, object->size, .is_local = !object->key};
         return region_start(replay, object->key && *object->key ? identity_of_text(object->key) : identity, shape);
     }
-    if (variable->is_result)
+    if (variable->is_result || variable->counted)
         return datum_of(0);
     bool is_outer = frame->depth == 0 && variable->kind != VARIABLE_TEMPORARY && !variable->approximate;
     if (!is_outer && variable->kind != VARIABLE_LOCAL)

@@ -62,7 +62,7 @@ static Term simplified_once(Term x) {
     return term_junction(TERM_AND, members);
 }
 
-static Term propagated(Term x) {
+Term term_propagated(Term x) {
     for (int round = 0; round < MOST_ROUNDS && x->kind != TERM_FALSE; round++) {
         Term simpler = simplified_once(x);
         if (simpler == x)
@@ -97,7 +97,7 @@ static Term condition_to_split(Term x) {
 }
 
 bool term_is_impossible(Term x, int *splits) {
-    x = propagated(x);
+    x = term_propagated(x);
     if (x->kind == TERM_FALSE)
         return true;
     Term condition = --*splits >= 0 ? condition_to_split(x) : NULL;

@@ -141,6 +141,8 @@ void term_list_add_once(TermList *list, Term x);
 
 /* cases.c: true when simplification, with at most so many splits into cases, shows that a condition cannot hold. */
 bool term_is_impossible(Term x, int *splits);
+/* A simpler condition that follows from it. */
+Term term_propagated(Term x);
 
 /* evaluate.c: false when the value is undefined or too large. Conditions are 0 or 1. */
 bool term_apply(Term x, const Wide *parts, Wide *value);
