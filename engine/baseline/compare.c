@@ -3,6 +3,7 @@
 #include "engine/baseline/comparison.h"
 
 #include "common/sha256_hex.h"
+#include "engine/solver/answers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,6 +49,30 @@ static void keep_text(Driver *driver, const uint8_t *key, const char *text, int 
         cache_put(driver->cache, key, text, strlen(text));
 }
 
+/* A subject, with what the solver said of any earlier version of its function. */
+typedef struct {
+    Subject *subject;
+    Answers *answers;
+    uint8_t key[CACHE_KEY_SIZE];
+} Sitting;
+
+static Sitting sitting_open(Driver *driver, const Pair *pair) {
+    Sitting sitting = {.subject = subject_open(pair->function, driver->solver)};
+    topic_hash(driver, arena_format("answers %s %s", pair->file, pair->function->symbol), sitting.key);
+    sitting.answers = answers_read(cached_text(driver, sitting.key));
+    solver_use_answers(driver->solver, sitting.answers);
+    return sitting;
+}
+
+static void sitting_close(Driver *driver, Sitting *sitting) {
+    const char *text = answers_text(sitting->answers);
+    if (text)
+        cache_put(driver->cache, sitting->key, text, strlen(text));
+    solver_use_answers(driver->solver, NULL);
+    answers_free(sitting->answers);
+    subject_close(sitting->subject);
+}
+
 static json_object *verdict_of(const Subject *subject, const Claim *claim) {
     json_object *json = json_object_new_object();
     json_set_int(json, "status", (int)claim->status);
@@ -77,7 +102,8 @@ static bool are_valid(const Pair *pair, json_object *verdicts) {
 }
 
 static json_object *compare_anew(Compiled *compiled, const Pair *pair, bool audits, bool *needs_runs) {
-    Subject *subject = subject_open(pair->function, compiled->driver->solver);
+    Sitting sitting = sitting_open(compiled->driver, pair);
+    Subject *subject = sitting.subject;
     ClaimList claims = claims_of_section(subject, pair->section, pair->is_guess);
     claims_prove(subject, claims);
     claims_drop_redefined(subject, claims);
@@ -95,7 +121,7 @@ static json_object *compare_anew(Compiled *compiled, const Pair *pair, bool audi
     json_object *verdicts = json_object_new_array();
     EACH(claim, claims)
         json_object_array_add(verdicts, verdict_of(subject, claim));
-    subject_close(subject);
+    sitting_close(compiled->driver, &sitting);
     return verdicts;
 }
 
@@ -183,9 +209,9 @@ static bool keep_only_kept(FactList *facts, json_object *verdicts, int *place) {
 /* A later comparison of the same code asks the very questions that the last round here did, so it keeps every fact. */
 static const char *derive_anew(Compiled *compiled, const Pair *pair, InvariantList invariants,
                                const Section *unchanged) {
-    Subject *subject = subject_open(pair->function, compiled->driver->solver);
-    Section section = section_derive(subject, invariants, unchanged);
-    subject_close(subject);
+    Sitting sitting = sitting_open(compiled->driver, pair);
+    Section section = section_derive(sitting.subject, invariants, unchanged);
+    sitting_close(compiled->driver, &sitting);
     section.file = section.symbol = "any";
     section.variant = "";
     Pair again = *pair;

@@ -61,6 +61,8 @@ void tasks_work_in_parallel(Driver *driver, TaskList tasks);
 
 /* method_hash.c */
 void method_hash(const Driver *driver, const Function *function, Options options, uint8_t key[CACHE_KEY_SIZE]);
+/* The key of an entry that outlasts edits to the code, though not a change of engine or solver. */
+void topic_hash(const Driver *driver, const char *topic, uint8_t key[CACHE_KEY_SIZE]);
 
 /* outcome_write.c and outcome_validate.c */
 json_object *outcome_of_analysis(Analysis *analysis);

@@ -2,6 +2,7 @@
 #include "engine/driver/driver.h"
 
 #include <nettle/sha2.h>
+#include <string.h>
 
 /* A digest of the engine's own sources, made when it is built. */
 extern const char ENGINE_DIGEST[];
@@ -22,5 +23,13 @@ void method_hash(const Driver *driver, const Function *function, Options options
     fprintf(out, "language %s\n", json_object_to_json_string(json_field(function->unit->json, "language")));
     ir_dump(out, function, false);
     fclose(out);
+    sha256_digest(&hash, CACHE_KEY_SIZE, key);
+}
+
+void topic_hash(const Driver *driver, const char *topic, uint8_t key[CACHE_KEY_SIZE]) {
+    const char *text = arena_format("engine %s solver %s\n%s", ENGINE_DIGEST, solver_identity(driver->solver), topic);
+    struct sha256_ctx hash;
+    sha256_init(&hash);
+    sha256_update(&hash, strlen(text), (const uint8_t *)text);
     sha256_digest(&hash, CACHE_KEY_SIZE, key);
 }

@@ -2,6 +2,7 @@
  * failure the solver is not asked again, and the cause is kept for the user. */
 #include "common/alloc.h"
 #include "common/process.h"
+#include "engine/solver/answers.h"
 #include "engine/solver/child.h"
 #include "engine/solver/smtlib.h"
 
@@ -15,6 +16,7 @@ enum { LONGEST_WAIT_SECONDS = 3600, MAX_OVERRUNS_IN_A_ROW = 4, QUESTIONS_UNTIL_S
 struct Solver {
     char *name, *path, *identity, *problem;
     Child child;
+    Answers *answers;
     const char *logic; /* NULL when the solver must be reset first */
     int steps;
     double deadline;
@@ -48,6 +50,11 @@ void solver_free(Solver *solver) {
 
 void solver_reset(Solver *solver) {
     solver->logic = NULL;
+}
+
+void solver_use_answers(Solver *solver, Answers *answers) {
+    solver->answers = answers;
+    solver_reset(solver);
 }
 
 void solver_set_deadline(Solver *solver, double deadline) {
@@ -139,7 +146,7 @@ static bool start(Solver *solver) {
     return solver->child.pid != 0;
 }
 
-static char *write_question(Solver *solver, Query query, int steps, Declared *declared) {
+static char *write_body(Query query, Declared *declared) {
     query.hypotheses.count -= query.congruence_count;
     char *body;
     size_t size;
@@ -160,7 +167,11 @@ static char *write_question(Solver *solver, Query query, int steps, Declared *de
         fprintf(out, " g%d", i);
     fputs(")))(check-sat)\n", out);
     fclose(out);
+    return body;
+}
 
+static char *write_question(Solver *solver, Query query, int steps, Declared *declared) {
+    char *body = write_body(query, declared);
     const char *logic = declared->is_nonlinear ? "QF_NIA" : "QF_LIA";
     if (declared->has_arrays)
         logic = declared->is_nonlinear ? "QF_UFNIA" : "QF_UFLIA";
@@ -213,7 +224,7 @@ static void retire_if_stale(Solver *solver) {
         child_stop(&solver->child);
 }
 
-Answer solver_ask(Solver *solver, Query query, int steps, bool *failed, Model *model) {
+static Answer ask_anew(Solver *solver, Query query, int steps, bool *failed, Model *model) {
     retire_if_stale(solver);
     if (solver->is_broken || is_late(solver) || (solver->child.pid == 0 && !start(solver))) {
         solver->interruptions++;
@@ -238,4 +249,28 @@ Answer solver_ask(Solver *solver, Query query, int steps, bool *failed, Model *m
         return ANSWER_COUNTEREXAMPLE;
     solver->interruptions++;
     return ANSWER_UNKNOWN;
+}
+
+Answer solver_ask(Solver *solver, Query query, int steps, bool *failed, Model *model) {
+    if (solver->answers)
+        solver_reset(solver);
+    if (!solver->answers || model)
+        return ask_anew(solver, query, steps, failed, model);
+    Declared declared;
+    char *body = write_body(query, &declared);
+    char *question = alloc_format("%d %s", steps, body);
+    int count = query.goals.count;
+    bool *falsified = NEW(bool, count);
+    Answer answer;
+    if (!answers_recall(solver->answers, question, count, &answer, falsified)) {
+        int interruptions = solver->interruptions;
+        answer = ask_anew(solver, query, steps, falsified, NULL);
+        if (solver->interruptions == interruptions)
+            answers_add(solver->answers, question, count, answer, falsified);
+    }
+    for (int i = 0; i < count; i++)
+        failed[i] |= falsified[i];
+    free(question);
+    free(body);
+    return answer;
 }

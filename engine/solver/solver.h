@@ -54,6 +54,7 @@ int search_counterexamples(Query query, int patience, Random *random, bool *fail
 typedef enum { ANSWER_PROVED, ANSWER_COUNTEREXAMPLE, ANSWER_UNKNOWN } Answer;
 
 typedef struct Solver Solver;
+typedef struct Answers Answers;
 
 /* Starts no process until the first question. */
 Solver *solver_new(const char *program);
@@ -62,6 +63,9 @@ void solver_free(Solver *solver);
 const char *solver_identity(Solver *solver);
 /* Forgets everything, so that answers do not depend on the functions before. */
 void solver_reset(Solver *solver);
+/* Until this is called with NULL, answers are taken from there and added to it. Each question is then put to a solver
+ * that has forgotten the others, so that it makes no difference which answers were known. */
+void solver_use_answers(Solver *solver, Answers *answers);
 /* Questions after this time, in seconds of the monotonic clock, get no answer. 0 means never. */
 void solver_set_deadline(Solver *solver, double deadline);
 double solver_clock(void);
