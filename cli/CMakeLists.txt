@@ -10,7 +10,7 @@ target_sources(
   doctor_java.c doctor_maven.c gradle_init.c prove_java.c prove_unshared.c annotate/batch.c
   annotate/command.c annotate/draft.c annotate/facts.c annotate/judge.c annotate/repeats.c annotate/sites.c
   annotate/suggested.c)
-target_sources(holdfast-command PRIVATE build_command.c compile_commands.c describe/completion.c describe/manual.c)
+target_sources(holdfast-command PRIVATE build_command.c compile_commands.c engine_call.c describe/completion.c describe/manual.c)
 add_executable(holdfast-cc cc/main.c cc/client.c cc/context.c cc/invocation.c cc/preprocess.c cc/run.c cc/worker.c
                            scratch.c)
 set_target_properties(holdfast-command PROPERTIES OUTPUT_NAME holdfast)

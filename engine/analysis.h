@@ -45,8 +45,8 @@ typedef struct {
     TermList reserve; /* dropped candidates, which may hold once more is proved */
     int revision;     /* grows when a lemma is dropped */
     /* For deep effort: */
-    Graph *onward;   /* the code from its head to the function's end */
-    TermList wanted; /* what later obligations ask of it */
+    Graph *onward;     /* the code from its head to the function's end */
+    TermList wanted;   /* what later obligations ask of it */
     TermList literals; /* that a model suggested */
     struct Examples *examples;
 } LoopFacts;
@@ -74,6 +74,7 @@ typedef struct {
     Random random;
     int questions_left;
     bool pays_by_size;        /* a large question counts as many */
+    bool keeps_quick_steps;   /* a question gets no more steps at deep effort */
     int unrolled_terms_asked; /* of the solver, about obligations other than asserts */
     double deadline;
     Flow *flow;

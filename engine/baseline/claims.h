@@ -59,7 +59,8 @@ json_object *scene_inputs(const Scene *scene);
 
 /* match.c: a section's facts as claims about a function, in the section's order. */
 ClaimList claims_of_section(Subject *subject, const Section *section, bool is_guess);
-/* Facts about a counter that has taken on another meaning no longer apply. */
+
+/* counters.c: unproved facts about a counter that has taken on another meaning become unmatched. */
 void claims_drop_redefined(Subject *subject, ClaimList claims);
 
 /* derive.c: the facts of a function that can be proved, besides these invariants as far as they can. */

@@ -120,6 +120,8 @@ json_object *scene_values(const Scene *scene, const Printer *printer, Term formu
             continue;
         bool may_point = (*part)->role == ROLE_RESULT && value.number != 0;
         json_object *json = value_json(scene, value.number, pointer ? pointer->stride : may_point * stride_of_operands);
+        if (strcmp(json_text(json, ""), arena_format("\\start(%s)", name)) == 0)
+            json_object_set_string(json, "non-null");
         json_object_object_add(values, name, json);
     }
     return values;

@@ -30,9 +30,15 @@ typedef struct {
 
 typedef LIST(Fact) FactList;
 
+/* Whether a loop can be left before an iteration has done anything, or after it has done everything. */
+typedef enum { TESTS_WITHIN, TESTS_FIRST, TESTS_LAST, TESTS_BOTH } LoopTests;
+
+extern const char *const LOOP_TESTS_NAMES[];
+
 typedef struct {
     const char *shape;
     int depth;
+    LoopTests tests;
     FactList facts;
 } LoopSection;
 

@@ -14,6 +14,8 @@ static const char BLANKS[] = " \t\r";
 const char *const FACT_KIND_NAMES[] = {"invariant", "step", "continue", "exit",       "leg", "index",
                                        "store",     "call", "return",   "obligation", NULL};
 
+const char *const LOOP_TESTS_NAMES[] = {"within", "first", "last", "both"};
+
 typedef struct {
     Baseline *baseline;
     const char *file;
@@ -83,10 +85,16 @@ static const char *read_fact(Reader *reader, FactKind kind, char *rest) {
 
 static const char *read_loop(Section *section, char *rest) {
     LoopSection loop = {.shape = take_word(&rest)};
-    if (strcasecmp(take_word(&rest), "depth") != 0 || !read_count(rest, MOST_DEPTH, &loop.depth))
-        return "expected 'loop SHAPE depth NUMBER'";
-    PUSH(section->loops, loop);
-    return NULL;
+    bool has_depth =
+        strcasecmp(take_word(&rest), "depth") == 0 && read_count(take_word(&rest), MOST_DEPTH, &loop.depth);
+    bool has_tests = strcasecmp(take_word(&rest), "tests") == 0;
+    for (loop.tests = TESTS_WITHIN; has_depth && has_tests && loop.tests <= TESTS_BOTH; loop.tests++) {
+        if (strcasecmp(rest, LOOP_TESTS_NAMES[loop.tests]) == 0) {
+            PUSH(section->loops, loop);
+            return NULL;
+        }
+    }
+    return "expected 'loop SHAPE depth NUMBER tests first|last|both|within'";
 }
 
 static const char *read_variables(Section *section, char *rest) {

@@ -73,7 +73,7 @@ static void print_section(FILE *out, const Section *section) {
         fputc('\n', out);
     print_facts(out, section->facts, "  ");
     EACH(loop, section->loops) {
-        fprintf(out, "  loop %s depth %d\n", loop->shape, loop->depth);
+        fprintf(out, "  loop %s depth %d tests %s\n", loop->shape, loop->depth, LOOP_TESTS_NAMES[loop->tests]);
         print_facts(out, loop->facts, "    ");
     }
 }

@@ -149,7 +149,14 @@ typedef struct {
     const Section *section;
     const LoopMatch *matches;
     bool is_same_shape, is_guess;
+    bool has_same_heads; /* no loop has come, gone or been turned */
 } Matching;
+
+/* When a test moves to the other end of the body, the head stands for another moment. A body that is merely emptied has
+ * its one test at both ends. */
+static bool is_turned(LoopTests old, LoopTests now) {
+    return old != now && !(old == TESTS_FIRST && now == TESTS_BOTH);
+}
 
 static RenamingList renamings_for(const Matching *matching, int loop) {
     DeclarationList old = matching->section->variables;
@@ -170,10 +177,9 @@ static const char *leg_topic_today(const Matching *matching, int place, const ch
 static void add_claims(const Matching *matching, int place, FactList facts, ClaimList *claims) {
     LoopMatch match = place == NONE ? (LoopMatch){NONE, false} : matching->matches[place];
     RenamingList renamings = renamings_for(matching, match.loop);
-    /* A fact that reaches up to the next loop's head changes its meaning when a loop comes or goes. */
-    bool has_same_loops = matching->subject->order.count == matching->section->loops.count;
     EACH(fact, facts) {
-        bool is_guess = matching->is_guess || match.is_guess || (!has_same_loops && fact->kind >= FACT_LEG);
+        bool reaches_next_head = fact->kind >= FACT_LEG;
+        bool is_guess = matching->is_guess || match.is_guess || (reaches_next_head && !matching->has_same_heads);
         Fact today = *fact;
         if (fact->kind != FACT_OBLIGATION)
             today.text = renamed(fact->text, renamings, &is_guess);
@@ -190,8 +196,15 @@ static void add_claims(const Matching *matching, int place, FactList facts, Clai
 ClaimList claims_of_section(Subject *subject, const Section *section, bool is_guess) {
     bool is_same_shape = strcmp(section->shape, function_shape(subject->function)) == 0 &&
                          function_declarations(subject->function).count == section->variables.count;
-    Matching matching = {subject, section, match_loops(subject->analysis->flow, section, is_same_shape), is_same_shape,
-                         is_guess};
+    const Flow *flow = subject->analysis->flow;
+    LoopMatch *matches = match_loops(flow, section, is_same_shape);
+    Matching matching = {subject, section, matches, is_same_shape, is_guess, flow->loops.count == section->loops.count};
+    for (int i = 0; i < section->loops.count; i++) {
+        if (matches[i].loop != NONE && is_turned(section->loops.at[i].tests, loop_tests(flow, matches[i].loop))) {
+            matches[i].is_guess = true;
+            matching.has_same_heads = false;
+        }
+    }
     ClaimList claims = {0};
     add_claims(&matching, NONE, section->facts, &claims);
     for (int i = 0; i < section->loops.count; i++) {
@@ -202,46 +215,4 @@ ClaimList claims_of_section(Subject *subject, const Section *section, bool is_gu
             PUSH(claims, ((Claim){facts.at[f], NONE, FACT_UNMATCHED, .block = NONE}));
     }
     return claims;
-}
-
-static bool names_variable(const Claim *claim, int variable, Role role) {
-    TermList symbols = claim->formula ? term_collect(claim->formula, TERM_SYMBOL) : (TermList){0};
-    EACH(symbol, symbols) {
-        if ((*symbol)->variable == variable && (role == ROLE_NONE || (*symbol)->role == role))
-            return true;
-    }
-    return false;
-}
-
-/* One slip changes where a counter starts, or how it goes on. When both differ, it counts something else now. */
-static bool is_redefined(ClaimList claims, int loop, int variable) {
-    bool starts_elsewhere = false;
-    bool goes_on_otherwise = false;
-    EACH(claim, claims) {
-        FactKind kind = claim->fact.kind;
-        if (claim->loop != loop || claim->status != FACT_UNPROVED)
-            continue;
-        starts_elsewhere |= kind == FACT_INVARIANT && claim->formula->kind == TERM_EQ &&
-                            names_variable(claim, variable, ROLE_ENTRY) &&
-                            !names_variable(claim, variable, ROLE_VARIABLE);
-        goes_on_otherwise |= (kind == FACT_STEP || kind == FACT_CONTINUE || kind == FACT_EXIT) &&
-                             names_variable(claim, variable, ROLE_NONE);
-    }
-    return starts_elsewhere && goes_on_otherwise;
-}
-
-void claims_drop_redefined(Subject *subject, ClaimList claims) {
-    const Flow *flow = subject->analysis->flow;
-    for (int loop = 0; loop < flow->loops.count; loop++) {
-        for (int v = 0; v < subject->function->variables.count; v++) {
-            if (!subject->keys[v] || !bits_has(flow->loops.at[loop].assigned, v) || !is_redefined(claims, loop, v))
-                continue;
-            EACH(claim, claims) {
-                if (claim->status == FACT_UNPROVED && claim->loop != NONE &&
-                    loop_outermost(flow, claim->loop) == loop_outermost(flow, loop) &&
-                    names_variable(claim, v, ROLE_NONE))
-                    claim->status = FACT_UNMATCHED;
-            }
-        }
-    }
 }

@@ -35,6 +35,7 @@ int subject_variable(Subject *subject, int loop, const char *key);
 const char *function_shape(const Function *function);
 const char *loop_shape(const Flow *flow, int loop);
 int loop_depth(const Flow *flow, int loop);
+LoopTests loop_tests(const Flow *flow, int loop);
 int loop_outermost(const Flow *flow, int loop);
 IntList loops_in_source_order(const Flow *flow);
 DeclarationList function_declarations(const Function *function);

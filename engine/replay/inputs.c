@@ -25,10 +25,13 @@ static Wide draw_number(uint64_t seed, uint64_t identity) {
     return seed % 7 == 6 && random_one_in(&random, 4) ? -number : number;
 }
 
-/* Nothing outside can point into a frame, or at the middle of nowhere. */
-static bool is_possible_pointer(Replay *replay, Wide address) {
-    const Region *region = region_at(replay, address);
-    return address == 0 || (region && !region->is_local && region_holds(replay, address, 0));
+/* Nothing outside can point into a frame, or at the middle of nowhere. Bytes that have no type may be any number. */
+static bool is_possible_pointer(Replay *replay, const ReplayInput *input) {
+    const Region *region = region_at(replay, input->value);
+    bool has_no_type = !input->variable && !input->statement;
+    if (!region)
+        return input->value == 0 || has_no_type;
+    return !region->is_local && region_holds(replay, input->value, 0);
 }
 
 Datum input_choose(Replay *replay, ReplayInput input) {
@@ -36,7 +39,7 @@ Datum input_choose(Replay *replay, ReplayInput input) {
     while (choice && choice->identity != input.identity)
         choice = choice->earlier;
     input.value = type_wrap(input.type, choice ? choice->value : draw_number(replay->script.seed, input.identity));
-    if (input.type.is_pointer && !(choice && is_possible_pointer(replay, input.value))) {
+    if (input.type.is_pointer && !(choice && is_possible_pointer(replay, &input))) {
         Datum start = region_start(replay, input.identity, (Region){.size = -1});
         if (start.is_inexact)
             return start;

@@ -50,7 +50,9 @@ static void fill(Contents *contents, Place place, uint8_t wanted, Datum value) {
         if (!(wanted >> (first + i) & 1))
             continue;
         contents->bytes[first + i] = (uint8_t)(value.number >> 8 * i);
-        contents->hints[first + i] = (Hint){i == 0 ? value.input : NONE, value.shift, value.is_negated};
+        int shift = value.shift - 8 * i;
+        contents->hints[first + i] =
+            shift < -MOST_SHIFT ? (Hint){.input = NONE} : (Hint){value.input, (signed char)shift, value.is_negated};
     }
     contents->known |= wanted;
     contents->inexact = (uint8_t)((contents->inexact & ~wanted) | (value.is_inexact ? wanted : 0));

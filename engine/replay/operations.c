@@ -2,8 +2,6 @@
 #include "engine/replay/state.h"
 #include "engine/run/run.h"
 
-enum { MOST_SHIFT = 60 };
-
 static int magnitude_bits(Wide number) {
     int bits = 0;
     for (number = wide_abs(number); number > 1; number >>= 1)

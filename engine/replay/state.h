@@ -5,6 +5,8 @@
 #include "engine/replay/replay.h"
 #include "engine/replay/table.h"
 
+enum { MOST_SHIFT = 60 }; /* of a hint, either way */
+
 /* The inputs of one run: these few by name, and the rest drawn from the seed. */
 typedef struct Choice {
     uint64_t identity;

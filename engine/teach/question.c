@@ -147,7 +147,8 @@ Answer teacher_ask_solver(Analysis *analysis, Query query, bool *failed, Model *
     analysis->questions_left -= price_of(analysis, query);
     if (analysis->options.deep && query_is_nonlinear(query))
         return teacher_ask_nonlinear(analysis, query, failed, model);
-    return solver_ask(analysis->solver, query, analysis->options.deep ? DEEP_STEPS : QUICK_STEPS, failed, model);
+    int steps = analysis->options.deep && !analysis->keeps_quick_steps ? DEEP_STEPS : QUICK_STEPS;
+    return solver_ask(analysis->solver, query, steps, failed, model);
 }
 
 Answer teacher_decide(Analysis *analysis, Query query, bool *failed, Model *model) {

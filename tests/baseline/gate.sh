@@ -16,7 +16,7 @@ test_each_kind_of_fact_catches_its_slip() {
     edit '/depth++/d'
     is_broken step '\next(depth) == depth + 1'
     edit 's/total += letter/total += left/'
-    is_broken step '\next(tally->total) == tally->total + in[0]'
+    is_broken step '\next(tally->total) == in[0] + tally->total'
     edit 's/notify(k + 1)/notify(k)/'
     is_broken call 'notify: \arg1 == k + 1'
     edit 's/? depth : -1/? depth : -2/'

@@ -8,8 +8,8 @@ struct node {
 };
 
 struct tally {
-    int total;
     short counts[20];
+    int total;
 };
 
 int notify(int position);

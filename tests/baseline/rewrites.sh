@@ -70,6 +70,29 @@ test_a_counter_with_a_new_meaning_is_unmatched() {
     json 'any(.facts[]; .function == "announce" and .status == "unmatched")'
 }
 
+test_a_test_that_moves_to_the_end_of_the_body() {
+    accept_loops
+    edit 's/while (node && node->key != key) {/if (node \&\& node->key != key) do {/
+          /depth++/{n;s/}/} while (node \&\& node->key != key);/}'
+    compare 0
+    edit 's/while (left--) {/if (left--) do {/; /total += letter/{n;s/}/} while (left--);/}'
+    compare 0
+    expect 0 holdfast accept records
+    cp original loops.c
+    record loops.c
+    compare 0
+}
+
+test_a_counter_that_gave_way_to_a_pointer_is_unmatched() {
+    echo 'void clear(int *a, int n) { int i; for (i = 0; i < n; i++) a[i] = 1; for (i = 0; i < n; i++) a[i]++; }' >original
+    cp original loops.c
+    record loops.c
+    expect 0 holdfast accept records
+    edit 's/for (i = 0; i < n; i++) a\[i\]++/for (int *p = a; p < a + n; p++) ++*p/'
+    compare 0
+    json '.summary.unmatched > 0'
+}
+
 test_a_new_loop_does_not_take_an_old_one_s_facts() {
     accept_loops
     edit 's/^    for (int k = first; k < last; k++)/    for (int k = 0; k < 3; k += 3) notify(0);\n&/'
