@@ -179,7 +179,8 @@ static void try_script(Replay *replay, Script script) {
         keep_run(replay);
     /* Long loops that fill tables often stand before the code of interest. */
     bool was_cut_short = replay->steps >= script.patience && !replay->has_progress;
-    bool is_stuck = replay->explorer->promising.count == 0 && replay->run % RUNS_PER_TRY == 0;
+    bool is_stuck =
+        replay->explorer->promising.count == 0 && (script.patience > SHORT_RUN || replay->run % RUNS_PER_TRY == 0);
     if (was_cut_short && script.patience < LONGEST_RUN && (replay->explorer->is_novel || is_stuck))
         propose(replay, (Script){script.seed, script.choices, script.patience * PATIENCE_FACTOR});
     arena_switch(outer);
