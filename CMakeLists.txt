@@ -11,11 +11,19 @@ endif()
 option(HOLDFAST_WERROR "Treat warnings as errors" OFF)
 add_compile_options(-Wall -Wextra $<$<BOOL:${HOLDFAST_WERROR}>:-Werror>)
 
-# GCC cannot load a sanitized plugin, so such a build is for the unit tests: build `unit-tests`, run `ctest -L unit`.
+# GCC loads a sanitized plugin only with the sanitizer preloaded, so such a build is mainly for the unit tests: build
+# `unit-tests`, run `ctest -L unit`.
 option(HOLDFAST_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(HOLDFAST_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(HOLDFAST_SANITIZE)
+endif()
+
+# For bench/parsers, with clang and HOLDFAST_SANITIZE: build `fuzzers`.
+option(HOLDFAST_FUZZ "Build for libFuzzer" OFF)
+if(HOLDFAST_FUZZ)
+  add_compile_options($<$<COMPILE_LANGUAGE:C>:-fsanitize=fuzzer-no-link>)
 endif()
 
 # The digest that ccache sees tells two engines apart by their build ids.

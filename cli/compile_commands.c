@@ -2,9 +2,9 @@
 #include "cli/compile_commands.h"
 
 #include "cli/message.h"
-#include "cli/results.h"
 #include "common/alloc.h"
 #include "common/fs.h"
+#include "common/json_fields.h"
 #include "common/text_file.h"
 
 #include <stdlib.h>
@@ -61,8 +61,8 @@ static json_object *read_entries(const char *path, char **defect) {
 
 /* The entry's folder, malloc'd, if it compiles the source. */
 static char *folder_if_for(json_object *entry, const char *source, const char *own_path) {
-    const char *file = results_text(entry, "file");
-    const char *directory = results_text(entry, "directory");
+    const char *file = json_text(json_field(entry, "file"), NULL);
+    const char *directory = json_text(json_field(entry, "directory"), NULL);
     if (!file || !directory)
         return NULL;
     char *base = fs_parent(own_path);
@@ -80,9 +80,9 @@ static char *folder_if_for(json_object *entry, const char *source, const char *o
 }
 
 static Words line_of(json_object *entry) {
-    json_object *arguments = results_member(entry, "arguments");
+    json_object *arguments = json_field(entry, "arguments");
     if (!json_object_is_type(arguments, json_type_array))
-        return build_command_split(results_text(entry, "command") ? results_text(entry, "command") : "");
+        return build_command_split(json_text(json_field(entry, "command"), ""));
     Words line = {0};
     for (size_t i = 0; i < json_object_array_length(arguments); i++) {
         json_object *argument = json_object_array_get_idx(arguments, i);
@@ -93,7 +93,7 @@ static Words line_of(json_object *entry) {
 }
 
 static bool read_first_entry(const CompileCommands *database, const char *source, BuildCommand *command) {
-    for (size_t i = 0; i < results_length(database->entries); i++) {
+    for (size_t i = 0; i < (size_t)json_count(database->entries); i++) {
         json_object *entry = json_object_array_get_idx(database->entries, i);
         char *folder = folder_if_for(entry, source, database->path);
         if (folder) {

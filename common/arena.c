@@ -6,7 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A sanitizer sees the end of a block only when it is the end of a chunk. */
+#ifdef HOLDFAST_SANITIZE
+enum { CHUNK_SIZE = 0, ALIGNMENT = 16 };
+#else
 enum { CHUNK_SIZE = 32 * 1024, ALIGNMENT = 16 };
+#endif
 
 typedef struct Chunk {
     struct Chunk *next;

@@ -110,13 +110,6 @@ static const char *accept_record(Acceptance *acceptance, const char *path) {
     return error;
 }
 
-static bool is_gone_from_disk(const Acceptance *acceptance, const Section *section) {
-    char *path = fs_join(settings_root(acceptance->driver->settings), section->file);
-    bool is_gone = access(path, F_OK) != 0 && errno == ENOENT;
-    free(path);
-    return is_gone;
-}
-
 /* Those that have a record for each of their parts. */
 static int compilations_of(const Acceptance *acceptance, const char *file) {
     int records = 0;
@@ -137,9 +130,13 @@ static bool stays(Acceptance *acceptance, int number) {
     bool is_recorded = false;
     EACH(compilation, acceptance->compilations)
         is_recorded |= speaks_for(old, compilation->file, compilation->output);
-    is_recorded = is_recorded && compilations_of(acceptance, old->file) > 0;
+    int outputs_seen = 0;
+    EACH(compilation, acceptance->compilations)
+        outputs_seen += names_include(old->outputs, compilation->output);
+    bool is_partial = outputs_seen > 0 && outputs_seen < old->outputs.count;
+    is_recorded = is_recorded && !is_partial && compilations_of(acceptance, old->file) > 0;
     bool may_go = is_recorded || acceptance->request->prunes ||
-                  (acceptance->is_moved[number] && is_gone_from_disk(acceptance, old));
+                  (acceptance->is_moved[number] && source_is_gone(acceptance->driver->settings, old->file));
     return acceptance->is_held[number] || !may_go || !is_wanted(acceptance, old->file, old->symbol, old->symbol);
 }
 
@@ -147,14 +144,53 @@ static bool same_function(const Section *x, const Section *y) {
     return strcmp(x->file, y->file) == 0 && strcmp(x->symbol, y->symbol) == 0;
 }
 
-/* Whether every compilation of the function's file, recorded now or kept from before, has it with the same facts. */
-static bool is_same_everywhere(const Acceptance *acceptance, SectionList kept, SectionList variants) {
-    bool is_same = variants.count >= compilations_of(acceptance, variants.at[0].file);
-    EACH(variant, variants)
-        is_same = is_same && strcmp(section_text(variant), section_text(&variants.at[0])) == 0;
+/* A section that stood for several outputs goes on standing for those that have no record now. With none of them
+ * recorded, the build has only moved. */
+static void add_unrecorded(SectionList *variants, const Section *old) {
+    NameList recorded = {0};
+    bool has_moved = true;
+    EACH(variant, *variants) {
+        PUSH(recorded, variant->variant);
+        has_moved &= !names_include(old->outputs, variant->variant);
+    }
+    for (int i = 0; i < old->outputs.count && !has_moved; i++) {
+        Section copy = *old;
+        copy.variant = old->outputs.at[i];
+        copy.outputs = (NameList){0};
+        if (!names_include(recorded, copy.variant))
+            PUSH(*variants, copy);
+    }
+}
+
+/* Adds one function's fresh sections: as one, if every compilation of its file that is known gives the same facts. */
+static void add_function(const Acceptance *acceptance, SectionList kept, SectionList fresh, SectionList *all) {
+    SectionList variants = {0};
+    EACH(section, fresh) {
+        if (section == fresh.at || sections_compare(section - 1, section) != 0)
+            PUSH(variants, *section);
+    }
+    bool is_single = fresh.count >= compilations_of(acceptance, fresh.at[0].file);
+    EACH(old, acceptance->old.sections) {
+        if (!same_function(old, fresh.at) || acceptance->request->prunes)
+            continue;
+        is_single &= !*old->variant || variants.count > 1;
+        add_unrecorded(&variants, old);
+    }
     EACH(old, kept)
-        is_same = is_same && !same_function(old, &variants.at[0]);
-    return is_same;
+        is_single &= !same_function(old, fresh.at);
+    EACH(variant, variants)
+        is_single = is_single && strcmp(section_text(variant), section_text(fresh.at)) == 0;
+    sections_sort(variants);
+    Section single = fresh.at[0];
+    single.variant = "";
+    EACH(variant, variants) {
+        if (!is_single)
+            PUSH(*all, *variant);
+        else if (variants.count > 1)
+            PUSH(single.outputs, variant->variant);
+    }
+    if (is_single)
+        PUSH(*all, single);
 }
 
 static SectionList merged_sections(Acceptance *acceptance) {
@@ -169,13 +205,7 @@ static SectionList merged_sections(Acceptance *acceptance) {
     for (int first = 0, end = 1; first < fresh.count; first = end++) {
         while (end < fresh.count && same_function(&fresh.at[first], &fresh.at[end]))
             end++;
-        bool is_single = is_same_everywhere(acceptance, kept, (SectionList){fresh.at + first, end - first, 0});
-        if (is_single)
-            fresh.at[first].variant = "";
-        for (int i = first; i < (is_single ? first + 1 : end); i++) {
-            if (i == first || sections_compare(&fresh.at[i - 1], &fresh.at[i]) != 0)
-                PUSH(all, fresh.at[i]);
-        }
+        add_function(acceptance, kept, (SectionList){fresh.at + first, end - first, 0}, &all);
     }
     return all;
 }

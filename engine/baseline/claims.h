@@ -57,6 +57,14 @@ Datum scene_value(const Scene *scene, Term x);
 json_object *scene_values(const Scene *scene, const Printer *printer, Term formula);
 json_object *scene_inputs(const Scene *scene);
 
+/* match_loops.c: today's loop for each of the section's. `has_same_heads`: none has come, gone or been turned. */
+typedef struct {
+    int loop;
+    bool is_guess;
+} LoopMatch;
+
+LoopMatch *loops_match(const Flow *flow, const Section *section, bool is_same_shape, bool *has_same_heads);
+
 /* match.c: a section's facts as claims about a function, in the section's order. */
 ClaimList claims_of_section(Subject *subject, const Section *section, bool is_guess);
 

@@ -35,6 +35,7 @@ int pair_line(const Pair *pair, json_object *verdict);
 
 /* load.c: each returns an error, or NULL. With `checks_all`, every expression is parsed too. */
 const char *baseline_load(const Settings *settings, bool checks_all, Baseline *baseline);
+bool source_is_gone(const Settings *settings, const char *file);
 /* `compiled` points into `record`, which the caller frees. */
 const char *record_open(Compiled *compiled, Driver *driver, const char *path, json_object **record);
 /* The line that says why nothing can be proved, or NULL. */

@@ -28,7 +28,7 @@ static bool is_redefined(ClaimList claims, int loop, int variable) {
 }
 
 /* One slip can drop a counter's update or its test, but not both. */
-static bool is_retired(ClaimList claims, int loop, int variable) {
+static bool was_counter(ClaimList claims, int loop, int variable) {
     bool had_step = false;
     bool had_test = false;
     EACH(claim, claims) {
@@ -39,25 +39,38 @@ static bool is_retired(ClaimList claims, int loop, int variable) {
     return had_step && had_test;
 }
 
-static bool has_other_meaning(const Subject *subject, ClaimList claims, int loop, int variable) {
-    const Loop *shape = &subject->analysis->flow->loops.at[loop];
-    if (!bits_has(shape->mentioned, variable))
-        return is_retired(claims, loop, variable);
-    return bits_has(shape->assigned, variable) && is_redefined(claims, loop, variable);
+static bool is_tested(Subject *subject, int loop, int variable) {
+    Term symbol = analysis_symbol(subject->analysis, ROLE_VARIABLE, variable);
+    PointList exits = points_find(subject, loop, FACT_EXIT, "");
+    EACH(exit, exits) {
+        for (const Path *path = exit->state.path; path; path = path->parent) {
+            if (!path->is_assumption && term_list_find(term_collect(path->condition, TERM_SYMBOL), symbol) != NONE)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* With NONE, every fact of the nest. */
+static void drop_facts(const Flow *flow, ClaimList claims, int loop, int variable) {
+    EACH(claim, claims) {
+        if (claim->status == FACT_UNPROVED && claim->loop != NONE &&
+            loop_outermost(flow, claim->loop) == loop_outermost(flow, loop) &&
+            (variable == NONE || names_variable(claim, variable, ROLE_NONE)))
+            claim->status = FACT_UNMATCHED;
+    }
 }
 
 void claims_drop_redefined(Subject *subject, ClaimList claims) {
     const Flow *flow = subject->analysis->flow;
-    for (int loop = 0; loop < flow->loops.count; loop++) {
+    /* Inner loops go first: an outer one whose counter went inside looks as if that had only a new meaning. */
+    for (int loop = flow->loops.count - 1; loop >= 0; loop--) {
         for (int v = 0; v < subject->function->variables.count; v++) {
-            if (!subject->keys[v] || !has_other_meaning(subject, claims, loop, v))
-                continue;
-            EACH(claim, claims) {
-                if (claim->status == FACT_UNPROVED && claim->loop != NONE &&
-                    loop_outermost(flow, claim->loop) == loop_outermost(flow, loop) &&
-                    names_variable(claim, v, ROLE_NONE))
-                    claim->status = FACT_UNMATCHED;
-            }
+            bool is_assigned = bits_has(flow->loops.at[loop].assigned, v);
+            if (subject->keys[v] && is_assigned && is_redefined(claims, loop, v))
+                drop_facts(flow, claims, loop, v);
+            else if (subject->keys[v] && !is_assigned && was_counter(claims, loop, v) && !is_tested(subject, loop, v))
+                drop_facts(flow, claims, loop, NONE);
         }
     }
 }

@@ -119,6 +119,7 @@ Section section_derive(Subject *subject, InvariantList invariants, const Section
     }
     Section section = {.shape = function_shape(subject->function),
                        .variables = function_declarations(subject->function),
+                       .callees = function_callees(subject->function),
                        .facts = facts[NONE]};
     IntList order = loops_in_source_order(flow);
     EACH(loop, order)

@@ -8,7 +8,7 @@
 
 /* A function with no section, which may yet turn out to have been edited and moved. */
 typedef struct {
-    const char *record, *symbol;
+    const char *record;
     int pair;
 } Stranger;
 
@@ -109,13 +109,19 @@ static void note_expected(Diff *diff, const Unit *unit) {
     }
 }
 
-/* The one section of that name which a recorded file has lost. */
-static const Section *left_behind(const Diff *diff, const char *symbol) {
+/* The one section of that name which a recorded file has lost, or whose file is gone. Where today's file is not on disk
+ * either, there are only records, and absence means nothing. */
+static const Section *left_behind(const Diff *diff, const Pair *pair) {
+    const Settings *settings = diff->driver->settings;
     const Section *found = NULL;
     int count = 0;
     for (int i = 0; i < diff->baseline.sections.count; i++) {
-        if (diff->is_expected[i] && !diff->is_found[i] && strcmp(diff->baseline.sections.at[i].symbol, symbol) == 0) {
-            found = &diff->baseline.sections.at[i];
+        const Section *section = &diff->baseline.sections.at[i];
+        if (diff->is_found[i] || strcmp(section->symbol, pair->function->symbol) != 0)
+            continue;
+        if (diff->is_expected[i] ||
+            (source_is_gone(settings, section->file) && !source_is_gone(settings, pair->file))) {
+            found = section;
             count++;
         }
     }
@@ -130,8 +136,7 @@ static void diff_paired(Diff *diff, Compiled *compiled, const char *path, Arena 
             continue;
         }
         Arena *own = arena_switch(lasting);
-        PUSH(diff->strangers,
-             ((Stranger){path, arena_format("%s", pair->function->symbol), (int)(pair - compiled->pairs.at)}));
+        PUSH(diff->strangers, ((Stranger){path, (int)(pair - compiled->pairs.at)}));
         arena_switch(own);
     }
 }
@@ -141,7 +146,7 @@ static void diff_strangers(Diff *diff, Compiled *compiled, const char *path) {
         if (stranger->record != path || stranger->pair >= compiled->pairs.count)
             continue;
         Pair *pair = &compiled->pairs.at[stranger->pair];
-        pair->section = left_behind(diff, stranger->symbol);
+        pair->section = left_behind(diff, pair);
         diff_pair(diff, compiled, pair);
     }
 }

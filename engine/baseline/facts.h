@@ -49,11 +49,17 @@ typedef struct {
 
 typedef LIST(Declaration) DeclarationList;
 
+typedef LIST(const char *) NameList;
+
+bool names_include(NameList names, const char *name);
+
 /* One function's facts. */
 typedef struct {
     const char *file, *symbol, *shape;
     const char *variant; /* the output that it was compiled for, when its file's compilations differ; otherwise empty */
+    NameList outputs;    /* those that it stands for, when there are several and they do not differ */
     DeclarationList variables;
+    NameList callees;
     FactList facts;
     LIST(LoopSection) loops;
     int line;
@@ -73,7 +79,7 @@ const char *baseline_check_section(const Baseline *baseline, const Section *sect
 
 /* Sorted, so that equal facts give equal text. */
 const char *baseline_text(SectionList sections);
-/* Without the file, the name and the variant. */
+/* Without the file, the name, the variant and the outputs. */
 const char *section_text(const Section *section);
 /* By file, name and variant. */
 int sections_compare(const Section *x, const Section *y);

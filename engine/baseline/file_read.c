@@ -114,7 +114,14 @@ static const char *read_in_function(Reader *reader, const char *word, char *rest
         return read_loop(reader->section, rest);
     if (strcasecmp(word, "variables") == 0)
         return read_variables(reader->section, rest);
-    if (strcasecmp(word, "shape") == 0)
+    if (strcasecmp(word, "calls") == 0) {
+        while (*rest)
+            PUSH(reader->section->callees, take_word(&rest));
+        return NULL;
+    }
+    if (strcasecmp(word, "output") == 0 && *rest)
+        PUSH(reader->section->outputs, rest);
+    else if (strcasecmp(word, "shape") == 0)
         reader->section->shape = rest;
     else if (strcasecmp(word, "variant") == 0)
         reader->section->variant = rest;

@@ -58,6 +58,14 @@ FactList section_facts(const Section *section) {
     return facts;
 }
 
+bool names_include(NameList names, const char *name) {
+    EACH(known, names) {
+        if (strcmp(*known, name) == 0)
+            return true;
+    }
+    return false;
+}
+
 static void print_facts(FILE *out, FactList facts, const char *indent) {
     EACH(fact, facts)
         fprintf(out, "%s%s\n", indent, fact_line(fact));
@@ -70,6 +78,10 @@ static void print_section(FILE *out, const Section *section) {
     EACH(variable, section->variables)
         fprintf(out, " %s:%s", variable->name, variable->type);
     if (section->variables.count > 0)
+        fputc('\n', out);
+    EACH(callee, section->callees)
+        fprintf(out, "%s %s", callee == section->callees.at ? "  calls" : "", *callee);
+    if (section->callees.count > 0)
         fputc('\n', out);
     print_facts(out, section->facts, "  ");
     EACH(loop, section->loops) {
@@ -119,6 +131,8 @@ const char *baseline_text(SectionList sections) {
         fprintf(out, "\nfunction %s\n", section->symbol);
         if (*section->variant)
             fprintf(out, "  variant %s\n", section->variant);
+        EACH(output, section->outputs)
+            fprintf(out, "  output %s\n", *output);
         print_section(out, section);
     }
     return text_stream_close(&stream);

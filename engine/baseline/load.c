@@ -1,6 +1,7 @@
 /* Loads what a comparison needs from disk: the facts file, and the records of a build. */
 #include "engine/baseline/comparison.h"
 
+#include "common/fs.h"
 #include "common/record_folder.h"
 
 #include <errno.h>
@@ -32,4 +33,11 @@ const char *baseline_load(const Settings *settings, bool checks_all, Baseline *b
     for (int i = 0; checks_all && !error && i < baseline->sections.count; i++)
         error = baseline_check_section(baseline, &baseline->sections.at[i]);
     return error;
+}
+
+bool source_is_gone(const Settings *settings, const char *file) {
+    char *path = fs_join(settings_root(settings), file);
+    bool is_gone = access(path, F_OK) != 0 && errno == ENOENT;
+    free(path);
+    return is_gone;
 }

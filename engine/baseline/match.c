@@ -1,5 +1,6 @@
-/* Matches a section's variables and loops with those of today's function. An equal fingerprint settles both. Otherwise
- * names and order decide, and where that leaves a choice the match is a guess, against which no fact is called broken.
+/* Reads a section's facts as claims about today's function. An equal fingerprint settles what each name means.
+ * Otherwise names and order decide, and where that leaves a choice the match is a guess, against which no fact is
+ * called broken.
  */
 #include "engine/baseline/claims.h"
 
@@ -85,78 +86,13 @@ static const char *renamed(const char *text, RenamingList renamings, bool *is_gu
 }
 
 typedef struct {
-    int loop;
-    bool is_guess;
-} LoopMatch;
-
-static void match_remaining(const Flow *flow, const Section *section, IntList free_loops, LoopMatch *matches) {
-    int left = 0;
-    for (int i = 0; i < section->loops.count; i++)
-        left += matches[i].loop == NONE;
-    bool is_guess = left != free_loops.count;
-    int next = 0;
-    for (int i = 0; i < section->loops.count; i++) {
-        int place = next;
-        while (place < free_loops.count && loop_depth(flow, free_loops.at[place]) != section->loops.at[i].depth)
-            place++;
-        if (matches[i].loop != NONE)
-            continue;
-        is_guess |= place != next;
-        if (place < free_loops.count) {
-            matches[i] = (LoopMatch){free_loops.at[place], is_guess};
-            next = place + 1;
-        }
-    }
-}
-
-static int count_shape(const Section *section, const char *shape) {
-    int count = 0;
-    EACH(loop, section->loops)
-        count += strcmp(loop->shape, shape) == 0;
-    return count;
-}
-
-/* Loops that look alike go by order, since an edit to one of them would shift the rest. */
-static LoopMatch *match_loops(const Flow *flow, const Section *section, bool is_same_shape) {
-    LoopMatch *matches = NEW(LoopMatch, section->loops.count);
-    IntList order = loops_in_source_order(flow);
-    const char **shapes = NEW(const char *, order.count);
-    for (int i = 0; i < order.count; i++)
-        shapes[i] = loop_shape(flow, order.at[i]);
-    bool *is_taken = NEW(bool, order.count);
-    for (int i = 0; i < section->loops.count; i++) {
-        IntList alike = {0};
-        for (int j = 0; j < order.count; j++) {
-            if (strcmp(shapes[j], section->loops.at[i].shape) == 0)
-                PUSH(alike, j);
-        }
-        bool is_unique = !is_same_shape && alike.count == 1 && count_shape(section, section->loops.at[i].shape) == 1;
-        matches[i].loop = is_unique ? order.at[alike.at[0]] : NONE;
-        if (is_unique)
-            is_taken[alike.at[0]] = true;
-    }
-    IntList free_loops = {0};
-    for (int j = 0; j < order.count; j++) {
-        if (!is_taken[j])
-            PUSH(free_loops, order.at[j]);
-    }
-    match_remaining(flow, section, free_loops, matches);
-    return matches;
-}
-
-typedef struct {
     Subject *subject;
     const Section *section;
     const LoopMatch *matches;
     bool is_same_shape, is_guess;
-    bool has_same_heads; /* no loop has come, gone or been turned */
+    bool has_same_heads;
+    bool has_new_call;
 } Matching;
-
-/* When a test moves to the other end of the body, the head stands for another moment. A body that is merely emptied has
- * its one test at both ends. */
-static bool is_turned(LoopTests old, LoopTests now) {
-    return old != now && !(old == TESTS_FIRST && now == TESTS_BOTH);
-}
 
 static RenamingList renamings_for(const Matching *matching, int loop) {
     DeclarationList old = matching->section->variables;
@@ -173,10 +109,36 @@ static const char *leg_topic_today(const Matching *matching, int place, const ch
     return leg_topic(matching->subject, matching->matches[place].loop, matching->matches[other].loop);
 }
 
+/* Whether the loop carries a variable from one iteration to the next that the accepted function did not have. */
+static bool has_new_state(const Matching *matching, int loop) {
+    const Flow *flow = matching->subject->analysis->flow;
+    DeclarationList now = function_declarations(flow->function);
+    bool has_any = false;
+    EACH(declaration, now) {
+        has_any |= !is_declared(matching->section->variables, declaration->name) &&
+                   bits_has(flow->loops.at[loop].assigned, declaration->variable) &&
+                   bits_has(flow->live[flow->loops.at[loop].head], declaration->variable);
+    }
+    return has_any && !matching->is_same_shape;
+}
+
+static bool names_what_loop_lacks(const Flow *flow, const Claim *claim) {
+    TermList symbols = claim->formula ? term_collect(claim->formula, TERM_SYMBOL) : (TermList){0};
+    const Loop *loop = &flow->loops.at[claim->loop];
+    EACH(symbol, symbols) {
+        int variable = (*symbol)->variable;
+        if (variable != NONE && !bits_has((*symbol)->role == ROLE_NEXT ? loop->assigned : loop->mentioned, variable))
+            return true;
+    }
+    return false;
+}
+
 /* `place` is the loop's in the section, or NONE for the function's own facts. */
 static void add_claims(const Matching *matching, int place, FactList facts, ClaimList *claims) {
     LoopMatch match = place == NONE ? (LoopMatch){NONE, false} : matching->matches[place];
     RenamingList renamings = renamings_for(matching, match.loop);
+    /* A new variable may have taken over from a field, and a new callee may write one where it is not counted. */
+    bool has_stand_in = match.loop != NONE && has_new_state(matching, match.loop);
     EACH(fact, facts) {
         bool reaches_next_head = fact->kind >= FACT_LEG;
         bool is_guess = matching->is_guess || match.is_guess || (reaches_next_head && !matching->has_same_heads);
@@ -188,23 +150,30 @@ static void add_claims(const Matching *matching, int place, FactList facts, Clai
         if (fact->kind == FACT_LEG)
             today.topic = leg_topic_today(matching, place, fact->topic, &is_guess);
         Claim claim = claim_read(matching->subject, match.loop, today);
-        claim.is_guess = is_guess;
+        claim.is_guess = is_guess || ((has_stand_in || matching->has_new_call) && strstr(fact->text, "\\writes")) ||
+                         (has_stand_in && names_what_loop_lacks(matching->subject->analysis->flow, &claim));
         PUSH(*claims, claim);
     }
+}
+
+static bool mark_new_calls(Subject *subject, const Section *section) {
+    bool has_any = false;
+    EACH(block, subject->function->blocks) {
+        EACH(statement, block->code) {
+            const char *callee = listed_callee(statement);
+            subject->is_new_call[statement->id] = callee && !names_include(section->callees, callee);
+            has_any |= subject->is_new_call[statement->id];
+        }
+    }
+    return has_any;
 }
 
 ClaimList claims_of_section(Subject *subject, const Section *section, bool is_guess) {
     bool is_same_shape = strcmp(section->shape, function_shape(subject->function)) == 0 &&
                          function_declarations(subject->function).count == section->variables.count;
-    const Flow *flow = subject->analysis->flow;
-    LoopMatch *matches = match_loops(flow, section, is_same_shape);
-    Matching matching = {subject, section, matches, is_same_shape, is_guess, flow->loops.count == section->loops.count};
-    for (int i = 0; i < section->loops.count; i++) {
-        if (matches[i].loop != NONE && is_turned(section->loops.at[i].tests, loop_tests(flow, matches[i].loop))) {
-            matches[i].is_guess = true;
-            matching.has_same_heads = false;
-        }
-    }
+    Matching matching = {subject, section, .is_same_shape = is_same_shape, .is_guess = is_guess};
+    matching.matches = loops_match(subject->analysis->flow, section, is_same_shape, &matching.has_same_heads);
+    matching.has_new_call = mark_new_calls(subject, section);
     ClaimList claims = {0};
     add_claims(&matching, NONE, section->facts, &claims);
     for (int i = 0; i < section->loops.count; i++) {

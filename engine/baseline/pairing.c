@@ -33,6 +33,21 @@ typedef enum {
     UNRELATED
 } Likeness;
 
+/* Whether the section's own function is still there, and is not simply another one under its name. */
+static bool has_heir(const Compiled *compiled, const Baseline *baseline, const Section *section) {
+    EACH(pair, compiled->pairs) {
+        if (strcmp(pair->file, section->file) != 0 || strcmp(pair->function->symbol, section->symbol) != 0)
+            continue;
+        bool is_another = false;
+        EACH(other, baseline->sections) {
+            is_another |= strcmp(other->shape, pair->shape) == 0 && strcmp(other->file, pair->file) == 0 &&
+                          strcmp(other->symbol, section->symbol) != 0;
+        }
+        return !is_another;
+    }
+    return false;
+}
+
 static Likeness likeness_of(const Compiled *compiled, const Pair *pair, const Section *section) {
     bool same_file = strcmp(pair->file, section->file) == 0;
     bool same_shape = strcmp(pair->shape, section->shape) == 0 && !pair->function->skipped;
@@ -69,7 +84,8 @@ void compiled_pair(Compiled *compiled, const Baseline *baseline) {
     EACH(pair, compiled->pairs) {
         EACH(section, baseline->sections) {
             Likeness likeness = likeness_of(compiled, pair, section);
-            if (likeness != UNRELATED)
+            bool is_copy = likeness == SAME_BUT_FOR_NAME && has_heir(compiled, baseline, section);
+            if (likeness != UNRELATED && !is_copy)
                 PUSH(candidates, ((Candidate){pair, section, likeness}));
         }
     }

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { LONGEST_FOLDED_COPY = 16 };
+
 static const char AFTERWARDS[] = " afterwards";
 
 static bool is_access(const Subject *subject, const Statement *statement) {
@@ -132,6 +134,10 @@ static bool match_access(const Subject *subject, Term place, const Event *event,
 static bool match_call(const char *callee, const Event *event, Point *point) {
     const Statement *call = event->statement;
     if (call->op != OP_CALL || !call->callee || strcmp(callee_spelling(call), callee) != 0)
+        return false;
+    /* GCC turns a short copy into an assignment under some flags and not under others. */
+    if (strncmp(callee, "mem", strlen("mem")) == 0 && call->operands.count == 3 &&
+        call->operands.at[2].variable == OPERAND_CONSTANT && call->operands.at[2].constant <= LONGEST_FOLDED_COPY)
         return false;
     for (int i = 0; i < call->operands.count && OPERAND_FIRST_ARGUMENT + i < MOST_OPERANDS; i++)
         point->operands[OPERAND_FIRST_ARGUMENT + i] = event->operands[i];

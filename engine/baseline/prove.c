@@ -2,6 +2,7 @@
  * which is how it was found, and then with all that the function says about the loop's head. */
 #include "engine/baseline/claims.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -173,8 +174,11 @@ static void prove_obligations(Subject *subject, Claim *claim) {
     int open;
     if (claim->status != FACT_UNPROVED || !fact_open_obligations(&claim->fact, &accepted))
         return;
-    obligations_count(subject, claim->loop, (CheckKind)obligation_kind(claim->fact.topic), &open);
-    claim->status = open <= accepted ? FACT_KEPT : FACT_UNPROVED;
+    int kind = obligation_kind(claim->fact.topic);
+    int count = obligations_count(subject, claim->loop, (CheckKind)kind, &open);
+    /* Indexes and divisors come and go with the -O level, but an assert only with an edit. */
+    bool has_lost_some = kind == CHECK_ASSERT && count - accepted < strtol(claim->fact.text, NULL, 10);
+    claim->status = open > accepted ? FACT_UNPROVED : has_lost_some ? FACT_UNMATCHED : FACT_KEPT;
 }
 
 static void settle_invariants(Subject *subject, ClaimList claims) {

@@ -267,7 +267,9 @@ void claims_refute(Subject *subject, ClaimList claims, bool audits) {
             watch_claim(&watcher, claim, is_of_interest);
     }
     spread_interest(flow, is_of_interest);
-    Observer observer = {on_start, on_edge, on_statement, on_failure, on_finish, &watcher, is_of_interest};
+    /* A call that the edit brought in may stand for code that it took out. */
+    Observer observer = {on_start,  on_edge,  on_statement,   on_failure,
+                         on_finish, &watcher, is_of_interest, subject->is_new_call};
     if (watcher.open > 0)
         replay_search(flow, &observer, audits ? STEPS_AFTER_FIRST : SEARCH_STEPS);
 }

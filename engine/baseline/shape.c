@@ -11,10 +11,14 @@ static uLong add_text(uLong sum, const char *text) {
     return crc32(sum, (const Bytef *)text, (uInt)strlen(text) + 1);
 }
 
+static bool is_global(const Variable *variable) {
+    return variable->global || (variable->object && variable->object->key);
+}
+
 static uLong add_variable(uLong sum, const Function *function, int number, bool with_names) {
     const Variable *variable = &function->variables.at[number];
     sum = add_text(sum, variable->view ? variable->view->path : type_name(variable->type));
-    if (with_names)
+    if (with_names || is_global(variable))
         return add_text(sum, variable->name ? variable->name : "");
     return add_text(sum, wide_text(number));
 }
@@ -131,11 +135,31 @@ DeclarationList function_declarations(const Function *function) {
     DeclarationList declarations = {0};
     EACH(variable, function->variables) {
         const char *name = variable->name && variable->name[0] == '&' ? variable->name + 1 : variable->name;
-        if (!name || strpbrk(name, " ().[*:-") || variable->kind == VARIABLE_ARRAY)
+        if (!name || strpbrk(name, " ().[*:-") || variable->kind == VARIABLE_ARRAY || is_global(variable))
             continue;
         const char *type = variable->type.is_pointer ? "ptr" : type_name(variable->type);
         type = variable->kind == VARIABLE_ADDRESS ? "object" : type;
         PUSH(declarations, ((Declaration){name, type, (int)(variable - function->variables.at)}));
     }
     return declarations;
+}
+
+const char *listed_callee(const Statement *statement) {
+    if (statement->op != OP_CALL || !statement->callee)
+        return NULL;
+    const char *name = callee_spelling(statement);
+    bool is_pseudo_call = name[0] == '\\' && strcmp(name, "\\through") != 0;
+    return is_pseudo_call || !*name || strpbrk(name, " \t\r\n") ? NULL : name;
+}
+
+NameList function_callees(const Function *function) {
+    NameList callees = {0};
+    EACH(block, function->blocks) {
+        EACH(statement, block->code) {
+            const char *name = listed_callee(statement);
+            if (name && !names_include(callees, name))
+                PUSH(callees, name);
+        }
+    }
+    return callees;
 }

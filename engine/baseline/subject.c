@@ -12,6 +12,7 @@ Subject *subject_open(const Function *function, Solver *solver) {
     subject->iterations = NEW(Graph *, subject->analysis->flow->loops.count);
     subject->segments = NEW(Graph *, subject->analysis->flow->loops.count);
     subject->order = loops_in_source_order(subject->analysis->flow);
+    subject->is_new_call = NEW(bool, function->statement_count);
     subject->keys = NEW(const char *, function->variables.count);
     for (int v = 0; v < function->variables.count; v++) {
         const Variable *variable = &function->variables.at[v];

@@ -13,6 +13,7 @@ typedef struct {
     Graph **iterations, **segments; /* of each loop, made when first needed */
     IntList order;                  /* the loops, as the source has them */
     const char **keys;              /* of each variable's name */
+    bool *is_new_call;              /* by statement: the accepted version did not call that function */
     bool has_searched;              /* the engine's own learners have run */
 } Subject;
 
@@ -38,7 +39,11 @@ int loop_depth(const Flow *flow, int loop);
 LoopTests loop_tests(const Flow *flow, int loop);
 int loop_outermost(const Flow *flow, int loop);
 IntList loops_in_source_order(const Flow *flow);
+/* Its own variables; a global is known by its name alone. */
 DeclarationList function_declarations(const Function *function);
+/* What the statement calls, as a section lists it; or NULL. */
+const char *listed_callee(const Statement *statement);
+NameList function_callees(const Function *function);
 
 /* What a fact may name besides variables. Arguments count on from the last. */
 enum { OPERAND_INDEX, OPERAND_VALUE, OPERAND_RESULT, OPERAND_FIRST_ARGUMENT, MOST_OPERANDS = 12 };

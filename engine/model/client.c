@@ -63,7 +63,8 @@ static void reply_key(const ModelClient *client, const ModelRequest *request, ui
 
 void client_keep_reply(ModelClient *client, const ModelRequest *request) {
     json_object *entry = json_object_new_object();
-    json_set_text(entry, "reply", request->reply);
+    json_set_text(entry, "reply", request->too_long ? "" : request->reply);
+    json_set_flag(entry, "too_long", request->too_long);
     json_set_flag(entry, "truncated", request->truncated);
     json_set_int(entry, "prompt_tokens", request->prompt_tokens);
     json_set_int(entry, "completion_tokens", request->completion_tokens);
@@ -84,7 +85,8 @@ static bool answer_from_cache(ModelClient *client, ModelRequest *request) {
     json_object *entry = json_tokener_parse(text);
     const char *reply = json_text(json_field(entry, "reply"), NULL);
     if (reply) {
-        request->reply = arena_format("%s", reply);
+        request->too_long = json_flag(entry, "too_long");
+        request->reply = request->too_long ? NULL : arena_format("%s", reply);
         request->cached = true;
         request->truncated = json_flag(entry, "truncated");
         request->prompt_tokens = json_int(json_field(entry, "prompt_tokens"), 0);
@@ -129,6 +131,7 @@ static void copy_reply(ModelRequest *to, const ModelRequest *from) {
     copy.messages = to->messages;
     copy.schema = to->schema;
     copy.label = to->label;
+    copy.can_shrink = to->can_shrink;
     *to = copy;
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     json_object *schema; /* of the reply, or NULL for plain text; a server need not obey it */
     int max_tokens;
     double temperature;
+    bool can_shrink;   /* if it is too long, a shorter one follows */
     const char *label; /* names it in a dry run, and is not sent */
 
     /* What model_ask fills in, from the current arena. A cached reply has the costs of the request that got it. */

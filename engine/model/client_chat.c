@@ -14,9 +14,16 @@ enum {
     MOST_OBJECT_STARTS = 64,
 };
 
+static const char BLANKS[] = " \t\r\n";
+
+/* A pasted key often has a blank at one end, which a server drops before it echoes the key. */
 const char *chat_key(void) {
     const char *key = getenv("HOLDFAST_LLM_KEY");
-    return key && *key ? key : NULL;
+    key = key ? key + strspn(key, BLANKS) : "";
+    int length = (int)strlen(key);
+    while (length > 0 && strchr(BLANKS, key[length - 1]))
+        length--;
+    return length > 0 ? arena_format("%.*s", length, key) : NULL;
 }
 
 static char *without_key(const char *text) {
@@ -138,6 +145,11 @@ static int token_count(json_object *usage, const char *name, int estimate) {
     return count > 0 ? count : estimate;
 }
 
+static bool is_orderly_end(const char *finish) {
+    static const char ORDERLY[] = "  stop length eos eos_token end_turn stop_sequence complete ";
+    return strcasestr(ORDERLY, arena_format(" %s ", finish)) != NULL;
+}
+
 const char *chat_read_reply(const char *body, ModelRequest *request) {
     json_object *json = json_tokener_parse(body);
     json_object *choice = json_item(json_field(json, "choices"), 0);
@@ -153,7 +165,7 @@ const char *chat_read_reply(const char *body, ModelRequest *request) {
     }
     if (!choice)
         problem = "sent something that is no chat reply";
-    else if (strcmp(finish, "content_filter") == 0 || strcmp(finish, "error") == 0)
+    else if (!is_orderly_end(finish))
         problem = "broke off a reply";
     else if (*reply == '\0')
         problem = request->truncated ? "ran out of tokens before it began a reply" : "sent an empty reply";

@@ -142,6 +142,11 @@ static void retry(Batch *batch, Job *job, int64_t asked_wait, const char *cause)
     }
 }
 
+static void keep_and_end(Batch *batch, Job *job) {
+    client_keep_reply(batch->client, job->request);
+    end_job(batch, job);
+}
+
 static void take_answer(Batch *batch, Job *job, const HttpReply *reply) {
     ModelRequest *request = job->request;
     const char *problem = chat_read_reply(reply->body, request);
@@ -157,8 +162,7 @@ static void take_answer(Batch *batch, Job *job, const HttpReply *reply) {
         fail_job(batch, job, problem);
         return;
     }
-    client_keep_reply(batch->client, request);
-    end_job(batch, job);
+    keep_and_end(batch, job);
 }
 
 static void take_error(Batch *batch, Job *job, const HttpReply *reply) {
@@ -175,6 +179,8 @@ static void take_error(Batch *batch, Job *job, const HttpReply *reply) {
     job->request->too_long = is_about_request && error.too_long;
     if (status == 408 || status == 409 || status == 429 || status >= 500)
         retry(batch, job, http_retry_after(reply), cause);
+    else if (job->request->too_long && job->request->can_shrink)
+        keep_and_end(batch, job); /* so that the next build goes straight to the shorter prompt */
     else if (is_about_request && (error.dialect & ~job->dialect))
         batch->account->dialect |= error.dialect;
     else if (is_about_request)

@@ -37,6 +37,7 @@ typedef struct {
     void (*finish)(Replay *replay, int block, Datum result, void *context);
     void *context;
     const bool *is_of_interest; /* for each block: something that is watched can still be reached from it */
+    const bool *is_opaque;      /* for each statement: within this call, nothing is assumed of unknown functions */
 } Observer;
 
 /* Runs the function again and again, until the steps are spent. */

@@ -63,7 +63,7 @@ struct Replay {
     Frame *root, *frame;
     int steps, moment;
     int clobbered_since; /* the moment from which no memory is known; 0 for never */
-    bool has_ended, has_progress;
+    bool has_ended, has_progress, is_in_opaque_call;
 };
 
 /* inputs.c */
@@ -94,6 +94,10 @@ void machine_forget_group(Replay *replay, const Statement *statement);
 /* operations.c */
 Datum operation_result(Replay *replay, const Statement *statement, const Datum values[3]);
 uint64_t statement_key(const Replay *replay, const Statement *statement);
+
+/* library.c: the number of a callee's model, or NONE; and its result, given at least three arguments. */
+int library_find(const char *callee);
+Datum library_call(Replay *replay, int model, const Datum *arguments);
 
 /* calls.c */
 Datum call_result(Replay *replay, const Statement *call);

@@ -135,12 +135,27 @@ static Operand lower_argument(Lowering &lowering, tree argument) {
     return operand_of(lowering, argument);
 }
 
+/* Nothing marks a constant as __LINE__. An argument may stand some lines below its call, but near the top of a file
+ * such numbers are too common for that to count. */
+static bool may_be_line_number(const gcall *call, tree argument) {
+    static const int MOST_LINES = 4;
+    static const int TOP_LINES = 20;
+    if (!tree_fits_shwi_p(argument) || gimple_call_builtin_p(call))
+        return false;
+    int line = LOCATION_LINE(gimple_location(call));
+    HOST_WIDE_INT value = tree_to_shwi(argument);
+    return value >= line && value <= line + (line > TOP_LINES ? MOST_LINES : 0);
+}
+
 static void emit_call(Lowering &lowering, gcall *call, int destination) {
     tree callee = gimple_call_fndecl(call);
     std::vector<Operand> arguments;
     arguments.reserve(gimple_call_num_args(call));
-    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
-        arguments.push_back(lower_argument(lowering, gimple_call_arg(call, i)));
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
+        tree argument = gimple_call_arg(call, i);
+        bool is_hidden = lowering.function->is_detailed && may_be_line_number(call, argument);
+        arguments.push_back(is_hidden ? Operand() : lower_argument(lowering, argument));
+    }
 
     bool shows_pointer = lowering.function->is_detailed && !callee && !gimple_call_internal_p(call);
     if (shows_pointer)

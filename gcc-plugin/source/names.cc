@@ -5,6 +5,8 @@
 #include "common/json_fields.h"
 #include "gcc-plugin/lower/lower.h"
 
+#include <cpplib.h>
+
 namespace holdfast {
 
 /* A declaration in the function, and the text in which it is visible. */
@@ -167,6 +169,15 @@ static void add_enumerators(Naming &naming, const Definition &definition) {
     }
 }
 
+/* In the source, such a word would not mean the variable or the enumerator of that name. */
+static bool is_redefined_by_macro(const std::string &word) {
+    const cpp_hashnode *node = CPP_HASHNODE(GCC_IDENT_TO_HT_IDENT(get_identifier(word.c_str())));
+    if (node->type != NT_USER_MACRO || !node->value.macro || node->value.macro->fun_like)
+        return false;
+    const cpp_macro *macro = node->value.macro;
+    return macro->count != 1 || macro->exp.tokens[0].type != CPP_NAME || macro->exp.tokens[0].val.node.node != node;
+}
+
 static json_object *names_at(const Naming &naming, int offset) {
     std::map<std::string, const Binding *> innermost;
     for (const Binding &binding : naming.bindings) {
@@ -177,7 +188,8 @@ static json_object *names_at(const Naming &naming, int offset) {
     json_object *numbers = json_object_new_array();
     for (size_t i = 0; i < naming.names.size(); i++) {
         const Binding *binding = innermost[naming.names[i].root];
-        if (naming.names[i].decl == (binding ? binding->decl : NULL_TREE))
+        if (naming.names[i].decl == (binding ? binding->decl : NULL_TREE) &&
+            !is_redefined_by_macro(naming.names[i].root))
             json_object_array_add(numbers, json_object_new_int((int)i));
     }
     return numbers;

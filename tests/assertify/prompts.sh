@@ -117,6 +117,16 @@ test_a_prompt_that_the_server_finds_too_long_loses_an_example() {
     model_script "[$SUMMARIES, {\"when\": \"Name: third\", \"status\": 400, \"body\": $refusal}, $NOTHING]"
     build all.c
     equal "$(examples_shown)" 'second_near nearest'
+    is_empty err
+    model_script "[$NOTHING]"
+    build all.c
+    equal "$(model_requests)" 0
+}
+
+test_a_prompt_that_is_too_long_without_examples_is_reported() {
+    write_relatives
+    model_script '[{"status": 400, "body": {"error": {"code": "context_length_exceeded"}}}]'
+    HOLDFAST_LLM_LEVEL=A build all.c
     says 'lower llm-context'
 }
 

@@ -59,6 +59,29 @@ test_a_file_compiled_twice_keeps_both() {
     lacks holdfast.facts 'i \+ 2$'
 }
 
+# accept_alone OUTPUT FLAG...
+accept_alone() {
+    rm -r records
+    record twice.c -o "$@"
+    expect 0 holdfast accept records
+}
+
+test_one_of_two_compilations_does_not_speak_for_the_other() {
+    write_counter twice.c twice
+    printf '%s\n' '#ifdef EXTRA' "$(sed 's/twice/extra/' twice.c)" '#endif' >extra
+    cat extra >>twice.c
+    record -DSTEP=1 twice.c -o one.o
+    record -DSTEP=1 -DEXTRA twice.c -o two.o
+    expect 0 holdfast accept records
+    cp holdfast.facts before
+    accept_alone two.o -DSTEP=1 -DEXTRA
+    accept_alone one.o -DSTEP=1
+    cmp before holdfast.facts
+    accept_alone one.o -DSTEP=2
+    record -DSTEP=1 -DEXTRA twice.c -o two.o
+    all_kept
+}
+
 test_as_people_save_it() {
     accept_loops
     sed -i 's/^ */\t/; s/invariant/Invariant/; s/$/ \r/; 1s/^/\xef\xbb\xbf/; 4s/^/# caf\xe9\n/' holdfast.facts

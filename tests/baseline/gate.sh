@@ -89,6 +89,31 @@ C
     has err 'baseline check failed: step'
 }
 
+test_a_bug_does_not_hide_behind_a_copy_or_a_new_file_name() {
+    accept_loops
+    edit 's/k < last/k <= last/'
+    sed -n '/^void announce/,$p' original | sed 's/announce/reference/' >>loops.c
+    record loops.c
+    is_broken continue 'k < last'
+    rm -r records loops.c
+    sed 's/k < last/k <= last/' original >renamed.c
+    record renamed.c
+    is_broken continue 'k < last'
+}
+
+test_what_is_gone_is_not_kept() {
+    accept_loops
+    edit '/assert(w/d'
+    compare 0
+    json '.facts[] | select(.expr | startswith("assert")) | .status == "unmatched"'
+    echo 'int rows, cols; int scan(void) { int i = 0; while (i < LIMIT) i++; return i; }' >scan.c
+    record -DLIMIT=rows scan.c
+    expect 0 holdfast accept records
+    record -DLIMIT=cols scan.c
+    compare 0
+    json '[.facts[] | select(.expr == "i < rows" or .expr == "i < cols") | .status] == ["unmatched", "gained"]'
+}
+
 test_a_comparison_is_cached() {
     accept_loops
     edit 's/r < length/r <= length/'

@@ -45,6 +45,15 @@ test_other_spellings_of_a_loop() {
     all_kept
 }
 
+test_ordinary_refactorings() {
+    cp "$repository/tests/baseline/refactorings.c" .
+    record -DOLD -O0 refactorings.c
+    expect 0 holdfast accept records
+    record -D_FORTIFY_SOURCE=2 refactorings.c
+    is_empty err
+    compare 0
+}
+
 test_a_field_added_to_a_struct() {
     accept_loops
     edit 's/^    int total;/    long added; int total;/; s/^    int key;/    char added[9]; int key;/'

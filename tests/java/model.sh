@@ -33,6 +33,7 @@ test_every_verdict_and_an_unchanged_program() {
     has_the_wanted_verdicts
     javap -c -p -cp checked Suggested >out
     has out 'suggested check failed: isSorted\(cells\)'
+    has out 'suggested check failed: m < MOST'
     HOLDFAST_ON_FAIL=abort runs_the_same Suggested -ea -Xverify:all
 }
 

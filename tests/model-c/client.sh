@@ -77,6 +77,7 @@ test_a_fault_gives_one_line_and_is_not_cached() {
         '"body": "<html>"' 'no chat reply' 1
         '"finish": "length"' 'ran out of tokens' 1
         '"finish": "length", "content": "<think>First"' 'ran out of tokens' 1
+        '"finish": "abort", "content": "{\"assert"' 'broke off a reply' 1
         '"pad": 2000000' 'too large' 1
         '"delay": 60' 'timed out after [0-9]+ s' 1
     )
@@ -177,6 +178,8 @@ test_the_key_goes_to_the_server_alone() {
     export HOLDFAST_LLM_KEY=sk-test-0123456789
     serve_model "[{\"status\": 400, \"body\": {\"error\": \"bad $HOLDFAST_LLM_KEY\"}}]"
     build_one
+    says 'answered 400 \(bad \*+\)'
+    HOLDFAST_LLM_KEY=" $HOLDFAST_LLM_KEY"$'\r' build_one
     says 'answered 400 \(bad \*+\)'
     model_script "[{\"content\": {\"assertions\": [{\"slot\": 0, \"condition\": \"x != 3\"},
                                                   {\"slot\": 0, \"condition\": \"$HOLDFAST_LLM_KEY\"}]}}]"

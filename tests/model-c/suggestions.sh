@@ -192,6 +192,14 @@ END
     fates '*p > 0' unsafe
 }
 
+test_a_name_that_a_macro_redefines_is_unknown() {
+    printf '%s\n' 'enum { LIMIT = 100, SAME = 50 };' '#define LIMIT 10' '#define SAME SAME' \
+        'int clamp(int n) {' '    int m = n > LIMIT + SAME ? 40 : n;' '    return m;' '}' >clamp.c
+    suggest clamp.c clamp return 'm < LIMIT' return 'm != SAME'
+    compile -c clamp.c
+    fates 'm < LIMIT' name 'm != SAME' suggested
+}
+
 test_excluded_functions_are_not_sent() {
     write_stock
     serve_model "[$NOTHING]"

@@ -22,6 +22,7 @@ void inquiry_charge(Inquiry *inquiry, const ModelRequest *request) {
 
 static void add_request(const Assertify *assertify, Batch *batch, Inquiry *inquiry, ModelRequest request) {
     request.schema = reply_schema(assertify, inquiry);
+    request.can_shrink = assertify->round == 1 && inquiry->examples.count > 0;
     request.max_tokens = assertify->reply_tokens;
     request.label = request_label(assertify, inquiry, assertify->round == 1 ? "assertions" : "second try");
     PUSH(batch->requests, request);

@@ -11,6 +11,7 @@ import java.util.Map;
  */
 public class Suggested implements Serializable {
     private static final long serialVersionUID = 1;
+    private static final int MOST = 10;
     private static int calls;
 
     private final int limit;
@@ -133,6 +134,26 @@ public class Suggested implements Serializable {
         return words.size() + map.size();
     }
 
+    static int comparing(List<Noisy> first, List<Noisy> second, java.util.TreeSet<Integer> sorted, Source source) {
+        // effect: !first.equals(second)
+        // effect: !sorted.contains(1)
+        // effect: source.getValue() >= 0
+        return 0;
+    }
+
+    static int hiding(int n) {
+        class Page {
+            static final int MOST = 100;
+
+            int room() {
+                return MOST;
+            }
+        }
+        int m = n > 40 ? 40 : n;
+        // valid: m < MOST
+        return m;
+    }
+
     static int traces(Object any) {
         // other: Plain.old > 0
         // other: ((List<String>) any).isEmpty()
@@ -242,6 +263,23 @@ class Plain {
 
     int take() {
         return weight++;
+    }
+}
+
+class Source {
+    int value;
+
+    int getValue() {
+        return value;
+    }
+}
+
+class Wire extends Source {
+    private final java.nio.ByteBuffer in = java.nio.ByteBuffer.allocate(3);
+
+    @Override
+    int getValue() {
+        return in.get();
     }
 }
 

@@ -3,12 +3,13 @@ package holdfast.javac.suggest;
 import static holdfast.javac.internal.JavacInternals.elementOf;
 import static holdfast.javac.internal.JavacInternals.typeOf;
 
-import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
@@ -16,7 +17,9 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.RecordComponentElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.type.WildcardType;
 
 /**
  * Infers which calls change nothing and end. A method of the same top-level class is judged by its body; one of another
@@ -24,6 +27,8 @@ import javax.lang.model.type.TypeMirror;
  * too.
  */
 final class Purity {
+    private static final Set<String> CALLING_OUT = Set.of("java.net.URL", "java.util.SortedSet", "java.util.SortedMap");
+
     private final Map<Element, MethodTree> ownMethods;
     private final ParsedSources sources;
     private final CompiledGetters compiled = new CompiledGetters();
@@ -45,9 +50,16 @@ final class Purity {
         if (!isClosed && !areOverridersPure(name, method.getParameters().size(), receiver)) {
             return false;
         }
-        return ownMethods.containsKey(method)
-                || !Queries.comparesArguments(method)
-                || call.getArguments().stream().allMatch(this::comparesPurely);
+        if (ownMethods.containsKey(method) || !Queries.comparesArguments(method)) {
+            return true;
+        }
+        boolean hasQuietReceiver = !(call.getMethodSelect() instanceof MemberSelectTree select)
+                || Members.isStatic(method)
+                || holdsPureParts(typeOf(select.getExpression()));
+        return hasQuietReceiver
+                && call.getArguments().stream()
+                        .allMatch(argument ->
+                                argument.getKind() == Tree.Kind.NULL_LITERAL || comparesPurely(typeOf(argument)));
     }
 
     /** Whether the method's own body is pure, whatever overrides it. */
@@ -126,13 +138,29 @@ final class Purity {
         return true;
     }
 
-    private boolean comparesPurely(ExpressionTree argument) {
-        TypeMirror type = typeOf(argument);
-        while (type instanceof ArrayType array) {
-            type = array.getComponentType();
+    /** Comparing a container compares what is in it. A URL asks the network, and a sorted one its comparator. */
+    private boolean holdsPureParts(TypeMirror type) {
+        TypeElement known = Members.boundOf(type);
+        boolean callsOut = known != null
+                && Members.ancestorsOf(known).stream()
+                        .anyMatch(ancestor -> CALLING_OUT.contains(Members.nameOf(ancestor)));
+        return !callsOut
+                && (!(type instanceof DeclaredType container)
+                        || container.getTypeArguments().stream().allMatch(this::comparesPurely));
+    }
+
+    private boolean comparesPurely(TypeMirror type) {
+        if (type instanceof ArrayType array) {
+            return comparesPurely(array.getComponentType());
         }
-        if (type.getKind().isPrimitive() || argument.getKind() == Tree.Kind.NULL_LITERAL) {
-            return true;
+        if (type instanceof WildcardType wildcard && wildcard.getExtendsBound() != null) {
+            return comparesPurely(wildcard.getExtendsBound());
+        }
+        if (type instanceof WildcardType || type.getKind().isPrimitive()) {
+            return type.getKind().isPrimitive();
+        }
+        if (!holdsPureParts(type)) {
+            return false;
         }
         TypeElement compared = Members.boundOf(type);
         boolean isClosed = Members.nameOf(compared).startsWith("java.")

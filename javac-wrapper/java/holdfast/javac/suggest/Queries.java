@@ -121,8 +121,10 @@ final class Queries {
         return null;
     }
 
-    static boolean isQueryName(CharSequence name) {
-        return NAMES.contains(name.toString());
+    /** A buffer's get moves it, as do position and limit with an argument; a supplier's may do anything. */
+    static boolean isQueryOnAnyType(String name, int arity) {
+        boolean moves = name.equals("get") || arity > 0 && (name.equals("position") || name.equals("limit"));
+        return NAMES.contains(name) && !moves;
     }
 
     static boolean comparesArguments(ExecutableElement method) {

@@ -2,6 +2,7 @@ package holdfast.javac.suggest;
 
 import static holdfast.javac.internal.JavacInternals.elementOf;
 
+import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
@@ -63,6 +64,12 @@ final class SourceTable extends TreeScanner<Void, Void> {
         json.put("slots", slots.stream().map(slot -> describe(slot, start)).toList());
         json.put("callees", describeCallees(methodsOfClass));
         return json;
+    }
+
+    /** Inside a local or anonymous class, a name may mean another field than it does in the slots. */
+    @Override
+    public Void visitClass(ClassTree local, Void unused) {
+        return null;
     }
 
     @Override

@@ -174,7 +174,7 @@ final class Syntax {
             switch (tree.getKind()) {
                 case VARIABLE -> locals.add(((VariableTree) tree).getName().toString());
                 case BLOCK, FOR_LOOP, ENHANCED_FOR_LOOP, SWITCH, CATCH -> locals = new HashSet<>(outer);
-                case METHOD_INVOCATION -> isFound = !isQuery(((MethodInvocationTree) tree).getMethodSelect());
+                case METHOD_INVOCATION -> isFound = !isQuery((MethodInvocationTree) tree);
                 case NEW_CLASS -> isFound =
                         !((NewClassTree) tree).getIdentifier().toString().endsWith("Exception");
                 case SYNCHRONIZED, LAMBDA_EXPRESSION, MEMBER_REFERENCE, TRY -> isFound = true;
@@ -185,11 +185,13 @@ final class Syntax {
             return null;
         }
 
-        private boolean isQuery(ExpressionTree callee) {
-            String name = callee instanceof MemberSelectTree select
+        private boolean isQuery(MethodInvocationTree call) {
+            String name = call.getMethodSelect() instanceof MemberSelectTree select
                     ? select.getIdentifier().toString()
-                    : callee.toString();
-            return name.equals(ownName) || name.equals("hashCode") || Queries.isQueryName(name);
+                    : call.getMethodSelect().toString();
+            int arity = call.getArguments().size();
+            boolean delegates = name.equals(ownName) && (arity > 0 || !name.equals("get"));
+            return delegates || name.equals("hashCode") || Queries.isQueryOnAnyType(name, arity);
         }
     }
 }

@@ -1,0 +1,35 @@
+/* A facts file. What is read must be written so that it reads the same again. */
+#include "engine/baseline/comparison.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void compare(const Baseline *baseline) {
+    Driver *driver = fuzz_driver();
+    Compiled compiled;
+    if (compiled_open(&compiled, driver, driver->program.units.at[0]->json, true))
+        abort();
+    compiled_pair(&compiled, baseline);
+    EACH(pair, compiled.pairs) {
+        if (!pair->section || baseline_check_section(baseline, pair->section))
+            continue;
+        Subject *subject = subject_open(pair->function, driver->solver);
+        ClaimList claims = claims_of_section(subject, pair->section, false);
+        claims_prove(subject, claims);
+        claims_drop_redefined(subject, claims);
+        subject_close(subject);
+    }
+}
+
+void fuzz_one(const char *bytes, size_t size) {
+    fuzz_write("holdfast.facts", bytes, size);
+    Baseline baseline;
+    if (baseline_read("holdfast.facts", &baseline))
+        return;
+    const char *text = baseline_text(baseline.sections);
+    Baseline again;
+    if (baseline_parse("", text, &again) || strcmp(baseline_text(again.sections), text) != 0)
+        abort();
+    compare(&baseline);
+}

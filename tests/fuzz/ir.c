@@ -1,0 +1,46 @@
+/* A unit of IR, as a front end sends it or a record holds it. */
+#include "engine/baseline/comparison.h"
+#include "tests/fuzz/fuzz.h"
+
+static void analyse(Driver *driver, Unit *unit) {
+    driver->program = (Program){.inline_size = 30};
+    PUSH(driver->program.units, unit);
+    OutcomeList outcomes = {0};
+    EACH(function, unit->functions) {
+        link_function(&driver->program, function);
+        link_skip_if_too_large(function);
+        if (function->skipped)
+            continue;
+        uint8_t key[CACHE_KEY_SIZE];
+        method_hash(driver, function, (Options){0}, key);
+        Analysis *analysis = analysis_begin(function, (Options){0}, driver->solver, 0);
+        PUSH(outcomes, ((Outcome){function, outcome_of_analysis(analysis)}));
+        analysis_free(analysis);
+    }
+    json_object_put(plan_of_outcomes(driver, outcomes));
+    json_object_put(results_of_outcomes(driver, outcomes));
+    EACH(outcome, outcomes)
+        json_object_put(outcome->json);
+}
+
+static void open_detailed(Driver *driver, json_object *json) {
+    Compiled compiled;
+    if (compiled_open(&compiled, driver, json, true))
+        return;
+    EACH(pair, compiled.pairs) {
+        if (!pair->function->skipped)
+            subject_close(subject_open(pair->function, driver->solver));
+    }
+}
+
+void fuzz_one(const char *bytes, size_t size) {
+    const char *error;
+    json_object *json = json_parse_object(bytes, size, &error);
+    Unit *unit = json ? ir_read_unit(json, &error) : NULL;
+    if (unit) {
+        Driver *driver = fuzz_driver();
+        analyse(driver, unit);
+        open_detailed(driver, json);
+    }
+    json_object_put(json);
+}

@@ -1,0 +1,39 @@
+/* A model server's reply, at each depth: the body, the assertions in it, and a condition as a check and as a lemma. */
+#include "engine/model/assertify/inquiry.h"
+#include "engine/model/client_private.h"
+#include "engine/model/formula/formula.h"
+#include "engine/model/judge.h"
+#include "tests/fuzz/fuzz.h"
+
+static void read_as_lemma(const Function *function, const char *text) {
+    IntList variables = {0};
+    for (int v = 0; v < function->variables.count; v++) {
+        if (function->variables.at[v].name)
+            PUSH(variables, v);
+    }
+    Glossary glossary = glossary_of_lemmas(function, variables);
+    const Formula *formula = formula_of_text(&glossary, text, &(Refusal){0});
+    terms_begin();
+    if (formula)
+        formula_truth(formula, &(Valuation){.function = function, .never_wraps = true});
+}
+
+void fuzz_one(const char *bytes, size_t size) {
+    (void)size;
+    ModelRequest request = {.reply = bytes};
+    chat_read_error(bytes);
+    chat_read_reply(bytes, &request);
+
+    Driver *driver = fuzz_driver();
+    Function *function = &driver->program.units.at[0]->functions.at[0];
+    Inquiry inquiry = {.function = function};
+    for (int slot = 0; slot < json_count(json_field(model_source(function), "slots")); slot++)
+        PUSH(inquiry.slots, slot);
+    reply_read(&(Assertify){.most_assertions = 4}, &inquiry, &request);
+    EACH(suggestion, inquiry.suggestions) {
+        if (suggestion->status == SUGGESTION_PENDING)
+            suggestion_validate(driver, function, suggestion);
+        json_object_put(suggestion->check);
+        read_as_lemma(function, suggestion->text);
+    }
+}

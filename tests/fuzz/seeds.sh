@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# usage: seeds.sh PREFIX FOLDER
+# Has the Holdfast in PREFIX write real inputs of each kind into FOLDER/seeds/TARGET, and beside them the unit and the
+# source that they are about.
+set -euo pipefail
+
+here=$(realpath "$(dirname "$0")")
+prefix=$(realpath "$1")
+mkdir -p "$2"/seeds/{argfiles,cache,facts,ir,model,plans,settings,solver}
+cd "$2"
+cp "$here/sample.c" .
+: >holdfast.conf
+rm -rf holdfast.facts records seed-cache
+export PATH=$prefix/bin:$PATH HOLDFAST_CACHE_DIR=$PWD/seed-cache
+
+HOLDFAST_RECORD=records holdfast-cc -O2 -c sample.c
+holdfast accept records >/dev/null
+mv holdfast.facts seeds/facts/accepted
+jq -c .unit records/*.json >seeds/ir/c
+HOLDFAST_RECORD=records HOLDFAST_LLM_MODEL=none holdfast-cc -O2 -c sample.c 2>/dev/null
+jq -c .unit records/*.json >unit.json
+for checks in necessary contracts; do
+    "$prefix/lib/holdfast/holdfast-engine" build --checks=$checks <seeds/ir/c >seeds/plans/$checks
+done
+
+for entry in seed-cache/*/*.entry; do
+    cp "$entry" seeds/cache
+    python3 -c 'import sys, zlib; sys.stdout.buffer.write(zlib.decompress(sys.stdin.buffer.read()[48:]))' \
+        <"$entry" >"seeds/cache/$(basename "$entry").content"
+done
+cp -r "$here"/samples/* seeds
