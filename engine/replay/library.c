@@ -143,6 +143,19 @@ static Datum allocate(Replay *replay, const Datum *arguments) {
     return region_start(replay, identity, (Region){.size = (int64_t)arguments[0].number, .is_local = true});
 }
 
+/* The arguments are the letters, up to a zero. */
+static Datum make_text(Replay *replay, const Datum *arguments) {
+    uint64_t identity = identity_of_text("text");
+    int size = 0;
+    do
+        identity = identity_mix(identity, (uint64_t)arguments[size].number);
+    while (arguments[size++].number != 0);
+    Datum start = region_start(replay, identity, (Region){.size = size, .is_local = true});
+    for (int i = 0; i < size && !start.is_inexact; i++)
+        memory_store_bytes(replay, start.number + i, 1, arguments[i]);
+    return start;
+}
+
 static Datum leave_alone(Replay *replay, const Datum *arguments) {
     (void)replay;
     (void)arguments;
@@ -170,6 +183,7 @@ static const struct {
     {" \\fill memset __builtin_memset ", fill_block},
     {" \\clobber ", clobber_block},
     {" \\zero ", zero},
+    {" \\text ", make_text},
     {" \\length ", set_length},
     {" strlen __builtin_strlen ", string_length},
     {" strcmp __builtin_strcmp ", compare_strings},

@@ -147,14 +147,38 @@ static bool may_be_line_number(const gcall *call, tree argument) {
     return value >= line && value <= line + (line > TOP_LINES ? MOST_LINES : 0);
 }
 
+/* Gives a run the letters of a short literal, which the C library is about to read. Absent for anything else. */
+static Operand lower_literal(Lowering &lowering, tree argument) {
+    static const size_t LONGEST = 32;
+    bool is_literal =
+        TREE_CODE(argument) == ADDR_EXPR && TREE_CODE(innermost_of(TREE_OPERAND(argument, 0))) == STRING_CST;
+    const char *text = is_literal ? c_getstr(argument) : nullptr;
+    if (!text || strlen(text) > LONGEST)
+        return Operand();
+    std::vector<Operand> letters;
+    for (size_t i = 0; i <= strlen(text); i++)
+        letters.push_back(constant_operand((unsigned char)text[i]));
+    int pointer = new_temporary(lowering, TREE_TYPE(argument));
+    emit_effect(lowering, "\\text", letters, pointer);
+    return variable_operand(pointer);
+}
+
+static Operand lower_detailed_argument(Lowering &lowering, gcall *call, tree argument) {
+    if (may_be_line_number(call, argument))
+        return Operand();
+    bool only_reads = gimple_call_builtin_p(call) && (gimple_call_flags(call) & ECF_PURE);
+    Operand literal = only_reads ? lower_literal(lowering, argument) : Operand();
+    return is_present(literal) ? literal : lower_argument(lowering, argument);
+}
+
 static void emit_call(Lowering &lowering, gcall *call, int destination) {
     tree callee = gimple_call_fndecl(call);
     std::vector<Operand> arguments;
     arguments.reserve(gimple_call_num_args(call));
     for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
         tree argument = gimple_call_arg(call, i);
-        bool is_hidden = lowering.function->is_detailed && may_be_line_number(call, argument);
-        arguments.push_back(is_hidden ? Operand() : lower_argument(lowering, argument));
+        arguments.push_back(lowering.function->is_detailed ? lower_detailed_argument(lowering, call, argument)
+                                                           : lower_argument(lowering, argument));
     }
 
     bool shows_pointer = lowering.function->is_detailed && !callee && !gimple_call_internal_p(call);

@@ -138,7 +138,7 @@ Operand element_index(Lowering &lowering, const Offset &offset, HOST_WIDE_INT el
 void view_access(Lowering &lowering, Access &access, tree reference);
 std::string storage_kind(tree reference);
 bool kinds_may_overlap(tree a, tree b);
-void emit_effect(Lowering &lowering, const char *name, const std::vector<Operand> &operands);
+void emit_effect(Lowering &lowering, const char *name, const std::vector<Operand> &operands, int result = NONE);
 void emit_unmodelled_store(Lowering &lowering, tree target, tree source);
 
 /* variables.cc */

@@ -119,8 +119,8 @@ void view_access(Lowering &lowering, Access &access, tree reference) {
     access.variable = view_variable(lowering, view, place);
 }
 
-void emit_effect(Lowering &lowering, const char *name, const std::vector<Operand> &operands) {
-    Statement &call = emit(lowering, OP_CALL, NONE, operands);
+void emit_effect(Lowering &lowering, const char *name, const std::vector<Operand> &operands, int result) {
+    Statement &call = emit(lowering, OP_CALL, result, operands);
     call.effect = name;
     call.word = "approx";
     call.returns = true;

@@ -33,7 +33,7 @@ test_runs_get_past_guards() {
         'if (sum(p) != 100) return 0'
     reaches 'int ask(void);' 'if (ask() != 12345) return 0'
     reaches '' 'struct state copy = *s; if (copy.mode != 5 || strlen(s->name) != 2) return 0'
-    reaches '' 'if (strcmp(s->name, "ab") != 0 || !strchr("xyz", *p) || memcmp(end, "q", 1) <= 0) return 0'
+    reaches '' 'if (strcmp(s->name, "ab") != 0 || !strchr("xyz", *p) || memcmp(end, "qr", 2) <= 0) return 0'
     reaches '' 'for (int k = 0; k < 20000; k++) p[k] = k; if (p[19999] != 19999) return 0'
 }
 
@@ -44,7 +44,7 @@ test_no_run_rests_on_what_cannot_happen() {
     is_only_unproved '' 'memset(s->name, 1, 8)' 's->name[3]'
     is_only_unproved '' 's->mode = 1; s->name[0] = 2; *(char *)p = *(char *)p' 's->mode'
     is_only_unproved '' 's->mode = 2; qsort(s, 1, 1, 0)' 's->mode'
-    is_only_unproved '' 's->name[0] = 7; s->name[1] = 0' '1 + (strchr(s->name, 8) || memchr(s->name, 0, 1) || strcmp(s->name, "\\7"))'
+    is_only_unproved '' 's->name[0] = 7; s->name[1] = 0' '1 + (strchr(s->name, 8) || memchr(s->name, 0, 1) || strcmp(s->name, "\a"))'
     is_only_unproved '' '' '(int)(n * 0.0 + 1.0)'
     is_only_unproved 'static void stop(void) { for (;;) {} }' 'stop()' 2
     is_only_unproved '' 'int *none = 0; n += *none' 2
