@@ -14,8 +14,9 @@ foreach(target argfiles cache facts ir model settings solver)
   add_dependencies(fuzzers fuzz-${target})
 endforeach()
 
-# Only libFuzzer can link it, but every build compiles it.
-add_library(fuzz-mutator OBJECT mutator.c)
-target_link_libraries(fuzz-mutator PRIVATE holdfast-common)
-
-holdfast_script_test(fuzz-targets targets.sh)
+if(NOT HOLDFAST_FUZZ)
+  # Only libFuzzer can link it, but every build compiles it.
+  add_library(fuzz-mutator OBJECT mutator.c)
+  target_link_libraries(fuzz-mutator PRIVATE holdfast-common)
+  holdfast_script_test(fuzz-targets targets.sh)
+endif()
