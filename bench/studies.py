@@ -12,7 +12,7 @@ from workspace import Workspace
 
 LEVELS = ("-O0", "-O2", "-O3 -flto")
 RELATIONAL_SHARE = 0.40
-COLD_RATIO, WARM_RATIO, RUN_RATIO = 4.0, 1.15, 1.05
+COLD_RATIO, WARM_RATIO, RUN_RATIO = 2.0, 1.05, 1.02
 PEAK_MEGABYTES = 300
 
 
@@ -115,6 +115,17 @@ def speed(space: Workspace, repeats: int) -> bool:
     met &= show_ratio(space, "warm build", [build.result for build in warm], baseline, WARM_RATIO)
     met &= show_ratio(space, "run time", checked_work, plain_work, RUN_RATIO)
     return met
+
+
+def rivals(space: Workspace) -> bool:
+    """What GCC's own sanitizer and analyzer cost, measured as `speed` does. They have no target."""
+    corpus = space.corpus()
+    plain, sanitized, analyzed = (space.build(False, f"-O2 {flag}") for flag in ("", "-fsanitize=undefined", "-fanalyzer"))
+    work = [[total(space.project.work(build.tree, corpus)).cpu for build in (plain, sanitized)] for _ in range(3)]
+    plain_work, sanitized_work = map(min, zip(*work))
+    return show(space.project.name, True,
+                f"-fsanitize=undefined: build {sanitized.result.cpu / plain.result.cpu:.2f}x CPU, run time "
+                f"{sanitized_work / plain_work:.2f}x; -fanalyzer: build {analyzed.result.cpu / plain.result.cpu:.2f}x")
 
 
 def memory(space: Workspace) -> bool:

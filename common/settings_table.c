@@ -14,7 +14,7 @@ const SettingSpec setting_specs[] = {
      "How hard to search; quick in builds and deep in prove"},
     {"on-fail",           SETTING_CHOICE,  true,  "abort|log|trap", NULL,
      "What a failed check does; by default its grade decides"},
-    {"checks",            SETTING_CHOICES, true,  "necessary|quantified|overflow|contracts", NULL,
+    {"checks",            SETTING_CHOICES, true,  "necessary|quantified|overflow|contracts|every", NULL,
      "What else to check, as a comma list"},
     {"without",           SETTING_CHOICES, true,
      "bounds|octagons|comparisons|affine|congruences|polynomials|goals|guards|phases|arrays|reserve|"

@@ -7,9 +7,9 @@
 /* Everything besides the IR and the language that shapes a result. */
 typedef struct {
     bool deep;
-    bool necessary, overflow, contracts, quantified; /* which checks are wanted */
-    bool annotate;                                   /* checks are for the source text */
-    bool is_entry;                                   /* the function starts a whole program */
+    bool necessary, overflow, contracts, quantified, every; /* which checks are wanted */
+    bool annotate;                                          /* checks are for the source text */
+    bool is_entry;                                          /* the function starts a whole program */
     bool explain;
     const char *without; /* parts to leave out, separated by commas, to measure what each adds */
 } Options;

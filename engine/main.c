@@ -85,6 +85,7 @@ static void apply_settings(Driver *driver, const Request *request, const Unit *f
     options->contracts = options->annotate || settings_list_has(settings, "checks", "contracts");
     options->overflow = settings_list_has(settings, "checks", "overflow");
     options->quantified = settings_list_has(settings, "checks", "quantified");
+    options->every = options->annotate || settings_list_has(settings, "checks", "every");
     options->without = settings_text(settings, "without");
     driver->program.inline_size = options->deep ? DEEP_INLINE_SIZE : QUICK_INLINE_SIZE;
     if (options->contracts)

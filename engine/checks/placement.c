@@ -59,7 +59,7 @@ static EdgeList points_for(Chooser *chooser, int number, Term formula) {
     if (!expression_exists(analysis, formula))
         return points;
     bool is_tight = !loop->has_call && !loop->irreducible;
-    if (is_tight && analysis->language->checks_on_edges && !analysis->options.annotate)
+    if (is_tight && analysis->language->checks_on_edges && !analysis->options.every)
         return points_at_exits(chooser, number, formula);
     Edge head = {NONE, loop->head};
     if (check_may_read(chooser, number, head, formula))
@@ -69,7 +69,7 @@ static EdgeList points_for(Chooser *chooser, int number, Term formula) {
 
 /* Checks that go into source text, or that a virtual machine compiles later, cost the build next to nothing. */
 static bool is_rationed(const Analysis *analysis) {
-    return analysis->language->checks_on_edges && !analysis->options.annotate;
+    return analysis->language->checks_on_edges && !analysis->options.every;
 }
 
 static int point_budget(const Analysis *analysis) {
@@ -97,7 +97,7 @@ void place_invariants(Chooser *chooser) {
             Check *check = &chooser->checks.at[i];
             bool is_due =
                 check->is_relational == turns[turn].is_relational && placed[check->loop] == turns[turn].placed_before;
-            if (was_tried[i] || !(is_due || analysis->options.annotate))
+            if (was_tried[i] || !(is_due || analysis->options.every))
                 continue;
             was_tried[i] = true;
             check->points = points_for(chooser, check->loop, check->formula);

@@ -26,7 +26,7 @@ test_groovy() {
     cp -r "$repository/examples/gradle-groovy/." .
     write_count
     { echo 'package example;' && cat Count.java; } >src/main/java/example/Count.java
-    with_holdfast 0 --build-cache test
+    expect 0 bash -c "$(readme_command 'Build with Gradle') --console=plain --warning-mode=fail --build-cache"
     has out '^holdfast: :compileJava: [1-9][0-9]* checks in 2 of 2 loops'
     has build/test-results/test/TEST-example.SearchTest.xml 'tests="2" skipped="0" failures="0"'
 

@@ -8,7 +8,7 @@ flags=(-Dmaven.compiler.fork=true -Dmaven.compiler.executable=holdfast-javac)
 
 test_the_example() {
     cp -r "$repository/examples/maven/." .
-    expect 0 mvn -B "${flags[@]}" test
+    expect 0 bash -c "$(readme_command 'Build with Maven') -B"
     has out 'holdfast: [1-9][0-9]* checks? in 1 of 1 loop$'
     has out 'Tests run: 2, Failures: 0, Errors: 0'
     expect 0 holdfast doctor

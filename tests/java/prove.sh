@@ -119,7 +119,9 @@ test_neighbours_are_found_and_errors_explained() {
 }
 
 test_random_programs() {
-    "$repository/tests/java/random_programs.py"
+    expect 0 "$repository/bench/fuzz-java" --prefix "$build" --count 1
+    has out '[1-9][0-9]* proved checks injected'
+    has out 'false asserts (refuted|unknown)'
 }
 
 run_tests "$@"

@@ -71,4 +71,15 @@ test_objects_repeat_cold_and_warm_and_in_another_folder() {
     cmp one/awkward_state.o two/awkward_state.o
 }
 
+test_every_proved_fact_is_checked_on_request() {
+    cp "$repository"/examples/make/*.[ch] .
+    HOLDFAST_RECORD=few expect 0 holdfast-cc -O2 -c runs.c
+    HOLDFAST_RECORD=all HOLDFAST_CHECKS=every expect 0 holdfast-cc -O2 -c runs.c
+    gcc main.c runs.o -o runs
+    expect 0 ./runs aaabccdddd
+    local left_out='[.results.functions[].loops[].invariants[] | select(.injected | not)] | length'
+    [[ $(jq "$left_out" few/*.json) -gt 0 ]] || fail "the sample has too few facts to tell"
+    equal "$(jq "$left_out" all/*.json)" 0
+}
+
 run_tests "$@"

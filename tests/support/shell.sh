@@ -57,6 +57,11 @@ counter() {
     holdfast cache stats --json | jq ".$1"
 }
 
+# readme_command PURPOSE: prints the command that the README's table gives for it.
+readme_command() {
+    sed -n "s/^| $1 | .\(.*\). |\$/\1/p" "$repository/README.md" | grep . || echo false
+}
+
 # script FILE LINE...: writes an executable shell script.
 script() {
     local file=$1

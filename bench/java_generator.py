@@ -1,30 +1,23 @@
-#!/usr/bin/env python3
-"""Tests the lowering against the JVM on random programs.
-
-    random_programs.py [FIRST_SEED [PROGRAMS]]
-
-Each program has methods full of loops, jumps, handlers and narrowing arithmetic, and runs them on awkward inputs. It
-must print the same with and without checks, so no check may fire. Its asserts are guesses: one that fails in some run
-must not be proved. With necessary checks and contracts, only a run that threw anyway may throw something else.
-
-Run it in an empty folder, with holdfast and the JDK on PATH.
+"""Random Java classes. Each method is full of loops, jumps, handlers, fields and narrowing arithmetic, and main runs it on
+awkward inputs. Its asserts are guesses, and main ends by printing the lines of those that failed.
 """
-import json
 import random
-import subprocess
-import sys
-from pathlib import Path
 
 METHODS = 25
-NUMBERS = ["a", "b", "i", "j", "k", "big", "small", "letter"]
+NUMBERS = ["a", "b", "i", "j", "k", "big", "small", "letter", "box.size", "other.size", "shared"]
 CONSTANTS = ["0", "1", "1", "1", "2", "3", "-1", "7", "31", "33", "127", "Integer.MAX_VALUE"]
-QUICK = ["-J-XX:TieredStopAtLevel=1"]
 
 FRAME = """import java.util.TreeSet;
 
 public class Random {
     static final TreeSet<Integer> FAILED = new TreeSet<>();
     static int fuel;
+
+    static int shared;
+
+    static class Box {
+        int size = 2;
+    }
 
     static class Spent extends RuntimeException {}
 
@@ -48,6 +41,7 @@ public class Random {
             int digest = 0;
             for (int a : numbers) for (int b : numbers) for (int size = -1; size < 6; size += 2) {
                 fuel = 300;
+                shared = 1;
                 Object outcome;
                 try {
                     outcome = method.invoke(null, a, b, size < 0 ? null : new int[size], "a:bc".substring(b & 3));
@@ -83,7 +77,7 @@ class Writer:
 
     def atom(self) -> str:
         return self.pick("a", "b", "i", "j", "k", "i", "j", "small", "letter", "cells.length", "text.length()",
-                         *self.chance.sample(CONSTANTS, 5))
+                         "box.size", *self.chance.sample(CONSTANTS, 5))
 
     def number(self, depth: int = 1) -> str:
         if depth == 0 or self.chance.random() < 0.5:
@@ -113,7 +107,7 @@ class Writer:
             f"{target}++", f"{target}++", f"{target}--", f"{target} {operator} {self.number()}",
             f"{self.pick('i', 'j', 'k', 'big')} = {self.number(2)}", f"cells[{self.number()}] = {self.number()}",
             f"cells = {self.pick('new int[i & 7]', 'null', 'cells.clone()')}", f"flag = {self.comparison(0)}",
-            f"text = text.substring({self.number(0)})")
+            f"text = text.substring({self.number(0)})", self.pick("other = box", "box = new Box()"))
 
     def loop(self, depth: int, labels: list[str]) -> str:
         label = self.fresh("loop")
@@ -151,42 +145,12 @@ class Writer:
     def method(self, number: int) -> str:
         return (f"static int m{number}(int a, int b, int[] cells, String text) {{\n"
                 "int i = 0, j = 0, k = b; long big = a; byte small = 120; char letter = 1; boolean flag = true;\n"
+                "Box box = new Box(), other = a > b ? box : new Box();\n"
                 f"{self.statement(1, [])}\n{self.loop(3, [])}\n{self.statement(0, [])}\n"
                 "return i + 3 * j + 5 * k;\n}\n")
 
 
-def output_of(*command: str) -> str:
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=command[0] != "holdfast").stdout
-
-
-def test(seed: int) -> bool:
+def program(seed: int) -> str:
     chance = random.Random(seed)
     bodies = "".join(Writer(chance).method(number) for number in range(METHODS))
-    Path("Random.java").write_text(FRAME.replace("METHODS", str(METHODS)).replace("BODIES", bodies))
-    output_of("javac", *QUICK, "-g", "-nowarn", "-d", "plain", "Random.java")
-    output_of("holdfast-javac", *QUICK, "-g", "-nowarn", "-d", "checked", "Random.java")
-    checks = output_of("javap", *QUICK, "-p", "-c", "checked/Random.class").count("Holdfast.fail")
-    expected = output_of("java", "-ea", "-cp", "plain", "Random")
-    behaves = output_of("java", "-ea", "-cp", "checked", "Random") == expected
-
-    output_of("env", "HOLDFAST_CHECKS=necessary,contracts", "holdfast-javac", *QUICK, "-d", "eager", "Random.java")
-    plain, eager = (output_of("java", "-ea", "-cp", folder, "Random", "any exception") for folder in ("plain", "eager"))
-    behaves &= plain.splitlines()[:METHODS] == eager.splitlines()[:METHODS]
-
-    failed = set(json.loads(expected.splitlines()[-1]))
-    results = json.loads(output_of("holdfast", "prove", "--json", "--effort=quick", "Random.java"))
-    proved = {obligation["line"] for function in results["functions"] for obligation in function["obligations"]
-              if obligation["kind"] == "assert" and (obligation["verdict"] == "proved" or "holds_if" in obligation)}
-    print(f"seed {seed}: {checks} checks, {'the same' if behaves else 'OTHER'} output; {len(proved)} asserts proved, "
-          f"{len(failed)} failed, both on lines {sorted(proved & failed)}", flush=True)
-    return behaves and checks > 0 and not proved & failed
-
-
-def main() -> int:
-    first = int(sys.argv[1]) if len(sys.argv) > 1 else 1
-    count = int(sys.argv[2]) if len(sys.argv) > 2 else 1
-    return 0 if all(test(seed) for seed in range(first, first + count)) else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    return FRAME.replace("METHODS", str(METHODS)).replace("BODIES", bodies)

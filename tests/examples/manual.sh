@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# The commands that the README and the first page of the manual give. The Java tests take theirs from the README too.
+# shellcheck source=tests/support/shell.sh
+source "$(dirname "$0")/../support/shell.sh"
+
+# replay PAGE: runs the commands of its console blocks in one shell, and expects the output that they show.
+replay() {
+    sed -n '/^```console$/,/^```$/p' "$repository/$1" | grep -v '^```' >"$sandbox/shown"
+    sed -n 's/^\$ //p' "$sandbox/shown" >"$sandbox/commands"
+    [[ -s $sandbox/commands ]] || fail "$1 has no console block"
+    # The shell's own word on an abort is not the program's output.
+    sed 's/.*/{ & ; } 2>\&1/' "$sandbox/commands" | bash 2>/dev/null | grep -v ' Aborted ' >"$sandbox/printed" || true
+    diff <(grep -v '^\$ ' "$sandbox/shown") "$sandbox/printed"
+}
+
+test_the_readme_shows_real_output() {
+    ulimit -c 0
+    cp -r "$repository/examples" .
+    replay README.md
+}
+
+test_getting_started_shows_real_output() {
+    cp -r "$repository/examples/make/." .
+    replay docs/getting-started.md
+}
+
+test_the_readme_s_table() {
+    cp -r "$repository/examples/make/." .
+    for purpose in 'Build C with checks' 'Add them to your own flags' 'Record a build'; do
+        make --silent clean
+        expect 0 bash -c "$(readme_command "$purpose")"
+        grep -q 'check failed' runs || fail "'$purpose' added no check"
+    done
+    expect 0 bash -c "$(readme_command 'See what it found')"
+    has report.html encode_runs
+    expect 0 bash -c "$(readme_command 'Keep its facts')"
+    expect 0 bash -c "$(readme_command 'See what an edit broke')"
+    has out '^0 broken, 0 unproved, 0 unmatched, 0 gained, [1-9]'
+    expect 0 bash -c "$(readme_command 'Write the facts into the source')"
+    has out '^\+.*assert\('
+    expect 0 bash -c "$(readme_command 'Find out what is wrong')"
+}
+
+test_every_link_leads_somewhere() {
+    local page link target
+    for page in "$repository/README.md" "$repository"/docs/*.md; do
+        for link in $(grep -oE '\]\([^): ]+\)' "$page" | tr -d '])('); do
+            target=$page
+            [[ $link == '#'* ]] || target=$(dirname "$page")/${link%%#*}
+            [[ -e $target ]] || fail "$page links to $link"
+            [[ $link != *'#'* ]] || sed -n 's/^##* //p' "$target" | tr -cd '[:alnum:]_ \n-' | tr '[:upper:] ' '[:lower:]-' |
+                grep -x -- "${link#*#}" >/dev/null || fail "$page links to $link"
+        done
+    done
+}
+
+run_tests "$@"
