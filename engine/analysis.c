@@ -148,6 +148,9 @@ Analysis *analysis_begin(const Function *function, Options options, Solver *solv
 }
 
 void analysis_search(Analysis *analysis) {
+    /* cvc5's later steps can be slow enough to wake the watchdog, and then nothing is cached. Only asserts are worth
+     * it. */
+    analysis->keeps_quick_steps |= !analysis->options.is_entry && !has_open_assert(analysis);
     learners_propose(analysis, CHEAP_LEARNERS);
     teacher_settle(analysis);
     obligations_decide(analysis);
