@@ -1,5 +1,5 @@
-"""Random Java classes. Each method is full of loops, jumps, handlers, fields and narrowing arithmetic, and main runs it on
-awkward inputs. Its asserts are guesses, and main ends by printing the lines of those that failed.
+"""Random Java classes. Each method is full of loops, jumps, handlers, fields and narrowing arithmetic, and main runs it
+on awkward inputs. Its asserts are guesses, and main ends by printing the lines of those that failed.
 """
 import random
 

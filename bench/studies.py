@@ -120,7 +120,8 @@ def speed(space: Workspace, repeats: int) -> bool:
 def rivals(space: Workspace) -> bool:
     """What GCC's own sanitizer and analyzer cost, measured as `speed` does. They have no target."""
     corpus = space.corpus()
-    plain, sanitized, analyzed = (space.build(False, f"-O2 {flag}") for flag in ("", "-fsanitize=undefined", "-fanalyzer"))
+    flags = ("-O2", "-O2 -fsanitize=undefined", "-O2 -fanalyzer")
+    plain, sanitized, analyzed = (space.build(False, each) for each in flags)
     work = [[total(space.project.work(build.tree, corpus)).cpu for build in (plain, sanitized)] for _ in range(3)]
     plain_work, sanitized_work = map(min, zip(*work))
     return show(space.project.name, True,

@@ -63,7 +63,7 @@ test_a_field_added_to_a_struct() {
 test_a_function_moved_to_another_file() {
     accept_loops
     { echo 'int notify(int position);' && sed -n '/^void announce/,$p' original; } >other.c
-    edit '/^void announce/,$d'
+    edit "/^void announce/,\$d"
     record other.c
     all_kept
     json 'any(.facts[]; .function == "announce" and .file == "other.c")'

@@ -5,7 +5,7 @@ source "$(dirname "$0")/../support/shell.sh"
 
 # replay PAGE: runs the commands of its console blocks in one shell, and expects the output that they show.
 replay() {
-    sed -n '/^```console$/,/^```$/p' "$repository/$1" | grep -v '^```' >"$sandbox/shown"
+    sed -n '/^...console$/,/^```/p' "$repository/$1" | grep -v '^```' >"$sandbox/shown"
     sed -n 's/^\$ //p' "$sandbox/shown" >"$sandbox/commands"
     [[ -s $sandbox/commands ]] || fail "$1 has no console block"
     # The shell's own word on an abort is not the program's output.

@@ -26,6 +26,6 @@ done
 for entry in seed-cache/*/*.entry; do
     cp "$entry" seeds/cache
     python3 -c 'import sys, zlib; sys.stdout.buffer.write(zlib.decompress(sys.stdin.buffer.read()[48:]))' \
-        <"$entry" >"seeds/cache/$(basename "$entry").content"
+        <"$entry" >"seeds/cache/${entry##*/}.content"
 done
 cp -r "$here"/samples/* seeds
