@@ -123,7 +123,7 @@ def rivals(space: Workspace) -> bool:
     flags = ("-O2", "-O2 -fsanitize=undefined", "-O2 -fanalyzer")
     plain, sanitized, analyzed = (space.build(False, each) for each in flags)
     work = [[total(space.project.work(build.tree, corpus)).cpu for build in (plain, sanitized)] for _ in range(3)]
-    plain_work, sanitized_work = map(min, zip(*work))
+    plain_work, sanitized_work = (min(times[kind] for times in work) for kind in (0, 1))
     return show(space.project.name, True,
                 f"-fsanitize=undefined: build {sanitized.result.cpu / plain.result.cpu:.2f}x CPU, run time "
                 f"{sanitized_work / plain_work:.2f}x; -fanalyzer: build {analyzed.result.cpu / plain.result.cpu:.2f}x")

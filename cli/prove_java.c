@@ -5,11 +5,11 @@
 #include "cli/message.h"
 #include "cli/results.h"
 #include "cli/scratch.h"
-#include "common/tokens.h"
 #include "common/alloc.h"
 #include "common/fs.h"
 #include "common/process.h"
 #include "common/settings_table.h"
+#include "common/tokens.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -134,10 +134,10 @@ static Place read_element(Reader *reader, const Syntax *syntax) {
 /* False when the expression is no place in memory. */
 static bool read_place(Reader *reader, const Syntax *syntax, Place *place) {
     int object = syntax->kind == SYNTAX_NAME ? object_named(reader, syntax) : NONE;
+    if (object == NONE && subject_variable(reader->subject, reader->loop, syntax_key(syntax)) != NONE)
+        return false;
     if (object != NONE) {
         *place = (Place){variable_value(reader, object, ROLE_VARIABLE), object, "", {0}};
-    } else if (subject_variable(reader->subject, reader->loop, syntax_key(syntax)) != NONE) {
-        return false;
     } else if (syntax->kind == SYNTAX_INDEX) {
         *place = read_element(reader, syntax);
     } else if (syntax_is(syntax, SYNTAX_UNARY, "*")) {

@@ -68,7 +68,9 @@ static void add_ghosts(Function *function) {
 Program subject_program(Unit *detailed) {
     Program program = {.inline_size = NONE};
     PUSH(program.units, detailed);
-    EACH(function, detailed->functions)
+    EACH(function, detailed->functions) {
+        merge_shared_heads(function);
         add_ghosts(function);
+    }
     return program;
 }

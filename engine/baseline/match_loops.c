@@ -109,13 +109,29 @@ static void doubt_swaps(const Flow *flow, const Section *section, LoopMatch *mat
     }
 }
 
+/* Its fingerprint does not show whether a part of a loop has become a loop of its own. */
+static bool has_same_nest(const Flow *flow, const Section *section, int place, int loop) {
+    int inner_before = 0;
+    for (int i = place + 1; i < section->loops.count && section->loops.at[i].depth > section->loops.at[place].depth;
+         i++)
+        inner_before++;
+    int inner_now = 0;
+    EACH(other, flow->loops)
+        inner_now += other != &flow->loops.at[loop] && loop_contains(flow, &flow->loops.at[loop], other->head);
+    return inner_before == inner_now;
+}
+
 LoopMatch *loops_match(const Flow *flow, const Section *section, bool is_same_shape, bool *has_same_heads) {
     LoopMatch *matches = match_by_shape_and_order(flow, section, is_same_shape);
     if (!is_same_shape)
         doubt_swaps(flow, section, matches);
     *has_same_heads = flow->loops.count == section->loops.count;
     for (int i = 0; i < section->loops.count; i++) {
-        if (matches[i].loop != NONE && is_turned(section->loops.at[i].tests, loop_tests(flow, matches[i].loop))) {
+        if (matches[i].loop == NONE)
+            continue;
+        if (flow->loops.count != section->loops.count && !has_same_nest(flow, section, i, matches[i].loop))
+            matches[i].is_guess = true;
+        if (is_turned(section->loops.at[i].tests, loop_tests(flow, matches[i].loop))) {
             matches[i].is_guess = true;
             *has_same_heads = false;
         }

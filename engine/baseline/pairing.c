@@ -55,8 +55,11 @@ static Likeness likeness_of(const Compiled *compiled, const Pair *pair, const Se
         return UNRELATED;
     bool same_name = strcmp(pair->function->symbol, section->symbol) == 0;
     bool same_variant = !*section->variant || strcmp(section->variant, compiled->unit->output) == 0;
+    if (!same_file && same_name)
+        return MOVED;
+    /* Short functions without a loop look alike by chance. */
     if (!same_file)
-        return same_name ? MOVED : MOVED_AND_RENAMED;
+        return section->loops.count > 0 ? MOVED_AND_RENAMED : UNRELATED;
     if (!same_name)
         return same_shape ? SAME_BUT_FOR_NAME : UNRELATED;
     if (same_shape)

@@ -22,6 +22,9 @@ Program subject_program(Unit *detailed);
 /* The last field in a view's path, or NULL. */
 const char *counted_field(const View *view);
 
+/* heads.c */
+void merge_shared_heads(Function *function);
+
 /* subject.c */
 Subject *subject_open(const Function *function, Solver *solver);
 /* What facts call the callee: of a Java symbol such as "shop.Cart.add(int)", only "add". */

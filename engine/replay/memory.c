@@ -9,7 +9,7 @@ enum { WORD_SIZE = 8, KIND_FIELD_BITS = 12, KIND_FIELD_MASK = (1 << KIND_FIELD_B
 
 typedef struct {
     int input;
-    signed char shift;
+    short shift;
     bool is_negated;
 } Hint;
 
@@ -52,7 +52,7 @@ static void fill(Contents *contents, Place place, uint8_t wanted, Datum value) {
         contents->bytes[first + i] = (uint8_t)(value.number >> 8 * i);
         int shift = value.shift - 8 * i;
         contents->hints[first + i] =
-            shift < -MOST_SHIFT ? (Hint){.input = NONE} : (Hint){value.input, (signed char)shift, value.is_negated};
+            shift < -MOST_SHIFT ? (Hint){.input = NONE} : (Hint){value.input, (short)shift, value.is_negated};
     }
     contents->known |= wanted;
     contents->inexact = (uint8_t)((contents->inexact & ~wanted) | (value.is_inexact ? wanted : 0));

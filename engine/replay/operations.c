@@ -20,7 +20,7 @@ Datum replay_derive(Replay *replay, Op op, Datum x, Datum y, Wide result) {
         shift -= magnitude_bits(other.number);
     else if ((op == OP_SHL || op == OP_SHR) && !follows_second)
         shift += op == OP_SHL ? other.number : -other.number;
-    datum.shift = (signed char)wide_max(-MOST_SHIFT, wide_min(shift, MOST_SHIFT));
+    datum.shift = (short)wide_max(-MOST_SHIFT, wide_min(shift, MOST_SHIFT));
     datum.is_negated ^=
         op == OP_NEG || op == OP_NOT || (op == OP_SUB && follows_second) || (op == OP_MUL && other.number < 0);
     datum.is_inexact = x.is_inexact || y.is_inexact;
@@ -33,10 +33,11 @@ uint64_t statement_key(const Replay *replay, const Statement *statement) {
     return (uint64_t)(function - function->unit->functions.at) << 32 | (uint64_t)statement->id;
 }
 
-static const Variable *pointer_operand(const Replay *replay, const Statement *statement, int operand) {
+/* 0 unless the operand is a pointer. */
+static int stride_of(const Replay *replay, const Statement *statement, int operand) {
     int number = operand < statement->operands.count ? statement->operands.at[operand].variable : NONE;
-    const Variable *variable = number >= 0 ? &replay->frame->function->variables.at[number] : NULL;
-    return variable && variable->type.is_pointer ? variable : NULL;
+    const Variable *variables = replay->frame->function->variables.at;
+    return number >= 0 && variables[number].type.is_pointer ? variables[number].stride : 0;
 }
 
 static bool is_undefined(const Variable *target, Op op, Wide x, Wide y) {
@@ -50,11 +51,11 @@ static bool is_undefined(const Variable *target, Op op, Wide x, Wide y) {
 /* Pointers into two objects have neither an order nor a distance. The search may make them one object. */
 static void relate(Replay *replay, const Statement *statement, Datum x, Datum y) {
     Op op = statement->op;
-    const Variable *pointer = pointer_operand(replay, statement, 0);
-    bool are_pointers = pointer && pointer_operand(replay, statement, 1);
+    int stride = stride_of(replay, statement, 0);
+    bool are_pointers = stride > 0 && stride_of(replay, statement, 1) > 0;
     bool is_comparison = (op >= OP_EQ && op <= OP_GE) || op == OP_MIN || op == OP_MAX;
     if (is_comparison || are_pointers)
-        replay_compare(replay, statement_key(replay, statement), x, y, pointer ? pointer->stride : 1);
+        replay_compare(replay, statement_key(replay, statement), x, y, stride > 0 ? stride : 1);
     if (are_pointers && op != OP_EQ && op != OP_NE && region_at(replay, x.number) != region_at(replay, y.number))
         replay->has_ended = true;
 }

@@ -11,7 +11,7 @@
 typedef struct {
     Wide number;
     int input; /* its place among the run's inputs, or NONE */
-    signed char shift;
+    short shift;
     bool is_negated, is_inexact;
 } Datum;
 

@@ -16,6 +16,26 @@ test_an_unchanged_tree_keeps_every_fact_anywhere_and_at_any_level() {
     done
 }
 
+test_a_loop_that_begins_with_a_loop_is_the_same_at_any_level() {
+    printf '%s\n' 'int less(int);' 'int split(int i, int j) {' '  for (;;) {' '    while (less(++i))' '      less(0);' \
+        '    if (--j < i)' '      return i;' '  }' '}' >split.c
+    record split.c
+    expect 0 holdfast accept records
+    record -O0 split.c
+    all_kept
+}
+
+test_a_function_without_facts_takes_none_from_a_lookalike() {
+    echo 'int first(int a, int b) { return 7 / (a | 1); }' >first.c
+    record first.c
+    expect 0 holdfast accept records
+    echo 'int second(int a) { return 7 / (a | 1); }' >second.c
+    rm -r records
+    record second.c
+    compare 0
+    json 'all(.facts[]; .status == "gained")'
+}
+
 test_accepting_again_changes_nothing() {
     HOLDFAST_EFFORT=deep accept_loops
     cp holdfast.facts before
