@@ -2,25 +2,24 @@
  * establishment and preservation and every `proved` verdict, or the proof is refused as a whole. */
 #include "engine/proof/proof.h"
 
-static bool solver_agrees(Analysis *analysis, Question question, bool may_search) {
+/* Most of a deep proof also follows from the small part of the function that a quick question holds. */
+static bool follows_quickly(Analysis *analysis, Question question) {
+    analysis->options.deep = false;
+    analysis->questions_left = 1;
+    Query query = teacher_query(analysis, &question);
+    Answer answer = teacher_decide(analysis, query, NEW(bool, query.goals.count), NULL);
+    analysis->options.deep = true;
+    return answer == ANSWER_PROVED;
+}
+
+static bool solver_confirms(Analysis *analysis, Question question) {
+    if (analysis->options.deep && follows_quickly(analysis, question))
+        return true;
     Query query = teacher_query(analysis, &question);
     if (term_junction(TERM_AND, query.goals)->kind == TERM_TRUE)
         return true;
-    if (may_search && search_counterexamples(query, teacher_patience(analysis, query), &analysis->random,
-                                             NEW(bool, query.goals.count), &(Model){0}) > 0)
-        return false;
     analysis->questions_left = 1; /* the size of a proof bounds the number of questions */
     return teacher_ask_solver(analysis, query, NEW(bool, query.goals.count), NULL) == ANSWER_PROVED;
-}
-
-/* Most of a deep proof also follows from the small part of the function that a quick question holds. */
-static bool solver_confirms(Analysis *analysis, Question question) {
-    if (!analysis->options.deep)
-        return solver_agrees(analysis, question, false);
-    analysis->options.deep = false;
-    bool is_easy = solver_agrees(analysis, question, true);
-    analysis->options.deep = true;
-    return is_easy || solver_agrees(analysis, question, false);
 }
 
 /* Fewer goals get a slice of the function that suits them better. */

@@ -38,6 +38,11 @@ test_false_entries() {
         'a corrupt entry'
 }
 
+# A deep proof is confirmed in another way.
+test_false_entries_at_deep_effort() {
+    HOLDFAST_EFFORT=deep test_false_entries
+}
+
 test_a_bad_entry_is_replaced() {
     fill
     echo flip >"$served/fault"
