@@ -1,6 +1,6 @@
 /* holdfast accept: writes the facts of a recorded build into the baseline. It replaces only what the records speak for,
  * so a partial build loses nothing. */
-#include "engine/baseline/comparison.h"
+#include "engine/baseline/compare/comparison.h"
 
 #include "common/fs.h"
 #include "common/record_folder.h"

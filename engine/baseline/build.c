@@ -1,5 +1,5 @@
 /* The baseline in a build: a warning for each broken fact, and a check for each that is no longer proved. */
-#include "engine/baseline/comparison.h"
+#include "engine/baseline/compare/comparison.h"
 
 #include <string.h>
 

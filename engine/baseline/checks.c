@@ -1,6 +1,6 @@
 /* Compiles in the accepted facts that are no longer proved, as far as a check may read what they name. A fact about one
  * iteration saves its values at the loop's head, and is tested on the edges that go round or leave. */
-#include "engine/baseline/comparison.h"
+#include "engine/baseline/compare/comparison.h"
 
 enum { MOST_CHECKS_PER_LOOP = 4, MOST_POINTS = 8 };
 

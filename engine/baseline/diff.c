@@ -1,5 +1,5 @@
 /* holdfast diff: what became of each accepted fact in a recorded build, and which facts are new. */
-#include "engine/baseline/comparison.h"
+#include "engine/baseline/compare/comparison.h"
 
 #include "common/record_folder.h"
 

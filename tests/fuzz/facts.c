@@ -1,5 +1,5 @@
 /* A facts file. What is read must be written so that it reads the same again. */
-#include "engine/baseline/comparison.h"
+#include "engine/baseline/compare/comparison.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* A unit of IR, as a front end sends it or a record holds it. */
-#include "engine/baseline/comparison.h"
+#include "engine/baseline/compare/comparison.h"
 #include "tests/fuzz/fuzz.h"
 
 static void analyse(Driver *driver, Unit *unit) {

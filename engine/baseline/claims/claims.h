@@ -1,0 +1,85 @@
+/* A claim is a fact set against today's code: it is read, then proved, or failing that refuted by a run. */
+#ifndef HOLDFAST_ENGINE_BASELINE_CLAIMS_CLAIMS_H
+#define HOLDFAST_ENGINE_BASELINE_CLAIMS_CLAIMS_H
+
+#include "engine/baseline/subject/subject.h"
+#include "engine/replay/replay.h"
+
+/* In the order of a report. */
+typedef enum { FACT_BROKEN, FACT_UNPROVED, FACT_UNMATCHED, FACT_GAINED, FACT_KEPT } FactStatus;
+
+extern const char *const FACT_STATUS_NAMES[];
+
+typedef struct {
+    Fact fact; /* with today's names */
+    int loop;  /* NONE for the function's own, and where its loop is gone */
+    FactStatus status;
+    bool is_guess; /* its loop or a variable was matched by a guess, so that a run against it shows nothing */
+    int later_loop;
+    Term formula;
+    PointList points;
+    /* When it is broken: */
+    int block, line;
+    json_object *values, *inputs;
+} Claim;
+
+typedef LIST(Claim) ClaimList;
+
+/* prove.c. A claim starts unproved, or unmatched when it names what is not there. */
+Claim claim_read(Subject *subject, int loop, Fact fact);
+void claims_prove(Subject *subject, ClaimList claims);
+/* Tries again after the engine's own learners, if an invariant or an obligation is still unproved. */
+void claims_prove_with_learners(Subject *subject, ClaimList claims);
+
+/* obligations.c: how many of a kind lie directly in a loop, or with NONE outside all, and how many of those are open.
+ */
+int obligations_count(Subject *subject, int loop, CheckKind kind, int *open);
+int obligation_kind(const char *name);
+
+/* refute.c: with `audits`, also runs against what is proved, which must never succeed. */
+void claims_refute(Subject *subject, ClaimList claims, bool audits);
+
+/* evaluate.c: the values of the variables, and of memory, at one time of a run. */
+typedef struct {
+    Datum *variables; /* NULL before that time has come */
+    int moment;
+} Snapshot;
+
+typedef struct {
+    Replay *replay;
+    const Subject *subject;
+    const Snapshot *head, *entry; /* a NULL head means now */
+    Datum operands[MOST_OPERANDS];
+} Scene;
+
+Datum scene_value(const Scene *scene, Term x);
+/* What each name in the formula stands for, and the run's inputs. */
+json_object *scene_values(const Scene *scene, const Printer *printer, Term formula);
+json_object *scene_inputs(const Scene *scene);
+
+/* match_loops.c: today's loop for each of the section's. `has_same_heads`: none has come, gone or been turned. */
+typedef struct {
+    int loop;
+    bool is_guess;
+} LoopMatch;
+
+LoopMatch *loops_match(const Flow *flow, const Section *section, bool is_same_shape, bool *has_same_heads);
+
+/* match.c: a section's facts as claims about a function, in the section's order. */
+ClaimList claims_of_section(Subject *subject, const Section *section, bool is_guess);
+
+/* counters.c: unproved facts about a counter that has taken on another meaning become unmatched. */
+void claims_drop_redefined(Subject *subject, ClaimList claims);
+
+/* derive.c: the facts of a function that can be proved, besides these invariants as far as they can. */
+typedef struct {
+    int line;
+    const char *text;
+} Invariant;
+
+typedef LIST(Invariant) InvariantList;
+
+/* Loops whose shapes `unchanged` has get no facts; it may be NULL. */
+Section section_derive(Subject *subject, InvariantList invariants, const Section *unchanged);
+
+#endif

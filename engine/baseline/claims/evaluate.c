@@ -1,0 +1,146 @@
+/* The value of a fact in a run, and of what it names. */
+#include "engine/baseline/claims/claims.h"
+
+#include "common/json_fields.h"
+
+#include <string.h>
+
+enum { MOST_INPUTS_SHOWN = 200, MOST_PARTS = 16 };
+
+static const Snapshot *snapshot_for(const Scene *scene, Role role) {
+    return role == ROLE_ENTRY ? scene->entry : role == ROLE_VARIABLE ? scene->head : NULL;
+}
+
+static Datum symbol_value(const Scene *scene, Term x) {
+    if (x->role == ROLE_RESULT)
+        return scene->operands[x->constant];
+    const Snapshot *snapshot = snapshot_for(scene, x->role);
+    if (x->variable == NONE || (snapshot && !snapshot->variables))
+        return datum_inexact();
+    return snapshot ? snapshot->variables[x->variable] : replay_operand(scene->replay, operand_of(x->variable));
+}
+
+static Datum element_value(const Scene *scene, Term x) {
+    const Snapshot *snapshot = snapshot_for(scene, x->parts[0]->role);
+    if (snapshot && !snapshot->variables)
+        return datum_inexact();
+    Datum indexes[2] = {scene_value(scene, x->parts[1]), x->count > 2 ? scene_value(scene, x->parts[2]) : datum_of(0)};
+    const Variable *view = analysis_variable(scene->subject->analysis, x->parts[0]->variable);
+    return replay_peek(scene->replay, view, indexes, snapshot ? snapshot->moment : NONE);
+}
+
+/* One exact member may decide it, whatever the others are. */
+static Datum junction_value_of(const Scene *scene, Term x) {
+    bool deciding = x->kind == TERM_OR;
+    Datum result = datum_of(!deciding);
+    for (int i = 0; i < x->count; i++) {
+        Datum member = scene_value(scene, x->parts[i]);
+        if (!member.is_inexact && (member.number != 0) == deciding)
+            return datum_of(deciding);
+        result.is_inexact |= member.is_inexact;
+    }
+    return result;
+}
+
+static Datum comparison_value(const Scene *scene, Term x) {
+    Datum side = scene_value(scene, x->parts[0]);
+    replay_compare(scene->replay, x->hash, side, datum_of(0), 1);
+    /* The detailed body takes an offset that wraps for one that does not. */
+    Wide address_space = wide_power_of_two(scene->subject->analysis->language->pointer_bits);
+    bool differs_by_wrap = x->kind == TERM_EQ && side.number != 0 && side.number % address_space == 0;
+    if (side.is_inexact || (differs_by_wrap && scene->subject->analysis->language->pointer_arithmetic))
+        return datum_inexact();
+    return datum_of(x->kind == TERM_EQ ? side.number == 0 : side.number <= 0);
+}
+
+static bool is_outside_domain(Term x, const Wide *parts) {
+    if (x->kind != TERM_OPERATION)
+        return false;
+    bool is_shift = x->constant == OP_SHL || x->constant == OP_SHR;
+    return is_shift ? parts[1] < 0 || parts[1] > 63 : term_is_division(x) && parts[1] == 0;
+}
+
+static Datum computed_value(const Scene *scene, Term x) {
+    Wide numbers[MOST_PARTS] = {0};
+    Datum hint = datum_of(0);
+    for (int i = 0; i < x->count && i < MOST_PARTS; i++) {
+        Datum part = scene_value(scene, x->parts[i]);
+        numbers[i] = part.number;
+        if (x->kind == TERM_SUM || x->kind == TERM_DIV) {
+            Datum factor = datum_of(x->kind == TERM_SUM ? x->coefficients[i] : x->constant);
+            part = replay_derive(scene->replay, x->kind == TERM_SUM ? OP_MUL : OP_DIV, part, factor, 0);
+        }
+        hint = replay_derive(scene->replay, OP_ADD, hint, part, 0);
+    }
+    hint.is_inexact |= x->count > MOST_PARTS || is_outside_domain(x, numbers) || !term_apply(x, numbers, &hint.number);
+    return hint;
+}
+
+Datum scene_value(const Scene *scene, Term x) {
+    switch (x->kind) {
+    case TERM_SYMBOL:
+        return symbol_value(scene, x);
+    case TERM_SELECT:
+        return element_value(scene, x);
+    case TERM_AND:
+    case TERM_OR:
+        return junction_value_of(scene, x);
+    case TERM_LE:
+    case TERM_EQ:
+        return comparison_value(scene, x);
+    case TERM_ITE: {
+        Datum condition = scene_value(scene, x->parts[0]);
+        return condition.is_inexact ? condition : scene_value(scene, x->parts[condition.number ? 1 : 2]);
+    }
+    default:
+        return computed_value(scene, x);
+    }
+}
+
+static json_object *value_json(const Scene *scene, Wide number, int pointer_stride) {
+    const char *pointer = pointer_stride > 0 ? replay_pointer_text(scene->replay, number, pointer_stride) : NULL;
+    if (pointer)
+        return json_object_new_string(pointer);
+    return number < 0 ? json_object_new_int64((int64_t)number) : json_object_new_uint64((uint64_t)number);
+}
+
+json_object *scene_values(const Scene *scene, const Printer *printer, Term formula) {
+    json_object *values = json_object_new_object();
+    TermList all = term_closure((TermList){&formula, 1, 1});
+    int stride_of_operands = 0;
+    EACH(part, all) {
+        const Variable *pointer = pointer_variable(scene->subject, *part);
+        stride_of_operands = pointer ? pointer->stride : stride_of_operands;
+    }
+    EACH(part, all) {
+        const Variable *pointer = pointer_variable(scene->subject, *part);
+        const char *name = term_is_leaf(*part) ? number_text(printer, *part) : NULL;
+        Datum value = name ? scene_value(scene, *part) : datum_inexact();
+        if (value.is_inexact || (pointer && pointer->kind == VARIABLE_ADDRESS))
+            continue;
+        bool may_point = (*part)->role == ROLE_RESULT && value.number != 0;
+        json_object *json = value_json(scene, value.number, pointer ? pointer->stride : may_point * stride_of_operands);
+        if (strcmp(json_text(json, ""), arena_format("\\start(%s)", name)) == 0)
+            json_object_set_string(json, "non-null");
+        json_object_object_add(values, name, json);
+    }
+    return values;
+}
+
+json_object *scene_inputs(const Scene *scene) {
+    json_object *inputs = json_object_new_object();
+    for (int i = 0; i < replay_input_count(scene->replay) && i < MOST_INPUTS_SHOWN; i++) {
+        const ReplayInput *input = replay_input(scene->replay, i);
+        const char *name = replay_input_name(scene->replay, i);
+        const char *key = name;
+        for (int repeat = 2; key && json_object_object_get_ex(inputs, key, NULL); repeat++)
+            key = arena_format("%s #%d", name, repeat);
+        int stride = input->variable ? input->variable->stride : 1;
+        json_object *value = key ? value_json(scene, input->value, input->type.is_pointer * stride) : NULL;
+        if (value && strcmp(json_text(value, ""), arena_format("\\start(%s)", name)) == 0)
+            json_object_set_string(value, "non-null");
+        if (value)
+            json_object_object_add(inputs, key, value);
+    }
+    return inputs;
+}

@@ -1,0 +1,228 @@
+/* Proves claims. Invariants go first, through the teacher. Any other fact is tried on one iteration from any state,
+ * which is how it was found, and then with all that the function says about the loop's head. */
+#include "engine/baseline/claims/claims.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SOLVER_STEPS = 20000,
+    LARGEST_GOAL = 120,
+    LARGEST_LOOP_IN_CONTEXT = 300,
+    MOST_SPLITS = 24,
+    SEARCH_PATIENCE = 100,
+    PATIENCE_PER_GOAL = 20,
+    QUESTIONS = 2000
+};
+
+static const SliceLimits SLICE = {.rounds = 3, .size = 100, .is_exact = true};
+
+const char *const FACT_STATUS_NAMES[] = {"broken", "unproved", "unmatched", "gained", "kept"};
+
+static bool suits_kind(Term formula, FactKind kind) {
+    return kind != FACT_INVARIANT || term_is_over_variables(formula);
+}
+
+Claim claim_read(Subject *subject, int loop, Fact fact) {
+    Claim claim = {fact, loop, FACT_UNMATCHED, .block = NONE};
+    if (fact.kind == FACT_OBLIGATION) {
+        claim.status = obligation_kind(fact.topic) == NONE ? FACT_UNMATCHED : FACT_UNPROVED;
+        return claim;
+    }
+    claim.later_loop = later_loop_of(subject, loop, fact.kind, fact.topic);
+    if (claim.later_loop == NONE && loop != NONE)
+        return claim;
+    claim.formula = fact_read(subject, loop, claim.later_loop, fact.text);
+    if (!claim.formula || !suits_kind(claim.formula, fact.kind))
+        return claim;
+    claim.points = points_find(subject, loop, fact.kind, fact.topic);
+    bool has_operands = true;
+    EACH(point, claim.points)
+        has_operands &= point_instance(subject, loop, point, claim.formula) != NULL;
+    if (has_operands && (claim.points.count > 0 || !*fact.topic))
+        claim.status = FACT_UNPROVED;
+    return claim;
+}
+
+typedef struct {
+    Subject *subject;
+    const Point *point;
+    int loop;
+    bool uses_function;
+} Setting;
+
+static Query whole_query(const Setting *setting, TermList goals) {
+    Analysis *analysis = setting->subject->analysis;
+    const Point *point = setting->point;
+    if (point->graph == analysis->graph) {
+        Question question = {point->state.path, analysis->flow->position[point->block], goals, .loop = NONE};
+        return question_in_full(analysis, &question);
+    }
+    if (!setting->uses_function)
+        return (Query){.hypotheses = path_conjuncts(point->state.path), .goals = goals};
+    State head = analysis->graph->loops[setting->loop].head;
+    Question question = {head.path, analysis->flow->loops.at[setting->loop].first, .loop = NONE};
+    Term reached = path_condition(point->state.path, NULL);
+    EACH(goal, goals)
+        PUSH(question.goals, graph_instantiate(analysis->graph, setting->loop, head, term_implies(reached, *goal)));
+    return question_in_full(analysis, &question);
+}
+
+static bool is_evident(const Setting *setting, Term goal) {
+    int splits = MOST_SPLITS;
+    if (goal->kind == TERM_TRUE || term_is_impossible(term_not(goal), &splits))
+        return true;
+    Query query = whole_query(setting, (TermList){&goal, 1, 1});
+    Term failure = term_and(term_junction(TERM_AND, query.hypotheses), term_not(query.goals.at[0]));
+    splits = MOST_SPLITS * LARGEST_GOAL / (LARGEST_GOAL + term_size(failure));
+    return term_is_impossible(failure, &splits);
+}
+
+static Answer decide(const Setting *setting, TermList goals, bool *failed) {
+    Subject *subject = setting->subject;
+    Query query = whole_query(setting, goals);
+    Term all = term_junction(TERM_AND, query.goals);
+    if (all->kind == TERM_TRUE || term_size(all) > LARGEST_GOAL)
+        return all->kind == TERM_TRUE ? ANSWER_PROVED : ANSWER_UNKNOWN;
+    query.owners = (IntList){0};
+    instantiate_quantifiers(&query);
+    query = query_slice(query, SLICE);
+    query_add_facts(&query, false);
+    int patience = SEARCH_PATIENCE + PATIENCE_PER_GOAL * goals.count;
+    if (search_counterexamples(query, patience, &subject->analysis->random, failed, NULL) > 0)
+        return ANSWER_COUNTEREXAMPLE;
+    if (query_is_nonlinear(query))
+        query = query_linearise(query, 0);
+    return solver_ask(subject->analysis->solver, query, SOLVER_STEPS, failed, NULL);
+}
+
+/* Clears holds[i] for each goal that is not proved. Goals are asked together, and halved when that is too hard. */
+static void prove_goals(const Setting *setting, TermList goals, bool *holds) {
+    for (;;) {
+        TermList open = {0};
+        IntList places = {0};
+        for (int i = 0; i < goals.count; i++) {
+            if (holds[i] && goals.at[i]->kind != TERM_TRUE) {
+                PUSH(open, goals.at[i]);
+                PUSH(places, i);
+            }
+        }
+        bool *failed = NEW(bool, open.count);
+        if (open.count == 0 || decide(setting, open, failed) == ANSWER_PROVED)
+            return;
+        bool has_failure = false;
+        for (int i = 0; i < open.count; i++) {
+            holds[places.at[i]] = !failed[i] && open.count > 1;
+            has_failure |= !holds[places.at[i]];
+        }
+        if (!has_failure) {
+            int half = places.at[open.count / 2];
+            prove_goals(setting, (TermList){goals.at, half, 0}, holds);
+            prove_goals(setting, (TermList){goals.at + half, goals.count - half, 0}, holds + half);
+            return;
+        }
+    }
+}
+
+static void prove_at_point(Setting setting, TermList goals, bool *holds) {
+    for (int i = 0; i < goals.count; i++) {
+        if (holds[i] && is_evident(&setting, goals.at[i]))
+            goals.at[i] = term_truth(true);
+    }
+    bool *is_left = arena_copy(NULL, holds, (size_t)goals.count);
+    prove_goals(&setting, goals, holds);
+    const Graph *graph = setting.subject->analysis->graph;
+    if (setting.point->graph == graph || !graph->loops[setting.loop].head.path ||
+        graph->flow->loops.at[setting.loop].size > LARGEST_LOOP_IN_CONTEXT)
+        return;
+    for (int i = 0; i < goals.count; i++)
+        is_left[i] &= !holds[i];
+    setting.uses_function = true;
+    prove_goals(&setting, goals, is_left);
+    for (int i = 0; i < goals.count; i++)
+        holds[i] |= is_left[i];
+}
+
+static bool share_points(const Claim *x, const Claim *y) {
+    return x->loop == y->loop && x->fact.kind == y->fact.kind && strcmp(x->fact.topic, y->fact.topic) == 0;
+}
+
+static void prove_group(Subject *subject, ClaimList group) {
+    bool *holds = NEW(bool, group.count);
+    PointList points = {0};
+    for (int i = 0; i < group.count; i++) {
+        holds[i] = group.at[i].status == FACT_UNPROVED;
+        points = holds[i] ? group.at[i].points : points;
+    }
+    int loop = group.at[0].loop;
+    EACH(point, points) {
+        TermList goals = {0};
+        for (int i = 0; i < group.count; i++) {
+            Term formula = holds[i] ? group.at[i].formula : term_truth(true);
+            PUSH(goals, group.at[i].fact.kind == FACT_INVARIANT
+                            ? graph_instantiate(point->graph, loop, point->state, formula)
+                            : point_instance(subject, loop, point, formula));
+        }
+        prove_at_point((Setting){subject, point, loop, false}, goals, holds);
+    }
+    for (int i = 0; i < group.count; i++)
+        group.at[i].status = holds[i] ? FACT_KEPT : group.at[i].status;
+}
+
+static void prove_obligations(Subject *subject, Claim *claim) {
+    int accepted;
+    int open;
+    if (claim->status != FACT_UNPROVED || !fact_open_obligations(&claim->fact, &accepted))
+        return;
+    int kind = obligation_kind(claim->fact.topic);
+    int count = obligations_count(subject, claim->loop, (CheckKind)kind, &open);
+    /* Indexes and divisors come and go with the -O level, but an assert only with an edit. */
+    bool has_lost_some = kind == CHECK_ASSERT && count - accepted < strtol(claim->fact.text, NULL, 10);
+    claim->status = open > accepted ? FACT_UNPROVED : has_lost_some ? FACT_UNMATCHED : FACT_KEPT;
+}
+
+static void settle_invariants(Subject *subject, ClaimList claims) {
+    Analysis *analysis = subject->analysis;
+    bool has_candidate = false;
+    bool is_plain = true;
+    EACH(claim, claims) {
+        if (claim->fact.kind != FACT_INVARIANT || claim->status != FACT_UNPROVED || claim->points.count == 0)
+            continue;
+        has_candidate |= lemma_propose(analysis, claim->loop, claim->formula);
+        is_plain &= term_collect(claim->formula, TERM_SELECT).count == 0 &&
+                    term_collect(claim->formula, TERM_PRODUCT).count == 0;
+    }
+    /* Only deep effort keeps elements and products in its queries. */
+    analysis->options.deep = !is_plain || subject->has_searched;
+    analysis->questions_left = QUESTIONS;
+    if (has_candidate)
+        teacher_settle(analysis);
+    analysis->options.deep = false;
+}
+
+void claims_prove(Subject *subject, ClaimList claims) {
+    settle_invariants(subject, claims);
+    for (int first = 0, end = 1; first < claims.count; first = end++) {
+        while (end < claims.count && share_points(&claims.at[first], &claims.at[end]))
+            end++;
+        if (claims.at[first].fact.kind != FACT_OBLIGATION)
+            prove_group(subject, (ClaimList){claims.at + first, end - first, 0});
+    }
+    EACH(claim, claims) {
+        if (claim->fact.kind == FACT_OBLIGATION)
+            prove_obligations(subject, claim);
+    }
+}
+
+void claims_prove_with_learners(Subject *subject, ClaimList claims) {
+    bool has_open = false;
+    EACH(claim, claims)
+        has_open |= claim->status == FACT_UNPROVED &&
+                    (claim->fact.kind == FACT_INVARIANT || claim->fact.kind == FACT_OBLIGATION);
+    if (has_open && !subject->has_searched) {
+        subject->has_searched = true;
+        subject->analysis->questions_left = QUESTIONS;
+        analysis_search(subject->analysis);
+        claims_prove(subject, claims);
+    }
+}

@@ -1,0 +1,43 @@
+/* Loads what a comparison needs from disk: the facts file, and the records of a build. */
+#include "engine/baseline/compare/comparison.h"
+
+#include "common/fs.h"
+#include "common/record_folder.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+const char *record_open(Compiled *compiled, Driver *driver, const char *path, json_object **record) {
+    const char *error = record_read(path, record);
+    if (error)
+        return error;
+    error = compiled_open(compiled, driver, json_field(*record, "unit"), true);
+    compiled->results = json_field(*record, "results");
+    return error ? arena_format("%s is not a usable record: %s", path, error) : NULL;
+}
+
+const char *solver_failure(const Driver *driver) {
+    const char *problem = solver_problem(driver->solver);
+    return problem ? arena_format("%s; facts cannot be compared without it", problem) : NULL;
+}
+
+const char *baseline_load(const Settings *settings, bool checks_all, Baseline *baseline) {
+    char *own_path = settings_baseline_path(settings);
+    const char *path = arena_format("%s", own_path);
+    free(own_path);
+    *baseline = (Baseline){.path = path};
+    if (access(path, F_OK) != 0 && errno == ENOENT)
+        return arena_format("there is no baseline at %s; holdfast accept writes one", path);
+    const char *error = baseline_read(path, baseline);
+    for (int i = 0; checks_all && !error && i < baseline->sections.count; i++)
+        error = baseline_check_section(baseline, &baseline->sections.at[i]);
+    return error;
+}
+
+bool source_is_gone(const Settings *settings, const char *file) {
+    char *path = fs_join(settings_root(settings), file);
+    bool is_gone = access(path, F_OK) != 0 && errno == ENOENT;
+    free(path);
+    return is_gone;
+}

@@ -1,0 +1,129 @@
+/* Finds the facts to accept for a function: proves the proposals, and keeps those that a comparison proves again. */
+#include "engine/baseline/describe/describe.h"
+
+#include "common/json_fields.h"
+#include "engine/driver/driver.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A report writes a congruence as an equality where its variables wrap at that width anyway. */
+static const char *as_congruence(const Subject *subject, const char *text, int bits) {
+    const char *equals = strstr(text, " == ");
+    json_object *casts = subject->analysis->language->casts;
+    const char *cast = json_text(json_field(casts, arena_format("u%d", bits)), NULL);
+    cast = cast ? cast : json_text(json_field(casts, arena_format("i%d", bits)), NULL);
+    if (!equals || !cast || strpbrk(text, "|&"))
+        return NULL;
+    return arena_format("(%s) (%.*s) == (%s) (%s)", cast, (int)(equals - text), text, cast, equals + strlen(" == "));
+}
+
+static void propose_invariants(Subject *subject, int loop, InvariantList invariants, ProposalList *proposals) {
+    Describer describer = {subject, loop, loop, FACT_INVARIANT, "", proposals, {0}, false};
+    int line = loop_line(subject->function, subject->analysis->flow->loops.at[loop].head);
+    EACH(invariant, invariants) {
+        /* A distance in bytes between pointers of two types would tie the fact to a struct's layout. */
+        if (invariant->line != line || strstr(invariant->text, "(char *)"))
+            continue;
+        Proposal *proposal = proposal_begin(&describer);
+        proposal_add(proposal, invariant->text);
+        proposal_add(proposal, as_congruence(subject, invariant->text, 32));
+        proposal_add(proposal, as_congruence(subject, invariant->text, 64));
+    }
+}
+
+static int by_points(const void *left, const void *right) {
+    const Proposal *x = left;
+    const Proposal *y = right;
+    int order = x->loop != y->loop ? x->loop - y->loop : (int)x->kind - (int)y->kind;
+    order = order ? order : strcmp(x->topic, y->topic);
+    return order ? order : strcmp(x->wordings.at[0], y->wordings.at[0]);
+}
+
+/* One round for each wording. An invariant may need one that a later round proves, so all of those go in the first. */
+static void prove_proposals(Subject *subject, ProposalList all, FactList *facts) {
+    ProposalList open = {0};
+    EACH(proposal, all) {
+        if (proposal->wordings.count > 0)
+            PUSH(open, *proposal);
+    }
+    if (open.count > 1)
+        qsort(open.at, (size_t)open.count, sizeof *open.at, by_points);
+    for (int round = 0; open.count > 0; round++) {
+        ClaimList claims = {0};
+        IntList owners = {0};
+        for (int i = 0; i < open.count; i++) {
+            const Proposal *proposal = &open.at[i];
+            int end = proposal->kind == FACT_INVARIANT ? proposal->wordings.count : round + 1;
+            for (int w = round; w < end; w++) {
+                Fact fact = {proposal->kind, proposal->topic, proposal->wordings.at[w], 0};
+                PUSH(claims, claim_read(subject, proposal->loop, fact));
+                PUSH(owners, i);
+            }
+        }
+        claims_prove(subject, claims);
+        bool *is_done = NEW(bool, open.count);
+        for (int i = 0; i < claims.count; i++) {
+            const Claim *claim = &claims.at[i];
+            if (claim->status != FACT_KEPT || is_done[owners.at[i]])
+                continue;
+            is_done[owners.at[i]] = true;
+            if (claim->formula->kind != TERM_TRUE)
+                PUSH(facts[claim->loop], claim->fact);
+        }
+        int kept = 0;
+        for (int i = 0; i < open.count; i++) {
+            if (!is_done[i] && open.at[i].kind != FACT_INVARIANT && round + 1 < open.at[i].wordings.count)
+                open.at[kept++] = open.at[i];
+        }
+        open.count = kept;
+    }
+}
+
+static void add_obligations(Subject *subject, int loop, FactList *facts) {
+    for (int kind = CHECK_ASSERT; kind <= CHECK_LENGTH; kind++) {
+        int open;
+        int count = obligations_count(subject, loop, (CheckKind)kind, &open);
+        const char *text = arena_format("%d proved, %d open", count - open, open);
+        if (count > open)
+            PUSH(*facts, ((Fact){FACT_OBLIGATION, CHECK_NAMES[kind], text, 0}));
+    }
+}
+
+static bool has_shape(const Section *section, const char *shape) {
+    for (int i = 0; section && i < section->loops.count; i++) {
+        if (strcmp(section->loops.at[i].shape, shape) == 0)
+            return true;
+    }
+    return false;
+}
+
+Section section_derive(Subject *subject, InvariantList invariants, const Section *unchanged) {
+    const Flow *flow = subject->analysis->flow;
+    ProposalList proposals = {0};
+    bool *is_left_out = NEW(bool, flow->loops.count + 1) + 1;
+    describe_results(subject, &proposals);
+    for (int loop = 0; loop < flow->loops.count; loop++) {
+        is_left_out[loop] = has_shape(unchanged, loop_shape(flow, loop));
+        if (!is_left_out[loop]) {
+            propose_invariants(subject, loop, invariants, &proposals);
+            describe_loop(subject, loop, &proposals);
+        }
+    }
+    FactList *facts = NEW(FactList, flow->loops.count + 1) + 1; /* facts[NONE] are the function's own */
+    prove_proposals(subject, proposals, facts);
+    for (int loop = NONE; loop < flow->loops.count; loop++) {
+        if (!is_left_out[loop])
+            add_obligations(subject, loop, &facts[loop]);
+        facts_sort(&facts[loop]);
+    }
+    Section section = {.shape = function_shape(subject->function),
+                       .variables = function_declarations(subject->function),
+                       .callees = function_callees(subject->function),
+                       .facts = facts[NONE]};
+    IntList order = loops_in_source_order(flow);
+    EACH(loop, order)
+        PUSH(section.loops,
+             ((LoopSection){loop_shape(flow, *loop), loop_depth(flow, *loop), loop_tests(flow, *loop), facts[*loop]}));
+    return section;
+}

@@ -1,0 +1,73 @@
+/* Puts what a loop does into words. Everything here is a guess until it is proved, so a proposal lists several
+ * wordings, best first, and the first that is proved becomes the fact. */
+#ifndef HOLDFAST_ENGINE_BASELINE_DESCRIBE_DESCRIBE_H
+#define HOLDFAST_ENGINE_BASELINE_DESCRIBE_DESCRIBE_H
+
+#include "engine/baseline/claims/claims.h"
+
+typedef struct {
+    int loop;
+    FactKind kind;
+    const char *topic;
+    LIST(const char *) wordings;
+} Proposal;
+
+typedef LIST(Proposal) ProposalList;
+
+/* Writes proposals of one kind and topic. */
+typedef struct {
+    Subject *subject;
+    int loop, later_loop;
+    FactKind kind;
+    const char *topic;
+    ProposalList *proposals;
+    TermList going_on; /* the conditions of every iteration that goes on, which need not be repeated */
+    bool has_legs;     /* the loop has inner loops */
+} Describer;
+
+/* One way in which a value comes about. */
+typedef struct {
+    Term likely, sure; /* conditions for it: with what cannot be said left out, and with that counted against it */
+    Term value;        /* NULL when it cannot be said */
+} Case;
+
+typedef LIST(Case) CaseList;
+
+enum { SMALL_RANGE = 1 << 17, LARGEST_VALUE = 20000 };
+
+/* wording.c */
+Printer describer_printer(const Describer *describer, bool hides_wraps);
+Proposal *proposal_begin(const Describer *describer);
+void proposal_add(Proposal *proposal, const char *wording);
+void propose_formula(const Describer *describer, Term formula);
+
+void propose_reach(const Describer *describer, PointList points);
+void propose_cases(const Describer *describer, Term left, CaseList cases, bool is_complete);
+/* Adds wordings of "under the guard, `left` is one of the values". */
+void add_equalities(const Describer *describer, Proposal *proposal, Term guard, Term left, TermList values);
+const char *guarded_text(const Describer *describer, Term guard, const char *text);
+/* The values of all cases, or none when one cannot be said or they are many. */
+TermList all_values(CaseList cases);
+
+/* conditions.c */
+/* Replaces what has no name at the loop's head by the variable, other than `except`, that holds it at the point. */
+Term named_at(const Describer *describer, const Point *point, Term x, int except);
+/* A condition that follows from it and can be said. */
+Term weakened(const Describer *describer, Term condition);
+/* What must hold for the point to be reached. */
+Term reach_condition(const Describer *describer, const Point *point);
+/* False when there are too many. */
+bool cases_add(const Describer *describer, Case whole, CaseList *cases);
+
+/* arrival.c: marks, by statement, the stores whose effect it could not say. */
+void describe_arrival(const Describer *describer, const Point *point, bool *is_undescribed);
+
+/* events.c. With `is_guarded`, also which value comes when; a load gets no guard, since it may be moved. */
+void describe_operand(const Describer *describer, PointList points, int operand, bool is_guarded);
+void describe_events(Describer describer, const bool *is_undescribed);
+
+/* describe.c */
+void describe_loop(Subject *subject, int loop, ProposalList *proposals);
+void describe_results(Subject *subject, ProposalList *proposals);
+
+#endif

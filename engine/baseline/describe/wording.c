@@ -1,0 +1,106 @@
+/* Writes proposals: a formula, the condition for reaching some points, or the cases of a value. */
+#include "engine/baseline/describe/describe.h"
+
+#include <string.h>
+
+enum { MOST_ALTERNATIVES = 6 };
+
+Printer describer_printer(const Describer *describer, bool hides_wraps) {
+    return (Printer){describer->subject, describer->loop, describer->later_loop, later_word(describer->kind),
+                     hides_wraps};
+}
+
+Proposal *proposal_begin(const Describer *describer) {
+    PUSH(*describer->proposals, ((Proposal){describer->loop, describer->kind, describer->topic, {0}}));
+    return &describer->proposals->at[describer->proposals->count - 1];
+}
+
+void proposal_add(Proposal *proposal, const char *wording) {
+    EACH(known, proposal->wordings) {
+        if (wording && strcmp(*known, wording) == 0)
+            return;
+    }
+    if (wording)
+        PUSH(proposal->wordings, wording);
+}
+
+void propose_formula(const Describer *describer, Term formula) {
+    Proposal *proposal = proposal_begin(describer);
+    for (int hides_wraps = 1; hides_wraps >= 0; hides_wraps--) {
+        Printer printer = describer_printer(describer, hides_wraps);
+        proposal_add(proposal, formula_text(&printer, formula));
+    }
+}
+
+/* Leaves out the members of a conjunction that others imply. */
+static Term shortened(Term guard) {
+    TermList members = term_members(TERM_AND, term_propagated(guard));
+    TermList kept = {0};
+    for (int i = 0; i < members.count; i++) {
+        bool is_implied = false;
+        for (int j = i + 1; j < members.count; j++)
+            is_implied |= term_subsumes(members.at[j], members.at[i]);
+        EACH(other, kept)
+            is_implied |= term_subsumes(*other, members.at[i]);
+        if (!is_implied)
+            PUSH(kept, members.at[i]);
+    }
+    return term_junction(TERM_AND, kept);
+}
+
+void add_equalities(const Describer *describer, Proposal *proposal, Term guard, Term left, TermList values) {
+    for (int hides_wraps = 1; hides_wraps >= 0 && guard->kind != TERM_FALSE; hides_wraps--) {
+        Printer printer = describer_printer(describer, hides_wraps);
+        const char *name = number_text(&printer, left);
+        const char *text = guard->kind == TERM_TRUE ? "" : formula_text(&printer, shortened(guard));
+        const char *joint = text && *text ? " ==> " : "";
+        EACH(value, values) {
+            const char *right = number_text(&printer, *value);
+            text = text && name && right ? arena_format("%s%s%s == %s", text, joint, name, right) : NULL;
+            joint = " || ";
+        }
+        proposal_add(proposal, text);
+    }
+}
+
+TermList all_values(CaseList cases) {
+    TermList values = {0};
+    EACH(one, cases) {
+        if (!one->value)
+            return (TermList){0};
+        term_list_add_once(&values, one->value);
+    }
+    return values.count <= MOST_ALTERNATIVES ? values : (TermList){0};
+}
+
+void propose_cases(const Describer *describer, Term left, CaseList cases, bool is_complete) {
+    TermList values = is_complete ? all_values(cases) : (TermList){0};
+    bool is_exact = true;
+    EACH(one, cases)
+        is_exact &= one->likely == one->sure && one->sure->kind != TERM_FALSE;
+    if (values.count == 1 || (values.count > 1 && !is_exact))
+        add_equalities(describer, proposal_begin(describer), term_truth(true), left, values);
+    for (int i = 0; i < cases.count && values.count != 1; i++) {
+        Case one = cases.at[i];
+        if (!one.value)
+            continue;
+        Proposal *proposal = proposal_begin(describer);
+        add_equalities(describer, proposal, one.likely, left, (TermList){&one.value, 1, 1});
+        add_equalities(describer, proposal, one.sure, left, (TermList){&one.value, 1, 1});
+    }
+}
+
+void propose_reach(const Describer *describer, PointList points) {
+    TermList ways = {0};
+    EACH(point, points)
+        PUSH(ways, reach_condition(describer, point));
+    TermList needs = term_members(TERM_AND, shortened(term_junction(TERM_OR, ways)));
+    EACH(need, needs)
+        propose_formula(describer, *need);
+}
+
+const char *guarded_text(const Describer *describer, Term guard, const char *text) {
+    Printer printer = describer_printer(describer, false);
+    const char *when = guard->kind == TERM_FALSE ? NULL : formula_text(&printer, shortened(guard));
+    return guard->kind == TERM_TRUE ? text : when ? arena_format("%s ==> %s", when, text) : NULL;
+}

@@ -1,0 +1,99 @@
+/* The facts file, in memory. docs/baseline.md gives its form. */
+#ifndef HOLDFAST_ENGINE_BASELINE_FILE_FACTS_H
+#define HOLDFAST_ENGINE_BASELINE_FILE_FACTS_H
+
+#include "common/ir.h"
+
+enum { FACTS_VERSION = 1 };
+
+typedef enum {
+    FACT_INVARIANT,
+    FACT_STEP,
+    FACT_CONTINUE,
+    FACT_EXIT,
+    FACT_LEG,
+    FACT_INDEX,
+    FACT_STORE,
+    FACT_CALL,
+    FACT_RETURN,
+    FACT_OBLIGATION,
+} FactKind;
+
+extern const char *const FACT_KIND_NAMES[];
+
+typedef struct {
+    FactKind kind;
+    const char *topic; /* the array, the callee, the other loop or the kind of obligation; otherwise empty */
+    const char *text;
+    int line; /* in the facts file */
+} Fact;
+
+typedef LIST(Fact) FactList;
+
+/* Whether a loop can be left before an iteration has done anything, or after it has done everything. */
+typedef enum { TESTS_WITHIN, TESTS_FIRST, TESTS_LAST, TESTS_BOTH } LoopTests;
+
+extern const char *const LOOP_TESTS_NAMES[];
+
+typedef struct {
+    const char *shape;
+    int depth;
+    LoopTests tests;
+    FactList facts;
+} LoopSection;
+
+typedef struct {
+    const char *name, *type;
+    int variable; /* its number, when it comes from a function and not from a file */
+} Declaration;
+
+typedef LIST(Declaration) DeclarationList;
+
+typedef LIST(const char *) NameList;
+
+bool names_include(NameList names, const char *name);
+
+/* One function's facts. */
+typedef struct {
+    const char *file, *symbol, *shape;
+    const char *variant; /* the output that it was compiled for, when its file's compilations differ; otherwise empty */
+    NameList outputs;    /* those that it stands for, when there are several and they do not differ */
+    DeclarationList variables;
+    NameList callees;
+    FactList facts;
+    LIST(LoopSection) loops;
+    int line;
+} Section;
+
+typedef LIST(Section) SectionList;
+
+typedef struct {
+    const char *path;
+    SectionList sections;
+} Baseline;
+
+/* These return NULL, or an error that names the line. Expressions are parsed only by baseline_check_section. */
+const char *baseline_read(const char *path, Baseline *baseline);
+const char *baseline_parse(const char *path, const char *text, Baseline *baseline);
+const char *baseline_check_section(const Baseline *baseline, const Section *section);
+
+/* Sorted, so that equal facts give equal text. */
+const char *baseline_text(SectionList sections);
+/* Without the file, the name, the variant and the outputs. */
+const char *section_text(const Section *section);
+/* By file, name and variant. */
+int sections_compare(const Section *x, const Section *y);
+void sections_sort(SectionList sections);
+/* Also removes repeats. */
+void facts_sort(FactList *facts);
+bool facts_are_equal(const Fact *x, const Fact *y);
+
+/* The function's own facts, then those of each loop. */
+FactList section_facts(const Section *section);
+/* The kind, the topic and the text, as one line. */
+const char *fact_line(const Fact *fact);
+
+/* Reads the text of an obligation's fact. */
+bool fact_open_obligations(const Fact *fact, int *open);
+
+#endif

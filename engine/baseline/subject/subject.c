@@ -1,0 +1,94 @@
+/* Prepares a function for the baseline, and finds its variables by name. */
+#include "engine/baseline/subject/subject.h"
+
+#include <string.h>
+
+Subject *subject_open(const Function *function, Solver *solver) {
+    Subject *subject = NEW(Subject, 1);
+    subject->function = function;
+    subject->analysis = analysis_begin(function, (Options){0}, solver, 0);
+    /* With more steps, cvc5 can outrun its watchdog on differences of pointers, and a verdict would not repeat. */
+    subject->analysis->keeps_quick_steps = true;
+    subject->iterations = NEW(Graph *, subject->analysis->flow->loops.count);
+    subject->segments = NEW(Graph *, subject->analysis->flow->loops.count);
+    subject->order = loops_in_source_order(subject->analysis->flow);
+    subject->is_new_call = NEW(bool, function->statement_count);
+    subject->keys = NEW(const char *, function->variables.count);
+    for (int v = 0; v < function->variables.count; v++) {
+        const Variable *variable = &function->variables.at[v];
+        const char *error;
+        /* A parameter whose address is taken lives in memory, under the same name. */
+        bool is_shadow = variable->kind == VARIABLE_PARAMETER && variable->hidden;
+        const Syntax *name = variable->name && !is_shadow && !variable->counted && variable->kind != VARIABLE_ARRAY &&
+                                     variable->frame == 0
+                                 ? syntax_parse(variable->name, &error)
+                                 : NULL;
+        subject->keys[v] = name ? syntax_key(name) : NULL;
+    }
+    return subject;
+}
+
+void subject_close(Subject *subject) {
+    for (int loop = 0; loop < subject->analysis->flow->loops.count; loop++) {
+        if (subject->iterations[loop])
+            graph_free(subject->iterations[loop]);
+        if (subject->segments[loop])
+            graph_free(subject->segments[loop]);
+    }
+    analysis_free(subject->analysis);
+}
+
+const Graph *subject_iteration(Subject *subject, int loop) {
+    if (subject->analysis->loops[loop].iteration)
+        return subject->analysis->loops[loop].iteration;
+    if (!subject->iterations[loop])
+        subject->iterations[loop] = graph_of_iteration(subject->analysis->flow, loop);
+    return subject->iterations[loop];
+}
+
+const Graph *subject_segment(Subject *subject, int loop) {
+    if (!subject->segments[loop])
+        subject->segments[loop] = graph_of_segment_with_events(subject->analysis->flow, loop);
+    return subject->segments[loop];
+}
+
+/* Of several variables with one name, the innermost at the loop's head wins; failing that, the one in its body, or
+ * in the loops around it. */
+static int claim_to_name(const Subject *subject, int loop, int number) {
+    const Variable *variable = &subject->function->variables.at[number];
+    if (loop == NONE)
+        return variable->kind == VARIABLE_PARAMETER || (variable->object && variable->object->key);
+    const Loop *shape = &subject->analysis->flow->loops.at[loop];
+    bool is_mentioned = bits_has(shape->mentioned, number);
+    const Flow *flow = subject->analysis->flow;
+    if (variable->is_result || !vocabulary_is_visible(subject->analysis, shape->head, number))
+        return is_mentioned + bits_has(flow->loops.at[loop_outermost(flow, loop)].mentioned, number);
+    return 2 * (variable->scope_first + 3) + is_mentioned;
+}
+
+int subject_variable(Subject *subject, int loop, const char *key) {
+    int found = NONE;
+    int best = 0;
+    for (int v = 0; v < subject->function->variables.count; v++) {
+        int claim = subject->keys[v] && strcmp(subject->keys[v], key) == 0 ? claim_to_name(subject, loop, v) : 0;
+        if (claim > 0 && claim >= best)
+            found = claim > best ? v : NONE;
+        best = claim > best ? claim : best;
+    }
+    return found;
+}
+
+Term operand_symbol(int operand) {
+    return term_intern((struct TermNode){.kind = TERM_SYMBOL,
+                                         .role = ROLE_RESULT,
+                                         .variable = NONE,
+                                         .constant = operand,
+                                         .low = -wide_power_of_two(66),
+                                         .high = wide_power_of_two(66)});
+}
+
+const char *operand_name(int operand) {
+    static const char *const NAMES[] = {"\\index", "\\value", "\\result"};
+    return operand < OPERAND_FIRST_ARGUMENT ? NAMES[operand]
+                                            : arena_format("\\arg%d", operand - OPERAND_FIRST_ARGUMENT + 1);
+}

@@ -1,0 +1,106 @@
+/* A function as the baseline sees it: its detailed body, and the points in it that facts are about. */
+#ifndef HOLDFAST_ENGINE_BASELINE_SUBJECT_SUBJECT_H
+#define HOLDFAST_ENGINE_BASELINE_SUBJECT_SUBJECT_H
+
+#include "engine/baseline/file/facts.h"
+#include "engine/learn/learn.h"
+#include "engine/link/link.h"
+#include "engine/syntax/syntax.h"
+
+typedef struct {
+    const Function *function;
+    Analysis *analysis;
+    Graph **iterations, **segments; /* of each loop, made when first needed */
+    IntList order;                  /* the loops, as the source has them */
+    const char **keys;              /* of each variable's name */
+    bool *is_new_call;              /* by statement: the accepted version did not call that function */
+    bool has_searched;              /* the engine's own learners have run */
+} Subject;
+
+/* ghosts.c. Nothing is inlined, so that facts depend neither on the effort nor on a callee's body. */
+Program subject_program(Unit *detailed);
+/* The last field in a view's path, or NULL. */
+const char *counted_field(const View *view);
+
+/* heads.c */
+void merge_shared_heads(Function *function);
+
+/* subject.c */
+Subject *subject_open(const Function *function, Solver *solver);
+/* What facts call the callee: of a Java symbol such as "shop.Cart.add(int)", only "add". */
+const char *callee_spelling(const Statement *call);
+void subject_close(Subject *subject);
+const Graph *subject_iteration(Subject *subject, int loop);
+const Graph *subject_segment(Subject *subject, int loop);
+/* The variable that a name means in a loop, or with NONE at the function's start; NONE if there is not exactly one. */
+int subject_variable(Subject *subject, int loop, const char *key);
+
+/* shape.c: fingerprints. A function's has no names of variables in it; a loop's has. */
+const char *function_shape(const Function *function);
+const char *loop_shape(const Flow *flow, int loop);
+int loop_depth(const Flow *flow, int loop);
+LoopTests loop_tests(const Flow *flow, int loop);
+int loop_outermost(const Flow *flow, int loop);
+IntList loops_in_source_order(const Flow *flow);
+/* Its own variables; a global is known by its name alone. */
+DeclarationList function_declarations(const Function *function);
+/* What the statement calls, as a section lists it; or NULL. */
+const char *listed_callee(const Statement *statement);
+NameList function_callees(const Function *function);
+
+/* What a fact may name besides variables. Arguments count on from the last. */
+enum { OPERAND_INDEX, OPERAND_VALUE, OPERAND_RESULT, OPERAND_FIRST_ARGUMENT, MOST_OPERANDS = 12 };
+
+Term operand_symbol(int operand);
+const char *operand_name(int operand);
+
+/* fact_read.c: NULL when the text names something that the function lacks. */
+/* `later_loop` is where the names in \next are looked up. */
+Term fact_read(Subject *subject, int loop, int later_loop, const char *text);
+Term fact_read_number(Subject *subject, int loop, const Syntax *syntax);
+
+/* fact_print.c: NULL when it cannot be said, or not briefly. */
+typedef struct {
+    Subject *subject;
+    int loop, later_loop;
+    const char *later; /* the word for a value at the fact's own point */
+    bool hides_wraps;
+} Printer;
+
+static inline const char *later_word(FactKind kind) {
+    return kind == FACT_STEP || kind == FACT_CONTINUE || kind == FACT_LEG ? "\\next" : "\\now";
+}
+
+const char *formula_text(const Printer *printer, Term condition);
+const char *number_text(const Printer *printer, Term x);
+/* The pointer symbol or pointer element that `x` is, as a variable; otherwise NULL. */
+const Variable *pointer_variable(const Subject *subject, Term x);
+
+/* points.c */
+typedef struct {
+    const Graph *graph;
+    State state;
+    Term operands[MOST_OPERANDS];
+    int block;
+    const Statement *statement; /* for an index, a store or a call */
+    Term start;                 /* for an index: the address or offset of element 0 */
+    int scale;
+} Point;
+
+typedef LIST(Point) PointList;
+
+/* Where the facts of one kind and topic must hold. `loop` is NONE for the function's own. */
+PointList points_find(Subject *subject, int loop, FactKind kind, const char *topic);
+/* The loop that a leg leads to, or NONE; for a fact of any other kind, its own. */
+int later_loop_of(const Subject *subject, int loop, FactKind kind, const char *topic);
+const char *leg_topic(const Subject *subject, int from, int to);
+/* The topic that an event falls under, or NULL. `operands` are the event's, in terms that have names. */
+const char *event_topic(const Printer *printer, const Statement *statement, const Term *operands);
+/* Whether an event comes after the loop but within one around it. */
+bool event_is_afterwards(const Flow *flow, int loop, const Statement *statement);
+/* What an access reads or writes, as an element of the given array term. */
+Term event_place(const Subject *subject, const Event *event, Term array);
+/* What a formula says at a point. NULL when it names an operand that the point lacks. */
+Term point_instance(const Subject *subject, int loop, const Point *point, Term formula);
+
+#endif
