@@ -1,4 +1,4 @@
-/* What the parts of the engine share while they work on one function. analysis.c lists the steps. */
+/* What the parts of the engine share while they work on one function. engine/schedule has the steps. */
 #ifndef HOLDFAST_ENGINE_ANALYSIS_H
 #define HOLDFAST_ENGINE_ANALYSIS_H
 
@@ -53,6 +53,8 @@ typedef struct {
 
 typedef enum { VERDICT_PROVED, VERDICT_UNKNOWN, VERDICT_REFUTED } Verdict;
 
+extern const char *const VERDICT_NAMES[];
+
 typedef struct {
     const Statement *statement;
     CheckKind kind;
@@ -83,11 +85,6 @@ typedef struct {
     LIST(Finding) findings;
 } Analysis;
 
-/* Analyses a linked function in the current arena. */
-Analysis *analysis_run(const Function *function, Options options, Solver *solver, double deadline);
-/* Its two halves: the graph with no lemma yet, and the learners' work. */
-Analysis *analysis_begin(const Function *function, Options options, Solver *solver, double deadline);
-void analysis_search(Analysis *analysis);
 void analysis_free(Analysis *analysis);
 
 bool analysis_uses(const Analysis *analysis, const char *part);

@@ -2,8 +2,9 @@
  * records. docs/ir.md has the formats. */
 #include "common/fs.h"
 #include "engine/baseline/baseline.h"
+#include "engine/evidence/evidence.h"
 #include "engine/model/assertify/assertify.h"
-#include "engine/model/learner.h"
+#include "engine/model/learner/learner.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -117,10 +118,10 @@ static json_object *answer(Driver *driver, const Request *request) {
         return questions;
     FunctionList functions = functions_to_analyse(driver, request);
     if (driver->emit)
-        emit_begin(driver);
+        emit_begin(driver->emit);
     OutcomeList outcomes = driver_outcomes(driver, functions);
     if (driver->emit)
-        emit_end(driver);
+        emit_end(driver->emit, driver->program.units);
     if (!request->is_build || (driver->options.deep && !driver->options.annotate))
         learner_improve(driver, outcomes);
     /* In a build, the GCC plugin leaves out the functions that need no work, and so some callers. */

@@ -8,7 +8,8 @@
 #include "common/settings.h"
 #include "engine/checks/checks.h"
 #include "engine/link/link.h"
-#include "engine/model/client.h"
+#include "engine/model_client/client.h"
+#include "engine/schedule/schedule.h"
 
 typedef struct {
     Settings *settings;
@@ -43,15 +44,16 @@ typedef struct {
 
 typedef LIST(Task *) TaskList;
 
-/* outcome.c: the solver and the caches that the settings name. None starts before it is used. */
+/* driver.c: the solver and the caches that the settings name. None starts before it is used. */
 void driver_open(Driver *driver);
 void driver_close(Driver *driver);
-OutcomeList driver_outcomes(Driver *driver, FunctionList functions);
-Outcome driver_outcome(Driver *driver, Function *function);
-void task_store(Driver *driver, const Task *task);
 bool driver_is_late(const Driver *driver);
 /* The one line about what went wrong so far, or NULL. */
 const char *driver_notice(Driver *driver);
+
+/* outcome.c */
+OutcomeList driver_outcomes(Driver *driver, FunctionList functions);
+void task_store(Driver *driver, const Task *task);
 
 /* outcome_search.c */
 void task_work(Driver *driver, Task *task);
@@ -73,10 +75,8 @@ void callers_add_facts(OutcomeList outcomes);
 const char *argument_fact_key(ArgumentFact fact);
 
 /* source_text.c */
-const char *text_with_names(const Function *function, const char *template_text);
 const char *relative_file(const Driver *driver, const Function *function);
 json_object *inputs_with_names(const Function *function, json_object *inputs);
-int loop_line(const Function *function, int head);
 
 /* plan.c and results.c */
 json_object *plan_of_outcomes(const Driver *driver, OutcomeList outcomes);
@@ -88,13 +88,5 @@ void record_write(Driver *driver, const Unit *unit, OutcomeList outcomes, json_o
 /* record_views.c: the graph's edges as an outcome stores them, and a record's `graphs` and `sources`. */
 json_object *outcome_links(Analysis *analysis);
 void record_add_views(const Driver *driver, OutcomeList outcomes, json_object *record);
-
-/* engine/evidence: what is wrong with a format's name, or NULL; and printing an analysis in the format asked for. */
-const char *emit_problem(const char *format);
-void emit_begin(const Driver *driver);
-void emit_evidence(const Driver *driver, Analysis *analysis);
-void emit_end(const Driver *driver);
-
-extern const char *const VERDICT_NAMES[];
 
 #endif

@@ -29,28 +29,6 @@ static json_object *cached_outcome(Driver *driver, const Function *function, con
     return NULL;
 }
 
-void driver_open(Driver *driver) {
-    const Settings *settings = driver->settings;
-    driver->solver = solver_new(settings_text(settings, "solver"));
-    solver_set_deadline(driver->solver, driver->deadline);
-    driver->model = model_client_new(settings);
-    if (driver->model && driver->deadline > 0)
-        model_limit_time(driver->model, driver->deadline - solver_clock());
-    driver->cache = cache_open(settings_text(settings, "cache-dir"), settings_number(settings, "cache-size"));
-    driver->remote = remote_open(settings, driver->cache);
-}
-
-void driver_close(Driver *driver) {
-    model_client_free(driver->model);
-    solver_free(driver->solver);
-    remote_close(driver->remote);
-    cache_close(driver->cache);
-}
-
-bool driver_is_late(const Driver *driver) {
-    return driver->deadline > 0 && solver_clock() >= driver->deadline;
-}
-
 void task_store(Driver *driver, const Task *task) {
     if (task->is_from_remote)
         cache_count_late_hit(driver->cache);
@@ -114,23 +92,4 @@ OutcomeList driver_outcomes(Driver *driver, FunctionList functions) {
         PUSH(outcomes, ((Outcome){functions.at[i], tasks[i].json}));
     }
     return outcomes;
-}
-
-Outcome driver_outcome(Driver *driver, Function *function) {
-    return driver_outcomes(driver, (FunctionList){&function, 1, 1}).at[0];
-}
-
-const char *driver_notice(Driver *driver) {
-    cache_flush(driver->cache);
-    if (solver_problem(driver->solver))
-        return arena_format("%s; nothing new is proved", solver_problem(driver->solver));
-    if (driver->notice)
-        return driver->notice;
-    if (model_problem(driver->model))
-        return model_problem(driver->model);
-    if (driver_is_late(driver))
-        return "the time ran out; these are the results so far";
-    if (solver_interruptions(driver->solver) > 0)
-        return "the solver (cvc5) hung on a question and timed out; some facts may be missing";
-    return cache_problem(driver->cache);
 }

@@ -2,6 +2,7 @@
  * The order in which terms were made, and the state of chance and of the solver, all shape which checks are chosen. So
  * a search too hands its proof to a fresh analysis, and both ways give the same outcome. */
 #include "engine/driver/driver.h"
+#include "engine/evidence/evidence.h"
 #include "engine/proof/proof.h"
 
 #include <stdlib.h>
@@ -59,7 +60,7 @@ static Analysis *search(Driver *driver, const Task *task) {
     Analysis *analysis = analysis_run(task->function, task->options, driver->solver, driver->deadline);
     if (driver->emit) {
         solver_set_deadline(driver->solver, 0); /* what was proved in time is certified in full */
-        emit_evidence(driver, analysis);
+        emit_evidence(driver->emit, analysis);
         solver_set_deadline(driver->solver, driver->deadline);
     }
     return analysis;

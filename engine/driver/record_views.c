@@ -37,9 +37,7 @@ static void add_nodes(json_object *nodes, Outcome outcome) {
     json_object *loops = json_field(outcome.json, "loops");
     for (int i = 0; i < json_count(loops); i++) {
         int head = json_int(json_field(json_item(loops, i), "head"), 0);
-        Site site = function->blocks.at[head].site;
-        site.line = loop_line(function, head);
-        add_node(nodes, function, "loop", site);
+        add_node(nodes, function, "loop", loop_site(function, head));
     }
     json_object *obligations = json_field(outcome.json, "obligations");
     for (int i = 0; i < json_count(obligations); i++) {

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const VERDICT_NAMES[] = {"proved", "unknown", "refuted"};
-
 typedef struct {
     Site site;
     CheckKind kind;

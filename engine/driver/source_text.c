@@ -1,42 +1,13 @@
-/* Puts the source's names and lines back into an outcome. */
+/* Names a function's file and a refutation's inputs as the user knows them. */
 #include "engine/driver/driver.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-static const char *variable_name(const Function *function, int number) {
-    const char *name = function->variables.at[number].name;
-    return name ? name : "size"; /* only the size of a variable-length array is shown without a name */
-}
-
-/* NULL when the template names no variable of the function. */
-const char *text_with_names(const Function *function, const char *template_text) {
-    const char *text = "";
-    const char *rest = template_text;
-    for (const char *open = strchr(rest, '{'); open; open = strchr(rest, '{')) {
-        char *close;
-        long number = strtol(open + 1, &close, 10);
-        if (*close != '}' || number < 0 || number >= function->variables.count)
-            return NULL;
-        text = arena_format("%s%.*s%s", text, (int)(open - rest), rest, variable_name(function, (int)number));
-        rest = close + 1;
-    }
-    return arena_format("%s%s", text, rest);
-}
 
 const char *relative_file(const Driver *driver, const Function *function) {
     char *path = settings_relative_path(driver->settings, function->file);
     const char *copy = arena_format("%s", path);
     free(path);
     return copy;
-}
-
-int loop_line(const Function *function, int head) {
-    /* A head with no position of its own takes that of what follows it. */
-    const Block *block = &function->blocks.at[head];
-    for (int hops = 0; block->site.line == 0 && block->successors.count > 0 && hops < 8; hops++)
-        block = &function->blocks.at[block->successors.at[0]];
-    return block->site.line ? block->site.line : block->site.function->line;
 }
 
 static const char *input_name(const Function *function, json_object *input) {

@@ -1,5 +1,5 @@
 /* Each loop's invariants as an ACSL annotation, to be pasted before the loop. */
-#include "engine/evidence/evidence.h"
+#include "engine/evidence/formats.h"
 
 #include <string.h>
 
@@ -45,8 +45,7 @@ void emit_acsl(FILE *out, Analysis *analysis) {
         TextList facts = evidence_facts(analysis, loop);
         if (facts.count == 0)
             continue;
-        fprintf(out, "// %s\n/*@",
-                evidence_place(analysis->function->blocks.at[head].site, loop_line(analysis->function, head)));
+        fprintf(out, "// %s\n/*@", evidence_place(loop_site(analysis->function, head)));
         EACH(fact, facts) {
             fputs(fact == facts.at ? " loop invariant " : "\n  @ loop invariant ", out);
             write_in_acsl(out, *fact, *fact + strlen(*fact));

@@ -1,7 +1,7 @@
 /* A proof that another solver can confirm: the establishment and preservation of every lemma, and every proved
  * obligation, each as a query of its own that must be unsatisfiable. Nothing is sliced away. Each query stands
  * after a `push`, which keeps z3 from solving bounded integers bit by bit. */
-#include "engine/evidence/evidence.h"
+#include "engine/evidence/formats.h"
 #include "engine/solver/smtlib.h"
 
 /* A number that wraps at most once is written as a choice, which z3 finds far easier than a remainder of one. */
@@ -96,7 +96,7 @@ static void write_step(FILE *out, Analysis *analysis, Question question, const c
 static void write_loop(FILE *out, Analysis *analysis, int loop) {
     const LoopNode *node = &analysis->graph->loops[loop];
     int head = analysis->flow->loops.at[loop].head;
-    const char *place = evidence_place(analysis->function->blocks.at[head].site, loop_line(analysis->function, head));
+    const char *place = evidence_place(loop_site(analysis->function, head));
     TextList facts = evidence_facts(analysis, loop);
     EACH(fact, facts)
         fprintf(out, "; %s: invariant %s\n", place, *fact);
@@ -121,7 +121,7 @@ void emit_certificate(FILE *out, Analysis *analysis) {
         write_loop(out, analysis, loop);
     EACH(finding, analysis->findings) {
         Site site = finding->statement->site;
-        const char *title = arena_format("%s: %s", evidence_place(site, site.line), CHECK_NAMES[finding->kind]);
+        const char *title = arena_format("%s: %s", evidence_place(site), CHECK_NAMES[finding->kind]);
         if (finding->verdict != VERDICT_PROVED)
             fprintf(out, "; %s is %s, and not certified\n", title, VERDICT_NAMES[finding->verdict]);
         else if (finding->obligation)

@@ -1,6 +1,6 @@
 /* The function as constrained Horn clauses, without any of Holdfast's lemmas: a predicate over the live variables at
  * each loop head, a clause for each stretch of loop-free code, and a query for each assert. */
-#include "engine/evidence/evidence.h"
+#include "engine/evidence/formats.h"
 #include "engine/solver/smtlib.h"
 
 typedef struct {
@@ -174,7 +174,7 @@ void emit_chc(FILE *out, Analysis *analysis) {
     Writer writer = {out, flow, functions_written++};
     for (int loop = 0; loop < flow->loops.count; loop++) {
         int head = flow->loops.at[loop].head;
-        fprintf(out, "; %s\n", evidence_place(flow->function->blocks.at[head].site, loop_line(flow->function, head)));
+        fprintf(out, "; %s\n", evidence_place(loop_site(flow->function, head)));
         fprintf(out, "(declare-fun inv%d_%d (", writer.serial, loop);
         IntList live = live_at(flow, loop);
         EACH(variable, live)

@@ -1,6 +1,6 @@
 /* Draws the loop-constraint graph for Graphviz: solid edges are loop-free code, and a dashed edge leads from a loop to
  * the establishment, preservation or obligation that uses its lemmas. */
-#include "engine/evidence/evidence.h"
+#include "engine/evidence/formats.h"
 #include "engine/evidence/links.h"
 
 static void write_escaped(FILE *out, const char *text) {

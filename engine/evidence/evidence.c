@@ -3,6 +3,7 @@
 
 #include "common/alloc.h"
 #include "common/fs.h"
+#include "engine/evidence/formats.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,15 +12,15 @@ static void emit_ir(FILE *out, Analysis *analysis) {
     ir_dump(out, analysis->function, true);
 }
 
-static void end_chc(FILE *out, const Driver *driver) {
-    (void)driver;
+static void end_chc(FILE *out, UnitList units) {
+    (void)units;
     fputs("(check-sat)\n", out);
 }
 
 typedef struct {
     const char *name, *opening;
     void (*emit)(FILE *out, Analysis *analysis);
-    void (*end)(FILE *out, const Driver *driver);
+    void (*end)(FILE *out, UnitList units);
 } Format;
 
 static const Format FORMATS[] = {
@@ -48,17 +49,17 @@ const char *emit_problem(const char *name) {
     return arena_format("--emit has no format \"%s\"; it has %s", name, known);
 }
 
-void emit_begin(const Driver *driver) {
-    fputs(format_named(driver->emit)->opening, stdout);
+void emit_begin(const char *name) {
+    fputs(format_named(name)->opening, stdout);
 }
 
-void emit_evidence(const Driver *driver, Analysis *analysis) {
-    format_named(driver->emit)->emit(stdout, analysis);
+void emit_evidence(const char *name, Analysis *analysis) {
+    format_named(name)->emit(stdout, analysis);
 }
 
-void emit_end(const Driver *driver) {
-    if (format_named(driver->emit)->end)
-        format_named(driver->emit)->end(stdout, driver);
+void emit_end(const char *name, UnitList units) {
+    if (format_named(name)->end)
+        format_named(name)->end(stdout, units);
 }
 
 TextList evidence_facts(const Analysis *analysis, int loop) {
@@ -73,9 +74,9 @@ TextList evidence_facts(const Analysis *analysis, int loop) {
     return facts;
 }
 
-const char *evidence_place(Site site, int line) {
+const char *evidence_place(Site site) {
     char *printable =
-        alloc_printable(arena_format("%s:%d: %s", fs_base_name(site.function->file), line, site.function->name));
+        alloc_printable(arena_format("%s:%d: %s", fs_base_name(site.function->file), site.line, site.function->name));
     const char *place = arena_format("%s", printable);
     free(printable);
     return place;

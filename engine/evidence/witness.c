@@ -1,8 +1,9 @@
 /* A witness in SV-COMP's YAML format 2.0: the invariants that are C expressions, or the place of a refuted assert. Text
  * is written as JSON strings, which are YAML too. */
 #include "common/fs.h"
+#include "common/json_fields.h"
 #include "common/sha256_hex.h"
-#include "engine/evidence/evidence.h"
+#include "engine/evidence/formats.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,9 +20,9 @@ static const char *quoted(const char *text) {
     return result;
 }
 
-static const char *location(Site site, int line, const char *indent) {
+static const char *location(Site site, const char *indent) {
     return arena_format("%slocation:\n%s  file_name: %s\n%s  line: %d\n%s  function: %s\n", indent, indent,
-                        quoted(site.function->file), indent, line, indent, quoted(site.function->name));
+                        quoted(site.function->file), indent, site.line, indent, quoted(site.function->name));
 }
 
 static bool is_inlined_once(const Analysis *analysis, Site site) {
@@ -38,21 +39,21 @@ void emit_witness(FILE *out, Analysis *analysis) {
     invariants = invariants ? invariants : json_object_new_array();
     for (int loop = 0; loop < analysis->flow->loops.count; loop++) {
         int head = analysis->flow->loops.at[loop].head;
-        Site site = analysis->function->blocks.at[head].site;
+        Site site = loop_site(analysis->function, head);
         TextList facts = is_inlined_once(analysis, site) ? evidence_facts(analysis, loop) : (TextList){0};
         EACH(fact, facts) {
             if (strchr(*fact, '\\'))
                 continue;
             const char *entry = arena_format(
                 "    - invariant:\n        type: loop_invariant\n%s        value: %s\n        format: c_expression\n",
-                location(site, loop_line(analysis->function, head), "        "), quoted(*fact));
+                location(site, "        "), quoted(*fact));
             json_object_array_add(invariants, json_object_new_string(entry));
         }
     }
     EACH(finding, analysis->findings) {
         Site site = finding->statement->site;
         if (!target && finding->kind == CHECK_ASSERT && finding->verdict == VERDICT_REFUTED)
-            target = json_object_new_string(location(site, site.line, "            "));
+            target = json_object_new_string(location(site, "            "));
     }
 }
 
@@ -84,9 +85,9 @@ static void write_metadata(FILE *out, UnitList units) {
             units.at[0]->language.pointer_bits == 32 ? "ILP32" : "LP64");
 }
 
-void emit_witness_end(FILE *out, const Driver *driver) {
+void emit_witness_end(FILE *out, UnitList units) {
     fprintf(out, "- entry_type: %s\n", target ? "violation_sequence" : "invariant_set");
-    write_metadata(out, driver->program.units);
+    write_metadata(out, units);
     if (target) {
         fprintf(
             out,

@@ -12,10 +12,6 @@ enum { ICE_LEVELS = 3 };
 int ice_incremental(Analysis *analysis, int level);
 /* ICE-DT, which learns each loop's invariant whole. */
 void ice_decision_trees(Analysis *analysis);
-/* For each open obligation: which step fails at which loop, and in what state. */
-void explain_open_obligations(Analysis *analysis);
-/* The same for a formula that should be a lemma, with {N} for names. NULL when no counterexample is found. */
-const char *explain_candidate(Analysis *analysis, int loop, Term needed);
 
 /* A number that literals compare with one of its thresholds. */
 typedef struct {

@@ -41,6 +41,12 @@ void link_finish(Function *function);
 /* In a linked function. */
 const Statement *statement_by_id(const Function *function, int id);
 
+/* source.c. Puts the name of variable N for each {N}; NULL when the function has no such variable. */
+const char *text_with_names(const Function *function, const char *template_text);
+/* Where the loop with this head stands. */
+int loop_line(const Function *function, int head);
+Site loop_site(const Function *function, int head);
+
 /* Replaces the call at `index` in `block`; the statements after it move to a new block. */
 void inline_call(Function *caller, int block, int index, const Function *callee, Summary summary,
                  bool keep_obligations);

@@ -2,7 +2,7 @@
 #ifndef HOLDFAST_TESTS_ENGINE_FIXTURE_H
 #define HOLDFAST_TESTS_ENGINE_FIXTURE_H
 
-#include "engine/analysis.h"
+#include "engine/schedule/schedule.h"
 #include "tests/support/sandbox.h"
 
 #define engine_test(function) cmocka_unit_test_setup_teardown(function, fixture_enter, fixture_leave)

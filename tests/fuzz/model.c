@@ -1,8 +1,8 @@
 /* A model server's reply, at each depth: the body, the assertions in it, and a condition as a check and as a lemma. */
 #include "engine/model/assertify/inquiry.h"
-#include "engine/model/client_private.h"
 #include "engine/model/formula/formula.h"
 #include "engine/model/judge.h"
+#include "engine/model_client/private.h"
 #include "tests/fuzz/fuzz.h"
 
 static void read_as_lemma(const Function *function, const char *text) {

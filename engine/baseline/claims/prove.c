@@ -1,6 +1,7 @@
 /* Proves claims. Invariants go first, through the teacher. Any other fact is tried on one iteration from any state,
  * which is how it was found, and then with all that the function says about the loop's head. */
 #include "engine/baseline/claims/claims.h"
+#include "engine/schedule/schedule.h"
 
 #include <stdlib.h>
 #include <string.h>

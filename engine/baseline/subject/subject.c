@@ -1,5 +1,6 @@
 /* Prepares a function for the baseline, and finds its variables by name. */
 #include "engine/baseline/subject/subject.h"
+#include "engine/schedule/schedule.h"
 
 #include <string.h>
 

@@ -4,8 +4,8 @@
 
 #include "common/source_text.h"
 #include "engine/model/assertify/assertify.h"
-#include "engine/model/client.h"
 #include "engine/model/suggestion.h"
+#include "engine/model_client/client.h"
 
 typedef enum { LEVEL_CODE, LEVEL_SUMMARY, LEVEL_INTERFACE, LEVEL_CALLEES, LEVEL_EXAMPLES } Level;
 typedef enum { REPLY_NONE, REPLY_READ, REPLY_MALFORMED, REPLY_TRUNCATED, REPLY_TOO_LONG } ReplyKind;

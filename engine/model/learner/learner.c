@@ -1,6 +1,6 @@
 /* Starts a lesson from a function's outcome, and adds what it proves to a copy of that outcome. The copy has a key of
  * its own, which covers the model and its prompts, and is never kept when a reply was missing. */
-#include "engine/model/learner.h"
+#include "engine/model/learner/learner.h"
 
 #include "engine/model/learner/lesson.h"
 #include "engine/model/suggestion.h"

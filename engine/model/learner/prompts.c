@@ -1,7 +1,7 @@
 /* Writes the request about one loop. It is guided by obligations: it says what is proved around the loop, and what the
  * code after it needs of it. In reason mode it also says at which step, and in what state, each proposal failed. */
 #include "common/source_text.h"
-#include "engine/ice/ice.h"
+#include "engine/explain/explain.h"
 #include "engine/model/learner/lesson.h"
 #include "engine/model/prompt.h"
 #include "engine/model/suggestion.h"

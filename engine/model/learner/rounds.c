@@ -1,6 +1,7 @@
 /* LimICE's loop with a model. A round asks for literals and whole invariants: at random while that brings new ones, and
  * then with the reasons why the proof fails. Invariants go to the teacher, and literals to the incremental learner,
  * which builds clauses of them. Decision trees come last. */
+#include "engine/explain/explain.h"
 #include "engine/ice/ice.h"
 #include "engine/model/learner/lesson.h"
 

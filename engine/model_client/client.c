@@ -1,7 +1,7 @@
 /* Answers requests from the cache of replies, or shows them in a dry run, and hands the rest on to be sent. */
 #include "common/alloc.h"
 #include "common/model_failure.h"
-#include "engine/model/client_private.h"
+#include "engine/model_client/private.h"
 
 #include <nettle/sha2.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The client for an OpenAI-compatible chat server. Replies come from the local cache when they can, and otherwise from
  * the server, within a budget that all the compiler runs of one build share. No failure is fatal or kept. */
-#ifndef HOLDFAST_ENGINE_MODEL_CLIENT_H
-#define HOLDFAST_ENGINE_MODEL_CLIENT_H
+#ifndef HOLDFAST_ENGINE_MODEL_CLIENT_CLIENT_H
+#define HOLDFAST_ENGINE_MODEL_CLIENT_CLIENT_H
 
 #include "common/arena.h"
 #include "common/json_fields.h"

@@ -1,7 +1,7 @@
 /* The chat API's JSON: writing a request in a server's dialect, and reading a reply or an error. Whatever a server
  * says passes through here, so this is where an echo of the key is removed. */
 #include "common/alloc.h"
-#include "engine/model/client_private.h"
+#include "engine/model_client/private.h"
 
 #include <stdlib.h>
 #include <string.h>

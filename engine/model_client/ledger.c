@@ -1,6 +1,6 @@
 /* The ledger's file, in a private folder under TMPDIR. Its first byte's lock guards the account, and each later byte's
  * lock is a seat. The kernel frees both when a process is killed. */
-#include "engine/model/client_ledger.h"
+#include "engine/model_client/ledger.h"
 
 #include "common/alloc.h"
 #include "common/arena.h"

@@ -1,6 +1,6 @@
 /* Sends requests to the server: as many at once as the build has seats and tokens for, again after a passing failure,
  * and no more once the server has failed or the build's time is spent. */
-#include "engine/model/client_private.h"
+#include "engine/model_client/private.h"
 
 #include <stdio.h>
 #include <stdlib.h>

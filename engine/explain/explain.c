@@ -1,8 +1,9 @@
 /* InvWeaver's diagnosis, for `prove --explain`. The obligation's weakest precondition is tried as a lemma of the
  * nearest loop. The step at which it fails gives the cause, the loops in the counterexample give the scope, and the two
  * together say in which direction to repair. */
+#include "engine/explain/explain.h"
+
 #include "engine/checks/checks.h"
-#include "engine/ice/ice.h"
 
 enum { MAX_VALUES_SHOWN = 8 };
 

@@ -4,8 +4,8 @@
 
 #include "cache/cache.h"
 #include "common/http.h"
-#include "engine/model/client.h"
-#include "engine/model/client_ledger.h"
+#include "engine/model_client/client.h"
+#include "engine/model_client/ledger.h"
 
 struct ModelClient {
     const Settings *settings;
@@ -22,10 +22,10 @@ typedef LIST(ModelRequest *) RequestList;
 void client_note(ModelClient *client, const char *cause);
 void client_keep_reply(ModelClient *client, const ModelRequest *request);
 
-/* client_send.c */
+/* send.c */
 void client_send(ModelClient *client, RequestList requests);
 
-/* client_chat.c. A dialect is a set of the ways in which a server departs from the plain request. */
+/* chat.c. A dialect is a set of the ways in which a server departs from the plain request. */
 enum {
     DIALECT_COMPLETION_TOKENS = 1,
     DIALECT_NO_TEMPERATURE = 2,

@@ -1,6 +1,6 @@
 /* The model as one more learner, for obligations that the others left open. It proposes, and the teacher decides. */
-#ifndef HOLDFAST_ENGINE_MODEL_LEARNER_H
-#define HOLDFAST_ENGINE_MODEL_LEARNER_H
+#ifndef HOLDFAST_ENGINE_MODEL_LEARNER_LEARNER_H
+#define HOLDFAST_ENGINE_MODEL_LEARNER_LEARNER_H
 
 #include "engine/driver/driver.h"
 

@@ -1,0 +1,159 @@
+/* The steps of one function's analysis, cheapest first. */
+#include "engine/schedule/schedule.h"
+
+#include "engine/explain/explain.h"
+#include "engine/ice/ice.h"
+
+enum { BASE_QUESTIONS = 60, QUESTIONS_PER_LOOP = 12, DEEP_FACTOR = 40, ARRAY_ATTEMPTS = 3 };
+
+static const Learner CHEAP_LEARNERS[] = {
+    {"bounds", learn_bounds},     {"affine", learn_conserved_sums},   {"comparisons", learn_comparisons},
+    {"octagons", learn_octagons}, {"congruences", learn_congruences}, {NULL, NULL},
+};
+
+static const Learner TRACE_LEARNERS[] = {
+    {"congruences", learn_residues}, {"goals", learn_goals}, {"guards", learn_guards},
+    {"reserve", learn_from_reserve}, {NULL, NULL},
+};
+
+static const Learner POLYNOMIAL_LEARNERS[] = {
+    {"polynomials", learn_polynomials}, {"goals", learn_goals}, {"guards", learn_guards},
+    {"reserve", learn_from_reserve},    {NULL, NULL},
+};
+
+static const Learner ARRAY_LEARNERS[] = {
+    {"arrays", learn_arrays}, {"goals", learn_goals}, {"reserve", learn_from_reserve}, {NULL, NULL}};
+static const Learner ARRAY_GOAL_LEARNERS[] = {{"arrays", learn_array_goals}, {NULL, NULL}};
+static const Learner RESERVE_LEARNERS[] = {{"reserve", learn_from_reserve}, {NULL, NULL}};
+
+static void build_graph(Analysis *analysis) {
+    analysis->flow = flow_find_loops(analysis->function);
+    flow_find_live(analysis->flow);
+    analysis->graph = graph_of_function(analysis->flow);
+    analysis->loops = NEW(LoopFacts, analysis->flow->loops.count);
+    for (int loop = analysis->flow->loops.count - 1; loop >= 0; loop--) {
+        vocabulary_choose(analysis, loop);
+        if (analysis->loops[loop].iteration)
+            steps_sample(analysis, loop);
+    }
+}
+
+static bool is_worth_going_on(const Analysis *analysis) {
+    return obligations_are_open(analysis) && analysis_may_go_on(analysis);
+}
+
+static void learn_and_decide(Analysis *analysis, const Learner *learners) {
+    if (!is_worth_going_on(analysis))
+        return;
+    learners_propose(analysis, learners);
+    if (teacher_settle(analysis) > 0)
+        obligations_decide(analysis);
+}
+
+static bool multiplies_variables(const Function *function) {
+    EACH(block, function->blocks) {
+        EACH(statement, block->code) {
+            const Operand *operands = statement->operands.at;
+            bool divides = statement->op == OP_DIV || statement->op == OP_REM;
+            if ((divides || (statement->op == OP_MUL && operands[0].variable >= 0)) && operands[1].variable >= 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool reads_arrays(const Function *function) {
+    EACH(block, function->blocks) {
+        EACH(statement, block->code) {
+            if (statement->op == OP_LOAD)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void forget_quantified_failures(LoopFacts *facts) {
+    int kept = 0;
+    EACH(formula, facts->reserve) {
+        if (!term_has_role(*formula, ROLE_BOUND))
+            facts->reserve.at[kept++] = *formula;
+    }
+    facts->reserve.count = kept;
+}
+
+static bool has_open_assert(const Analysis *analysis) {
+    EACH(finding, analysis->findings) {
+        if (finding->kind == CHECK_ASSERT && finding->verdict == VERDICT_UNKNOWN)
+            return true;
+    }
+    return false;
+}
+
+/* Each step is taken only while an obligation is open. */
+static void go_deeper(Analysis *analysis) {
+    /* An assert is worth any wait. The indexes of one real function could take a quarter of an hour, to no avail. */
+    analysis->pays_by_size = !analysis->options.is_entry && !has_open_assert(analysis);
+    if (is_worth_going_on(analysis))
+        obligations_search_short_runs(analysis, 2, false);
+    if (!is_worth_going_on(analysis))
+        return;
+    examples_collect(analysis);
+    obligations_try_extremes(analysis); /* after small inputs, which make a better report */
+    goals_hand_down(analysis);
+    learn_and_decide(analysis, TRACE_LEARNERS);
+    /* Products make every later query harder, so a function without any gets them last. */
+    bool is_nonlinear = multiplies_variables(analysis->function);
+    if (is_nonlinear)
+        learn_and_decide(analysis, POLYNOMIAL_LEARNERS);
+    if (reads_arrays(analysis->function))
+        learn_and_decide(analysis, ARRAY_GOAL_LEARNERS);
+    /* Guesses that failed for want of a neighbour must not be passed over in the wider search. */
+    for (int loop = 0; loop < analysis->flow->loops.count; loop++)
+        forget_quantified_failures(&analysis->loops[loop]);
+    for (int attempt = 0; attempt < ARRAY_ATTEMPTS && reads_arrays(analysis->function); attempt++)
+        learn_and_decide(analysis, ARRAY_LEARNERS);
+    for (int level = 0; level < ICE_LEVELS && is_worth_going_on(analysis); level++) {
+        if (ice_incremental(analysis, level) > 0) {
+            obligations_decide(analysis);
+            learn_and_decide(analysis, RESERVE_LEARNERS);
+        }
+        if (level == 0 && !is_nonlinear)
+            learn_and_decide(analysis, POLYNOMIAL_LEARNERS);
+        if (is_worth_going_on(analysis))
+            obligations_search_short_runs(analysis, 2 << 2 * level, true);
+    }
+    if (is_worth_going_on(analysis))
+        ice_decision_trees(analysis);
+}
+
+Analysis *analysis_begin(const Function *function, Options options, Solver *solver, double deadline) {
+    Analysis *analysis = NEW(Analysis, 1);
+    *analysis = (Analysis){function, &function->unit->language, options, solver, .deadline = deadline};
+    terms_begin();
+    solver_reset(solver);
+    build_graph(analysis);
+    obligations_list(analysis);
+    analysis->questions_left = BASE_QUESTIONS + QUESTIONS_PER_LOOP * analysis->flow->loops.count;
+    analysis->questions_left *= options.deep ? DEEP_FACTOR : 1;
+    return analysis;
+}
+
+void analysis_search(Analysis *analysis) {
+    /* cvc5's later steps can be slow enough to wake the watchdog, and then nothing is cached. Only asserts are worth
+     * it. */
+    analysis->keeps_quick_steps |= !analysis->options.is_entry && !has_open_assert(analysis);
+    learners_propose(analysis, CHEAP_LEARNERS);
+    teacher_settle(analysis);
+    obligations_decide(analysis);
+    if (analysis->options.deep)
+        go_deeper(analysis);
+    analysis->pays_by_size = false;
+    if (analysis->options.explain)
+        explain_open_obligations(analysis);
+}
+
+Analysis *analysis_run(const Function *function, Options options, Solver *solver, double deadline) {
+    Analysis *analysis = analysis_begin(function, options, solver, deadline);
+    analysis_search(analysis);
+    return analysis;
+}

@@ -1,0 +1,1 @@
+holdfast_script_test(layers layers.sh)
