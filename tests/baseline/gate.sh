@@ -126,6 +126,18 @@ test_a_comparison_is_cached() {
     equal "$(counter misses)" "$misses"
 }
 
+test_a_cached_comparison_does_not_outlive_a_change_of_callee() {
+    echo 'void lock(int), unlock(int); void pass(int n) { for (int i = 0; i < n; i++) A(i + 1), B(i); }' >pass.c
+    record -DA=lock -DB=unlock pass.c
+    expect 0 holdfast accept records
+    all_kept
+    record -DA=unlock -DB=lock pass.c
+    is_broken call 'lock: \arg1 == i + 1'
+    record -DA=unlock -DB=unlock pass.c
+    compare 1
+    json '[.facts[] | select(.expr | startswith("lock:")) | .status] == ["unmatched"]'
+}
+
 test_without_a_solver_nothing_is_lost_or_blamed() {
     accept_loops
     cp holdfast.facts before

@@ -14,11 +14,14 @@ static json_object *bodies_of(const Compiled *compiled) {
     return json_field(compiled->unit->json, compiled->unit->is_detailed ? "detailed" : "functions");
 }
 
+/* The method hash leaves out what no proof depends on. Facts also speak of variables, fields and callees by name, and
+ * of loops by their order, so the key covers all of the body but its lines. */
 static void make_key(const Compiled *compiled, const Pair *pair, const char *question, uint8_t key[CACHE_KEY_SIZE]) {
     json_object *body = json_item(bodies_of(compiled), pair->number);
     method_hash(compiled->driver, pair->function, (Options){0}, key);
     IntList order = loops_in_source_order(flow_find_loops(pair->function));
     const char *parts[] = {question, json_object_to_json_string(json_field(body, "variables")),
+                           json_object_to_json_string(json_field(body, "blocks")),
                            json_object_to_json_string(json_field(json_field(body, "side"), "names")),
                            pair->function->symbol};
     struct sha256_ctx hash;
