@@ -50,6 +50,26 @@ test_no_run_rests_on_what_cannot_happen() {
     is_only_unproved '' 'int *none = 0; n += *none' 2
 }
 
+test_runs_steer_the_library_s_searches_and_comparisons() {
+    reaches '' 'if (strncmp(s->name, "abc", 2) != 0 || s->name[2] != 120) return 0'
+    json '.facts[0].inputs["s->name[2]"] == 120'
+    reaches '' 'if (memchr(s->name, 113, 4) != s->name + 2 || s->name[0] != 0) return 0'
+}
+
+# evaluates STATEMENTS CONDITION: a run gets past the condition, and none gets past its opposite.
+evaluates() {
+    reaches '' "$1; if (!($2)) return 0"
+    is_only_unproved '' "$1" "1 + !($2)"
+}
+
+test_the_library_s_functions_give_the_right_values() {
+    local letters='char *t = s->name; t[0] = 97; t[1] = 0; t[2] = -56; t[3] = 98; t[4] = 97; t[5] = 0; t[6] = 1'
+    evaluates "$letters" 'strncmp(t, t + 4, 3) == 0 && strncmp(t + 3, t, 2) > 0 && strncmp(t + 2, t + 3, 2) > 0'
+    evaluates "$letters" 'memcmp(t, t + 4, 3) > 0 && strlen(t + 2) == 3 && strchr(t, 0) == t + 1 && !strchr(t, 98)'
+    evaluates "$letters" 'memchr(t, 98, 4) == t + 3 && !memchr(t, 98, 3) && memchr(t, 256 + 200, 7) == t + 2'
+    evaluates "$letters; memmove(t + 1, t, 5)" 't[1] == 97 && t[3] == -56 && t[5] == 97 && t[6] == 1'
+}
+
 test_no_run_violates_a_proved_fact() {
     cp "$repository"/tests/plugin/inputs/{awkward_bounds,awkward_state,shapes}.c "$repository/tests/baseline/loops.c" .
     record ./*.c
