@@ -83,11 +83,15 @@ static void tag_if_empty(const char *folder) {
     free(path);
 }
 
-bool cache_make_folder(Cache *cache) {
-    if (!cache->folder) {
+bool cache_require_folder(Cache *cache) {
+    if (!cache->folder)
         cache_note(cache, "there is no cache folder; set HOME or cache-dir");
+    return cache->folder != NULL;
+}
+
+bool cache_make_folder(Cache *cache) {
+    if (!cache_require_folder(cache))
         return false;
-    }
     if (!fs_make_folders(cache->folder)) {
         cache_note_write_error(cache, errno);
         return false;

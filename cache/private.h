@@ -36,9 +36,14 @@ char *cache_path_of(const Cache *cache, const uint8_t key[CACHE_KEY_SIZE], const
 void cache_write_file(Cache *cache, const uint8_t key[CACHE_KEY_SIZE], const char *suffix, const void *bytes,
                       size_t size);
 
+/* Only the first problem is kept. */
 void cache_note(Cache *cache, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void cache_note_write_error(Cache *cache, int cause);
+
+/* Each notes the problem when it returns false. */
+bool cache_require_folder(Cache *cache);
 bool cache_make_folder(Cache *cache);
+
 uint64_t cache_disk_size(uint64_t file_size);
 
 /* Trims, unless another process is doing so: a build never waits for upkeep. */

@@ -150,10 +150,8 @@ static uint64_t evict_and_count(Cache *cache) {
 
 /* Returns the open folder, or -1 when there is nothing to work on. */
 static int open_folder(Cache *cache) {
-    if (!cache->folder) {
-        cache_note(cache, "there is no cache folder; set HOME or cache-dir");
+    if (!cache_require_folder(cache))
         return -1;
-    }
     int descriptor = open(cache->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0 && errno != ENOENT)
         cache_note(cache, "the cache %s cannot be read (%s)", cache->folder, strerror(errno));

@@ -1,6 +1,8 @@
 /* Arenas as chains of zeroed chunks. */
 #include "common/arena.h"
 
+#include "common/alloc.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,17 +27,8 @@ struct Arena {
 
 static Arena *current;
 
-static void *zeroed(size_t size) {
-    void *memory = calloc(1, size);
-    if (!memory) {
-        fputs("holdfast: the engine ran out of memory\n", stderr);
-        exit(2);
-    }
-    return memory;
-}
-
 Arena *arena_new(void) {
-    return zeroed(sizeof(Arena));
+    return alloc_zeroed(sizeof(Arena));
 }
 
 void arena_free(Arena *arena) {
@@ -55,7 +48,7 @@ Arena *arena_switch(Arena *arena) {
 
 static Chunk *add_chunk(Arena *arena, size_t needed) {
     size_t size = needed > CHUNK_SIZE / 4 ? needed : CHUNK_SIZE;
-    Chunk *chunk = zeroed(sizeof(Chunk) + size);
+    Chunk *chunk = alloc_zeroed(sizeof(Chunk) + size);
     chunk->size = size;
     /* A chunk made for one large block goes second, so that the first keeps filling up. */
     Chunk **place = size == needed && arena->chunks ? &arena->chunks->next : &arena->chunks;

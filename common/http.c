@@ -141,7 +141,8 @@ void http_reply_free(HttpReply *reply) {
     reply->headers = reply->body = NULL;
 }
 
-char *http_header(const HttpReply *reply, const char *name) {
+/* Malloc'd, or NULL. */
+static char *header_value(const HttpReply *reply, const char *name) {
     size_t length = strlen(name);
     for (const char *line = strchr(reply->headers, '\n'); line; line = strchr(line, '\n')) {
         line++;
@@ -154,7 +155,7 @@ char *http_header(const HttpReply *reply, const char *name) {
 }
 
 static int64_t header_wait(const HttpReply *reply, const char *name, double unit_ms) {
-    char *value = http_header(reply, name);
+    char *value = header_value(reply, name);
     if (!value)
         return -1;
     char *end;

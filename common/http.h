@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef enum { HTTP_GET, HTTP_HEAD, HTTP_PUT, HTTP_POST } HttpMethod;
+typedef enum { HTTP_GET, HTTP_PUT, HTTP_POST } HttpMethod;
 
 /* Everything is copied when the request is started. */
 typedef struct {
@@ -60,9 +60,6 @@ bool http_next(Http *http, int64_t until, HttpReply *reply);
 void http_run(Http *http, const HttpRequest *requests, HttpReply *replies, int count);
 
 void http_reply_free(HttpReply *reply);
-
-/* The malloc'd value of a reply's header, or NULL. */
-char *http_header(const HttpReply *reply, const char *name);
 
 /* The milliseconds that `retry-after-ms` or `Retry-After` asks to wait, or -1. */
 int64_t http_retry_after(const HttpReply *reply);

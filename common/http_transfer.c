@@ -105,8 +105,6 @@ static bool set_headers(HttpTransfer *transfer, const char *const *headers) {
 }
 
 static void set_method(CURL *handle, const HttpRequest *request) {
-    if (request->method == HTTP_HEAD)
-        LIBCURL(easy_setopt)(handle, CURLOPT_NOBODY, 1L);
     if (request->method == HTTP_PUT)
         LIBCURL(easy_setopt)(handle, CURLOPT_CUSTOMREQUEST, "PUT");
     if (request->method == HTTP_PUT || request->method == HTTP_POST) {

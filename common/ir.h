@@ -36,6 +36,7 @@ typedef struct {
     bool is_constant;
 } Object;
 
+/* Fields with no comment are those of the JSON form. */
 typedef struct {
     Type type;
     VariableKind kind;

@@ -45,6 +45,7 @@ static bool mentions(const ProcessFile *command, const char *word) {
 static bool is_build_tool(const ProcessFile *command) {
     const char *first = command->text;
     const char *second = first + strlen(first) + 1;
+    /* `cmake -E` only runs one command of a build. */
     if (strcmp(second, "-E") == 0 && is_among(" cmake ", first))
         return false;
     bool is_interpreter = is_among(" sh bash dash python python3 ", first);
@@ -52,15 +53,16 @@ static bool is_build_tool(const ProcessFile *command) {
     return is_maven || is_among(BUILD_TOOLS, is_interpreter ? second : first);
 }
 
-/* Returns the time of its birth. */
+/* Returns the time of its birth. Its name can hold blanks, so fields are counted from the bracket after it. */
 static unsigned long long read_status(int pid, int *parent) {
+    enum { PARENT_FIELD = 2, BIRTH_FIELD = 20 };
     ProcessFile status = read_process_file(pid, "stat");
     char *rest = strrchr(status.text, ')');
-    const char *fields[21] = {0};
-    for (int i = 0; rest && i < 21; i++)
+    const char *fields[BIRTH_FIELD + 1] = {0};
+    for (int i = 0; rest && i <= BIRTH_FIELD; i++)
         fields[i] = strsep(&rest, " ");
-    *parent = fields[20] ? (int)strtol(fields[2], NULL, 10) : 0;
-    return fields[20] ? strtoull(fields[20], NULL, 10) : 0;
+    *parent = fields[BIRTH_FIELD] ? (int)strtol(fields[PARENT_FIELD], NULL, 10) : 0;
+    return fields[BIRTH_FIELD] ? strtoull(fields[BIRTH_FIELD], NULL, 10) : 0;
 }
 
 /* A process's number is used again, but not with the same time of birth. */

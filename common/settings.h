@@ -16,8 +16,7 @@ typedef struct Settings Settings;
 Settings *settings_new(void);
 void settings_free(Settings *settings);
 
-/* Sets one flag or plugin argument; a NULL value turns a 0-or-1 setting on. On false, settings_error names the cause.
- */
+/* Sets one flag or plugin argument; a NULL value turns a 0-or-1 setting on. On false, see settings_error. */
 bool settings_set(Settings *settings, const char *name, const char *value);
 
 /* Fills in what no flag set, from the environment and the holdfast.conf files that govern `source_path` (a file or
@@ -27,8 +26,7 @@ bool settings_load(Settings *settings, const char *source_path);
 /* The first error, as one line without the "holdfast:" prefix, or NULL. */
 const char *settings_error(const Settings *settings);
 
-/* The value, or the default, or NULL where there is neither. `effort` has no default here: it depends on the command.
- */
+/* The value, the default, or NULL. `effort` has no default here: it depends on the command. */
 const char *settings_text(const Settings *settings, const char *name);
 bool settings_flag(const Settings *settings, const char *name);
 uint64_t settings_number(const Settings *settings, const char *name);

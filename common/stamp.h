@@ -8,8 +8,7 @@
 extern "C" {
 #endif
 
-/* Set by a holdfast-cc that stands in front of ccache and passes a digest of the stamp, so that none is needed behind.
- */
+/* Set by a holdfast-cc in front of ccache that passes a digest of the stamp, so that none is needed behind. */
 #define STAMP_IS_PASSED "HOLDFAST_WRAPPER_STAMPED"
 
 /* Malloc'd hex that changes with the settings, the baseline, the engine, the solver and the path of `source` in its

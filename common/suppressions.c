@@ -3,6 +3,7 @@
 
 #include "common/alloc.h"
 #include "common/fs.h"
+#include "common/text.h"
 #include "common/text_file.h"
 
 #include <errno.h>
@@ -35,19 +36,12 @@ static char *cut_field(char **rest) {
     return field;
 }
 
-static char *trimmed(char *line) {
-    line += strspn(line, " \t");
-    for (size_t length = strlen(line); length > 0 && strchr(" \t", line[length - 1]); length--)
-        line[length - 1] = '\0';
-    return line;
-}
-
 static const char *read_lines(Suppressions *suppressions) {
     const char *problem = NULL;
     bool has_version = false;
     char *rest = arena_format("%s", suppressions->text);
     for (int number = 1; rest; number++) {
-        char *line = trimmed(strsep(&rest, "\n"));
+        char *line = text_trim(strsep(&rest, "\n"));
         if (*line == '\0' || *line == '#')
             continue;
         if (strcmp(line, VERSION_LINE) == 0) {
@@ -83,19 +77,10 @@ const char *suppressions_read(const Settings *settings, Suppressions *suppressio
     return read_lines(suppressions);
 }
 
-static bool differ_only_in_blanks(const char *x, const char *y) {
-    for (;; x++, y++) {
-        x += strspn(x, " \t");
-        y += strspn(y, " \t");
-        if (*x != *y || *x == '\0')
-            return *x == *y;
-    }
-}
-
 bool suppressions_cover(const Suppressions *suppressions, Suppression check) {
     EACH(item, suppressions->items) {
         if (strcmp(item->function, check.function) == 0 && strcmp(item->file, check.file) == 0 &&
-            differ_only_in_blanks(item->condition, check.condition))
+            text_is_same_but_for_blanks(item->condition, check.condition))
             return true;
     }
     return false;

@@ -36,7 +36,7 @@ static inline bool wide_add(Wide x, Wide y, Wide *sum) {
 }
 
 static inline bool wide_multiply(Wide x, Wide y, Wide *product) {
-    return !__builtin_mul_overflow(x, y, product) && *product<WIDE_INFINITY && * product> - WIDE_INFINITY;
+    return !__builtin_mul_overflow(x, y, product) && -WIDE_INFINITY < *product && *product < WIDE_INFINITY;
 }
 
 /* Division that rounds down, and its remainder; the divisor is positive. */

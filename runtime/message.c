@@ -1,6 +1,6 @@
 /* Takes a failed check's message apart: `holdfast: FILE:LINE: FUNCTION: GRADE check failed: CONDITION (VALUES)`.
- * Objects carry only the finished line, which keeps them small. A file's name can hold anything, so it is found last.
- */
+ * Objects carry only the finished line, which keeps them small. A file's name can hold anything, so it is found
+ * last. */
 #include "runtime/runtime.h"
 
 #include <string.h>

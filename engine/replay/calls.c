@@ -5,19 +5,26 @@
 
 #include <string.h>
 
-enum { MOST_ARGUMENTS = 3, FIRST_MODEL = 2 };
+/* A model reads this many arguments, however few the call has. */
+enum { MODEL_ARGUMENTS = 3 };
 
-/* The slot's item is the callee's body, if the unit has it; its number counts the library's models from FIRST_MODEL. */
-static TableSlot look_up(Replay *replay, const Statement *call) {
+typedef struct {
+    const Function *body; /* NULL when the unit lacks it */
+    int model;            /* or NONE */
+} Callee;
+
+static const Callee *look_up(Replay *replay, const Statement *call) {
     TableSlot *slot = table_slot(&replay->callees, statement_key(replay, call));
-    if (slot->number != 0)
-        return *slot;
-    slot->number = FIRST_MODEL + library_find(call->callee);
+    if (slot->item)
+        return slot->item;
+    Callee *callee = NEW_IN(replay->lasting, Callee, 1);
+    callee->model = library_find(call->callee);
     EACH(function, replay->frame->function->unit->functions) {
         if (strcmp(function->symbol, call->callee) == 0)
-            slot->item = function;
+            callee->body = function;
     }
-    return *slot;
+    slot->item = callee;
+    return callee;
 }
 
 /* The pointer of an indirect call comes last. Only one that came from outside can lead to a function of any meaning. */
@@ -42,24 +49,23 @@ Datum call_result(Replay *replay, const Statement *call) {
         return datum_inexact();
     }
     int count = call->operands.count;
-    Datum *arguments = NEW(Datum, count + MOST_ARGUMENTS);
-    for (int i = 0; i < count + MOST_ARGUMENTS; i++)
+    Datum *arguments = NEW(Datum, count + MODEL_ARGUMENTS);
+    for (int i = 0; i < count + MODEL_ARGUMENTS; i++)
         arguments[i] = i < count ? replay_operand(replay, call->operands.at[i]) : datum_inexact();
     if (replay->frame == replay->root)
         replay->is_in_opaque_call = replay->observer->is_opaque[call->id];
-    TableSlot known = look_up(replay, call);
-    const Function *callee = known.item;
-    if (callee) {
-        /* Without details, a callee's memory is not the caller's. */
-        replay->has_ended |= callee->skipped != NULL;
+    const Callee *callee = look_up(replay, call);
+    if (callee->body) {
+        replay->has_ended |= callee->body->skipped != NULL;
+        /* Without detailed bodies, a callee's memory is not the caller's. */
         machine_forget_group(replay, call);
-        return replay->has_ended ? datum_inexact() : machine_call(replay, callee, arguments, count);
+        return replay->has_ended ? datum_inexact() : machine_call(replay, callee->body, arguments, count);
     }
     if (has_unknown_meaning(call, arguments) && !replay->is_in_opaque_call)
         return unknown_result(replay, call);
     machine_forget_group(replay, call);
-    if (known.number >= FIRST_MODEL)
-        return library_call(replay, known.number - FIRST_MODEL, arguments);
+    if (callee->model != NONE)
+        return library_call(replay, callee->model, arguments);
     replay->has_ended |= call->callee[0] == '\\';
     if (call->group != NONE)
         memory_clobber(replay, datum_inexact());

@@ -1,8 +1,7 @@
 /* The search for inputs. Each comparison has five outcomes: equal, one off either way, and further off either way. When
  * a run meets a comparison with an outcome that no run has had, the hint on an operand says which input to change, and
- * by how much. A run with a new outcome joins the corpus; when no such proposal is waiting, the corpus is varied by
- * chance.
- */
+ * by how much. A run with a new outcome joins the corpus. Every few runs, and when no proposal is waiting, the corpus
+ * is varied by chance. */
 #include "engine/replay/state.h"
 
 enum {
@@ -10,7 +9,7 @@ enum {
     LONGEST_RUN = 2000000,
     PATIENCE_FACTOR = 8,
     STEPS_PER_RUN = 200,
-    OUTCOMES = 5,
+    RUNS_PER_VARIATION = 4,
     SEEN = 1 << 20,
     FIRST_TRIES = 2,
     RUNS_PER_TRY = 400,
@@ -18,6 +17,9 @@ enum {
     KEPT_INPUTS = 200,
     FAR = 3,
 };
+
+/* How the left side of a comparison lies to the right. */
+enum { EQUAL, JUST_BELOW, JUST_ABOVE, FAR_BELOW, FAR_ABOVE, OUTCOMES };
 
 typedef struct {
     uint64_t identity;
@@ -70,9 +72,16 @@ static void propose_change(Replay *replay, Datum datum, Wide change) {
     propose(replay, with_choice(replay, replay->script, input->identity, input->value + change));
 }
 
-/* A unit of 0 says that only equality matters. */
+static int outcome_of(Wide difference, int unit) {
+    if (difference == 0)
+        return EQUAL;
+    if (wide_abs(difference) <= unit)
+        return difference < 0 ? JUST_BELOW : JUST_ABOVE;
+    return difference < 0 ? FAR_BELOW : FAR_ABOVE;
+}
+
 void replay_compare(Replay *replay, uint64_t key, Datum left, Datum right, int unit) {
-    static const int DISTANCES[OUTCOMES] = {0, -1, 1, -FAR, FAR};
+    static const int DISTANCES[OUTCOMES] = {[JUST_BELOW] = -1, [JUST_ABOVE] = 1, [FAR_BELOW] = -FAR, [FAR_ABOVE] = FAR};
     if (left.is_inexact || right.is_inexact)
         return;
     Explorer *explorer = replay->explorer;
@@ -83,7 +92,7 @@ void replay_compare(Replay *replay, uint64_t key, Datum left, Datum right, int u
     Wide difference = left.number - right.number;
     bool are_apart = unit > 0 && region_at(replay, left.number) && region_at(replay, right.number) &&
                      region_at(replay, left.number) != region_at(replay, right.number);
-    int outcome = difference == 0 ? 0 : 1 + (difference > 0) + 2 * (wide_abs(difference) > unit);
+    int outcome = outcome_of(difference, unit);
     if (!are_apart && comparison->tries[outcome] < SEEN) {
         comparison->tries[outcome] = SEEN;
         explorer->is_novel = true;
@@ -93,7 +102,7 @@ void replay_compare(Replay *replay, uint64_t key, Datum left, Datum right, int u
     if ((left.input == NONE && right.input == NONE) || !is_due)
         return;
     comparison->last_run = replay->run;
-    for (int wanted = 0; wanted < (unit > 0 ? OUTCOMES : 2); wanted++) {
+    for (int wanted = EQUAL; wanted <= (unit > 0 ? FAR_ABOVE : JUST_BELOW); wanted++) {
         if (comparison->tries[wanted] >= FIRST_TRIES + replay->run / RUNS_PER_TRY)
             continue;
         comparison->tries[wanted]++;
@@ -202,7 +211,8 @@ void replay_search(const Flow *flow, const Observer *observer, long steps) {
     for (int seed = 0; seed < FIRST_SEEDS; seed++)
         propose(&replay, (Script){(uint64_t)seed, NULL, SHORT_RUN});
     while (replay.steps_left > 0) {
-        bool takes_proposal = explorer.proposals_taken < explorer.proposals.count && replay.run % 4 != 3;
+        bool takes_proposal =
+            explorer.proposals_taken < explorer.proposals.count && (replay.run + 1) % RUNS_PER_VARIATION != 0;
         try_script(&replay, takes_proposal ? explorer.proposals.at[explorer.proposals_taken++] : vary_corpus(&replay));
         replay.steps_left -= replay.steps + STEPS_PER_RUN;
     }

@@ -164,7 +164,8 @@ static Datum leave_alone(Replay *replay, const Datum *arguments) {
 
 /* The way to a Java handler, which a proof must allow for and a run does not take. */
 static Datum zero(Replay *replay, const Datum *arguments) {
-    leave_alone(replay, arguments);
+    (void)replay;
+    (void)arguments;
     return datum_of(0);
 }
 

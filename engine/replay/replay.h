@@ -52,7 +52,8 @@ Datum replay_operand(Replay *replay, Operand operand);
 int replay_moment(Replay *replay);
 /* An element of a view, at a moment or with NONE now. It is inexact where the program could not have read it. */
 Datum replay_peek(Replay *replay, const Variable *view, const Datum indexes[2], int moment);
-/* Lets the search try for each outcome of a comparison; `key` tells comparisons apart. */
+/* Lets the search try for each outcome of a comparison; `key` tells comparisons apart. `unit` is the least
+ * distance between two values, or 0 when only equality matters. */
 void replay_compare(Replay *replay, uint64_t key, Datum left, Datum right, int unit);
 /* `result`, with the hint that an operation on these operands passes on. */
 Datum replay_derive(Replay *replay, Op op, Datum x, Datum y, Wide result);

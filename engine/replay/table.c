@@ -1,4 +1,4 @@
-/* Open addressing, at most half full. */
+/* The hash table behind a replay's memory and counts: open addressing, at most half full. */
 #include "engine/replay/table.h"
 
 enum { FIRST_SIZE = 64 };

@@ -1,4 +1,5 @@
 /* Reads a facts file as people save it: with a byte order mark, CRLF, other indentation or comments. */
+#include "common/text.h"
 #include "common/text_file.h"
 #include "engine/baseline/file/facts.h"
 #include "engine/syntax/syntax.h"
@@ -8,8 +9,6 @@
 #include <strings.h>
 
 enum { MOST_MEGABYTES = 256, MOST_DEPTH = 1000 };
-
-static const char BLANKS[] = " \t\r";
 
 const char *const FACT_KIND_NAMES[] = {"invariant", "step", "continue", "exit",       "leg", "index",
                                        "store",     "call", "return",   "obligation", NULL};
@@ -24,18 +23,11 @@ typedef struct {
     int line;
 } Reader;
 
-static char *trimmed(char *text) {
-    text += strspn(text, BLANKS);
-    for (size_t length = strlen(text); length > 0 && strchr(BLANKS, text[length - 1]);)
-        text[--length] = '\0';
-    return text;
-}
-
 /* Cuts the first word off `*rest`. */
 static char *take_word(char **rest) {
     char *word = *rest;
-    char *end = word + strcspn(word, BLANKS);
-    *rest = end + strspn(end, BLANKS);
+    char *end = word + strcspn(word, TEXT_BLANKS);
+    *rest = end + strspn(end, TEXT_BLANKS);
     *end = '\0';
     return word;
 }
@@ -68,7 +60,7 @@ static const char *read_fact(Reader *reader, FactKind kind, char *rest) {
     if (!colon)
         return "a fact needs a colon before its expression";
     *colon = '\0';
-    Fact fact = {kind, trimmed(rest), trimmed(colon + 1), reader->line};
+    Fact fact = {kind, text_trim(rest), text_trim(colon + 1), reader->line};
     bool needs_topic = (kind >= FACT_LEG && kind <= FACT_CALL) || kind == FACT_OBLIGATION;
     if (needs_topic != (*fact.topic != '\0'))
         return arena_format("'%s' takes %s before its colon", FACT_KIND_NAMES[kind],
@@ -188,7 +180,7 @@ const char *baseline_parse(const char *path, const char *whole, Baseline *baseli
     Reader reader = {.baseline = baseline};
     while (text) {
         reader.line++;
-        const char *error = read_line(&reader, trimmed(strsep(&text, "\n")));
+        const char *error = read_line(&reader, text_trim(strsep(&text, "\n")));
         if (error)
             return arena_format("%s:%d: %s", path, reader.line, error);
     }

@@ -3,6 +3,7 @@
 #include "engine/baseline/subject/subject.h"
 
 #include "common/json_fields.h"
+#include "common/text.h"
 
 #include <string.h>
 
@@ -56,15 +57,6 @@ static Value variable_value(const Reader *reader, int variable, Role role) {
     return typed(analysis_symbol(analysis, role, variable), declared);
 }
 
-static bool is_same_type(const char *x, const char *y) {
-    for (;; x++, y++) {
-        x += strspn(x, " ");
-        y += strspn(y, " ");
-        if (*x != *y || !*x)
-            return *x == *y;
-    }
-}
-
 /* With `may_go_on`, any view whose path begins that way. */
 static int find_view(const Reader *reader, const Place *place, const char *path, bool may_go_on) {
     const Function *function = reader->subject->function;
@@ -72,7 +64,7 @@ static int find_view(const Reader *reader, const Place *place, const char *path,
         const View *view = function->variables.at[v].view;
         if (!view || view->object != place->object || strncmp(view->path, path, strlen(path) + !may_go_on) != 0)
             continue;
-        if (place->object != NONE || !*view->of || is_same_type(view->of, place->base.pointee))
+        if (place->object != NONE || !*view->of || text_is_same_but_for_blanks(view->of, place->base.pointee))
             return v;
     }
     return NONE;
@@ -218,7 +210,7 @@ static Value read_cast(Reader *reader, const Syntax *syntax) {
     if (syntax->text[length - 1] == '*') {
         value = (Value){value.term, arena_format("%.*s", (int)length - 1, syntax->text), 1};
         EACH(variable, reader->subject->function->variables) {
-            if (variable->view && is_same_type(variable->view->of, value.pointee))
+            if (variable->view && text_is_same_but_for_blanks(variable->view->of, value.pointee))
                 value.stride = variable->view->element;
         }
         return value;
