@@ -1,5 +1,6 @@
 /* holdfast accept: writes the facts of a recorded build into the baseline. It replaces only what the records speak for,
  * so a partial build loses nothing. */
+#include "engine/baseline/baseline.h"
 #include "engine/baseline/compare/comparison.h"
 
 #include "common/fs.h"
@@ -15,14 +16,20 @@ typedef struct {
     int parts; /* how many records one compilation of the file makes */
 } Compilation;
 
+/* What the records say of an old section. */
+typedef struct {
+    bool is_replaced;
+    bool is_held;  /* its function was skipped, so nothing can replace it */
+    bool is_moved; /* its function is in another file now */
+} Fate;
+
 typedef struct {
     Driver *driver;
     const BaselineRequest *request;
     Baseline old;
     SectionList fresh; /* each with its output as its variant */
     LIST(Compilation) compilations;
-    bool *is_replaced, *is_held,
-        *is_moved;   /* for each old section; a held one belongs to a function that was skipped */
+    Fate *fates;     /* of each old section */
     bool *was_named; /* for each function that the request names */
 } Acceptance;
 
@@ -46,22 +53,18 @@ static bool is_wanted(Acceptance *acceptance, const char *file, const char *symb
     return is_named || acceptance->request->functions.count == 0;
 }
 
-static bool speaks_for(const Section *section, const char *file, const char *output) {
-    return strcmp(section->file, file) == 0 && (!*section->variant || strcmp(section->variant, output) == 0);
-}
-
 static void note_old_sections(Acceptance *acceptance, const Compiled *compiled, const Pair *pair) {
     for (int i = 0; i < acceptance->old.sections.count; i++) {
         const Section *old = &acceptance->old.sections.at[i];
-        bool is_own =
-            speaks_for(old, pair->file, compiled->unit->output) && strcmp(old->symbol, pair->function->symbol) == 0;
+        bool is_own = section_speaks_for(old, pair->file, compiled->unit->output) &&
+                      strcmp(old->symbol, pair->function->symbol) == 0;
         bool is_same_file = strcmp(old->file, pair->file) == 0;
         bool is_renamed = old == pair->section && is_same_file && strcmp(old->symbol, pair->function->symbol) != 0;
         if (pair->function->skipped)
-            acceptance->is_held[i] |= is_own;
+            acceptance->fates[i].is_held |= is_own;
         else
-            acceptance->is_replaced[i] |= is_own || is_renamed;
-        acceptance->is_moved[i] |= old == pair->section && !is_same_file;
+            acceptance->fates[i].is_replaced |= is_own || is_renamed;
+        acceptance->fates[i].is_moved |= old == pair->section && !is_same_file;
     }
 }
 
@@ -70,9 +73,8 @@ static void keep_section(Acceptance *acceptance, Section section, const char *ou
     section.variant = output;
     const char *text = baseline_text((SectionList){&section, 1, 1});
     Arena *own = arena_switch(lasting);
-    Baseline parsed;
-    if (!baseline_parse("", text, &parsed) && parsed.sections.count == 1)
-        PUSH(acceptance->fresh, parsed.sections.at[0]);
+    if (section_parse(text, &section))
+        PUSH(acceptance->fresh, section);
     arena_switch(own);
 }
 
@@ -110,7 +112,7 @@ static const char *accept_record(Acceptance *acceptance, const char *path) {
     return error;
 }
 
-/* Those that have a record for each of their parts. */
+/* How many of a file's compilations have a record for each of their parts. */
 static int compilations_of(const Acceptance *acceptance, const char *file) {
     int records = 0;
     int parts = 1;
@@ -123,21 +125,24 @@ static int compilations_of(const Acceptance *acceptance, const char *file) {
     return records / parts;
 }
 
-static bool stays(Acceptance *acceptance, int number) {
-    const Section *old = &acceptance->old.sections.at[number];
-    if (acceptance->is_replaced[number])
-        return false;
-    bool is_recorded = false;
-    EACH(compilation, acceptance->compilations)
-        is_recorded |= speaks_for(old, compilation->file, compilation->output);
+/* Whether the records show all the code that the section could have come from. */
+static bool is_fully_recorded(const Acceptance *acceptance, const Section *old) {
+    bool has_record = false;
     int outputs_seen = 0;
-    EACH(compilation, acceptance->compilations)
+    EACH(compilation, acceptance->compilations) {
+        has_record |= section_speaks_for(old, compilation->file, compilation->output);
         outputs_seen += names_include(old->outputs, compilation->output);
+    }
     bool is_partial = outputs_seen > 0 && outputs_seen < old->outputs.count;
-    is_recorded = is_recorded && !is_partial && compilations_of(acceptance, old->file) > 0;
-    bool may_go = is_recorded || acceptance->request->prunes ||
-                  (acceptance->is_moved[number] && source_is_gone(acceptance->driver->settings, old->file));
-    return acceptance->is_held[number] || !may_go || !is_wanted(acceptance, old->file, old->symbol, old->symbol);
+    return has_record && !is_partial && compilations_of(acceptance, old->file) > 0;
+}
+
+static bool stays(Acceptance *acceptance, const Section *old, Fate fate) {
+    if (fate.is_replaced || fate.is_held)
+        return !fate.is_replaced;
+    bool may_go = is_fully_recorded(acceptance, old) || acceptance->request->prunes ||
+                  (fate.is_moved && source_is_gone(acceptance->driver->settings, old->file));
+    return !may_go || !is_wanted(acceptance, old->file, old->symbol, old->symbol);
 }
 
 static bool same_function(const Section *x, const Section *y) {
@@ -196,7 +201,7 @@ static void add_function(const Acceptance *acceptance, SectionList kept, Section
 static SectionList merged_sections(Acceptance *acceptance) {
     SectionList kept = {0};
     for (int i = 0; i < acceptance->old.sections.count; i++) {
-        if (stays(acceptance, i))
+        if (stays(acceptance, &acceptance->old.sections.at[i], acceptance->fates[i]))
             PUSH(kept, acceptance->old.sections.at[i]);
     }
     SectionList all = {arena_copy(NULL, kept.at, sizeof(Section) * (size_t)kept.count), kept.count, kept.count};
@@ -239,9 +244,7 @@ json_object *baseline_accept(Driver *driver, const BaselineRequest *request, con
     if (access(acceptance.old.path, F_OK) != 0 && errno == ENOENT)
         *error = NULL;
     *error = *error ? *error : records_list(request->folder, &paths);
-    acceptance.is_replaced = NEW(bool, acceptance.old.sections.count);
-    acceptance.is_held = NEW(bool, acceptance.old.sections.count);
-    acceptance.is_moved = NEW(bool, acceptance.old.sections.count);
+    acceptance.fates = NEW(Fate, acceptance.old.sections.count);
     for (int i = 0; i < paths.count && !*error; i++)
         *error = accept_record(&acceptance, paths.at[i]);
     SectionList sections = *error ? (SectionList){0} : merged_sections(&acceptance);

@@ -1,4 +1,12 @@
-/* The baseline as the rest of the engine sees it: in a build, and behind `accept` and `diff`. */
+/* The baseline as the rest of the engine sees it: in a build, and behind `accept` and `diff`. Each of its folders uses
+ * only those before it:
+ *
+ *     file      the facts file
+ *     subject   a function as facts see it: its names, points and fingerprints, and terms to and from text
+ *     claims    facts set against today's function: matched, proved or refuted
+ *     describe  finding a function's facts
+ *     compare   all that for a compiled file, through the cache
+ */
 #ifndef HOLDFAST_ENGINE_BASELINE_BASELINE_H
 #define HOLDFAST_ENGINE_BASELINE_BASELINE_H
 

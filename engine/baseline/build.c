@@ -1,5 +1,6 @@
 /* The baseline in a build: a warning for each broken fact, and a check for each that is no longer proved. */
-#include "engine/baseline/compare/comparison.h"
+#include "engine/baseline/baseline.h"
+#include "engine/baseline/checks.h"
 
 #include <string.h>
 
@@ -37,11 +38,10 @@ static void add_warnings(const Pair *pair, const Function *ordinary, json_object
     int count = 0;
     for (int i = 0; i < facts.count && count < MOST_WARNINGS; i++) {
         json_object *verdict = json_item(verdicts, i);
-        if (json_int(json_field(verdict, "status"), NONE) != FACT_BROKEN)
+        if (verdict_status(verdict) != FACT_BROKEN)
             continue;
         count++;
-        Fact today = {facts.at[i].kind, json_text(json_field(verdict, "topic"), ""),
-                      json_text(json_field(verdict, "text"), ""), 0};
+        Fact today = verdict_fact(verdict, facts.at[i].kind);
         json_object *warning = json_append_object(warnings);
         json_set_int(warning, "function", pair->number);
         set_position(warning, ordinary, json_int(json_field(verdict, "block"), 0), pair_line(pair, verdict));

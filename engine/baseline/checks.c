@@ -1,6 +1,6 @@
 /* Compiles in the accepted facts that are no longer proved, as far as a check may read what they name. A fact about one
  * iteration saves its values at the loop's head, and is tested on the edges that go round or leave. */
-#include "engine/baseline/compare/comparison.h"
+#include "engine/baseline/checks.h"
 
 enum { MOST_CHECKS_PER_LOOP = 4, MOST_POINTS = 8 };
 
@@ -88,8 +88,7 @@ static bool add_check(const Checker *checker, int loop, Fact fact, json_object *
 }
 
 static bool wants_check(Fact fact, json_object *verdict, FactStatus status) {
-    return fact.kind <= FACT_EXIT && !json_flag(verdict, "guess") &&
-           json_int(json_field(verdict, "status"), NONE) == (int)status;
+    return fact.kind <= FACT_EXIT && !json_flag(verdict, "guess") && verdict_status(verdict) == status;
 }
 
 static void add_loop_checks(const Checker *checker, int loop, FactList facts, json_object *verdicts,
@@ -100,7 +99,7 @@ static void add_loop_checks(const Checker *checker, int loop, FactList facts, js
     for (FactStatus status = FACT_BROKEN; status <= FACT_UNPROVED && head->frame == 0; status++) {
         for (int i = 0; i < facts.count && added < MOST_CHECKS_PER_LOOP; i++) {
             json_object *verdict = json_item(verdicts, i);
-            Fact today = {facts.at[i].kind, "", json_text(json_field(verdict, "text"), ""), 0};
+            Fact today = verdict_fact(verdict, facts.at[i].kind);
             if (wants_check(today, verdict, status) && json_int(json_field(verdict, "head"), NONE) == head->site.block)
                 added += add_check(checker, loop, today, list);
         }

@@ -1,4 +1,5 @@
 /* holdfast diff: what became of each accepted fact in a recorded build, and which facts are new. */
+#include "engine/baseline/baseline.h"
 #include "engine/baseline/compare/comparison.h"
 
 #include "common/record_folder.h"
@@ -52,9 +53,9 @@ static FactList add_verdicts(Diff *diff, Compiled *compiled, const Pair *pair) {
     FactList kept = {0};
     for (int i = 0; i < facts.count; i++) {
         json_object *verdict = json_item(verdicts, i);
-        FactStatus status = (FactStatus)json_int(json_field(verdict, "status"), FACT_UNMATCHED);
-        Fact today = {facts.at[i].kind, arena_format("%s", json_text(json_field(verdict, "topic"), "")),
-                      arena_format("%s", json_text(json_field(verdict, "text"), "")), pair_line(pair, verdict)};
+        FactStatus status = verdict_status(verdict);
+        Fact today = verdict_fact(verdict, facts.at[i].kind);
+        today.line = pair_line(pair, verdict);
         json_object *row = add_row(diff, status, pair->file, pair->function->name, today.line, today);
         if (row && status == FACT_BROKEN) {
             json_object_object_add(row, "values", json_object_get(json_field(verdict, "values")));
@@ -102,11 +103,8 @@ static void diff_pair(Diff *diff, Compiled *compiled, const Pair *pair) {
 }
 
 static void note_expected(Diff *diff, const Unit *unit) {
-    for (int i = 0; i < diff->baseline.sections.count; i++) {
-        const Section *section = &diff->baseline.sections.at[i];
-        diff->is_expected[i] |= strcmp(section->file, unit->file) == 0 &&
-                                (!*section->variant || strcmp(section->variant, unit->output) == 0);
-    }
+    for (int i = 0; i < diff->baseline.sections.count; i++)
+        diff->is_expected[i] |= section_speaks_for(&diff->baseline.sections.at[i], unit->file, unit->output);
 }
 
 /* The one section of that name which a recorded file has lost, or whose file is gone. Where today's file is not on disk
@@ -151,6 +149,7 @@ static void diff_strangers(Diff *diff, Compiled *compiled, const char *path) {
     }
 }
 
+/* Functions with no section wait for a second look, when it is known which sections no other has taken. */
 static const char *diff_record(Diff *diff, const char *path, bool is_second_look) {
     Arena *arena = arena_new();
     Arena *outer = arena_switch(arena);
@@ -178,6 +177,11 @@ static int by_place(const void *left, const void *right) {
     return order ? order : strcmp(json_object_to_json_string(x), json_object_to_json_string(y));
 }
 
+static void add_notice(json_object *notices, const char *notice) {
+    if (notice)
+        json_object_array_add(notices, json_object_new_string(notice));
+}
+
 static json_object *answer_of(Diff *diff) {
     int not_compared = 0;
     for (int i = 0; i < diff->baseline.sections.count; i++) {
@@ -199,12 +203,9 @@ static json_object *answer_of(Diff *diff) {
     json_set_int(answer, "not_compared", not_compared);
     json_object *notices = json_set_array(answer, "notices");
     if (not_compared > 0)
-        json_object_array_add(notices, json_object_new_string(arena_format(
-                                           "%d of the baseline's %d functions are in files that have no record here",
-                                           not_compared, diff->baseline.sections.count)));
-    const char *notice = driver_notice(diff->driver);
-    if (notice)
-        json_object_array_add(notices, json_object_new_string(notice));
+        add_notice(notices, arena_format("%d of the baseline's %d functions are in files that have no record here",
+                                         not_compared, diff->baseline.sections.count));
+    add_notice(notices, driver_notice(diff->driver));
     return answer;
 }
 

@@ -31,10 +31,12 @@ void claims_prove(Subject *subject, ClaimList claims);
 /* Tries again after the engine's own learners, if an invariant or an obligation is still unproved. */
 void claims_prove_with_learners(Subject *subject, ClaimList claims);
 
-/* obligations.c: how many of a kind lie directly in a loop, or with NONE outside all, and how many of those are open.
- */
-int obligations_count(Subject *subject, int loop, CheckKind kind, int *open);
+/* obligations.c: those of a kind that lie directly in a loop, or with NONE outside all. */
+ObligationCount obligations_count(Subject *subject, int loop, CheckKind kind);
+/* The kind that a fact's topic names, or NONE. */
 int obligation_kind(const char *name);
+/* Settles an unproved claim about obligations, as far as counting can. */
+void obligations_judge(Subject *subject, Claim *claim);
 
 /* refute.c: with `audits`, also runs against what is proved, which must never succeed. */
 void claims_refute(Subject *subject, ClaimList claims, bool audits);
@@ -65,21 +67,24 @@ typedef struct {
 
 LoopMatch *loops_match(const Flow *flow, const Section *section, bool is_same_shape, bool *has_same_heads);
 
+/* rename.c. Of several renamings of one name, the first counts. */
+typedef struct {
+    const char *from, *to;
+    bool is_guess;
+} Renaming;
+
+typedef LIST(Renaming) RenamingList;
+
+/* For a function with an equal fingerprint, whose variables correspond one to one; and for any other. */
+RenamingList renamings_by_place(Subject *subject, int loop, DeclarationList old, DeclarationList now);
+RenamingList renamings_by_guess(DeclarationList old, DeclarationList now);
+/* Sets `*is_guess` if it uses a guess. */
+const char *renamings_apply(RenamingList renamings, const char *text, bool *is_guess);
+
 /* match.c: a section's facts as claims about a function, in the section's order. */
 ClaimList claims_of_section(Subject *subject, const Section *section, bool is_guess);
 
 /* counters.c: unproved facts about a counter that has taken on another meaning become unmatched. */
 void claims_drop_redefined(Subject *subject, ClaimList claims);
-
-/* derive.c: the facts of a function that can be proved, besides these invariants as far as they can. */
-typedef struct {
-    int line;
-    const char *text;
-} Invariant;
-
-typedef LIST(Invariant) InvariantList;
-
-/* Loops whose shapes `unchanged` has get no facts; it may be NULL. */
-Section section_derive(Subject *subject, InvariantList invariants, const Section *unchanged);
 
 #endif

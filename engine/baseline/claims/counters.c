@@ -63,7 +63,8 @@ static void drop_facts(const Flow *flow, ClaimList claims, int loop, int variabl
 
 void claims_drop_redefined(Subject *subject, ClaimList claims) {
     const Flow *flow = subject->analysis->flow;
-    /* Inner loops go first: an outer one whose counter went inside looks as if that had only a new meaning. */
+    /* Inner loops go first. Where an inner counter starts may name the outer one, and a fact that has been dropped with
+     * that one would no longer show that the inner one is redefined too. */
     for (int loop = flow->loops.count - 1; loop >= 0; loop--) {
         for (int v = 0; v < subject->function->variables.count; v++) {
             bool is_assigned = bits_has(flow->loops.at[loop].assigned, v);

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+/* In order, each takes the next free loop of its depth. That is a guess if the counts differ or one is skipped. */
 static void match_remaining(const Flow *flow, const Section *section, IntList free_loops, LoopMatch *matches) {
     int left = 0;
     for (int i = 0; i < section->loops.count; i++)

@@ -12,10 +12,9 @@ int obligation_kind(const char *name) {
     return NONE;
 }
 
-int obligations_count(Subject *subject, int loop, CheckKind kind, int *open) {
+ObligationCount obligations_count(Subject *subject, int loop, CheckKind kind) {
     Analysis *analysis = subject->analysis;
-    int count = 0;
-    *open = 0;
+    ObligationCount count = {0};
     EACH(finding, analysis->findings) {
         if (finding->kind != kind || analysis->flow->loop_of[finding->statement->block] != loop)
             continue;
@@ -27,8 +26,23 @@ int obligations_count(Subject *subject, int loop, CheckKind kind, int *open) {
                 finding->verdict = VERDICT_PROVED;
             analysis->options.deep = false;
         }
-        count++;
-        *open += finding->verdict != VERDICT_PROVED;
+        if (finding->verdict == VERDICT_PROVED)
+            count.proved++;
+        else
+            count.open++;
     }
     return count;
+}
+
+void obligations_judge(Subject *subject, Claim *claim) {
+    ObligationCount accepted;
+    if (claim->status != FACT_UNPROVED || !obligation_count_parse(claim->fact.text, &accepted))
+        return;
+    CheckKind kind = (CheckKind)obligation_kind(claim->fact.topic);
+    ObligationCount today = obligations_count(subject, claim->loop, kind);
+    if (today.open > accepted.open)
+        return;
+    /* Indexes and divisors come and go with the -O level, but an assert only with an edit. */
+    bool are_fewer = today.proved + today.open < (int64_t)accepted.proved + accepted.open;
+    claim->status = kind == CHECK_ASSERT && are_fewer ? FACT_UNMATCHED : FACT_KEPT;
 }

@@ -3,7 +3,6 @@
 #include "engine/baseline/claims/claims.h"
 #include "engine/schedule/schedule.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -45,43 +44,44 @@ Claim claim_read(Subject *subject, int loop, Fact fact) {
     return claim;
 }
 
+/* Where goals are to hold, and what may be assumed there. */
 typedef struct {
     Subject *subject;
     const Point *point;
     int loop;
-    bool uses_function;
-} Setting;
+    bool uses_function; /* what is known at the loop's head, and not only the way from there */
+} Context;
 
-static Query whole_query(const Setting *setting, TermList goals) {
-    Analysis *analysis = setting->subject->analysis;
-    const Point *point = setting->point;
+static Query whole_query(const Context *context, TermList goals) {
+    Analysis *analysis = context->subject->analysis;
+    const Point *point = context->point;
     if (point->graph == analysis->graph) {
         Question question = {point->state.path, analysis->flow->position[point->block], goals, .loop = NONE};
         return question_in_full(analysis, &question);
     }
-    if (!setting->uses_function)
+    if (!context->uses_function)
         return (Query){.hypotheses = path_conjuncts(point->state.path), .goals = goals};
-    State head = analysis->graph->loops[setting->loop].head;
-    Question question = {head.path, analysis->flow->loops.at[setting->loop].first, .loop = NONE};
+    State head = analysis->graph->loops[context->loop].head;
+    Question question = {head.path, analysis->flow->loops.at[context->loop].first, .loop = NONE};
     Term reached = path_condition(point->state.path, NULL);
     EACH(goal, goals)
-        PUSH(question.goals, graph_instantiate(analysis->graph, setting->loop, head, term_implies(reached, *goal)));
+        PUSH(question.goals, graph_instantiate(analysis->graph, context->loop, head, term_implies(reached, *goal)));
     return question_in_full(analysis, &question);
 }
 
-static bool is_evident(const Setting *setting, Term goal) {
+static bool is_evident(const Context *context, Term goal) {
     int splits = MOST_SPLITS;
     if (goal->kind == TERM_TRUE || term_is_impossible(term_not(goal), &splits))
         return true;
-    Query query = whole_query(setting, (TermList){&goal, 1, 1});
+    Query query = whole_query(context, (TermList){&goal, 1, 1});
     Term failure = term_and(term_junction(TERM_AND, query.hypotheses), term_not(query.goals.at[0]));
     splits = MOST_SPLITS * LARGEST_GOAL / (LARGEST_GOAL + term_size(failure));
     return term_is_impossible(failure, &splits);
 }
 
-static Answer decide(const Setting *setting, TermList goals, bool *failed) {
-    Subject *subject = setting->subject;
-    Query query = whole_query(setting, goals);
+static Answer decide(const Context *context, TermList goals, bool *failed) {
+    Subject *subject = context->subject;
+    Query query = whole_query(context, goals);
     Term all = term_junction(TERM_AND, query.goals);
     if (all->kind == TERM_TRUE || term_size(all) > LARGEST_GOAL)
         return all->kind == TERM_TRUE ? ANSWER_PROVED : ANSWER_UNKNOWN;
@@ -98,7 +98,7 @@ static Answer decide(const Setting *setting, TermList goals, bool *failed) {
 }
 
 /* Clears holds[i] for each goal that is not proved. Goals are asked together, and halved when that is too hard. */
-static void prove_goals(const Setting *setting, TermList goals, bool *holds) {
+static void prove_goals(const Context *context, TermList goals, bool *holds) {
     for (;;) {
         TermList open = {0};
         IntList places = {0};
@@ -109,7 +109,7 @@ static void prove_goals(const Setting *setting, TermList goals, bool *holds) {
             }
         }
         bool *failed = NEW(bool, open.count);
-        if (open.count == 0 || decide(setting, open, failed) == ANSWER_PROVED)
+        if (open.count == 0 || decide(context, open, failed) == ANSWER_PROVED)
             return;
         bool has_failure = false;
         for (int i = 0; i < open.count; i++) {
@@ -118,28 +118,28 @@ static void prove_goals(const Setting *setting, TermList goals, bool *holds) {
         }
         if (!has_failure) {
             int half = places.at[open.count / 2];
-            prove_goals(setting, (TermList){goals.at, half, 0}, holds);
-            prove_goals(setting, (TermList){goals.at + half, goals.count - half, 0}, holds + half);
+            prove_goals(context, (TermList){goals.at, half, 0}, holds);
+            prove_goals(context, (TermList){goals.at + half, goals.count - half, 0}, holds + half);
             return;
         }
     }
 }
 
-static void prove_at_point(Setting setting, TermList goals, bool *holds) {
+static void prove_at_point(Context context, TermList goals, bool *holds) {
     for (int i = 0; i < goals.count; i++) {
-        if (holds[i] && is_evident(&setting, goals.at[i]))
+        if (holds[i] && is_evident(&context, goals.at[i]))
             goals.at[i] = term_truth(true);
     }
     bool *is_left = arena_copy(NULL, holds, (size_t)goals.count);
-    prove_goals(&setting, goals, holds);
-    const Graph *graph = setting.subject->analysis->graph;
-    if (setting.point->graph == graph || !graph->loops[setting.loop].head.path ||
-        graph->flow->loops.at[setting.loop].size > LARGEST_LOOP_IN_CONTEXT)
+    prove_goals(&context, goals, holds);
+    const Graph *graph = context.subject->analysis->graph;
+    if (context.point->graph == graph || !graph->loops[context.loop].head.path ||
+        graph->flow->loops.at[context.loop].size > LARGEST_LOOP_IN_CONTEXT)
         return;
     for (int i = 0; i < goals.count; i++)
         is_left[i] &= !holds[i];
-    setting.uses_function = true;
-    prove_goals(&setting, goals, is_left);
+    context.uses_function = true;
+    prove_goals(&context, goals, is_left);
     for (int i = 0; i < goals.count; i++)
         holds[i] |= is_left[i];
 }
@@ -164,22 +164,10 @@ static void prove_group(Subject *subject, ClaimList group) {
                             ? graph_instantiate(point->graph, loop, point->state, formula)
                             : point_instance(subject, loop, point, formula));
         }
-        prove_at_point((Setting){subject, point, loop, false}, goals, holds);
+        prove_at_point((Context){subject, point, loop, false}, goals, holds);
     }
     for (int i = 0; i < group.count; i++)
         group.at[i].status = holds[i] ? FACT_KEPT : group.at[i].status;
-}
-
-static void prove_obligations(Subject *subject, Claim *claim) {
-    int accepted;
-    int open;
-    if (claim->status != FACT_UNPROVED || !fact_open_obligations(&claim->fact, &accepted))
-        return;
-    int kind = obligation_kind(claim->fact.topic);
-    int count = obligations_count(subject, claim->loop, (CheckKind)kind, &open);
-    /* Indexes and divisors come and go with the -O level, but an assert only with an edit. */
-    bool has_lost_some = kind == CHECK_ASSERT && count - accepted < strtol(claim->fact.text, NULL, 10);
-    claim->status = open > accepted ? FACT_UNPROVED : has_lost_some ? FACT_UNMATCHED : FACT_KEPT;
 }
 
 static void settle_invariants(Subject *subject, ClaimList claims) {
@@ -211,7 +199,7 @@ void claims_prove(Subject *subject, ClaimList claims) {
     }
     EACH(claim, claims) {
         if (claim->fact.kind == FACT_OBLIGATION)
-            prove_obligations(subject, claim);
+            obligations_judge(subject, claim);
     }
 }
 

@@ -1,8 +1,6 @@
 /* Watches runs of a function for one that violates an unproved claim. */
 #include "engine/baseline/claims/claims.h"
 
-#include "engine/driver/driver.h"
-
 /* Once a fact is broken the verdict stands, and the search only completes the report. */
 enum { SEARCH_STEPS = 12000000, STEPS_AFTER_FIRST = 1500000 };
 
@@ -187,12 +185,13 @@ static void on_failure(Replay *replay, const Statement *check, void *context) {
     int loop = watcher->flow->loop_of[check->block];
     EACH(watch, watcher->scopes[loop].watches) {
         Claim *claim = watch->claim;
-        int accepted;
+        ObligationCount accepted;
         if (claim->fact.kind != FACT_OBLIGATION || claim->status == FACT_BROKEN ||
-            obligation_kind(claim->fact.topic) != (int)check->check || !fact_open_obligations(&claim->fact, &accepted))
+            obligation_kind(claim->fact.topic) != (int)check->check ||
+            !obligation_count_parse(claim->fact.text, &accepted))
             continue;
         int_list_add_once(&watch->failed, check->id);
-        if (watch->failed.count > accepted) {
+        if (watch->failed.count > accepted.open) {
             Scene scene = scene_of(replay, watcher, loop);
             mark_broken(watcher, &scene, claim, check->block, check->site.line);
         }
@@ -267,9 +266,15 @@ void claims_refute(Subject *subject, ClaimList claims, bool audits) {
             watch_claim(&watcher, claim, is_of_interest);
     }
     spread_interest(flow, is_of_interest);
-    /* A call that the edit brought in may stand for code that it took out. */
-    Observer observer = {on_start,  on_edge,  on_statement,   on_failure,
-                         on_finish, &watcher, is_of_interest, subject->is_new_call};
+    /* A call that the edit brought in may stand for code that it took out, so it is opaque. */
+    Observer observer = {.start = on_start,
+                         .edge = on_edge,
+                         .statement = on_statement,
+                         .failure = on_failure,
+                         .finish = on_finish,
+                         .context = &watcher,
+                         .is_of_interest = is_of_interest,
+                         .is_opaque = subject->is_new_call};
     if (watcher.open > 0)
         replay_search(flow, &observer, audits ? STEPS_AFTER_FIRST : SEARCH_STEPS);
 }

@@ -2,8 +2,8 @@
 #ifndef HOLDFAST_ENGINE_BASELINE_COMPARE_COMPARISON_H
 #define HOLDFAST_ENGINE_BASELINE_COMPARE_COMPARISON_H
 
-#include "engine/baseline/baseline.h"
 #include "engine/baseline/claims/claims.h"
+#include "engine/driver/driver.h"
 
 typedef struct {
     Function *function; /* detailed and linked */
@@ -25,13 +25,18 @@ typedef struct {
 const char *compiled_open(Compiled *compiled, Driver *driver, json_object *unit, bool is_recorded);
 void compiled_pair(Compiled *compiled, const Baseline *baseline);
 
-/* compare.c: for each of the section's facts, in order, `status`, `topic`, `text`, `guess` and its loop's `head`; for a
- * broken one also `block`, `line`, `values` and `inputs`. */
+/* compare.c: a verdict for each of the section's facts, in order: `status`, `topic`, `text`, `guess` and its loop's
+ * `head`; for a broken one also `block`, `line`, `values` and `inputs`. */
 json_object *pair_compare(Compiled *compiled, const Pair *pair, bool audits);
-/* The facts that `accept` would keep, but for the loops that `unchanged` has, which may be NULL. The function must not
- * be skipped. */
-Section pair_derive(Compiled *compiled, const Pair *pair, const Section *unchanged);
+FactStatus verdict_status(json_object *verdict);
+/* With today's names, in the current arena. */
+Fact verdict_fact(json_object *verdict, FactKind kind);
+/* Where a verdict is shown: where the fact broke, or else at its loop or function. */
 int pair_line(const Pair *pair, json_object *verdict);
+
+/* new_section.c: the facts that `accept` would keep, but for the loops that `unchanged` has, which may be NULL. The
+ * function must not be skipped. */
+Section pair_derive(Compiled *compiled, const Pair *pair, const Section *unchanged);
 
 /* load.c: each returns an error, or NULL. With `checks_all`, every expression is parsed too. */
 const char *baseline_load(const Settings *settings, bool checks_all, Baseline *baseline);
@@ -40,8 +45,5 @@ bool source_is_gone(const Settings *settings, const char *file);
 const char *record_open(Compiled *compiled, Driver *driver, const char *path, json_object **record);
 /* The line that says why nothing can be proved, or NULL. */
 const char *solver_failure(const Driver *driver);
-
-/* checks.c */
-void baseline_add_checks(Driver *driver, const Outcome *outcome, FactList facts, json_object *verdicts);
 
 #endif

@@ -22,6 +22,7 @@ const char *compiled_open(Compiled *compiled, Driver *driver, json_object *unit,
     return NULL;
 }
 
+/* Between a function and a section, the closest first. */
 typedef enum {
     SAME_IN_ALL,
     SAME_BUT_FOR_VARIANT,

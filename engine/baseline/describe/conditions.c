@@ -2,7 +2,7 @@
  * conditions that remain opaque, and splits a value into its cases. */
 #include "engine/baseline/describe/describe.h"
 
-enum { MOST_CASES = 40, DEEPEST_SPLIT = 2, LARGEST_CONDITION = 1500, MOST_LEAVES = 12 };
+enum { MOST_CASES = 40, DEEPEST_SPLIT = 2, LARGEST_CONDITION = 1500, MOST_LEAVES = 12, DEEPEST_CHOICE = 5 };
 
 typedef struct {
     TermList opaque, names;
@@ -54,6 +54,7 @@ static bool may_give_name(const Describer *describer, const Point *point, int nu
 Term named_at(const Describer *describer, const Point *point, Term x, int except) {
     const Subject *subject = describer->subject;
     Naming naming = {0};
+    /* The results of calls go first, since they make better names than the variables that hold them. */
     for (int results = 1; results >= 0 && is_opaque(x); results--) {
         for (int v = 0; v < subject->function->variables.count; v++) {
             const Variable *variable = &subject->function->variables.at[v];
@@ -107,7 +108,7 @@ static Term weaken(const Describer *describer, Term x, int splits, int *budget) 
     }
     if (can_say(describer, x))
         return x;
-    Term choice = splits > 0 && term_size(x) < LARGEST_CONDITION ? outer_choice(atom, 5) : NULL;
+    Term choice = splits > 0 && term_size(x) < LARGEST_CONDITION ? outer_choice(atom, DEEPEST_CHOICE) : NULL;
     if (!choice)
         return term_truth(true);
     Term then = term_and(choice->parts[0], term_replace(x, choice, choice->parts[1]));
@@ -115,7 +116,8 @@ static Term weaken(const Describer *describer, Term x, int splits, int *budget) 
     return weaken(describer, term_or(then, otherwise), splits - 1, budget);
 }
 
-Term weakened(const Describer *describer, Term condition) {
+/* A condition that follows from it and can be said. */
+static Term weakened(const Describer *describer, Term condition) {
     int budget = LARGEST_CONDITION / 10;
     return weaken(describer, condition, DEEPEST_SPLIT, &budget);
 }
@@ -130,7 +132,7 @@ Term reach_condition(const Describer *describer, const Point *point) {
 }
 
 bool cases_add(const Describer *describer, Case whole, CaseList *cases) {
-    Term choice = cases->count < MOST_CASES ? outer_choice(whole.value, 5) : NULL;
+    Term choice = cases->count < MOST_CASES ? outer_choice(whole.value, DEEPEST_CHOICE) : NULL;
     if (!choice) {
         whole.value = can_say(describer, whole.value) ? whole.value : NULL;
         PUSH(*cases, whole);

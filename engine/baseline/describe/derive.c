@@ -1,8 +1,7 @@
-/* Finds the facts to accept for a function: proves the proposals, and keeps those that a comparison proves again. */
+/* Finds the facts to accept for a function: of each proposal, the first wording that can be proved. */
 #include "engine/baseline/describe/describe.h"
 
 #include "common/json_fields.h"
-#include "engine/driver/driver.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -82,11 +81,9 @@ static void prove_proposals(Subject *subject, ProposalList all, FactList *facts)
 
 static void add_obligations(Subject *subject, int loop, FactList *facts) {
     for (int kind = CHECK_ASSERT; kind <= CHECK_LENGTH; kind++) {
-        int open;
-        int count = obligations_count(subject, loop, (CheckKind)kind, &open);
-        const char *text = arena_format("%d proved, %d open", count - open, open);
-        if (count > open)
-            PUSH(*facts, ((Fact){FACT_OBLIGATION, CHECK_NAMES[kind], text, 0}));
+        ObligationCount count = obligations_count(subject, loop, (CheckKind)kind);
+        if (count.proved > 0)
+            PUSH(*facts, ((Fact){FACT_OBLIGATION, CHECK_NAMES[kind], obligation_count_text(count), 0}));
     }
 }
 

@@ -12,7 +12,8 @@ static void describe_entry(Describer describer) {
             continue;
         Term start = state_peek(analysis->graph, analysis->graph->loops[describer.loop].entry, v);
         Term said = start ? entry_express(analysis, describer.loop, start) : NULL;
-        said = said || !start ? said : entry_express(analysis, describer.loop, term_without_wraps(start));
+        if (start && !said)
+            said = entry_express(analysis, describer.loop, term_without_wraps(start));
         if (said)
             add_equalities(&describer, proposal_begin(&describer), term_truth(true),
                            analysis_symbol(analysis, ROLE_ENTRY, v), (TermList){&said, 1, 1});
@@ -93,7 +94,8 @@ void describe_results(Subject *subject, ProposalList *proposals) {
             parameter->type.bits == 1)
             continue;
         Proposal *proposal = proposal_begin(&describer);
-        for (const char *const *relation = (const char *const[]){"<", "<=", ">=", NULL}; *relation; relation++)
-            proposal_add(proposal, arena_format("\\result %s %s", *relation, parameter->name));
+        proposal_add(proposal, arena_format("\\result < %s", parameter->name));
+        proposal_add(proposal, arena_format("\\result <= %s", parameter->name));
+        proposal_add(proposal, arena_format("\\result >= %s", parameter->name));
     }
 }

@@ -9,7 +9,7 @@ typedef struct {
     int loop;
     FactKind kind;
     const char *topic;
-    LIST(const char *) wordings;
+    NameList wordings;
 } Proposal;
 
 typedef LIST(Proposal) ProposalList;
@@ -52,8 +52,6 @@ TermList all_values(CaseList cases);
 /* conditions.c */
 /* Replaces what has no name at the loop's head by the variable, other than `except`, that holds it at the point. */
 Term named_at(const Describer *describer, const Point *point, Term x, int except);
-/* A condition that follows from it and can be said. */
-Term weakened(const Describer *describer, Term condition);
 /* What must hold for the point to be reached. */
 Term reach_condition(const Describer *describer, const Point *point);
 /* False when there are too many. */
@@ -69,5 +67,16 @@ void describe_events(Describer describer, const bool *is_undescribed);
 /* describe.c */
 void describe_loop(Subject *subject, int loop, ProposalList *proposals);
 void describe_results(Subject *subject, ProposalList *proposals);
+
+/* derive.c: the facts of a function that can be proved, besides these invariants as far as they can. */
+typedef struct {
+    int line;
+    const char *text;
+} Invariant;
+
+typedef LIST(Invariant) InvariantList;
+
+/* Loops whose shapes `unchanged` has get no facts; it may be NULL. */
+Section section_derive(Subject *subject, InvariantList invariants, const Section *unchanged);
 
 #endif

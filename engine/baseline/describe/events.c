@@ -1,8 +1,6 @@
 /* Proposes facts about what happens on the way: which elements are used, what is stored, and what calls are given. */
 #include "engine/baseline/describe/describe.h"
 
-#include <string.h>
-
 enum { MOST_POINTS = 16 };
 
 void describe_operand(const Describer *describer, PointList points, int operand, bool is_guarded) {
@@ -85,7 +83,7 @@ static void describe_topic(Describer *describer, bool is_call, const bool *is_un
 
 void describe_events(Describer describer, const bool *is_undescribed) {
     const Graph *graph = subject_segment(describer.subject, describer.loop);
-    LIST(const char *) topics = {0};
+    NameList topics = {0};
     EACH(event, graph->events) {
         bool is_call = event->statement->op == OP_CALL;
         describer.kind = FACT_INDEX;
@@ -93,9 +91,7 @@ void describe_events(Describer describer, const bool *is_undescribed) {
         Point point = {graph, event->state, .block = event->statement->block, .statement = event->statement};
         Term operands[2] = {NULL, is_call ? NULL : named_at(&describer, &point, event->operands[1], NONE)};
         describer.topic = event_topic(&printer, event->statement, operands);
-        for (int i = 0; describer.topic && i < topics.count; i++)
-            describer.topic = strcmp(topics.at[i], describer.topic) == 0 ? NULL : describer.topic;
-        if (describer.topic) {
+        if (describer.topic && !names_include(topics, describer.topic)) {
             PUSH(topics, describer.topic);
             describe_topic(&describer, is_call, is_undescribed);
         }

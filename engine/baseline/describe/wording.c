@@ -1,8 +1,6 @@
 /* Writes proposals: a formula, the condition for reaching some points, or the cases of a value. */
 #include "engine/baseline/describe/describe.h"
 
-#include <string.h>
-
 enum { MOST_ALTERNATIVES = 6 };
 
 Printer describer_printer(const Describer *describer, bool hides_wraps) {
@@ -16,11 +14,7 @@ Proposal *proposal_begin(const Describer *describer) {
 }
 
 void proposal_add(Proposal *proposal, const char *wording) {
-    EACH(known, proposal->wordings) {
-        if (wording && strcmp(*known, wording) == 0)
-            return;
-    }
-    if (wording)
+    if (wording && !names_include(proposal->wordings, wording))
         PUSH(proposal->wordings, wording);
 }
 
@@ -100,7 +94,9 @@ void propose_reach(const Describer *describer, PointList points) {
 }
 
 const char *guarded_text(const Describer *describer, Term guard, const char *text) {
+    if (guard->kind == TERM_TRUE)
+        return text;
     Printer printer = describer_printer(describer, false);
     const char *when = guard->kind == TERM_FALSE ? NULL : formula_text(&printer, shortened(guard));
-    return guard->kind == TERM_TRUE ? text : when ? arena_format("%s ==> %s", when, text) : NULL;
+    return when ? arena_format("%s ==> %s", when, text) : NULL;
 }

@@ -49,6 +49,8 @@ typedef struct {
 
 typedef LIST(Declaration) DeclarationList;
 
+bool declarations_include(DeclarationList declarations, const char *name);
+
 typedef LIST(const char *) NameList;
 
 bool names_include(NameList names, const char *name);
@@ -76,6 +78,8 @@ typedef struct {
 const char *baseline_read(const char *path, Baseline *baseline);
 const char *baseline_parse(const char *path, const char *text, Baseline *baseline);
 const char *baseline_check_section(const Baseline *baseline, const Section *section);
+/* False unless the text is a facts file with exactly one function. */
+bool section_parse(const char *text, Section *section);
 
 /* Sorted, so that equal facts give equal text. */
 const char *baseline_text(SectionList sections);
@@ -84,6 +88,8 @@ const char *section_text(const Section *section);
 /* By file, name and variant. */
 int sections_compare(const Section *x, const Section *y);
 void sections_sort(SectionList sections);
+/* Whether it belongs to the compilation of that file into that output. */
+bool section_speaks_for(const Section *section, const char *file, const char *output);
 /* Also removes repeats. */
 void facts_sort(FactList *facts);
 bool facts_are_equal(const Fact *x, const Fact *y);
@@ -93,7 +99,12 @@ FactList section_facts(const Section *section);
 /* The kind, the topic and the text, as one line. */
 const char *fact_line(const Fact *fact);
 
-/* Reads the text of an obligation's fact. */
-bool fact_open_obligations(const Fact *fact, int *open);
+/* What an obligation's fact says, of those of one kind in one loop. */
+typedef struct {
+    int proved, open;
+} ObligationCount;
+
+bool obligation_count_parse(const char *text, ObligationCount *count);
+const char *obligation_count_text(ObligationCount count);
 
 #endif

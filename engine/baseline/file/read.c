@@ -10,11 +10,6 @@
 
 enum { MOST_MEGABYTES = 256, MOST_DEPTH = 1000 };
 
-const char *const FACT_KIND_NAMES[] = {"invariant", "step", "continue", "exit",       "leg", "index",
-                                       "store",     "call", "return",   "obligation", NULL};
-
-const char *const LOOP_TESTS_NAMES[] = {"within", "first", "last", "both"};
-
 typedef struct {
     Baseline *baseline;
     const char *file;
@@ -39,11 +34,10 @@ static bool read_count(const char *text, long most, int *count) {
     return end != text && *end == '\0' && value >= 0 && value <= most;
 }
 
-bool fact_open_obligations(const Fact *fact, int *open) {
-    char *rest = arena_format("%s", fact->text);
-    int proved;
-    return read_count(take_word(&rest), INT32_MAX, &proved) && strcasecmp(take_word(&rest), "proved,") == 0 &&
-           read_count(take_word(&rest), INT32_MAX, open) && strcasecmp(rest, "open") == 0;
+bool obligation_count_parse(const char *text, ObligationCount *count) {
+    char *rest = arena_format("%s", text);
+    return read_count(take_word(&rest), INT32_MAX, &count->proved) && strcasecmp(take_word(&rest), "proved,") == 0 &&
+           read_count(take_word(&rest), INT32_MAX, &count->open) && strcasecmp(rest, "open") == 0;
 }
 
 static int kind_starting(const char *line) {
@@ -187,6 +181,14 @@ const char *baseline_parse(const char *path, const char *whole, Baseline *baseli
     return find_repeat(baseline);
 }
 
+bool section_parse(const char *text, Section *section) {
+    Baseline parsed;
+    if (baseline_parse("", text, &parsed) || parsed.sections.count != 1)
+        return false;
+    *section = parsed.sections.at[0];
+    return true;
+}
+
 const char *baseline_read(const char *path, Baseline *baseline) {
     char *defect = NULL;
     char *text = text_file_read(path, MOST_MEGABYTES, &defect);
@@ -200,10 +202,10 @@ const char *baseline_check_section(const Baseline *baseline, const Section *sect
     FactList facts = section_facts(section);
     EACH(fact, facts) {
         const char *error = NULL;
-        int open;
+        ObligationCount count;
         if (fact->kind != FACT_OBLIGATION)
             syntax_parse(fact->text, &error);
-        else if (!fact_open_obligations(fact, &open))
+        else if (!obligation_count_parse(fact->text, &count))
             error = "expected 'NUMBER proved, NUMBER open'";
         if (error)
             return arena_format("%s:%d: cannot read this fact: %s", baseline->path, fact->line, error);

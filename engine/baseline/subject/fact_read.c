@@ -254,23 +254,49 @@ static Value read_arithmetic(Reader *reader, const Syntax *syntax) {
     return fail(reader);
 }
 
+static Value read_negation(Reader *reader, const Syntax *syntax) {
+    bool is_complement = syntax_is(syntax, SYNTAX_UNARY, "~");
+    if (!is_complement && !syntax_is(syntax, SYNTAX_UNARY, "-"))
+        return fail(reader);
+    Term negated = term_scale(read_number(reader, syntax, 0), -1);
+    return number(term_offset(negated, is_complement ? -1 : 0));
+}
+
+static Term unequal(Term x, Term y) {
+    return term_not(term_eq(x, y));
+}
+
+static const struct {
+    const char *mark;
+    Term (*make)(Term x, Term y);
+} CONNECTIVES[] = {{"&&", term_and}, {"||", term_or}, {"==>", term_implies}};
+
+static const struct {
+    const char *mark;
+    Term (*make)(Term x, Term y);
+    bool is_mirrored;
+} RELATIONS[] = {{"==", term_eq, false}, {"!=", unequal, false}, {"<", term_lt, false},
+                 {"<=", term_le, false}, {">", term_lt, true},   {">=", term_le, true}};
+
 /* NULL when the expression is not a comparison or a combination of conditions. */
 static Term read_logic(Reader *reader, const Syntax *syntax) {
     if (syntax_is(syntax, SYNTAX_UNARY, "!"))
         return term_not(read_condition(reader, syntax, 0));
-    const char *mark = syntax->kind == SYNTAX_BINARY ? arena_format(" %s ", syntax->text) : "none";
-    if (strstr(" && || ==> ", mark)) {
-        Term x = read_condition(reader, syntax, 0);
-        Term y = read_condition(reader, syntax, 1);
-        return mark[1] == '&' ? term_and(x, y) : mark[1] == '|' ? term_or(x, y) : term_implies(x, y);
-    }
-    if (!strstr(" == != < <= > >= ", mark))
+    if (syntax->kind != SYNTAX_BINARY)
         return NULL;
-    Term x = read_number(reader, syntax, mark[1] == '>');
-    Term y = read_number(reader, syntax, mark[1] != '>');
-    if (mark[1] == '=' || mark[1] == '!')
-        return mark[1] == '=' ? term_eq(x, y) : term_not(term_eq(x, y));
-    return mark[2] == '=' ? term_le(x, y) : term_lt(x, y);
+    for (size_t i = 0; i < sizeof CONNECTIVES / sizeof *CONNECTIVES; i++) {
+        if (strcmp(syntax->text, CONNECTIVES[i].mark) != 0)
+            continue;
+        Term x = read_condition(reader, syntax, 0);
+        return CONNECTIVES[i].make(x, read_condition(reader, syntax, 1));
+    }
+    for (size_t i = 0; i < sizeof RELATIONS / sizeof *RELATIONS; i++) {
+        if (strcmp(syntax->text, RELATIONS[i].mark) != 0)
+            continue;
+        Term x = read_number(reader, syntax, RELATIONS[i].is_mirrored);
+        return RELATIONS[i].make(x, read_number(reader, syntax, !RELATIONS[i].is_mirrored));
+    }
+    return NULL;
 }
 
 static Term as_condition(Reader *reader, const Syntax *syntax) {
@@ -306,9 +332,7 @@ static Value read_value(Reader *reader, const Syntax *syntax) {
         return number(term_ite(condition, then, read_number(reader, syntax, 2)));
     }
     default:
-        if (!syntax_is(syntax, SYNTAX_UNARY, "-") && !syntax_is(syntax, SYNTAX_UNARY, "~"))
-            return fail(reader);
-        return number(term_offset(term_scale(read_number(reader, syntax, 0), -1), -(syntax->text[0] == '~')));
+        return read_negation(reader, syntax);
     }
 }
 

@@ -39,9 +39,8 @@ static Statement keep_result(Function *function, const Statement *call) {
 }
 
 static Statement count_write(Function *function, const Statement *store, const char *field) {
-    Variable counter = {{.bits = 64},     .no_overflow = true,
-                        .counted = field, .name = arena_format("\\writes(%s)", field),
-                        .stride = 1,      .pointee = ""};
+    const char *name = arena_format("\\writes(%s)", field);
+    Variable counter = {{.bits = 64}, .no_overflow = true, .counted = field, .name = name, .stride = 1, .pointee = ""};
     Statement add = synthetic_statement(OP_ADD, ghost_variable(function, counter), store->site);
     PUSH(add.operands, operand_of(add.target));
     PUSH(add.operands, ((Operand){OPERAND_CONSTANT, 1}));

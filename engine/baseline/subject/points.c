@@ -10,15 +10,14 @@ enum { LONGEST_FOLDED_COPY = 16 };
 
 static const char AFTERWARDS[] = " afterwards";
 
+static int array_of(const Statement *access) {
+    return access->op == OP_LOAD ? access->operands.at[0].variable : access->target;
+}
+
 static bool is_access(const Subject *subject, const Statement *statement) {
     if (statement->op != OP_LOAD && statement->op != OP_STORE)
         return false;
-    int array = statement->op == OP_LOAD ? statement->operands.at[0].variable : statement->target;
-    return subject->function->variables.at[array].view != NULL;
-}
-
-static int array_of(const Statement *access) {
-    return access->op == OP_LOAD ? access->operands.at[0].variable : access->target;
+    return subject->function->variables.at[array_of(statement)].view != NULL;
 }
 
 Term event_place(const Subject *subject, const Event *event, Term array) {
@@ -66,7 +65,8 @@ static const char *plain_topic(const Printer *printer, const Statement *statemen
                  : text;
 }
 
-bool event_is_afterwards(const Flow *flow, int loop, const Statement *statement) {
+/* Whether an event comes after the loop but within one around it. */
+static bool event_is_afterwards(const Flow *flow, int loop, const Statement *statement) {
     return !loop_contains(flow, &flow->loops.at[loop], statement->block) &&
            loop_contains(flow, &flow->loops.at[loop_outermost(flow, loop)], statement->block);
 }

@@ -4,6 +4,17 @@
 
 #include <string.h>
 
+/* NULL for a variable that no fact names. */
+static const char *key_of(const Variable *variable) {
+    /* A parameter whose address is taken lives in memory, under the same name. */
+    bool is_shadow = variable->kind == VARIABLE_PARAMETER && variable->hidden;
+    if (!variable->name || is_shadow || variable->counted || variable->kind == VARIABLE_ARRAY || variable->frame != 0)
+        return NULL;
+    const char *error;
+    const Syntax *name = syntax_parse(variable->name, &error);
+    return name ? syntax_key(name) : NULL;
+}
+
 Subject *subject_open(const Function *function, Solver *solver) {
     Subject *subject = NEW(Subject, 1);
     subject->function = function;
@@ -15,17 +26,8 @@ Subject *subject_open(const Function *function, Solver *solver) {
     subject->order = loops_in_source_order(subject->analysis->flow);
     subject->is_new_call = NEW(bool, function->statement_count);
     subject->keys = NEW(const char *, function->variables.count);
-    for (int v = 0; v < function->variables.count; v++) {
-        const Variable *variable = &function->variables.at[v];
-        const char *error;
-        /* A parameter whose address is taken lives in memory, under the same name. */
-        bool is_shadow = variable->kind == VARIABLE_PARAMETER && variable->hidden;
-        const Syntax *name = variable->name && !is_shadow && !variable->counted && variable->kind != VARIABLE_ARRAY &&
-                                     variable->frame == 0
-                                 ? syntax_parse(variable->name, &error)
-                                 : NULL;
-        subject->keys[v] = name ? syntax_key(name) : NULL;
-    }
+    for (int v = 0; v < function->variables.count; v++)
+        subject->keys[v] = key_of(&function->variables.at[v]);
     return subject;
 }
 
@@ -54,27 +56,31 @@ const Graph *subject_segment(Subject *subject, int loop) {
 }
 
 /* Of several variables with one name, the innermost at the loop's head wins; failing that, the one in its body, or
- * in the loops around it. */
-static int claim_to_name(const Subject *subject, int loop, int number) {
+ * in the loops around it. One of rank 0 is not meant at all. */
+static int rank_for_name(const Subject *subject, int loop, int number) {
+    enum { LEAST_RANK_IN_SCOPE = 4 };
     const Variable *variable = &subject->function->variables.at[number];
     if (loop == NONE)
         return variable->kind == VARIABLE_PARAMETER || (variable->object && variable->object->key);
-    const Loop *shape = &subject->analysis->flow->loops.at[loop];
-    bool is_mentioned = bits_has(shape->mentioned, number);
     const Flow *flow = subject->analysis->flow;
-    if (variable->is_result || !vocabulary_is_visible(subject->analysis, shape->head, number))
+    bool is_mentioned = bits_has(flow->loops.at[loop].mentioned, number);
+    if (variable->is_result || !vocabulary_is_visible(subject->analysis, flow->loops.at[loop].head, number))
         return is_mentioned + bits_has(flow->loops.at[loop_outermost(flow, loop)].mentioned, number);
-    return 2 * (variable->scope_first + 3) + is_mentioned;
+    int innerness = variable->scope_first - NONE;
+    return LEAST_RANK_IN_SCOPE + 2 * innerness + is_mentioned;
 }
 
 int subject_variable(Subject *subject, int loop, const char *key) {
     int found = NONE;
     int best = 0;
     for (int v = 0; v < subject->function->variables.count; v++) {
-        int claim = subject->keys[v] && strcmp(subject->keys[v], key) == 0 ? claim_to_name(subject, loop, v) : 0;
-        if (claim > 0 && claim >= best)
-            found = claim > best ? v : NONE;
-        best = claim > best ? claim : best;
+        int rank = subject->keys[v] && strcmp(subject->keys[v], key) == 0 ? rank_for_name(subject, loop, v) : 0;
+        if (rank > best) {
+            found = v;
+            best = rank;
+        } else if (rank == best) {
+            found = NONE;
+        }
     }
     return found;
 }

@@ -19,6 +19,8 @@ typedef struct {
 
 /* ghosts.c. Nothing is inlined, so that facts depend neither on the effort nor on a callee's body. */
 Program subject_program(Unit *detailed);
+/* What facts call the callee: of a Java symbol such as "shop.Cart.add(int)", only "add". */
+const char *callee_spelling(const Statement *call);
 /* The last field in a view's path, or NULL. */
 const char *counted_field(const View *view);
 
@@ -27,21 +29,22 @@ void merge_shared_heads(Function *function);
 
 /* subject.c */
 Subject *subject_open(const Function *function, Solver *solver);
-/* What facts call the callee: of a Java symbol such as "shop.Cart.add(int)", only "add". */
-const char *callee_spelling(const Statement *call);
 void subject_close(Subject *subject);
+/* From the loop's head, in any state: once round it; and as far as the next head of any loop, with its events. */
 const Graph *subject_iteration(Subject *subject, int loop);
 const Graph *subject_segment(Subject *subject, int loop);
 /* The variable that a name means in a loop, or with NONE at the function's start; NONE if there is not exactly one. */
 int subject_variable(Subject *subject, int loop, const char *key);
 
-/* shape.c: fingerprints. A function's has no names of variables in it; a loop's has. */
-const char *function_shape(const Function *function);
-const char *loop_shape(const Flow *flow, int loop);
+/* loops.c */
 int loop_depth(const Flow *flow, int loop);
 LoopTests loop_tests(const Flow *flow, int loop);
 int loop_outermost(const Flow *flow, int loop);
 IntList loops_in_source_order(const Flow *flow);
+
+/* shape.c: fingerprints. A function's has no names of variables in it; a loop's has. */
+const char *function_shape(const Function *function);
+const char *loop_shape(const Flow *flow, int loop);
 /* Its own variables; a global is known by its name alone. */
 DeclarationList function_declarations(const Function *function);
 /* What the statement calls, as a section lists it; or NULL. */
@@ -54,8 +57,7 @@ enum { OPERAND_INDEX, OPERAND_VALUE, OPERAND_RESULT, OPERAND_FIRST_ARGUMENT, MOS
 Term operand_symbol(int operand);
 const char *operand_name(int operand);
 
-/* fact_read.c: NULL when the text names something that the function lacks. */
-/* `later_loop` is where the names in \next are looked up. */
+/* fact_read.c: NULL when the text names what the function lacks. Names in \next are those of `later_loop`. */
 Term fact_read(Subject *subject, int loop, int later_loop, const char *text);
 Term fact_read_number(Subject *subject, int loop, const Syntax *syntax);
 
@@ -64,7 +66,7 @@ typedef struct {
     Subject *subject;
     int loop, later_loop;
     const char *later; /* the word for a value at the fact's own point */
-    bool hides_wraps;
+    bool hides_wraps;  /* leaves out wraps of 32 bits and more, for a plainer wording that may still be provable */
 } Printer;
 
 static inline const char *later_word(FactKind kind) {
@@ -96,8 +98,6 @@ int later_loop_of(const Subject *subject, int loop, FactKind kind, const char *t
 const char *leg_topic(const Subject *subject, int from, int to);
 /* The topic that an event falls under, or NULL. `operands` are the event's, in terms that have names. */
 const char *event_topic(const Printer *printer, const Statement *statement, const Term *operands);
-/* Whether an event comes after the loop but within one around it. */
-bool event_is_afterwards(const Flow *flow, int loop, const Statement *statement);
 /* What an access reads or writes, as an element of the given array term. */
 Term event_place(const Subject *subject, const Event *event, Term array);
 /* What a formula says at a point. NULL when it names an operand that the point lacks. */

@@ -1,0 +1,94 @@
+/* Makes the section that `accept` would write for a function, through the cache. It holds only facts that a comparison
+ * with the same code proves again. */
+#include "engine/baseline/compare/cached.h"
+#include "engine/baseline/describe/describe.h"
+
+#include <string.h>
+
+static void add_recorded_invariants(const Compiled *compiled, const Pair *pair, InvariantList *invariants) {
+    json_object *function = json_item(json_field(compiled->results, "functions"), (int)(pair - compiled->pairs.at));
+    json_object *loops = json_field(function, "loops");
+    for (int i = 0; i < json_count(loops); i++) {
+        json_object *found = json_field(json_item(loops, i), "invariants");
+        for (int j = 0; j < json_count(found); j++) {
+            json_object *one = json_item(found, j);
+            if (strcmp(json_text(json_field(one, "grade"), ""), "proved") == 0)
+                PUSH(*invariants, ((Invariant){json_int(json_field(json_item(loops, i), "line"), 0),
+                                               json_text(json_field(one, "expr"), "")}));
+        }
+    }
+}
+
+/* What a deeper search found earlier stays for as long as it holds. */
+static void add_accepted_invariants(Compiled *compiled, const Pair *pair, InvariantList *invariants) {
+    json_object *verdicts = pair_compare(compiled, pair, false);
+    FactList facts = section_facts(pair->section);
+    for (int i = 0; i < facts.count; i++) {
+        json_object *verdict = json_item(verdicts, i);
+        if (facts.at[i].kind == FACT_INVARIANT && verdict_status(verdict) == FACT_KEPT)
+            PUSH(*invariants, ((Invariant){pair_line(pair, verdict), verdict_fact(verdict, FACT_INVARIANT).text}));
+    }
+    json_object_put(verdicts);
+}
+
+/* Their verdicts begin at `*place`, which moves past them. Returns whether all were kept. */
+static bool keep_only_kept(FactList *facts, json_object *verdicts, int *place) {
+    int before = facts->count;
+    facts->count = 0;
+    for (int i = 0; i < before; i++) {
+        if (verdict_status(json_item(verdicts, (*place)++)) == FACT_KEPT)
+            facts->at[facts->count++] = facts->at[i];
+    }
+    return facts->count == before;
+}
+
+/* A later comparison of the same code asks the very questions that the last round here did, so it keeps every fact. */
+static const char *derive_anew(Compiled *compiled, const Pair *pair, InvariantList invariants,
+                               const Section *unchanged) {
+    Sitting sitting = sitting_open(compiled->driver, pair);
+    Section section = section_derive(sitting.subject, invariants, unchanged);
+    sitting_close(compiled->driver, &sitting);
+    section.file = section.symbol = "any";
+    section.variant = "";
+    Pair again = *pair;
+    again.section = &section;
+    again.is_guess = false;
+    for (bool is_stable = unchanged != NULL; !is_stable;) {
+        json_object *verdicts = pair_compare(compiled, &again, false);
+        int place = 0;
+        is_stable = keep_only_kept(&section.facts, verdicts, &place);
+        EACH(loop, section.loops)
+            is_stable &= keep_only_kept(&loop->facts, verdicts, &place);
+        json_object_put(verdicts);
+    }
+    return baseline_text((SectionList){&section, 1, 1});
+}
+
+Section pair_derive(Compiled *compiled, const Pair *pair, const Section *unchanged) {
+    Driver *driver = compiled->driver;
+    Arena *arena = arena_new();
+    Arena *outer = arena_switch(arena);
+    InvariantList invariants = {0};
+    add_recorded_invariants(compiled, pair, &invariants);
+    if (pair->section)
+        add_accepted_invariants(compiled, pair, &invariants);
+    const char *question = arena_format("derive %s", unchanged ? section_text(unchanged) : "");
+    EACH(invariant, invariants)
+        question = arena_format("%s\n%d %s", question, invariant->line - pair->function->line, invariant->text);
+    uint8_t key[CACHE_KEY_SIZE];
+    question_key(compiled, pair, question, key);
+    Section section;
+    const char *text = cached_text(driver, key);
+    if (!text || !section_parse(text, &section)) {
+        int interruptions = solver_interruptions(driver->solver);
+        text = derive_anew(compiled, pair, invariants, unchanged);
+        cached_text_keep(driver, key, text, interruptions);
+    }
+    arena_switch(outer);
+    if (!section_parse(text, &section))
+        section = (Section){.shape = "", .variant = ""};
+    arena_free(arena);
+    section.file = pair->file;
+    section.symbol = pair->function->symbol;
+    return section;
+}

@@ -1,0 +1,84 @@
+/* The spellings of facts, and their order, on which the file's fixed layout rests. */
+#include "engine/baseline/file/facts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const FACT_KIND_NAMES[] = {"invariant", "step", "continue", "exit",       "leg", "index",
+                                       "store",     "call", "return",   "obligation", NULL};
+
+const char *const LOOP_TESTS_NAMES[] = {"within", "first", "last", "both"};
+
+static int by_kind_and_text(const void *left, const void *right) {
+    const Fact *x = left;
+    const Fact *y = right;
+    int order = (int)x->kind - (int)y->kind;
+    order = order ? order : strcmp(x->topic, y->topic);
+    return order ? order : strcmp(x->text, y->text);
+}
+
+bool facts_are_equal(const Fact *x, const Fact *y) {
+    return by_kind_and_text(x, y) == 0;
+}
+
+void facts_sort(FactList *facts) {
+    if (facts->count > 1)
+        qsort(facts->at, (size_t)facts->count, sizeof *facts->at, by_kind_and_text);
+    int kept = 0;
+    EACH(fact, *facts) {
+        if (kept == 0 || !facts_are_equal(fact, &facts->at[kept - 1]))
+            facts->at[kept++] = *fact;
+    }
+    facts->count = kept;
+}
+
+int sections_compare(const Section *x, const Section *y) {
+    int order = strcmp(x->file, y->file);
+    order = order ? order : strcmp(x->symbol, y->symbol);
+    return order ? order : strcmp(x->variant, y->variant);
+}
+
+static int by_identity_and_line(const void *left, const void *right) {
+    int order = sections_compare(left, right);
+    return order ? order : ((const Section *)left)->line - ((const Section *)right)->line;
+}
+
+void sections_sort(SectionList sections) {
+    if (sections.count > 1)
+        qsort(sections.at, (size_t)sections.count, sizeof *sections.at, by_identity_and_line);
+}
+
+bool section_speaks_for(const Section *section, const char *file, const char *output) {
+    return strcmp(section->file, file) == 0 && (!*section->variant || strcmp(section->variant, output) == 0);
+}
+
+const char *fact_line(const Fact *fact) {
+    return arena_format("%s%s%s: %s", FACT_KIND_NAMES[fact->kind], *fact->topic ? " " : "", fact->topic, fact->text);
+}
+
+FactList section_facts(const Section *section) {
+    FactList facts = {0};
+    EACH(fact, section->facts)
+        PUSH(facts, *fact);
+    EACH(loop, section->loops) {
+        EACH(fact, loop->facts)
+            PUSH(facts, *fact);
+    }
+    return facts;
+}
+
+bool declarations_include(DeclarationList declarations, const char *name) {
+    EACH(declaration, declarations) {
+        if (strcmp(declaration->name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool names_include(NameList names, const char *name) {
+    EACH(known, names) {
+        if (strcmp(*known, name) == 0)
+            return true;
+    }
+    return false;
+}
