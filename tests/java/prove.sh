@@ -21,6 +21,28 @@ test_no_false_assert_is_proved() {
     equal "$(names_where '.holds_if' | grep -cvE 'Race$|ByReflection$')" 0
 }
 
+test_a_guard_may_store_to_an_array() {
+    local guard=when flags=()
+    if (($(jdk_version "$JAVA_HOME") < 21)); then
+        flags=(--enable-preview --release "$(jdk_version "$JAVA_HOME")")
+        (($(jdk_version "$JAVA_HOME") >= 19)) || guard='&&'
+    fi
+    cat >Guard.java <<END
+class Guard {
+    static void count(Object object) {
+        int[] seen = {0};
+        switch (object) {
+            case String text $guard seen[0]++ == 0 -> {}
+            default -> {}
+        }
+        assert seen[0] == 0;
+    }
+}
+END
+    expect 1 holdfast prove --json --effort quick Guard.java -- "${flags[@]}"
+    json '.verdict == "unknown"'
+}
+
 test_true_asserts_are_proved() {
     cp "$programs/TrueAsserts.java" .
     expect 0 holdfast prove --json TrueAsserts.java

@@ -227,6 +227,29 @@ public class FalseAsserts {
         }
     }
 
+    static final class Door {
+        final java.io.StringReader reader = new java.io.StringReader("");
+    }
+
+    static void aResourceMayBeAnExpression(Door[] doors) {
+        int i = 0;
+        try (doors[i++].reader) {
+            assert i == 0;
+        }
+    }
+
+    static <T extends Number> int kindOf(T number) {
+        return 1;
+    }
+
+    static <T extends CharSequence> int kindOf(T text) {
+        return 2;
+    }
+
+    static void overloadsMayDifferOnlyInABound() {
+        assert kindOf("text") == 1;
+    }
+
     static void nullCanBeConcatenated(String s) {
         counter = (s + 1).length();
         assert s != null;
@@ -413,6 +436,8 @@ public class FalseAsserts {
                 () -> finallyRunsOnABreak(1),
                 () -> finallyOverridesAReturn(),
                 () -> closingCanThrow(),
+                () -> aResourceMayBeAnExpression(new Door[] {new Door()}),
+                () -> overloadsMayDifferOnlyInABound(),
                 () -> nullCanBeConcatenated(null),
                 () -> nullHasStaticMembers(null),
                 () -> arraysAlias(shared, shared),

@@ -4,6 +4,7 @@ import static holdfast.javac.internal.JavacInternals.constantOf;
 import static holdfast.javac.internal.JavacInternals.elementOf;
 import static holdfast.javac.internal.JavacInternals.typeOf;
 
+import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.BindingPatternTree;
 import com.sun.source.tree.CaseTree;
@@ -134,6 +135,13 @@ final class Conditions {
             public Void visitMethodInvocation(MethodInvocationTree call, Void unused) {
                 lowering.unit.noteUnseenCall(elementOf(call));
                 return super.visitMethodInvocation(call, null);
+            }
+
+            /** A guard may store to an array that no other code can reach. */
+            @Override
+            public Void visitArrayAccess(ArrayAccessTree access, Void unused) {
+                lowering.heap.forgetAll();
+                return super.visitArrayAccess(access, null);
             }
 
             @Override

@@ -28,7 +28,7 @@ final class LibraryNumbers {
                 switch (call.name()) {
                     case "min", "max" -> code.compute(call.name(), type, call.operand(0), call.operand(1));
                     case "abs" -> code.compute("abs", type, call.operand(0));
-                    case "signum" -> sign(call.operand(0), Constant.ZERO);
+                    case "signum" -> sign(call.operand(0));
                     case "floorMod", "floorDiv" -> floored(call);
                     case "addExact" -> exact("add", type, call);
                     case "subtractExact" -> exact("sub", type, call);
@@ -59,9 +59,9 @@ final class LibraryNumbers {
         return call.method().getModifiers().contains(Modifier.STATIC) && call.isIntegral();
     }
 
-    private Operand sign(Operand value, Operand pivot) {
-        Operand above = code.compute("gt", IrType.U1, value, pivot);
-        Operand below = code.compute("lt", IrType.U1, value, pivot);
+    private Operand sign(Operand value) {
+        Operand above = code.compute("gt", IrType.U1, value, Constant.ZERO);
+        Operand below = code.compute("lt", IrType.U1, value, Constant.ZERO);
         Operand notBelow = code.compute("select", IrType.I32, above, Constant.ONE, Constant.ZERO);
         return code.compute("select", IrType.I32, below, MINUS_ONE, notBelow);
     }

@@ -16,7 +16,7 @@ interface Memory {
     /** Code that is not lowered has run, or another thread has been waited for. */
     void forgetReachable();
 
-    /** An exception arrives from some point that is not known. */
+    /** The function's own code may have stored anywhere: before an exception, or in a guard that is not lowered. */
     void forgetAll();
 
     /** A call that the engine follows, so that it knows what the call changes. */

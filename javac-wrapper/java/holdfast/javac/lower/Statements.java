@@ -203,6 +203,8 @@ final class Statements {
         for (Tree resource : tree.getResources()) {
             if (resource instanceof VariableTree declaration) {
                 lower(declaration);
+            } else {
+                lowering.expressions.discard((ExpressionTree) resource);
             }
         }
         lowering.calls.runUnknownCode();

@@ -98,7 +98,7 @@ final class Switches {
         return constants;
     }
 
-    /** A guard may not assign the locals around it, so it only adds bindings and calls. */
+    /** A guard may not assign the locals around it, so it only adds bindings, calls and stores. */
     private void selectAny(List<? extends CaseTree> cases, List<Block> starts, Block otherwise) {
         Map<Long, Block> choices = new TreeMap<>();
         lowering.calls.runUnknownCode();

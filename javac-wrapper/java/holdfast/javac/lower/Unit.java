@@ -7,6 +7,7 @@ import com.sun.source.tree.LineMap;
 import com.sun.source.tree.Tree;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +38,8 @@ public final class Unit {
     private final Elements elements;
     private final Predicate<String> isIncluded;
     private final FunctionFinder finder = new FunctionFinder();
-    private final Map<Element, String> symbols = new HashMap<>();
+    private final Map<Function, String> symbols = new IdentityHashMap<>();
+    private final Map<Element, String> followableSymbols = new HashMap<>();
     private final List<Lowered> lowered = new ArrayList<>();
     private final List<Map<String, Object>> bodies = new ArrayList<>();
     private final List<Map<String, Object>> detailedBodies = new ArrayList<>();
@@ -52,13 +54,15 @@ public final class Unit {
         this.elements = elements;
         this.isIncluded = isIncluded;
         finder.scan(topLevel, null);
-        if (policy.followsCalls() || hasDetails()) {
-            nameFollowableMethods();
-        }
+        List<Function> wanted = new ArrayList<>();
         for (Function function : finder.functions) {
             if (isWanted(function)) {
-                lower(function, Survey.of(function));
+                wanted.add(function);
+                giveSymbol(function);
             }
+        }
+        for (Function function : wanted) {
+            lower(function, Survey.of(function));
         }
         if (policy.followsCalls()) {
             markEscapes();
@@ -153,10 +157,7 @@ public final class Unit {
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("name", function.name());
         json.put("line", lineOf(function.declaration()));
-        // Overloads share a name, and a call must not reach the wrong one. Lambdas and initialisers are counted.
-        String symbol = signatureOf(function);
-        int count = symbolCounts.merge(symbol, 1, Integer::sum);
-        json.put("symbol", count == 1 ? symbol : symbol + "#" + count);
+        json.put("symbol", symbols.get(function));
         return json;
     }
 
@@ -190,20 +191,31 @@ public final class Unit {
         json.put("assert_lines", survey.asserts.stream().map(this::lineOf).toList());
     }
 
-    private void nameFollowableMethods() {
-        for (Function function : finder.functions) {
-            ExecutableElement method = function.method();
-            if (method == null || method.getKind() != ElementKind.METHOD || method.isVarArgs()) {
-                continue;
-            }
-            Set<Modifier> modifiers = method.getModifiers();
-            if (modifiers.contains(Modifier.PRIVATE)
-                    || modifiers.contains(Modifier.STATIC)
-                    || modifiers.contains(Modifier.FINAL)
-                    || function.owner().getModifiers().contains(Modifier.FINAL)) {
-                symbols.put(method, signatureOf(function));
-            }
+    /**
+     * A call must not reach the wrong function, so those with one signature are counted: lambdas, initialisers, and
+     * overloads that differ only in the bounds of a type variable.
+     */
+    private void giveSymbol(Function function) {
+        String signature = signatureOf(function);
+        int count = symbolCounts.merge(signature, 1, Integer::sum);
+        String symbol = count == 1 ? signature : signature + "#" + count;
+        symbols.put(function, symbol);
+        if ((policy.followsCalls() || hasDetails()) && isFollowable(function)) {
+            followableSymbols.put(function.method(), symbol);
         }
+    }
+
+    /** Whether it is a method that nothing can override, with a fixed number of arguments. */
+    private static boolean isFollowable(Function function) {
+        ExecutableElement method = function.method();
+        if (method == null || method.getKind() != ElementKind.METHOD || method.isVarArgs()) {
+            return false;
+        }
+        Set<Modifier> modifiers = method.getModifiers();
+        return modifiers.contains(Modifier.PRIVATE)
+                || modifiers.contains(Modifier.STATIC)
+                || modifiers.contains(Modifier.FINAL)
+                || function.owner().getModifiers().contains(Modifier.FINAL);
     }
 
     /** Says of each function whether the calls that the engine can follow are all that there are, reflection aside. */
@@ -244,11 +256,11 @@ public final class Unit {
     }
 
     boolean canFollow(ExecutableElement method) {
-        return symbols.containsKey(method);
+        return followableSymbols.containsKey(method);
     }
 
     String symbolOf(ExecutableElement method) {
-        return symbols.get(method);
+        return followableSymbols.get(method);
     }
 
     String binaryNameOf(Element type) {
