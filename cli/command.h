@@ -46,10 +46,9 @@ const char *arguments_option(const Arguments *arguments, const char *name);
 /* Loads the settings that govern `source_path`, and complains of a bad one. */
 bool arguments_load_settings(const Arguments *arguments, const char *source_path);
 
-extern const Command cache_command, cflags_command, config_command, doctor_command, prove_command, report_command;
-extern const Command accept_command, diff_command;
-extern const Command annotate_command, corpus_command, eval_command, gradle_init_command, suppress_command;
-extern const Command completion_command, manual_command;
+extern const Command accept_command, annotate_command, cache_command, cflags_command, completion_command,
+    config_command, corpus_command, diff_command, doctor_command, eval_command, gradle_init_command, manual_command,
+    prove_command, report_command, suppress_command;
 
 /* Every command, with NULL after the last; and the lines of help that show how to turn Holdfast on. */
 extern const Command *const commands[];

@@ -1,11 +1,11 @@
 /* Chooses the C compiler, and spells the flags that load the plugin into it. */
 #include "cli/compiler.h"
 
-#include "cli/digest.h"
 #include "common/alloc.h"
 #include "common/fs.h"
 #include "common/process.h"
 #include "common/settings_table.h"
+#include "common/stamp.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -72,12 +72,7 @@ void compiler_add_plugin(Words *command, const char *plugin, const Settings *set
 }
 
 void compiler_add_digest(Words *command, const Settings *settings) {
-    char *digest = digest_of_setup(settings);
+    char *digest = stamp_of_setup(settings, NULL, NULL);
     words_add_format(command, PLUGIN_ARGUMENT "digest=%s", digest);
     free(digest);
-}
-
-const char *solver_name(const Settings *settings) {
-    const char *solver = settings_text(settings, "solver");
-    return solver ? solver : "cvc5";
 }

@@ -6,7 +6,6 @@
 #include "common/settings.h"
 
 #define PLUGIN_FILE "lib/holdfast/holdfast.so"
-#define ENGINE_FILE "lib/holdfast/holdfast-engine"
 #define PLUGIN_ARGUMENT "-fplugin-arg-holdfast-"
 
 /* The command in an environment variable; empty when that is unset or names holdfast-cc itself. */
@@ -24,7 +23,5 @@ void compiler_add_digest(Words *command, const Settings *settings);
 
 /* Adds PREFIXname=value for each setting that a flag gave. */
 void add_flag_settings(Words *command, const Settings *settings, const char *prefix);
-
-const char *solver_name(const Settings *settings);
 
 #endif

@@ -7,6 +7,8 @@
 #include "common/process.h"
 #include "common/settings.h"
 
+#define ENGINE_FILE "lib/holdfast/holdfast-engine"
+
 /* The engine's path, the verb, and the settings that were given as flags. */
 Words engine_call_begin(const char *verb, const Settings *settings);
 

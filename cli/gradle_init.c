@@ -2,19 +2,20 @@
  * learn what its tasks' outputs depend on. */
 #include "cli/command.h"
 #include "cli/compiler.h"
-#include "cli/digest.h"
-#include "cli/java.h"
 #include "common/model_failure.h"
 #include "common/process.h"
+#include "common/stamp.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#define GRADLE_INIT_FILE "lib/holdfast/holdfast.init.gradle"
+
 /* A bad setting is left for the compilation to report. */
 static Status print_state(Settings *settings, const char *project) {
     settings_load(settings, project);
-    char *digest = digest_of_setup(settings);
+    char *digest = stamp_of_setup(settings, NULL, NULL);
     const char *record = settings_text(settings, "record");
     print_line("digest=%s", digest);
     print_line("disable=%d", settings_flag(settings, "disable"));

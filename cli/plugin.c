@@ -3,7 +3,6 @@
 #include "cli/plugin.h"
 
 #include "cli/compiler.h"
-#include "cli/digest.h"
 #include "common/alloc.h"
 #include "common/fs.h"
 #include "common/process.h"
@@ -70,7 +69,7 @@ static char *try_plugin(const Words *compiler, const char *plugin) {
 static char *remembered(const Words *compiler, const Words *plugins, Cache *cache) {
     for (size_t i = 0; i < plugins->count; i++) {
         uint8_t key[CACHE_KEY_SIZE];
-        digest_of_probe(compiler, plugins->items[i], key);
+        plugin_key(compiler, plugins->items[i], key);
         if (cache_has_mark(cache, key))
             return alloc_copy(plugins->items[i]);
     }
@@ -79,7 +78,7 @@ static char *remembered(const Words *compiler, const Words *plugins, Cache *cach
 
 static void remember(const Words *compiler, const char *plugin, Cache *cache) {
     uint8_t key[CACHE_KEY_SIZE];
-    digest_of_probe(compiler, plugin, key);
+    plugin_key(compiler, plugin, key);
     cache_put_mark(cache, key);
 }
 

@@ -2,6 +2,7 @@
 #ifndef HOLDFAST_CLI_PLUGIN_H
 #define HOLDFAST_CLI_PLUGIN_H
 
+#include "cache/cache.h"
 #include "cli/words.h"
 #include "common/settings.h"
 
@@ -11,5 +12,7 @@ char *plugin_find(const Words *compiler, const Settings *settings, char **proble
 
 /* The same for a caller that can explain a failure afterwards: the only plugin of an installation is not tried. */
 char *plugin_guess(const Words *compiler, const Settings *settings, char **problem);
+
+void plugin_key(const Words *compiler, const char *plugin, uint8_t key[CACHE_KEY_SIZE]);
 
 #endif

@@ -1,5 +1,4 @@
-/* The temporary folder. It lists the files that it hands out, since a signal handler may unlink but not read a folder.
- */
+/* The temporary folder. It lists the files that it hands out: a signal handler may unlink, but not read a folder. */
 #include "cli/scratch.h"
 
 #include "cli/message.h"

@@ -2,7 +2,7 @@
  * assert by its line is guesswork, so each draft is compiled and proved like any other source, and what fails goes. */
 #include "cli/annotate/annotate.h"
 #include "cli/compiler.h"
-#include "cli/java.h"
+#include "cli/lower/lower.h"
 #include "cli/results.h"
 #include "cli/scratch.h"
 #include "common/alloc.h"

@@ -32,7 +32,7 @@ static bool prepare_corpus(const Evaluation *evaluation) {
     const Settings *settings = evaluation->arguments->settings;
     const char *path = settings_text(settings, "llm-corpus");
     const char *problem = NULL;
-    json_object *corpus = path ? corpus_read(path, &problem) : sources_corpus(&evaluation->files, settings);
+    json_object *corpus = path ? corpus_read(path, &problem) : corpus_of_files(&evaluation->files, settings);
     if (problem)
         complain("%s", problem);
     bool is_well = corpus && (path || workspace_keep(evaluation, "corpus.json", corpus));

@@ -1,7 +1,7 @@
 /* Compiles a subject's copy. Whether assertions compile is measured here, by the plain compiler on plain source, and
  * owes nothing to the validation that it is to judge. */
 #include "cli/eval/eval.h"
-#include "cli/java.h"
+#include "cli/lower/lower.h"
 #include "common/fs.h"
 
 #include <stdlib.h>

@@ -52,9 +52,13 @@ typedef struct {
 
 typedef LIST(Insertion) InsertionList;
 
-/* sources.c. Each function that can fail complains, and returns false or NULL. */
+/* Each function below that can fail complains, and returns false or NULL. */
+
+/* sources.c */
 bool sources_find(const Arguments *arguments, Words *files);
-json_object *sources_corpus(const Words *files, const Settings *settings);
+
+/* corpus.c */
+json_object *corpus_of_files(const Words *files, const Settings *settings);
 
 /* options.c */
 bool options_read(Evaluation *evaluation);

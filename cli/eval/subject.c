@@ -1,7 +1,7 @@
 /* Chooses the methods of a file that have assertions, strips the file, and works out how its copy is compiled. */
-#include "cli/compile_commands.h"
 #include "cli/eval/eval.h"
-#include "cli/java.h"
+#include "cli/lower/compile_commands.h"
+#include "cli/lower/lower.h"
 #include "common/fs.h"
 
 #include <errno.h>

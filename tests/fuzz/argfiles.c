@@ -1,5 +1,5 @@
 /* The same text as a file of compiler flags, and as compile_commands.json. */
-#include "cli/compile_commands.h"
+#include "cli/lower/compile_commands.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_one(const char *bytes, size_t size) {

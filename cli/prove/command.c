@@ -1,11 +1,9 @@
 /* holdfast prove: lowers the files, each by its language's front end, runs the engine once on all the units, and
  * prints the results. */
-#include "cli/prove.h"
-
 #include "cli/command.h"
-#include "cli/compiler.h"
 #include "cli/engine_call.h"
-#include "cli/java.h"
+#include "cli/lower/lower.h"
+#include "cli/prove/prove.h"
 #include "cli/results.h"
 #include "common/alloc.h"
 #include "common/fs.h"

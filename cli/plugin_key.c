@@ -1,8 +1,7 @@
-/* Fingerprints of the tools and settings behind a compilation. */
-#include "cli/digest.h"
-
+/* The key under which the cache remembers that a plugin loads into a compiler. It is computed for every compilation, so
+ * it takes the sizes and times of files, not their bytes. */
+#include "cli/plugin.h"
 #include "common/process.h"
-#include "common/stamp.h"
 
 #include <nettle/sha2.h>
 #include <stdlib.h>
@@ -28,11 +27,7 @@ static void add_file_status(struct sha256_ctx *hash, const char *path) {
     add_number(hash, status.st_ctim.tv_nsec);
 }
 
-char *digest_of_setup(const Settings *settings) {
-    return stamp_of_setup(settings, NULL, NULL);
-}
-
-void digest_of_probe(const Words *compiler, const char *plugin, uint8_t key[CACHE_KEY_SIZE]) {
+void plugin_key(const Words *compiler, const char *plugin, uint8_t key[CACHE_KEY_SIZE]) {
     struct sha256_ctx hash;
     sha256_init(&hash);
     add_text(&hash, "the plugin loads");

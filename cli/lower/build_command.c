@@ -1,6 +1,6 @@
 /* Takes from a build's command line the flags that shape what a source file means. The line may come with someone
  * else's checkout, and flags such as -fplugin, -B and -wrapper run programs, so only known flags are kept. */
-#include "cli/compile_commands.h"
+#include "cli/lower/compile_commands.h"
 #include "cli/message.h"
 #include "common/alloc.h"
 #include "common/fs.h"

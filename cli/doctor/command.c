@@ -1,8 +1,9 @@
 /* holdfast doctor: tries each thing that a build depends on, and says what to do about those that fail. */
-#include "cli/doctor.h"
-#include "cache/remote.h"
 #include "cli/command.h"
+#include "cache/remote.h"
 #include "cli/compiler.h"
+#include "cli/doctor/doctor.h"
+#include "cli/engine_call.h"
 #include "cli/plugin.h"
 #include "cli/results.h"
 #include "cli/scratch.h"
@@ -72,9 +73,11 @@ static bool check_engine(void) {
 static bool check_solver(const Settings *settings) {
     static const char advice[] = "install cvc5, or give its path in the solver setting";
     static const char question[] = "(set-logic QF_LIA)(declare-const x Int)(assert (< 0 x 1))(check-sat)\n";
-    char *solver = process_find_program(solver_name(settings));
+    const char *named = settings_text(settings, "solver");
+    const char *name = named ? named : "cvc5";
+    char *solver = process_find_program(name);
     if (!solver)
-        return finding(false, "solver", "%s was not found; %s", solver_name(settings), advice);
+        return finding(false, "solver", "%s was not found; %s", name, advice);
 
     const char *argv[] = {solver, "--lang=smt2", NULL};
     ProcessRequest request = {argv, question, strlen(question), PATIENCE_SECONDS};

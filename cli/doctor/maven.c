@@ -1,6 +1,6 @@
 /* Maven says nothing when it does not run holdfast-javac, so this looks for the reasons in a project's POMs, in their
  * parents, and in its class folders. */
-#include "cli/doctor.h"
+#include "cli/doctor/doctor.h"
 #include "common/alloc.h"
 #include "common/fs.h"
 

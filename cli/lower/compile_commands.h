@@ -1,6 +1,6 @@
 /* A build's compile_commands.json, from which `prove` and `annotate` learn how a file is compiled. */
-#ifndef HOLDFAST_CLI_COMPILE_COMMANDS_H
-#define HOLDFAST_CLI_COMPILE_COMMANDS_H
+#ifndef HOLDFAST_CLI_LOWER_COMPILE_COMMANDS_H
+#define HOLDFAST_CLI_LOWER_COMPILE_COMMANDS_H
 
 #include "cli/words.h"
 #include "common/settings.h"

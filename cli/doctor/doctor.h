@@ -1,6 +1,6 @@
 /* The parts of `holdfast doctor`. */
-#ifndef HOLDFAST_CLI_DOCTOR_H
-#define HOLDFAST_CLI_DOCTOR_H
+#ifndef HOLDFAST_CLI_DOCTOR_DOCTOR_H
+#define HOLDFAST_CLI_DOCTOR_DOCTOR_H
 
 #include "common/settings.h"
 

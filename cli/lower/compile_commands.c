@@ -1,5 +1,5 @@
 /* Finds a build's compile_commands.json, and in it the entry of a source file. */
-#include "cli/compile_commands.h"
+#include "cli/lower/compile_commands.h"
 
 #include "cli/message.h"
 #include "common/alloc.h"

@@ -1,6 +1,6 @@
 /* Any Java field or array element may be written by another thread, so a plain proof knows nothing of them. A second
  * look assumes that none is. A failure that it finds is real, and a proof is reported with its assumption. */
-#include "cli/java.h"
+#include "cli/prove/prove.h"
 #include "cli/results.h"
 #include "common/fs.h"
 

@@ -1,9 +1,10 @@
-/* Lowers C files for `holdfast prove`: GCC compiles each one to nowhere, and the plugin writes its IR. */
-#include "cli/compile_commands.h"
+/* Lowers C files for `holdfast prove` and `holdfast annotate`: GCC compiles each one to nowhere, and the plugin writes
+ * its IR. */
 #include "cli/compiler.h"
+#include "cli/lower/compile_commands.h"
+#include "cli/lower/lower.h"
 #include "cli/message.h"
 #include "cli/plugin.h"
-#include "cli/prove.h"
 #include "cli/scratch.h"
 #include "common/fs.h"
 #include "common/process.h"

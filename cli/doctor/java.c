@@ -1,6 +1,6 @@
 /* The Java part of `holdfast doctor`: whether there is a JDK, and whether the plugin loads into it. */
-#include "cli/doctor.h"
-#include "cli/java.h"
+#include "cli/doctor/doctor.h"
+#include "cli/lower/lower.h"
 #include "cli/scratch.h"
 #include "common/fs.h"
 #include "common/process.h"
@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#define JAVAC_PLUGIN_FILE "lib/holdfast/holdfast-javac.jar"
 
 static bool check_wrapper(const Settings *settings) {
     static const char sample[] = "class Sample { int f(int n) { int i = 0; while (i < n) i++; return i; } }\n";
