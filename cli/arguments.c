@@ -66,10 +66,9 @@ bool arguments_parse(Arguments *arguments, const Command *command, char **words)
     while (*words) {
         const char *word = *words++;
         if (strcmp(word, "--") == 0) {
+            bool is_apart = command->takes_compiler_flags || command->takes_command;
             while (*words)
-                words_add(command->takes_compiler_flags || command->takes_command ? &arguments->compiler_flags
-                                                                                  : &arguments->operands,
-                          *words++);
+                words_add(is_apart ? &arguments->compiler_flags : &arguments->operands, *words++);
         } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
             arguments->wants_help = true;
             return true;

@@ -23,8 +23,8 @@ typedef struct {
     const char *details;
     Option options[MOST_OPTIONS + 1]; /* Besides the settings. */
     bool takes_compiler_flags;
-    bool takes_command; /* After "--", in their place. */
-    Status (*run)(const Arguments *arguments);
+    bool takes_command;                        /* After "--", in their place. */
+    Status (*run)(const Arguments *arguments); /* With an arena that lasts until it returns. */
 } Command;
 
 struct Arguments {

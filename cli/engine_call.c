@@ -9,9 +9,7 @@
 
 Words engine_call_begin(const char *verb, const Settings *settings) {
     Words command = {0};
-    char *engine = process_own_file(NULL, ENGINE_FILE);
-    words_add(&command, engine);
-    free(engine);
+    words_take(&command, process_own_file(NULL, ENGINE_FILE));
     words_add(&command, verb);
     add_flag_settings(&command, settings, "--");
     return command;

@@ -1,6 +1,7 @@
 /* holdfast: finds the command, parses its arguments and runs it. Help is printed from the commands' own descriptions
  * and the table of settings. */
 #include "cli/command.h"
+#include "common/arena.h"
 #include "common/settings_table.h"
 #include "common/spelling.h"
 
@@ -90,6 +91,8 @@ static const Command *find_command(const char *name) {
 }
 
 static Status run_command(const Command *command, char **words) {
+    Arena *arena = arena_new();
+    Arena *outer = arena_switch(arena);
     Arguments arguments;
     Status status = arguments_parse(&arguments, command, words) ? STATUS_OK : STATUS_ERROR;
     if (status == STATUS_OK && arguments.wants_help)
@@ -97,6 +100,8 @@ static Status run_command(const Command *command, char **words) {
     else if (status == STATUS_OK)
         status = command->run(&arguments);
     arguments_free(&arguments);
+    arena_switch(outer);
+    arena_free(arena);
     return status;
 }
 

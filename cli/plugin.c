@@ -16,9 +16,7 @@
 /* The plugin for the GCC that built Holdfast comes first. Each other lies in a folder named TARGET-VERSION. */
 static Words installed_plugins(void) {
     Words plugins = {0};
-    char *first = process_own_file(NULL, PLUGIN_FILE);
-    words_add(&plugins, first);
-    free(first);
+    words_take(&plugins, process_own_file(NULL, PLUGIN_FILE));
 
     char *folder = process_own_file(NULL, "lib/holdfast/gcc");
     struct dirent **entries = NULL;

@@ -4,18 +4,10 @@
 
 #include "cli/words.h"
 
-#include <limits.h>
 #include <string.h>
 
-json_object *results_member(json_object *object, const char *name) {
-    json_object *member = NULL;
-    json_object_object_get_ex(object, name, &member);
-    return member;
-}
-
 const char *results_text(json_object *object, const char *name) {
-    json_object *member = results_member(object, name);
-    return json_object_is_type(member, json_type_string) ? json_object_get_string(member) : NULL;
+    return json_text(json_field(object, name), NULL);
 }
 
 bool results_text_is(json_object *object, const char *name, const char *expected) {
@@ -24,22 +16,14 @@ bool results_text_is(json_object *object, const char *name, const char *expected
 }
 
 int results_line(json_object *object) {
-    return json_object_get_int(results_member(object, "line"));
-}
-
-bool results_flag(json_object *object, const char *name) {
-    return json_object_get_boolean(results_member(object, name));
-}
-
-size_t results_length(json_object *list) {
-    return list ? json_object_array_length(list) : 0;
+    return json_object_get_int(json_field(object, "line"));
 }
 
 size_t results_count(json_object *function, const char *kind, const char *verdict) {
-    json_object *obligations = results_member(function, "obligations");
+    json_object *obligations = json_field(function, "obligations");
     size_t count = 0;
-    for (size_t i = 0; i < results_length(obligations); i++) {
-        json_object *obligation = json_object_array_get_idx(obligations, i);
+    for (int i = 0; i < json_count(obligations); i++) {
+        json_object *obligation = json_item(obligations, i);
         if (!kind || results_text_is(obligation, "kind", kind))
             count += results_text_is(obligation, "verdict", verdict);
     }
@@ -47,11 +31,11 @@ size_t results_count(json_object *function, const char *kind, const char *verdic
 }
 
 static bool has(json_object *object, const char *name, json_type type) {
-    return json_object_is_type(results_member(object, name), type);
+    return json_object_is_type(json_field(object, name), type);
 }
 
 static bool may_have(json_object *object, const char *name, json_type type) {
-    return !results_member(object, name) || has(object, name, type);
+    return !json_field(object, name) || has(object, name, type);
 }
 
 static bool has_one_of(json_object *object, const char *name, const char *const *choices) {
@@ -61,8 +45,8 @@ static bool has_one_of(json_object *object, const char *name, const char *const 
 
 static const char *defect_in_list(json_object *list, const char *(*defect_in)(json_object *item)) {
     const char *defect = NULL;
-    for (size_t i = 0; i < results_length(list) && !defect; i++)
-        defect = defect_in(json_object_array_get_idx(list, i));
+    for (int i = 0; i < json_count(list) && !defect; i++)
+        defect = defect_in(json_item(list, i));
     return defect;
 }
 
@@ -82,7 +66,7 @@ static const char *defect_in_loop(json_object *loop) {
         return "a loop's status is not checked, proved or skipped";
     if (!may_have(loop, "invariants", json_type_array))
         return "a loop's invariants are not a list";
-    return defect_in_list(results_member(loop, "invariants"), defect_in_invariant);
+    return defect_in_list(json_field(loop, "invariants"), defect_in_invariant);
 }
 
 static const char *defect_in_obligation(json_object *obligation) {
@@ -99,8 +83,8 @@ static const char *defect_in_function(json_object *function) {
         return "a function lacks its name or file";
     if (!may_have(function, "loops", json_type_array) || !may_have(function, "obligations", json_type_array))
         return "a function's loops or obligations are not a list";
-    const char *defect = defect_in_list(results_member(function, "loops"), defect_in_loop);
-    return defect ? defect : defect_in_list(results_member(function, "obligations"), defect_in_obligation);
+    const char *defect = defect_in_list(json_field(function, "loops"), defect_in_loop);
+    return defect ? defect : defect_in_list(json_field(function, "obligations"), defect_in_obligation);
 }
 
 const char *results_defect(json_object *results) {
@@ -109,5 +93,5 @@ const char *results_defect(json_object *results) {
         return "it has no list of functions";
     if (!has_one_of(results, "verdict", verdicts))
         return "its verdict is not proved, refuted, unknown or none";
-    return defect_in_list(results_member(results, "functions"), defect_in_function);
+    return defect_in_list(json_field(results, "functions"), defect_in_function);
 }

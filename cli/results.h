@@ -10,13 +10,10 @@
 /* NULL, or a phrase on the first thing that is missing or of the wrong type. */
 const char *results_defect(json_object *results);
 
-/* A missing member reads as NULL, 0, false or an empty list. */
-json_object *results_member(json_object *object, const char *name);
+/* A missing member reads as NULL or 0. */
 const char *results_text(json_object *object, const char *name);
 bool results_text_is(json_object *object, const char *name, const char *expected);
 int results_line(json_object *object);
-bool results_flag(json_object *object, const char *name);
-size_t results_length(json_object *list);
 
 /* How many of a function's obligations have this verdict; of any kind when `kind` is NULL. */
 size_t results_count(json_object *function, const char *kind, const char *verdict);

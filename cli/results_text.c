@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 static void print_invariant(json_object *invariant) {
-    const char *use = results_flag(invariant, "injected") ? ", checked at run time" : "";
+    const char *use = json_flag(invariant, "injected") ? ", checked at run time" : "";
     print_line("      %-40s  %s%s", results_text(invariant, "expr"), results_text(invariant, "grade"), use);
 }
 
@@ -19,9 +19,9 @@ static void print_loop(const char *file, json_object *loop) {
     else
         print_line("  %s:%d: loop", file, results_line(loop));
 
-    json_object *invariants = results_member(loop, "invariants");
-    for (size_t i = 0; i < results_length(invariants); i++)
-        print_invariant(json_object_array_get_idx(invariants, i));
+    json_object *invariants = json_field(loop, "invariants");
+    for (int i = 0; i < json_count(invariants); i++)
+        print_invariant(json_item(invariants, i));
 }
 
 static void print_obligation(const char *file, json_object *obligation) {
@@ -29,7 +29,7 @@ static void print_obligation(const char *file, json_object *obligation) {
     words_add(&words, results_text(obligation, "kind"));
     words_add(&words, results_text(obligation, "verdict"));
 
-    json_object *inputs = results_member(obligation, "inputs");
+    json_object *inputs = json_field(obligation, "inputs");
     int remaining = inputs ? json_object_object_length(inputs) : 0;
     if (remaining > 0) {
         words_add(&words, "by");
@@ -53,19 +53,19 @@ static void print_obligation(const char *file, json_object *obligation) {
 }
 
 static void print_function(json_object *function) {
-    json_object *loops = results_member(function, "loops");
-    json_object *obligations = results_member(function, "obligations");
-    if (results_length(loops) + results_length(obligations) == 0)
+    json_object *loops = json_field(function, "loops");
+    json_object *obligations = json_field(function, "obligations");
+    if (json_count(loops) + json_count(obligations) == 0)
         return;
     const char *file = results_text(function, "file");
     const char *skipped = results_text(function, "skipped");
     print_line("%s%s%s", results_text(function, "name"), skipped ? ", skipped: " : "", skipped ? skipped : "");
 
-    size_t next_loop = 0;
-    size_t next_obligation = 0;
+    int next_loop = 0;
+    int next_obligation = 0;
     for (;;) {
-        json_object *loop = loops ? json_object_array_get_idx(loops, next_loop) : NULL;
-        json_object *obligation = obligations ? json_object_array_get_idx(obligations, next_obligation) : NULL;
+        json_object *loop = json_item(loops, next_loop);
+        json_object *obligation = json_item(obligations, next_obligation);
         if (loop && (!obligation || results_line(loop) <= results_line(obligation))) {
             print_loop(file, loop);
             next_loop++;
@@ -80,8 +80,8 @@ static void print_function(json_object *function) {
 }
 
 void results_print_functions(json_object *functions) {
-    for (size_t i = 0; i < results_length(functions); i++)
-        print_function(json_object_array_get_idx(functions, i));
+    for (int i = 0; i < json_count(functions); i++)
+        print_function(json_item(functions, i));
 }
 
 void results_print_verdict(json_object *results) {

@@ -123,7 +123,7 @@ static Status run_tests(Suppressions *suppressions, const Words *command) {
     return status;
 }
 
-static Status extend(const Arguments *arguments) {
+static Status extend_suppressions(const Arguments *arguments) {
     Suppressions suppressions;
     const char *problem = suppressions_read(arguments->settings, &suppressions);
     if (problem)
@@ -155,12 +155,7 @@ static Status run(const Arguments *arguments) {
         return complain("suppress needs a log, or a test command after --");
     if (!arguments_load_settings(arguments, NULL))
         return STATUS_ERROR;
-    Arena *arena = arena_new();
-    Arena *outer = arena_switch(arena);
-    Status status = extend(arguments);
-    arena_switch(outer);
-    arena_free(arena);
-    return status;
+    return extend_suppressions(arguments);
 }
 
 const Command suppress_command = {

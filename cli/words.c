@@ -6,20 +6,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void add_owned(Words *words, char *word) {
+void words_take(Words *words, char *word) {
     words->items = alloc_resize(words->items, words->count + 2, sizeof *words->items);
     words->items[words->count++] = word;
     words->items[words->count] = NULL;
 }
 
 void words_add(Words *words, const char *word) {
-    add_owned(words, alloc_copy(word));
+    words_take(words, alloc_copy(word));
 }
 
 void words_add_format(Words *words, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_owned(words, alloc_vformat(format, arguments));
+    words_take(words, alloc_vformat(format, arguments));
     va_end(arguments);
 }
 
@@ -32,7 +32,7 @@ void words_add_split(Words *words, const char *text) {
     static const char blanks[] = " \t\n";
     for (text += strspn(text, blanks); *text; text += strspn(text, blanks)) {
         size_t length = strcspn(text, blanks);
-        add_owned(words, alloc_prefix(text, length));
+        words_take(words, alloc_prefix(text, length));
         text += length;
     }
 }

@@ -11,6 +11,7 @@ typedef struct {
 } Words;
 
 void words_add(Words *words, const char *word);
+void words_take(Words *words, char *word); /* A malloc'd one, which the list then owns. */
 void words_add_format(Words *words, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void words_add_all(Words *words, const Words *more);
 

@@ -1,7 +1,7 @@
 /* Runs the compiler and the engine on a batch of files, first to find facts and then to test the drafts. Placing an
  * assert by its line is guesswork, so each draft is compiled and proved like any other source, and what fails goes. */
 #include "cli/annotate/annotate.h"
-#include "cli/compiler.h"
+#include "cli/engine_call.h"
 #include "cli/lower/lower.h"
 #include "cli/results.h"
 #include "cli/scratch.h"
@@ -68,16 +68,10 @@ static json_object *read_json(const char *bytes, size_t size, const char *what) 
     return value;
 }
 
-/* `input` goes to its standard input, or else `file` on its command line. NULL after a complaint. */
-static json_object *ask_engine(const Batch *batch, const char *words, const Text *input, const char *file) {
-    Words command = {0};
-    char *engine = process_own_file(NULL, ENGINE_FILE);
-    words_add(&command, engine);
-    free(engine);
-    words_add_split(&command, words);
-    add_flag_settings(&command, batch->arguments->settings, "--");
-    if (file)
-        words_add(&command, file);
+/* `input`, which may be NULL, goes to its standard input. NULL after a complaint, which any notice is here. */
+static json_object *ask_engine(const Batch *batch, const char *verb, const char *argument, const Text *input) {
+    Words command = engine_call_begin(verb, batch->arguments->settings);
+    words_add(&command, argument);
 
     ProcessRequest request = {words_argv(&command), input ? input->bytes : NULL, input ? input->size : 0, 0};
     ProcessResult result;
@@ -118,7 +112,7 @@ static json_object *reply_for(const Batch *batch, json_object *unit, Text text) 
     if (settings_text(batch->arguments->settings, "llm-model") && json_object_deep_copy(unit, &shown, NULL) == 0 &&
         suggested_hide_done(shown))
         text.bytes = (char *)json_object_to_json_string_length(shown, JSON_C_TO_STRING_PLAIN, &text.size);
-    json_object *reply = ask_engine(batch, "build --annotate", &text, NULL);
+    json_object *reply = ask_engine(batch, "build", "--annotate", &text);
     if (results_text(reply, "dry_run"))
         fputs(results_text(reply, "dry_run"), stderr);
     json_object_put(shown);
@@ -155,7 +149,7 @@ static json_object *prove_units(const Batch *batch, const Words *units) {
     json_object *verdicts = json_object_new_object();
     for (size_t i = 0; i < units->count && verdicts; i++) {
         json_object *unit = json_object_from_file(units->items[i]);
-        json_object *results = ask_engine(batch, "prove", NULL, units->items[i]);
+        json_object *results = ask_engine(batch, "prove", units->items[i], NULL);
         const char *defect = results ? results_defect(results) : NULL;
         if (defect)
             complain("the engine's answer is unusable: %s", defect);

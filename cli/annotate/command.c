@@ -57,6 +57,12 @@ static bool open_document(Document *document, const char *path, const Settings *
     return document->copy != NULL;
 }
 
+/* Malloc'd; empty when it has none. */
+static char *copy_of_value(const Settings *settings, const char *name) {
+    const char *value = settings_text(settings, name);
+    return alloc_copy(value ? value : "");
+}
+
 /* The copies lie outside the project, where its holdfast.conf does not reach. */
 static void pin_settings(Settings *settings) {
     static const char *const kept[] = {"effort",
@@ -69,7 +75,7 @@ static void pin_settings(Settings *settings) {
                                        "exclude-functions",
                                        NULL};
     for (const char *const *name = kept; *name; name++) {
-        char *value = alloc_copy(settings_text(settings, *name) ? settings_text(settings, *name) : "");
+        char *value = copy_of_value(settings, *name);
         settings_set(settings, *name, value);
         free(value);
     }
@@ -102,7 +108,7 @@ static bool fill_places(const Batch *batch) {
 
 static bool annotate(const Batch *batch) {
     Settings *settings = batch->arguments->settings;
-    char *model = alloc_copy(settings_text(settings, "llm-model") ? settings_text(settings, "llm-model") : "");
+    char *model = copy_of_value(settings, "llm-model");
     bool is_well = fill_places(batch);
     settings_set(settings, "llm-model", model);
     free(model);

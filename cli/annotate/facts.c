@@ -145,10 +145,10 @@ static char *about_returned(const Tokens *tokens, size_t keyword, const char *te
 }
 
 static bool ends_listed_block(json_object *function, json_object *blocks, int line) {
-    json_object *lines = results_member(results_member(function, "side"), "lines");
-    for (size_t i = 0; i < results_length(blocks); i++) {
-        json_object *own = json_object_array_get_idx(lines, json_object_get_int(json_object_array_get_idx(blocks, i)));
-        if (own && json_object_get_int(json_object_array_get_idx(own, results_length(own) - 1)) == line)
+    json_object *lines = json_field(json_field(function, "side"), "lines");
+    for (int i = 0; i < json_count(blocks); i++) {
+        json_object *own = json_item(lines, json_object_get_int(json_item(blocks, i)));
+        if (own && json_object_get_int(json_item(own, json_count(own) - 1)) == line)
             return true;
     }
     return false;
@@ -161,7 +161,7 @@ static void add_return_fact(Document *document, json_object *function, json_obje
     for (size_t i = body.open; i < body.close; i++) {
         if (!tokens_are(tokens, i, "return"))
             continue;
-        if (document->is_java && !ends_listed_block(function, results_member(check, "returns"), tokens->items[i].line))
+        if (document->is_java && !ends_listed_block(function, json_field(check, "returns"), tokens->items[i].line))
             continue;
         Site site;
         char *text = about_returned(tokens, i, results_text(check, "text"));
@@ -209,17 +209,16 @@ static void add_check(Document *document, json_object *function, json_object *ch
 }
 
 void facts_add(Document *document, json_object *unit, json_object *reply) {
-    json_object *functions = results_member(unit, "functions");
-    json_object *checks = results_member(reply, "checks");
-    for (size_t i = 0; i < results_length(checks); i++) {
-        json_object *check = json_object_array_get_idx(checks, i);
-        json_object *function =
-            json_object_array_get_idx(functions, json_object_get_int(results_member(check, "function")));
+    json_object *functions = json_field(unit, "functions");
+    json_object *checks = json_field(reply, "checks");
+    for (int i = 0; i < json_count(checks); i++) {
+        json_object *check = json_item(checks, i);
+        json_object *function = json_item(functions, json_object_get_int(json_field(check, "function")));
         bool is_in_header = results_text(function, "file") != NULL;
-        bool is_plain = results_flag(check, "plain") && results_text(check, "text");
-        if (function && !is_in_header && is_plain && !results_member(check, "slot"))
+        bool is_plain = json_flag(check, "plain") && results_text(check, "text");
+        if (function && !is_in_header && is_plain && !json_field(check, "slot"))
             add_check(document, function, check);
     }
     /* The javac plugin asks the model itself, since only a running javac can validate the answers. */
-    suggested_add(document, unit, document->is_java ? results_member(unit, "suggested") : checks);
+    suggested_add(document, unit, document->is_java ? json_field(unit, "suggested") : checks);
 }

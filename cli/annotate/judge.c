@@ -37,17 +37,17 @@ static char *key_of(const Document *document, int line, const char *kind) {
 }
 
 void judge_note_verdicts(json_object *verdicts, const Document *document, json_object *results) {
-    json_object *functions = results_member(results, "functions");
-    for (size_t i = 0; i < results_length(functions); i++) {
-        json_object *function = json_object_array_get_idx(functions, i);
-        json_object *obligations = results_member(function, "obligations");
+    json_object *functions = json_field(results, "functions");
+    for (int i = 0; i < json_count(functions); i++) {
+        json_object *function = json_item(functions, i);
+        json_object *obligations = json_field(function, "obligations");
         if (strcmp(fs_base_name(results_text(function, "file")), fs_base_name(document->copy)) != 0)
             continue;
-        for (size_t j = 0; j < results_length(obligations); j++) {
-            json_object *obligation = json_object_array_get_idx(obligations, j);
+        for (int j = 0; j < json_count(obligations); j++) {
+            json_object *obligation = json_item(obligations, j);
             char *key = key_of(document, results_line(obligation), results_text(obligation, "kind"));
             bool is_proved = results_text_is(obligation, "verdict", "proved");
-            if (!is_proved || !results_member(verdicts, key))
+            if (!is_proved || !json_field(verdicts, key))
                 json_object_object_add(verdicts, key, json_object_new_boolean(is_proved));
             free(key);
         }
@@ -83,9 +83,9 @@ static bool judge_fact(Fact *fact, const Document *document, json_object *verdic
     char *holds = key_of(document, fact->draft_line, "assert");
     char *reads = key_of(document, fact->draft_line, "length");
     bool needs_proof = fact->role == IN_LOOP || fact->role == AT_RETURN;
-    bool stands = needs_proof ? results_flag(verdicts, holds) : results_member(verdicts, holds) != NULL;
+    bool stands = needs_proof ? json_flag(verdicts, holds) : json_field(verdicts, holds) != NULL;
     bool needs_guards = document->is_java && fact->role != SUGGESTED; /* The plugin has guarded those. */
-    bool may_throw = needs_guards && results_member(verdicts, reads) && !results_flag(verdicts, reads);
+    bool may_throw = needs_guards && json_field(verdicts, reads) && !json_flag(verdicts, reads);
     if (stands && may_throw && !fact->is_guarded)
         guard_lengths(fact);
     else if (!stands || may_throw)

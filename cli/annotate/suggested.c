@@ -9,12 +9,12 @@
 #define MARK "/* holdfast: suggested"
 
 bool suggested_hide_done(json_object *unit) {
-    json_object *functions = results_member(unit, "functions");
+    json_object *functions = json_field(unit, "functions");
     bool is_changed = false;
-    for (size_t i = 0; i < results_length(functions); i++) {
-        json_object *side = results_member(json_object_array_get_idx(functions, i), "side");
-        const char *text = results_text(results_member(side, "source"), "text");
-        if (text && (results_member(unit, "suggested") || strstr(text, MARK))) {
+    for (int i = 0; i < json_count(functions); i++) {
+        json_object *side = json_field(json_item(functions, i), "side");
+        const char *text = results_text(json_field(side, "source"), "text");
+        if (text && (json_field(unit, "suggested") || strstr(text, MARK))) {
             json_object_object_del(side, "source");
             is_changed = true;
         }
@@ -40,7 +40,7 @@ static bool starts_at(const Tokens *file, size_t start, const Tokens *function) 
 static size_t token_at_slot(const Tokens *file, json_object *source, json_object *slot) {
     const char *text = results_text(source, "text");
     Tokens function = tokens_read(text, strlen(text), file->is_java);
-    size_t offset = (size_t)json_object_get_int(results_member(slot, "offset"));
+    size_t offset = (size_t)json_object_get_int(json_field(slot, "offset"));
     size_t inside = 0;
     while (inside < function.count && function.items[inside].start < offset)
         inside++;
@@ -59,20 +59,18 @@ static size_t token_at_slot(const Tokens *file, json_object *source, json_object
 }
 
 void suggested_add(Document *document, json_object *unit, json_object *checks) {
-    json_object *functions = results_member(unit, "functions");
-    for (size_t i = 0; i < results_length(checks); i++) {
-        json_object *check = json_object_array_get_idx(checks, i);
-        json_object *function =
-            json_object_array_get_idx(functions, json_object_get_int(results_member(check, "function")));
-        json_object *source = results_member(results_member(function, "side"), "source");
-        json_object *slots = results_member(source, "slots");
-        size_t slot = (size_t)json_object_get_int(results_member(check, "slot"));
-        const char *text = results_text(check, results_flag(check, "plain") ? "text" : "source");
-        if (!results_member(check, "slot") || slot >= results_length(slots) || !text || results_text(function, "file"))
+    json_object *functions = json_field(unit, "functions");
+    for (int i = 0; i < json_count(checks); i++) {
+        json_object *check = json_item(checks, i);
+        json_object *function = json_item(functions, json_object_get_int(json_field(check, "function")));
+        json_object *source = json_field(json_field(function, "side"), "source");
+        json_object *slot = json_item(json_field(source, "slots"), json_int(json_field(check, "slot"), -1));
+        const char *text = results_text(check, json_flag(check, "plain") ? "text" : "source");
+        if (!slot || !text || results_text(function, "file"))
             continue;
 
         Site site;
-        size_t token = token_at_slot(&document->tokens, source, json_object_array_get_idx(slots, slot));
+        size_t token = token_at_slot(&document->tokens, source, slot);
         if (token < document->tokens.count && site_at_slot(&document->tokens, token, &site)) {
             Fact *fact = facts_add_one(document, SUGGESTED, text, site);
             fact->comment = results_text_is(check, "grade", "proved") ? " " MARK ", proved */" : " " MARK " */";

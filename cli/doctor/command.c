@@ -131,9 +131,7 @@ static bool check_proof(const Settings *settings) {
         return finding(false, "proof", "cannot write a temporary file: %s", strerror(errno));
 
     Words command = {0};
-    char *self = process_self();
-    words_add(&command, self);
-    free(self);
+    words_take(&command, process_self());
     words_add_split(&command, "prove --json");
     add_flag_settings(&command, settings, "--");
     words_add_split(&command, "--remote-cache=");

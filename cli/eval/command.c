@@ -176,16 +176,12 @@ static Status evaluate(Evaluation *evaluation, Progress *progress) {
 }
 
 static Status run(const Arguments *arguments) {
-    Arena *arena = arena_new();
-    Arena *outer = arena_switch(arena);
     Evaluation evaluation = {.arguments = arguments};
     Progress progress = {.rows = json_object_new_array(), .skipped = json_object_new_array()};
     Status status = evaluate(&evaluation, &progress);
     json_object_put(progress.rows);
     json_object_put(progress.skipped);
     words_free(&evaluation.files);
-    arena_switch(outer);
-    arena_free(arena);
     return status;
 }
 

@@ -9,9 +9,7 @@
 
 bool compile_copy(const Subject *subject, bool with_holdfast, ProcessResult *result) {
     Words command = {0};
-    char *wrapper = process_own_file(NULL, subject->is_java ? JAVAC_WRAPPER_FILE : "bin/holdfast-cc");
-    words_add(&command, wrapper);
-    free(wrapper);
+    words_take(&command, process_own_file(NULL, subject->is_java ? JAVAC_WRAPPER_FILE : "bin/holdfast-cc"));
     words_add_all(&command, &subject->flags);
     if (subject->is_java) {
         words_add_split(

@@ -45,9 +45,7 @@ static bool run_without_model(const Trial *trial) {
     EACH(method, subject->methods)
         names = arena_format("%s,%s", names, method->name);
     Words command = {0};
-    char *self = process_self();
-    words_add(&command, self);
-    free(self);
+    words_take(&command, process_self());
     words_add_split(&command, "annotate --write");
     words_add_format(&command, "--include-functions=%s", names);
     words_add(&command, subject->copy);

@@ -84,8 +84,8 @@ static Words line_of(json_object *entry) {
     if (!json_object_is_type(arguments, json_type_array))
         return build_command_split(json_text(json_field(entry, "command"), ""));
     Words line = {0};
-    for (size_t i = 0; i < json_object_array_length(arguments); i++) {
-        json_object *argument = json_object_array_get_idx(arguments, i);
+    for (int i = 0; i < json_count(arguments); i++) {
+        json_object *argument = json_item(arguments, i);
         if (json_object_is_type(argument, json_type_string))
             words_add(&line, json_object_get_string(argument));
     }
@@ -93,8 +93,8 @@ static Words line_of(json_object *entry) {
 }
 
 static bool read_first_entry(const CompileCommands *database, const char *source, BuildCommand *command) {
-    for (size_t i = 0; i < (size_t)json_count(database->entries); i++) {
-        json_object *entry = json_object_array_get_idx(database->entries, i);
+    for (int i = 0; i < json_count(database->entries); i++) {
+        json_object *entry = json_item(database->entries, i);
         char *folder = folder_if_for(entry, source, database->path);
         if (folder) {
             Words line = line_of(entry);

@@ -85,9 +85,7 @@ void java_add_source_path(Words *flags, const Words *sources) {
 static Words lowering_command(const char *purpose, const Words *sources, const Words *flags, const char *dump) {
     static const char *const processing[] = {"-proc", "--processor", "@", NULL};
     Words command = {0};
-    char *wrapper = process_own_file(NULL, JAVAC_WRAPPER_FILE);
-    words_add(&command, wrapper);
-    free(wrapper);
+    words_take(&command, process_own_file(NULL, JAVAC_WRAPPER_FILE));
     words_add(&command, "--holdfast-lower");
     words_add(&command, purpose);
     words_add(&command, dump);

@@ -80,7 +80,7 @@ static Status show_results(const Arguments *arguments, json_object *results) {
     if (arguments_option(arguments, "json")) {
         print_json(results);
     } else {
-        results_print_functions(results_member(results, "functions"));
+        results_print_functions(json_field(results, "functions"));
         results_print_verdict(results);
     }
 

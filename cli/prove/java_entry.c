@@ -13,9 +13,9 @@ char *java_entry_symbol(const Words *units, const char *name) {
     size_t matches = 0;
     for (size_t i = 0; i < units->count; i++) {
         json_object *unit = json_object_from_file(units->items[i]);
-        json_object *functions = results_member(unit, "functions");
-        for (size_t j = 0; j < results_length(functions); j++) {
-            const char *symbol = results_text(json_object_array_get_idx(functions, j), "symbol");
+        json_object *functions = json_field(unit, "functions");
+        for (int j = 0; j < json_count(functions); j++) {
+            const char *symbol = results_text(json_item(functions, j), "symbol");
             char *dotted = alloc_format(".%s", symbol ? symbol : "");
             if (strstr(dotted, wanted) && matches++ == 0)
                 found = alloc_copy(dotted + 1);

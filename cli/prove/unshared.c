@@ -11,9 +11,9 @@ static bool is_java(json_object *function) {
 }
 
 bool java_has_open_obligations(json_object *results) {
-    json_object *functions = results_member(results, "functions");
-    for (size_t i = 0; i < results_length(functions); i++) {
-        json_object *function = json_object_array_get_idx(functions, i);
+    json_object *functions = json_field(results, "functions");
+    for (int i = 0; i < json_count(functions); i++) {
+        json_object *function = json_item(functions, i);
         if (is_java(function) && results_count(function, NULL, "unknown") > 0)
             return true;
     }
@@ -26,9 +26,9 @@ static bool same_place(json_object *first, json_object *second, const char *name
 
 /* Obligations are matched by position, so both lists must name the same ones. */
 static bool same_obligations(json_object *first, json_object *second) {
-    bool same = results_length(first) == results_length(second);
-    for (size_t i = 0; same && i < results_length(first); i++)
-        same = same_place(json_object_array_get_idx(first, i), json_object_array_get_idx(second, i), "kind");
+    bool same = json_count(first) == json_count(second);
+    for (int i = 0; same && i < json_count(first); i++)
+        same = same_place(json_item(first, i), json_item(second, i), "kind");
     return same;
 }
 
@@ -38,35 +38,35 @@ static void merge_obligation(json_object *results, json_object *obligation, json
     if (!results_text_is(unshared, "verdict", "refuted"))
         return;
     json_object_object_add(obligation, "verdict", json_object_new_string("refuted"));
-    if (results_member(unshared, "inputs"))
-        json_object_object_add(obligation, "inputs", json_object_get(results_member(unshared, "inputs")));
+    if (json_field(unshared, "inputs"))
+        json_object_object_add(obligation, "inputs", json_object_get(json_field(unshared, "inputs")));
     if (results_text_is(obligation, "kind", "assert"))
         json_object_object_add(results, "verdict", json_object_new_string("refuted"));
 }
 
 static void merge_function(json_object *results, json_object *function, json_object *unshared) {
-    json_object *own = results_member(function, "obligations");
-    json_object *other = results_member(unshared, "obligations");
+    json_object *own = json_field(function, "obligations");
+    json_object *other = json_field(unshared, "obligations");
     if (!same_place(function, unshared, "name") || !same_obligations(own, other))
         return;
-    for (size_t i = 0; i < results_length(own); i++)
-        if (results_text_is(json_object_array_get_idx(own, i), "verdict", "unknown"))
-            merge_obligation(results, json_object_array_get_idx(own, i), json_object_array_get_idx(other, i));
+    for (int i = 0; i < json_count(own); i++)
+        if (results_text_is(json_item(own, i), "verdict", "unknown"))
+            merge_obligation(results, json_item(own, i), json_item(other, i));
 }
 
 void java_merge_unshared(json_object *results, json_object *unshared) {
-    json_object *own = results_member(results, "functions");
-    json_object *other = results_member(unshared, "functions");
-    if (results_length(own) != results_length(other))
+    json_object *own = json_field(results, "functions");
+    json_object *other = json_field(unshared, "functions");
+    if (json_count(own) != json_count(other))
         return;
-    for (size_t i = 0; i < results_length(own); i++)
-        if (is_java(json_object_array_get_idx(own, i)))
-            merge_function(results, json_object_array_get_idx(own, i), json_object_array_get_idx(other, i));
+    for (int i = 0; i < json_count(own); i++)
+        if (is_java(json_item(own, i)))
+            merge_function(results, json_item(own, i), json_item(other, i));
 }
 
 void java_note_assumption(json_object *results) {
-    json_object *functions = results_member(results, "functions");
-    for (size_t i = 0; i < results_length(functions); i++)
-        if (is_java(json_object_array_get_idx(functions, i)))
+    json_object *functions = json_field(results, "functions");
+    for (int i = 0; i < json_count(functions); i++)
+        if (is_java(json_item(functions, i)))
             json_object_object_add(results, "assumes", json_object_new_string(assumption));
 }

@@ -80,8 +80,6 @@ static int count_of(json_object *answer, const char *status) {
 }
 
 static void print_diff(const Arguments *arguments, json_object *answer) {
-    Arena *arena = arena_new();
-    Arena *outer = arena_switch(arena);
     json_object *facts = json_field(answer, "facts");
     for (int i = 0; i < json_count(facts); i++) {
         if (!results_text_is(json_item(facts, i), "status", "kept"))
@@ -91,8 +89,6 @@ static void print_diff(const Arguments *arguments, json_object *answer) {
                count_of(answer, "unproved"), count_of(answer, "unmatched"), count_of(answer, "gained"),
                count_of(answer, "kept"));
     print_notices(answer);
-    arena_switch(outer);
-    arena_free(arena);
 }
 
 static Status run_diff(const Arguments *arguments) {

@@ -5,26 +5,22 @@
 #include <string.h>
 
 static void print_text(json_object *results) {
-    results_print_functions(results_member(results, "functions"));
-    json_object *notices = results_member(results, "notices");
-    for (size_t i = 0; i < results_length(notices); i++) {
-        json_object *notice = json_object_array_get_idx(notices, i);
+    results_print_functions(json_field(results, "functions"));
+    json_object *notices = json_field(results, "notices");
+    for (int i = 0; i < json_count(notices); i++) {
+        json_object *notice = json_item(notices, i);
         print_line("notice: %s: %s", results_text(notice, "file"), results_text(notice, "text"));
     }
-    summary_print(results_member(results, "summary"));
+    summary_print(json_field(results, "summary"));
     results_print_verdict(results);
 }
 
 static Status print_results(const char *record_folder, void (*print)(json_object *results)) {
-    Arena *arena = arena_new();
-    Arena *outer = arena_switch(arena);
     Build build;
     bool usable = build_read(&build, record_folder);
     if (usable)
         print(build.results);
     build_free(&build);
-    arena_switch(outer);
-    arena_free(arena);
     return usable ? STATUS_OK : STATUS_ERROR;
 }
 

@@ -7,10 +7,6 @@
 
 enum { MOST_ASSIGNMENTS = 12 };
 
-static const char *field(json_object *object, const char *name) {
-    return json_text(json_field(object, name), NULL);
-}
-
 static const char *field_or(json_object *object, const char *name, const char *fallback) {
     return json_text(json_field(object, name), fallback);
 }
@@ -70,7 +66,7 @@ static void add_checks(Section *section, int earlier, json_object *checks, int l
         const char *grade = field_or(check, "grade", "proved");
         const char *kind = field_or(check, "role", kind_of_grade(grade));
         add_fact(section, earlier,
-                 (Fact){FACET_GRADE, grade, kind, line, .expr = field(check, "expr"),
+                 (Fact){FACET_GRADE, grade, kind, line, .expr = results_text(check, "expr"),
                         .injected = json_flag(check, "injected")});
     }
 }
@@ -79,15 +75,16 @@ static void add_loop(Section *section, int earlier, json_object *loop) {
     add_checks(section, earlier, json_field(loop, "invariants"), results_line(loop));
     if (json_count(json_field(loop, "invariants")) == 0)
         add_fact(section, earlier,
-                 (Fact){FACET_GRADE, "skipped", "loop", results_line(loop), .note = field(loop, "reason")});
+                 (Fact){FACET_GRADE, "skipped", "loop", results_line(loop), .note = results_text(loop, "reason")});
 }
 
 static void add_obligation(Section *section, int earlier, json_object *obligation) {
-    const char *condition = field(obligation, "holds_if");
+    const char *condition = results_text(obligation, "holds_if");
     add_fact(section, earlier,
-             (Fact){FACET_VERDICT, field(obligation, "verdict"), field(obligation, "kind"), results_line(obligation),
-                    .inputs = assignments_text(json_field(obligation, "inputs")),
-                    .note = condition ? arena_format("it holds if %s", condition) : field(obligation, "explanation")});
+             (Fact){FACET_VERDICT, results_text(obligation, "verdict"), results_text(obligation, "kind"),
+                    results_line(obligation), .inputs = assignments_text(json_field(obligation, "inputs")),
+                    .note = condition ? arena_format("it holds if %s", condition)
+                                      : results_text(obligation, "explanation")});
 }
 
 /* What a model wrote and Holdfast threw away is no fact. */
@@ -96,8 +93,8 @@ static void add_suggestion(Section *section, int earlier, json_object *suggestio
     const char *status = field_or(suggestion, "status", "");
     if (word_is_among(status, kept))
         add_fact(section, earlier,
-                 (Fact){FACET_GRADE, status, "assertion", results_line(suggestion), .expr = field(suggestion, "expr"),
-                        .note = "written by a language model"});
+                 (Fact){FACET_GRADE, status, "assertion", results_line(suggestion),
+                        .expr = results_text(suggestion, "expr"), .note = "written by a language model"});
 }
 
 static void add_function(Document *document, const Build *build, json_object *function) {
@@ -106,9 +103,9 @@ static void add_function(Document *document, const Build *build, json_object *fu
         void (*add)(Section *section, int earlier, json_object *item);
     } parts[] = {{"loops", add_loop}, {"obligations", add_obligation}, {"suggestions", add_suggestion}};
 
-    SourceFile *file = file_named(document, field(function, "file"));
+    SourceFile *file = file_named(document, results_text(function, "file"));
     const char *key = function_key(file->path, function);
-    Section fresh = {field(function, "name"), field(function, "skipped"), results_line(function),
+    Section fresh = {results_text(function, "name"), results_text(function, "skipped"), results_line(function),
                      json_int(json_field(build->last_lines, key), 0), .graph = json_field(build->graphs, key)};
     const Section *last = file->sections.count > 0 ? &file->sections.at[file->sections.count - 1] : NULL;
     if (!last || last->line != fresh.line || strcmp(last->name, fresh.name) != 0)
@@ -142,16 +139,16 @@ static void add_change(Document *document, json_object *change) {
     int line = results_line(change);
     add_fact(section_of_change(file, field_or(change, "function", ""), line), 0,
              (Fact){FACET_CHANGE, field_or(change, "status", ""), field_or(change, "kind", "fact"), line,
-                    field(change, "expr"), assignments_text(json_field(change, "values")),
-                    assignments_text(json_field(change, "inputs")), .note = field(change, "reason")});
+                    results_text(change, "expr"), assignments_text(json_field(change, "values")),
+                    assignments_text(json_field(change, "inputs")), .note = results_text(change, "reason")});
 }
 
 static void add_notices(Document *document, json_object *notices) {
     for (int i = 0; i < json_count(notices); i++) {
         json_object *notice = json_item(notices, i);
         const char *text = json_text(notice, field_or(notice, "text", ""));
-        if (field(notice, "file"))
-            text = arena_format("%s: %s", field(notice, "file"), text);
+        if (results_text(notice, "file"))
+            text = arena_format("%s: %s", results_text(notice, "file"), text);
         bool is_new = true;
         EACH(known, document->notices)
             is_new &= strcmp(*known, text) != 0;

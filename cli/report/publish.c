@@ -31,15 +31,11 @@ Status publish(const Arguments *arguments, json_object *changes) {
     if (given && !fs_is_folder(given))
         return complain("--source-root must be a folder, and %s is none", given);
     char *root = fs_resolve(given ? given : settings_root(arguments->settings));
-    Arena *arena = arena_new();
-    Arena *outer = arena_switch(arena);
     Build build;
     bool usable = build_read(&build, arguments->operands.items[0]);
     if (usable)
         print_document(arguments, &build, changes, root);
     build_free(&build);
-    arena_switch(outer);
-    arena_free(arena);
     free(root);
     return usable ? STATUS_OK : STATUS_ERROR;
 }

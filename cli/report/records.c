@@ -7,14 +7,14 @@
 #include <string.h>
 
 static void take_results(json_object *record, json_object *functions, json_object *notices) {
-    json_object *results = results_member(record, "results");
-    json_object *own = results_member(results, "functions");
-    for (size_t i = 0; i < results_length(own); i++)
-        json_object_array_add(functions, json_object_get(json_object_array_get_idx(own, i)));
+    json_object *results = json_field(record, "results");
+    json_object *own = json_field(results, "functions");
+    for (int i = 0; i < json_count(own); i++)
+        json_object_array_add(functions, json_object_get(json_item(own, i)));
     if (results_text(results, "notice")) {
         json_object *notice = json_object_new_object();
-        json_object_object_add(notice, "file", json_object_get(results_member(record, "file")));
-        json_object_object_add(notice, "text", json_object_get(results_member(results, "notice")));
+        json_object_object_add(notice, "file", json_object_get(json_field(record, "file")));
+        json_object_object_add(notice, "text", json_object_get(json_field(results, "notice")));
         json_object_array_add(notices, notice);
     }
 }
@@ -62,7 +62,7 @@ static void take_views(json_object *record, Build *build) {
 static bool read_record(const char *path, json_object *functions, json_object *notices, Build *build) {
     json_object *record;
     const char *error = record_read(path, &record);
-    const char *defect = error ? NULL : results_defect(results_member(record, "results"));
+    const char *defect = error ? NULL : results_defect(json_field(record, "results"));
     if (defect)
         error = arena_format("%s is not a usable record: %s", path, defect);
     if (error) {
@@ -99,8 +99,8 @@ static int by_place_then_worst(const void *left_item, const void *right_item) {
 static const char *overall_verdict(json_object *functions) {
     static const char *const worst_first[] = {"refuted", "unknown", "proved", NULL};
     for (const char *const *verdict = worst_first; *verdict; verdict++)
-        for (size_t i = 0; i < results_length(functions); i++)
-            if (results_count(json_object_array_get_idx(functions, i), "assert", *verdict) > 0)
+        for (int i = 0; i < json_count(functions); i++)
+            if (results_count(json_item(functions, i), "assert", *verdict) > 0)
                 return *verdict;
     return "none";
 }
@@ -112,8 +112,8 @@ static json_object *merge(json_object *functions, json_object *notices) {
     json_object *distinct = json_object_new_array();
     json_object *summary = summary_new();
     json_object *previous = NULL;
-    for (size_t i = 0; i < results_length(functions); i++) {
-        json_object *function = json_object_array_get_idx(functions, i);
+    for (int i = 0; i < json_count(functions); i++) {
+        json_object *function = json_item(functions, i);
         if (!previous || compare_places(previous, function) != 0)
             summary_add(summary, function);
         if (!json_object_equal(previous, function))

@@ -6,7 +6,7 @@
 static const char *const verdicts[] = {"proved", "refuted", "unknown", NULL};
 
 static int count_of(json_object *counts, const char *name) {
-    return json_object_get_int(results_member(counts, name));
+    return json_object_get_int(json_field(counts, name));
 }
 
 static void add_to(json_object *counts, const char *name, size_t amount) {
@@ -33,10 +33,10 @@ json_object *summary_new(void) {
 }
 
 static bool has_relation(json_object *loop) {
-    json_object *invariants = results_member(loop, "invariants");
-    for (size_t i = 0; i < results_length(invariants); i++) {
-        json_object *invariant = json_object_array_get_idx(invariants, i);
-        if (results_flag(invariant, "relational") && results_text_is(invariant, "grade", "proved"))
+    json_object *invariants = json_field(loop, "invariants");
+    for (int i = 0; i < json_count(invariants); i++) {
+        json_object *invariant = json_item(invariants, i);
+        if (json_flag(invariant, "relational") && results_text_is(invariant, "grade", "proved"))
             return true;
     }
     return false;
@@ -50,20 +50,19 @@ static void add_loop(json_object *counts, json_object *loop, const char *functio
     add_to(counts, "seen", 1);
     add_to(counts, results_text(loop, "status"), 1);
     if (results_text_is(loop, "status", "skipped"))
-        add_to(results_member(counts, "skipped_by_reason"), reason, 1);
+        add_to(json_field(counts, "skipped_by_reason"), reason, 1);
     if (has_relation(loop))
         add_to(counts, "relational", 1);
     else
-        add_to(results_member(counts, "not_relational_by_reason"), reason, 1);
+        add_to(json_field(counts, "not_relational_by_reason"), reason, 1);
 }
 
 void summary_add(json_object *summary, json_object *function) {
-    json_object *loops = results_member(function, "loops");
-    for (size_t i = 0; i < results_length(loops); i++)
-        add_loop(results_member(summary, "loops"), json_object_array_get_idx(loops, i),
-                 results_text(function, "skipped"));
+    json_object *loops = json_field(function, "loops");
+    for (int i = 0; i < json_count(loops); i++)
+        add_loop(json_field(summary, "loops"), json_item(loops, i), results_text(function, "skipped"));
     for (const char *const *verdict = verdicts; *verdict; verdict++)
-        add_to(results_member(summary, "obligations"), *verdict, results_count(function, NULL, *verdict));
+        add_to(json_field(summary, "obligations"), *verdict, results_count(function, NULL, *verdict));
 }
 
 /* The counts are right-aligned, so sorting the lines sorts by count. */
@@ -80,16 +79,16 @@ static void print_commonest_first(json_object *counts) {
 }
 
 void summary_print(json_object *summary) {
-    json_object *loops = results_member(summary, "loops");
+    json_object *loops = json_field(summary, "loops");
     int seen = count_of(loops, "seen");
     print_line("loops: %d seen, %d checked, %d proved but not checked, %d skipped", seen, count_of(loops, "checked"),
                count_of(loops, "proved"), count_of(loops, "skipped"));
-    print_commonest_first(results_member(loops, "skipped_by_reason"));
+    print_commonest_first(json_field(loops, "skipped_by_reason"));
     int relational = count_of(loops, "relational");
     if (seen > 0)
         print_line("loops with a relational invariant: %d (%.0f%%)", relational, 100.0 * relational / seen);
 
-    json_object *obligations = results_member(summary, "obligations");
+    json_object *obligations = json_field(summary, "obligations");
     print_line("obligations: %d proved, %d refuted, %d unknown", count_of(obligations, "proved"),
                count_of(obligations, "refuted"), count_of(obligations, "unknown"));
 }
