@@ -9,6 +9,7 @@
 #include "common/fs.h"
 #include "common/process.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,14 +62,14 @@ static bool choose_tools(Toolchain *tools, const char *gcc_of_build, const Setti
 }
 
 void c_add_user_flags(Words *command, const Words *flags) {
-    static const char *const dropped[] = {"-c", "-E", "-M", "-MM", "-MD", "-MMD", "-MP", "-fsyntax-only", NULL};
+    static const char dropped[] = "-@(c|E|fsyntax-only|o*|M*|Wp,-M*|save-temps*|-coverage|ftest-coverage|fstack-usage|"
+                                  "fplugin=*/holdfast.so)";
     static const char *const dropped_with_value[] = {"-o", "-MF", "-MT", "-MQ", NULL};
     for (size_t i = 0; i < flags->count; i++) {
         const char *flag = flags->items[i];
-        bool loads_plugin = word_starts_with(flag, "-fplugin=") && fs_has_suffix(flag, "/holdfast.so");
         if (word_is_among(flag, dropped_with_value))
             i++;
-        else if (!word_is_among(flag, dropped) && !loads_plugin)
+        else if (fnmatch(dropped, flag, FNM_EXTMATCH) != 0)
             words_add(command, flag);
     }
 }

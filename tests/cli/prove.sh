@@ -25,6 +25,14 @@ test_refuted_even_with_the_flags_of_a_release_build() {
     equal "$(echo wrong.*)" wrong.c
 }
 
+test_no_file_of_a_build_is_written() {
+    write_assert wrong.c 'n != 9'
+    mkdir build
+    cd build
+    expect 1 holdfast prove ../wrong.c -- -owrong.o -MD -MFwrong.d -Wp,-MMD,other.d -save-temps --coverage -fstack-usage
+    equal "$(echo *)" "err out"
+}
+
 test_no_assert() {
     echo 'int one(void) { return 1; }' >plain.c
     CC=clang expect 0 holdfast prove --json plain.c
