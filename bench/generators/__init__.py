@@ -1,0 +1,1 @@
+"""Seeded generators of random programs, for bench/fuzz and bench/fuzz-java."""
