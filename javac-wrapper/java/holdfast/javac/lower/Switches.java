@@ -7,6 +7,7 @@ import static holdfast.javac.internal.JavacInternals.typeOf;
 
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.PatternTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.SwitchTree;
@@ -103,6 +104,10 @@ final class Switches {
         Map<Long, Block> choices = new TreeMap<>();
         lowering.calls.runUnknownCode();
         for (int i = 0; i < cases.size(); i++) {
+            if (labelsOf(cases.get(i)).stream().anyMatch(PatternTree.class::isInstance)) {
+                // Only the preview in JDK 17 and 18 has a bare pattern for a label, and 17's scanners pass over it.
+                throw new Unsupported("it has a preview's pattern in a case");
+            }
             lowering.conditions.bindUnknown(cases.get(i));
             choices.put((long) i, starts.get(i));
         }
