@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { LONG_FUNCTION = 400 }; /* in statements */
+
 const char *const VERDICT_NAMES[] = {"proved", "unknown", "refuted"};
 
 bool analysis_uses(const Analysis *analysis, const char *part) {
@@ -11,8 +13,12 @@ bool analysis_uses(const Analysis *analysis, const char *part) {
 }
 
 bool analysis_may_go_on(const Analysis *analysis) {
-    bool is_late = analysis->deadline > 0 && solver_clock() >= analysis->deadline;
-    return analysis->questions_left > 0 && !is_late && !solver_problem(analysis->solver);
+    return analysis->questions_left > 0 && !deadline_has_passed(analysis->deadline) &&
+           !solver_problem(analysis->solver);
+}
+
+bool analysis_is_long(const Analysis *analysis) {
+    return analysis->function->statement_count >= LONG_FUNCTION && !analysis->options.is_entry;
 }
 
 void analysis_free(Analysis *analysis) {

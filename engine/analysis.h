@@ -87,9 +87,12 @@ typedef struct {
 
 void analysis_free(Analysis *analysis);
 
+/* False for a part that the `without` setting names. */
 bool analysis_uses(const Analysis *analysis, const char *part);
 /* False once the budget of questions or the time is spent, or the solver has failed. */
 bool analysis_may_go_on(const Analysis *analysis);
+/* Whether deep effort must economise on the function. A whole program is worth the wait. */
+bool analysis_is_long(const Analysis *analysis);
 
 static inline const Variable *analysis_variable(const Analysis *analysis, int number) {
     return &analysis->function->variables.at[number];

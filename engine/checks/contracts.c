@@ -97,10 +97,7 @@ static bool holds_at_every_return(Analysis *analysis, Term result, Term formula)
             if (*symbol != result)
                 goal = term_replace(goal, *symbol, state_read(analysis->graph, arrival->state, (*symbol)->variable));
         }
-        Question question = {arrival->state.path, analysis->flow->position[arrival->edge.from], .loop = NONE};
-        PUSH(question.goals, goal);
-        bool failed = false;
-        if (teacher_decide(analysis, teacher_query(analysis, &question), &failed, NULL) != ANSWER_PROVED)
+        if (!teacher_confirms(analysis, question_at(analysis, arrival->state.path, arrival->edge.from, goal)))
             return false;
     }
     return true;
@@ -164,10 +161,8 @@ static bool holds_at_call(Analysis *analysis, const CallSite *site, ArgumentFact
     Term right = fact.right == NONE ? term_constant(0) : site->arguments[fact.right];
     if (!left || !right)
         return false;
-    Question question = {site->path, analysis->flow->position[site->statement->block], .loop = NONE};
-    PUSH(question.goals, term_le(left, term_offset(right, fact.offset)));
-    bool failed = false;
-    return teacher_decide(analysis, teacher_query(analysis, &question), &failed, NULL) == ANSWER_PROVED;
+    Term goal = term_le(left, term_offset(right, fact.offset));
+    return teacher_confirms(analysis, question_at(analysis, site->path, site->statement->block, goal));
 }
 
 ArgumentFacts call_site_facts(Analysis *analysis, const CallSite *site) {

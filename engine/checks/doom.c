@@ -203,12 +203,9 @@ static void consider(Finder *finder, const Path *path, Doom doom) {
         PUSH(*dooms, now);
 }
 
-static bool is_open(const Analysis *analysis, const Statement *statement) {
-    EACH(finding, analysis->findings) {
-        if (finding->statement == statement)
-            return finding->verdict != VERDICT_PROVED;
-    }
-    return true;
+static bool may_fail(const Analysis *analysis, const Statement *statement) {
+    const Finding *finding = finding_for(analysis, statement);
+    return !finding || finding->verdict != VERDICT_PROVED;
 }
 
 static void consider_cause(Finder *finder, const Obligation *obligation, Term cause) {
@@ -221,7 +218,7 @@ static void consider_cause(Finder *finder, const Obligation *obligation, Term ca
 static void consider_obligation(Finder *finder, const Obligation *obligation) {
     CheckKind kind = obligation->kind;
     if ((kind != CHECK_INDEX && kind != CHECK_DIVISOR && kind != CHECK_LENGTH) ||
-        !is_open(finder->analysis, obligation->statement))
+        !may_fail(finder->analysis, obligation->statement))
         return;
     if (!obligation->index) {
         consider_cause(finder, obligation, term_not(obligation->holds));

@@ -117,7 +117,7 @@ static json_object *congruence(Translator *translator, const char *op, Term x, W
 }
 
 static json_object *comparison(Translator *translator, Term literal) {
-    Term atom = literal->kind == TERM_NOT ? literal->parts[0] : literal;
+    Term atom = term_atom(literal);
     const char *op = atom->kind == TERM_LE ? "le" : literal == atom ? "eq" : "ne";
     Term x = atom->kind == TERM_LE ? term_inequality_side(literal) : atom->parts[0];
     if (atom->kind == TERM_EQ && sum_count(x) == 1 && sum_part(x, 0)->kind == TERM_MOD)
@@ -148,7 +148,7 @@ static json_object *condition(Translator *translator, Term x) {
         members = term_members(TERM_AND, x);
         op = "and";
     }
-    if (members.count == 1 && term_is_comparison(x->kind == TERM_NOT ? x->parts[0] : x))
+    if (members.count == 1 && term_is_comparison(term_atom(x)))
         return comparison(translator, x);
     translator->failed |= members.count == 1;
     json_object *junction = node(op, NULL, NULL);

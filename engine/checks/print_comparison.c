@@ -247,7 +247,7 @@ static const char *print_special(const Analysis *analysis, Term literal, Term su
 }
 
 const char *print_comparison(const Analysis *analysis, Bits leading, Term literal) {
-    Term atom = literal->kind == TERM_NOT ? literal->parts[0] : literal;
+    Term atom = term_atom(literal);
     if (!term_is_comparison(atom))
         return NULL;
     Arrangement arrangement = {analysis, .is_inequality = atom->kind == TERM_LE};

@@ -20,7 +20,7 @@ void driver_close(Driver *driver) {
 }
 
 bool driver_is_late(const Driver *driver) {
-    return driver->deadline > 0 && solver_clock() >= driver->deadline;
+    return deadline_has_passed(driver->deadline);
 }
 
 const char *driver_notice(Driver *driver) {
@@ -36,4 +36,9 @@ const char *driver_notice(Driver *driver) {
     if (solver_interruptions(driver->solver) > 0)
         return "the solver (cvc5) hung on a question and timed out; some facts may be missing";
     return cache_problem(driver->cache);
+}
+
+bool driver_will_repeat(const Driver *driver, int interruptions_before) {
+    return solver_interruptions(driver->solver) == interruptions_before && !solver_problem(driver->solver) &&
+           !driver_is_late(driver);
 }

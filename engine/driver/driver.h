@@ -48,11 +48,15 @@ typedef LIST(Task *) TaskList;
 void driver_open(Driver *driver);
 void driver_close(Driver *driver);
 bool driver_is_late(const Driver *driver);
+/* Whether work that began at this count of the solver's interruptions would end the same way again. */
+bool driver_will_repeat(const Driver *driver, int interruptions_before);
 /* The one line about what went wrong so far, or NULL. */
 const char *driver_notice(Driver *driver);
 
 /* outcome.c */
 OutcomeList driver_outcomes(Driver *driver, FunctionList functions);
+/* NULL unless the local cache has a valid one under this key. */
+json_object *cached_outcome(Driver *driver, const Function *function, const uint8_t *key);
 void task_store(Driver *driver, const Task *task);
 
 /* outcome_search.c */
@@ -63,6 +67,8 @@ void tasks_work_in_parallel(Driver *driver, TaskList tasks);
 
 /* method_hash.c */
 void method_hash(const Driver *driver, const Function *function, Options options, uint8_t key[CACHE_KEY_SIZE]);
+/* Makes a key cover a text as well. */
+void key_extend(uint8_t key[CACHE_KEY_SIZE], const char *text);
 /* The key of an entry that outlasts edits to the code, though not a change of engine or solver. */
 void topic_hash(const Driver *driver, const char *topic, uint8_t key[CACHE_KEY_SIZE]);
 

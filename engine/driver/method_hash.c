@@ -26,10 +26,15 @@ void method_hash(const Driver *driver, const Function *function, Options options
     sha256_digest(&hash, CACHE_KEY_SIZE, key);
 }
 
-void topic_hash(const Driver *driver, const char *topic, uint8_t key[CACHE_KEY_SIZE]) {
-    const char *text = arena_format("engine %s solver %s\n%s", ENGINE_DIGEST, solver_identity(driver->solver), topic);
+void key_extend(uint8_t key[CACHE_KEY_SIZE], const char *text) {
     struct sha256_ctx hash;
     sha256_init(&hash);
+    sha256_update(&hash, CACHE_KEY_SIZE, key);
     sha256_update(&hash, strlen(text), (const uint8_t *)text);
     sha256_digest(&hash, CACHE_KEY_SIZE, key);
+}
+
+void topic_hash(const Driver *driver, const char *topic, uint8_t key[CACHE_KEY_SIZE]) {
+    memset(key, 0, CACHE_KEY_SIZE);
+    key_extend(key, arena_format("engine %s solver %s\n%s", ENGINE_DIGEST, solver_identity(driver->solver), topic));
 }

@@ -15,7 +15,7 @@ static bool has_work(const Driver *driver, const Function *function) {
     return driver->options.overflow || driver->options.contracts || link_summary(&driver->program, function).has_loop;
 }
 
-static json_object *cached_outcome(Driver *driver, const Function *function, const uint8_t *key) {
+json_object *cached_outcome(Driver *driver, const Function *function, const uint8_t *key) {
     size_t size;
     char *text = cache_get(driver->cache, key, &size);
     if (!text)

@@ -46,11 +46,6 @@ static json_object *fetch(Driver *driver, const Task *task) {
     return NULL;
 }
 
-static bool will_repeat(const Driver *driver, int interruptions_before) {
-    return solver_interruptions(driver->solver) == interruptions_before && !solver_problem(driver->solver) &&
-           !driver_is_late(driver);
-}
-
 /* An explanation is text, and is made from candidates that a proof leaves out. */
 static bool has_proof(Options options) {
     return !options.explain;
@@ -77,14 +72,15 @@ static json_object *search_and_share(Driver *driver, const Task *task, bool may_
     int interruptions = solver_interruptions(driver->solver);
     Analysis *analysis = search(driver, task);
     const char *proof = has_proof(task->options) ? proof_write(analysis) : NULL;
-    bool shares = may_share && proof && will_repeat(driver, interruptions) && remote_takes_entries(driver->remote);
+    bool shares =
+        may_share && proof && driver_will_repeat(driver, interruptions) && remote_takes_entries(driver->remote);
     bool has_choices = analysis->flow->loops.count > 0 || task->options.contracts;
     if (!proof || (!shares && !has_choices))
         return outcome_of_search(analysis);
     analysis_free(analysis);
 
     Rebuilt rebuilt = rebuild(driver, task, proof, strlen(proof), shares);
-    if (rebuilt.holds && will_repeat(driver, interruptions))
+    if (rebuilt.holds && driver_will_repeat(driver, interruptions))
         remote_put(driver->remote, task->key, proof, strlen(proof));
     if (rebuilt.json)
         return rebuilt.json;
@@ -103,7 +99,7 @@ void task_work(Driver *driver, Task *task) {
         interruptions = solver_interruptions(driver->solver);
         task->json = search_and_share(driver, task, may_share);
     }
-    task->will_repeat = will_repeat(driver, interruptions);
+    task->will_repeat = driver_will_repeat(driver, interruptions);
     arena_switch(outer);
     arena_free(arena);
 }

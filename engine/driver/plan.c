@@ -27,7 +27,7 @@ static void add_check(const Driver *driver, const Function *function, int head, 
                       json_object *checks) {
     int line = head == NONE ? function->line : loop_line(function, head);
     json_object *check = json_append_object(checks);
-    json_set_int(check, "function", (int)(function - function->unit->functions.at));
+    json_set_int(check, "function", index_in_unit(function));
     json_set_int(check, "line", line);
     json_set_text(check, "text", text_with_names(function, json_text(json_field(fact, "text"), "")));
     json_set_text(check, "where", arena_format("%s:%d: %s", relative_file(driver, function), line, function->name));
@@ -87,7 +87,7 @@ static void add_warnings(const Function *function, json_object *obligations, jso
             continue;
         Site site = statement_by_id(function, json_int(json_field(obligation, "statement"), 0))->site;
         json_object *warning = json_append_object(warnings);
-        json_set_int(warning, "function", (int)(function - function->unit->functions.at));
+        json_set_int(warning, "function", index_in_unit(function));
         json_set_int(warning, "block", site.block);
         json_set_int(warning, "statement", site.statement);
         json_set_int(warning, "line", site.line);

@@ -94,7 +94,6 @@ static void write_step(FILE *out, Analysis *analysis, Question question, const c
 }
 
 static void write_loop(FILE *out, Analysis *analysis, int loop) {
-    const LoopNode *node = &analysis->graph->loops[loop];
     int head = analysis->flow->loops.at[loop].head;
     const char *place = evidence_place(loop_site(analysis->function, head));
     TextList facts = evidence_facts(analysis, loop);
@@ -105,8 +104,7 @@ static void write_loop(FILE *out, Analysis *analysis, int loop) {
             Question question = question_of_loop(analysis, loop, is_preservation);
             if (!question.path)
                 continue;
-            PUSH(question.goals,
-                 graph_instantiate(analysis->graph, loop, is_preservation ? node->back : node->start, lemma->formula));
+            PUSH(question.goals, goal_of_lemma(analysis, loop, is_preservation, lemma->formula));
             int number = (int)(lemma - analysis->loops[loop].lemmas.at) + 1;
             if (is_preservation || question.goals.at[0]->kind != TERM_TRUE)
                 write_step(out, analysis, question,

@@ -48,12 +48,10 @@ static void add_dependencies(LinkList *links, const Analysis *analysis, Question
 }
 
 static Question question_of_lemmas(Analysis *analysis, int loop, bool is_preservation) {
-    const LoopNode *node = &analysis->graph->loops[loop];
     Question question = question_of_loop(analysis, loop, is_preservation);
     EACH(lemma, analysis->loops[loop].lemmas) {
         if (question.path && lemma->status == LEMMA_PROVED)
-            PUSH(question.goals,
-                 graph_instantiate(analysis->graph, loop, is_preservation ? node->back : node->start, lemma->formula));
+            PUSH(question.goals, goal_of_lemma(analysis, loop, is_preservation, lemma->formula));
     }
     return question;
 }

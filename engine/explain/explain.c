@@ -43,8 +43,7 @@ const char *explain_candidate(Analysis *analysis, int loop, Term needed) {
         Question question = question_of_loop(analysis, loop, is_preservation);
         if (!question.path)
             continue;
-        PUSH(question.goals,
-             graph_instantiate(analysis->graph, loop, is_preservation ? node->back : node->start, needed));
+        PUSH(question.goals, goal_of_lemma(analysis, loop, is_preservation, needed));
         if (is_preservation)
             question.path = path_assume(question.path, graph_instantiate(analysis->graph, loop, node->head, needed));
         bool failed = false;

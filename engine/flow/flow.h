@@ -45,6 +45,11 @@ static inline IntList statement_forgets(const Function *function, const Statemen
     return statement->group == NONE ? (IntList){0} : function->groups.at[statement->group].variables;
 }
 
+/* Whether a run may end at a statement, with nothing wrong. */
+static inline bool statement_may_stop(const Statement *statement) {
+    return (statement->op == OP_CALL && !statement->returns) || statement->op == OP_ASSUME;
+}
+
 typedef struct Readable Readable;
 
 Readable *readable_find(const Flow *flow);

@@ -74,7 +74,7 @@ static void order_region(Finder *finder, int region, int start) {
 static void note_statement(const Function *function, const Statement *statement, Loop *loop) {
     loop->size++;
     loop->has_call |= statement->op == OP_CALL && statement->group != NONE;
-    loop->may_stop |= (statement->op == OP_CALL && !statement->returns) || statement->op == OP_ASSUME;
+    loop->may_stop |= statement_may_stop(statement);
     if (statement->group != NONE) {
         EACH(member, function->groups.at[statement->group].variables)
             bits_add(loop->written, *member);

@@ -83,7 +83,7 @@ static void walk_backward(const Readable *readable, const Block *block, Bits ahe
         bits_add(ahead, block->operand.variable);
     for (int s = block->code.count - 1; s >= 0; s--) {
         const Statement *statement = &block->code.at[s];
-        if ((statement->op == OP_CALL && !statement->returns) || statement->op == OP_ASSUME)
+        if (statement_may_stop(statement))
             bits_fill(ahead, readable->size, false);
         remove_moved(readable, statement, ahead);
         if (statement->target != NONE)

@@ -5,7 +5,7 @@
  * are inductive relative to the lemmas before them, they join the lemma sequence for good. */
 #include "engine/ice/ice.h"
 
-enum { MAX_TARGETS = 6, LONG_FUNCTION = 400 };
+enum { MAX_TARGETS = 6 };
 
 static const struct {
     int rounds, clause_length;
@@ -177,9 +177,8 @@ int ice_incremental(Analysis *analysis, int level) {
     if (!analysis_uses(analysis, "incremental") || analysis->flow->loops.count == 0)
         return 0;
     Learning learning = {analysis, level, LEVELS[level].rounds, 0, NEW(Sample *, analysis->flow->loops.count)};
-    bool is_long = analysis->function->statement_count > LONG_FUNCTION && !analysis->options.is_entry;
     /* An index that the first level leaves open nearly always needs a precondition, which no lemma can give. */
-    if (is_long || (analysis->pays_by_size && level > 0))
+    if (analysis_is_long(analysis) || (analysis->pays_by_size && level > 0))
         learning.rounds_left /= 8;
     int targets = 0;
     for (int asserts = 1; asserts >= 0; asserts--) {

@@ -76,11 +76,8 @@ static void want_clause(Analysis *analysis, int loop, const Path *path, Term goa
 }
 
 static bool is_open(const Analysis *analysis, const Obligation *obligation) {
-    EACH(finding, analysis->findings) {
-        if (finding->statement == obligation->statement)
-            return finding->verdict == VERDICT_UNKNOWN;
-    }
-    return false;
+    const Finding *finding = finding_for(analysis, obligation->statement);
+    return finding && finding->verdict == VERDICT_UNKNOWN;
 }
 
 static void take_from_neighbour(Analysis *analysis, int loop, int other) {

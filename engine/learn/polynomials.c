@@ -27,14 +27,6 @@ typedef struct {
     int row_count;
 } Space;
 
-static bool divides(Term divisor, Term monomial) {
-    int matched = 0;
-    int wanted = divisor->kind == TERM_PRODUCT ? divisor->count : 1;
-    for (int i = 0; monomial->kind == TERM_PRODUCT && i < monomial->count && matched < wanted; i++)
-        matched += monomial->parts[i] == (divisor->kind == TERM_PRODUCT ? divisor->parts[matched] : divisor);
-    return matched == wanted;
-}
-
 static void add_next_degree(Space *space, int first) {
     for (int m = first, end = space->basis.count; m < end; m++) {
         for (int f = space->basis.at[m].last_factor; f < space->factors.count && space->basis.count <= MAX_MONOMIALS;
@@ -42,7 +34,7 @@ static void add_next_degree(Space *space, int first) {
             Monomial product = {term_multiply(space->basis.at[m].term, space->factors.at[f].term), NULL, f};
             bool is_expressed = false;
             EACH(leading, space->expressed)
-                is_expressed |= divides(*leading, product.term);
+                is_expressed |= product_divides(*leading, product.term);
             if (is_expressed)
                 continue;
             product.values = NEW(uint64_t, space->row_count);
@@ -152,8 +144,8 @@ static bool has_wrapped(const Examples *examples, Row row) {
 /* x * p == 0 is a disjunction in disguise. */
 static bool has_common_factor(Term zero) {
     Term first = sum_part(zero, 0);
-    for (int f = 0; sum_constant(zero) == 0 && f < (first->kind == TERM_PRODUCT ? first->count : 1); f++) {
-        Term factor = first->kind == TERM_PRODUCT ? first->parts[f] : first;
+    for (int f = 0; sum_constant(zero) == 0 && f < product_count(first); f++) {
+        Term factor = product_factor(first, f);
         bool is_common = zero != factor;
         for (int i = 0; i < sum_count(zero); i++)
             is_common &= term_contains(sum_part(zero, i), factor);

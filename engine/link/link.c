@@ -81,7 +81,7 @@ static Summary summarise(const Function *function) {
         EACH(statement, block->code) {
             Writes writes = writes_of(function, statement);
             summary.writes = writes > summary.writes ? writes : summary.writes;
-            summary.returns &= statement->op != OP_ASSUME && (statement->op != OP_CALL || statement->returns);
+            summary.returns &= !statement_may_stop(statement);
             summary.has_barrier |= statement->barrier;
         }
     }

@@ -54,6 +54,11 @@ void inline_call(Function *caller, int block, int index, const Function *callee,
 /* Links a whole program, and returns the functions that must be analysed to cover every run: the entry first. */
 FunctionList link_whole_program(Program *program);
 
+/* The function must be one of its unit's own, not a copy. */
+static inline int index_in_unit(const Function *function) {
+    return (int)(function - function->unit->functions.at);
+}
+
 static inline Statement synthetic_statement(Op op, int target, Site site) {
     return (Statement){.op = op, .target = target, .group = NONE, .synthetic = true, .site = site};
 }

@@ -7,7 +7,6 @@
 #include "engine/model/probe.h"
 #include "engine/teach/teach.h"
 
-#include <nettle/sha2.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,8 +45,7 @@ static bool proves(Analysis *analysis, InstanceList instances, Claim claim) {
         Term truth = claim == CLAIM_FAILS ? term_not(instance->truth) : instance->truth;
         Question question = instance->question;
         PUSH(question.goals, claim == CLAIM_DEFINED ? instance->defined : term_implies(instance->defined, truth));
-        bool failed = false;
-        if (teacher_decide(analysis, teacher_query(analysis, &question), &failed, NULL) != ANSWER_PROVED)
+        if (!teacher_confirms(analysis, question))
             return false;
     }
     return true;
@@ -142,9 +140,6 @@ static const char *decide(const Driver *driver, const Function *probed, ProbeLis
 static void verdicts_key(const Driver *driver, const Function *probed, ProbeList probes, Options options,
                          uint8_t key[CACHE_KEY_SIZE]) {
     method_hash(driver, probed, options, key);
-    struct sha256_ctx hash;
-    sha256_init(&hash);
-    sha256_update(&hash, CACHE_KEY_SIZE, key);
     EACH(probe, probes) {
         const Probe *first_in_slot = probes.at;
         while (first_in_slot->slot != probe->slot)
@@ -154,10 +149,9 @@ static void verdicts_key(const Driver *driver, const Function *probed, ProbeList
             arena_format("verdict 1 %s %d", json_object_to_json_string(formula), (int)(first_in_slot - probes.at));
         EACH(block, probe->blocks)
             text = arena_format("%s %d", text, *block);
-        sha256_update(&hash, strlen(text) + 1, (const uint8_t *)text);
+        key_extend(key, text);
         json_object_put(formula);
     }
-    sha256_digest(&hash, CACHE_KEY_SIZE, key);
 }
 
 static const char *verdicts_on(Driver *driver, const Function *function, ProbeList probes) {
@@ -176,8 +170,7 @@ static const char *verdicts_on(Driver *driver, const Function *function, ProbeLi
         return letters;
     int interruptions = solver_interruptions(driver->solver);
     letters = decide(driver, probed, probes, options);
-    if (interruptions == solver_interruptions(driver->solver) && !solver_problem(driver->solver) &&
-        !driver_is_late(driver))
+    if (driver_will_repeat(driver, interruptions))
         cache_put(driver->cache, key, letters, strlen(letters));
     return letters;
 }

@@ -7,7 +7,7 @@ static const Unit *unlinked_unit;
 
 void probes_prepare(Driver *driver, const Function *function) {
     const Unit *unit = function->unit;
-    link_function(&driver->program, &unit->functions.at[function - unit->functions.at]);
+    link_function(&driver->program, &unit->functions.at[index_in_unit(function)]);
     if (original_unit == unit)
         return;
     const char *unused;
@@ -22,8 +22,7 @@ void probes_prepare(Driver *driver, const Function *function) {
     } while (0)
 
 static Function *unlinked_copy(const Function *function) {
-    Function *copy =
-        arena_copy(NULL, &unlinked_unit->functions.at[function - function->unit->functions.at], sizeof *copy);
+    Function *copy = arena_copy(NULL, &unlinked_unit->functions.at[index_in_unit(function)], sizeof *copy);
     copy->unit = function->unit;
     UNSHARE(copy->variables);
     UNSHARE(copy->groups);

@@ -2,8 +2,8 @@
 #ifndef HOLDFAST_ENGINE_MODEL_SUGGESTION_H
 #define HOLDFAST_ENGINE_MODEL_SUGGESTION_H
 
-#include "common/ir.h"
 #include "common/json_fields.h"
+#include "engine/link/link.h"
 
 typedef enum {
     SUGGESTION_PENDING, /* not validated yet */
@@ -29,7 +29,7 @@ typedef LIST(Suggestion) SuggestionList;
 /* The function's `side.source`, or NULL. It must be one of its unit's own, not a copy. */
 static inline json_object *model_source(const Function *function) {
     json_object *functions = json_field(function->unit->json, "functions");
-    json_object *json = json_item(functions, (int)(function - function->unit->functions.at));
+    json_object *json = json_item(functions, index_in_unit(function));
     return json_field(json_field(json, "side"), "source");
 }
 

@@ -5,18 +5,18 @@
 #include "common/alloc.h"
 #include "common/arena.h"
 #include "common/lineage.h"
+#include "common/sha256_hex.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <nettle/sha2.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { KEPT_SECONDS = 24 * 60 * 60, STALL_MEMORY_SECONDS = 60, NAME_BYTES = 16 };
+enum { KEPT_SECONDS = 24 * 60 * 60, STALL_MEMORY_SECONDS = 60, NAME_DIGITS = 32 };
 
 struct Ledger {
     int folder, file;
@@ -66,15 +66,7 @@ static const char *file_name(const Settings *settings, const char *identity) {
     const char *text = arena_format("ledger 1 %zu\n%s%s", sizeof(Account), knows_boot ? boot : "", identity);
     for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++)
         text = arena_format("%s\n%s", text, settings_text(settings, parts[i]));
-    struct sha256_ctx hash;
-    uint8_t digest[NAME_BYTES];
-    sha256_init(&hash);
-    sha256_update(&hash, strlen(text), (const uint8_t *)text);
-    sha256_digest(&hash, sizeof digest, digest);
-    const char *name = "";
-    for (size_t i = 0; i < sizeof digest; i++)
-        name = arena_format("%s%02x", name, digest[i]);
-    return name;
+    return arena_format("%.*s", NAME_DIGITS, sha256_hex(text, strlen(text)));
 }
 
 Ledger *ledger_open(const Settings *settings) {

@@ -6,10 +6,9 @@
 static bool follows_quickly(Analysis *analysis, Question question) {
     analysis->options.deep = false;
     analysis->questions_left = 1;
-    Query query = teacher_query(analysis, &question);
-    Answer answer = teacher_decide(analysis, query, NEW(bool, query.goals.count), NULL);
+    bool follows = teacher_confirms(analysis, question);
     analysis->options.deep = true;
-    return answer == ANSWER_PROVED;
+    return follows;
 }
 
 static bool solver_confirms(Analysis *analysis, Question question) {
@@ -34,13 +33,11 @@ static bool goals_hold(Analysis *analysis, Question question, TermList goals) {
 
 static bool step_holds(Analysis *analysis, int loop, bool is_preservation) {
     Question question = question_of_loop(analysis, loop, is_preservation);
-    const LoopNode *node = &analysis->graph->loops[loop];
     if (!question.path)
         return true;
     TermList goals = {0};
     EACH(lemma, analysis->loops[loop].lemmas) {
-        Term goal =
-            graph_instantiate(analysis->graph, loop, is_preservation ? node->back : node->start, lemma->formula);
+        Term goal = goal_of_lemma(analysis, loop, is_preservation, lemma->formula);
         if (goal->kind != TERM_TRUE)
             PUSH(goals, goal);
     }

@@ -38,12 +38,8 @@ static void build_graph(Analysis *analysis) {
     }
 }
 
-static bool is_worth_going_on(const Analysis *analysis) {
-    return obligations_are_open(analysis) && analysis_may_go_on(analysis);
-}
-
 static void learn_and_decide(Analysis *analysis, const Learner *learners) {
-    if (!is_worth_going_on(analysis))
+    if (!obligations_are_worth_pursuing(analysis))
         return;
     learners_propose(analysis, learners);
     if (teacher_settle(analysis) > 0)
@@ -93,9 +89,9 @@ static bool has_open_assert(const Analysis *analysis) {
 static void go_deeper(Analysis *analysis) {
     /* An assert is worth any wait. The indexes of one real function could take a quarter of an hour, to no avail. */
     analysis->pays_by_size = !analysis->options.is_entry && !has_open_assert(analysis);
-    if (is_worth_going_on(analysis))
+    if (obligations_are_worth_pursuing(analysis))
         obligations_search_short_runs(analysis, 2, false);
-    if (!is_worth_going_on(analysis))
+    if (!obligations_are_worth_pursuing(analysis))
         return;
     examples_collect(analysis);
     obligations_try_extremes(analysis); /* after small inputs, which make a better report */
@@ -112,17 +108,17 @@ static void go_deeper(Analysis *analysis) {
         forget_quantified_failures(&analysis->loops[loop]);
     for (int attempt = 0; attempt < ARRAY_ATTEMPTS && reads_arrays(analysis->function); attempt++)
         learn_and_decide(analysis, ARRAY_LEARNERS);
-    for (int level = 0; level < ICE_LEVELS && is_worth_going_on(analysis); level++) {
+    for (int level = 0; level < ICE_LEVELS && obligations_are_worth_pursuing(analysis); level++) {
         if (ice_incremental(analysis, level) > 0) {
             obligations_decide(analysis);
             learn_and_decide(analysis, RESERVE_LEARNERS);
         }
         if (level == 0 && !is_nonlinear)
             learn_and_decide(analysis, POLYNOMIAL_LEARNERS);
-        if (is_worth_going_on(analysis))
+        if (obligations_are_worth_pursuing(analysis))
             obligations_search_short_runs(analysis, 2 << 2 * level, true);
     }
-    if (is_worth_going_on(analysis))
+    if (obligations_are_worth_pursuing(analysis))
         ice_decision_trees(analysis);
 }
 

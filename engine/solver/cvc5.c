@@ -31,6 +31,10 @@ double solver_clock(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+bool deadline_has_passed(double deadline) {
+    return deadline > 0 && solver_clock() >= deadline;
+}
+
 Solver *solver_new(const char *program) {
     Solver *solver = alloc_zeroed(sizeof *solver);
     solver->name = alloc_copy(program ? program : "cvc5");
@@ -90,10 +94,6 @@ static void reject_reply(Solver *solver) {
     free(shown);
 }
 
-static bool is_late(const Solver *solver) {
-    return solver->deadline > 0 && solver_clock() >= solver->deadline;
-}
-
 static bool exchange(Solver *solver, const char *request) {
     double left = solver->deadline > 0 ? solver->deadline - solver_clock() : LONGEST_WAIT_SECONDS;
     ChildOutcome outcome = child_exchange(&solver->child, request, strlen(request), left);
@@ -106,7 +106,7 @@ static bool exchange(Solver *solver, const char *request) {
     int status = solver->child.wait_status;
     if (outcome == CHILD_BABBLED)
         reject_reply(solver);
-    else if (is_spinning || (outcome == CHILD_SILENT && !is_late(solver)))
+    else if (is_spinning || (outcome == CHILD_SILENT && !deadline_has_passed(solver->deadline)))
         give_up(solver, alloc_copy("hung: cvc5 gave no answer and timed out"));
     else if (outcome == CHILD_ENDED && WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL)
         give_up(solver, alloc_format("crashed: cvc5 ended with signal %d", WTERMSIG(status)));
@@ -226,7 +226,7 @@ static void retire_if_stale(Solver *solver) {
 
 static Answer ask_anew(Solver *solver, Query query, int steps, bool *failed, Model *model) {
     retire_if_stale(solver);
-    if (solver->is_broken || is_late(solver) || (solver->child.pid == 0 && !start(solver))) {
+    if (solver->is_broken || deadline_has_passed(solver->deadline) || (solver->child.pid == 0 && !start(solver))) {
         solver->interruptions++;
         return ANSWER_UNKNOWN;
     }

@@ -47,17 +47,11 @@ static Term split_cases(Term formula, int depth, int *cases_left) {
 
 /* monomial / divisor, or NULL unless that is a proper monomial. */
 static Term cofactor(Term monomial, Term divisor) {
-    int wanted = divisor->kind == TERM_PRODUCT ? divisor->count : 1;
-    int matched = 0;
-    for (int i = 0; i < monomial->count && matched < wanted; i++)
-        matched += monomial->parts[i] == (divisor->kind == TERM_PRODUCT ? divisor->parts[matched] : divisor);
-    if (matched < wanted || wanted == monomial->count)
+    if (divisor == monomial || !product_divides(divisor, monomial))
         return NULL;
     Term rest = term_constant(1);
-    matched = 0;
-    for (int i = 0; i < monomial->count; i++) {
-        if (matched < wanted &&
-            monomial->parts[i] == (divisor->kind == TERM_PRODUCT ? divisor->parts[matched] : divisor))
+    for (int i = 0, matched = 0; i < monomial->count; i++) {
+        if (matched < product_count(divisor) && monomial->parts[i] == product_factor(divisor, matched))
             matched++;
         else
             rest = term_multiply(rest, monomial->parts[i]);

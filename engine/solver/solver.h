@@ -69,6 +69,7 @@ void solver_use_answers(Solver *solver, Answers *answers);
 /* Questions after this time, in seconds of the monotonic clock, get no answer. 0 means never. */
 void solver_set_deadline(Solver *solver, double deadline);
 double solver_clock(void);
+bool deadline_has_passed(double deadline);
 
 /* On a counterexample, sets failed[i] for the goals that it falsifies and fills `model` unless that is NULL. */
 Answer solver_ask(Solver *solver, Query query, int steps, bool *failed, Model *model);

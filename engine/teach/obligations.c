@@ -8,7 +8,7 @@ static bool is_wanted(const Analysis *analysis, const Statement *statement, Chec
     return !statement->silent && (kind != CHECK_OVERFLOW || analysis->options.overflow);
 }
 
-static Finding *finding_for(const Analysis *analysis, const Statement *statement) {
+Finding *finding_for(const Analysis *analysis, const Statement *statement) {
     EACH(finding, analysis->findings) {
         if (finding->statement == statement)
             return finding;
@@ -43,6 +43,10 @@ bool obligations_are_open(const Analysis *analysis) {
             return true;
     }
     return false;
+}
+
+bool obligations_are_worth_pursuing(const Analysis *analysis) {
+    return obligations_are_open(analysis) && analysis_may_go_on(analysis);
 }
 
 static void refute(Finding *finding, const Run *run, const Failure *failure) {

@@ -8,10 +8,14 @@ static const SliceLimits DEEP_SLICE = {.rounds = 6, .size = 6000, .is_exact = tr
 /* Real functions are long; a query about all of one would be out of the solver's reach. */
 static const SliceLimits DEEP_SLICE_OF_LONG_FUNCTION = {.rounds = 4, .size = 400, .is_exact = true};
 
-Question question_of_obligation(const Analysis *analysis, const Obligation *obligation) {
-    Question question = {obligation->path, analysis->flow->position[obligation->block], .loop = NONE};
-    PUSH(question.goals, obligation->holds);
+Question question_at(const Analysis *analysis, const Path *path, int block, Term goal) {
+    Question question = {path, analysis->flow->position[block], .loop = NONE};
+    PUSH(question.goals, goal);
     return question;
+}
+
+Question question_of_obligation(const Analysis *analysis, const Obligation *obligation) {
+    return question_at(analysis, obligation->path, obligation->block, obligation->holds);
 }
 
 Question question_of_loop(const Analysis *analysis, int loop, bool is_preservation) {
@@ -22,16 +26,19 @@ Question question_of_loop(const Analysis *analysis, int loop, bool is_preservati
     return (Question){node->start.path, shape->first - 1, .loop = NONE};
 }
 
+Term goal_of_lemma(const Analysis *analysis, int loop, bool is_preservation, Term formula) {
+    const LoopNode *node = &analysis->graph->loops[loop];
+    return graph_instantiate(analysis->graph, loop, is_preservation ? node->back : node->start, formula);
+}
+
 Question question_of_candidates(const Analysis *analysis, int loop, bool is_preservation) {
     Question question = question_of_loop(analysis, loop, is_preservation);
-    const LoopNode *node = &analysis->graph->loops[loop];
     const LoopFacts *facts = &analysis->loops[loop];
     for (int i = 0; question.path && i < facts->lemmas.count; i++) {
         const Lemma *lemma = &facts->lemmas.at[i];
         if (lemma->status != LEMMA_CANDIDATE || lemma->is_implied)
             continue;
-        State state = is_preservation ? node->back : node->start;
-        Term goal = graph_instantiate(analysis->graph, loop, state, lemma->formula);
+        Term goal = goal_of_lemma(analysis, loop, is_preservation, lemma->formula);
         if (goal->kind == TERM_TRUE && !is_preservation)
             continue;
         PUSH(question.goals, goal);
@@ -112,22 +119,22 @@ Query question_in_full(const Analysis *analysis, Question *question) {
     return query_under(analysis, question, path_conjuncts(question->path), NULL);
 }
 
-Query teacher_query(Analysis *analysis, Question *question) {
-    if (analysis->options.deep)
-        return teacher_prepare(analysis, question_in_full(analysis, question));
-    Nearby nearby = question_nearby(analysis, question);
-    return teacher_prepare(analysis, query_under(analysis, question, nearby.conditions, nearby.loops));
-}
-
-Query teacher_prepare(const Analysis *analysis, Query query) {
+/* Makes a query ground and small, and adds what is known of its operations. */
+static Query prepared(const Analysis *analysis, Query query) {
     SliceLimits limits = QUICK_SLICE;
     if (analysis->options.deep)
-        limits = analysis->function->statement_count < 400 || analysis->options.is_entry ? DEEP_SLICE
-                                                                                         : DEEP_SLICE_OF_LONG_FUNCTION;
+        limits = analysis_is_long(analysis) ? DEEP_SLICE_OF_LONG_FUNCTION : DEEP_SLICE;
     instantiate_quantifiers(&query);
     query = query_slice(query, limits);
     query_add_facts(&query, limits.is_exact);
     return query;
+}
+
+Query teacher_query(Analysis *analysis, Question *question) {
+    if (analysis->options.deep)
+        return prepared(analysis, question_in_full(analysis, question));
+    Nearby nearby = question_nearby(analysis, question);
+    return prepared(analysis, query_under(analysis, question, nearby.conditions, nearby.loops));
 }
 
 int teacher_patience(const Analysis *analysis, Query query) {
@@ -161,11 +168,16 @@ Answer teacher_decide(Analysis *analysis, Query query, bool *failed, Model *mode
     return teacher_ask_solver(analysis, query, failed, model);
 }
 
+bool teacher_confirms(Analysis *analysis, Question question) {
+    Query query = teacher_query(analysis, &question);
+    return teacher_decide(analysis, query, NEW(bool, query.goals.count), NULL) == ANSWER_PROVED;
+}
+
 bool teacher_proves(Analysis *analysis, TermList hypotheses, Term goal) {
     Query query = {.hypotheses = hypotheses};
     PUSH(query.goals, goal);
     bool failed = false;
-    return teacher_decide(analysis, teacher_prepare(analysis, query), &failed, NULL) == ANSWER_PROVED;
+    return teacher_decide(analysis, prepared(analysis, query), &failed, NULL) == ANSWER_PROVED;
 }
 
 bool teacher_finds_plausible(Analysis *analysis, TermList hypotheses, Term goal) {

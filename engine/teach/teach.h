@@ -14,12 +14,15 @@ typedef struct {
     IntList used_loops; /* filled in: whose lemmas became hypotheses */
 } Question;
 
+/* One goal, on a path that has come as far as this block. */
+Question question_at(const Analysis *analysis, const Path *path, int block, Term goal);
 Question question_of_obligation(const Analysis *analysis, const Obligation *obligation);
 /* An empty question about a loop's start or its back edge. Its path is NULL when that is unreachable. */
 Question question_of_loop(const Analysis *analysis, int loop, bool is_preservation);
-
 /* The same, with the loop's candidates as its goals. */
 Question question_of_candidates(const Analysis *analysis, int loop, bool is_preservation);
+/* What a lemma says at that start or back edge, which must be reachable. */
+Term goal_of_lemma(const Analysis *analysis, int loop, bool is_preservation, Term formula);
 
 /* The loops whose changing values reach the question, latest first: the dependency edges of the graph. */
 IntList question_dependencies(const Analysis *analysis, const Question *question);
@@ -36,14 +39,17 @@ Nearby question_nearby(const Analysis *analysis, const Question *question);
 Query question_in_full(const Analysis *analysis, Question *question);
 /* The same, sliced and ready for search or solver. At quick effort, only what is nearby is assumed. */
 Query teacher_query(Analysis *analysis, Question *question);
-Query teacher_prepare(const Analysis *analysis, Query query);
+/* How many moves a local search gets before it gives up. */
 int teacher_patience(const Analysis *analysis, Query query);
+/* As solver_ask, within the analysis's budget. At deep effort it hands a query with products to the next. */
 Answer teacher_ask_solver(Analysis *analysis, Query query, bool *failed, Model *model);
 Answer teacher_ask_nonlinear(Analysis *analysis, Query query, bool *failed, Model *model);
 /* The smallest linear form of a split query with one goal that cvc5 proves. */
 bool teacher_linear_proof(Analysis *analysis, Query split, Query *linear);
 /* Searches first, and asks the solver if that finds nothing. */
 Answer teacher_decide(Analysis *analysis, Query query, bool *failed, Model *model);
+/* Whether that proves a question; or a goal from hypotheses alone, with no point in the graph. */
+bool teacher_confirms(Analysis *analysis, Question question);
 bool teacher_proves(Analysis *analysis, TermList hypotheses, Term goal);
 /* True when a short search finds no counterexample. Never grounds for a proof. */
 bool teacher_finds_plausible(Analysis *analysis, TermList hypotheses, Term goal);
@@ -73,9 +79,13 @@ enum { QUICK_RUN_STEPS = 5000, DEEP_RUN_STEPS = 200000 };
 void obligations_list(Analysis *analysis);
 /* Tries to prove the open ones from the lemmas so far, and to refute them from the counterexamples. */
 void obligations_decide(Analysis *analysis);
+/* NULL when the statement is no obligation that is reported. */
+Finding *finding_for(const Analysis *analysis, const Statement *statement);
 /* False when constants, ranges or being unreachable decide it. */
 bool finding_needs_proof(const Finding *finding);
 bool obligations_are_open(const Analysis *analysis);
+/* Some are open, and the analysis may go on. */
+bool obligations_are_worth_pursuing(const Analysis *analysis);
 /* Runs the function, and records what the run refutes. */
 int obligations_try_run(Analysis *analysis, RunPlan plan); /* returns the steps taken */
 /* Runs the function from a seed, and returns whether that refutes the finding. It touches no other. */

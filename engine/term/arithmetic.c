@@ -121,9 +121,25 @@ Term sum_divide_exactly(Term x, Wide divisor) {
     return make_sum(wide_floor_divide(sum_constant(x), divisor), sum_count(x), parts, coefficients);
 }
 
+int product_count(Term x) {
+    return x->kind == TERM_PRODUCT ? x->count : 1;
+}
+
+Term product_factor(Term x, int index) {
+    return x->kind == TERM_PRODUCT ? x->parts[index] : x;
+}
+
+/* Factors are sorted, so one pass finds them. */
+bool product_divides(Term divisor, Term x) {
+    int matched = 0;
+    for (int i = 0; i < product_count(x) && matched < product_count(divisor); i++)
+        matched += product_factor(x, i) == product_factor(divisor, matched);
+    return matched == product_count(divisor);
+}
+
 static void insert_factors(Term x, Term *factors, int *count) {
-    for (int i = 0; i < (x->kind == TERM_PRODUCT ? x->count : 1); i++) {
-        Term factor = x->kind == TERM_PRODUCT ? x->parts[i] : x;
+    for (int i = 0; i < product_count(x); i++) {
+        Term factor = product_factor(x, i);
         int place = (*count)++;
         for (; place > 0 && factors[place - 1]->id > factor->id; place--)
             factors[place] = factors[place - 1];

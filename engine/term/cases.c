@@ -11,10 +11,6 @@ typedef struct {
     TermList literals;
 } Assumptions;
 
-static Term atom_of(Term literal) {
-    return literal->kind == TERM_NOT ? literal->parts[0] : literal;
-}
-
 static Term assumed_value(Term x, void *context) {
     const Assumptions *assumptions = context;
     if (!term_is_condition(x) || x->kind == TERM_NOT)
@@ -38,7 +34,7 @@ static Term simplified_once(Term x) {
     TermList parts = {0};
     term_map_clear(&truths);
     EACH(member, members) {
-        Term atom = atom_of(*member);
+        Term atom = term_atom(*member);
         term_map_set(&truths, atom, atom == *member);
         if (term_is_comparison(atom) && assumptions.literals.count < MOST_LITERALS)
             PUSH(assumptions.literals, *member);
@@ -54,7 +50,7 @@ static Term simplified_once(Term x) {
     term_rewrite_all(parts, assumed_value, &assumptions);
     const Term *next = parts.at;
     EACH(member, members) {
-        Term atom = atom_of(*member);
+        Term atom = term_atom(*member);
         Term rebuilt = term_rebuild(atom, next);
         next += atom->count;
         *member = atom == *member ? rebuilt : term_not(rebuilt);
@@ -86,7 +82,7 @@ static Term condition_to_split(Term x) {
     TermList members = term_members(TERM_AND, x);
     Term shortest = NULL;
     EACH(member, members) {
-        Term atom = atom_of(*member);
+        Term atom = term_atom(*member);
         Term choice = term_is_comparison(atom) ? outermost_choice(atom, MOST_ROUNDS) : NULL;
         if (choice)
             return choice;

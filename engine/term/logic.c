@@ -19,7 +19,7 @@ Term term_not(Term x) {
 
 static Term compare_with_zero(TermKind kind, Term x);
 
-static Term choose(Term condition, Term then, Term otherwise) {
+Term term_choose(Term condition, Term then, Term otherwise) {
     if (then == otherwise)
         return then;
     if (then->kind == TERM_TRUE || otherwise->kind == TERM_FALSE)
@@ -39,8 +39,8 @@ static bool is_choice_of_constants(Term x, int depth) {
 /* Compares `part + offset` with zero without the part, if that is simpler; otherwise NULL. */
 static Term open_single_part(TermKind kind, Term part, Wide offset) {
     if (part->kind == TERM_ITE && is_choice_of_constants(part, 4))
-        return choose(part->parts[0], compare_with_zero(kind, term_offset(part->parts[1], offset)),
-                      compare_with_zero(kind, term_offset(part->parts[2], offset)));
+        return term_choose(part->parts[0], compare_with_zero(kind, term_offset(part->parts[1], offset)),
+                           compare_with_zero(kind, term_offset(part->parts[2], offset)));
     Wide limit;
     if (part->kind == TERM_DIV && kind == TERM_LE && wide_multiply(1 - offset, part->constant, &limit))
         return term_lt(part->parts[0], term_constant(limit));
@@ -99,14 +99,10 @@ Term term_within(Term x, Wide low, Wide high) {
     return term_and(term_le(term_constant(low), x), term_le(x, term_constant(high)));
 }
 
-static int atom_id(Term literal) {
-    return literal->kind == TERM_NOT ? literal->parts[0]->id : literal->id;
-}
-
 static int by_atom(const void *left, const void *right) {
     Term x = *(const Term *)left;
     Term y = *(const Term *)right;
-    return atom_id(x) != atom_id(y) ? atom_id(x) - atom_id(y) : x->id - y->id;
+    return term_atom(x)->id != term_atom(y)->id ? term_atom(x)->id - term_atom(y)->id : x->id - y->id;
 }
 
 Term term_junction(TermKind kind, TermList parts) {
@@ -124,7 +120,7 @@ Term term_junction(TermKind kind, TermList parts) {
     qsort(members.at, (size_t)members.count, sizeof(Term), by_atom);
     int count = 0;
     EACH(member, members) {
-        if (count == 0 || atom_id(members.at[count - 1]) != atom_id(*member))
+        if (count == 0 || term_atom(members.at[count - 1])->id != term_atom(*member)->id)
             members.at[count++] = *member;
         else if (members.at[count - 1] != *member)
             return deciding;
@@ -190,8 +186,8 @@ static Range allowed_values(Term atom, bool negated) {
 }
 
 static bool literal_subsumes(Term stronger, Term weaker) {
-    Term first = stronger->kind == TERM_NOT ? stronger->parts[0] : stronger;
-    Term second = weaker->kind == TERM_NOT ? weaker->parts[0] : weaker;
+    Term first = term_atom(stronger);
+    Term second = term_atom(weaker);
     if (!term_is_comparison(first) || !term_is_comparison(second))
         return false;
     Term side = second->parts[0];

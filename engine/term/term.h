@@ -91,6 +91,11 @@ Wide sum_coefficient_of(Term x, Term part);
 Wide sum_gcd(Term x);
 Term sum_divide_exactly(Term x, Wide divisor); /* the constant rounds down */
 
+/* Any monomial seen as a product. */
+int product_count(Term x);
+Term product_factor(Term x, int index);
+bool product_divides(Term divisor, Term x);
+
 /* operations.c */
 Term term_quotient(Term x, Term y);
 Term term_remainder(Term x, Term y);
@@ -113,6 +118,7 @@ Term term_not(Term x);
 Term term_and(Term x, Term y);
 Term term_or(Term x, Term y);
 Term term_implies(Term x, Term y);
+Term term_choose(Term condition, Term then, Term otherwise); /* between two conditions */
 Term term_junction(TermKind kind, TermList parts);
 Term term_within(Term x, Wide low, Wide high);
 /* For an inequality, the number that it says is at most 0; otherwise NULL. */
@@ -171,6 +177,11 @@ static inline bool term_is_condition(Term x) {
 
 static inline bool term_is_comparison(Term x) {
     return x->kind == TERM_LE || x->kind == TERM_EQ;
+}
+
+/* A literal without its negation. */
+static inline Term term_atom(Term literal) {
+    return literal->kind == TERM_NOT ? literal->parts[0] : literal;
 }
 
 static inline bool term_is_division(Term x) {

@@ -79,8 +79,4 @@ bool state_restore(Assertify *assertify, const char *text, json_object *verdicts
 /* output.c */
 const char *unsent_requests(const Assertify *assertify);
 
-static inline int index_in_unit(const Function *function) {
-    return (int)(function - function->unit->functions.at);
-}
-
 #endif

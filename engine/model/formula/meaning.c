@@ -20,14 +20,6 @@ static bool is_truth_value(const Formula *formula) {
            (formula->kind == FORMULA_CONSTANT && (formula->constant == 0 || formula->constant == 1));
 }
 
-static Term either(Term condition, Term then, Term otherwise) {
-    if (then->kind == TERM_TRUE)
-        return term_or(condition, otherwise);
-    if (otherwise->kind == TERM_TRUE)
-        return term_implies(condition, then);
-    return term_or(term_and(condition, then), term_and(term_not(condition), otherwise));
-}
-
 static Term comparison(const Formula *formula, const Valuation *valuation) {
     const Formula *left = formula->parts.at[0];
     const Formula *right = formula->parts.at[1];
@@ -40,7 +32,7 @@ static Term comparison(const Formula *formula, const Valuation *valuation) {
     Term equal;
     if (is_truth_value(left) && is_truth_value(right)) {
         Term first = formula_truth(left, valuation);
-        equal = either(formula_truth(right, valuation), first, term_not(first));
+        equal = term_choose(formula_truth(right, valuation), first, term_not(first));
     } else {
         equal = term_eq(formula_number(left, valuation), formula_number(right, valuation));
     }
@@ -54,7 +46,7 @@ Term formula_truth(const Formula *formula, const Valuation *valuation) {
         return term_nonzero(formula_number(formula, valuation));
     Term condition = formula_truth(formula->parts.at[0], valuation);
     Term then = formula_truth(formula->parts.at[1], valuation);
-    return either(condition, then, formula_truth(formula->parts.at[2], valuation));
+    return term_choose(condition, then, formula_truth(formula->parts.at[2], valuation));
 }
 
 static Term unbounded_result(Op op, Term x, Term y) {
@@ -104,7 +96,7 @@ Term formula_defined(const Formula *formula, const Valuation *valuation) {
     if (is_operation(formula, OP_SELECT, OP_SELECT)) {
         Term condition = formula_truth(formula->parts.at[0], valuation);
         Term then = formula_defined(formula->parts.at[1], valuation);
-        Term chosen = either(condition, then, formula_defined(formula->parts.at[2], valuation));
+        Term chosen = term_choose(condition, then, formula_defined(formula->parts.at[2], valuation));
         return term_and(formula_defined(formula->parts.at[0], valuation), chosen);
     }
     Term defined = own_conditions(formula, valuation);

@@ -5,8 +5,6 @@
 #include "engine/model/learner/lesson.h"
 #include "engine/model/suggestion.h"
 
-#include <nettle/sha2.h>
-#include <stdlib.h>
 #include <string.h>
 
 static Verdict verdict_of(json_object *obligation) {
@@ -93,27 +91,15 @@ static json_object *with_lesson(json_object *before, Analysis *analysis) {
     return after;
 }
 
-static void lesson_key(Driver *driver, const Function *function, Options options, uint8_t key[CACHE_KEY_SIZE]) {
-    method_hash(driver, function, options, key);
-    const char *identity = prompts_identity(driver, function);
-    struct sha256_ctx hash;
-    sha256_init(&hash);
-    sha256_update(&hash, CACHE_KEY_SIZE, key);
-    sha256_update(&hash, strlen(identity), (const uint8_t *)identity);
-    sha256_digest(&hash, CACHE_KEY_SIZE, key);
-}
-
 /* `is_settled` says that the outcome is the one that every run gets. */
 static json_object *improved(Driver *driver, const Outcome *outcome, bool is_settled) {
     Task task = {.function = outcome->function, .options = driver->options};
     task.options.is_entry = outcome->function == driver->program.entry;
-    lesson_key(driver, outcome->function, task.options, task.key);
-    char *stored = cache_get(driver->cache, task.key, NULL);
-    task.json = stored ? json_tokener_parse(stored) : NULL;
-    free(stored);
-    if (task.json && outcome_is_valid(outcome->function, task.json))
+    method_hash(driver, outcome->function, task.options, task.key);
+    key_extend(task.key, prompts_identity(driver, outcome->function));
+    task.json = cached_outcome(driver, outcome->function, task.key);
+    if (task.json)
         return task.json;
-    json_object_put(task.json);
     Options options = task.options;
     options.explain = false;
     int interruptions = solver_interruptions(driver->solver);
@@ -121,8 +107,7 @@ static json_object *improved(Driver *driver, const Outcome *outcome, bool is_set
     lesson_run(&lesson);
     task.json = with_lesson(outcome->json, lesson.analysis);
     analysis_free(lesson.analysis);
-    task.will_repeat = is_settled && !lesson.lacks_reply && !driver_is_late(driver) &&
-                       interruptions == solver_interruptions(driver->solver) && !solver_problem(driver->solver);
+    task.will_repeat = is_settled && !lesson.lacks_reply && driver_will_repeat(driver, interruptions);
     task_store(driver, &task);
     return task.json;
 }

@@ -66,10 +66,6 @@ static bool take_reply(Lesson *lesson, Topic *topic, const ModelRequest *request
     return has_news;
 }
 
-static bool is_worth_going_on(const Analysis *analysis) {
-    return obligations_are_open(analysis) && analysis_may_go_on(analysis);
-}
-
 /* Proposals of all loops are checked together, since one may hold only with another's help. */
 static void settle(Lesson *lesson) {
     EACH(topic, lesson->topics) {
@@ -83,11 +79,11 @@ static void settle(Lesson *lesson) {
 static void teach(Lesson *lesson) {
     Analysis *analysis = lesson->analysis;
     settle(lesson);
-    if (is_worth_going_on(analysis)) {
+    if (obligations_are_worth_pursuing(analysis)) {
         learners_propose(analysis, FOLLOWING_LEARNERS);
         settle(lesson);
     }
-    for (int level = 0; level < ICE_LEVELS - 1 && is_worth_going_on(analysis); level++) {
+    for (int level = 0; level < ICE_LEVELS - 1 && obligations_are_worth_pursuing(analysis); level++) {
         if (ice_incremental(analysis, level) > 0) {
             obligations_decide(analysis);
             settle(lesson);
@@ -104,7 +100,7 @@ static bool run_round(Lesson *lesson, Mode mode) {
     bool has_news = false;
     EACH(topic, lesson->topics) {
         ModelRequest request;
-        if (!is_worth_going_on(analysis))
+        if (!obligations_are_worth_pursuing(analysis))
             break;
         if (!topic_request(lesson, topic, mode, &request)) {
             lesson->lacks_reply = true;
@@ -118,7 +114,7 @@ static bool run_round(Lesson *lesson, Mode mode) {
             settle(lesson);
         }
     }
-    if (has_news && is_worth_going_on(analysis))
+    if (has_news && obligations_are_worth_pursuing(analysis))
         teach(lesson);
     return has_news;
 }
@@ -135,6 +131,6 @@ void lesson_run(Lesson *lesson) {
     bool has_literals = false;
     EACH(topic, lesson->topics)
         has_literals |= topic->literals.count > 0;
-    if (has_literals && is_worth_going_on(analysis))
+    if (has_literals && obligations_are_worth_pursuing(analysis))
         ice_decision_trees(analysis);
 }
