@@ -146,12 +146,19 @@ static bool start(Solver *solver) {
     return solver->child.pid != 0;
 }
 
-static char *write_body(Query query, Declared *declared) {
+/* A query in SMT-LIB. Until other terms are written, smtlib_name gives the names that it uses. */
+typedef struct {
+    char *text;
+    Declared declared;
+    int goal_count;
+} Body;
+
+static Body write_body(Query query) {
     query.hypotheses.count -= query.congruence_count;
-    char *body;
+    Body body = {.goal_count = query.goals.count};
     size_t size;
-    FILE *out = open_memstream(&body, &size);
-    *declared = smtlib_define(out, query_terms(query), query.products_are_unknowns);
+    FILE *out = open_memstream(&body.text, &size);
+    body.declared = smtlib_define(out, query_terms(query), query.products_are_unknowns);
     EACH(hypothesis, query.hypotheses) {
         fputs("(assert ", out);
         smtlib_name(out, *hypothesis);
@@ -170,25 +177,28 @@ static char *write_body(Query query, Declared *declared) {
     return body;
 }
 
-static char *write_question(Solver *solver, Query query, int steps, Declared *declared) {
-    char *body = write_body(query, declared);
-    const char *logic = declared->is_nonlinear ? "QF_NIA" : "QF_LIA";
-    if (declared->has_arrays)
-        logic = declared->is_nonlinear ? "QF_UFNIA" : "QF_UFLIA";
+static const char *logic_of(Declared declared) {
+    if (declared.has_arrays)
+        return declared.is_nonlinear ? "QF_UFNIA" : "QF_UFLIA";
+    return declared.is_nonlinear ? "QF_NIA" : "QF_LIA";
+}
+
+static char *write_question(Solver *solver, Body body, int steps) {
+    const char *logic = logic_of(body.declared);
     bool goes_on = solver->logic && strcmp(solver->logic, logic) == 0 && solver->steps == steps;
     solver->asked_since_start++;
     solver->asked_since_reset = goes_on ? solver->asked_since_reset + 1 : 1;
     solver->logic = logic;
     solver->steps = steps;
-    char *question = goes_on
-                         ? alloc_format("(pop 1)(push 1)%s", body)
-                         : alloc_format("(reset)(set-option :reproducible-resource-limit %d)(set-logic %s)(push 1)%s",
-                                        steps, logic, body);
-    free(body);
-    return question;
+    if (goes_on)
+        return alloc_format("(pop 1)(push 1)%s", body.text);
+    return alloc_format("(reset)(set-option :reproducible-resource-limit %d)(set-logic %s)(push 1)%s", steps, logic,
+                        body.text);
 }
 
-static bool read_counterexample(Solver *solver, int goal_count, TermList leaves, bool *failed, Model *model) {
+static bool read_counterexample(Solver *solver, Body body, bool *failed, Model *model) {
+    int goal_count = body.goal_count;
+    TermList leaves = model ? body.declared.leaves : (TermList){0};
     char *request;
     size_t size;
     FILE *out = open_memstream(&request, &size);
@@ -224,14 +234,13 @@ static void retire_if_stale(Solver *solver) {
         child_stop(&solver->child);
 }
 
-static Answer ask_anew(Solver *solver, Query query, int steps, bool *failed, Model *model) {
+static Answer ask_anew(Solver *solver, Body body, int steps, bool *failed, Model *model) {
     retire_if_stale(solver);
     if (solver->is_broken || deadline_has_passed(solver->deadline) || (solver->child.pid == 0 && !start(solver))) {
         solver->interruptions++;
         return ANSWER_UNKNOWN;
     }
-    Declared declared;
-    char *question = write_question(solver, query, steps, &declared);
+    char *question = write_question(solver, body, steps);
     bool answered = exchange(solver, question);
     free(question);
     if (answered)
@@ -244,33 +253,35 @@ static Answer ask_anew(Solver *solver, Query query, int steps, bool *failed, Mod
     }
     if (answered && !replied(solver, "sat"))
         reject_reply(solver);
-    else if (answered &&
-             read_counterexample(solver, query.goals.count, model ? declared.leaves : (TermList){0}, failed, model))
+    else if (answered && read_counterexample(solver, body, failed, model))
         return ANSWER_COUNTEREXAMPLE;
     solver->interruptions++;
     return ANSWER_UNKNOWN;
 }
 
+static Answer recall_or_ask(Solver *solver, Body body, int steps, bool *failed) {
+    char *question = alloc_format("%d %s", steps, body.text);
+    bool *falsified = NEW(bool, body.goal_count);
+    Answer answer;
+    if (!answers_recall(solver->answers, question, body.goal_count, &answer, falsified)) {
+        int interruptions = solver->interruptions;
+        answer = ask_anew(solver, body, steps, falsified, NULL);
+        if (solver->interruptions == interruptions)
+            answers_add(solver->answers, question, body.goal_count, answer, falsified);
+    }
+    for (int i = 0; i < body.goal_count; i++)
+        failed[i] |= falsified[i];
+    free(question);
+    return answer;
+}
+
 Answer solver_ask(Solver *solver, Query query, int steps, bool *failed, Model *model) {
     if (solver->answers)
         solver_reset(solver);
-    if (!solver->answers || model)
-        return ask_anew(solver, query, steps, failed, model);
-    Declared declared;
-    char *body = write_body(query, &declared);
-    char *question = alloc_format("%d %s", steps, body);
-    int count = query.goals.count;
-    bool *falsified = NEW(bool, count);
-    Answer answer;
-    if (!answers_recall(solver->answers, question, count, &answer, falsified)) {
-        int interruptions = solver->interruptions;
-        answer = ask_anew(solver, query, steps, falsified, NULL);
-        if (solver->interruptions == interruptions)
-            answers_add(solver->answers, question, count, answer, falsified);
-    }
-    for (int i = 0; i < count; i++)
-        failed[i] |= falsified[i];
-    free(question);
-    free(body);
+    Body body = write_body(query);
+    bool may_recall = solver->answers && !model; /* models are not kept */
+    Answer answer =
+        may_recall ? recall_or_ask(solver, body, steps, failed) : ask_anew(solver, body, steps, failed, model);
+    free(body.text);
     return answer;
 }
