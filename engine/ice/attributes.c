@@ -4,14 +4,7 @@
 
 #include <stdlib.h>
 
-enum {
-    MAX_CONSTANTS = 16,
-    MAX_MODULI = 3,
-    MAX_POSITIVE = 260,
-    MAX_IN_TRIPLES = 6,
-    MAX_PHASES = 10,
-    MAX_ATTRIBUTES = 320
-};
+enum { MAX_CONSTANTS = 16, MAX_MODULI = 3, MAX_IN_TRIPLES = 6, MAX_PHASES = 10, MAX_ATTRIBUTES = 320 };
 enum { COST_PROGRAM = 2, COST_VARIABLE = 3, COST_RELATION = 4, COST_PAIR = 5, COST_REMAINDER = 5, COST_TRIPLE = 9 };
 
 typedef struct {
@@ -206,31 +199,4 @@ AttributeList attributes_choose(Analysis *analysis, int loop, int level) {
         add_phase_relations(&chooser, comparisons.at[i]);
     add_combinations(&chooser, level);
     return chooser.attributes;
-}
-
-static Point point_of_row(const Examples *examples, AttributeList attributes, Row row) {
-    Point point = NEW(Wide, attributes.count + 1);
-    for (int a = 0; a < attributes.count; a++) {
-        if (!examples_evaluate(examples, row, attributes.at[a].term, NULL, &point[a]))
-            return NULL;
-    }
-    return point;
-}
-
-Sample sample_new(Analysis *analysis, int loop, int level) {
-    const Examples *examples = analysis->loops[loop].examples;
-    Sample sample = {.attributes = attributes_choose(analysis, loop, level)};
-    for (int r = 0; r < examples->rows.count; r += examples->rows.count / MAX_POSITIVE + 1) {
-        Point point = point_of_row(examples, sample.attributes, examples->rows.at[r]);
-        if (point)
-            PUSH(sample.positive, point);
-    }
-    return sample;
-}
-
-Point sample_point_of_model(const Analysis *analysis, int loop, const Sample *sample, State state, const Model *model) {
-    Row row;
-    if (!examples_row_of_model(analysis, loop, state, model, &row))
-        return NULL;
-    return point_of_row(analysis->loops[loop].examples, sample->attributes, row);
 }

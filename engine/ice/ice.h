@@ -45,7 +45,4 @@ Point sample_point_of_model(const Analysis *analysis, int loop, const Sample *sa
  * is none. A lower score is better. */
 Term clause_synthesise(const Sample *sample, Point negative, int length, bool needs_program_literal, int *score);
 
-/* The loops that a counterexample passed through and that have examples, latest first. */
-IntList counterexample_loops(const Analysis *analysis, const Question *question, const Model *model);
-
 #endif

@@ -20,7 +20,8 @@ typedef struct {
 
 typedef enum { HOLDS, PROGRESSED, STUCK } Progress;
 
-IntList counterexample_loops(const Analysis *analysis, const Question *question, const Model *model) {
+/* The loops that a counterexample passed through and that have examples, latest first. */
+static IntList counterexample_loops(const Analysis *analysis, const Question *question, const Model *model) {
     IntList loops = {0};
     EACH(loop, question->used_loops) {
         Term was_there = path_condition(analysis->graph->loops[*loop].head.path, question->path);

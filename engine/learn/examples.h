@@ -27,7 +27,10 @@ void examples_collect(Analysis *analysis);
 bool examples_evaluate(const Examples *examples, Row row, Term x, const int *bound, Wide *value);
 /* True unless a row shows a formula without quantifiers to be false. */
 bool examples_allow(const Examples *examples, Term formula);
+/* Whether the rows have a value for every symbol in it. */
 bool examples_cover(const Examples *examples, Term x);
+/* Proposes a formula that the examples allow. */
+void propose_if_allowed(Analysis *analysis, int loop, Term formula);
 
 /* The row for a state of the function's graph, in a model. False when a number is too large. */
 bool examples_row_of_model(const Analysis *analysis, int loop, State state, const Model *model, Row *row);

@@ -2,7 +2,7 @@
  * through a nest from the outside in. What one loop is asked for becomes in turn a goal for its neighbours. */
 #include "engine/learn/examples.h"
 
-enum { MAX_WANTED = 24, MAX_LITERAL_SIZE = 80, MAX_RESERVE_RETRIED = 120, MAX_LOOPS_LOOKING_ONWARD = 24 };
+enum { MAX_WANTED = 24, MAX_LITERAL_SIZE = 80, MAX_LOOPS_LOOKING_ONWARD = 24 };
 
 TermList goals_clause(const Path *path, Term goal) {
     TermList conjuncts = path_conjuncts(path);
@@ -14,7 +14,7 @@ TermList goals_clause(const Path *path, Term goal) {
     return clause;
 }
 
-static bool is_usable(Term literal) {
+bool goals_may_use(Term literal) {
     return term_is_over_variables(literal) && term_size(literal) <= MAX_LITERAL_SIZE;
 }
 
@@ -56,12 +56,12 @@ static void want_clause(Analysis *analysis, int loop, const Path *path, Term goa
     TermList usable = {0};
     TermList after_exit = {0};
     EACH(literal, clause) {
-        if (is_usable(*literal))
+        if (goals_may_use(*literal))
             PUSH(usable, *literal);
-        if (is_usable(*literal) && term_list_find(stay, *literal) == NONE)
+        if (goals_may_use(*literal) && term_list_find(stay, *literal) == NONE)
             PUSH(after_exit, *literal);
     }
-    if (clause.count == 0 || !is_usable(clause.at[clause.count - 1]))
+    if (clause.count == 0 || !goals_may_use(clause.at[clause.count - 1]))
         return;
     Term core = clause.at[clause.count - 1];
     want(analysis, loop, core);
@@ -117,68 +117,7 @@ void goals_hand_down(Analysis *analysis) {
     hand_to_children(analysis, NONE, &budget);
 }
 
-static void propose_if_allowed(Analysis *analysis, int loop, Term formula) {
-    if (examples_allow(analysis->loops[loop].examples, formula))
-        lemma_propose(analysis, loop, formula);
-}
-
 void learn_goals(Analysis *analysis, int loop) {
     EACH(wanted, analysis->loops[loop].wanted)
         propose_if_allowed(analysis, loop, *wanted);
-}
-
-static Term one_step_back(Term x, void *facts) {
-    const Changing *changing = x->kind == TERM_SYMBOL ? vocabulary_find(facts, x) : NULL;
-    if (!changing)
-        return NULL;
-    /* x' = x + step, where the step does not depend on x: undo it with the step as it was. */
-    Term step = term_subtract(term_without_wraps(changing->next), x);
-    if (!term_is_over_variables(step) || term_contains(step, x) || term_collect(step, TERM_ITE).count > 0)
-        return x;
-    Term earlier_step = step;
-    EACH(other, ((const LoopFacts *)facts)->changing) {
-        if (other->has_constant_step)
-            earlier_step = term_replace(earlier_step, other->symbol, term_offset(other->symbol, -other->step));
-    }
-    return term_subtract(x, earlier_step);
-}
-
-TermList guards_one_step_back(const Analysis *analysis, int loop) {
-    LoopFacts *facts = &analysis->loops[loop];
-    TermList stay = path_conjuncts(facts->iteration->loops[loop].back.path);
-    TermList earlier = {0};
-    EACH(literal, stay) {
-        if (is_usable(*literal) && examples_cover(facts->examples, *literal))
-            PUSH(earlier, term_rewrite(*literal, one_step_back, facts));
-    }
-    return earlier;
-}
-
-/* A loop that went on while `x * x <= n` has `(x - 1) * (x - 1) <= n`, unless it has not gone round yet. */
-void learn_guards(Analysis *analysis, int loop) {
-    TermList guards = guards_one_step_back(analysis, loop);
-    EACH(guard, guards) {
-        propose_if_allowed(analysis, loop, *guard);
-        EACH(changing, analysis->loops[loop].changing) {
-            TermList starts = entry_values(analysis, loop, changing->symbol);
-            if (changing->has_constant_step && changing->step != 0)
-                propose_if_allowed(analysis, loop,
-                                   term_or(*guard, term_eq(changing->symbol, starts.at[starts.count - 1])));
-        }
-    }
-}
-
-/* InvWeaver's delayed filtering and LimICE's reserve: a dropped candidate that no example contradicts is retried, since
- * what it lacked may have been proved since, at this loop or a neighbour. */
-void learn_from_reserve(Analysis *analysis, int loop) {
-    LoopFacts *facts = &analysis->loops[loop];
-    TermList reserve = facts->reserve;
-    facts->reserve = (TermList){0};
-    int retried = 0;
-    EACH(formula, reserve) {
-        if (term_has_role(*formula, ROLE_BOUND))
-            PUSH(facts->reserve, *formula); /* the array learner looks for these */
-        else if (retried < MAX_RESERVE_RETRIED && examples_allow(facts->examples, *formula))
-            retried += lemma_propose(analysis, loop, *formula);
-    }
 }

@@ -32,7 +32,10 @@ void learn_from_reserve(Analysis *analysis, int loop);
 void goals_hand_down(Analysis *analysis);
 /* What a condition at a point of `onward` asks of the loop's head: a clause, whose last literal is the goal's. */
 TermList goals_clause(const Path *path, Term goal);
-/* The loop's tests, as they stood one iteration earlier. */
+/* Whether a literal of such a clause is small, and speaks only of the loop's variables. */
+bool goals_may_use(Term literal);
+
+/* guards.c: the loop's tests, as they stood one iteration earlier. */
 TermList guards_one_step_back(const Analysis *analysis, int loop);
 
 /* vocabulary.c */
@@ -41,14 +44,12 @@ const Changing *vocabulary_find(const LoopFacts *facts, Term symbol);
 bool vocabulary_is_visible(const Analysis *analysis, int block, int variable);
 /* Whether order and arithmetic make sense for it: not for a truth value or an opaque reference. */
 bool vocabulary_is_numeric(const Analysis *analysis, Term symbol);
-/* Whether it speaks only of variables that change in known ways or not at all, and of one that changes. */
-bool vocabulary_covers(const Analysis *analysis, int loop, Term x);
 /* The comparisons that the loop's blocks test and that the vocabulary covers, those that end the loop first. */
 TermList vocabulary_comparisons(const Analysis *analysis, int loop);
 
 /* entry.c: ways to write the value that a sum of variables had at entry. The last is always right. */
 TermList entry_values(Analysis *analysis, int loop, Term sum);
-/* The number that `x` is in terms of a loop's steady variables, if it is one; otherwise NULL. */
+/* The number that a value is in terms of a loop's steady variables, if it is one; otherwise NULL. */
 Term entry_express(const Analysis *analysis, int loop, Term value);
 /* Whether addresses cancel out in a sum, as they must in a fact that C can state. */
 bool is_address_free(const Analysis *analysis, Term sum);

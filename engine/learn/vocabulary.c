@@ -3,15 +3,6 @@
 
 enum { QUICK_LOOP_SIZE = 2500, DEEP_LOOP_SIZE = 10000, QUICK_CHANGING = 10, DEEP_CHANGING = 14, MAX_STEADY = 40 };
 
-void learners_propose(Analysis *analysis, const Learner *learners) {
-    for (int loop = 0; loop < analysis->flow->loops.count; loop++) {
-        for (const Learner *learner = learners; learner->name && analysis->loops[loop].iteration; learner++) {
-            if (analysis_uses(analysis, learner->name))
-                learner->propose(analysis, loop);
-        }
-    }
-}
-
 const Changing *vocabulary_find(const LoopFacts *facts, Term symbol) {
     EACH(changing, facts->changing) {
         if (changing->symbol == symbol)
@@ -145,7 +136,8 @@ void vocabulary_choose(Analysis *analysis, int loop) {
     choose_steady(analysis, loop);
 }
 
-bool vocabulary_covers(const Analysis *analysis, int loop, Term x) {
+/* Whether it speaks only of variables that change in known ways or not at all, and of one that changes. */
+static bool vocabulary_covers(const Analysis *analysis, int loop, Term x) {
     if (!term_is_over_variables(x))
         return false;
     bool has_changing = false;

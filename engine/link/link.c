@@ -121,55 +121,12 @@ static void link_call(Program *program, Function *caller, int block, int index, 
     }
 }
 
-int find_member(const Function *function, int base, const Variable *model) {
-    for (int v = 0; model->member && v < function->variables.count; v++) {
-        const Variable *other = &function->variables.at[v];
-        if ((other->base == base || other->address == base) && other->member &&
-            strcmp(other->member, model->member) == 0 && other->kind == model->kind && other->rank == model->rank &&
-            other->type.bits == model->type.bits && other->type.is_signed == model->type.is_signed)
-            return v;
-    }
-    return NONE;
-}
-
 static void find_dependents(Function *function) {
     EACH(variable, function->variables)
         variable->dependents = (IntList){0};
     for (int v = 0; v < function->variables.count; v++) {
         for (int base = function->variables.at[v].base; base != NONE; base = function->variables.at[base].base)
             PUSH(function->variables.at[base].dependents, v);
-    }
-}
-
-/* After `q = p`, what is known of p->x holds for q->x. */
-static void carry_members(const Function *function, const Statement *copy, StatementList *code) {
-    int source = copy->operands.at[0].variable;
-    const Variable *target = &function->variables.at[copy->target];
-    if (source < 0 || source == copy->target || int_list_find(target->dependents, source) >= 0 ||
-        !function->variables.at[source].type.is_pointer || !target->type.is_pointer)
-        return;
-    EACH(dependent, target->dependents) {
-        const Variable *member = &function->variables.at[*dependent];
-        int same = member->base == copy->target ? find_member(function, source, member) : NONE;
-        if (same != NONE && same != copy->target)
-            PUSH(*code, synthetic_copy(*dependent, operand_of(same), copy->site));
-    }
-}
-
-static void follow_pointer_copies(Function *function) {
-    EACH(block, function->blocks) {
-        StatementList code = {0};
-        bool has_pointer_copy = false;
-        EACH(statement, block->code)
-            has_pointer_copy |= statement->op == OP_COPY && function->variables.at[statement->target].dependents.count;
-        if (!has_pointer_copy)
-            continue;
-        EACH(statement, block->code) {
-            PUSH(code, *statement);
-            if (statement->op == OP_COPY)
-                carry_members(function, statement, &code);
-        }
-        block->code = code;
     }
 }
 

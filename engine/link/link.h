@@ -69,7 +69,9 @@ static inline Statement synthetic_copy(int target, Operand source, Site site) {
     return copy;
 }
 
-/* The variable that is the same member as `model`, but under `base`; or NONE. */
+/* members.c. The variable that is the same member as `model`, but under `base`; or NONE. */
 int find_member(const Function *function, int base, const Variable *model);
+/* Adds a copy of each member after each copy of a pointer. The function's dependents must be listed. */
+void follow_pointer_copies(Function *function);
 
 #endif

@@ -6,7 +6,7 @@
 #include "engine/random.h"
 #include "engine/term/term.h"
 
-/* Values for leaves: symbols and array elements. */
+/* Values for leaves: symbols and array elements. It is a model in logic's sense, and no language model. */
 typedef struct {
     TermList leaves;
     WideList values;

@@ -136,7 +136,8 @@ Term term_replace(Term x, Term from, Term to);
 /* Pretends that nothing wraps. The result is a guess for a learner, never part of a proof. */
 Term term_without_wraps(Term x);
 Term term_open_wrap(Term x); /* NULL unless x itself is a wrap */
-/* Every distinct term inside the roots, parts first. */
+
+/* walk.c. The closure is every distinct term inside the roots, parts first. */
 TermList term_closure(TermList roots);
 TermList term_collect(Term x, TermKind kind);
 int term_size(Term x);

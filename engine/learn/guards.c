@@ -1,0 +1,43 @@
+/* Learns from the test that let the loop go round the last time. */
+#include "engine/learn/examples.h"
+
+static Term one_step_back(Term x, void *facts) {
+    const Changing *changing = x->kind == TERM_SYMBOL ? vocabulary_find(facts, x) : NULL;
+    if (!changing)
+        return NULL;
+    /* x' = x + step, where the step does not depend on x: undo it with the step as it was. */
+    Term step = term_subtract(term_without_wraps(changing->next), x);
+    if (!term_is_over_variables(step) || term_contains(step, x) || term_collect(step, TERM_ITE).count > 0)
+        return x;
+    Term earlier_step = step;
+    EACH(other, ((const LoopFacts *)facts)->changing) {
+        if (other->has_constant_step)
+            earlier_step = term_replace(earlier_step, other->symbol, term_offset(other->symbol, -other->step));
+    }
+    return term_subtract(x, earlier_step);
+}
+
+TermList guards_one_step_back(const Analysis *analysis, int loop) {
+    LoopFacts *facts = &analysis->loops[loop];
+    TermList stay = path_conjuncts(facts->iteration->loops[loop].back.path);
+    TermList earlier = {0};
+    EACH(literal, stay) {
+        if (goals_may_use(*literal) && examples_cover(facts->examples, *literal))
+            PUSH(earlier, term_rewrite(*literal, one_step_back, facts));
+    }
+    return earlier;
+}
+
+/* A loop that went on while `x * x <= n` has `(x - 1) * (x - 1) <= n`, unless it has not gone round yet. */
+void learn_guards(Analysis *analysis, int loop) {
+    TermList guards = guards_one_step_back(analysis, loop);
+    EACH(guard, guards) {
+        propose_if_allowed(analysis, loop, *guard);
+        EACH(changing, analysis->loops[loop].changing) {
+            TermList starts = entry_values(analysis, loop, changing->symbol);
+            if (changing->has_constant_step && changing->step != 0)
+                propose_if_allowed(analysis, loop,
+                                   term_or(*guard, term_eq(changing->symbol, starts.at[starts.count - 1])));
+        }
+    }
+}
