@@ -55,6 +55,7 @@ typedef enum { VERDICT_PROVED, VERDICT_UNKNOWN, VERDICT_REFUTED } Verdict;
 
 extern const char *const VERDICT_NAMES[];
 
+/* An obligation, and what is known of it so far. */
 typedef struct {
     const Statement *statement;
     CheckKind kind;

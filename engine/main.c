@@ -111,11 +111,7 @@ static FunctionList functions_to_analyse(Driver *driver, const Request *request)
     return functions;
 }
 
-static json_object *answer(Driver *driver, const Request *request) {
-    Assertify *assertify = request->is_build ? assertify_run(driver, driver->program.units.at[0]) : NULL;
-    json_object *questions = assertify_questions(assertify);
-    if (questions)
-        return questions;
+static OutcomeList analyse(Driver *driver, const Request *request) {
     FunctionList functions = functions_to_analyse(driver, request);
     if (driver->emit)
         emit_begin(driver->emit);
@@ -129,23 +125,42 @@ static json_object *answer(Driver *driver, const Request *request) {
         !request->is_build || driver->options.annotate || !driver->program.units.at[0]->language.checks_on_edges;
     if (driver->options.contracts && has_all_callers && !request->entry)
         callers_add_facts(outcomes);
-    assertify_judge(assertify, outcomes);
-    json_object *broken = request->is_build && !driver->options.annotate ? baseline_apply(driver, outcomes) : NULL;
-    if (request->is_build && settings_text(driver->settings, "record") && !driver->options.annotate) {
-        json_object *results = results_of_outcomes(driver, outcomes);
-        assertify_add_to_results(assertify, results);
-        record_write(driver, driver->program.units.at[0], outcomes, results);
-    }
-    json_object *json = request->is_build ? plan_of_outcomes(driver, outcomes) : results_of_outcomes(driver, outcomes);
-    assertify_add_to_plan(assertify, json);
-    if (!request->is_build && model_dry_run(driver->model))
-        fputs(model_dry_run(driver->model), stderr);
-    for (int i = 0; i < json_count(broken); i++)
-        json_object_array_add(json_field(json, "warnings"), json_item(broken, i));
+    return outcomes;
+}
+
+static json_object *with_notice(Driver *driver, json_object *answer) {
     const char *notice = driver_notice(driver);
     if (notice)
-        json_set_text(json, "notice", notice);
-    return json;
+        json_set_text(answer, "notice", notice);
+    return answer;
+}
+
+static json_object *build(Driver *driver, const Request *request) {
+    const Unit *unit = driver->program.units.at[0];
+    Assertify *assertify = assertify_run(driver, unit);
+    json_object *questions = assertify_questions(assertify);
+    if (questions)
+        return questions;
+    OutcomeList outcomes = analyse(driver, request);
+    assertify_judge(assertify, outcomes);
+    json_object *broken = driver->options.annotate ? NULL : baseline_apply(driver, outcomes);
+    if (settings_text(driver->settings, "record") && !driver->options.annotate) {
+        json_object *results = results_of_outcomes(driver, outcomes);
+        assertify_add_to_results(assertify, results);
+        record_write(driver, unit, outcomes, results);
+    }
+    json_object *plan = plan_of_outcomes(driver, outcomes);
+    assertify_add_to_plan(assertify, plan);
+    for (int i = 0; i < json_count(broken); i++)
+        json_object_array_add(json_field(plan, "warnings"), json_item(broken, i));
+    return with_notice(driver, plan);
+}
+
+static json_object *prove(Driver *driver, const Request *request) {
+    json_object *results = results_of_outcomes(driver, analyse(driver, request));
+    if (model_dry_run(driver->model))
+        fputs(model_dry_run(driver->model), stderr);
+    return with_notice(driver, results);
 }
 
 /* Terms and control flow are walked recursively, and a long function makes deep ones. */
@@ -170,7 +185,7 @@ static json_object *answer_about_units(Driver *driver, char **words) {
     for (int i = 1; i < request.files.count; i++)
         PUSH(driver->program.units, read_unit(request.files.at[i]));
     apply_settings(driver, &request, first);
-    return answer(driver, &request);
+    return request.is_build ? build(driver, &request) : prove(driver, &request);
 }
 
 static json_object *answer_about_records(Driver *driver, char **words) {
@@ -184,7 +199,8 @@ static json_object *answer_about_records(Driver *driver, char **words) {
         else
             read_option(driver, &(Request){0}, *words + 2);
     }
-    words += *words && strcmp(*words, "--") == 0;
+    if (*words && strcmp(*words, "--") == 0)
+        words++;
     request.folder = *words;
     if (!request.folder)
         fail(USAGE);

@@ -10,15 +10,20 @@ const char *argument_fact_key(ArgumentFact fact) {
     return arena_format("%d %d %d", fact.left, fact.right, fact.offset);
 }
 
-static bool lists(json_object *outcome, const Statement *call, const char *key) {
+static json_object *facts_at_call(json_object *outcome, const Statement *call) {
     json_object *calls = json_field(outcome, "calls");
     for (int i = 0; i < json_count(calls); i++) {
-        json_object *facts = json_field(json_item(calls, i), "facts");
-        for (int f = 0;
-             json_int(json_field(json_item(calls, i), "statement"), NONE) == call->id && f < json_count(facts); f++) {
-            if (strcmp(json_text(json_item(facts, f), ""), key) == 0)
-                return true;
-        }
+        if (json_int(json_field(json_item(calls, i), "statement"), NONE) == call->id)
+            return json_field(json_item(calls, i), "facts");
+    }
+    return NULL;
+}
+
+static bool holds_at_call(json_object *outcome, const Statement *call, const char *key) {
+    json_object *facts = facts_at_call(outcome, call);
+    for (int i = 0; i < json_count(facts); i++) {
+        if (strcmp(json_text(json_item(facts, i), ""), key) == 0)
+            return true;
     }
     return false;
 }
@@ -45,7 +50,7 @@ static bool all_calls_establish(OutcomeList outcomes, const Function *callee, co
                 if (outcome->function->unit != callee->unit || !call->callee ||
                     strcmp(call->callee, callee->symbol) != 0)
                     continue;
-                if (!lists(outcome->json, call, key) || !arrives_whole(outcome->function, call, left) ||
+                if (!holds_at_call(outcome->json, call, key) || !arrives_whole(outcome->function, call, left) ||
                     !arrives_whole(outcome->function, call, right))
                     return false;
                 is_called = true;
@@ -55,21 +60,23 @@ static bool all_calls_establish(OutcomeList outcomes, const Function *callee, co
     return is_called;
 }
 
+static const char *fact_text(const Function *function, int left, int right, bool is_strict) {
+    if (function->variables.at[right].type.is_pointer)
+        return arena_format("{%d} != %s", right, function->unit->language.null);
+    if (left == NONE)
+        return arena_format("{%d} %s 0", right, is_strict ? ">" : ">=");
+    return arena_format("{%d} %s {%d}", left, is_strict ? "<" : "<=", right);
+}
+
 static void add_fact(Outcome *outcome, const Variable *left, const Variable *right, int offset) {
     const Function *function = outcome->function;
+    int left_number = left ? (int)(left - function->variables.at) : NONE;
     int right_number = (int)(right - function->variables.at);
-    const char *smaller =
-        left ? arena_format("[\"var\", %d]", (int)(left - function->variables.at)) : "[\"const\", \"0\"]";
-    const char *text = arena_format("{%d} %s 0", right_number, offset < 0 ? ">" : ">=");
-    if (left)
-        text =
-            arena_format("{%d} %s {%d}", (int)(left - function->variables.at), offset < 0 ? "<" : "<=", right_number);
-    if (right->type.is_pointer)
-        text = arena_format("{%d} != %s", right_number, function->unit->language.null);
+    const char *smaller = left ? arena_format("[\"var\", %d]", left_number) : "[\"const\", \"0\"]";
     bool is_unsigned = type_max(right->type) > INT64_MAX;
     const char *op = right->type.is_pointer ? "ne" : offset < 0 ? "lt" : "le";
     json_object *fact = json_append_object(json_field(outcome->json, "facts"));
-    json_set_text(fact, "text", text);
+    json_set_text(fact, "text", fact_text(function, left_number, right_number, offset < 0));
     json_set_text(fact, "grade", "proved");
     json_set_text(fact, "role", "callers");
     json_set_flag(fact, "plain", true);
@@ -89,21 +96,26 @@ static bool is_comparable(const Variable *left, const Variable *right) {
            (fit_an_int || same_type);
 }
 
+/* Tries `left < right`, then `left <= right`. Without `left` it is zero, which no unsigned number is below anyway. */
+static bool add_strongest_fact(OutcomeList outcomes, Outcome *outcome, const Variable *left, const Variable *right) {
+    int weakest = left || right->type.is_signed ? 0 : -1;
+    for (int offset = -1; offset <= weakest; offset++) {
+        if (all_calls_establish(outcomes, outcome->function, left, right, offset)) {
+            add_fact(outcome, left, right, offset);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_facts(OutcomeList outcomes, Outcome *outcome) {
     const Function *function = outcome->function;
     int added = 0;
     for (int l = NONE; l < function->variables.count; l++) {
         const Variable *left = l == NONE ? NULL : &function->variables.at[l];
         EACH(right, function->variables) {
-            int weakest = left || right->type.is_signed ? 0 : -1;
-            int offset = -1;
-            while (offset <= weakest && added < MAX_FACTS && is_comparable(left, right) &&
-                   !all_calls_establish(outcomes, function, left, right, offset))
-                offset++;
-            if (offset <= weakest && added < MAX_FACTS && is_comparable(left, right)) {
-                add_fact(outcome, left, right, offset);
-                added++;
-            }
+            if (added < MAX_FACTS && is_comparable(left, right))
+                added += add_strongest_fact(outcomes, outcome, left, right);
         }
     }
 }

@@ -18,7 +18,8 @@ typedef LIST(Row) RowList;
 static void add_row(RowList *rows, Row row) {
     EACH(known, *rows) {
         if (known->site.block == row.site.block && known->site.statement == row.site.statement) {
-            *known = row.verdict > known->verdict ? row : *known;
+            if (row.verdict > known->verdict)
+                *known = row;
             return;
         }
     }

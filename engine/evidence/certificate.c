@@ -4,13 +4,15 @@
 #include "engine/evidence/formats.h"
 #include "engine/solver/smtlib.h"
 
+#define END_OF_CHECK "(check-sat)\n(reset)\n(push 1)\n"
+
 /* A number that wraps at most once is written as a choice, which z3 finds far easier than a remainder of one. */
 static Term wrap_as_choice(Term x, void *context) {
+    (void)context;
     if (x->kind != TERM_MOD || x->constant < INT32_MAX || x->parts[0]->low < -x->constant ||
         x->parts[0]->high >= 2 * x->constant)
         return NULL;
     Term inside = x->parts[0];
-    (void)context;
     Term above = term_ite(term_lt(inside, term_constant(x->constant)), inside, term_offset(inside, -x->constant));
     return term_ite(term_lt(inside, term_constant(0)), term_offset(inside, x->constant), above);
 }
@@ -29,7 +31,7 @@ static void write_check(FILE *out, Query query) {
         smtlib_name(out, *root);
         fputs(")\n", out);
     }
-    fputs("(check-sat)\n(reset)\n(push 1)\n", out);
+    fputs(END_OF_CHECK, out);
 }
 
 /* The laws that engine/solver/products.c makes instances of. */
@@ -46,7 +48,7 @@ static void write_laws(FILE *out) {
     for (size_t i = 0; !are_written && i < sizeof laws / sizeof *laws; i++) {
         fprintf(out,
                 "; a law of products\n(declare-const x Int)(declare-const y Int)(declare-const z Int)\n"
-                "(assert (not %s))\n(check-sat)\n(reset)\n(push 1)\n",
+                "(assert (not %s))\n" END_OF_CHECK,
                 laws[i]);
     }
     are_written = true;
@@ -70,7 +72,7 @@ static void write_expansions(FILE *out, TermList multiplied) {
         smtlib_name(out, roots.at[i]);
         fputs(i % 3 == 2 ? "))" : "", out);
     }
-    fputs(")))\n(check-sat)\n(reset)\n(push 1)\n", out);
+    fputs(")))\n" END_OF_CHECK, out);
 }
 
 /* A step that cvc5 took with monomials as unknowns is written so, after what justifies its facts about them. */
@@ -125,9 +127,6 @@ void emit_certificate(FILE *out, Analysis *analysis) {
         else if (finding->obligation)
             write_step(out, analysis, question_of_obligation(analysis, finding->obligation), title);
         else
-            fprintf(out,
-                    "; %s lies behind a condition that is constantly false\n(assert "
-                    "false)\n(check-sat)\n(reset)\n(push 1)\n",
-                    title);
+            fprintf(out, "; %s lies behind a condition that is constantly false\n(assert false)\n" END_OF_CHECK, title);
     }
 }

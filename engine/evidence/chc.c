@@ -145,9 +145,10 @@ static void write_clause(const Writer *writer, const Graph *graph, int from, Ter
     }
     PUSH(roots, condition);
     TermList inside = term_closure(roots);
-    EACH(term, inside)
-        condition =
-            (*term)->kind == TERM_OPERATION ? term_and(condition, term_operation_facts(*term, true)) : condition;
+    EACH(term, inside) {
+        if ((*term)->kind == TERM_OPERATION)
+            condition = term_and(condition, term_operation_facts(*term, true));
+    }
     PUSH(roots, condition);
     TermList all = smtlib_number_terms(roots);
     int open = 2;

@@ -132,6 +132,7 @@ static void add_phase_relations(Chooser *chooser, Term guard) {
 
 /* Along one path the steps may be constant, even in a phase that no example reached. */
 static void add_path_relations(Chooser *chooser, Term x, Term y, Term step_x, Term step_y, int depth) {
+    /* The odd factor only keeps a choice in both steps from cancelling out. */
     TermList choices = term_collect(term_add(step_x, term_scale(step_y, 1000003)), TERM_ITE);
     if (choices.count == 0 && term_is_constant(step_x) && term_is_constant(step_y)) {
         Term relation = term_combine(term_scale(x, step_y->constant), -step_x->constant, y);

@@ -69,6 +69,7 @@ static bool exclude_a_state(Learning *learning, const Question *question, const 
     return best && lemma_propose(analysis, best_loop, best);
 }
 
+/* Without the solver, ANSWER_PROVED says only that a search found nothing; `pursue` then asks again with it. */
 static Answer ask(Analysis *analysis, Question *question, bool use_solver, bool *failed, Model *model) {
     Query query = teacher_query(analysis, question);
     if (use_solver)
@@ -136,12 +137,13 @@ static void extend_sequence(Learning *learning) {
     for (int loop = 0; loop < learning->analysis->flow->loops.count; loop++) {
         int proved = lemmas_promote(&learning->analysis->loops[loop]);
         learning->proved += proved;
-        if (proved > 0 && learning->samples[loop])
-            learning->samples[loop]->negative.count = learning->samples[loop]->before.count =
-                learning->samples[loop]->after.count = 0;
+        Sample *sample = learning->samples[loop];
+        if (proved > 0 && sample)
+            sample->negative.count = sample->before.count = sample->after.count = 0;
     }
 }
 
+/* A clause that proved nothing is true, but would only puzzle a reader. */
 static void mark_leftovers(Analysis *analysis, const int *counts_before) {
     for (int loop = 0; loop < analysis->flow->loops.count; loop++) {
         for (int i = counts_before[loop]; i < analysis->loops[loop].lemmas.count; i++)

@@ -16,6 +16,7 @@ typedef struct {
     bool is_contradictory;
 } Forester;
 
+/* An implication passes a positive label forwards, and a negative one backwards. */
 static void set_label(Forester *forester, int point, Label label) {
     forester->is_contradictory |= forester->labels[point] != UNLABELLED && forester->labels[point] != label;
     forester->labels[point] = label;
@@ -64,9 +65,11 @@ static Term grow(Forester *forester, IntList members, int depth) {
     for (int a = 0; depth < MAX_DEPTH && a < forester->sample->attributes.count; a++) {
         EACH(tried, forester->sample->attributes.at[a].thresholds) {
             double cost = split_cost(forester, members, a, *tried);
-            attribute = cost < least ? a : attribute;
-            threshold = cost < least ? *tried : threshold;
-            least = fmin(cost, least);
+            if (cost < least) {
+                least = cost;
+                attribute = a;
+                threshold = *tried;
+            }
         }
     }
     forester->is_contradictory |= attribute == NONE;

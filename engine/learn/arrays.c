@@ -5,6 +5,9 @@
 
 enum { MAX_ROWS = 200, MAX_REGIONS = 40, REGIONS_PER_CLAIM = 3, MAX_PROPOSED = 48, LEAST_EVIDENCE = 14, SCRAMBLES = 3 };
 
+/* Small numbers, large ones, and negative ones. */
+static const int SCRAMBLE_STARTS[SCRAMBLES] = {0, 1 << 20, -(1 << 20)};
+
 typedef struct {
     Analysis *analysis;
     int loop;
@@ -184,12 +187,8 @@ static void learn_claims(Analysis *analysis, int loop, bool only_goals) {
         return;
     for (int i = 0; i < SCRAMBLES; i++) {
         learning.scrambled[i] = NEW(int64_t, facts->examples->arrays.count * ELEMENTS_KEPT);
-        /* Small numbers, large ones, and negative ones. */
         for (int cell = 0; cell < facts->examples->arrays.count * ELEMENTS_KEPT; cell++)
-            learning.scrambled[i][cell] = (i == 0   ? 0
-                                           : i == 1 ? 1 << 20
-                                                    : -(1 << 20)) +
-                                          random_below(&analysis->random, 6);
+            learning.scrambled[i][cell] = SCRAMBLE_STARTS[i] + random_below(&analysis->random, 6);
     }
     learning.spans = spans_list(analysis, loop, learning.rows);
     TermList claims = element_predicates(analysis, loop, only_goals);

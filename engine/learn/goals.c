@@ -36,12 +36,17 @@ static void want(Analysis *analysis, int loop, Term formula) {
         term_list_add_once(&facts->wanted, formula);
 }
 
+/* The number that is zero once a loop's test has just failed; NULL unless that is an inequality or a disequality. */
+static Term zero_at_exit(Term stay) {
+    Term side = term_inequality_side(stay);
+    if (side)
+        return term_offset(side, -1);
+    return stay->kind == TERM_NOT && stay->parts[0]->kind == TERM_EQ ? stay->parts[0]->parts[0] : NULL;
+}
+
 /* At the exit `i == n`, so a goal about the limit suggests the same about the counter. */
 static void want_with_counter_for_limit(Analysis *analysis, int loop, Term goal, Term stay) {
-    Term side = term_inequality_side(stay);
-    Term at_exit = side                                                        ? term_offset(side, -1)
-                   : stay->kind == TERM_NOT && stay->parts[0]->kind == TERM_EQ ? stay->parts[0]->parts[0]
-                                                                               : NULL;
+    Term at_exit = zero_at_exit(stay);
     for (int i = 0; at_exit && i < sum_count(at_exit); i++) {
         Term limit = sum_part(at_exit, i);
         Wide sign = sum_coefficient(at_exit, i);

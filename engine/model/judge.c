@@ -1,6 +1,5 @@
 /* Asks the solver about a function's valid suggestions. Each is also tried as a lemma of the loops, so that one which
- * is inductive is proved. The verdicts are cached apart from the function's outcome, under a key that covers them all.
- */
+ * is inductive is proved. The verdicts are cached apart from the function's outcome, under one key. */
 #include "engine/model/judge.h"
 
 #include "common/suppressions.h"

@@ -84,10 +84,10 @@ static bool answer_from_cache(ModelClient *client, ModelRequest *request) {
         return false;
     json_object *entry = json_tokener_parse(text);
     const char *reply = json_text(json_field(entry, "reply"), NULL);
-    if (reply) {
+    bool is_valid = reply != NULL;
+    if (is_valid) {
         request->too_long = json_flag(entry, "too_long");
         request->reply = request->too_long ? NULL : arena_format("%s", reply);
-        request->cached = true;
         request->truncated = json_flag(entry, "truncated");
         request->prompt_tokens = json_int(json_field(entry, "prompt_tokens"), 0);
         request->completion_tokens = json_int(json_field(entry, "completion_tokens"), 0);
@@ -97,7 +97,7 @@ static bool answer_from_cache(ModelClient *client, ModelRequest *request) {
     }
     json_object_put(entry);
     free(text);
-    return request->cached;
+    return is_valid;
 }
 
 static void show_lines(ModelClient *client, const char *text) {

@@ -23,7 +23,6 @@ typedef struct {
     const char *reply; /* without the model's thinking; NULL when there is none */
     bool truncated;    /* the reply ran out of tokens */
     bool too_long;     /* the server refused a prompt that exceeds its context */
-    bool cached;
     int prompt_tokens, completion_tokens;
     double seconds;
 } ModelRequest;

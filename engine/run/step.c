@@ -1,6 +1,8 @@
 /* What each statement does to concrete values. It shares no arithmetic with the terms, so it checks them too. */
 #include "engine/run/machine.h"
 
+enum { MAX_FAILURES = 16 }; /* a run goes on after an overflow that wraps */
+
 static void fail(Machine *machine, const Statement *statement, CheckKind kind, const Value *values, unsigned taint) {
     taint |= machine->taint;
     /* An assert(0) that nothing leads up to marks a function as not to be called. */
@@ -13,7 +15,7 @@ static void fail(Machine *machine, const Statement *statement, CheckKind kind, c
                        .has_index = statement->op == OP_CHECK && statement->operands.count == 2,
                        .index = values[0].number,
                        .limit = values[1].number};
-    if (machine->run.failures.count < 16)
+    if (machine->run.failures.count < MAX_FAILURES)
         PUSH(machine->run.failures, failure);
 }
 

@@ -6,6 +6,8 @@
 
 enum { BASE_QUESTIONS = 60, QUESTIONS_PER_LOOP = 12, DEEP_FACTOR = 40, ARRAY_ATTEMPTS = 3 };
 
+static const int UNROLLED_ROUNDS[ICE_LEVELS] = {2, 8, 32};
+
 static const Learner CHEAP_LEARNERS[] = {
     {"bounds", learn_bounds},     {"affine", learn_conserved_sums},   {"comparisons", learn_comparisons},
     {"octagons", learn_octagons}, {"congruences", learn_congruences}, {NULL, NULL},
@@ -90,7 +92,7 @@ static void go_deeper(Analysis *analysis) {
     /* An assert is worth any wait. The indexes of one real function could take a quarter of an hour, to no avail. */
     analysis->pays_by_size = !analysis->options.is_entry && !has_open_assert(analysis);
     if (obligations_are_worth_pursuing(analysis))
-        obligations_search_short_runs(analysis, 2, false);
+        obligations_search_short_runs(analysis, UNROLLED_ROUNDS[0], false);
     if (!obligations_are_worth_pursuing(analysis))
         return;
     examples_collect(analysis);
@@ -116,7 +118,7 @@ static void go_deeper(Analysis *analysis) {
         if (level == 0 && !is_nonlinear)
             learn_and_decide(analysis, POLYNOMIAL_LEARNERS);
         if (obligations_are_worth_pursuing(analysis))
-            obligations_search_short_runs(analysis, 2 << 2 * level, true);
+            obligations_search_short_runs(analysis, UNROLLED_ROUNDS[level], true);
     }
     if (obligations_are_worth_pursuing(analysis))
         ice_decision_trees(analysis);
@@ -135,8 +137,7 @@ Analysis *analysis_begin(const Function *function, Options options, Solver *solv
 }
 
 void analysis_search(Analysis *analysis) {
-    /* cvc5's later steps can be slow enough to wake the watchdog, and then nothing is cached. Only asserts are worth
-     * it. */
+    /* cvc5's later steps can wake the watchdog, and then nothing is cached. Only asserts are worth that. */
     analysis->keeps_quick_steps |= !analysis->options.is_entry && !has_open_assert(analysis);
     learners_propose(analysis, CHEAP_LEARNERS);
     teacher_settle(analysis);

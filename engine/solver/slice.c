@@ -1,6 +1,5 @@
 /* Cuts a query down to what concerns its goals. A comparison is kept when it shares a value with the goals, or with
- * one already kept; any other becomes an arbitrary truth value. Every model of the original is thus one of the slice.
- */
+ * one already kept; any other becomes an arbitrary truth value. So what proves the slice proves the whole. */
 #include "engine/solver/solver.h"
 
 enum { SEEN_AS_CONTROL = 1, KEPT = 2 };

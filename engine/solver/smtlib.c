@@ -53,7 +53,10 @@ static void write_application(FILE *out, Term x) {
 }
 
 void smtlib_expression(FILE *out, Term x) {
-    (x->kind == TERM_SUM ? write_sum : write_application)(out, x);
+    if (x->kind == TERM_SUM)
+        write_sum(out, x);
+    else
+        write_application(out, x);
 }
 
 TermList smtlib_number_terms(TermList roots) {

@@ -70,12 +70,12 @@ int lemmas_promote(LoopFacts *facts);
 /* Lower is easier to read. */
 int lemma_cost(Term formula);
 
-/* Keeps the candidates that are inductive together, as proved lemmas, and drops the rest. Returns how many it proved.
- */
+/* Keeps the candidates that are inductive together, as proved lemmas, and drops the rest. Returns how many. */
 int teacher_settle(Analysis *analysis);
 
 enum { QUICK_RUN_STEPS = 5000, DEEP_RUN_STEPS = 200000 };
 
+/* Makes the findings, with the verdicts that need no proof. */
 void obligations_list(Analysis *analysis);
 /* Tries to prove the open ones from the lemmas so far, and to refute them from the counterexamples. */
 void obligations_decide(Analysis *analysis);
@@ -90,6 +90,7 @@ bool obligations_are_worth_pursuing(const Analysis *analysis);
 int obligations_try_run(Analysis *analysis, RunPlan plan); /* returns the steps taken */
 /* Runs the function from a seed, and returns whether that refutes the finding. It touches no other. */
 bool obligations_repeat_run(const Analysis *analysis, Finding *finding, RunPlan plan, Random seed);
+/* Runs on a counterexample's inputs, and on inputs at their types' limits. */
 void obligations_try_model(Analysis *analysis, const Graph *graph, const Model *model);
 void obligations_try_extremes(Analysis *analysis);
 /* Looks for failing inputs among the runs that go round each loop at most so often. */
