@@ -42,6 +42,34 @@ static EdgeList function_start(void) {
     return points;
 }
 
+static bool has_assumption(const Block *block) {
+    EACH(statement, block->code) {
+        if (statement->op == OP_ASSUME)
+            return true;
+    }
+    return false;
+}
+
+/* Where paths meet, a path condition forgets what only some of them assumed. No loop may come before the block. */
+static bool follows_forgotten_assumption(const Flow *flow, int block) {
+    bool *leads_there = NEW(bool, flow->function->blocks.count);
+    leads_there[block] = true;
+    int earliest = flow->position[block]; /* an edge from there goes round the blocks between */
+    for (int position = earliest; position >= 0; position--) {
+        int number = flow->order.at[position];
+        if (!leads_there[number])
+            continue;
+        if (earliest < position && has_assumption(&flow->function->blocks.at[number]))
+            return true;
+        EACH(before, flow->predecessors[number]) {
+            leads_there[*before] = true;
+            if (flow->position[*before] < earliest)
+                earliest = flow->position[*before];
+        }
+    }
+    return false;
+}
+
 /* Whether a run can end, or spin, before this statement in a way that its path condition does not show. */
 static bool may_end_unseen(const Analysis *analysis, const Obligation *obligation) {
     const Flow *flow = analysis->flow;
@@ -55,7 +83,7 @@ static bool may_end_unseen(const Analysis *analysis, const Obligation *obligatio
                 return true;
         }
     }
-    return false;
+    return follows_forgotten_assumption(flow, obligation->block);
 }
 
 /* Conditions that the parameters decide are kept; an assumption that repeats an earlier check is dropped, since

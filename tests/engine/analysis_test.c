@@ -64,6 +64,29 @@ TEST(a_loop_that_may_stop_first_gets_none) {
     assert_string_equal(analyse_loop(body, "", false).necessary, "");
 }
 
+/* if (c) { THEN } BEFORE; check that d is no zero divisor */
+static const char *preconditions_of(const char *then, const char *before) {
+    const char *blocks = arena_format("[], ['branch', $c, 1, 2] | [%s], ['goto', 2] |"
+                                      "[%s ['check', 'divisor', $d]], ['return', $d]",
+                                      then, before);
+    Function *function = fixture_function("c parameter i32; n parameter i32; d parameter i32", blocks);
+    Analysis *analysis = analysis_run(function, (Options){.contracts = true}, fixture_solver(), 0);
+    const char *texts = "";
+    CheckList checks = checks_choose(analysis);
+    EACH(check, checks) {
+        if (check->grade == GRADE_NECESSARY)
+            texts = arena_format("%s%s;", texts, with_names(check->text));
+    }
+    analysis_free(analysis);
+    return texts;
+}
+
+TEST(a_precondition_spares_the_runs_that_end_first) {
+    assert_string_equal(preconditions_of("", ""), "d != 0;");
+    assert_string_equal(preconditions_of("", "['assume', $n],"), "d != 0 || n == 0;");
+    assert_string_equal(preconditions_of("['assume', $n]", ""), "");
+}
+
 TEST(of_two_equivalent_literals_one_stays) {
     Term x = term_fresh_number(-100, 100);
     Term small = term_lt(x, term_constant(5));
@@ -80,6 +103,7 @@ int main(void) {
         engine_test(deep_effort_finds_a_polynomial),
         engine_test(a_doomed_loop_gets_a_necessary_check),
         engine_test(a_loop_that_may_stop_first_gets_none),
+        engine_test(a_precondition_spares_the_runs_that_end_first),
         engine_test(of_two_equivalent_literals_one_stays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
