@@ -3,6 +3,13 @@ set(HOLDFAST_COMPILERS "" CACHE STRING "More GCCs to build the plugin for, as a 
 
 file(GLOB_RECURSE plugin_sources CONFIGURE_DEPENDS *.cc)
 
+# Binding a shared libstdc++ would cost each compilation more than loading the plugin does.
+include(CheckLinkerFlag)
+check_linker_flag(CXX "-static-libstdc++;-static-libgcc" HOLDFAST_HAS_STATIC_LIBSTDCXX)
+if(HOLDFAST_HAS_STATIC_LIBSTDCXX AND NOT HOLDFAST_SANITIZE)
+  set(cxx_runtime -static-libstdc++ -static-libgcc)
+endif()
+
 function(ask_compiler compiler question answer)
   execute_process(COMMAND ${compiler} ${question} OUTPUT_VARIABLE output RESULT_VARIABLE status
                   OUTPUT_STRIP_TRAILING_WHITESPACE)
@@ -28,7 +35,7 @@ function(add_plugin target compiler folder)
   target_include_directories(${target} SYSTEM PRIVATE ${headers}/include)
   target_compile_options(${target} PRIVATE -fno-rtti -fno-exceptions)
   target_link_libraries(${target} PRIVATE holdfast-common PkgConfig::JSONC ${CMAKE_DL_LIBS})
-  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)
+  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic ${cxx_runtime})
   set_target_properties(${target} PROPERTIES
     PREFIX "" OUTPUT_NAME holdfast LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
     CXX_STANDARD 14 CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
