@@ -235,6 +235,11 @@ static void read_end(Reader *reader, json_object *json, int block_count, Block *
     }
 }
 
+/* `#line` can name a line that does not fit an int. It counts as unknown. */
+static int read_line(json_object *json) {
+    return (int)wide_max(0, json_int(json, 0));
+}
+
 static void read_blocks(Reader *reader, json_object *blocks, json_object *all_lines) {
     Function *function = reader->function;
     for (int b = 0; b < json_count(blocks); b++) {
@@ -246,10 +251,10 @@ static void read_blocks(Reader *reader, json_object *blocks, json_object *all_li
         block.code = (StatementList){NEW(Statement, count), count, count};
         for (int s = 0; s < count; s++) {
             block.code.at[s] = read_statement(reader, json_item(code, s));
-            block.code.at[s].site = (Site){function, b, s, json_int(json_item(lines, s), 0)};
+            block.code.at[s].site = (Site){function, b, s, read_line(json_item(lines, s))};
         }
         for (int s = 0; s <= count && block.site.line == 0; s++)
-            block.site.line = json_int(json_item(lines, s), 0);
+            block.site.line = read_line(json_item(lines, s));
         read_end(reader, json_field(json, "end"), json_count(blocks), &block);
         function->statement_count += count;
         PUSH(function->blocks, block);
@@ -283,7 +288,7 @@ static void read_body(Reader *reader, json_object *json) {
 static IntList read_lines(json_object *json) {
     IntList lines = {0};
     for (int i = 0; i < json_count(json); i++)
-        PUSH(lines, json_int(json_item(json, i), 0));
+        PUSH(lines, read_line(json_item(json, i)));
     return lines;
 }
 
@@ -295,7 +300,7 @@ static void read_function(Reader *reader, json_object *json, Function *function)
         .symbol = json_text(json_field(json, "symbol"), name),
         .file = json_text(json_field(json, "file"), reader->unit->file),
         .skipped = json_text(json_field(json, "skipped"), NULL),
-        .line = json_int(json_field(json, "line"), 0),
+        .line = read_line(json_field(json, "line")),
         .is_static = json_flag(json, "static"),
         .replaceable = json_flag(json, "replaceable"),
         .escapes = json_flag(json, "escapes"),

@@ -44,6 +44,15 @@ TEST(bad_code) {
     assert_rejected(number, "", "['goto', 1]", "no such variable, group or block");
 }
 
+TEST(a_negative_line_is_unknown) {
+    const char *error = "";
+    Unit *unit = ir_read_unit(fixture_json("{'format': 'holdfast-ir', 'version': 1, 'functions': [{'line': -7, "
+                                           "'blocks': [{'end': ['stop']}], 'side': {'lines': [[-2147483648]]}}]}"),
+                              &error);
+    assert_int_equal(unit->functions.at[0].line, 0);
+    assert_int_equal(unit->functions.at[0].blocks.at[0].site.line, 0);
+}
+
 static const char *hashed_text(const char *variables, const char *statement) {
     char *text;
     size_t size;
@@ -75,6 +84,7 @@ int main(void) {
         engine_test(bad_units),
         engine_test(bad_variables),
         engine_test(bad_code),
+        engine_test(a_negative_line_is_unknown),
         engine_test(the_hashed_text_has_meaning_but_no_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
