@@ -86,6 +86,20 @@ static void describe(const Analysis *analysis, Doom doom, Entry *entry, Check *c
         PUSH(check->extra_values, ((NamedValue){"size", limit}));
 }
 
+static bool is_necessary_for(const Check *check, int loop) {
+    return check->loop == loop && check->grade == GRADE_NECESSARY;
+}
+
+/* An unrolled body asks for `n <= 4096`, then for `n <= 4095`, and only the last is worth testing. */
+static void drop_weaker_checks(CheckList *checks, const Check *stronger) {
+    int kept = 0;
+    EACH(check, *checks) {
+        if (!is_necessary_for(check, stronger->loop) || !term_subsumes(stronger->formula, check->formula))
+            checks->at[kept++] = *check;
+    }
+    checks->count = kept;
+}
+
 static void add_check(Chooser *chooser, int loop, Doom doom) {
     Analysis *analysis = chooser->analysis;
     Entry entry = {analysis, loop, analysis->graph->loops[loop].start};
@@ -100,7 +114,7 @@ static void add_check(Chooser *chooser, int loop, Doom doom) {
     check.formula = term_junction(TERM_OR, check.alternatives);
     TermList earlier = {0};
     EACH(other, chooser->checks) {
-        if (other->loop == loop && other->grade == GRADE_NECESSARY)
+        if (is_necessary_for(other, loop))
             PUSH(earlier, other->formula);
     }
     if (earlier.count > 0 && teacher_finds_plausible(analysis, earlier, check.formula))
@@ -109,6 +123,7 @@ static void add_check(Chooser *chooser, int loop, Doom doom) {
     if (!check.text || !expression_exists(analysis, check.formula))
         return;
     check.points = analysis->flow->loops.at[loop].entries;
+    drop_weaker_checks(&chooser->checks, &check);
     PUSH(chooser->checks, check);
 }
 

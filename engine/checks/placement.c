@@ -79,30 +79,70 @@ static int point_budget(const Analysis *analysis) {
     return analysis->options.deep ? DEEP_FACTOR * budget : budget;
 }
 
+typedef struct {
+    Chooser *chooser;
+    int budget;
+    int *placed; /* how many checks each loop has */
+    bool *was_tried;
+} Placer;
+
+static int depth_of(const Flow *flow, int loop) {
+    int depth = 0;
+    for (int outer = flow->loops.at[loop].parent; outer != NONE; outer = flow->loops.at[outer].parent)
+        depth++;
+    return depth;
+}
+
+/* Outer loops come first, since an inner loop's check runs in every iteration of those around it. */
+static IntList checks_by_depth(const Chooser *chooser) {
+    IntList order = {0};
+    for (int depth = 0; order.count < chooser->checks.count; depth++) {
+        for (int i = 0; i < chooser->checks.count; i++) {
+            if (depth_of(chooser->analysis->flow, chooser->checks.at[i].loop) == depth)
+                PUSH(order, i);
+        }
+    }
+    return order;
+}
+
+static void try_to_place(Placer *placer, int number) {
+    Check *check = &placer->chooser->checks.at[number];
+    if (placer->was_tried[number] || placer->budget <= 0)
+        return;
+    placer->was_tried[number] = true;
+    check->points = points_for(placer->chooser, check->loop, check->formula);
+    placer->placed[check->loop] += check->points.count;
+    placer->budget -= check->points.count;
+}
+
+/* A saved entry value takes a register for the whole loop. */
+static bool is_cheap_to_run(const Analysis *analysis, const Check *check) {
+    return depth_of(analysis->flow, check->loop) == 0 && !term_has_role(check->formula, ROLE_ENTRY);
+}
+
 void place_invariants(Chooser *chooser) {
     const Analysis *analysis = chooser->analysis;
-    int budget = point_budget(analysis);
-    int *placed = NEW(int, analysis->flow->loops.count);
-    bool *was_tried = NEW(bool, chooser->checks.count);
-    static const struct {
-        bool is_relational;
-        int placed_before;
-    } turns[] = {{true, 0}, {true, 1}, {false, 0}};
-    for (size_t turn = 0; turn < sizeof turns / sizeof *turns; turn++) {
-        /* GCC can often prove a fact about one variable itself, so a quick build gives one only to a function with no
-         * other. */
-        if (!turns[turn].is_relational && is_rationed(analysis) && !analysis->options.deep)
-            budget = budget == point_budget(analysis);
-        for (int i = 0; i < chooser->checks.count && budget > 0; i++) {
-            Check *check = &chooser->checks.at[i];
-            bool is_due =
-                check->is_relational == turns[turn].is_relational && placed[check->loop] == turns[turn].placed_before;
-            if (was_tried[i] || !(is_due || analysis->options.every))
-                continue;
-            was_tried[i] = true;
-            check->points = points_for(chooser, check->loop, check->formula);
-            placed[check->loop] += check->points.count;
-            budget -= check->points.count;
-        }
+    const Check *checks = chooser->checks.at;
+    Placer placer = {chooser, point_budget(analysis), NEW(int, analysis->flow->loops.count),
+                     NEW(bool, chooser->checks.count)};
+    bool is_frugal = is_rationed(analysis) && !analysis->options.deep;
+    IntList order = checks_by_depth(chooser);
+    EACH(number, order) {
+        const Check *check = &checks[*number];
+        if (analysis->options.every || (check->is_relational && placer.placed[check->loop] == 0))
+            try_to_place(&placer, *number);
+    }
+    EACH(number, order) {
+        const Check *check = &checks[*number];
+        if (check->is_relational && placer.placed[check->loop] == 1 && (!is_frugal || is_cheap_to_run(analysis, check)))
+            try_to_place(&placer, *number);
+    }
+    /* GCC can often prove a fact about one variable itself, so a quick build gives one only to a function with no
+     * other. */
+    if (is_frugal)
+        placer.budget = placer.budget == point_budget(analysis) ? 1 : 0;
+    EACH(number, order) {
+        if (placer.placed[checks[*number].loop] == 0)
+            try_to_place(&placer, *number);
     }
 }

@@ -1,3 +1,3 @@
-foreach(name lowering injection driver programs)
+foreach(name lowering injection driver placement programs)
   holdfast_script_test(plugin-${name} ${name}.sh)
 endforeach()
