@@ -85,7 +85,9 @@ static void apply_settings(Driver *driver, const Request *request, const Unit *f
         first->language.necessary || options->annotate || settings_list_has(settings, "checks", "necessary");
     options->contracts = options->annotate || settings_list_has(settings, "checks", "contracts");
     options->overflow = settings_list_has(settings, "checks", "overflow");
-    options->quantified = settings_list_has(settings, "checks", "quantified");
+    /* A sweep goes on an edge, so source text and Java have no place for it. */
+    options->quantified =
+        settings_list_has(settings, "checks", "quantified") && first->language.checks_on_edges && !options->annotate;
     options->every = options->annotate || settings_list_has(settings, "checks", "every");
     options->without = settings_text(settings, "without");
     driver->program.inline_size = options->deep ? DEEP_INLINE_SIZE : QUICK_INLINE_SIZE;

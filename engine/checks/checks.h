@@ -11,6 +11,13 @@ typedef struct {
     Term value;
 } NamedValue;
 
+/* How a quantified fact is tested. The counter's past value is its ROLE_BOUND symbol. */
+typedef struct {
+    const Changing *counter;
+    Term index;        /* what the fact's own index is then */
+    TermList literals; /* of which one must hold */
+} Sweep;
+
 typedef struct {
     int loop; /* NONE for a fact about the whole function */
     const char *role;
@@ -20,6 +27,7 @@ typedef struct {
     const char *text;      /* with {N} for the name of variable N */
     bool is_relational;
     EdgeList points; /* none when it is not compiled in */
+    const Sweep *sweep;
     LIST(NamedValue) extra_values;
 } Check;
 
@@ -36,12 +44,17 @@ typedef struct {
 CheckList checks_choose(Analysis *analysis);
 void choose_invariants(Chooser *chooser, int loop);
 void place_invariants(Chooser *chooser);
+void place_sweeps(Chooser *chooser);
+/* Whether some loop is of the kind that a quantified fact can be tested after. */
+bool sweeps_are_possible(const Analysis *analysis);
 void choose_necessary(Chooser *chooser);
 void choose_contracts(Chooser *chooser);
 /* Whether every variable in it has a name that means it at the loop's head. */
 bool check_is_visible(const Analysis *analysis, int loop, Term formula);
 /* Whether a check may evaluate a formula at a point; `loop` is where its entry values come from. */
 bool check_may_read(const Chooser *chooser, int loop, Edge point, Term formula);
+/* Whether a check can go on an edge out of a loop. */
+bool check_may_follow(const Analysis *analysis, Edge exit);
 
 /* A fact about a call's arguments: `left` is at most `right` plus `offset`. NONE stands for zero. */
 typedef struct {
@@ -64,6 +77,7 @@ bool print_is_plain(const Analysis *analysis, Term formula);
 
 /* expression.c: the plan's form, or NULL when it cannot be computed safely. */
 json_object *expression_of_formula(const Analysis *analysis, Term formula);
+json_object *expression_of_sweep(const Analysis *analysis, const Sweep *sweep);
 json_object *expression_of_value(const Analysis *analysis, const char *name, Term x);
 bool expression_exists(const Analysis *analysis, Term formula);
 json_object *edges_json(EdgeList edges);

@@ -10,6 +10,8 @@ CheckList checks_choose(Analysis *analysis) {
     for (int loop = 0; loop < analysis->flow->loops.count; loop++)
         choose_invariants(&chooser, loop);
     place_invariants(&chooser);
+    if (analysis->options.quantified)
+        place_sweeps(&chooser);
     if (analysis->options.necessary)
         choose_necessary(&chooser);
     if (analysis->options.contracts)

@@ -24,6 +24,7 @@ static json_object *constant(Wide value) {
 
 typedef struct {
     const Analysis *analysis;
+    bool reads_elements;
     bool failed;
 } Translator;
 
@@ -85,6 +86,10 @@ static json_object *number(Translator *translator, Term x, bool is_in_entry) {
                     number(translator, x->parts[0], is_in_entry));
     if (x->kind == TERM_SYMBOL && (x->role == ROLE_VARIABLE || x->role == ROLE_ENTRY))
         return node("var", json_object_new_int(x->variable), NULL);
+    if (x->role == ROLE_BOUND && x->variable != NONE)
+        return node("past", NULL, NULL);
+    if (x->kind == TERM_SELECT && translator->reads_elements)
+        return node("element", json_object_new_int(x->parts[0]->variable), number(translator, x->parts[1], false));
     if (x->role == ROLE_RESULT)
         return node("result", NULL, NULL);
     if (x->kind == TERM_SUM)
@@ -165,8 +170,19 @@ static json_object *unless_failed(const Translator *translator, json_object *jso
 }
 
 json_object *expression_of_formula(const Analysis *analysis, Term formula) {
-    Translator translator = {analysis, false};
+    Translator translator = {.analysis = analysis};
     json_object *expression = condition(&translator, formula);
+    return unless_failed(&translator, expression);
+}
+
+json_object *expression_of_sweep(const Analysis *analysis, const Sweep *sweep) {
+    Translator translator = {analysis, .reads_elements = true};
+    json_object *either = node("or", NULL, NULL);
+    EACH(literal, sweep->literals)
+        json_object_array_add(either, condition(&translator, *literal));
+    json_object *expression =
+        node("sweep", number(&translator, sweep->counter->symbol, false), constant(sweep->counter->step));
+    json_object_array_add(expression, either);
     return unless_failed(&translator, expression);
 }
 
@@ -177,7 +193,7 @@ bool expression_exists(const Analysis *analysis, Term formula) {
 }
 
 json_object *expression_of_value(const Analysis *analysis, const char *name, Term x) {
-    Translator translator = {analysis, false};
+    Translator translator = {.analysis = analysis};
     json_object *value = json_object_new_object();
     json_set_text(value, "name", name);
     bool is_wide = x->low < 0 && (x->low < INT64_MIN || x->high > INT64_MAX);

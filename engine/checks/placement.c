@@ -29,10 +29,13 @@ static bool holds_at_exit(Analysis *analysis, int loop, const Arrival *exit, Ter
     Term goal = graph_instantiate(analysis->graph, loop, exit->state, formula);
     if (goal == graph_instantiate(analysis->graph, loop, analysis->graph->loops[loop].head, formula))
         return true;
-    Question question = {exit->state.path, analysis->flow->position[exit->edge.from], .loop = loop};
-    PUSH(question.goals, goal);
-    bool failed = false;
-    return teacher_decide(analysis, teacher_query(analysis, &question), &failed, NULL) == ANSWER_PROVED;
+    return teacher_confirms(analysis, question_at(analysis, exit->state.path, exit->edge.from, goal));
+}
+
+bool check_may_follow(const Analysis *analysis, Edge exit) {
+    const Block *from = &analysis->function->blocks.at[exit.from];
+    const Block *to = &analysis->function->blocks.at[exit.to];
+    return from->end == END_BRANCH && from->frame == 0 && to->frame == 0 && to->end != END_STOP;
 }
 
 /* In a loop without calls, a test in every iteration would stop vectorisation and cost as much as the body. Such a
@@ -43,13 +46,16 @@ static EdgeList points_at_exits(Chooser *chooser, int loop, Term formula) {
     EdgeList points = {0};
     for (int i = 0; i < exits.count && points.count == 0; i++) {
         Edge edge = exits.at[i].edge;
-        const Block *from = &analysis->function->blocks.at[edge.from];
-        const Block *to = &analysis->function->blocks.at[edge.to];
-        if (from->end == END_BRANCH && from->frame == 0 && to->frame == 0 && to->end != END_STOP &&
-            check_may_read(chooser, loop, edge, formula) && holds_at_exit(analysis, loop, &exits.at[i], formula))
+        if (check_may_follow(analysis, edge) && check_may_read(chooser, loop, edge, formula) &&
+            holds_at_exit(analysis, loop, &exits.at[i], formula))
             PUSH(points, edge);
     }
     return points;
+}
+
+/* Checks that go into source text, or that a virtual machine compiles later, cost the build next to nothing. */
+static bool is_rationed(const Analysis *analysis) {
+    return analysis->language->checks_on_edges && !analysis->options.every;
 }
 
 static EdgeList points_for(Chooser *chooser, int number, Term formula) {
@@ -59,17 +65,12 @@ static EdgeList points_for(Chooser *chooser, int number, Term formula) {
     if (!expression_exists(analysis, formula))
         return points;
     bool is_tight = !loop->has_call && !loop->irreducible;
-    if (is_tight && analysis->language->checks_on_edges && !analysis->options.every)
+    if (is_tight && is_rationed(analysis))
         return points_at_exits(chooser, number, formula);
     Edge head = {NONE, loop->head};
     if (check_may_read(chooser, number, head, formula))
         PUSH(points, head);
     return points;
-}
-
-/* Checks that go into source text, or that a virtual machine compiles later, cost the build next to nothing. */
-static bool is_rationed(const Analysis *analysis) {
-    return analysis->language->checks_on_edges && !analysis->options.every;
 }
 
 static int point_budget(const Analysis *analysis) {

@@ -12,8 +12,10 @@ static bool is_valid_text(const Function *function, json_object *json) {
 }
 
 static bool is_valid_expression(const Function *function, json_object *json) {
-    if (strcmp(json_text(json_item(json, 0), ""), "var") == 0)
-        return is_index(json_item(json, 1), function->variables.count);
+    const char *word = json_text(json_item(json, 0), "");
+    bool names_variable = strcmp(word, "var") == 0 || strcmp(word, "element") == 0;
+    if (names_variable && !is_index(json_item(json, 1), function->variables.count))
+        return false;
     for (int i = 1; i < json_count(json); i++) {
         if (json_count(json_item(json, i)) > 0 && !is_valid_expression(function, json_item(json, i)))
             return false;
@@ -23,11 +25,13 @@ static bool is_valid_expression(const Function *function, json_object *json) {
 
 static bool are_valid_points(const Function *function, json_object *points) {
     for (int i = 0; i < json_count(points); i++) {
-        json_object *from = json_item(json_item(points, i), 0);
-        json_object *to = json_item(json_item(points, i), 1);
-        if (!is_index(from, function->blocks.count))
+        json_object *point = json_item(points, i);
+        json_object *from = json_item(point, 0);
+        json_object *to = json_item(point, 1);
+        if (json_count(point) > 2 || !is_index(from, function->blocks.count))
             return false;
-        if (to && int_list_find(function->blocks.at[json_int(from, 0)].successors, json_int(to, NONE)) < 0)
+        if (json_count(point) == 2 &&
+            int_list_find(function->blocks.at[json_int(from, 0)].successors, json_int(to, NONE)) < 0)
             return false;
     }
     return true;

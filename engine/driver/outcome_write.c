@@ -3,6 +3,8 @@
 #include "engine/driver/driver.h"
 
 static json_object *expression_json(const Analysis *analysis, const Check *check) {
+    if (check->sweep)
+        return expression_of_sweep(analysis, check->sweep);
     if (check->alternatives.count < 2)
         return expression_of_formula(analysis, check->formula);
     json_object *either = json_object_new_array();
@@ -26,8 +28,10 @@ static void add_injection(const Analysis *analysis, const Check *check, json_obj
         json_object_object_add(json, "entries", edges_json(analysis->flow->loops.at[check->loop].entries));
     json_object *values = json_set_array(json, "values");
     TermList symbols = term_collect(check->formula, TERM_SYMBOL);
+    if (check->sweep)
+        add_value(analysis, values, print_number(analysis, term_bound(0)), check->sweep->index);
     EACH(symbol, symbols) {
-        if ((*symbol)->role != ROLE_ENTRY)
+        if ((*symbol)->role != ROLE_ENTRY && (*symbol)->role != ROLE_BOUND && !(*symbol)->is_array)
             add_value(analysis, values, print_number(analysis, *symbol), *symbol);
     }
     EACH(extra, check->extra_values)

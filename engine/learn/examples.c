@@ -150,6 +150,10 @@ static GivenList inputs_reaching(Analysis *analysis, int loop, bool is_small) {
     return script;
 }
 
+static bool needs_examples(const Analysis *analysis) {
+    return obligations_are_open(analysis) || analysis->options.quantified;
+}
+
 void examples_collect(Analysis *analysis) {
     static const int spreads[] = {3, 5, 8, 4, 6, 14, 7, 30, 5, 120};
     int loop_count = analysis->flow->loops.count;
@@ -165,7 +169,7 @@ void examples_collect(Analysis *analysis) {
     EACH(variable, analysis->function->variables)
         has_arrays |= variable->kind == VARIABLE_ARRAY;
     int steps = 0;
-    for (int run = 0; run < RUNS && loop_count > 0 && steps < TOTAL_STEPS && obligations_are_open(analysis); run++) {
+    for (int run = 0; run < RUNS && loop_count > 0 && steps < TOTAL_STEPS && needs_examples(analysis); run++) {
         RunPlan plan = {.spread = spreads[has_arrays ? run % 5 : run % 10],
                         .steps = STEPS_PER_RUN,
                         .observe = observe,

@@ -1,6 +1,7 @@
 /* The steps of one function's analysis, cheapest first. */
 #include "engine/schedule/schedule.h"
 
+#include "engine/checks/checks.h"
 #include "engine/explain/explain.h"
 #include "engine/ice/ice.h"
 
@@ -26,6 +27,7 @@ static const Learner POLYNOMIAL_LEARNERS[] = {
 static const Learner ARRAY_LEARNERS[] = {
     {"arrays", learn_arrays}, {"goals", learn_goals}, {"reserve", learn_from_reserve}, {NULL, NULL}};
 static const Learner ARRAY_GOAL_LEARNERS[] = {{"arrays", learn_array_goals}, {NULL, NULL}};
+static const Learner QUANTIFIED_LEARNERS[] = {{"arrays", learn_arrays}, {NULL, NULL}};
 static const Learner RESERVE_LEARNERS[] = {{"reserve", learn_from_reserve}, {NULL, NULL}};
 
 static void build_graph(Analysis *analysis) {
@@ -124,6 +126,17 @@ static void go_deeper(Analysis *analysis) {
         ice_decision_trees(analysis);
 }
 
+/* Otherwise facts about arrays are sought only when an obligation needs them. */
+static void learn_quantified_facts(Analysis *analysis) {
+    if (!sweeps_are_possible(analysis))
+        return;
+    analysis->questions_left += BASE_QUESTIONS;
+    examples_collect(analysis);
+    learners_propose(analysis, QUANTIFIED_LEARNERS);
+    if (teacher_settle(analysis) > 0)
+        obligations_decide(analysis);
+}
+
 Analysis *analysis_begin(const Function *function, Options options, Solver *solver, double deadline) {
     Analysis *analysis = NEW(Analysis, 1);
     *analysis = (Analysis){function, &function->unit->language, options, solver, .deadline = deadline};
@@ -145,6 +158,8 @@ void analysis_search(Analysis *analysis) {
     if (analysis->options.deep)
         go_deeper(analysis);
     analysis->pays_by_size = false;
+    if (analysis->options.quantified)
+        learn_quantified_facts(analysis);
     if (analysis->options.explain)
         explain_open_obligations(analysis);
 }

@@ -24,7 +24,7 @@ tree unsigned_type_of(Type type) {
     return build_nonstandard_integer_type(type.bits, 1);
 }
 
-static tree exact_type_of(Type type) {
+tree exact_type_of(Type type) {
     return build_nonstandard_integer_type(type.bits, !type.is_signed);
 }
 
@@ -69,8 +69,25 @@ tree read_variable(const Cursor &cursor, int number) {
     return load(cursor, with_innermost(reference, start, NULL_TREE));
 }
 
-static tree evaluate_variable(const Cursor &cursor, int number) {
-    tree value = read_variable(cursor, number);
+tree read_element(const Cursor &cursor, int array, tree index) {
+    const Variable &variable = cursor.function->variables[array];
+    tree reference = variable.places[0].reference;
+    tree start = variable.decl;
+    tree pointer = variable.base == NONE ? NULL_TREE : read_variable(cursor, variable.base);
+    if (TREE_CODE(reference) == MEM_REF) {
+        tree bytes = operate(cursor, MULT_EXPR, sizetype, index, TYPE_SIZE_UNIT(TREE_TYPE(reference)));
+        tree first = pointer ? pointer : load(cursor, build_fold_addr_expr(variable.decl));
+        pointer = create_tmp_reg(TYPE_MAIN_VARIANT(TREE_TYPE(first)));
+        append(cursor, gimple_build_assign(pointer, POINTER_PLUS_EXPR, first, bytes));
+    }
+    if (pointer) {
+        start = copy_node(innermost_of(reference));
+        TREE_OPERAND(start, 0) = pointer;
+    }
+    return load(cursor, with_innermost(reference, start, index));
+}
+
+static tree as_number(const Cursor &cursor, tree value) {
     /* GCC would extend a pointer by its sign. */
     return POINTER_TYPE_P(TREE_TYPE(value)) ? convert_to(cursor, pointer_sized_int_node, value) : value;
 }
@@ -92,7 +109,11 @@ static tree evaluate_arithmetic(const Cursor &cursor, const Expression &number) 
 tree evaluate(const Cursor &cursor, const Expression &number) {
     tree value = number.value;
     if (number.form == FORM_VARIABLE)
-        value = evaluate_variable(cursor, number.variable);
+        value = as_number(cursor, read_variable(cursor, number.variable));
+    else if (number.form == FORM_ELEMENT)
+        value = as_number(cursor, read_element(cursor, number.variable, evaluate_exactly(cursor, number.parts[0])));
+    else if (number.form == FORM_PAST)
+        value = cursor.past;
     else if (number.form == FORM_WRAP)
         value = evaluate_exactly(cursor, number.parts[0]);
     else if (number.form == FORM_ARITHMETIC)
@@ -122,10 +143,38 @@ static void branch_on_comparison(const Cursor &cursor, const Expression &compari
     make_edge(cursor.block, if_false, EDGE_FALSE_VALUE);
 }
 
+/* for (past = first; past != counter; past += step) if (!condition) goto if_false; */
+static void branch_on_sweep(const Cursor &cursor, const Expression &sweep, basic_block if_true, basic_block if_false) {
+    Cursor head = cursor;
+    Cursor body = cursor;
+    Cursor latch = cursor;
+    head.block = new_block_after(cursor.block);
+    body.block = new_block_after(head.block);
+    latch.block = new_block_after(body.block);
+
+    append(cursor, gimple_build_assign(cursor.past, evaluate_exactly(cursor, sweep.parts[0])));
+    tree counter = evaluate_exactly(cursor, sweep.parts[1]);
+    make_edge(cursor.block, head.block, EDGE_FALLTHRU);
+
+    append(head, gimple_build_cond(NE_EXPR, cursor.past, counter, NULL_TREE, NULL_TREE));
+    make_edge(head.block, body.block, EDGE_TRUE_VALUE);
+    make_edge(head.block, if_true, EDGE_FALSE_VALUE);
+
+    branch_on(body, sweep.parts[3], latch.block, if_false);
+
+    tree next = operate(latch, PLUS_EXPR, unsigned_type_of(sweep.type), cursor.past, evaluate(latch, sweep.parts[2]));
+    append(latch, gimple_build_assign(cursor.past, convert_to(latch, TREE_TYPE(cursor.past), next)));
+    make_edge(latch.block, head.block, EDGE_FALLTHRU);
+}
+
 /* Ends the cursor's block, which must have no successor yet. */
 void branch_on(const Cursor &cursor, const Expression &condition, basic_block if_true, basic_block if_false) {
     if (condition.form == FORM_COMPARISON) {
         branch_on_comparison(cursor, condition, if_true, if_false);
+        return;
+    }
+    if (condition.form == FORM_SWEEP) {
+        branch_on_sweep(cursor, condition, if_true, if_false);
         return;
     }
     bool needs_all = condition.form == FORM_AND;

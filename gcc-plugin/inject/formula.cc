@@ -2,18 +2,12 @@
  * divisor, a bad shift) the check passes. engine/model/formula/meaning.c is its twin for the solver. */
 #include "gcc-plugin/inject/inject.h"
 
-#include "gcc-plugin/lower/lower.h"
-
 namespace holdfast {
 
 struct Compiler {
     Cursor cursor;
     basic_block passed;
 };
-
-static tree type_for(Type type) {
-    return build_nonstandard_integer_type(type.bits, !type.is_signed);
-}
 
 static tree assigned(Compiler &compiler, tree type, tree_code code, tree first, tree second = NULL_TREE) {
     tree result = create_tmp_reg(type);
@@ -75,7 +69,7 @@ static tree compile(Compiler &compiler, const Formula &formula);
 
 static tree choose(Compiler &compiler, const Formula &formula) {
     tree condition = compile(compiler, formula.parts[0]);
-    tree result = create_tmp_reg(type_for(formula.type));
+    tree result = create_tmp_reg(exact_type_of(formula.type));
     basic_block joined = new_block_after(compiler.cursor.block);
     basic_block otherwise = new_block_after(compiler.cursor.block);
     jump_if(compiler, EQ_EXPR, condition, build_zero_cst(TREE_TYPE(condition)), otherwise);
@@ -86,27 +80,6 @@ static tree choose(Compiler &compiler, const Formula &formula) {
         compiler.cursor.block = arm == 1 ? otherwise : joined;
     }
     return result;
-}
-
-/* By the path that the program uses, as for any memory. */
-static tree load_element(Compiler &compiler, const Formula &formula, tree index) {
-    const Variable &array = compiler.cursor.function->variables[formula.variable];
-    tree reference = array.places[0].reference;
-    tree start = array.decl;
-    tree pointer = array.base == NONE ? NULL_TREE : read_variable(compiler.cursor, array.base);
-    if (TREE_CODE(reference) == MEM_REF) {
-        tree bytes = assigned(compiler, sizetype, MULT_EXPR, converted(compiler, sizetype, index),
-                              TYPE_SIZE_UNIT(TREE_TYPE(reference)));
-        pointer = pointer ? pointer : build_fold_addr_expr(array.decl);
-        pointer = assigned(compiler, TREE_TYPE(pointer), POINTER_PLUS_EXPR, pointer, bytes);
-    }
-    if (pointer) {
-        start = copy_node(innermost_of(reference));
-        TREE_OPERAND(start, 0) = pointer;
-    }
-    tree element = with_innermost(reference, start, index);
-    tree value = assigned(compiler, TYPE_MAIN_VARIANT(TREE_TYPE(element)), TREE_CODE(element), element);
-    return converted(compiler, type_for(formula.type), value);
 }
 
 static tree compare(Compiler &compiler, tree_code code, tree left, tree right) {
@@ -123,7 +96,7 @@ static tree compare(Compiler &compiler, tree_code code, tree left, tree right) {
 }
 
 static tree compile(Compiler &compiler, const Formula &formula) {
-    tree type = type_for(formula.type);
+    tree type = exact_type_of(formula.type);
     tree_code code = formula.code;
     if (code == INTEGER_CST)
         return wide_int_to_tree(type, wi::to_widest(formula.value));
@@ -133,7 +106,8 @@ static tree compile(Compiler &compiler, const Formula &formula) {
         return choose(compiler, formula);
     tree left = compile(compiler, formula.parts[0]);
     if (formula.parts.size() == 1)
-        return code == ARRAY_REF ? load_element(compiler, formula, left) : converted(compiler, type, left);
+        return converted(compiler, type,
+                         code == ARRAY_REF ? read_element(compiler.cursor, formula.variable, left) : left);
     tree right = compile(compiler, formula.parts[1]);
     if (TREE_CODE_CLASS(code) == tcc_comparison)
         return converted(compiler, type, compare(compiler, code, left, right));

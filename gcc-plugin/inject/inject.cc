@@ -44,6 +44,8 @@ static bool can_evaluate(const Check &check, const std::vector<Expression *> &no
         if (node->form == FORM_VARIABLE && check.grade != "necessary" &&
             may_have_new_type(*check.function, node->variable, point))
             return false;
+        if (node->form == FORM_ELEMENT && loop_may_change_type(check, node->variable, point))
+            return false;
         /* This would call the compiler's support library, which the program may not link. */
         if ((node->code == TRUNC_DIV_EXPR || node->code == TRUNC_MOD_EXPR) && node->type.bits > BITS_PER_WORD)
             return false;
@@ -113,7 +115,8 @@ static Cursor open_block(const Check &check, Anchors &anchors, Point point) {
     basic_block block = split_edge(anchor);
     anchor = single_succ_edge(block);
     location_t location = check.slot && check.slot->before ? gimple_location(check.slot->before) : UNKNOWN_LOCATION;
-    return Cursor{check.function, block, location ? location : check.function->blocks[check.head].end_location};
+    return Cursor{check.function, block, location ? location : check.function->blocks[check.head].end_location,
+                  NULL_TREE};
 }
 
 static void save_entry_values(Check &check, Anchors &anchors) {
@@ -143,6 +146,8 @@ static void report_failure(const Injection &injection, const Cursor &cursor, con
 static void inject_at(const Injection &injection, const Check &check, size_t number, Anchors &anchors, Point point) {
     Cursor test = open_block(check, anchors, point);
     basic_block after = open_block(check, anchors, point).block;
+    if (check.condition.form == FORM_SWEEP)
+        test.past = create_tmp_reg(exact_type_of(check.condition.type));
     Cursor failure = test;
     failure.block = new_block_after(test.block);
     remove_edge(single_succ_edge(test.block));

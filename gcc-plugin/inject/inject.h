@@ -12,6 +12,7 @@ struct Cursor {
     const Function *function;
     basic_block block;
     location_t location;
+    tree past; /* in a sweep, the register that goes over the counter's values */
 };
 
 /* The function that a failed check calls, as `handler(site, check_number, value, …)`. */
@@ -27,7 +28,9 @@ void inject_checks(std::vector<Check> &checks, const Settings *settings);
 void append(const Cursor &cursor, gimple *statement);
 basic_block new_block_after(basic_block previous);
 tree unsigned_type_of(Type type);
+tree exact_type_of(Type type);
 tree read_variable(const Cursor &cursor, int number);
+tree read_element(const Cursor &cursor, int array, tree index);
 tree evaluate(const Cursor &cursor, const Expression &number);
 tree evaluate_for_display(const Cursor &cursor, const Expression &number);
 void branch_on(const Cursor &cursor, const Expression &condition, basic_block if_true, basic_block if_false);
@@ -43,6 +46,7 @@ tree site_of(const Check &check, const char *on_fail);
 /* reuse.cc */
 bool may_have_new_type(const Function &function, int variable, Point point);
 bool may_have_new_type(const Function &function, int variable, const Slot &slot);
+bool loop_may_change_type(const Check &check, int array, Point exit);
 
 } // namespace holdfast
 

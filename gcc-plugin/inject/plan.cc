@@ -10,6 +10,7 @@ struct Reader {
     const Function *function = nullptr;
     bool inside_entry = false;
     bool uses_entry = false;
+    Type past; /* of the counter, when the check is a sweep */
     const char *fault = nullptr;
 };
 
@@ -121,6 +122,15 @@ static int read_variable(Reader &reader, json_object *value) {
     return number;
 }
 
+static int read_array(Reader &reader, json_object *value) {
+    const std::vector<Variable> &variables = reader.function->variables;
+    int number = read_index(reader, value, variables.size(), "an array does not exist");
+    if (number != NONE)
+        expect(reader, variables[number].rank == 1 && !variables[number].hidden,
+               "a check reads an array that it may not");
+    return number;
+}
+
 static Expression read_divisor(Reader &reader, json_object *value, Type type) {
     Expression divisor = read_constant(reader, value, type);
     bool is_positive = wi::gt_p(wi::to_wide(divisor.value), 0, type.is_signed ? SIGNED : UNSIGNED);
@@ -134,6 +144,7 @@ static Expression read_number(Reader &reader, json_object *value, Type type) {
     Expression number;
     number.type = type;
     number.code = code_for(ARITHMETIC, word);
+    bool is_in_sweep = reader.past.bits != 0 && !reader.inside_entry;
     if (word == "const" && items.size() == 2) {
         number = read_constant(reader, items[1], type);
     } else if (word == "var" && items.size() == 2) {
@@ -144,6 +155,12 @@ static Expression read_number(Reader &reader, json_object *value, Type type) {
         reader.uses_entry = reader.inside_entry = true;
         number.parts = {read_number(reader, items[1], type)};
         reader.inside_entry = false;
+    } else if (word == "past" && items.size() == 1 && is_in_sweep) {
+        number.form = FORM_PAST;
+    } else if (word == "element" && items.size() == 3 && is_in_sweep) {
+        number.form = FORM_ELEMENT;
+        number.variable = read_array(reader, items[1]);
+        number.parts = {read_number(reader, items[2], Type{64, true, false})};
     } else if (word == "wrap" && items.size() == 3) {
         number.form = FORM_WRAP;
         number.parts = {read_number(reader, items[2], read_type(reader, items[1]))};
@@ -174,6 +191,28 @@ static Expression read_condition(Reader &reader, json_object *value) {
     return condition;
 }
 
+/* A check's whole expression, which alone may be a sweep. */
+static Expression read_test(Reader &reader, json_object *value) {
+    std::vector<json_object *> items = read_list(reader, value);
+    if (items.size() != 4 || read_text(reader, items[0]) != "sweep")
+        return read_condition(reader, value);
+    Expression sweep;
+    Expression counter = read_number(reader, items[1], Type{8, false, false});
+    if (!expect(reader, counter.form == FORM_VARIABLE && counter.variable != NONE, "a sweep has no counter"))
+        return sweep;
+    sweep.form = FORM_SWEEP;
+    sweep.type = counter.type = reader.function->variables[counter.variable].type;
+    Expression first;
+    first.form = FORM_ENTRY;
+    first.type = sweep.type;
+    first.parts = {counter};
+    Expression step = read_number(reader, items[2], sweep.type);
+    reader.uses_entry = true;
+    reader.past = sweep.type;
+    sweep.parts = {first, counter, step, read_condition(reader, items[3])};
+    return sweep;
+}
+
 static Formula read_formula(Reader &reader, json_object *value) {
     std::vector<json_object *> items = read_list(reader, value);
     Formula formula;
@@ -189,13 +228,10 @@ static Formula read_formula(Reader &reader, json_object *value) {
     } else if (word == "var" || word == "load") {
         const std::vector<Variable> &variables = reader.function->variables;
         json_object *number = items[first_part++];
-        formula.variable = word == "var" ? read_variable(reader, number)
-                                         : read_index(reader, number, variables.size(), "an array does not exist");
+        formula.variable = word == "var" ? read_variable(reader, number) : read_array(reader, number);
         if (formula.variable == NONE)
             return formula;
         formula.type = variables[formula.variable].type;
-        expect(reader, word == "var" || (variables[formula.variable].rank == 1 && !variables[formula.variable].hidden),
-               "a check reads an array that it may not");
     }
     for (size_t i = first_part; i < items.size(); i++)
         formula.parts.push_back(read_formula(reader, items[i]));
@@ -252,12 +288,13 @@ static Check read_check(Reader &reader, json_object *item) {
     check.where = read_text(reader, field(item, "where"));
     check.text = read_text(reader, field(item, "text"));
     reader.uses_entry = false;
+    reader.past = Type();
     if (field(item, "slot")) {
         read_slot(reader, item, check);
     } else {
         check.head = read_index(reader, field(item, "head"), reader.function->blocks.size(), "a block does not exist");
         check.points = read_points(reader, field(item, "points"));
-        check.condition = read_condition(reader, field(item, "expr"));
+        check.condition = read_test(reader, field(item, "expr"));
     }
     for (json_object *shown : read_list(reader, field(item, "values"))) {
         Value value;

@@ -6,7 +6,19 @@
 
 namespace holdfast {
 
-enum Form { FORM_VARIABLE, FORM_CONSTANT, FORM_ARITHMETIC, FORM_WRAP, FORM_ENTRY, FORM_COMPARISON, FORM_AND, FORM_OR };
+enum Form {
+    FORM_VARIABLE,
+    FORM_CONSTANT,
+    FORM_ARITHMETIC,
+    FORM_WRAP,
+    FORM_ENTRY,
+    FORM_ELEMENT,
+    FORM_PAST,
+    FORM_COMPARISON,
+    FORM_AND,
+    FORM_OR,
+    FORM_SWEEP, /* its parts are the counter at the loop's entry and now, its step, and a condition */
+};
 
 /* A condition or a number. "False" is an `or` of nothing. */
 struct Expression {

@@ -135,4 +135,43 @@ bool may_have_new_type(const Function &function, int variable, const Slot &slot)
     return false;
 }
 
+static bool may_reuse_elements(const Function &function, const Block &block, int array) {
+    for (size_t i = 0; i < block.code.size(); i++) {
+        bool stores_element = i > 0 && block.code[i - 1].op == OP_STORE && block.code[i - 1].destination == array;
+        if (!stores_element && may_reuse(function, block, i, function.variables[array]))
+            return true;
+    }
+    return false;
+}
+
+static bool enters_loop(const Check &check, int from, int to) {
+    for (Point entry : check.entries) {
+        if (entry.from == from && entry.to == to)
+            return true;
+    }
+    return false;
+}
+
+/* A sweep reads elements long after the program did, so every store of the loop counts. */
+bool loop_may_change_type(const Check &check, int array, Point exit) {
+    const Function &function = *check.function;
+    if (function.variables[array].base == NONE)
+        return false;
+    std::set<int> seen;
+    std::vector<int> pending = {exit.from};
+    while (!pending.empty()) {
+        int number = pending.back();
+        pending.pop_back();
+        if (number == NONE || !seen.insert(number).second)
+            continue;
+        if (may_reuse_elements(function, function.blocks[number], array))
+            return true;
+        for (int before : neighbours(function, function.blocks[number].source->preds, false)) {
+            if (!enters_loop(check, before, number))
+                pending.push_back(before);
+        }
+    }
+    return may_have_new_type(function, function.variables[array].base, exit);
+}
+
 } // namespace holdfast

@@ -19,7 +19,7 @@ mv holdfast.facts seeds/facts/accepted
 jq -c .unit records/*.json >seeds/ir/c
 HOLDFAST_RECORD=records HOLDFAST_LLM_MODEL=none holdfast-cc -O2 -c sample.c 2>/dev/null
 jq -c .unit records/*.json >unit.json
-for checks in necessary contracts; do
+for checks in necessary contracts quantified; do
     "$prefix/lib/holdfast/holdfast-engine" build --checks=$checks <seeds/ir/c >seeds/plans/$checks
 done
 

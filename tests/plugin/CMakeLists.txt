@@ -1,3 +1,3 @@
-foreach(name lowering injection driver placement programs)
+foreach(name lowering injection driver placement programs quantified)
   holdfast_script_test(plugin-${name} ${name}.sh)
 endforeach()

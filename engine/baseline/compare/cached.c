@@ -44,7 +44,7 @@ const char *cached_text(Driver *driver, const uint8_t *key) {
 }
 
 void cached_text_keep(Driver *driver, const uint8_t *key, const char *text, int interruptions_before) {
-    if (solver_interruptions(driver->solver) == interruptions_before && !solver_problem(driver->solver))
+    if (driver_will_repeat(driver, interruptions_before))
         cache_put(driver->cache, key, text, strlen(text));
 }
 
