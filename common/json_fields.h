@@ -51,6 +51,13 @@ static inline json_object *json_set_array(json_object *object, const char *key) 
     return array;
 }
 
+/* Adds an empty object, and returns it. */
+static inline json_object *json_set_object(json_object *object, const char *key) {
+    json_object *member = json_object_new_object();
+    json_object_object_add(object, key, member);
+    return member;
+}
+
 /* Appends an empty object, and returns it. */
 static inline json_object *json_append_object(json_object *array) {
     json_object *object = json_object_new_object();

@@ -122,10 +122,4 @@ static inline void json_set_real(json_object *object, const char *key, double nu
     json_object_object_add(object, key, json_object_new_double_s(number, arena_format("%.6g", number)));
 }
 
-static inline json_object *json_set_object(json_object *object, const char *key) {
-    json_object *member = json_object_new_object();
-    json_object_object_add(object, key, member);
-    return member;
-}
-
 #endif

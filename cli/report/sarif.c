@@ -29,12 +29,6 @@ static const Rule RULES[] = {
 
 enum { RULE_COUNT = sizeof RULES / sizeof *RULES };
 
-static json_object *set_object(json_object *holder, const char *key) {
-    json_object *object = json_object_new_object();
-    json_object_object_add(holder, key, object);
-    return object;
-}
-
 /* In a message, braces would be placeholders and "](" would make a link. */
 static void set_message(json_object *holder, const char *text) {
     char *plain = NEW(char, 2 * strlen(text) + 1);
@@ -45,7 +39,7 @@ static void set_message(json_object *holder, const char *text) {
         else if (text[0] == ']' && text[1] == '(')
             *out++ = ' ';
     }
-    json_set_text(set_object(holder, "message"), "text", plain);
+    json_set_text(json_set_object(holder, "message"), "text", plain);
 }
 
 static const char *uri_of(const char *path) {
@@ -80,17 +74,17 @@ static void add_location(const Writer *writer, const Section *section, int line,
     json_object *logical = json_append_object(json_set_array(location, "logicalLocations"));
     json_set_text(logical, "name", section->name);
     json_set_text(logical, "kind", "function");
-    json_object *physical = set_object(location, "physicalLocation");
-    json_object *artifact = set_object(physical, "artifactLocation");
+    json_object *physical = json_set_object(location, "physicalLocation");
+    json_object *artifact = json_set_object(physical, "artifactLocation");
     json_set_text(artifact, "uri", writer->uri);
     if (writer->file->path[0] != '/')
         json_set_text(artifact, "uriBaseId", "SRCROOT");
     if (line < 1)
         return;
-    json_object *region = set_object(physical, "region");
+    json_object *region = json_set_object(physical, "region");
     json_set_int(region, "startLine", line);
     if (source_file_line(writer->file, line))
-        json_set_text(set_object(region, "snippet"), "text", source_file_line(writer->file, line));
+        json_set_text(json_set_object(region, "snippet"), "text", source_file_line(writer->file, line));
 }
 
 /* It leaves out the line and the values, so a viewer knows the result again after code has moved. */
@@ -115,7 +109,8 @@ static void add_result(const Writer *writer, const Section *section, const Fact 
     json_set_text(result, "level", RULES[index].level);
     set_message(result, describe(section, fact));
     add_location(writer, section, fact->line, result);
-    json_set_text(set_object(result, "partialFingerprints"), "holdfastFact/v1", fingerprint(writer, section, fact));
+    json_set_text(json_set_object(result, "partialFingerprints"), "holdfastFact/v1",
+                  fingerprint(writer, section, fact));
 }
 
 static void add_results(const Document *document, json_object *results) {
@@ -134,15 +129,15 @@ static void add_results(const Document *document, json_object *results) {
 }
 
 static void add_tool(json_object *run) {
-    json_object *driver = set_object(set_object(run, "tool"), "driver");
+    json_object *driver = json_set_object(json_set_object(run, "tool"), "driver");
     json_set_text(driver, "name", "Holdfast");
     json_set_text(driver, "version", HOLDFAST_VERSION);
     json_object *rules = json_set_array(driver, "rules");
     for (int i = 0; i < RULE_COUNT; i++) {
         json_object *rule = json_append_object(rules);
         json_set_text(rule, "id", RULES[i].id);
-        json_set_text(set_object(rule, "shortDescription"), "text", RULES[i].description);
-        json_set_text(set_object(rule, "defaultConfiguration"), "level", RULES[i].level);
+        json_set_text(json_set_object(rule, "shortDescription"), "text", RULES[i].description);
+        json_set_text(json_set_object(rule, "defaultConfiguration"), "level", RULES[i].level);
     }
 }
 
@@ -173,7 +168,7 @@ void print_sarif(const Document *document) {
     add_tool(run);
     add_invocation(document, run);
     json_object *summary = document->is_diff ? json_field(document->changes, "summary") : document->summary;
-    json_object_object_add(set_object(run, "properties"), "summary", json_object_get(summary));
+    json_object_object_add(json_set_object(run, "properties"), "summary", json_object_get(summary));
     add_results(document, json_set_array(run, "results"));
     print_json(log);
     json_object_put(log);

@@ -23,8 +23,8 @@ static json_object *new_counts(const char *const *names) {
 json_object *summary_new(void) {
     static const char *const loop_counts[] = {"seen", "checked", "proved", "skipped", "relational", NULL};
     json_object *loops = new_counts(loop_counts);
-    json_object_object_add(loops, "skipped_by_reason", json_object_new_object());
-    json_object_object_add(loops, "not_relational_by_reason", json_object_new_object());
+    json_set_object(loops, "skipped_by_reason");
+    json_set_object(loops, "not_relational_by_reason");
 
     json_object *summary = json_object_new_object();
     json_object_object_add(summary, "loops", loops);

@@ -36,7 +36,7 @@ static json_object *add_row(Diff *diff, FactStatus status, const char *file, con
     json_set_text(row, "kind", FACT_KIND_NAMES[fact.kind]);
     json_set_text(row, "expr", *fact.topic ? arena_format("%s: %s", fact.topic, fact.text) : fact.text);
     json_set_text(row, "status", FACT_STATUS_NAMES[status]);
-    json_object_object_add(row, "values", json_object_new_object());
+    json_set_object(row, "values");
     return row;
 }
 

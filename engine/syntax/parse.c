@@ -4,7 +4,7 @@
 #include <string.h>
 
 typedef struct {
-    const Token *next;
+    const SyntaxToken *next;
     const char *error;
     int nesting;
 } Parser;
@@ -18,7 +18,7 @@ static bool is_listed(const char *list, const char *word) {
     return *word && strstr(list, arena_format(" %s ", word));
 }
 
-static bool is_mark(const Token *token, const char *mark) {
+static bool is_mark(const SyntaxToken *token, const char *mark) {
     return token->kind == TOKEN_MARK && strcmp(token->text, mark) == 0;
 }
 
@@ -112,18 +112,18 @@ static const Syntax *postfix(Parser *parser) {
 
 /* Without the declarations, `(T) -x` cannot be told from a subtraction, and is taken for one. */
 static const char *take_cast(Parser *parser) {
-    const Token *first = parser->next + 1;
+    const SyntaxToken *first = parser->next + 1;
     if (!is_mark(parser->next, "(") || first->kind != TOKEN_NAME)
         return NULL;
     const char *type = first->text;
-    const Token *end = first + 1;
+    const SyntaxToken *end = first + 1;
     for (; end->kind == TOKEN_NAME; end++)
         type = arena_format("%s %s", type, end->text);
     for (; is_mark(end, "*"); end++)
         type = arena_format("%s *", type);
     if (!is_mark(end, ")"))
         return NULL;
-    const Token *after = end + 1;
+    const SyntaxToken *after = end + 1;
     bool starts_operand = after->kind == TOKEN_NAME || after->kind == TOKEN_NUMBER || is_listed(" ( ! ~ ", after->text);
     if (end == first + 1 && !starts_operand && !is_listed(TYPE_WORDS, type))
         return NULL;
@@ -196,7 +196,7 @@ static const Syntax *expression(Parser *parser) {
 }
 
 const Syntax *syntax_parse(const char *text, const char **error) {
-    TokenList tokens = syntax_tokens(text, error);
+    SyntaxTokenList tokens = syntax_tokens(text, error);
     if (tokens.count == 0)
         return NULL;
     Parser parser = {.next = tokens.at};

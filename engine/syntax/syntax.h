@@ -36,18 +36,18 @@ bool syntax_is(const Syntax *syntax, SyntaxKind kind, const char *text);
 /* One spelling for all ways to space and bracket an expression. */
 const char *syntax_key(const Syntax *syntax);
 
-typedef enum { TOKEN_END, TOKEN_NAME, TOKEN_NUMBER, TOKEN_MARK } TokenKind;
+typedef enum { TOKEN_END, TOKEN_NAME, TOKEN_NUMBER, TOKEN_MARK } SyntaxTokenKind;
 
 typedef struct {
-    TokenKind kind;
+    SyntaxTokenKind kind;
     const char *text;
     Wide value;
     int start; /* in bytes */
-} Token;
+} SyntaxToken;
 
-typedef LIST(Token) TokenList;
+typedef LIST(SyntaxToken) SyntaxTokenList;
 
 /* The list ends with TOKEN_END. It is empty after an error. */
-TokenList syntax_tokens(const char *text, const char **error);
+SyntaxTokenList syntax_tokens(const char *text, const char **error);
 
 #endif

@@ -54,7 +54,7 @@ static int read_character(const char *text, Wide *value) {
     return *value >= ' ' && *value <= '~' && !strchr("\\'", text[1]) && text[2] == '\'' ? 3 : 0;
 }
 
-static const char *read_word(const char *text, Token *token) {
+static const char *read_word(const char *text, SyntaxToken *token) {
     bool is_number = isdigit((unsigned char)text[0]);
     int length = 1;
     while (is_name_letter(text[length]) || (is_number && text[length] == '.'))
@@ -67,7 +67,7 @@ static const char *read_word(const char *text, Token *token) {
 }
 
 /* Returns an error, or NULL. */
-static const char *read_token(const char *text, Token *token) {
+static const char *read_token(const char *text, SyntaxToken *token) {
     if (is_name_letter(text[0]) || (text[0] == '\\' && isalpha((unsigned char)text[1])))
         return read_word(text, token);
     if (text[0] == '\'') {
@@ -89,17 +89,17 @@ static const char *read_token(const char *text, Token *token) {
                                            : "it has a control character";
 }
 
-TokenList syntax_tokens(const char *text, const char **error) {
-    TokenList tokens = {0};
+SyntaxTokenList syntax_tokens(const char *text, const char **error) {
+    SyntaxTokenList tokens = {0};
     *error = strlen(text) > SYNTAX_MAX_LENGTH ? arena_format("it is longer than %d bytes", SYNTAX_MAX_LENGTH) : NULL;
     for (const char *rest = text; !*error;) {
         rest += strspn(rest, " \t\r\n");
-        Token token = {TOKEN_END, "", 0, (int)(rest - text)};
+        SyntaxToken token = {TOKEN_END, "", 0, (int)(rest - text)};
         *error = *rest ? read_token(rest, &token) : NULL;
         PUSH(tokens, token);
         if (!*rest)
             return tokens;
         rest += strlen(token.text);
     }
-    return (TokenList){0};
+    return (SyntaxTokenList){0};
 }

@@ -67,7 +67,7 @@ static bool is_turned(LoopTests old, LoopTests now) {
 
 static void add_words(NameList *words, const char *text) {
     const char *error;
-    TokenList tokens = syntax_tokens(text, &error);
+    SyntaxTokenList tokens = syntax_tokens(text, &error);
     EACH(token, tokens) {
         if (token->kind == TOKEN_NAME && !names_include(*words, token->text))
             PUSH(*words, token->text);

@@ -51,7 +51,7 @@ RenamingList renamings_by_place(Subject *subject, int loop, DeclarationList old,
 }
 
 /* Not so a field, as in `s->len` and `\writes(len)`, or a callee. */
-static bool names_variable(TokenList tokens, int i) {
+static bool names_variable(SyntaxTokenList tokens, int i) {
     const char *before = i > 0 ? tokens.at[i - 1].text : "";
     bool is_field = strcmp(before, ".") == 0 || strcmp(before, "->") == 0 ||
                     (i >= 2 && strcmp(tokens.at[i - 2].text, "\\writes") == 0);
@@ -68,11 +68,11 @@ static const Renaming *renaming_of(RenamingList renamings, const char *name) {
 
 const char *renamings_apply(RenamingList renamings, const char *text, bool *is_guess) {
     const char *error;
-    TokenList tokens = renamings.count > 0 ? syntax_tokens(text, &error) : (TokenList){0};
+    SyntaxTokenList tokens = renamings.count > 0 ? syntax_tokens(text, &error) : (SyntaxTokenList){0};
     const char *result = "";
     int done = 0;
     for (int i = 0; i + 1 < tokens.count; i++) {
-        const Token *token = &tokens.at[i];
+        const SyntaxToken *token = &tokens.at[i];
         const Renaming *renaming = names_variable(tokens, i) ? renaming_of(renamings, token->text) : NULL;
         if (!renaming)
             continue;
