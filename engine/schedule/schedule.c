@@ -126,9 +126,9 @@ static void go_deeper(Analysis *analysis) {
         ice_decision_trees(analysis);
 }
 
-/* Otherwise facts about arrays are sought only when an obligation needs them. */
+/* Otherwise facts about arrays are sought only when an obligation needs them. A long function could take a minute. */
 static void learn_quantified_facts(Analysis *analysis) {
-    if (!sweeps_are_possible(analysis))
+    if ((analysis_is_long(analysis) && !analysis->options.deep) || !sweeps_are_possible(analysis))
         return;
     analysis->questions_left += BASE_QUESTIONS;
     examples_collect(analysis);

@@ -20,3 +20,8 @@ int count(struct tally *tally, const unsigned char *text, int length, unsigned s
     assert(w >= 0 && w != 3);
     return w;
 }
+
+void clear(int *values, int count) {
+    for (int i = 0; i < count; i++)
+        values[i] = 0;
+}
