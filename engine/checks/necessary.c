@@ -62,6 +62,16 @@ static Term named_at_entry(Term x, void *context) {
     return value ? entry_express(entry->analysis, entry->loop, value) : NULL;
 }
 
+/* A message calls a value with no name `size`, so it must be that. */
+static bool can_be_named(const Analysis *analysis, Doom doom, Term formula) {
+    TermList symbols = term_collect(formula, TERM_SYMBOL);
+    EACH(symbol, symbols) {
+        if (*symbol != doom.limit && !analysis_variable(analysis, (*symbol)->variable)->name)
+            return false;
+    }
+    return true;
+}
+
 static void describe(const Analysis *analysis, Doom doom, Entry *entry, Check *check) {
     check->text = check->alternatives.count == 0 ? NULL : "";
     EACH(alternative, check->alternatives) {
@@ -120,7 +130,7 @@ static void add_check(Chooser *chooser, int loop, Doom doom) {
     if (earlier.count > 0 && teacher_finds_plausible(analysis, earlier, check.formula))
         return;
     describe(analysis, doom, &entry, &check);
-    if (!check.text || !expression_exists(analysis, check.formula))
+    if (!check.text || !can_be_named(analysis, doom, check.formula) || !expression_exists(analysis, check.formula))
         return;
     check.points = analysis->flow->loops.at[loop].entries;
     drop_weaker_checks(&chooser->checks, &check);

@@ -116,7 +116,9 @@ static int read_variable(Reader &reader, json_object *value) {
     int number = read_index(reader, value, variables.size(), "a variable does not exist");
     if (number != NONE) {
         const Variable &variable = variables[number];
-        expect(reader, !variable.hidden && variable.kind != KIND_TEMPORARY && variable.kind != KIND_ARRAY,
+        /* The size that a variable-length array was declared with may be in a temporary of GCC's. */
+        bool exists = variable.kind != KIND_TEMPORARY || variable.decl;
+        expect(reader, exists && !variable.hidden && variable.kind != KIND_ARRAY,
                "a check reads a variable that it may not");
     }
     return number;

@@ -21,15 +21,20 @@ void require_divisor(Lowering &lowering, Operand divisor) {
         require(lowering, "divisor", {divisor});
 }
 
-/* Looks through copies and widening conversions, as far as a variable that gets only one value. */
+/* A size is never negative, so only a conversion that drops bits, or makes a negative number small, changes one. */
+static bool keeps_size(tree from, tree to) {
+    bool drops_sign = !TYPE_UNSIGNED(from) && TYPE_UNSIGNED(to) && TYPE_PRECISION(to) < TYPE_PRECISION(sizetype);
+    return is_modelled(from) && TYPE_PRECISION(from) <= TYPE_PRECISION(to) && !drops_sign;
+}
+
+/* Looks through copies and conversions of a size, as far as a variable that gets only one value. */
 static tree first_source(const Survey &survey, tree value) {
     while (!source_name(value)) {
         gassign *definition = only_definition(survey, value);
         if (!definition || !(gimple_assign_single_p(definition) || gimple_assign_cast_p(definition)))
             break;
         tree source = gimple_assign_rhs1(definition);
-        if (!is_register(source) || !is_modelled(TREE_TYPE(source)) ||
-            TYPE_PRECISION(TREE_TYPE(source)) > TYPE_PRECISION(TREE_TYPE(value)))
+        if (!is_register(source) || !keeps_size(TREE_TYPE(source), TREE_TYPE(value)))
             break;
         auto assigned = survey.definitions.find(source);
         size_t values = assigned == survey.definitions.end() ? 0 : assigned->second.size();
@@ -40,15 +45,23 @@ static tree first_source(const Survey &survey, tree value) {
     return value;
 }
 
+/* In a narrow type that wraps, zero less one is a large last index. */
+static bool is_decrement(const gassign *assignment) {
+    tree type = TREE_TYPE(gimple_assign_lhs(assignment));
+    return gimple_assign_rhs_code(assignment) == PLUS_EXPR && integer_all_onesp(gimple_assign_rhs2(assignment)) &&
+           (TYPE_OVERFLOW_UNDEFINED(type) || TYPE_PRECISION(type) == TYPE_PRECISION(sizetype));
+}
+
 /* GCC saves `length - 1` where a VLA is declared. The source's own variable makes for better messages. */
 static Operand variable_length(Lowering &lowering, tree array_type) {
     tree last = TYPE_DOMAIN(array_type) ? TYPE_MAX_VALUE(TYPE_DOMAIN(array_type)) : NULL_TREE;
     if (!last || !only_definition(lowering.survey, last))
         return {};
-    gassign *decrement = only_definition(lowering.survey, first_source(lowering.survey, last));
-    if (decrement && gimple_assign_rhs_code(decrement) == PLUS_EXPR && integer_all_onesp(gimple_assign_rhs2(decrement)))
+    tree source = first_source(lowering.survey, last);
+    gassign *decrement = only_definition(lowering.survey, source);
+    if (decrement && is_decrement(decrement))
         return operand_of(lowering, first_source(lowering.survey, gimple_assign_rhs1(decrement)));
-    Operand signed_last = compute(lowering, OP_COPY, ssizetype, {operand_of(lowering, last)});
+    Operand signed_last = compute(lowering, OP_COPY, ssizetype, {operand_of(lowering, source)});
     return compute(lowering, OP_ADD, ssizetype, {signed_last, constant_operand(1)});
 }
 

@@ -48,6 +48,37 @@ test_doomed_loops_stop_before_their_first_iteration() {
     done
 }
 
+test_a_variable_length_array_keeps_the_size_it_was_declared_with() {
+    cat >sizes.c <<'END'
+#include <stdlib.h>
+int changed(int length, int n) {
+    char bytes[length];
+    length = 0;
+    for (int i = 0; i < n; i++)
+        bytes[i] = 0;
+    return bytes[0];
+}
+int terminated(size_t length, int n) {
+    char bytes[length + 1];
+    for (int i = 0; i < n; i++)
+        bytes[i] = 0;
+    return bytes[0];
+}
+int main(int count, char **arguments) {
+    return changed(4, atoi(arguments[1])) + terminated(4, atoi(arguments[2]));
+}
+END
+    for level in -O0 -O2; do
+        expect 0 checked_gcc $level sizes.c
+        is_empty err
+        expect 0 ./a.out 4 5
+        expect "$aborted" ./a.out 5 5
+        says 'changed: necessary check failed: .*size = 4'
+        expect "$aborted" ./a.out 4 6
+        says 'terminated: necessary check failed: .*size = 5'
+    done
+}
+
 test_a_proved_check_catches_corruption() {
     expect 0 checked_gcc -O0 -fstrict-aliasing "$inputs/corrupt.c"
     expect 0 ./a.out

@@ -108,6 +108,31 @@ static int bound_shrinks(int *bound) {
     return sum;
 }
 
+/* The size is not the number that it is computed from. */
+static int size_is_converted(signed char length, int n) {
+    char bytes[(unsigned char)length];
+    bytes[0] = 0;
+    for (int i = 0; i < n; i++)
+        bytes[i] = 1;
+    return bytes[0];
+}
+
+static int size_wraps(unsigned char length, int n) {
+    char bytes[(unsigned char)(length - 1) + 1L];
+    bytes[0] = 0;
+    for (int i = 0; i < n; i++)
+        bytes[i] = 1;
+    return bytes[0];
+}
+
+static int size_has_no_name(const char *text, int n) {
+    char bytes[__builtin_strlen(text) + 1];
+    bytes[0] = 0;
+    for (int i = 0; i < n; i++)
+        bytes[i] = 1;
+    return bytes[0];
+}
+
 static int exits_before_the_overrun(int n) {
     for (int i = 0; i < n; i++) {
         if (i == 8)
@@ -124,6 +149,7 @@ int main(int count, char **arguments) {
     printf("%d %d\n", ends_at_sentinel(many), guarded_access(many, count - 1));
     printf("%d %d\n", declared_size_is_no_size(table, 7 + count), size_changes_after_declaration(many));
     printf("%d %d %d\n", whole_matrix_as_bytes(), index_wraps(3 * many), bound_shrinks(NULL));
+    printf("%d %d %d\n", size_is_converted(-56, many), size_wraps(0, many), size_has_no_name("abc", 3 + count));
     if (setjmp(escape) == 0)
         left_by_a_call(100);
     return exits_before_the_overrun(100);
