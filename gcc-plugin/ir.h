@@ -109,6 +109,7 @@ struct Statement {
     tree callee = NULL_TREE;
     const char *effect = nullptr; /* in a detailed body, a callee that only a run looks at */
     bool returns = false;
+    bool may_set_type = false; /* of a call: its callee may give allocated memory a new type */
     location_t location = UNKNOWN_LOCATION;
     const gimple *source = nullptr;
 };

@@ -44,12 +44,58 @@ static bool follows_update(const Function &function, const Block &block, size_t 
     return false;
 }
 
-static bool may_reuse(const Function &function, const Block &block, size_t index, const Variable &variable) {
+static bool may_set_type(const Function &function, const Block &block, size_t index) {
     const Statement &statement = block.code[index];
-    if (statement.op != OP_FORGET || statement.stored.object || follows_update(function, block, index))
-        return false;
-    /* Under the same pointer, offsets have already shown the two apart. */
-    return statement.stored.base != variable.base || !statement.stored.has_extent;
+    return statement.may_set_type ||
+           (statement.op == OP_FORGET && !statement.stored.object && !follows_update(function, block, index));
+}
+
+static bool may_set_type(const Function &function) {
+    for (const Block &block : function.blocks) {
+        for (size_t i = 0; i < block.code.size(); i++) {
+            if (may_set_type(function, block, i))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The engine may follow a call, and then keeps across it what the callee's rules on types keep. */
+void mark_calls_that_set_types(Unit &unit) {
+    std::map<tree, std::vector<std::pair<const Function *, Statement *>>> calls;
+    std::vector<const Function *> pending;
+    for (Function &function : unit.functions) {
+        pending.push_back(&function);
+        for (Block &block : function.blocks) {
+            for (Statement &statement : block.code) {
+                if (statement.callee)
+                    calls[statement.callee].emplace_back(&function, &statement);
+            }
+        }
+    }
+    while (!pending.empty()) {
+        const Function *callee = pending.back();
+        pending.pop_back();
+        auto found = calls.find(callee->node->decl);
+        if (found == calls.end() || !opt_for_fn(callee->node->decl, flag_strict_aliasing) || !may_set_type(*callee))
+            continue;
+        for (const auto &call : found->second) {
+            call.second->may_set_type = true;
+            pending.push_back(call.first);
+        }
+        calls.erase(found);
+    }
+}
+
+static bool may_reuse(const Function &function, const Block &block, size_t index, const Variable &variable) {
+    const Place &stored = block.code[index].stored;
+    bool offsets_keep_apart = stored.base == variable.base && stored.has_extent && variable.places[0].has_extent;
+    return !offsets_keep_apart && may_set_type(function, block, index);
+}
+
+/* Whether the variable's value is read or replaced here, so that what came before does not matter. */
+static bool settles(const Function &function, const Statement &statement, int variable) {
+    return !statement.may_set_type && (reads(statement, variable) || changes(function, statement, variable));
 }
 
 static std::vector<int> neighbours(const Function &function, vec<edge, va_gc> *edges, bool forward) {
@@ -66,7 +112,7 @@ static bool is_reused_since_last_access(const Function &function, int variable, 
         bool is_settled = !seen.insert(pending.back()).second;
         pending.pop_back();
         for (size_t i = block.code.size(); !is_settled && i-- > 0;) {
-            is_settled = reads(block.code[i], variable) || changes(function, block.code[i], variable);
+            is_settled = settles(function, block.code[i], variable);
             if (!is_settled && may_reuse(function, block, i, function.variables[variable]))
                 return true;
         }
@@ -119,7 +165,7 @@ static bool is_reused_before(const Function &function, int variable, const Slot 
             break;
     }
     for (size_t i = slot.statement; i-- > 0;) {
-        if (reads(block.code[i], variable) || changes(function, block.code[i], variable))
+        if (settles(function, block.code[i], variable))
             return false;
         if (may_reuse(function, block, i, function.variables[variable]))
             return true;

@@ -71,7 +71,8 @@ test_edges_of_a_computed_goto_get_no_check() {
 }
 
 test_memory_that_may_have_a_new_type_is_not_read() {
-    plan '{"in": "reuse", "at": "exits", "expr": ["eq", "i32", ["var", "*number"], ["const", "1"]]}'
+    local check='"at": "exits", "expr": ["eq", "i32", ["var", "*number"], ["const", "1"]]'
+    plan "{\"in\": \"reuse\", $check}" "{\"in\": \"reuse_by_call\", $check}"
     expect 0 scripted_gcc -O0 -fstrict-aliasing "$inputs/reuse.c"
     is_empty err
     expect 0 ./a.out

@@ -15,7 +15,7 @@ test_correct_programs_behave_the_same() {
         is_empty err
         expect 0 ./a.out
         is_empty err
-        equal "$(cat out)" "9 0 7 7 9"
+        equal "$(cat out)" "9 0 7 7 9 9 9"
     done
     equal "$(swept_functions)" "swept_backwards swept_clear swept_field swept_largest"
 }

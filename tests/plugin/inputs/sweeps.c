@@ -58,17 +58,48 @@ APART int convert(float *to, const int *from, int n) {
     return best;
 }
 
+static void convert_one(float *to, const int *from, int i) {
+    to[i] = (float)from[i];
+}
+
+APART int convert_by_call(float *to, const int *from, int n) {
+    int best = 0;
+    for (int i = 0; i < n; i++) {
+        if (from[i] > best)
+            best = from[i];
+        convert_one(to, from, i);
+    }
+    return best;
+}
+
+APART int convert_first(void *memory, int n) {
+    int best = 0;
+    for (int i = 0; i < n; i++) {
+        int value = ((int *)memory)[i];
+        if (value > best)
+            best = value;
+        *(float *)memory = (float)best;
+    }
+    return best;
+}
+
+static int *refilled(int *numbers) {
+    return memcpy(numbers, (int[]){3, 9, -2, 5}, 4 * sizeof *numbers);
+}
+
 int main(void) {
     int *numbers = malloc(4 * sizeof *numbers);
     struct Row row = {0};
     swept_clear(NULL, -3);
     swept_clear(numbers, 4);
     sparse(numbers, "\1\1\0\0\0\0\0\0", 8);
-    memcpy(numbers, (int[]){3, 9, -2, 5}, 4 * sizeof *numbers);
+    refilled(numbers);
     swept_backwards(255);
     swept_field(&row, 8);
     printf("%d %d", swept_largest(numbers, 4), swept_largest(NULL, 0));
-    printf(" %d %d %d\n", table[254], row.cells[7], convert((float *)numbers, numbers, 4));
+    printf(" %d %d %d", table[254], row.cells[7], convert((float *)numbers, numbers, 4));
+    printf(" %d", convert_by_call((float *)numbers, refilled(numbers), 4));
+    printf(" %d\n", convert_first(refilled(numbers), 4));
     free(numbers);
     return 0;
 }
