@@ -11,6 +11,8 @@ static bool is_c_language(const char *language) {
 
 static void note_input(Invocation *invocation, const char *file, const char *language) {
     bool by_suffix = strcmp(language, "none") == 0;
+    /* A precompiled header fixes what HOLDFAST_SKIP means, and without the plugin that is nothing. */
+    invocation->compiles_c |= by_suffix ? fs_has_suffix(file, ".h") : strcmp(language, "c-header") == 0;
     if (by_suffix ? !fs_has_suffix(file, ".c") && !fs_has_suffix(file, ".i") : !is_c_language(language))
         return;
     invocation->compiles_c = true;

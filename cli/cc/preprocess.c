@@ -105,15 +105,29 @@ static int write_output(const Invocation *invocation, const ProcessResult *resul
     return STATUS_OK;
 }
 
+/* Without the plugin HOLDFAST_SKIP would expand to nothing. If there is none, the compilation will say so. */
+static void add_plugin(Words *command, const Settings *settings) {
+    char *problem = NULL;
+    char *plugin = settings_flag(settings, "disable") ? NULL : plugin_find(command, settings, &problem);
+    if (plugin) {
+        compiler_add_plugin(command, plugin, settings);
+        setenv(STAMP_IS_PASSED, "1", 1);
+    }
+    free(plugin);
+    free(problem);
+}
+
 /* `real` is the compilation that distcc was given, or NULL under ccache. */
 static int preprocess(const Words *compiler, const Invocation *invocation, const Invocation *real) {
+    Settings *settings = invocation_settings(invocation);
     Words command = {0};
     words_add_all(&command, compiler);
+    if (!invocation->has_plugin)
+        add_plugin(&command, settings);
     invocation_add_arguments(invocation, invocation->has_plugin, &command);
     ProcessResult result;
     int status = run_and_wait(&command, &result);
     if (status == STATUS_OK) {
-        Settings *settings = invocation_settings(invocation);
         if (real && settings_text(settings, "record") && !settings_flag(settings, "disable") &&
             !getenv(WRAPPER_AWAITS_RECORD))
             record_here(compiler, real, invocation, settings);
@@ -121,8 +135,8 @@ static int preprocess(const Words *compiler, const Invocation *invocation, const
                              : comment_for_ccache(compiler, invocation, settings);
         status = write_output(invocation, &result, comment);
         free(comment);
-        settings_free(settings);
     }
+    settings_free(settings);
     process_result_free(&result);
     words_free(&command);
     return status;

@@ -64,6 +64,17 @@ test_finds_c_that_is_not_named_c() {
     done
 }
 
+test_the_skip_macro_survives_a_precompiled_header() {
+    echo '#include <holdfast.h>' >all.h
+    printf '%s\n' '#include "all.h"' 'int a[8];' 'HOLDFAST_SKIP void f(int n) { while (n--) a[n] = 0; }' >test.c
+    for language in none c-header; do
+        expect 0 holdfast-cc "-I$build/include" -x $language all.h
+        expect 0 holdfast-cc -H -Wall -c test.c
+        has err '^! all.h.gch'
+        lacks test.o 'check failed'
+    done
+}
+
 test_does_not_load_the_plugin_twice() {
     write_sample
     use_logging_compiler

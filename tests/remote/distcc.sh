@@ -57,6 +57,18 @@ write_project() {
     printf '%s\n' 'on-fail = log' 'exclude-functions = count_heavy' >holdfast.conf
 }
 
+test_the_skip_macro_reaches_the_worker() {
+    printf '%s\n' '#include <holdfast.h>' 'int a[8];' 'HOLDFAST_SKIP void skipped(int n) { while (n--) a[n] = 0; }' \
+        'void checked(int n) { while (n--) a[n] = 0; }' >test.c
+    start_worker
+    for compiler in distcc_in_front distcc_behind ccache_and_distcc_behind; do
+        expect 0 "$compiler" "-I$build/include" -Wall -c test.c
+        is_empty err
+        has test.o 'checked: .* check failed'
+        lacks test.o 'skipped: .* check failed'
+    done
+}
+
 test_objects_and_records_are_those_of_a_local_build() {
     write_project
     start_worker
@@ -139,7 +151,9 @@ test_a_client_chooses_no_program_or_folder_on_the_worker() {
         "-fplugin-arg-holdfast-cache-dir=$worker/chosen"
     is_empty err
     has squeeze.o 'w <= r'
-    [[ ! -e $worker/chosen ]] || fail "the worker used the client's cache-dir"
+    # The client itself notes there that the plugin loads, but analyses nothing.
+    equal "$(HOLDFAST_CACHE_DIR=$worker/chosen counter misses)" 0
+    [[ $(worker_counter misses) -gt 0 ]] || fail "the worker did not use its own cache"
 }
 
 test_an_unfit_worker_leaves_the_file_to_the_client() {
