@@ -8,8 +8,8 @@
 namespace holdfast {
 
 /* Such functions run where a call to the failure handler is not safe. */
-static const char *const FRAGILE_ATTRIBUTES[] = {
-    "naked", "interrupt", "no_caller_saved_registers", "no_stack_protector", "no_split_stack", "transaction_safe"};
+static const char *const FRAGILE_ATTRIBUTES[] = {"naked", "interrupt", "no_caller_saved_registers",
+                                                 "no_stack_protector", "no_split_stack"};
 
 static bool is_ifunc_resolver(cgraph_node *node) {
     ipa_ref *alias = nullptr;
@@ -39,10 +39,13 @@ static const char *reason_in_declaration(const Settings *settings, cgraph_node *
     }
     if (is_ifunc_resolver(node))
         return "an ifunc resolver";
-    if (node->parallelized_function || cfun->has_simduid_loops || cfun->has_force_vectorize_loops)
+    if (node->parallelized_function || node->offloadable || cfun->has_simduid_loops || cfun->has_force_vectorize_loops)
         return "uses OpenMP";
     if (cfun->has_nonlocal_label)
         return "the target of a non-local goto";
+    /* GCC rejects a transaction that can reach the failure handler. */
+    if (flag_tm)
+        return "compiled with -fgnu-tm";
     return cfun->can_throw_non_call_exceptions ? "compiled with -fnon-call-exceptions" : nullptr;
 }
 

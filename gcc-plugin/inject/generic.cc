@@ -3,8 +3,24 @@
 
 namespace holdfast {
 
+/* Warnings about sizes, such as -Wstack-usage, cannot be silenced except by standing in a system header. Line 0 keeps
+ * it out of the debug information. */
+static location_t quiet_location() {
+    static location_t location = UNKNOWN_LOCATION;
+    if (location == UNKNOWN_LOCATION) {
+        linemap_add(line_table, LC_ENTER, /*sysp=*/1, "<built-in>", 0);
+        location = linemap_line_start(line_table, 0, 1);
+        linemap_add(line_table, LC_LEAVE, /*sysp=*/0, nullptr, 0);
+    }
+    return location;
+}
+
 static tree new_declaration(tree_code code, const char *name, tree type) {
-    tree decl = build_decl(BUILTINS_LOCATION, code, name ? get_identifier(name) : NULL_TREE, type);
+    /* -Wlarger-than goes by the current location. */
+    location_t previous = input_location;
+    input_location = quiet_location();
+    tree decl = build_decl(input_location, code, name ? get_identifier(name) : NULL_TREE, type);
+    input_location = previous;
     DECL_ARTIFICIAL(decl) = 1;
     DECL_IGNORED_P(decl) = 1;
     TREE_USED(decl) = 1;
@@ -40,7 +56,7 @@ tree begin_function(const char *name, const std::vector<tree> &parameter_types, 
         link = &DECL_CHAIN(*link);
     }
     push_struct_function(decl);
-    cfun->function_end_locus = BUILTINS_LOCATION;
+    cfun->function_end_locus = quiet_location();
     return decl;
 }
 

@@ -184,6 +184,21 @@ static void repair_function() {
     cgraph_edge::rebuild_edges();
 }
 
+/* Checks may make a function too large to inline, and so those that it is inlined into. -Winline would say so. */
+static void excuse_from_inlining(const cgraph_node *node) {
+    std::set<const cgraph_node *> seen = {node};
+    std::vector<const cgraph_node *> pending = {node};
+    while (!pending.empty()) {
+        node = pending.back();
+        pending.pop_back();
+        DECL_NO_INLINE_WARNING_P(node->decl) = 1;
+        for (const cgraph_edge *call = node->callers; call; call = call->next_caller) {
+            if (seen.insert(call->caller).second)
+                pending.push_back(call->caller);
+        }
+    }
+}
+
 static void inject_into(const Injection &injection, const Function &function, std::vector<Check> &all) {
     std::vector<Check *> checks;
     for (Check &check : all) {
@@ -207,6 +222,8 @@ static void inject_into(const Injection &injection, const Function &function, st
     }
     repair_function();
     pop_cfun();
+    if (warn_inline)
+        excuse_from_inlining(function.node);
 }
 
 /* The flag itself belongs to the C front end, which lto1 lacks though it loads the plugin too. */

@@ -117,4 +117,45 @@ test_openmp() {
     done
 }
 
+# GCC keeps the bounds of such a loop in variables that have no name.
+test_openmp_loop_outside_a_region() {
+    echo 'int a[16]; void f(int n) { _Pragma("omp for") for (int i = 0; i < n; i++) a[i] = i; }' >test.c
+    expect 0 holdfast-cc -fchecking -fopenmp -c test.c
+    is_empty err
+    has test.o 'check failed'
+    lacks test.o 'check failed: .*size'
+}
+
+test_transactional_memory() {
+    printf '%s\n' 'int a[16];' 'static void fill(int n) { for (int i = 0; i < n; i++) a[i] = i; }' \
+        'void f(int n) { __transaction_atomic { fill(n); } }' >test.c
+    expect 0 holdfast-cc -fgnu-tm -c test.c
+    is_empty err
+}
+
+test_limits_on_sizes_do_not_count_the_handler() {
+    echo 'int a[16]; void f(int n) { for (int i = 0; i < n; i++) a[i] = i; }' >test.c
+    for flags in "-O0 -c" "-O2 -g -c" "-O2 -flto -shared -fPIC"; do
+        expect 0 holdfast-cc $flags -Wstack-usage=100 -Wframe-larger-than=100 -Wlarger-than=100 -Werror test.c -o test.o
+        is_empty err
+        has test.o 'necessary check failed'
+        lacks test.o '<built-in>'
+    done
+}
+
+test_a_function_that_checks_made_too_large_to_inline_gives_no_warning() {
+    cat >test.c <<'END'
+static inline int find(const char *p, int n, char c) {
+    int i = 0;
+    while (i < n && p[i] != c)
+        i++;
+    return i;
+}
+int three(const char *p, int n) { return find(p, n, 'a') + find(p + 1, n, 'b') + find(p + 2, n, 'c'); }
+int two(const char *p, int n) { return find(p, n, 'd') + find(p + 1, n, 'e'); }
+END
+    expect 0 holdfast-cc -Os -Winline -Werror -c test.c
+    is_empty err
+}
+
 run_tests "$@"

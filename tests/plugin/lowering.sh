@@ -130,6 +130,8 @@ test_skipped_functions_say_why() {
     json '(.skipped | test("setjmp")) and .assert_lines == [7]'
     lower 'void f(int *a) { _Pragma("omp simd") for (int i = 0; i < 9; i++) a[i] = 0; }' -fopenmp-simd
     json '.skipped == "uses OpenMP"'
+    lower '_Pragma("omp declare target") void f(int n) { while (n--); } _Pragma("omp end declare target")' -fopenmp
+    json '.skipped == "uses OpenMP"'
     lower 'void f(int n) { while (n--); }' -fplugin-arg-holdfast-exclude-functions=f
     json '.skipped == "excluded by the settings" and .loop_lines == [5]'
 }
