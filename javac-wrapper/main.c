@@ -17,6 +17,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* javac's own exit statuses. */
@@ -123,11 +125,49 @@ static bool only_asks_version(char *const *arguments) {
            (strcmp(arguments[0], "-version") == 0 || strcmp(arguments[0], "--version") == 0);
 }
 
-static int run(const char *javac, char *const *arguments, const Settings *settings) {
+/* Returns a descriptor that javac inherits, or -1. */
+static int copy_to_memory(const char *path) {
+    int source = open(path, O_RDONLY | O_CLOEXEC);
+    if (source < 0)
+        return -1;
+    int copy = memfd_create("arguments", 0);
+    char chunk[BUFSIZ];
+    for (ssize_t size = 1; copy >= 0 && size > 0;) {
+        size = read(source, chunk, sizeof chunk);
+        if (size < 0 || write(copy, chunk, (size_t)size) != size) {
+            close(copy);
+            copy = -1;
+        }
+    }
+    close(source);
+    return copy;
+}
+
+/* javac does not get our standard input, and may run twice, while a pipe can be read only once. */
+static bool would_be_lost(const char *path) {
+    struct stat file;
+    struct stat input;
+    if (stat(path, &file) != 0)
+        return false;
+    bool is_input = fstat(STDIN_FILENO, &input) == 0 && input.st_dev == file.st_dev && input.st_ino == file.st_ino;
+    return is_input || S_ISFIFO(file.st_mode);
+}
+
+/* Replaces such words as @/dev/stdin and the shell's @<(find ...). */
+static void keep_argument_files(char **arguments) {
+    for (char **word = arguments; *word; word++) {
+        int copy = (*word)[0] == '@' && would_be_lost(*word + 1) ? copy_to_memory(*word + 1) : -1;
+        if (copy >= 0)
+            *word = alloc_format("@/dev/fd/%d", copy);
+    }
+}
+
+static int run(const char *javac, char **arguments, const Settings *settings) {
     bool only_lowers = arguments[0] && strcmp(arguments[0], "--holdfast-lower") == 0;
     if (!only_lowers && (settings_flag(settings, "disable") || only_asks_version(arguments)))
         return become(jdk_plain_command(javac, arguments));
 
+    keep_argument_files(arguments);
     bool is_strict = settings_flag(settings, "strict");
     char *obstacle = jdk_obstacle(javac);
     if (!obstacle)

@@ -75,7 +75,7 @@ END
 # with_plan CONDITION...: compiles Count.java with an engine that asks for each condition at its loop's head. In its IR,
 # the variables are values, values.length, found and i.
 with_plan() {
-    write_count
+    [[ -f Count.java ]] || write_count
     install_into copy
     printf '%s\n' "$@" >conditions
     cat >plan.jq <<'END'
@@ -112,6 +112,13 @@ test_unsafe_checks_are_dropped() {
         '["eq", "i128", ["var", 2], ["const", "9"]]'
     is_empty err
     equal "$(ls checked)" Count.class
+}
+
+test_a_check_reads_only_what_javac_takes_for_assigned() {
+    write_count
+    sed -i 's/int found = 0;/& int late; boolean always; found = (always = true) \&\& (late = 0) > 0 ? 1 : 0;/' Count.java
+    with_plan '["eq", "i32", ["var", 3], ["const", "0"]]' '["le", "i32", ["const", "0"], ["var", 2]]'
+    has_checks Count
 }
 
 test_an_edit_analyses_only_its_method() {

@@ -19,6 +19,14 @@ test_awkward_programs() {
     diff <(lines_of plain) <(lines_of checked)
 }
 
+# With the names of locals in the class file, checks may have locals of their own.
+test_awkward_programs_with_debug_information() {
+    cp "$programs/Awkward.java" .
+    same_as_javac -g Awkward.java
+    has_checks Awkward
+    runs_the_same Awkward -ea
+}
+
 # The line of each instruction that can throw or call, but for those that checks use too.
 lines_of() {
     javap -p -l -c "$1/Awkward.class" | awk '
@@ -99,6 +107,69 @@ test_release_8() {
     runs_the_same Count -ea
     javap -v checked/*.class >out
     lacks out 'major version: (5[3-9]|[6-9])'
+}
+
+test_accessors_keep_their_numbers() {
+    cat >Outer.java <<'END'
+class Outer implements java.io.Serializable {
+    private int size;
+    private long steps;
+
+    class Inner {
+        void both() { for (int i = 0; i < size && i < 9; i++, steps++) {} }
+    }
+}
+
+class Plain {
+    private int size;
+
+    class Inner {
+        void one() { for (int i = 0; i < size; i++) {} }
+    }
+}
+END
+    same_as_javac --release 8 Outer.java
+    has_checks Plain
+    cmp {plain,checked}/Outer.class
+    same_as_javac Outer.java
+    has_checks Outer
+}
+
+test_argument_files_that_can_be_read_only_once() {
+    write_count
+    expect 0 holdfast-javac "${quick[@]}" -d checked @/dev/stdin <<<Count.java
+    has_checks Count
+
+    install_into copy
+    echo rubbish >copy/lib/holdfast/holdfast-javac.jar
+    expect 0 copy/bin/holdfast-javac "${quick[@]}" -d fallen @/dev/stdin <<<Count.java
+    equal "$(ls fallen)" Count.class
+
+    # Under -implicit:none, errors make plain javac run too.
+    echo 'class Broken { int f() { return missing; } }' >Broken.java
+    expect 1 holdfast-javac "${quick[@]}" -implicit:none -d checked @<(echo Broken.java)
+    has err 'cannot find symbol'
+}
+
+test_other_plugins_see_only_the_source() {
+    javac "${quick[@]}" -d plugin "$programs/Watcher.java"
+    mkdir -p plugin/META-INF/services
+    echo Watcher >plugin/META-INF/services/com.sun.source.util.Plugin
+    write_count
+    same_as_javac -processorpath plugin -Xplugin:Watcher Count.java
+    has out 'class Count'
+    has_checks Count
+
+    echo 'class Second { void f(int n) { for (int i = 0; i < n; i++) {} } }' >>Count.java
+    mkdir named
+    echo 'package named;' >named/package-info.java
+    for policy in simple byfile; do
+        rm -r checked
+        same_as_javac -processorpath plugin -Xplugin:Watcher "-XDcompilePolicy=$policy" named/*.java Count.java
+        has_checks Count
+        has_checks Second
+        runs_the_same Count -ea
+    done
 }
 
 test_modules() {

@@ -200,6 +200,15 @@ public class Awkward {
         return text.length() + i;
     }
 
+    static int bindingOutlivesADoLoop(Object[] objects, int i, int j) {
+        do {
+            i++;
+            j++;
+        } while (!(objects[i] instanceof String text));
+        int other = 7;
+        return text.length() + j + other;
+    }
+
     static int insideASwitchExpression(int n) {
         return 1
                 + switch (n) {
@@ -281,6 +290,7 @@ public class Awkward {
         show("assigned in the test", () -> assignedInTheTest(List.of(3, 2, -1).iterator()));
         show("iterator runs out", () -> assignedInTheTest(List.of(3).iterator()));
         show("binding", () -> bindingOutlivesTheLoop(1));
+        show("binding after do", () -> bindingOutlivesADoLoop(new Object[] {1, 2, "four"}, 0, 0));
         show("switch expression", () -> insideASwitchExpression(3));
         show("captures", () -> captures(new int[5], 1, 3));
         show("assert with an effect", () -> assertWithAnEffect(3));

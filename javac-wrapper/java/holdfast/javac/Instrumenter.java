@@ -16,6 +16,7 @@ import holdfast.javac.lower.Policy;
 import holdfast.javac.lower.Unit;
 import holdfast.javac.splice.Splicer;
 import holdfast.javac.splice.SupportClass;
+import holdfast.javac.suggest.Accessors;
 import holdfast.javac.suggest.ParsedSources;
 import holdfast.javac.suggest.Suggestions;
 import java.io.File;
@@ -184,11 +185,12 @@ final class Instrumenter implements AutoCloseable {
     /** Every check is built before any is put in, so that a malformed plan leaves the class as it was. */
     private void splice(TypeElement type, Unit unit, Json plan, Suggestions suggestions, String onFail) {
         Map<Integer, Splicer> splicers = new TreeMap<>();
+        Accessors accessors = new Accessors(task);
         for (Json check : plan.get("checks").elements()) {
             int index = check.get("function").number();
             Unit.Lowered lowered = unit.functions().get(index);
             if (!splicers.containsKey(index)) {
-                splicers.put(index, new Splicer(javac, lowered.function(), lowered.sites(), onFail));
+                splicers.put(index, new Splicer(javac, accessors, lowered.function(), lowered.sites(), onFail));
             }
             if (!check.get("slot").isPresent()) {
                 splicers.get(index).add(check);

@@ -58,6 +58,10 @@ final class Conditions {
 
     private Operand truthOf(ExpressionTree tree) {
         Value value = lowering.expressions.lower(tree);
+        if (value.operand() instanceof Constant && Types.isIntegral(typeOf(tree)) && constantOf(tree) == null) {
+            // For javac, (done = true) goes both ways, and a check may read only what javac takes for assigned.
+            return code.compute("copy", IrType.U1, value.operand());
+        }
         if (Types.isIntegral(typeOf(tree))) {
             return value.operand();
         }

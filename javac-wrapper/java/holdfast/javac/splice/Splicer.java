@@ -3,6 +3,7 @@ package holdfast.javac.splice;
 import static holdfast.javac.internal.JavacInternals.elementOf;
 
 import com.sun.source.tree.BlockTree;
+import com.sun.source.tree.DoWhileLoopTree;
 import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.ExpressionTree;
@@ -18,6 +19,7 @@ import holdfast.javac.json.Json;
 import holdfast.javac.lower.Function;
 import holdfast.javac.lower.Sites;
 import holdfast.javac.lower.Survey;
+import holdfast.javac.suggest.Accessors;
 import holdfast.javac.suggest.Slot;
 import holdfast.javac.suggest.Suggestions;
 import java.util.ArrayList;
@@ -38,6 +40,7 @@ public final class Splicer {
     }
 
     private final JavacInternals javac;
+    private final Accessors accessors;
     private final Function function;
     private final Sites sites;
     private final String onFail;
@@ -49,8 +52,9 @@ public final class Splicer {
     private int loopCount;
 
     /** The action on failure may be null, for the grade's own, and so may the sites of a function without IR. */
-    public Splicer(JavacInternals javac, Function function, Sites sites, String onFail) {
+    public Splicer(JavacInternals javac, Accessors accessors, Function function, Sites sites, String onFail) {
         this.javac = javac;
+        this.accessors = accessors;
         this.function = function;
         this.sites = sites;
         this.onFail = onFail;
@@ -147,7 +151,7 @@ public final class Splicer {
         }
         boolean isAtHead = isOnlyAt(check, head);
         require(isAtHead || check.get("grade").text().equals("necessary"), "it is not at the loop's head");
-        require(!isAtHead || !Room.of(conditionOf(loop)).hasNumberedParts(), "the loop's test cannot be moved");
+        require(!isAtHead || canEnter(loop), "the loop's test cannot be moved");
 
         CheckBuilder builder = new CheckBuilder(javac, sites, site, null);
         StatementTree statement = build(builder, check, loop);
@@ -177,6 +181,7 @@ public final class Splicer {
 
     /** Only a baseline has these, so their locals may renumber those in a NullPointerException's message. */
     private void addToIteration(Json check, Sites.Site site) {
+        require(canEnter(site.tree()), "the loop's test cannot be moved");
         require(canPrecede(site.tree()), "nothing can go before the loop");
         CheckBuilder builder = new CheckBuilder(javac, sites, site, null);
         javac.placeAt(site.tree());
@@ -189,10 +194,29 @@ public final class Splicer {
         if (loop instanceof ForLoopTree counted) {
             return counted.getCondition();
         }
+        if (loop instanceof DoWhileLoopTree repeated) {
+            return repeated.getCondition();
+        }
         return loop instanceof WhileLoopTree tested ? tested.getCondition() : null;
     }
 
-    /** Code before a for-each runs before its expression, which must therefore do nothing. */
+    /** A check at the head moves a test that comes first into the body, which javac translates after a for's steps. */
+    private boolean canEnter(Tree loop) {
+        boolean swapsAccessors = loop instanceof ForLoopTree counted
+                && usesAccessor(counted.getCondition())
+                && counted.getUpdate().stream().anyMatch(this::usesAccessor);
+        return loop instanceof DoWhileLoopTree
+                || !swapsAccessors && !Room.of(conditionOf(loop)).hasNumberedParts();
+    }
+
+    private boolean usesAccessor(Tree code) {
+        return accessors.areUsedBy(code, function.owner());
+    }
+
+    /**
+     * Code before a for-each runs before its expression, which must therefore do nothing. Code before a while or do
+     * shares a new block with it, which would end the scope of a binding that outlives the loop.
+     */
     private boolean canPrecede(Tree loop) {
         boolean hasEffects =
                 loop instanceof EnhancedForLoopTree each && each.getExpression().getKind() != Tree.Kind.IDENTIFIER;

@@ -93,6 +93,10 @@ final class Members {
                 && !isKeyword(element);
     }
 
+    static boolean isFieldOrMethod(Element element) {
+        return isField(element) || element != null && element.getKind() == ElementKind.METHOD;
+    }
+
     /** What stands before the dot of a call, or null. */
     static ExpressionTree receiverOf(MethodInvocationTree call) {
         return call.getMethodSelect() instanceof MemberSelectTree select ? select.getExpression() : null;

@@ -20,7 +20,6 @@ import java.util.List;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
-import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.DeclaredType;
@@ -35,12 +34,14 @@ import javax.lang.model.type.TypeMirror;
 final class Traces extends TreeScanner<Void, Void> {
     private final JavacTask task;
     private final Trial trial;
+    private final Accessors accessors;
     private final ClassTree userTree;
     private final TypeElement user;
 
     Traces(JavacTask task, Trial trial, Function function) {
         this.task = task;
         this.trial = trial;
+        accessors = new Accessors(task);
         userTree = function.ownerTree();
         user = function.owner();
     }
@@ -77,28 +78,12 @@ final class Traces extends TreeScanner<Void, Void> {
         }
         String spelled = element.getSimpleName().toString();
         Rejection.unless(!task.getElements().isDeprecated(element), Cause.OTHER, spelled + " is deprecated");
-        Rejection.unless(!needsAccessor(name, element), Cause.NAME, spelled + " cannot be reached from this class");
+        Rejection.unless(
+                !accessors.isNeededFor(name, user), Cause.NAME, spelled + " cannot be reached from this class");
         Rejection.unless(
                 !trial.dropsUnusedOuterObjects() || !isOfOuterObject(name) || usesOuterObject(),
                 Cause.NAME,
                 spelled + " belongs to the outer object, which this class does not keep");
-    }
-
-    private boolean needsAccessor(Tree name, Element element) {
-        if (element.getSimpleName().contentEquals("super")) {
-            return name instanceof MemberSelectTree;
-        }
-        if (!isMember(element) || constantOf(name) != null || Members.ownerOf(element) == user) {
-            return false;
-        }
-        if (element.getModifiers().contains(Modifier.PRIVATE)) {
-            return !trial.hasNestmates();
-        }
-        return element.getModifiers().contains(Modifier.PROTECTED)
-                && Members.outerOf(user) != null
-                && task.getElements().getPackageOf(element)
-                        != task.getElements().getPackageOf(user)
-                && !(name instanceof IdentifierTree && Members.inherits(user, Members.ownerOf(element)));
     }
 
     private boolean isOfOuterObject(Tree name) {
@@ -106,7 +91,7 @@ final class Traces extends TreeScanner<Void, Void> {
             return select.getIdentifier().contentEquals("this") && elementOf(select.getExpression()) != user;
         }
         Element element = name instanceof IdentifierTree ? elementOf(name) : null;
-        return isMember(element)
+        return Members.isFieldOrMethod(element)
                 && !Members.isStatic(element)
                 && constantOf(name) == null
                 && !Members.inherits(user, Members.ownerOf(element));
@@ -128,10 +113,6 @@ final class Traces extends TreeScanner<Void, Void> {
             }
         }
         return isFound[0];
-    }
-
-    private static boolean isMember(Element element) {
-        return Members.isField(element) || element != null && element.getKind() == ElementKind.METHOD;
     }
 
     private static boolean isRaw(ExpressionTree value) {
