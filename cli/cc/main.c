@@ -31,7 +31,9 @@ static PluginOutcome add_plugin(Words *command, const Settings *settings, const 
     char *stamp = stamp_of_setup(settings, source, NULL);
     words_add_format(command, PLUGIN_ARGUMENT "digest=%s", stamp);
     free(stamp);
-    setenv(STAMP_IS_PASSED, "1", 1);
+    /* A source in a response file may belong to another project, whose settings only the plugin finds. */
+    if (source)
+        setenv(STAMP_IS_PASSED, "1", 1);
     if (stamp_must_compile(settings))
         setenv("CCACHE_RECACHE", "1", 1);
     return PLUGIN_ADDED;

@@ -106,6 +106,20 @@ test_a_twin_in_another_folder_gets_its_own_path() {
     done
 }
 
+test_a_source_in_a_response_file_follows_its_own_project() {
+    mkdir library
+    (cd library && write_sample && touch holdfast.conf && touch -d yesterday squeeze.c)
+    echo '-c library/squeeze.c' >options
+    for compiler in ccache_in_front ccache_behind; do
+        : >library/holdfast.conf
+        expect 0 "$compiler" @options
+        has squeeze.o 'w <= r'
+        echo 'exclude-functions = squeeze' >library/holdfast.conf
+        expect 0 "$compiler" @options
+        lacks squeeze.o 'w <= r'
+    done
+}
+
 test_a_users_own_preprocessing_gets_no_stamp() {
     write_sample
     gcc -E squeeze.c >plain
