@@ -159,6 +159,9 @@ bool print_is_plain(const Analysis *analysis, Term formula) {
         Term x = *term;
         if (x->kind == TERM_PRODUCT || x->kind == TERM_OPERATION || x->kind == TERM_SELECT || x->kind == TERM_DIV)
             return false;
+        /* It is shown as `size`, which in the source may be something else. */
+        if (x->kind == TERM_SYMBOL && x->role == ROLE_VARIABLE && !analysis_variable(analysis, x->variable)->name)
+            return false;
         if (x->kind == TERM_MOD && x->parts[0]->kind != TERM_SYMBOL)
             return false;
         if (!term_is_comparison(x))

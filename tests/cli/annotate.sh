@@ -79,6 +79,21 @@ test_awkward_loops_keep_their_meaning() {
     ./loops
 }
 
+test_the_size_of_an_array_is_not_taken_for_a_variable() {
+    cat >fill.c <<'END'
+int fill(int length, int n, int size) {
+    char bytes[length];
+    length = 0;
+    for (int i = 0; i < n; i++)
+        bytes[i] = size;
+    return bytes[0];
+}
+END
+    expect 0 holdfast annotate fill.c
+    has out 'assert\(i >= 0\)'
+    lacks out 'assert.*size'
+}
+
 test_the_result_compiles_under_strict_flags() {
     cat >old.c <<'END'
 int sum(const int *cells, unsigned n)
