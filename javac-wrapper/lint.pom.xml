@@ -29,6 +29,8 @@
           <java>
             <includes>
               <include>javac-wrapper/**/*.java</include>
+              <include>bench/java-load/*.java</include>
+              <include>bench/edits/*.java</include>
               <include>examples/**/*.java</include>
               <include>tests/**/*.java</include>
             </includes>
@@ -56,6 +58,8 @@
         <configuration>
           <sourceDirectories>
             <sourceDirectory>${project.basedir}/java</sourceDirectory>
+            <sourceDirectory>${project.basedir}/../bench/java-load</sourceDirectory>
+            <sourceDirectory>${project.basedir}/../bench/edits</sourceDirectory>
             <sourceDirectory>${project.basedir}/../examples</sourceDirectory>
             <sourceDirectory>${project.basedir}/../tests/java</sourceDirectory>
           </sourceDirectories>

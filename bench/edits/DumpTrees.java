@@ -52,13 +52,15 @@ final class DumpTrees {
         if (tree instanceof VariableTree variable) {
             found.add(variable.getInitializer());
         } else {
-            tree.accept(new TreeScanner<Void, Void>() {
-                @Override
-                public Void scan(Tree child, Void unused) {
-                    found.add(child);
-                    return null;
-                }
-            }, null);
+            tree.accept(
+                    new TreeScanner<Void, Void>() {
+                        @Override
+                        public Void scan(Tree child, Void unused) {
+                            found.add(child);
+                            return null;
+                        }
+                    },
+                    null);
         }
         found.removeIf(child -> child == null);
         return found;
@@ -84,10 +86,16 @@ final class DumpTrees {
         boolean hasType = tree instanceof ExpressionTree || tree instanceof VariableTree;
         TypeMirror type = hasType ? trees.getTypeMirror(path) : null;
         boolean local = element instanceof VariableElement && !element.getKind().isField();
-        out.append(String.join("\t", "" + depth, tree.getKind().name(), "" + start, "" + end,
-                element == null || element.getKind() == ElementKind.PACKAGE ? "" : element.getSimpleName(),
-                type == null ? "" : type.toString(),
-                local ? "" + locals.computeIfAbsent(element, key -> locals.size()) : "")).append('\n');
+        out.append(String.join(
+                        "\t",
+                        "" + depth,
+                        tree.getKind().name(),
+                        "" + start,
+                        "" + end,
+                        element == null || element.getKind() == ElementKind.PACKAGE ? "" : element.getSimpleName(),
+                        type == null ? "" : type.toString(),
+                        local ? "" + locals.computeIfAbsent(element, key -> locals.size()) : ""))
+                .append('\n');
         if (tree instanceof ForLoopTree loop) {
             printPart(path, loop.getInitializer(), depth + 1);
             printPart(path, loop.getCondition() == null ? List.of() : List.of(loop.getCondition()), depth + 1);
