@@ -36,6 +36,7 @@ static json_object *settings_for(Settings *settings, const char *file) {
     add_flag(answer, "unshared-heap", settings_flag(settings, "unshared-heap"));
     add_flag(answer, "necessary", settings_list_has(settings, "checks", "necessary"));
     add_flag(answer, "contracts", settings_list_has(settings, "checks", "contracts"));
+    add_flag(answer, "every", settings_list_has(settings, "checks", "every"));
     add_flag(answer, "every-function", settings_text(settings, "record") != NULL || settings_has_baseline(settings));
     add_flag(answer, "model", settings_text(settings, "llm-model") != NULL);
     add_text(answer, "on-fail", settings_text(settings, "on-fail"));

@@ -73,7 +73,7 @@ END
 }
 
 # with_plan CONDITION...: compiles Count.java with an engine that asks for each condition at its loop's head. In its IR,
-# the variables are values, values.length, found and i.
+# the variables are values, values.length, found and i. GRADE may name another grade, and VALUES a number of values to show.
 with_plan() {
     [[ -f Count.java ]] || write_count
     install_into copy
@@ -81,8 +81,9 @@ with_plan() {
     cat >plan.jq <<'END'
 (.functions[0].blocks | map(.code == []) | index(true)) as $head |
 {format: "holdfast-plan", version: 1, checks: [$conditions[] |
-    {function: 0, grade: "baseline", line: 4, text: tojson, where: "here", head: $head, points: [[$head]], expr: .,
-     values: [{name: "found", type: "i32", expr: ["var", 2]}, {name: "values", type: "u64", expr: ["var", 0]}]}]}
+    {function: 0, grade: (env.GRADE // "baseline"), line: 4, text: tojson, where: "here", head: $head, points: [[$head]], expr: .,
+     values: (if env.VALUES then [range(env.VALUES | tonumber) + 1 | {name: "v\(.)", type: "i32", expr: ["const", "\(.)"]}]
+              else [{name: "found", type: "i32", expr: ["var", 2]}, {name: "values", type: "u64", expr: ["var", 0]}] end)}]}
 END
     script copy/lib/holdfast/holdfast-engine "jq --slurpfile conditions $PWD/conditions -f $PWD/plan.jq"
     expect 0 copy/bin/holdfast-javac "${quick[@]}" -d checked Count.java
@@ -102,6 +103,24 @@ test_every_width_computes_as_the_plan_says() {
         '["and", ["ne", "u64", ["var", 0], ["const", "0"]], ["eq", "i32", ["entry", ["var", 3]], ["const", "0"]]]' \
         '["le", "i32", ["div", ["var", 2], "2"], ["entry", ["var", 2]]]'
     says 'here: baseline check failed: \["le".* \(found = 2, values = an object\)'
+}
+
+test_a_proved_check_follows_the_test_unless_every_visit_is_wanted() {
+    local before_the_end='["lt", "i32", ["var", 3], ["var", 1]]'
+    export GRADE=proved HOLDFAST_ON_FAIL=log
+    with_plan "$before_the_end" '["lt", "i32", ["var", 3], ["const", "3"]]'
+    says 'here: proved check failed: .*"const".* \(found = 2, values = an object\)'
+    HOLDFAST_CHECKS=every with_plan "$before_the_end"
+    says 'here: proved check failed: .* \(found = 3, values = an object\)'
+}
+
+test_a_failure_shows_any_number_of_values() {
+    local shown=''
+    for count in 1 2 3 4 5; do
+        shown+="${shown:+, }v$count = $count"
+        VALUES=$count with_plan '["false"]'
+        says "check failed: .* \\($shown\\)$"
+    done
 }
 
 test_unsafe_checks_are_dropped() {

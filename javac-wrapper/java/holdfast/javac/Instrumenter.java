@@ -109,10 +109,7 @@ final class Instrumenter implements AutoCloseable {
                         warning.get("line").number(),
                         warning.get("text").text());
             }
-            String onFail = settings.get("on-fail").isPresent()
-                    ? settings.get("on-fail").text()
-                    : null;
-            splice(type, unit, plan, suggestions, onFail);
+            splice(type, unit, plan, suggestions, Splicer.Options.of(settings));
         }
     }
 
@@ -183,14 +180,14 @@ final class Instrumenter implements AutoCloseable {
     }
 
     /** Every check is built before any is put in, so that a malformed plan leaves the class as it was. */
-    private void splice(TypeElement type, Unit unit, Json plan, Suggestions suggestions, String onFail) {
+    private void splice(TypeElement type, Unit unit, Json plan, Suggestions suggestions, Splicer.Options options) {
         Map<Integer, Splicer> splicers = new TreeMap<>();
         Accessors accessors = new Accessors(task);
         for (Json check : plan.get("checks").elements()) {
             int index = check.get("function").number();
             Unit.Lowered lowered = unit.functions().get(index);
             if (!splicers.containsKey(index)) {
-                splicers.put(index, new Splicer(javac, accessors, lowered.function(), lowered.sites(), onFail));
+                splicers.put(index, new Splicer(javac, accessors, lowered.function(), lowered.sites(), options));
             }
             if (!check.get("slot").isPresent()) {
                 splicers.get(index).add(check);

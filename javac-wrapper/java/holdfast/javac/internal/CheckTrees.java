@@ -19,8 +19,14 @@ import com.sun.tools.javac.util.List;
 import com.sun.tools.javac.util.Names;
 import javax.lang.model.element.Element;
 
-/** Builds the statement around a check's condition: the test for -ea, and the call that reports a failure. */
+/**
+ * Builds the statement around a check's condition: the test for -ea, and the call that reports a failure. Every byte
+ * counts, since HotSpot inlines a method by its length, even where the checks are off.
+ */
 public final class CheckTrees {
+    /** Checks.fail takes this many without an array. */
+    private static final int MOST_SEPARATE_VALUES = 4;
+
     private final JavacInternals javac;
     private final TreeMaker make;
     private final Symtab symbols;
@@ -42,16 +48,18 @@ public final class CheckTrees {
 
     /** Builds {@code if (!holds) Support.fail(description, values);}. */
     public StatementTree test(ExpressionTree holds, String description, java.util.List<ExpressionTree> values) {
-        Type longs = new Type.ArrayType(symbols.longType, symbols.arrayClass);
-        Type signature = new Type.MethodType(
-                List.of(symbols.stringType, longs), symbols.voidType, List.nil(), symbols.methodClass);
+        List<JCExpression> arguments = List.convert(JCExpression.class, List.from(values));
+        if (values.size() > MOST_SEPARATE_VALUES) {
+            Type longs = new Type.ArrayType(symbols.longType, symbols.arrayClass);
+            JCExpression array = make.NewArray(make.Type(symbols.longType), List.nil(), arguments);
+            arguments = List.of(array.setType(longs));
+        }
+        List<Type> parameters = arguments.map(value -> value.type.baseType()).prepend(symbols.stringType);
+        Type signature = new Type.MethodType(parameters, symbols.voidType, List.nil(), symbols.methodClass);
         Symbol fail = new MethodSymbol(Flags.STATIC, names.fromString("fail"), signature, support);
-        List<JCExpression> elements = List.convert(JCExpression.class, List.from(values));
-        JCExpression array =
-                make.NewArray(make.Type(symbols.longType), List.nil(), elements).setType(longs);
         JCExpression callee = javac.select(make.Ident(support), fail);
-        JCStatement report = make.Exec(make.App(callee, List.of(make.Literal(description), array)));
-        return make.If((JCExpression) holds, make.Skip(), report);
+        JCStatement report = make.Exec(make.App(callee, arguments.prepend(make.Literal(description))));
+        return make.If((JCExpression) javac.not(holds), report, null);
     }
 
     /** The same for a condition that may throw, which then counts as true: the program must meet its own exception. */
@@ -66,12 +74,13 @@ public final class CheckTrees {
     }
 
     /**
-     * Builds {@code try { if (Support.ON) test } catch (LinkageError e) {}}. The handler lets a class run without its
-     * support class, or after a stack overflow while that was initialised.
+     * Builds {@code try { if (Support.ON) { tests } } catch (LinkageError e) {}}. The handler lets a class run
+     * without its support class, or after a stack overflow while that was initialised.
      */
-    public StatementTree whenEnabled(StatementTree test, Element neighbour) {
+    public StatementTree whenEnabled(java.util.List<StatementTree> tests, Element neighbour) {
         Symbol enabled = new VarSymbol(Flags.STATIC, names.fromString("ON"), symbols.booleanType, support);
-        JCStatement guarded = make.If(javac.select(make.Ident(support), enabled), (JCStatement) test, null);
+        JCStatement block = make.Block(0, List.convert(JCStatement.class, List.from(tests)));
+        JCStatement guarded = make.If(javac.select(make.Ident(support), enabled), block, null);
         Type linkageError = symbols.enterClass(symbols.java_base, names.fromString("java.lang.LinkageError")).type;
         return ignoring(linkageError, guarded, neighbour);
     }

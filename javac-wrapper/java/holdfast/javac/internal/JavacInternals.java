@@ -20,14 +20,10 @@ import com.sun.tools.javac.main.Option;
 import com.sun.tools.javac.tree.JCTree;
 import com.sun.tools.javac.tree.JCTree.JCBinary;
 import com.sun.tools.javac.tree.JCTree.JCExpression;
-import com.sun.tools.javac.tree.JCTree.JCStatement;
 import com.sun.tools.javac.tree.TreeInfo;
 import com.sun.tools.javac.tree.TreeMaker;
 import com.sun.tools.javac.tree.TreeScanner;
-import com.sun.tools.javac.tree.TreeTranslator;
 import com.sun.tools.javac.util.Context;
-import com.sun.tools.javac.util.List;
-import com.sun.tools.javac.util.ListBuffer;
 import com.sun.tools.javac.util.Log;
 import com.sun.tools.javac.util.Names;
 import com.sun.tools.javac.util.Options;
@@ -146,6 +142,10 @@ public final class JavacInternals {
         return checks;
     }
 
+    public TreeEdits edits() {
+        return new TreeEdits(make);
+    }
+
     /** Gives the trees that are built next the line of another. */
     public void placeAt(Tree tree) {
         placeAt(positionOf(tree));
@@ -198,6 +198,13 @@ public final class JavacInternals {
         return result.setType(sample.type.baseType());
     }
 
+    public ExpressionTree not(ExpressionTree condition) {
+        JCTree.JCUnary negation = make.Unary(JCTree.Tag.NOT, make.Literal(true));
+        Attr.instance(context).attribExpr(negation, Enter.instance(context).getEnv(host));
+        negation.arg = (JCExpression) condition;
+        return negation.setType(negation.type.baseType());
+    }
+
     private JCExpression sampleOf(ExpressionTree operand) {
         Object value =
                 switch (typeOf(operand).getKind()) {
@@ -238,92 +245,5 @@ public final class JavacInternals {
 
     public StatementTree returning(ExpressionTree value) {
         return make.Return((JCExpression) value);
-    }
-
-    /** Runs the statements each time control reaches the loop's head, before its test. Returns how to undo that. */
-    public Runnable insertAtHead(Tree loop, java.util.List<StatementTree> statements) {
-        if (loop instanceof JCTree.JCForLoop counted) {
-            JCExpression condition = counted.cond;
-            JCStatement body = counted.body;
-            counted.body = testedBody(counted, statements, condition, body);
-            counted.cond = null;
-            return () -> {
-                counted.cond = condition;
-                counted.body = body;
-            };
-        }
-        if (loop instanceof JCTree.JCWhileLoop tested) {
-            JCExpression condition = tested.cond;
-            JCStatement body = tested.body;
-            tested.body = testedBody(tested, statements, condition, body);
-            tested.cond = make.at(condition.pos).Literal(true);
-            return () -> {
-                tested.cond = condition;
-                tested.body = body;
-            };
-        }
-        if (loop instanceof JCTree.JCDoWhileLoop repeated) {
-            JCStatement body = repeated.body;
-            repeated.body = testedBody(repeated, statements, null, body);
-            return () -> repeated.body = body;
-        }
-        JCTree.JCEnhancedForLoop each = (JCTree.JCEnhancedForLoop) loop;
-        JCStatement body = each.body;
-        each.body = testedBody(each, statements, null, body);
-        return () -> each.body = body;
-    }
-
-    /** Builds {@code { statements; if (condition) body; else break; }}, which compiles like the loop's own test. */
-    private JCStatement testedBody(
-            JCTree loop, java.util.List<StatementTree> statements, JCExpression condition, JCStatement body) {
-        JCStatement rest = body;
-        if (condition != null && !condition.type.isTrue()) {
-            JCTree.JCBreak leave = make.at(condition.pos).Break(null);
-            leave.target = loop;
-            rest = make.If(condition, body, leave);
-        }
-        return block(statements, rest);
-    }
-
-    /** Runs the statements once before a loop: after the initialisers of a for, and before any other loop starts. */
-    public void insertBeforeLoop(Tree body, Tree loop, java.util.List<StatementTree> statements) {
-        if (loop instanceof JCTree.JCForLoop counted) {
-            counted.init = counted.init.appendList(convert(statements));
-        } else {
-            replace(body, loop, block(statements, (JCStatement) loop));
-        }
-    }
-
-    /** Puts statements into a block, before the one at an index. */
-    public void insertInBlock(Tree blockTree, int index, java.util.List<StatementTree> statements) {
-        JCTree.JCBlock block = (JCTree.JCBlock) blockTree;
-        ListBuffer<JCStatement> result = new ListBuffer<>();
-        result.addAll(block.stats.subList(0, index));
-        result.appendList(convert(statements));
-        result.addAll(block.stats.subList(index, block.stats.size()));
-        block.stats = result.toList();
-    }
-
-    /** Replaces a statement somewhere in a body by a block of others. */
-    public void replaceStatement(Tree body, Tree statement, java.util.List<StatementTree> statements) {
-        replace(body, statement, make.Block(0, convert(statements)));
-    }
-
-    private static void replace(Tree body, Tree old, JCStatement replacement) {
-        new TreeTranslator() {
-            @Override
-            @SuppressWarnings("unchecked")
-            public <T extends JCTree> T translate(T tree) {
-                return tree == old ? (T) replacement : super.translate(tree);
-            }
-        }.translate((JCTree) body);
-    }
-
-    private JCStatement block(java.util.List<StatementTree> first, JCStatement last) {
-        return make.Block(0, convert(first).append(last));
-    }
-
-    private static List<JCStatement> convert(java.util.List<StatementTree> statements) {
-        return List.convert(JCStatement.class, List.from(statements));
     }
 }

@@ -57,14 +57,14 @@ final class CheckBuilder {
         return javac.checks().testThen(javac.read(isRepeating), test, savings);
     }
 
+    /** The statement does not ask whether checks are on, so that those of one place can share that question. */
     StatementTree build(Json check, String onFail) {
         Failure failure = new Failure(check, onFail);
         ExpressionTree holds = condition(check.get("expr"));
         for (Json value : check.get("values").elements()) {
             failure.show(kindOf(value.get("expr")), value.get("name").text(), shown(value));
         }
-        StatementTree test = javac.checks().test(holds, failure.description(), failure.values());
-        return javac.checks().whenEnabled(test, sites.neighbour());
+        return javac.checks().test(holds, failure.description(), failure.values());
     }
 
     private ExpressionTree condition(Json condition) {

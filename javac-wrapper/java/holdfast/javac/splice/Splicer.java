@@ -3,16 +3,12 @@ package holdfast.javac.splice;
 import static holdfast.javac.internal.JavacInternals.elementOf;
 
 import com.sun.source.tree.BlockTree;
-import com.sun.source.tree.DoWhileLoopTree;
-import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.ExpressionTree;
-import com.sun.source.tree.ForLoopTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
-import com.sun.source.tree.WhileLoopTree;
 import holdfast.javac.internal.Insertions;
 import holdfast.javac.internal.JavacInternals;
 import holdfast.javac.json.Json;
@@ -31,19 +27,30 @@ import javax.lang.model.element.ElementKind;
 
 /** Puts a plan's checks into one function's tree, and drops those that would change anything but its length. */
 public final class Splicer {
+    /** The action on failure may be null, for the grade's own. */
+    public record Options(String onFail, boolean testsEveryVisit) {
+        public static Options of(Json settings) {
+            Json onFail = settings.get("on-fail");
+            return new Options(
+                    onFail.isPresent() ? onFail.text() : null,
+                    settings.get("every").isTrue());
+        }
+    }
+
     /** The statements that are waiting to go into one site. */
     private static final class Pending {
         final List<StatementTree> before = new ArrayList<>();
         final List<StatementTree> checks = new ArrayList<>();
         int checksBefore;
+        boolean needsHead;
         Element result;
     }
 
     private final JavacInternals javac;
-    private final Accessors accessors;
+    private final LoopRules rules;
     private final Function function;
     private final Sites sites;
-    private final String onFail;
+    private final Options options;
     private final List<Element> captured;
     private final Map<Tree, Pending> pending = new LinkedHashMap<>();
     private final List<Map.Entry<Slot, StatementTree>> suggested = new ArrayList<>();
@@ -51,14 +58,14 @@ public final class Splicer {
     private int checkCount;
     private int loopCount;
 
-    /** The action on failure may be null, for the grade's own, and so may the sites of a function without IR. */
-    public Splicer(JavacInternals javac, Accessors accessors, Function function, Sites sites, String onFail) {
+    /** The sites are null for a function without IR. */
+    public Splicer(JavacInternals javac, Accessors accessors, Function function, Sites sites, Options options) {
         this.javac = javac;
-        this.accessors = accessors;
         this.function = function;
         this.sites = sites;
-        this.onFail = onFail;
+        this.options = options;
         captured = Survey.of(function).captured();
+        rules = new LoopRules(accessors, function.owner(), captured.size());
         nodesLeft = Room.nodesLeftIn(function);
     }
 
@@ -84,7 +91,7 @@ public final class Splicer {
         Insertions.move(suggestion.condition(), slot.position());
         javac.placeAt(slot.position());
         StatementTree statement =
-                SuggestionBuilder.build(javac, check, onFail, suggestion.condition(), function.method());
+                SuggestionBuilder.build(javac, check, options.onFail(), suggestion.condition(), function.method());
         attempt(() -> suggested.add(Map.entry(slot, fitted(statement))));
     }
 
@@ -151,20 +158,21 @@ public final class Splicer {
         }
         boolean isAtHead = isOnlyAt(check, head);
         require(isAtHead || check.get("grade").text().equals("necessary"), "it is not at the loop's head");
-        require(!isAtHead || canEnter(loop), "the loop's test cannot be moved");
+        require(!isAtHead || rules.canEnter(loop), "the loop's test cannot be moved");
 
         CheckBuilder builder = new CheckBuilder(javac, sites, site, null);
         StatementTree statement = build(builder, check, loop);
         boolean remembers = !builder.entryValues().isEmpty();
-        require(isAtHead && !remembers || canPrecede(loop), "nothing can go before the loop");
+        require(isAtHead && !remembers || rules.canPrecede(loop), "nothing can go before the loop");
         require(!remembers || !Room.of(loop).showsSlots(javac.keepsVariableNames()), "a new local would show");
 
         Pending waiting = pendingAt(loop);
         waiting.before.addAll(builder.entryValues());
         if (isAtHead) {
             waiting.checks.add(statement);
+            waiting.needsHead |= !mayFollowTest(check, loop);
         } else {
-            waiting.before.add(statement);
+            waiting.before.add(whenEnabled(List.of(statement)));
             waiting.checksBefore++;
         }
     }
@@ -181,55 +189,31 @@ public final class Splicer {
 
     /** Only a baseline has these, so their locals may renumber those in a NullPointerException's message. */
     private void addToIteration(Json check, Sites.Site site) {
-        require(canEnter(site.tree()), "the loop's test cannot be moved");
-        require(canPrecede(site.tree()), "nothing can go before the loop");
+        require(rules.canEnter(site.tree()), "the loop's test cannot be moved");
+        require(rules.canPrecede(site.tree()), "nothing can go before the loop");
         CheckBuilder builder = new CheckBuilder(javac, sites, site, null);
         javac.placeAt(site.tree());
-        StatementTree statement = fitted(builder.buildForIteration(check, onFail));
+        StatementTree statement = fitted(builder.buildForIteration(check, options.onFail()));
         pendingAt(site.tree()).before.addAll(builder.entryValues());
         pendingAt(site.tree()).checks.add(statement);
+        pendingAt(site.tree()).needsHead = true;
     }
 
-    private static ExpressionTree conditionOf(Tree loop) {
-        if (loop instanceof ForLoopTree counted) {
-            return counted.getCondition();
-        }
-        if (loop instanceof DoWhileLoopTree repeated) {
-            return repeated.getCondition();
-        }
-        return loop instanceof WhileLoopTree tested ? tested.getCondition() : null;
-    }
-
-    /** A check at the head moves a test that comes first into the body, which javac translates after a for's steps. */
-    private boolean canEnter(Tree loop) {
-        boolean swapsAccessors = loop instanceof ForLoopTree counted
-                && usesAccessor(counted.getCondition())
-                && counted.getUpdate().stream().anyMatch(this::usesAccessor);
-        return loop instanceof DoWhileLoopTree
-                || !swapsAccessors && !Room.of(conditionOf(loop)).hasNumberedParts();
-    }
-
-    private boolean usesAccessor(Tree code) {
-        return accessors.areUsedBy(code, function.owner());
-    }
-
-    /**
-     * Code before a for-each runs before its expression, which must therefore do nothing. Code before a while or do
-     * shares a new block with it, which would end the scope of a binding that outlives the loop.
-     */
-    private boolean canPrecede(Tree loop) {
-        boolean hasEffects =
-                loop instanceof EnhancedForLoopTree each && each.getExpression().getKind() != Tree.Kind.IDENTIFIER;
-        return captured.size() <= 1
-                && !hasEffects
-                && !Room.of(conditionOf(loop)).hasNumberedParts();
+    /** HotSpot makes slower code of a loop that does not start with its own test, even when the checks are off. */
+    private boolean mayFollowTest(Json check, Tree loop) {
+        return check.get("grade").text().equals("proved")
+                && !options.testsEveryVisit()
+                && !Survey.of(LoopRules.conditionOf(loop)).assignsLocals();
     }
 
     private void applyToLoop(Tree loop, Pending waiting) {
         javac.placeAt(loop);
         int added = waiting.checksBefore;
         if (!waiting.checks.isEmpty()) {
-            Runnable undo = javac.insertAtHead(loop, waiting.checks);
+            StatementTree checks = whenEnabled(waiting.checks);
+            Runnable undo = waiting.needsHead
+                    ? javac.edits().insertAtHead(loop, checks)
+                    : javac.edits().insertInBody(loop, checks);
             // Their order decides the parameters of a lambda's method and the fields of a local class.
             if (captured.size() > 1 && !Survey.of(function).captured().equals(captured)) {
                 undo.run();
@@ -239,7 +223,7 @@ public final class Splicer {
         }
         if (!waiting.before.isEmpty()) {
             javac.placeAt(loop);
-            javac.insertBeforeLoop(function.body(), loop, waiting.before);
+            javac.edits().insertBeforeLoop(function.body(), loop, waiting.before);
         }
         checkCount += added;
         loopCount++;
@@ -268,7 +252,8 @@ public final class Splicer {
     }
 
     private void applyToEntry(Pending waiting) {
-        javac.insertInBlock(function.body(), entryIndex(), waiting.checks);
+        javac.placeAt(function.declaration());
+        javac.edits().insertInBlock(function.body(), entryIndex(), List.of(whenEnabled(waiting.checks)));
         checkCount += waiting.checks.size();
     }
 
@@ -292,20 +277,24 @@ public final class Splicer {
             return;
         }
         javac.placeAt(exit);
-        List<StatementTree> statements = new ArrayList<>(waiting.checks);
+        List<StatementTree> statements = new ArrayList<>(List.of(whenEnabled(waiting.checks)));
         if (waiting.result == null) {
             statements.add(javac.returning(null));
         } else {
             statements.add(0, javac.declare(waiting.result, exit.getExpression()));
             statements.add(javac.returning(javac.read(waiting.result)));
         }
-        javac.replaceStatement(function.body(), exit, statements);
+        javac.edits().replaceStatement(function.body(), exit, statements);
         checkCount += waiting.checks.size();
     }
 
     private StatementTree build(CheckBuilder builder, Json check, Tree place) {
         javac.placeAt(place);
-        return fitted(builder.build(check, onFail));
+        return fitted(builder.build(check, options.onFail()));
+    }
+
+    private StatementTree whenEnabled(List<StatementTree> checks) {
+        return javac.checks().whenEnabled(checks, sites.neighbour());
     }
 
     private StatementTree fitted(StatementTree statement) {

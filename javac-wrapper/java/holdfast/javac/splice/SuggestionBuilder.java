@@ -14,6 +14,7 @@ import holdfast.javac.json.Json;
 import holdfast.javac.lower.Survey;
 import holdfast.javac.lower.Types;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
@@ -37,7 +38,7 @@ final class SuggestionBuilder extends TreeScanner<Void, Void> {
         new SuggestionBuilder(javac, failure).scan(condition, null);
         StatementTree test =
                 javac.checks().testUnlessThrown(condition, failure.description(), failure.values(), method);
-        return javac.checks().whenEnabled(test, method);
+        return javac.checks().whenEnabled(List.of(test), method);
     }
 
     @Override

@@ -10,13 +10,33 @@ import java.util.Set;
  * Java 7 can load: no nested classes and no lambdas.
  */
 final class Checks {
-    /** Whether -ea covers the checked class. The JIT folds it, so checks cost nothing without -ea. */
+    /** Whether -ea covers the checked class. The JIT folds it, so no check is compiled without -ea. */
     static final boolean ON = Host.class.desiredAssertionStatus();
 
     private static final Set<String> LOGGED = new HashSet<>();
     private static final int TRAP_STATUS = 132;
 
     private Checks() {}
+
+    static void fail(String description) {
+        fail(description, new long[] {});
+    }
+
+    static void fail(String description, long first) {
+        fail(description, new long[] {first});
+    }
+
+    static void fail(String description, long first, long second) {
+        fail(description, new long[] {first, second});
+    }
+
+    static void fail(String description, long first, long second, long third) {
+        fail(description, new long[] {first, second, third});
+    }
+
+    static void fail(String description, long first, long second, long third, long fourth) {
+        fail(description, new long[] {first, second, third, fourth});
+    }
 
     /**
      * Reports a failed check. Its description has lines: the action, the message, and for each value a letter for its
@@ -31,14 +51,21 @@ final class Checks {
         String message = message(lines, values);
         if (action.equals("abort")) {
             AssertionError error = new AssertionError(message);
-            StackTraceElement[] frames = error.getStackTrace();
-            error.setStackTrace(Arrays.copyOfRange(frames, Math.min(1, frames.length), frames.length));
+            error.setStackTrace(withoutOwnFrames(error.getStackTrace()));
             throw error;
         }
         System.err.println(message);
         if (action.equals("trap")) {
             Runtime.getRuntime().halt(TRAP_STATUS);
         }
+    }
+
+    private static StackTraceElement[] withoutOwnFrames(StackTraceElement[] frames) {
+        int first = 0;
+        while (first < frames.length && frames[first].getClassName().equals(Checks.class.getName())) {
+            first++;
+        }
+        return Arrays.copyOfRange(frames, first, frames.length);
     }
 
     private static String action(String compiled) {
