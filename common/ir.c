@@ -81,6 +81,7 @@ static void dump_statement(FILE *out, const Statement *statement) {
     dump_flag(out, statement->op == OP_CALL && !statement->callee, "nameless");
     dump_flag(out, statement->synthetic, "synthetic");
     dump_flag(out, statement->silent, "silent");
+    dump_flag(out, statement->advisory, "advisory");
 }
 
 static void dump_block(FILE *out, const Block *block, bool with_source) {

@@ -95,6 +95,7 @@ typedef struct {
     bool is_foreign; /* a call that leaves a whole program: only what it is handed can be input */
     bool synthetic;  /* added by the engine: no access by the program */
     bool silent;     /* an obligation that is reported elsewhere, or not at all */
+    bool advisory;   /* an obligation that a correct program may break */
     const char *callee;
     int id, block; /* in the linked function; ids count through all of it */
     Site site;

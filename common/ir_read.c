@@ -193,7 +193,8 @@ static Statement read_statement(Reader *reader, json_object *json) {
         read_operands(reader, json, 1, 1, &statement);
         break;
     case OP_CHECK:
-        statement.check = (CheckKind)read_word(reader, first, CHECK_NAMES);
+        statement.advisory = strcmp(json_text(first, ""), "field") == 0;
+        statement.check = statement.advisory ? CHECK_LENGTH : (CheckKind)read_word(reader, first, CHECK_NAMES);
         statement.silent = statement.check == CHECK_NULL;
         read_operands(reader, json, 2, json_count(json) == 4 ? 2 : 1, &statement);
         break;

@@ -93,7 +93,7 @@ static void choose_preconditions(Chooser *chooser) {
     TermList checked = {0};
     int added = 0;
     EACH(obligation, analysis->graph->obligations) {
-        if (obligation->kind == CHECK_ASSERT || obligation->kind == CHECK_OVERFLOW ||
+        if (obligation->kind == CHECK_ASSERT || obligation->kind == CHECK_OVERFLOW || obligation->statement->advisory ||
             may_end_unseen(analysis, obligation))
             continue;
         TermList conditions = {0};

@@ -217,7 +217,7 @@ static void consider_cause(Finder *finder, const Obligation *obligation, Term ca
 
 static void consider_obligation(Finder *finder, const Obligation *obligation) {
     CheckKind kind = obligation->kind;
-    if ((kind != CHECK_INDEX && kind != CHECK_DIVISOR && kind != CHECK_LENGTH) ||
+    if ((kind != CHECK_INDEX && kind != CHECK_DIVISOR && kind != CHECK_LENGTH) || obligation->statement->advisory ||
         !may_fail(finder->analysis, obligation->statement))
         return;
     if (!obligation->index) {

@@ -79,7 +79,7 @@ static void add_finding(const Analysis *analysis, const Finding *finding, json_o
     }
     if (finding->verdict != VERDICT_REFUTED)
         return;
-    json_set_flag(json, "certain", finding->failure.is_certain);
+    json_set_flag(json, "certain", finding->failure.is_certain && !finding->statement->advisory);
     if (finding->failure.has_index) {
         json_set_text(json, "index", wide_text(finding->failure.index));
         json_set_text(json, "limit", wide_text(finding->failure.limit));

@@ -294,7 +294,12 @@ static Check read_check(Reader &reader, json_object *item) {
     if (field(item, "slot")) {
         read_slot(reader, item, check);
     } else {
-        check.head = read_index(reader, field(item, "head"), reader.function->blocks.size(), "a block does not exist");
+        /* A fact about a whole function has no head, and stands at the entry. */
+        if (field(item, "role"))
+            check.head = 0;
+        else
+            check.head =
+                read_index(reader, field(item, "head"), reader.function->blocks.size(), "a block does not exist");
         check.points = read_points(reader, field(item, "points"));
         check.condition = read_test(reader, field(item, "expr"));
     }
@@ -344,7 +349,8 @@ const char *read_plan(const Unit &unit, json_object *reply, Plan &plan) {
             plan.warnings.push_back(read_warning(reader, item));
     }
     for (json_object *item : read_list(reader, field(reply, "checks"))) {
-        if (select_function(reader, unit, item))
+        /* Facts about a result are not compiled into C. */
+        if (select_function(reader, unit, item) && !field(item, "returns"))
             plan.checks.push_back(read_check(reader, item));
     }
     return reader.fault;

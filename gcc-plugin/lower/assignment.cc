@@ -200,11 +200,15 @@ static void lower_constructor(Lowering &lowering, tree target, tree constructor)
 }
 
 void lower_assignment(Lowering &lowering, gassign *assignment) {
+    tree target = gimple_assign_lhs(assignment);
+    if (lowering.survey.unevaluated.count(target) != 0 && !gimple_has_volatile_ops(assignment)) {
+        assign(lowering, target, Operand());
+        return;
+    }
     if (!gimple_assign_single_p(assignment)) {
         lower_operation(lowering, assignment);
         return;
     }
-    tree target = gimple_assign_lhs(assignment);
     tree source = gimple_assign_rhs1(assignment);
     if (TREE_CODE(source) == WITH_SIZE_EXPR)
         source = TREE_OPERAND(source, 0);

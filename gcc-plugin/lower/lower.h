@@ -14,6 +14,7 @@ struct Survey {
     std::map<tree, std::vector<gimple *>> definitions; /* of each register */
     std::map<tree, tree> pointees;                     /* the one object that a register can point into */
     std::set<tree> cursors;                            /* pointers that take part in arithmetic */
+    std::set<tree> unevaluated;                        /* temporaries for operands that C does not evaluate */
 };
 
 struct Scopes {

@@ -175,6 +175,8 @@ bool has_reliable_length(tree array) {
     bool has_one_element = size_in_bytes_of(type) == size_in_bytes_of(TREE_TYPE(type));
     switch (TREE_CODE(array)) {
     case VAR_DECL:
+        if (DECL_COMMON(array) && flag_unconstrained_commons)
+            return false;
         /* `extern char end[1]` is how programs name an address that the linker chooses. */
         return is_distinct_object(array) && !(has_one_element && (DECL_EXTERNAL(array) || DECL_COMMON(array)));
     case COMPONENT_REF:

@@ -183,9 +183,9 @@ void require_room(Lowering &lowering, tree pointer, tree length) {
     tree object = object_pointed_into(lowering.survey, pointer);
     auto variable_array = lowering.scopes.variable_arrays.find(pointer);
 
-    /* A constant length that spans several fields is meant to. */
+    /* A constant length that spans several fields is meant to, and another may be. */
     if (field && !count.is_constant) {
-        require_below(lowering, "length", count, constant_operand(size_in_bytes_of(TREE_TYPE(field)) + 1));
+        require_below(lowering, "field", count, constant_operand(size_in_bytes_of(TREE_TYPE(field)) + 1));
     } else if (object && has_reliable_length(object)) {
         require_room_in_object(lowering, object, pointer, count);
     } else if (variable_array != lowering.scopes.variable_arrays.end()) {

@@ -34,6 +34,32 @@ static void note_statement(Survey &survey, gimple *statement) {
         note_asm(survey, assembly);
 }
 
+/* When optimising, GCC computes the operand of these builtins, and deletes that code once it has the answer. */
+static bool only_inspects_operand(const gimple *statement) {
+    return gimple_call_builtin_p(statement, BUILT_IN_CONSTANT_P) ||
+           gimple_call_builtin_p(statement, BUILT_IN_OBJECT_SIZE);
+}
+
+static tree note_register(tree *node, int * /*walk_subtrees*/, void *registers) {
+    if (is_register(*node))
+        ((std::vector<tree> *)registers)->push_back(*node);
+    return NULL_TREE;
+}
+
+static void find_unevaluated(Survey &survey, std::vector<tree> pending) {
+    while (!pending.empty()) {
+        tree value = pending.back();
+        pending.pop_back();
+        auto found = survey.definitions.find(value);
+        if (found == survey.definitions.end() || source_name(value) || !survey.unevaluated.insert(value).second)
+            continue;
+        for (gimple *statement : found->second) {
+            for (unsigned i = 1; i < gimple_num_ops(statement); i++)
+                walk_tree(gimple_op_ptr(statement, i), note_register, &pending, nullptr);
+        }
+    }
+}
+
 gassign *only_definition(const Survey &survey, tree name) {
     auto found = survey.definitions.find(name);
     if (found == survey.definitions.end() || found->second.size() != 1 || TREE_CODE(name) == PARM_DECL)
@@ -108,10 +134,13 @@ bool is_cursor(const Survey &survey, tree pointer) {
 Survey survey_function(function *body) {
     Survey survey;
     std::vector<gimple *> pointer_definitions;
+    std::vector<tree> inspected;
     basic_block block = nullptr;
     FOR_EACH_BB_FN(block, body) {
         for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at)) {
             note_statement(survey, gsi_stmt(at));
+            if (only_inspects_operand(gsi_stmt(at)) && gimple_call_num_args(gsi_stmt(at)) > 0)
+                inspected.push_back(gimple_call_arg(gsi_stmt(at), 0));
             tree target = gimple_get_lhs(gsi_stmt(at));
             if (target && is_register(target) && POINTER_TYPE_P(TREE_TYPE(target)))
                 pointer_definitions.push_back(gsi_stmt(at));
@@ -124,6 +153,7 @@ Survey survey_function(function *body) {
         }
     }
     find_pointees(survey, pointer_definitions);
+    find_unevaluated(survey, inspected);
     for (gimple *statement : pointer_definitions) {
         if (is_gimple_assign(statement) && gimple_assign_rhs_code(statement) == POINTER_PLUS_EXPR)
             survey.cursors.insert(source_of(survey, gimple_assign_rhs1(statement)));

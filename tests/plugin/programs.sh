@@ -79,6 +79,83 @@ END
     done
 }
 
+test_a_length_may_span_fields() {
+    cat >spans.c <<'END'
+#include <string.h>
+struct header { char magic[4]; int rest[3]; } headers[4];
+void clear(int count) {
+    size_t size = sizeof(struct header);
+    for (int i = 0; i < count; i++)
+        memset(headers[i].magic, 0, size);
+}
+void once(void) {
+    size_t size = sizeof(struct header);
+    memset(headers[0].magic, 0, size);
+}
+int main(void) {
+    clear(4);
+    once();
+}
+END
+    for checks in necessary contracts; do
+        HOLDFAST_CHECKS=$checks expect 0 checked_gcc spans.c
+        is_empty err
+        expect 0 ./a.out
+    done
+    holdfast prove --json spans.c >results
+    equal "$(jq -c '.functions[] | select(.name == "once") | .obligations | map([.kind, .verdict])' results)" \
+        '[["length","refuted"]]'
+}
+
+test_an_operand_that_is_only_inspected_is_not_evaluated() {
+    cat >inspect.c <<'END'
+int cells[4];
+char *texts[4];
+__attribute__((noipa)) long inspect(int n, int divisor) {
+    long total = 0;
+    for (int i = 0; i < n; i++) {
+        total += __builtin_constant_p(cells[i] + 1) + __builtin_constant_p(n / divisor);
+        total += (long)__builtin_object_size(texts[i], 2);
+    }
+    return total;
+}
+int main(void) {
+    return (int)inspect(8, 0);
+}
+END
+    expect 0 checked_gcc -O2 inspect.c
+    expect 0 ./a.out
+}
+
+test_an_unconstrained_common_array_may_be_larger() {
+    echo 'int cells[8];' >large.c
+    printf '%s\n' 'int cells[2];' 'int main(void) {' '    for (int i = 0; i < 8; i++)' '        cells[i] = i;' '}' >small.c
+    expect 0 checked_gcc -fcommon -funconstrained-commons small.c large.c
+    is_empty err
+    expect 0 ./a.out
+}
+
+test_contracts_are_checked_at_the_entry() {
+    cat >share.c <<'END'
+int share(int total, int parts) {
+    return (total / parts) & 1;
+}
+int main(int count, char **arguments) {
+    int done = 0;
+    for (int i = 0; i < 3; i++)
+        done += share(0, count - 1);
+    return done;
+}
+END
+    for level in -O0 -O2; do
+        HOLDFAST_CHECKS=contracts expect 0 checked_gcc $level share.c
+        is_empty err
+        expect 0 ./a.out one
+        expect "$aborted" ./a.out
+        says 'share.c:1: share: necessary check failed: parts != 0'
+    done
+}
+
 test_a_proved_check_catches_corruption() {
     expect 0 checked_gcc -O0 -fstrict-aliasing "$inputs/corrupt.c"
     expect 0 ./a.out
