@@ -156,6 +156,7 @@ struct Function {
     std::vector<int> block_numbers; /* by GCC's index of the block */
     std::string source;             /* the JSON of what a model is shown, or empty */
     std::vector<Slot> slots;
+    std::set<std::string> ambiguous; /* names whose meaning depends on the place in the body */
 };
 
 struct Unit {

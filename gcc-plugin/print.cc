@@ -274,6 +274,12 @@ static void print_side_table(std::string &out, const Function &function) {
         close_with(out, ']');
     }
     close_with(out, ']');
+    if (!function.ambiguous.empty()) {
+        out += "\"ambiguous\":[";
+        for (const std::string &name : function.ambiguous)
+            text(out, name);
+        close_with(out, ']');
+    }
     if (!function.source.empty())
         out += "\n\"source\":" + function.source;
     close_with(out, '}');

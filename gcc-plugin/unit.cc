@@ -220,6 +220,8 @@ Unit collect_unit(const Settings *settings, bool keep_all) {
         functions.back().helper = !keep_all && !has_work(functions.back());
     }
     attach_sources(functions, settings);
+    if (keep_all)
+        find_ambiguous_names(functions);
 
     Unit unit;
     unit.is_for_model = settings_text(settings, "llm-model") != nullptr;

@@ -38,8 +38,10 @@ typedef struct {
     const char *copy; /* A scratch file of the same name, which holds the latest draft. */
     bool is_java;
     Text original;
-    Text accepted; /* The original with the asserts that have passed their test. */
-    Tokens tokens; /* Of the accepted text. */
+    Text accepted;       /* The original with the asserts that have passed their test. */
+    Tokens tokens;       /* Of the accepted text. */
+    json_object *macros; /* In C, the definitions of each name. */
+    bool has_own_assert; /* A macro of that name, which is not the C library's. */
     Fact *facts;
     size_t fact_count;
 } Document;
@@ -59,6 +61,23 @@ bool site_at_slot(const Tokens *tokens, size_t next, Site *site); /* Before a st
 
 /* Whether an assert at the start of the loop's body would only say what the loop's test has just said. */
 bool repeats_loop_test(const Tokens *tokens, size_t keyword, const char *text);
+
+/* Takes the macros from what c_preprocess gave. */
+void macros_read(Document *document, const char *preprocessed);
+bool macros_include(const Document *document, size_t position);
+
+typedef enum { ANYWHERE, OUTSIDE_BRACKETS } Depth;
+
+/* Whether a macro among the tokens from `first` to `last` can expand to one of `spellings`, which ends with NULL. */
+bool macros_hide(const Document *document, size_t first, size_t last, const char *const *spellings, Depth depth);
+
+/* Whether the token is a directive whose name starts so. */
+bool directive_is(const Tokens *tokens, size_t position, const char *name);
+
+/* A proof covers one configuration. These say whether #if or #include can change the text of a C function: the one
+ * that starts on that line, or any that mentions the name at that position. */
+bool variants_in_function(const Tokens *tokens, int line);
+bool variants_among_callers(const Tokens *tokens, size_t name);
 
 /* Adds the facts of the engine's reply for a unit of the document. */
 void facts_add(Document *document, json_object *unit, json_object *reply);

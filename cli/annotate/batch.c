@@ -119,6 +119,15 @@ static json_object *reply_for(const Batch *batch, json_object *unit, Text text) 
     return reply;
 }
 
+static bool find_macros(const Batch *batch) {
+    char *text = c_preprocess(batch->documents[0].path, &batch->arguments->compiler_flags, batch->arguments->settings);
+    if (!text)
+        return false;
+    macros_read(&batch->documents[0], text);
+    free(text);
+    return true;
+}
+
 bool batch_find_facts(const Batch *batch, bool in_copies) {
     Words units = {0};
     bool found;
@@ -127,7 +136,7 @@ bool batch_find_facts(const Batch *batch, bool in_copies) {
         if (!found)
             complain("%s no longer compiles with its asserts", batch->documents[0].path);
     } else {
-        found = lower(batch, false, &units);
+        found = lower(batch, false, &units) && (batch->documents[0].is_java || find_macros(batch));
     }
     for (size_t i = 0; i < units.count && found; i++) {
         Text text = {0};

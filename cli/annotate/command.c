@@ -211,6 +211,7 @@ static Status run(const Arguments *arguments) {
             is_well = arguments_option(arguments, "write") ? write_back(document) : print_diff(document);
         accept_text(document, (Text){0});
         free(document->original.bytes);
+        json_object_put(document->macros);
     }
     free(documents);
     return is_well ? STATUS_OK : STATUS_ERROR;

@@ -60,11 +60,6 @@ static void insert_fact(Insertions *insertions, const Document *document, Fact *
     insert(insertions, (Insertion){site->offset, ASSERT, insertions->count, text, fact});
 }
 
-static bool is_directive(const Tokens *tokens, size_t position, const char *name) {
-    const char *text = tokens->text + tokens->items[position].start + 1;
-    return strncmp(text + strspn(text, " \t"), name, strlen(name)) == 0;
-}
-
 /* After the last opening directive outside any #if, since feature macros must come before every header. */
 static void insert_header(Insertions *insertions, const Tokens *tokens, const char *header) {
     size_t offset = tokens->items[0].start;
@@ -72,11 +67,11 @@ static void insert_header(Insertions *insertions, const Tokens *tokens, const ch
     bool has_includes = false;
     for (size_t i = 0; tokens_are_kind(tokens, i, TOKEN_DIRECTIVE); i++) {
         const Token *token = &tokens->items[i];
-        bool is_include = is_directive(tokens, i, "include");
+        bool is_include = directive_is(tokens, i, "include");
         if (depth == 0 && is_include &&
             memmem(tokens->text + token->start, token->end - token->start, header, strlen(header)))
             return;
-        depth += is_directive(tokens, i, "if") - is_directive(tokens, i, "endif");
+        depth += directive_is(tokens, i, "if") - directive_is(tokens, i, "endif");
         if (depth == 0 && (is_include || !has_includes))
             offset = token->end + 1;
         has_includes |= is_include && depth == 0;
@@ -90,7 +85,9 @@ static void insert_headers(Insertions *insertions, const Document *document) {
     bool needs_null = false;
     for (size_t i = 0; i < document->fact_count; i++)
         needs_null |= !document->facts[i].is_dropped && strstr(document->facts[i].text, "NULL");
-    insert_header(insertions, tokens, "<assert.h>");
+    /* The header would replace the project's macro, and so change the asserts that it has already. */
+    if (!document->has_own_assert)
+        insert_header(insertions, tokens, "<assert.h>");
     if (needs_null && tokens_find(tokens, 0, "NULL") == tokens->count)
         insert_header(insertions, tokens, "<stddef.h>");
 }

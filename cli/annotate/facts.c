@@ -81,6 +81,15 @@ static size_t loops_on_line(const Tokens *tokens, int line) {
     return count;
 }
 
+/* Of a macro with several statements only the first is in the loop, and a macro's `if` can take a later `else`. */
+static bool braces_may_change(const Document *document, size_t keyword) {
+    static const char *const loose[] = {";", "if", NULL};
+    const Tokens *tokens = &document->tokens;
+    size_t first = tokens_are(tokens, keyword, "do") ? keyword + 1 : tokens_closer(tokens, keyword + 1) + 1;
+    return !tokens_are(tokens, first, "{") &&
+           macros_hide(document, first, tokens_statement_end(tokens, first), loose, OUTSIDE_BRACKETS);
+}
+
 /* An invariant is proved again where it lands, so it may be tried in every loop that could be meant. */
 static void add_invariant(Document *document, const char *text, int line) {
     const Tokens *tokens = &document->tokens;
@@ -88,16 +97,37 @@ static void add_invariant(Document *document, const char *text, int line) {
     for (size_t i = 0; i < tokens->count && tokens->items[i].line <= line; i++) {
         Site site;
         bool is_meant = is_loop(tokens, i) && (is_exact ? tokens->items[i].line == line : has_line(tokens, i, line));
-        if (is_meant && !repeats_loop_test(tokens, i, text) && site_in_loop(tokens, i, &site))
+        if (is_meant && !repeats_loop_test(tokens, i, text) && !braces_may_change(document, i) &&
+            site_in_loop(tokens, i, &site))
             facts_add_one(document, IN_LOOP, text, site);
     }
 }
 
-/* Whether a for's first clause only gives first values to variables that the text does not name. */
-static bool leaves_alone(const Tokens *tokens, size_t keyword, const char *text) {
+/* The kind that the IR gives to the variable which a token names, or NULL. It has none for what is volatile. */
+static const char *kind_of(const Tokens *tokens, size_t position, json_object *function) {
+    json_object *names = json_field(json_field(function, "side"), "names");
+    for (int i = 0; i < json_count(names); i++)
+        if (tokens_are(tokens, position, json_text(json_item(names, i), "")))
+            return results_text(json_item(json_field(function, "variables"), i), "kind");
+    return NULL;
+}
+
+/* Whether an assignment to the name at that position can change what a C text means without being named in it. */
+static bool may_change_unnamed(const Document *document, json_object *function, size_t position, const char *text) {
+    const char *kind = kind_of(&document->tokens, position, function);
+    bool has_no_address = kind && (strcmp(kind, "local") == 0 || strcmp(kind, "parameter") == 0);
+    bool follows_pointer = strchr(text, '*') || strstr(text, "->");
+    return !document->is_java && (macros_include(document, position) || (follows_pointer && !has_no_address));
+}
+
+/* Whether a for's first clause only gives first values to variables that the text does not read. */
+static bool leaves_alone(const Document *document, json_object *function, size_t keyword, const char *text) {
+    static const char *const effects[] = {"=", "+", "-", "(", NULL};
+    const Tokens *tokens = &document->tokens;
     Tokens named = tokens_read(text, strlen(text), tokens->is_java);
     size_t end = tokens_find(tokens, keyword, ";");
-    bool is_harmless = end < tokens_closer(tokens, keyword + 1);
+    bool is_harmless =
+        end < tokens_closer(tokens, keyword + 1) && !macros_hide(document, keyword + 2, end, effects, ANYWHERE);
     for (size_t i = keyword + 2; i < end && is_harmless; i++) {
         const Token *token = &tokens->items[i];
         char *spelling = alloc_prefix(tokens->text + token->start, token->end - token->start);
@@ -105,31 +135,54 @@ static bool leaves_alone(const Tokens *tokens, size_t keyword, const char *text)
             is_harmless = strchr("=,", *spelling) ||
                           (*spelling == '-' && !tokens_are(tokens, i + 1, "-") && !tokens_are(tokens, i + 1, "="));
         else if (tokens_are(tokens, i + 1, "="))
-            is_harmless = tokens_find(&named, 0, spelling) == named.count;
+            is_harmless =
+                tokens_find(&named, 0, spelling) == named.count && !may_change_unnamed(document, function, i, text);
         free(spelling);
     }
     tokens_free(&named);
     return is_harmless;
 }
 
-/* Nothing proves this one afterwards, so its loop must be beyond doubt. */
-static void add_loop_precondition(Document *document, const char *text, int line) {
+static bool has_ambiguous_name(json_object *function, const char *text) {
+    json_object *ambiguous = json_field(json_field(function, "side"), "ambiguous");
+    Tokens named = tokens_read(text, strlen(text), false);
+    bool found = false;
+    for (int i = 0; i < json_count(ambiguous); i++)
+        found |= tokens_find(&named, 0, json_text(json_item(ambiguous, i), "")) < named.count;
+    tokens_free(&named);
+    return found;
+}
+
+/* A macro's loop has the line on which the macro is used. */
+static bool macro_may_loop_on(const Document *document, int line) {
+    static const char *const loops[] = {"for", "while", "goto", NULL};
+    bool found = false;
+    for (size_t i = 0; i < document->tokens.count; i++)
+        found |= document->tokens.items[i].line == line && macros_hide(document, i, i, loops, ANYWHERE);
+    return found;
+}
+
+/* Nothing proves this one afterwards, so its loop and its names must be beyond doubt. */
+static void add_loop_precondition(Document *document, json_object *function, const char *text, int line) {
     const Tokens *tokens = &document->tokens;
-    if (loops_on_line(tokens, line) != 1)
+    if (loops_on_line(tokens, line) != 1 || macro_may_loop_on(document, line) || has_ambiguous_name(function, text))
         return;
     for (size_t i = 0; i < tokens->count; i++) {
         Site site;
         if (tokens->items[i].line != line || !is_loop(tokens, i) || tokens_are(tokens, i, "do"))
             continue;
-        if ((tokens_are(tokens, i, "while") || leaves_alone(tokens, i, text)) && site_before(tokens, i, &site))
+        if ((tokens_are(tokens, i, "while") || leaves_alone(document, function, i, text)) &&
+            site_before(tokens, i, &site))
             facts_add_one(document, BEFORE_LOOP, text, site);
     }
 }
 
-/* The text with the returned variable for \result; NULL when it needs one and something else is returned. */
-static char *about_returned(const Tokens *tokens, size_t keyword, const char *text) {
-    bool returns_name = tokens_are_kind(tokens, keyword + 1, TOKEN_WORD) && tokens_are(tokens, keyword + 2, ";") &&
-                        !tokens_are(tokens, keyword + 1, "null") && !tokens_are(tokens, keyword + 1, "NULL");
+/* The text with the returned variable for \result; NULL when it needs one and something else is returned. In C, a name
+ * may be a macro or volatile, so that to read it twice is not the same. */
+static char *about_returned(const Tokens *tokens, json_object *function, size_t keyword, const char *text) {
+    bool returns_name =
+        tokens_are_kind(tokens, keyword + 1, TOKEN_WORD) && tokens_are(tokens, keyword + 2, ";") &&
+        (tokens->is_java ? !tokens_are(tokens, keyword + 1, "null") : kind_of(tokens, keyword + 1, function) != NULL);
     if (!returns_name)
         return strstr(text, RESULT) ? NULL : alloc_copy(text);
 
@@ -164,7 +217,7 @@ static void add_return_fact(Document *document, json_object *function, json_obje
         if (document->is_java && !ends_listed_block(function, json_field(check, "returns"), tokens->items[i].line))
             continue;
         Site site;
-        char *text = about_returned(tokens, i, results_text(check, "text"));
+        char *text = about_returned(tokens, function, i, results_text(check, "text"));
         if (text && site_before(tokens, i, &site))
             facts_add_one(document, AT_RETURN, text, site);
         free(text);
@@ -195,6 +248,9 @@ static void add_check(Document *document, json_object *function, json_object *ch
     Body body = body_of(&document->tokens, function);
     if (results_text_is(check, "grade", "necessary") && promises_exception(&document->tokens, body))
         return;
+    if (variants_in_function(&document->tokens, results_line(function)) ||
+        (results_text_is(check, "role", "callers") && variants_among_callers(&document->tokens, body.name)))
+        return;
     Site site;
     if (results_text_is(check, "role", "return")) {
         add_return_fact(document, function, check);
@@ -202,7 +258,7 @@ static void add_check(Document *document, json_object *function, json_object *ch
         if (body.open < document->tokens.count && site_at_entry(&document->tokens, body.open, &site))
             facts_add_one(document, AT_ENTRY, text, site);
     } else if (results_text_is(check, "grade", "necessary")) {
-        add_loop_precondition(document, text, results_line(check));
+        add_loop_precondition(document, function, text, results_line(check));
     } else if (results_text_is(check, "grade", "proved")) {
         add_invariant(document, text, results_line(check));
     }

@@ -6,6 +6,7 @@
 #include "cli/message.h"
 #include "cli/plugin.h"
 #include "cli/scratch.h"
+#include "common/alloc.h"
 #include "common/fs.h"
 #include "common/process.h"
 
@@ -74,6 +75,13 @@ void c_add_user_flags(Words *command, const Words *flags) {
     }
 }
 
+static void add_flags_and_source(Words *command, const Words *flags, const char *source) {
+    c_add_user_flags(command, flags);
+    words_add(command, "-UNDEBUG");
+    /* GCC would take a name that starts with '@' for a file of options. */
+    words_add_format(command, "%s%s", source[0] == '@' ? "./" : "", source);
+}
+
 static Words lowering_command(const Toolchain *tools, const char *source, const Words *flags, const Settings *settings,
                               const char *unit) {
     Words command = {0};
@@ -82,10 +90,7 @@ static Words lowering_command(const Toolchain *tools, const char *source, const 
     compiler_add_plugin(&command, tools->plugin, settings);
     words_add(&command, PLUGIN_ARGUMENT "disable=0");
     words_add_format(&command, PLUGIN_ARGUMENT "dump-ir=%s", unit);
-    c_add_user_flags(&command, flags);
-    words_add(&command, "-UNDEBUG");
-    /* GCC would take a name that starts with '@' for a file of options. */
-    words_add_format(&command, "%s%s", source[0] == '@' ? "./" : "", source);
+    add_flags_and_source(&command, flags, source);
     return command;
 }
 
@@ -124,27 +129,33 @@ static bool lower_file(const Toolchain *tools, const char *source, const Words *
     return lowered;
 }
 
-/* Lowers `source` with the flags that belong to `original`, which may be the same file. */
-static bool lower_as(const char *source, const char *original, const Words *user_flags, const Settings *settings,
-                     CompileCommands *database, Words *units) {
+/* Chooses the tools and flags that belong to `original`, for `source`, which may be the same file. */
+static bool prepare(const char *source, const char *original, const Words *user_flags, const Settings *settings,
+                    CompileCommands *database, Toolchain *tools, Words *flags) {
     BuildCommand build;
     if (!compile_commands_find(database, original, settings, user_flags->count == 0, &build))
         return false;
-    Words flags = {0};
     if (source != original) {
         char *folder = fs_parent(original);
-        words_add_format(&flags, "-iquote%s", folder);
+        words_add_format(flags, "-iquote%s", folder);
         free(folder);
     }
-    words_add_all(&flags, &build.flags);
-    words_add_all(&flags, user_flags);
+    words_add_all(flags, &build.flags);
+    words_add_all(flags, user_flags);
+    bool is_ready = choose_tools(tools, build.gcc, settings);
+    build_command_free(&build);
+    return is_ready;
+}
 
-    Toolchain tools;
-    bool lowered = choose_tools(&tools, build.gcc, settings) && lower_file(&tools, source, &flags, settings, units);
+static bool lower_as(const char *source, const char *original, const Words *user_flags, const Settings *settings,
+                     CompileCommands *database, Words *units) {
+    Toolchain tools = {0};
+    Words flags = {0};
+    bool lowered = prepare(source, original, user_flags, settings, database, &tools, &flags) &&
+                   lower_file(&tools, source, &flags, settings, units);
     free(tools.plugin);
     words_free(&tools.compiler);
     words_free(&flags);
-    build_command_free(&build);
     return lowered;
 }
 
@@ -163,4 +174,37 @@ bool lower_c_copy(const char *copy, const char *original, const Words *compiler_
     bool lowered = lower_as(copy, original, compiler_flags, settings, &database, units);
     compile_commands_free(&database);
     return lowered;
+}
+
+static char *preprocess_file(const Toolchain *tools, const char *source, const Words *flags, const Settings *settings) {
+    Words command = {0};
+    words_add_all(&command, &tools->compiler);
+    words_add_split(&command, "-E -dD");
+    compiler_add_plugin(&command, tools->plugin, settings);
+    add_flags_and_source(&command, flags, source);
+    ProcessResult result;
+    char *text = NULL;
+    if (process_run(&(ProcessRequest){.argv = words_argv(&command)}, &result)) {
+        text = alloc_copy(result.output);
+    } else {
+        char *failure = process_failure(&result);
+        complain("the preprocessor %s", failure);
+        free(failure);
+    }
+    process_result_free(&result);
+    words_free(&command);
+    return text;
+}
+
+char *c_preprocess(const char *source, const Words *compiler_flags, const Settings *settings) {
+    CompileCommands database = {0};
+    Toolchain tools = {0};
+    Words flags = {0};
+    bool is_ready = prepare(source, source, compiler_flags, settings, &database, &tools, &flags);
+    char *text = is_ready ? preprocess_file(&tools, source, &flags, settings) : NULL;
+    free(tools.plugin);
+    words_free(&tools.compiler);
+    words_free(&flags);
+    compile_commands_free(&database);
+    return text;
 }

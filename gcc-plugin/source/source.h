@@ -69,6 +69,9 @@ std::string spell_type(tree type);
 std::vector<json_object *> describe_names(const Function &function, const Definition &definition,
                                           const Outline &outline, json_object *source);
 
+/* shadows.cc */
+void find_ambiguous_names(std::vector<Function> &functions);
+
 } // namespace holdfast
 
 #endif

@@ -94,6 +94,171 @@ END
     lacks out 'assert.*size'
 }
 
+# Annotates a correct program, which exits 0, and requires that it still does.
+still_runs() {
+    gcc "$@" -o program
+    ./program
+    expect 0 holdfast annotate --write "$1"
+    gcc "$@" -o program
+    ./program || fail "the asserts changed the program: $(cat "$1")"
+}
+
+test_a_precondition_is_about_the_variables_that_it_names() {
+    cat >names.c <<'END'
+int cells[8];
+struct count { int n; } current = {100}, small = {2};
+int by_variable(int n, int m) {
+    int row[n];
+    {
+        double n = 1;
+        for (int i = 0; i < m; i++)
+            row[i] = n;
+    }
+    return row[0];
+}
+int by_constant(int n, int m) {
+    int row[n];
+    {
+        enum { n = 1 };
+        for (int i = 0; i < m; i++)
+            row[i] = n;
+    }
+    return row[0];
+}
+int by_static(int n) {
+    int bits = 0;
+    for (int i = 0; i < 4; i++) {
+        static int n;
+        bits |= cells[i + n];
+    }
+    return bits;
+}
+int by_alias(struct count *count) {
+    int i, bits = 0;
+    for (current = small, i = 0; i < count->n; i++)
+        bits |= cells[i];
+    return bits;
+}
+int plain(struct count *count) {
+    int i, bits = 0;
+    for (i = 0; i < count->n; i++)
+        bits |= cells[i];
+    return bits;
+}
+int main(void) {
+    return by_variable(4, 4) + by_constant(4, 4) + by_static(100) + by_alias(&current) + plain(&small) != 2;
+}
+END
+    still_runs names.c
+    equal "$(grep -c 'assert(count->n <= 8)' names.c)" 1
+}
+
+test_macros_keep_their_meaning() {
+    cat >macros.h <<'END'
+#define CLEAR(count) for (int q = 0; q < (count); q++) cells[q] = 0
+#define RESTART n = limit, i = 0
+#define NEXT (calls++ & 7)
+#define both(x, y) x++; y++
+#define twice(x) both(x, x)
+#define bump(x) do { x++; } while (0)
+END
+    cat >macros.c <<'END'
+#include "macros.h"
+int cells[8], limit = 4;
+unsigned calls;
+volatile unsigned char port;
+void never(int n, int rounds) {
+    for (int j = 0; j < rounds; j++) CLEAR(n);
+}
+int restart(int n) {
+    int i, bits = 0;
+    for (RESTART; i < n; i++)
+        bits |= cells[i];
+    return bits;
+}
+int next(int n) {
+    int i = 0;
+    while (i < n)
+        i++;
+    if (n > 5) {
+        return port;
+    }
+    return NEXT;
+}
+int loose(int n) {
+    int x = 0;
+    for (int i = 0; i < n; i++)
+        twice(x);
+    for (int k = 0; k < n; k++)
+        bump(x);
+    return x;
+}
+int main(void) {
+    never(100, 0);
+    return restart(100) + next(1) != 0 || calls != 1 || loose(3) != 7;
+}
+END
+    still_runs macros.c
+    lacks macros.c 'assert.*port'
+    has macros.c 'assert\(k >= 0\)'
+}
+
+test_a_project_keeps_its_own_assert() {
+    echo '#define assert(condition) ((void)0)' >own.h
+    cat >own.c <<'END'
+#include "own.h"
+int main(int count, char **arguments) {
+    assert(count > 100);
+    int j = 0;
+    for (int i = 0; i < count; i++)
+        j++;
+    return j - 1;
+}
+END
+    still_runs own.c
+}
+
+test_asserts_hold_in_the_branches_that_were_not_compiled() {
+    cat >variants.c <<'END'
+int steps(int n) {
+    int j = 0;
+    for (int i = 0; i < n; i++) {
+#ifdef OTHER
+        j++;
+#endif
+        j++;
+    }
+    return j;
+}
+static int after(int a) {
+    return a + 1;
+}
+static int before(int b) {
+    return b - 1;
+}
+static int same(int c) {
+    return c;
+}
+int common(void) {
+    return after(1) + before(1) + same(1);
+}
+#ifdef OTHER
+int other(void) {
+    return before(-1);
+}
+#endif
+int main(void) {
+    int n = 1;
+#ifdef OTHER
+    n = other();
+#endif
+    return after(n) + steps(3) + common() == 0;
+}
+END
+    still_runs variants.c -DOTHER
+    has variants.c 'assert\(c > 0\)'
+}
+
 test_the_result_compiles_under_strict_flags() {
     cat >old.c <<'END'
 int sum(const int *cells, unsigned n)
