@@ -40,6 +40,8 @@ static bool can_evaluate(const Check &check, const std::vector<Expression *> &no
     if (point.to != NONE && (edge_at(*check.function, point)->flags & EDGE_COMPLEX))
         return false;
     for (const Expression *node : nodes) {
+        if (needs_unset_temporary(*check.function, node->variable, point))
+            return false;
         /* A necessary check reads only what its loop is certain to. */
         if (node->form == FORM_VARIABLE && check.grade != "necessary" &&
             may_have_new_type(*check.function, node->variable, point))
@@ -59,8 +61,12 @@ static bool can_evaluate(const Check &check, const Formula &formula) {
     int variable = formula.code == ARRAY_REF ? function.variables[formula.variable].base : formula.variable;
     if (variable != NONE && check.slot->before && may_have_new_type(function, variable, *check.slot))
         return false;
+    if (check.slot->before && needs_unset_temporary(function, variable, check.slot->before))
+        return false;
     for (Point point : check.points) {
         if (variable != NONE && may_have_new_type(function, variable, point))
+            return false;
+        if (needs_unset_temporary(function, variable, point))
             return false;
     }
     for (const Formula &part : formula.parts) {

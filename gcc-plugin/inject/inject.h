@@ -49,6 +49,10 @@ bool may_have_new_type(const Function &function, int variable, Point point);
 bool may_have_new_type(const Function &function, int variable, const Slot &slot);
 bool loop_may_change_type(const Check &check, int array, Point exit);
 
+/* temporaries.cc; the variable may be NONE */
+bool needs_unset_temporary(const Function &function, int variable, Point point);
+bool needs_unset_temporary(const Function &function, int variable, gimple *before);
+
 } // namespace holdfast
 
 #endif

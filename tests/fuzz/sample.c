@@ -25,3 +25,14 @@ void clear(int *values, int count) {
     for (int i = 0; i < count; i++)
         values[i] = 0;
 }
+
+int diagonal(int size, int count) {
+    int square[size][size];
+    int bits = 0;
+    for (int i = 0; i < count; i++) {
+        int row[size + 1];
+        row[i] = square[i][i] = i;
+        bits |= row[i];
+    }
+    return bits;
+}

@@ -94,6 +94,29 @@ test_an_invalid_plan_is_dropped_whole() {
     expect 1 scripted_gcc -fplugin-arg-holdfast-strict=1 -c "$inputs/count.c"
 }
 
+test_a_temporary_is_read_only_where_it_is_set() {
+    cat >late.c <<'END'
+int main(int count, char **arguments) {
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+        int row[i + 1];
+        row[i] = i;
+        sum += row[i];
+    }
+    return sum;
+}
+END
+    plan
+    expect 0 scripted_gcc late.c
+    local number accepted=()
+    for number in $(jq '.functions[0].variables | to_entries[] | select(.value.hidden | not) | .key' unit.json); do
+        plan '{"in": "main", "at": "exits", "expr": ["le", "u64", ["const", "0"], ["var", '"$number"']]}'
+        expect 0 scripted_gcc late.c
+        [[ -s err ]] || accepted+=("$number")
+    done
+    ((${#accepted[@]} > 4)) || fail "the plans for only these variables were valid: ${accepted[*]}"
+}
+
 test_a_32_bit_program_is_checked() {
     write_failing_check
     # shellcheck disable=SC2086 # several flags
