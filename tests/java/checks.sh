@@ -51,6 +51,15 @@ test_a_failure_obeys_ea_and_on_fail() {
     has err "^$failure"
 }
 
+test_checks_have_lines_in_classes_without_any() {
+    write_overrun
+    for debug in -g:none -g:source,vars; do
+        HOLDFAST_CHECKS=necessary same_as_javac $debug Overrun.java
+        expect 0 java -ea -cp checked Overrun
+        has out "^java.lang.AssertionError: $failure at Overrun.clear\([^:]*\)$"
+    done
+}
+
 test_contracts_on_request() {
     cat >Api.java <<'END'
 public class Api {

@@ -37,6 +37,13 @@ test_every_verdict_and_an_unchanged_program() {
     HOLDFAST_ON_FAIL=abort runs_the_same Suggested -ea -Xverify:all
 }
 
+test_a_model_is_asked_about_classes_without_lines() {
+    write_count
+    serve_java_model '[{"content": {"assertions": []}}]'
+    HOLDFAST_STRICT=1 HOLDFAST_RECORD=records same_as_javac -g:none Count.java
+    has_checks Count
+}
+
 test_annotate_writes_asserts_that_cannot_throw() {
     cp "$programs/Suggested.java" .
     script_from_comments Suggested.java

@@ -86,7 +86,7 @@ final class Instrumenter implements AutoCloseable {
         boolean hasFilter = settings.get("filters-functions").isTrue();
         Predicate<String> isIncluded = name -> !hasFilter || engine.wantsFunction(name);
         Policy policy = policyOf(settings);
-        Unit unit = new Unit(tree, source.getLineMap(), task.getElements(), policy, isIncluded);
+        Unit unit = new Unit(tree, JavacInternals.linesOf(source), task.getElements(), policy, isIncluded);
         report.countClass(unit.loopCount());
         javac.enterClass(type, type.getSimpleName() + SupportClass.SUFFIX);
         Suggestions suggestions = policy.asksModel()

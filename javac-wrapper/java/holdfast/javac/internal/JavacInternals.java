@@ -1,7 +1,9 @@
 package holdfast.javac.internal;
 
 import com.sun.source.tree.BreakTree;
+import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.LineMap;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
@@ -27,6 +29,8 @@ import com.sun.tools.javac.util.Context;
 import com.sun.tools.javac.util.Log;
 import com.sun.tools.javac.util.Names;
 import com.sun.tools.javac.util.Options;
+import com.sun.tools.javac.util.Position;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import javax.lang.model.element.Element;
@@ -75,6 +79,15 @@ public final class JavacInternals {
     /** The offset that javac's own messages and line tables use for a tree. */
     public static int positionOf(Tree tree) {
         return ((JCTree) tree).pos;
+    }
+
+    /** javac keeps a file's lines only if its classes will have them, so not under -g:none or -g:source. */
+    public static LineMap linesOf(CompilationUnitTree file) throws IOException {
+        if (file.getLineMap() != null) {
+            return file.getLineMap();
+        }
+        char[] text = file.getSourceFile().getCharContent(true).toString().toCharArray();
+        return Position.makeLineMap(text, text.length, false);
     }
 
     /** The statement that a break, continue or yield leaves or repeats. */

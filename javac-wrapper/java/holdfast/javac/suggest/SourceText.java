@@ -1,9 +1,11 @@
 package holdfast.javac.suggest;
 
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.LineMap;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.SourcePositions;
+import holdfast.javac.internal.JavacInternals;
 import java.io.IOException;
 
 /** A source file's characters, and where its trees lie in them. */
@@ -11,11 +13,13 @@ final class SourceText {
     private final CompilationUnitTree file;
     private final SourcePositions positions;
     private final String text;
+    private final LineMap lines;
 
     SourceText(CompilationUnitTree file, SourcePositions positions) throws IOException {
         this.file = file;
         this.positions = positions;
         text = file.getSourceFile().getCharContent(true).toString();
+        lines = JavacInternals.linesOf(file);
     }
 
     int startOf(Tree tree) {
@@ -27,7 +31,7 @@ final class SourceText {
     }
 
     int lineAt(int position) {
-        return (int) file.getLineMap().getLineNumber(position);
+        return (int) lines.getLineNumber(position);
     }
 
     String between(int start, int end) {
