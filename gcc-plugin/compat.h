@@ -50,6 +50,14 @@ inline bool linker_may_replace(cgraph_node *node) {
 #endif
 }
 
+inline bool asks_object_size(const gimple *statement) {
+#if BUILDING_GCC_MAJOR >= 12
+    if (gimple_call_builtin_p(statement, BUILT_IN_DYNAMIC_OBJECT_SIZE))
+        return true;
+#endif
+    return gimple_call_builtin_p(statement, BUILT_IN_OBJECT_SIZE);
+}
+
 inline void silence(gimple *statement) {
 #if BUILDING_GCC_MAJOR >= 12
     suppress_warning(statement);

@@ -201,7 +201,7 @@ static void lower_constructor(Lowering &lowering, tree target, tree constructor)
 
 void lower_assignment(Lowering &lowering, gassign *assignment) {
     tree target = gimple_assign_lhs(assignment);
-    if (lowering.survey.unevaluated.count(target) != 0 && !gimple_has_volatile_ops(assignment)) {
+    if (is_unevaluated(lowering.survey, assignment)) {
         assign(lowering, target, Operand());
         return;
     }

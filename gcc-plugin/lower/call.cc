@@ -209,7 +209,7 @@ void lower_call(Lowering &lowering, gcall *call) {
         /* The arguments stay out: they hold a line number, which would change the method hash. */
         if (EDGE_COUNT(gimple_bb(call)->succs) != 0)
             emit_barrier(lowering, NONE);
-    } else if (!lower_builtin(lowering, call, result)) {
+    } else if (!is_unevaluated(lowering.survey, call) && !lower_builtin(lowering, call, result)) {
         bool has_value = target && is_modelled(TREE_TYPE(target));
         if (has_value && is_register(target)) {
             emit_call(lowering, call, register_variable(lowering, target));

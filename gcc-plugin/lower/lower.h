@@ -125,6 +125,7 @@ bool leaves_scope(const Statement &statement, const Variable &variable);
 /* survey.cc */
 Survey survey_function(function *body);
 gassign *only_definition(const Survey &survey, tree name);
+bool is_unevaluated(const Survey &survey, gimple *statement);
 bool is_never_assigned(const Survey &survey, tree name);
 tree object_pointed_into(const Survey &survey, tree pointer);
 bool is_cursor(const Survey &survey, tree pointer);

@@ -34,16 +34,34 @@ static void note_statement(Survey &survey, gimple *statement) {
         note_asm(survey, assembly);
 }
 
-/* When optimising, GCC computes the operand of these builtins, and deletes that code once it has the answer. */
+/* GCC computes the operand of these builtins, and deletes that code once it has the answer. */
 static bool only_inspects_operand(const gimple *statement) {
-    return gimple_call_builtin_p(statement, BUILT_IN_CONSTANT_P) ||
-           gimple_call_builtin_p(statement, BUILT_IN_OBJECT_SIZE);
+    return gimple_call_builtin_p(statement, BUILT_IN_CONSTANT_P) || asks_object_size(statement);
 }
 
 static tree note_register(tree *node, int * /*walk_subtrees*/, void *registers) {
     if (is_register(*node))
         ((std::vector<tree> *)registers)->push_back(*node);
     return NULL_TREE;
+}
+
+/* The tests of `?:`, `&&` and `||` that choose among a temporary's definitions. An expression's blocks are numbered in
+ * order, so going back from the last of them ends in the one where it starts. */
+static void note_choices(const std::vector<gimple *> &definitions, std::vector<tree> &registers) {
+    std::map<int, basic_block> open;
+    for (gimple *statement : definitions)
+        open[gimple_bb(statement)->index] = gimple_bb(statement);
+    while (open.size() > 1) {
+        basic_block last = open.rbegin()->second;
+        open.erase(last->index);
+        for (edge link : last->preds) {
+            if (link->src->index >= last->index || link->src->index == ENTRY_BLOCK)
+                continue;
+            open[link->src->index] = link->src;
+            if (gcond *test = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_nondebug_bb(link->src))))
+                registers.insert(registers.end(), {gimple_cond_lhs(test), gimple_cond_rhs(test)});
+        }
+    }
 }
 
 static void find_unevaluated(Survey &survey, std::vector<tree> pending) {
@@ -57,7 +75,12 @@ static void find_unevaluated(Survey &survey, std::vector<tree> pending) {
             for (unsigned i = 1; i < gimple_num_ops(statement); i++)
                 walk_tree(gimple_op_ptr(statement, i), note_register, &pending, nullptr);
         }
+        note_choices(found->second, pending);
     }
+}
+
+bool is_unevaluated(const Survey &survey, gimple *statement) {
+    return survey.unevaluated.count(gimple_get_lhs(statement)) != 0 && !gimple_has_side_effects(statement);
 }
 
 gassign *only_definition(const Survey &survey, tree name) {

@@ -127,6 +127,38 @@ END
     expect 0 ./a.out
 }
 
+test_no_part_of_an_inspected_operand_is_evaluated() {
+    cat >inspect.c <<'END'
+int cells[4];
+char *texts[4];
+static __attribute__((pure)) int cell(int i) {
+    return cells[i];
+}
+__attribute__((noipa)) long inspect(int n, int divisor) {
+    long total = 0;
+    for (int i = 0; i < n; i++)
+        total += (long)(INSPECTION);
+    return total;
+}
+int main(void) {
+    return (int)inspect(8, 0);
+}
+END
+    local inspections=('__builtin_constant_p(cells[i] > 0 && n / divisor > 1)' '__builtin_constant_p(cell(i))'
+        '__builtin_constant_p((n / divisor || cells[i]) ? n : divisor)'
+        '__builtin_object_size(cells[i] ? texts[0] : texts[1], 2)')
+    (($(gcc -dumpversion | cut -d. -f1) < 12)) || inspections+=('__builtin_dynamic_object_size(texts[i], 2)')
+    for inspection in "${inspections[@]}"; do
+        expect 0 checked_gcc -O2 "-DINSPECTION=$inspection" inspect.c
+        is_empty err
+        expect 0 ./a.out
+    done
+
+    # A test around the builtin is evaluated.
+    expect 0 checked_gcc -O2 '-DINSPECTION=cells[i] ? __builtin_constant_p(i > 1 ? n : divisor) : 1' inspect.c
+    expect "$aborted" ./a.out
+}
+
 test_an_unconstrained_common_array_may_be_larger() {
     echo 'int cells[8];' >large.c
     printf '%s\n' 'int cells[2];' 'int main(void) {' '    for (int i = 0; i < 8; i++)' '        cells[i] = i;' '}' >small.c
