@@ -71,13 +71,17 @@ typedef enum { ANYWHERE, OUTSIDE_BRACKETS } Depth;
 /* Whether a macro among the tokens from `first` to `last` can expand to one of `spellings`, which ends with NULL. */
 bool macros_hide(const Document *document, size_t first, size_t last, const char *const *spellings, Depth depth);
 
+/* Whether those tokens have the name: as it is, through a macro, or in a #define. */
+bool macros_may_name(const Document *document, const Tokens *tokens, size_t first, size_t last, const char *name);
+
 /* Whether the token is a directive whose name starts so. */
 bool directive_is(const Tokens *tokens, size_t position, const char *name);
+Tokens directive_words(const Tokens *tokens, size_t position); /* What follows its #. */
 
-/* A proof covers one configuration. These say whether #if or #include can change the text of a C function: the one
- * that starts on that line, or any that mentions the name at that position. */
+/* A proof covers one configuration. These say whether #if, #include or -fopenmp can change a C function: the one that
+ * starts on that line, or whatever mentions the name at that position. */
 bool variants_in_function(const Tokens *tokens, int line);
-bool variants_among_callers(const Tokens *tokens, size_t name);
+bool variants_among_callers(const Document *document, size_t name);
 
 /* Adds the facts of the engine's reply for a unit of the document. */
 void facts_add(Document *document, json_object *unit, json_object *reply);

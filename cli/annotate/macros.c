@@ -57,10 +57,11 @@ static size_t next_token(const Tokens *tokens, size_t position, Depth depth) {
     return (closer < tokens->count ? closer : position) + 1;
 }
 
-bool macros_hide(const Document *document, size_t first, size_t last, const char *const *spellings, Depth depth) {
+static bool expands_to(const Document *document, const Tokens *uses, size_t first, size_t last,
+                       const char *const *spellings, Depth depth) {
     Words names = {0};
-    for (size_t i = first; i <= last && i < document->tokens.count; i = next_token(&document->tokens, i, depth))
-        note_macro(document, &document->tokens, i, &names);
+    for (size_t i = first; i <= last && i < uses->count; i = next_token(uses, i, depth))
+        note_macro(document, uses, i, &names);
     bool found = false;
     for (size_t n = 0; n < names.count && !found; n++) {
         const char *definition = json_text(json_field(document->macros, names.items[n]), "");
@@ -74,5 +75,23 @@ bool macros_hide(const Document *document, size_t first, size_t last, const char
         tokens_free(&tokens);
     }
     words_free(&names);
+    return found;
+}
+
+bool macros_hide(const Document *document, size_t first, size_t last, const char *const *spellings, Depth depth) {
+    return expands_to(document, &document->tokens, first, last, spellings, depth);
+}
+
+bool macros_may_name(const Document *document, const Tokens *tokens, size_t first, size_t last, const char *name) {
+    bool found = expands_to(document, tokens, first, last, (const char *const[]){name, NULL}, ANYWHERE);
+    for (size_t i = first; i <= last && i < tokens->count && !found; i++) {
+        if (directive_is(tokens, i, "define")) {
+            Tokens words = directive_words(tokens, i);
+            found = macros_may_name(document, &words, 0, words.count, name);
+            tokens_free(&words);
+        } else {
+            found = tokens_are(tokens, i, name);
+        }
+    }
     return found;
 }

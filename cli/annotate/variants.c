@@ -13,9 +13,34 @@ bool directive_is(const Tokens *tokens, size_t position, const char *name) {
     return word_starts_with(text + strspn(text, " \t"), name);
 }
 
-static bool varies(const Tokens *tokens, size_t position) {
+Tokens directive_words(const Tokens *tokens, size_t position) {
+    const Token *token = &tokens->items[position];
+    /* Read as Java, a # does not take the rest of the line. */
+    return tokens_read(tokens->text + token->start + 1, token->end - token->start - 1, true);
+}
+
+static bool is_conditional(const Tokens *tokens, size_t position) {
     return directive_is(tokens, position, "if") || directive_is(tokens, position, "el") ||
-           directive_is(tokens, position, "endif") || directive_is(tokens, position, "include");
+           directive_is(tokens, position, "endif");
+}
+
+/* GCC ignores these without their flag. With it, each thread has its own variables, and a nest takes no statement. */
+static bool is_parallel_pragma(const Tokens *tokens, size_t position) {
+    if (tokens_are(tokens, position, "_Pragma") && position + 2 < tokens->count) {
+        const char *text = tokens->text + tokens->items[position + 2].start;
+        return word_starts_with(text, "\"omp ") || word_starts_with(text, "\"acc ");
+    }
+    if (!directive_is(tokens, position, "pragma"))
+        return false;
+    Tokens words = directive_words(tokens, position);
+    bool found = tokens_are(&words, 1, "omp") || tokens_are(&words, 1, "acc");
+    tokens_free(&words);
+    return found;
+}
+
+static bool varies(const Tokens *tokens, size_t position) {
+    return is_conditional(tokens, position) || directive_is(tokens, position, "include") ||
+           is_parallel_pragma(tokens, position);
 }
 
 static bool varies_between(const Tokens *tokens, size_t first, size_t end) {
@@ -47,20 +72,36 @@ static bool is_in_other_branch(const Tokens *tokens, size_t position, size_t def
     return branch < tokens->count && branch != branch_around(tokens, definition);
 }
 
-bool variants_among_callers(const Tokens *tokens, size_t name) {
+static bool is_named_in_other_branch(const Document *document, const char *name, size_t definition) {
+    const Tokens *tokens = &document->tokens;
+    for (size_t first = 0, last = 0; last < tokens->count; last++) {
+        if (!is_conditional(tokens, last))
+            continue;
+        if (macros_may_name(document, tokens, first, last, name) && is_in_other_branch(tokens, first, definition))
+            return true;
+        first = last + 1;
+    }
+    return false;
+}
+
+static bool is_named_in_varying_body(const Document *document, const char *name) {
+    const Tokens *tokens = &document->tokens;
+    for (size_t open = tokens_find(tokens, 0, "{"); open < tokens->count;) {
+        size_t close = tokens_closer(tokens, open);
+        if (varies_between(tokens, open, close) && macros_may_name(document, tokens, open, close, name))
+            return true;
+        open = tokens_find(tokens, close, "{");
+    }
+    return false;
+}
+
+bool variants_among_callers(const Document *document, size_t name) {
+    const Tokens *tokens = &document->tokens;
     if (name >= tokens->count)
         return false;
     const Token *token = &tokens->items[name];
     char *spelling = alloc_prefix(tokens->text + token->start, token->end - token->start);
-    bool found = false;
-    for (size_t open = tokens_find(tokens, 0, "{"); open < tokens->count && !found;) {
-        size_t close = tokens_closer(tokens, open);
-        size_t use = open;
-        while (use < close && !tokens_are(tokens, use, spelling))
-            use++;
-        found = use < close && (varies_between(tokens, open, close) || is_in_other_branch(tokens, open, name));
-        open = tokens_find(tokens, close, "{");
-    }
+    bool found = is_named_in_other_branch(document, spelling, name) || is_named_in_varying_body(document, spelling);
     free(spelling);
     return found;
 }

@@ -259,6 +259,78 @@ END
     has variants.c 'assert\(c > 0\)'
 }
 
+test_another_branch_may_call_through_a_macro_or_a_pointer() {
+    cat >hidden.c <<'END'
+#define CALL(x) by_macro(x)
+#define INNER(x) by_two_macros(x)
+#define SAME(x) same(x)
+static int by_macro(int a) {
+    return a;
+}
+static int by_pointer(int b) {
+    return b;
+}
+static int by_definition(int c) {
+    return c;
+}
+static int by_two_macros(int d) {
+    return d;
+}
+static int same(int e) {
+    return e;
+}
+int common(void) {
+    return by_macro(1) + by_pointer(1) + by_definition(1) + by_two_macros(1) + SAME(1);
+}
+#ifdef OTHER
+int (*hook)(int) = by_pointer;
+int other(void) {
+    return CALL(-1) + hook(-1);
+}
+#define MORE (other() + by_definition(-1) + INNER(-1))
+#else
+#define MORE 0
+#endif
+int main(void) {
+    return common() + MORE == 0;
+}
+END
+    still_runs hidden.c -DOTHER
+    has hidden.c 'assert\(e > 0\)'
+}
+
+test_asserts_survive_openmp() {
+    cat >parallel.c <<'END'
+int cells[8][8];
+void nest(int n) {
+#pragma omp parallel for collapse(2)
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++)
+            cells[i][j] = 1;
+}
+int count(int n) {
+    int total = 0;
+    _Pragma("omp parallel for reduction(+ : total) num_threads(2)")
+    for (int i = 0; i < n; i++)
+        total++;
+    return total;
+}
+int unrolled(int n) {
+    int sum = 0;
+#pragma GCC unroll 2
+    for (int k = 0; k < n; k++)
+        sum++;
+    return sum;
+}
+int main(void) {
+    nest(8);
+    return count(8) != unrolled(8);
+}
+END
+    still_runs parallel.c -fopenmp
+    has parallel.c 'assert\(k >= 0\)'
+}
+
 test_the_result_compiles_under_strict_flags() {
     cat >old.c <<'END'
 int sum(const int *cells, unsigned n)
