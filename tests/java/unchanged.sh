@@ -44,6 +44,54 @@ lines_of() {
         }' | sort -n
 }
 
+test_a_finally_block_keeps_its_slots() {
+    cat >Cleanup.java <<'END'
+public class Cleanup {
+    static int count(int[] values, int[] others) {
+        int found = 0;
+        try {
+            for (int i = 0; i < values.length; i++) {
+                found += values[i] > 0 ? 1 : 0;
+            }
+        } finally {
+            for (int other : others) {
+                found += other;
+            }
+        }
+        return found;
+    }
+
+    static int named(int[] values) {
+        int found = 0;
+        try {
+            for (int i = 0; i < values.length; i++) {
+                found += values[i] > 0 ? 1 : 0;
+            }
+        } finally {
+            int[] copy = values;
+            found += copy.length;
+        }
+        return found;
+    }
+
+    public static void main(String[] arguments) {
+        for (Runnable call : new Runnable[] {() -> count(null, null), () -> named(null)}) {
+            try {
+                call.run();
+            } catch (NullPointerException thrown) {
+                System.out.println(thrown);
+            }
+        }
+    }
+}
+END
+    for debug in -g:lines -g; do
+        same_as_javac $debug Cleanup.java
+        runs_the_same Cleanup -ea
+    done
+    has_checks Cleanup
+}
+
 test_a_class_runs_without_its_support_class() {
     write_count
     same_as_javac Count.java

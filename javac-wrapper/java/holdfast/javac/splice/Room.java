@@ -10,6 +10,8 @@ import com.sun.source.tree.TryTree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreeScanner;
 import holdfast.javac.lower.Function;
+import java.util.ArrayList;
+import java.util.List;
 import javax.lang.model.element.ElementKind;
 
 /** Looks at code for the reasons why adding to it could show: its size, and what javac numbers by position. */
@@ -20,6 +22,7 @@ final class Room extends TreeScanner<Void, Void> {
      */
     private static final long MOST_NODES = 2500;
 
+    private final List<Tree> finallyBlocks = new ArrayList<>();
     private long nodes;
     private long jumps;
     private boolean hasNumberedParts;
@@ -36,21 +39,45 @@ final class Room extends TreeScanner<Void, Void> {
 
     /** How many more nodes a function can take. Initialisers are compiled into one method with a constructor. */
     static long nodesLeftIn(Function function) {
-        boolean standsAlone = function.declaration().getKind() == Tree.Kind.LAMBDA_EXPRESSION
-                || function.method() != null && function.method().getKind() == ElementKind.METHOD;
-        if (standsAlone) {
+        if (standsAlone(function)) {
             return MOST_NODES - of(function.body()).nodes;
         }
         long initialisers = 0;
         long longestConstructor = 0;
         for (Tree member : function.ownerTree().getMembers()) {
-            if (member.getKind() == Tree.Kind.VARIABLE || member.getKind() == Tree.Kind.BLOCK) {
+            if (isInitialiser(member)) {
                 initialisers += of(member).nodes;
-            } else if (member instanceof MethodTree method && method.getName().contentEquals("<init>")) {
+            } else if (isConstructor(member)) {
                 longestConstructor = Math.max(longestConstructor, of(member).nodes);
             }
         }
         return MOST_NODES - initialisers - longestConstructor;
+    }
+
+    /** After an exception, a finally block's locals lie above all slots used so far, and every check uses one. */
+    static boolean finallyShowsSlots(Function function, boolean keepsVariableNames) {
+        Room room = of(function.body());
+        if (!standsAlone(function)) {
+            for (Tree member : function.ownerTree().getMembers()) {
+                if (isInitialiser(member) || isConstructor(member)) {
+                    room.scan(member, null);
+                }
+            }
+        }
+        return room.finallyBlocks.stream().anyMatch(block -> of(block).showsSlots(keepsVariableNames));
+    }
+
+    private static boolean standsAlone(Function function) {
+        return function.declaration().getKind() == Tree.Kind.LAMBDA_EXPRESSION
+                || function.method() != null && function.method().getKind() == ElementKind.METHOD;
+    }
+
+    private static boolean isInitialiser(Tree member) {
+        return member.getKind() == Tree.Kind.VARIABLE || member.getKind() == Tree.Kind.BLOCK;
+    }
+
+    private static boolean isConstructor(Tree member) {
+        return member instanceof MethodTree method && method.getName().contentEquals("<init>");
     }
 
     long nodes() {
@@ -97,7 +124,10 @@ final class Room extends TreeScanner<Void, Void> {
         scan(tree.getCatches(), null);
         long copies = 2 + tree.getCatches().size() + jumps - jumpsBefore;
         long nodesBefore = nodes;
-        scan(tree.getFinallyBlock(), null);
+        if (tree.getFinallyBlock() != null) {
+            finallyBlocks.add(tree.getFinallyBlock());
+            scan(tree.getFinallyBlock(), null);
+        }
         long eachCopy = nodes - nodesBefore + tree.getResources().size();
         nodes = Math.min(nodesBefore + copies * eachCopy, Integer.MAX_VALUE);
         return null;

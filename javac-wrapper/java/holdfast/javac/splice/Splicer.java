@@ -52,6 +52,7 @@ public final class Splicer {
     private final Sites sites;
     private final Options options;
     private final List<Element> captured;
+    private final boolean finallyShowsSlots;
     private final Map<Tree, Pending> pending = new LinkedHashMap<>();
     private final List<Map.Entry<Slot, StatementTree>> suggested = new ArrayList<>();
     private long nodesLeft;
@@ -66,6 +67,7 @@ public final class Splicer {
         this.options = options;
         captured = Survey.of(function).captured();
         rules = new LoopRules(accessors, function.owner(), captured.size());
+        finallyShowsSlots = Room.finallyShowsSlots(function, javac.keepsVariableNames());
         nodesLeft = Room.nodesLeftIn(function);
     }
 
@@ -159,6 +161,7 @@ public final class Splicer {
         boolean isAtHead = isOnlyAt(check, head);
         require(isAtHead || check.get("grade").text().equals("necessary"), "it is not at the loop's head");
         require(!isAtHead || rules.canEnter(loop), "the loop's test cannot be moved");
+        require(!finallyShowsSlots || !check.get("grade").text().equals("proved"), "its handler's local would show");
 
         CheckBuilder builder = new CheckBuilder(javac, sites, site, null);
         StatementTree statement = build(builder, check, loop);
