@@ -80,7 +80,7 @@ Tokens directive_words(const Tokens *tokens, size_t position); /* What follows i
 
 /* A proof covers one configuration. These say whether #if, #include or -fopenmp can change a C function: the one that
  * starts on that line, or whatever mentions the name at that position. */
-bool variants_in_function(const Tokens *tokens, int line);
+bool variants_in_function(const Document *document, int line);
 bool variants_among_callers(const Document *document, size_t name);
 
 /* Adds the facts of the engine's reply for a unit of the document. */

@@ -248,7 +248,7 @@ static void add_check(Document *document, json_object *function, json_object *ch
     Body body = body_of(&document->tokens, function);
     if (results_text_is(check, "grade", "necessary") && promises_exception(&document->tokens, body))
         return;
-    if (variants_in_function(&document->tokens, results_line(function)) ||
+    if (variants_in_function(document, results_line(function)) ||
         (results_text_is(check, "role", "callers") && variants_among_callers(document, body.name)))
         return;
     Site site;

@@ -66,7 +66,7 @@ void suggested_add(Document *document, json_object *unit, json_object *checks) {
         json_object *source = json_field(json_field(function, "side"), "source");
         json_object *slot = json_item(json_field(source, "slots"), json_int(json_field(check, "slot"), -1));
         const char *text = results_text(check, json_flag(check, "plain") ? "text" : "source");
-        if (!slot || !text || results_text(function, "file"))
+        if (!slot || !text || results_text(function, "file") || variants_in_function(document, results_line(function)))
             continue;
 
         Site site;

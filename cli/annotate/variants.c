@@ -43,17 +43,20 @@ static bool varies(const Tokens *tokens, size_t position) {
            is_parallel_pragma(tokens, position);
 }
 
-static bool varies_between(const Tokens *tokens, size_t first, size_t end) {
-    while (first < end && !varies(tokens, first))
-        first++;
-    return first < end;
+static bool varies_between(const Document *document, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++)
+        if (varies(&document->tokens, i))
+            return true;
+    /* A macro can build its pragma from its arguments, so any pragma may be a parallel one. */
+    return macros_hide(document, first, end, (const char *const[]){"_Pragma", NULL}, ANYWHERE);
 }
 
-bool variants_in_function(const Tokens *tokens, int line) {
+bool variants_in_function(const Document *document, int line) {
+    const Tokens *tokens = &document->tokens;
     size_t first = 0;
     while (first < tokens->count && tokens->items[first].line < line)
         first++;
-    return varies_between(tokens, first, tokens_closer(tokens, tokens_find(tokens, first, "{")));
+    return varies_between(document, first, tokens_closer(tokens, tokens_find(tokens, first, "{")));
 }
 
 /* The directive that opens the innermost branch around a token; the count of tokens when there is none. */
@@ -88,7 +91,7 @@ static bool is_named_in_varying_body(const Document *document, const char *name)
     const Tokens *tokens = &document->tokens;
     for (size_t open = tokens_find(tokens, 0, "{"); open < tokens->count;) {
         size_t close = tokens_closer(tokens, open);
-        if (varies_between(tokens, open, close) && macros_may_name(document, tokens, open, close, name))
+        if (varies_between(document, open, close) && macros_may_name(document, tokens, open, close, name))
             return true;
         open = tokens_find(tokens, close, "{");
     }

@@ -176,23 +176,34 @@ bool lower_c_copy(const char *copy, const char *original, const Words *compiler_
     return lowered;
 }
 
-static char *preprocess_file(const Toolchain *tools, const char *source, const Words *flags, const Settings *settings) {
+static bool run_preprocessor(const Toolchain *tools, const char *source, const Words *flags, const Settings *settings,
+                             ProcessResult *result) {
     Words command = {0};
     words_add_all(&command, &tools->compiler);
     words_add_split(&command, "-E -dD");
     compiler_add_plugin(&command, tools->plugin, settings);
     add_flags_and_source(&command, flags, source);
-    ProcessResult result;
+    bool succeeded = process_run(&(ProcessRequest){.argv = words_argv(&command)}, result);
+    words_free(&command);
+    return succeeded;
+}
+
+static char *preprocess_file(const Toolchain *tools, const char *source, Words *flags, const Settings *settings) {
+    ProcessResult plain;
+    ProcessResult parallel = {0};
     char *text = NULL;
-    if (process_run(&(ProcessRequest){.argv = words_argv(&command)}, &result)) {
-        text = alloc_copy(result.output);
+    if (run_preprocessor(tools, source, flags, settings, &plain)) {
+        /* This run may fail, as at an #error. What it printed by then still counts. */
+        words_add_split(flags, "-fopenmp -fopenacc");
+        run_preprocessor(tools, source, flags, settings, &parallel);
+        text = alloc_format("%s%s", plain.output, parallel.output);
     } else {
-        char *failure = process_failure(&result);
+        char *failure = process_failure(&plain);
         complain("the preprocessor %s", failure);
         free(failure);
     }
-    process_result_free(&result);
-    words_free(&command);
+    process_result_free(&parallel);
+    process_result_free(&plain);
     return text;
 }
 

@@ -331,6 +331,63 @@ END
     has parallel.c 'assert\(k >= 0\)'
 }
 
+test_asserts_survive_openmp_that_comes_from_macros() {
+    cat >threads.h <<'END'
+#ifdef _OPENMP
+#define PRAGMA(words) _Pragma(#words)
+#define OMP(words) PRAGMA(omp words)
+#else
+#define OMP(words)
+#endif
+END
+    cat >parallel.c <<'END'
+#include "threads.h"
+#define NEST _Pragma("omp parallel for collapse(2)")
+int cells[8][8];
+void nest(int n) {
+    NEST
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++)
+            cells[i][j] = 1;
+}
+int count(int n) {
+    int total = 0;
+    OMP(parallel for reduction(+ : total) num_threads(2))
+    for (int i = 0; i < n; i++)
+        total++;
+    return total;
+}
+int serial(int n) {
+    int sum = 0;
+    for (int k = 0; k < n; k++)
+        sum++;
+    return sum;
+}
+int main(void) {
+    nest(8);
+    return count(8) != serial(8);
+}
+END
+    still_runs parallel.c -fopenmp
+    has parallel.c 'assert\(k >= 0\)'
+}
+
+test_a_file_that_refuses_openmp_gets_its_asserts() {
+    cat >serial.c <<'END'
+#ifdef _OPENMP
+#error not for threads
+#endif
+int main(int n, char **words) {
+    int sum = 0;
+    for (int k = 0; k < n; k++)
+        sum++;
+    return !words[sum - 1];
+}
+END
+    still_runs serial.c
+    has serial.c 'assert\(k >= 0\)'
+}
+
 test_the_result_compiles_under_strict_flags() {
     cat >old.c <<'END'
 int sum(const int *cells, unsigned n)

@@ -218,4 +218,21 @@ test_annotate_writes_only_what_cannot_overflow() {
     expect 134 ./stock
 }
 
+test_annotate_writes_no_suggestion_into_a_parallel_nest() {
+    cat >nest.c <<'END'
+int cells[8][8];
+void nest(int n) {
+#pragma omp parallel for collapse(2)
+    for (int i = 0; i < n; i++) {
+        for (int j = 0; j < n; j++)
+            cells[i][j] = 1;
+    }
+}
+END
+    suggest nest.c nest 'for (int j' 'i < 8'
+    expect 0 holdfast annotate --write nest.c
+    expect 0 gcc -fopenmp -c nest.c
+    lacks nest.c assert
+}
+
 run_tests "$@"
