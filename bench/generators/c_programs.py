@@ -22,6 +22,17 @@ static struct S s0, s1 = {5, 2, {1, 2, 3}};
 static unsigned long total;
 """
 GLOBALS = ["g0", "g1", "g2", "s0.len", "s1.pos"]
+# For a place, what may be the same memory under another name.
+ALIASES = {
+    "g0": ["*q"],
+    "g1": ["*q", "*(unsigned char *)q"],
+    "m": ["*q"],
+    "*q": ["g0", "g1", "s->len", "p[1]", "p[0]"],
+    "s0.len": ["*q", "s->len"],
+    "s1.pos": ["s->pos"],
+    "s->len": ["*q", "s0.len", "s1.len"],
+    "s->word": ["s->low"],
+}
 
 
 @dataclass
@@ -95,6 +106,9 @@ class Generator:
         if self.scope.arrays and self.chance(0.15):
             element = f"{self.one_of(*self.scope.arrays)}[{self.probes % 4}]"
             value = self.one_of(f"c - {self.scope.cursor_base}", element)
+        return self.probe_of(value)
+
+    def probe_of(self, value: str) -> str:
         self.probes += 1
         return f"\nPROBE {self.probes} {value}\n"
 
@@ -187,6 +201,18 @@ class Generator:
             return f"{before}\ndo {{\n{body}\n{step};\n}} while ({test}); {moved}{self.probe()}"
         return f"{before}\nfor (; {test}; {step}) {{\n{body}\n}} {moved}{self.probe()}"
 
+    def aliased_loop(self) -> str:
+        """A place counts the iterations, unless a store or a call changes it under another name."""
+        place = self.one_of(*ALIASES)
+        alias = self.one_of(*ALIASES[place])
+        aim = f"if ({self.comparison()}) q = &{place};" if "q" in alias and self.chance(0.6) else ""
+        change = self.one_of(f"{alias} = {self.constant()};", f"({alias})++;", self.helper_call())
+        guard = self.one_of("", f"if ({self.comparison()}) ")
+        probe = self.probe_of(f"(long long)({place}) - turn")
+        return (f"{aim}\n{place} = {self.one_of('0', '1', '5')};\n"
+                f"for (int turn = 0; turn < {self.one_of('4', '(n & 7)')}; turn++) {{\n"
+                f"TICK {probe}({place})++;\n{guard}{change}\n}}")
+
     def some_memory(self, *own: str) -> list[str]:
         return self.random.sample([*GLOBALS, "*q", "*q", "s->len", "s->len", "s->pos", "s->bits", "s->word", "s->low",
                                    *own], 3)
@@ -206,6 +232,8 @@ class Generator:
                            {variable for variable, spelling in types.items() if "long" in spelling})
         parts = [self.loop(self.random.randint(0, 2)) for _ in range(self.random.randint(1, 2))]
         parts.insert(self.random.randrange(len(parts)), self.statement(1, False))
+        if self.chance(0.4):
+            parts.insert(self.random.randrange(len(parts)), self.aliased_loop())
         body = "\n".join(parts)
         return (f"long {name}({types['n']} n, {types['k']} k, int *p, int *q, struct S *s) {{\n"
                 f"{types['i']} i = {self.constant()}; {types['j']} j = {self.one_of('0', 'n', 'k')};\n"
