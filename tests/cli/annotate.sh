@@ -299,18 +299,19 @@ END
     has hidden.c 'assert\(e > 0\)'
 }
 
-test_asserts_survive_openmp() {
-    cat >parallel.c <<'END'
+# parallel_program NEST REDUCTION: prints a program with those lines before a nest and before a loop that counts.
+parallel_program() {
+    cat <<END
 int cells[8][8];
 void nest(int n) {
-#pragma omp parallel for collapse(2)
+$1
     for (int i = 0; i < n; i++)
         for (int j = 0; j < n; j++)
             cells[i][j] = 1;
 }
 int count(int n) {
     int total = 0;
-    _Pragma("omp parallel for reduction(+ : total) num_threads(2)")
+    $2
     for (int i = 0; i < n; i++)
         total++;
     return total;
@@ -327,6 +328,11 @@ int main(void) {
     return count(8) != unrolled(8);
 }
 END
+}
+
+test_asserts_survive_openmp() {
+    parallel_program '#pragma omp parallel for collapse(2)' \
+        '_Pragma("omp parallel for reduction(+ : total) num_threads(2)")' >parallel.c
     still_runs parallel.c -fopenmp
     has parallel.c 'assert\(k >= 0\)'
 }
@@ -343,31 +349,8 @@ END
     cat >parallel.c <<'END'
 #include "threads.h"
 #define NEST _Pragma("omp parallel for collapse(2)")
-int cells[8][8];
-void nest(int n) {
-    NEST
-    for (int i = 0; i < n; i++)
-        for (int j = 0; j < n; j++)
-            cells[i][j] = 1;
-}
-int count(int n) {
-    int total = 0;
-    OMP(parallel for reduction(+ : total) num_threads(2))
-    for (int i = 0; i < n; i++)
-        total++;
-    return total;
-}
-int serial(int n) {
-    int sum = 0;
-    for (int k = 0; k < n; k++)
-        sum++;
-    return sum;
-}
-int main(void) {
-    nest(8);
-    return count(8) != serial(8);
-}
 END
+    parallel_program NEST 'OMP(parallel for reduction(+ : total) num_threads(2))' >>parallel.c
     still_runs parallel.c -fopenmp
     has parallel.c 'assert\(k >= 0\)'
 }
