@@ -26,6 +26,7 @@ endfunction()
 function(holdfast_script_test name script)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E env HOLDFAST_BUILD=${PROJECT_BINARY_DIR}
                                 bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
 file(GLOB groups CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -1,10 +1,6 @@
 holdfast_unit_test(source-text SOURCES source_text_test.c LIBRARIES holdfast-sandbox)
 holdfast_unit_test(eval-similarity SOURCES similarity_test.c ${PROJECT_SOURCE_DIR}/cli/eval/similarity.c
                    LIBRARIES holdfast-sandbox holdfast-compiler)
-foreach(suite prompts eval real_server)
+foreach(suite prompts eval eval_java real_server)
   holdfast_script_test(assertify-${suite} ${suite}.sh)
 endforeach()
-set_tests_properties(assertify-real_server PROPERTIES SKIP_RETURN_CODE 77)
-if(TARGET holdfast-javac-plugin)
-  holdfast_script_test(assertify-eval_java eval_java.sh)
-endif()

@@ -5,8 +5,7 @@ source "$(dirname "$0")/../support/shell.sh"
 
 model_server=("$repository/scripts/model-server" --offline --folder "${TEST_MODEL_FOLDER:-$repository/build/model}")
 if ! missing=$("${model_server[@]}" --fetch 2>&1); then
-    echo "skipped for want of a model: $missing"
-    exit 77
+    skip "there is no model: $missing"
 fi
 
 start_server() {

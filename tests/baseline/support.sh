@@ -17,7 +17,7 @@ accept_loops() {
 # edit SED_SCRIPT: records the original with this change.
 edit() {
     sed "$1" original >loops.c
-    ! cmp -s original loops.c || fail "'$1' changes nothing"
+    differ original loops.c
     record loops.c
 }
 

@@ -62,10 +62,7 @@ test_the_gate_does_not_pass_without_its_baseline_or_its_solver() {
 
 test_the_workflows() {
     PATH=$repository/build/actionlint/bin:$PATH
-    if ! command -v actionlint >/dev/null; then
-        echo "actionlint is missing, so the workflows are not checked" >&2
-        return
-    fi
+    command -v actionlint >/dev/null || skip "there is no actionlint"
     expect 0 actionlint "$repository"/examples/nightly/.github/workflows/*.yml
 }
 

@@ -28,7 +28,7 @@ test_a_warm_build_starts_no_solver() {
     is_empty solver-log
     cmp cold.o warm.o
     gcc -O2 -c library.c -o plain.o
-    ! cmp -s plain.o warm.o || fail "the object has no checks"
+    differ plain.o warm.o
 }
 
 test_another_folder_gives_the_same_object() {

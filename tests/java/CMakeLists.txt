@@ -1,7 +1,3 @@
-if(NOT TARGET holdfast-javac-plugin)
-  return()
-endif()
-
 foreach(suite prove annotate unchanged checks faults model baseline maven gradle)
   holdfast_script_test(java-${suite} ${suite}.sh)
 endforeach()
@@ -10,4 +6,3 @@ holdfast_script_test(java-model-on-newest-jdk model.sh test_every_verdict_and_an
 holdfast_script_test(java-prove-on-newest-jdk prove.sh test_a_guard_may_store_to_an_array)
 set(on_newest_jdk java-unchanged-on-newest-jdk java-model-on-newest-jdk java-prove-on-newest-jdk)
 set_tests_properties(${on_newest_jdk} PROPERTIES ENVIRONMENT TEST_JDK=newest)
-set_tests_properties(${on_newest_jdk} java-gradle PROPERTIES SKIP_RETURN_CODE 77)

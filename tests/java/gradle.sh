@@ -5,8 +5,7 @@ source "$(dirname "$0")/support.sh"
 
 PATH=$repository/build/gradle/bin:$PATH
 if [[ ! $(gradle --version 2>/dev/null) =~ Gradle\ ([89]|[1-9][0-9])\. ]]; then
-    echo "skipped: there is no Gradle 8 or later; scripts/setup test installs one where micromamba is at hand"
-    exit 77
+    skip "there is no Gradle 8 or later; scripts/setup test installs one where micromamba is at hand"
 fi
 
 # A home of its own, so that --stop ends only the daemon that these tests started.

@@ -29,11 +29,11 @@ choose_jdk() {
         (($(jdk_version "$candidate") <= $(jdk_version "$JAVA_HOME"))) || JAVA_HOME=$candidate
     done
     if [[ ${TEST_JDK:-} == newest && $JAVA_HOME == "$(default_jdk)" ]]; then
-        echo "skipped: only one JDK is installed"
-        exit 77
+        skip "only one JDK is installed"
     fi
     export JAVA_HOME PATH=$JAVA_HOME/bin:$PATH
 }
+needs_java
 choose_jdk
 
 # same_as_javac ARGUMENT...: compiles into plain/ and checked/, with the same status and the same output.
@@ -121,5 +121,8 @@ add_account_and_count() {
 }
 
 keeps_no_key() {
-    ! grep -rls "$HOLDFAST_LLM_KEY" "$@" || fail "the key was stored"
+    local path
+    for path in "$@"; do
+        lacks "$path" "$HOLDFAST_LLM_KEY"
+    done
 }

@@ -100,7 +100,7 @@ test_a_class_runs_without_its_support_class() {
 }
 
 test_the_newest_syntax() {
-    (($(jdk_version "$JAVA_HOME") >= 25)) || return 0
+    (($(jdk_version "$JAVA_HOME") >= 25)) || skip "this needs JDK 25"
     cp "$programs/Modern.java" .
     HOLDFAST_RECORD=$PWD/records same_as_javac Modern.java
     has_checks Modern
@@ -284,4 +284,5 @@ test_a_method_near_the_size_limit() {
     cmp plain/Big.class checked/Big.class
 }
 
+[[ ${TEST_JDK:-} == newest ]] || unset -f test_the_newest_syntax
 run_tests "$@"

@@ -200,7 +200,9 @@ for entry in pathlib.Path(sys.argv[1]).rglob("*.entry"):
             pass
 END
     has inflated 'x != 3'
-    ! grep -r "$HOLDFAST_LLM_KEY" . "$HOLDFAST_CACHE_DIR" "$TMPDIR" || fail "the key was kept"
+    for folder in . "$HOLDFAST_CACHE_DIR" "$TMPDIR"; do
+        lacks "$folder" "$HOLDFAST_LLM_KEY"
+    done
 }
 
 test_gradle_is_told_when_a_reply_was_missing() {

@@ -28,7 +28,7 @@ test_checks_fail_exactly_where_their_text_is_false() {
 }
 
 test_so_they_do_in_a_32_bit_program() {
-    [[ $(uname -m) == x86_64 ]] || return 0
+    [[ $(uname -m) == x86_64 ]] || skip "this needs x86-64"
     COUNT=${COUNT:-20} SEED=${SEED:-2} compare_with_gcc -m32
 }
 

@@ -103,6 +103,7 @@ END
 }
 
 test_java_shares_too() {
+    needs_java
     serve_nginx
     cp "$repository/examples/maven/src/main/java/example/Text.java" .
     for folder in first second; do
@@ -162,7 +163,8 @@ authenticates() {
     [[ $(($(counter remote_writes) + $(counter remote_hits))) == 3 ]] || fail "the server was not used"
     { holdfast config && holdfast config --json && holdfast cflags; } >shown
     has shown "$server"
-    ! grep -rE 'p%40ss|p@ss|opensesame' . "$HOLDFAST_CACHE_DIR" || fail "a secret shows"
+    lacks . 'p%40ss|p@ss|opensesame'
+    lacks "$HOLDFAST_CACHE_DIR" 'p%40ss|p@ss|opensesame'
 }
 
 test_authentication() {

@@ -67,7 +67,3 @@ write_functions() {
 same() {
     cmp -s "$1" "$2" || fail "$1 and $2 differ"
 }
-
-differ() {
-    ! cmp -s "$1" "$2" || fail "$1 and $2 are the same"
-}

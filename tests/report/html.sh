@@ -51,7 +51,7 @@ test_a_record_of_an_older_holdfast() {
 }
 
 test_java_overloads_keep_their_own_changes() {
-    command -v holdfast-javac >/dev/null || return 0
+    needs_java
     cat >Sums.java <<'END'
 class Sums {
     static int sum(int[] values) {

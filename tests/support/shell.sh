@@ -18,6 +18,19 @@ fail() {
     exit 1
 }
 
+# skip REASON: ends a test that cannot run on this machine or, outside a test, the whole script. ctest lists a script that
+# skipped anything under "did not run".
+readonly SKIPPED=77
+skip() {
+    echo "skipped: $*"
+    [[ -z ${skip_mark:-} ]] || echo skipped >"$skip_mark"
+    exit "$SKIPPED"
+}
+
+needs_java() {
+    [[ -f $build/lib/holdfast/holdfast-javac.jar ]] || skip "Holdfast was built without a JDK 17 or later"
+}
+
 # expect STATUS COMMAND...: runs the command, leaving its output in the files out and err.
 expect() {
     local wanted=$1 status=0
@@ -30,12 +43,26 @@ has() {
     grep -qE -- "$2" "$1" || fail "$1 lacks /$2/"
 }
 
+# lacks PATH PATTERN: nothing in the file or folder matches. A missing file or a bad pattern would match nothing too, so
+# only grep's own "not found" passes.
 lacks() {
-    ! grep -qE -- "$2" "$1" || fail "$1 has /$2/"
+    local status=0
+    grep -rqE -- "$2" "$1" || status=$?
+    [[ $status != 0 ]] || fail "$1 has /$2/"
+    [[ $status == 1 ]] || fail "$1 cannot be searched for /$2/"
 }
 
 is_empty() {
+    [[ -f $1 ]] || fail "$1 is not a file"
     [[ ! -s $1 ]] || fail "$1 is not empty"
+}
+
+# differ FILE FILE: both can be read, and their bytes are not the same.
+differ() {
+    local status=0
+    cmp -s "$1" "$2" || status=$?
+    [[ $status != 0 ]] || fail "$1 and $2 are the same"
+    [[ $status == 1 ]] || fail "$1 and $2 cannot be compared"
 }
 
 equal() {
@@ -95,18 +122,27 @@ run_in_sandbox() {
 
 # Runs the named tests, or all of them.
 run_tests() {
-    local names=("$@") name status failures=0
+    local names=("$@") name status failures=0 skips=0 skip_mark
     [[ $# -gt 0 ]] || mapfile -t names < <(compgen -A function test_)
+    [[ ${#names[@]} -gt 0 ]] || fail "$0 defines no test"
+    # Any command may exit with the status of a skip, so a skip also leaves a mark.
+    skip_mark=$(mktemp)
     for name in "${names[@]}"; do
+        : >"$skip_mark"
         # In a condition, bash would switch `set -e` off inside the test.
         (run_in_sandbox "$name")
         status=$?
-        if [[ $status == 0 ]]; then
+        if [[ $status == 0 && ! -s $skip_mark ]]; then
             echo "ok     $name"
+        elif [[ $status == "$SKIPPED" && -s $skip_mark ]]; then
+            echo "skip   $name"
+            skips=$((skips + 1))
         else
             echo "FAILED $name"
             failures=$((failures + 1))
         fi
     done
-    [[ $failures == 0 ]]
+    rm -f "$skip_mark"
+    [[ $failures == 0 ]] || return 1
+    [[ $skips == 0 ]] || return "$SKIPPED"
 }
