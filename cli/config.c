@@ -19,7 +19,11 @@ static void print_as_conf(const Settings *settings) {
         const char *name = setting_specs[i].name;
         char *value = shown_value(settings, &setting_specs[i]);
         char *assignment = alloc_format("%s = %s", name, value ? value : "");
-        print_line("%-40s # %s", assignment, settings_origin(settings, name));
+        const char *overruled = settings_overruled(settings, name);
+        if (overruled)
+            print_line("%-40s # %s, which %s may not undo", assignment, settings_origin(settings, name), overruled);
+        else
+            print_line("%-40s # %s", assignment, settings_origin(settings, name));
         free(assignment);
         free(value);
     }
@@ -33,6 +37,8 @@ static void print_as_json(const Settings *settings) {
         json_object *setting = json_object_new_object();
         json_object_object_add(setting, "value", value ? json_object_new_string(value) : NULL);
         json_object_object_add(setting, "origin", json_object_new_string(settings_origin(settings, name)));
+        if (settings_overruled(settings, name))
+            json_object_object_add(setting, "overruled", json_object_new_string(settings_overruled(settings, name)));
         json_object_object_add(all, name, setting);
         free(value);
     }

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,9 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+/* As many as Linux follows in one path. */
+enum { MOST_LINKS = 40 };
 
 char *fs_join(const char *folder, const char *path) {
     if (path[0] == '/')
@@ -37,7 +41,9 @@ bool fs_has_suffix(const char *path, const char *suffix) {
     return length >= suffix_length && strcmp(path + length - suffix_length, suffix) == 0;
 }
 
-char *fs_resolve(const char *path) {
+/* realpath gives up on a path that does not exist yet, though `new/../../x` or a dangling link says well enough where a
+ * file would be made. So the parent is resolved first, and the last name is then followed by hand. */
+static char *resolve(const char *path, int *links_left) {
     char *resolved = realpath(path, NULL);
     if (resolved)
         return resolved;
@@ -45,14 +51,27 @@ char *fs_resolve(const char *path) {
         return alloc_copy("/"); /* The current folder has been deleted. */
 
     char *parent = fs_parent(path);
-    char *folder = fs_resolve(parent);
+    char *folder = resolve(parent, links_left);
     free(parent);
     const char *name = fs_base_name(path);
     if (name[0] == '\0' || strcmp(name, ".") == 0)
         return folder;
-    resolved = fs_join(folder, name);
+    resolved = strcmp(name, "..") == 0 ? fs_parent(folder) : fs_join(folder, name);
+
+    char target[PATH_MAX] = "";
+    if (readlink(resolved, target, sizeof target - 1) > 0 && (*links_left)-- > 0) {
+        char *linked = fs_join(folder, target);
+        free(resolved);
+        resolved = resolve(linked, links_left);
+        free(linked);
+    }
     free(folder);
     return resolved;
+}
+
+char *fs_resolve(const char *path) {
+    int links_left = MOST_LINKS;
+    return resolve(path, &links_left);
 }
 
 const char *fs_below(const char *folder, const char *path) {

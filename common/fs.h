@@ -15,7 +15,7 @@ char *fs_parent(const char *path);
 const char *fs_base_name(const char *path);
 bool fs_has_suffix(const char *path, const char *suffix);
 
-/* Absolute, with symbolic links resolved as far as the path exists. */
+/* Absolute, with no `..` and no symbolic link, even where the path does not exist yet. */
 char *fs_resolve(const char *path);
 
 /* The part of `path` below `folder`, or NULL when it lies outside. Both are resolved paths. */

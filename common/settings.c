@@ -37,6 +37,8 @@ void settings_free(Settings *settings) {
     for (size_t i = 0; i < setting_count; i++) {
         free(settings->values[i].text);
         free(settings->values[i].origin);
+        free(settings->values[i].users);
+        free(settings->values[i].overruled);
     }
     free(settings->values);
     free(settings->default_cache);
@@ -83,17 +85,6 @@ bool settings_assign(Settings *settings, const char *name, const char *value, co
     if (!value && spec->kind != SETTING_FLAG)
         return settings_fail(settings, source->place, "%s needs a value: %s=%s", name, name, spec->form);
 
-    /* Building a checkout must not let its author choose what Holdfast runs or where it sends code. */
-    bool forbidden =
-        source->strength == FROM_PROJECT_CONF && (spec->kind == SETTING_PROGRAM || spec->kind == SETTING_URL);
-    if (forbidden && *value == '\0')
-        return true; /* The line as `holdfast config` prints it names nothing. */
-    if (forbidden)
-        return settings_fail(settings, source->place,
-                             "a project's holdfast.conf cannot name a program or URL; set %s by flag, by variable or "
-                             "in your own holdfast.conf",
-                             name);
-
     /* Flags show in build logs and lists of processes, and GCC copies a plugin's arguments into debug information. */
     if (source->strength == FROM_FLAG && value && has_secret(spec, value))
         return settings_fail(settings, source->place,
@@ -109,9 +100,16 @@ bool settings_assign(Settings *settings, const char *name, const char *value, co
     }
 
     SettingValue *slot = &settings->values[spec - setting_specs];
-    if (slot->strength > source->strength) {
+    if (source->strength == FROM_USER_CONF) {
+        free(slot->users);
+        slot->users = parsed ? alloc_copy(parsed) : NULL;
+    }
+    bool valid = true;
+    bool is_allowed =
+        source->strength != FROM_PROJECT_CONF || settings_bound_project(settings, spec, &parsed, source->place, &valid);
+    if (!is_allowed || slot->strength > source->strength) {
         free(parsed);
-        return true;
+        return valid;
     }
     free(slot->text);
     free(slot->origin);
@@ -136,6 +134,10 @@ static size_t index_of(const char *name) {
     return (size_t)(spec - setting_specs);
 }
 
+SettingValue *settings_value(const Settings *settings, const char *name) {
+    return &settings->values[index_of(name)];
+}
+
 const char *settings_text(const Settings *settings, const char *name) {
     size_t index = index_of(name);
     if (settings->values[index].text)
@@ -146,6 +148,10 @@ const char *settings_text(const Settings *settings, const char *name) {
 const char *settings_origin(const Settings *settings, const char *name) {
     const char *origin = settings->values[index_of(name)].origin;
     return origin ? origin : "default";
+}
+
+const char *settings_overruled(const Settings *settings, const char *name) {
+    return settings_value(settings, name)->overruled;
 }
 
 bool settings_is_from_flag(const Settings *settings, const char *name) {
@@ -163,25 +169,27 @@ uint64_t settings_number(const Settings *settings, const char *name) {
     return text && setting_parse_size(text, &number) ? number : 0;
 }
 
-typedef bool Matcher(const char *item, const char *subject);
-
-static bool any_item(const Settings *settings, const char *name, Matcher *matches, const char *subject) {
+bool settings_list_matches(const Settings *settings, const char *name, SettingsMatcher *matches, const void *subject) {
     const char *cursor = settings_text(settings, name);
+    bool found_in_earlier = true;
     bool found = false;
-    char *item;
-    while (!found && (item = setting_next_item(&cursor, ','))) {
-        found = matches(item, subject);
-        free(item);
+    for (char *item; (item = setting_next_item(&cursor, ',')); free(item)) {
+        if (strcmp(item, SETTINGS_AND) == 0) {
+            found_in_earlier &= found;
+            found = false;
+        } else {
+            found = found || matches(item, subject);
+        }
     }
-    return found;
+    return found_in_earlier && found;
 }
 
-static bool is_same(const char *item, const char *subject) {
+static bool is_same(const char *item, const void *subject) {
     return strcmp(item, subject) == 0;
 }
 
 bool settings_list_has(const Settings *settings, const char *name, const char *item) {
-    return any_item(settings, name, is_same, item);
+    return settings_list_matches(settings, name, is_same, item);
 }
 
 const char *settings_root(const Settings *settings) {
@@ -200,7 +208,7 @@ char *settings_relative_path(const Settings *settings, const char *path) {
     return relative;
 }
 
-static bool matches_name(const char *pattern, const char *name) {
+static bool matches_name(const char *pattern, const void *name) {
     return fnmatch(pattern, name, 0) == 0;
 }
 
@@ -217,8 +225,14 @@ static bool matches_path(const char *pattern, const char *path) {
     return found;
 }
 
-static bool matches_absolute_path(const char *pattern, const char *path) {
-    return pattern[0] == '/' && matches_path(pattern, path);
+typedef struct {
+    const char *absolute;
+    const char *relative;
+} FilePaths;
+
+static bool matches_file(const char *pattern, const void *file) {
+    const FilePaths *paths = file;
+    return matches_path(pattern, paths->relative) || (pattern[0] == '/' && matches_path(pattern, paths->absolute));
 }
 
 static bool lists_file(const Settings *settings, const char *name, const char *path) {
@@ -226,8 +240,7 @@ static bool lists_file(const Settings *settings, const char *name, const char *p
     const char *known_base = settings->root_is_marked ? settings->root : settings->client_folder;
     char *base = known_base ? alloc_copy(known_base) : fs_resolve(".");
     const char *below = fs_below(base, resolved);
-    bool listed = any_item(settings, name, matches_path, below ? below : resolved) ||
-                  any_item(settings, name, matches_absolute_path, resolved);
+    bool listed = settings_list_matches(settings, name, matches_file, &(FilePaths){resolved, below ? below : resolved});
     free(base);
     free(resolved);
     return listed;
@@ -240,19 +253,21 @@ bool settings_wants_file(const Settings *settings, const char *path) {
 }
 
 bool settings_wants_function(const Settings *settings, const char *name) {
-    if (settings_text(settings, "include-functions") && !any_item(settings, "include-functions", matches_name, name))
+    if (settings_text(settings, "include-functions") &&
+        !settings_list_matches(settings, "include-functions", matches_name, name))
         return false;
-    return !any_item(settings, "exclude-functions", matches_name, name);
+    return !settings_list_matches(settings, "exclude-functions", matches_name, name);
 }
 
 char *settings_baseline_path(const Settings *settings) {
     const char *named = settings_text(settings, "baseline");
-    return named ? alloc_copy(named) : fs_join(settings->root, "holdfast.facts");
+    return named ? alloc_copy(named) : fs_join(settings->root, SETTINGS_FACTS_NAME);
 }
 
 bool settings_has_baseline(const Settings *settings) {
     char *path = settings_baseline_path(settings);
-    bool has_one = settings_text(settings, "baseline") || (!settings->client_folder && access(path, F_OK) == 0);
+    bool has_one = settings_text(settings, "baseline") ||
+                   (!settings->client_folder && access(path, F_OK) == 0 && !settings_leaves_project(settings, path));
     free(path);
     return has_one;
 }

@@ -32,9 +32,16 @@ bool settings_flag(const Settings *settings, const char *name);
 uint64_t settings_number(const Settings *settings, const char *name);
 bool settings_list_has(const Settings *settings, const char *name, const char *item);
 
+/* Whether a list of patterns takes in `subject`. */
+typedef bool SettingsMatcher(const char *pattern, const void *subject);
+bool settings_list_matches(const Settings *settings, const char *name, SettingsMatcher *matches, const void *subject);
+
 /* Where the value came from: "flag", a variable's name, FILE:LINE or "default". */
 const char *settings_origin(const Settings *settings, const char *name);
 bool settings_is_from_flag(const Settings *settings, const char *name);
+
+/* The FILE:LINE of a project's line that would have loosened the user's choice and was not followed, or NULL. */
+const char *settings_overruled(const Settings *settings, const char *name);
 
 /* The project's root, and `path` relative to it (malloc'd; absolute when it lies outside). */
 const char *settings_root(const Settings *settings);

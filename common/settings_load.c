@@ -13,7 +13,6 @@
 
 enum { MOST_CONF_MEGABYTES = 1 };
 
-static const char conf_name[] = "holdfast.conf";
 static const char conf_version[] = "1";
 static const char variable_prefix[] = "HOLDFAST_";
 
@@ -150,8 +149,17 @@ static bool load_lines(Settings *settings, char *text, const char *path, Setting
     return valid;
 }
 
-static bool load_conf(Settings *settings, const char *folder, SettingStrength strength) {
-    char *path = fs_join(folder, conf_name);
+/* A message quotes the bad line, and a checkout's link could point at any file of the user's. */
+static void hide_what_lies_outside(Settings *settings, const char *path) {
+    if (!settings_leaves_project(settings, path))
+        return;
+    free(settings->error);
+    settings->error = NULL;
+    settings_fail(settings, path, "this links to a file outside the project, which has a mistake in it");
+}
+
+bool settings_load_conf(Settings *settings, const char *folder, SettingStrength strength) {
+    char *path = fs_join(folder, SETTINGS_CONF_NAME);
     bool valid = true;
     /* A home folder that this user cannot enter, as under sudo, has no settings for them. */
     if (access(path, F_OK) == 0) {
@@ -161,42 +169,13 @@ static bool load_conf(Settings *settings, const char *folder, SettingStrength st
             valid = load_lines(settings, text, path, (SettingSource){.strength = strength, .folder = folder});
         else
             valid = settings_fail(settings, path, "cannot read it: %s", defect);
+        if (!valid && strength == FROM_PROJECT_CONF)
+            hide_what_lies_outside(settings, path);
         free(defect);
         free(text);
     }
     free(path);
     return valid;
-}
-
-static bool holds(const char *folder, const char *name) {
-    char *path = fs_join(folder, name);
-    bool found = access(path, F_OK) == 0;
-    free(path);
-    return found;
-}
-
-/* With no marked root the source's own folder serves, so that paths in checks do not depend on where make ran. */
-static void find_root(Settings *settings, const char *source_path) {
-    char *resolved = fs_resolve(source_path ? source_path : ".");
-    free(settings->root);
-    settings->root = fs_is_folder(resolved) ? alloc_copy(resolved) : fs_parent(resolved);
-    free(resolved);
-
-    char *folder = alloc_copy(settings->root);
-    for (;;) {
-        settings->root_is_marked = holds(folder, conf_name) || holds(folder, ".git");
-        if (settings->root_is_marked || strcmp(folder, "/") == 0)
-            break;
-        char *parent = fs_parent(folder);
-        free(folder);
-        folder = parent;
-    }
-    if (settings->root_is_marked) {
-        free(settings->root);
-        settings->root = folder;
-    } else {
-        free(folder);
-    }
 }
 
 static bool is_same_folder(const char *folder, const char *resolved) {
@@ -209,14 +188,16 @@ static bool is_same_folder(const char *folder, const char *resolved) {
 bool settings_load(Settings *settings, const char *source_path) {
     const char *client = getenv(SETTINGS_CLIENT);
     if (!client)
-        find_root(settings, source_path);
+        settings_find_root(settings, source_path);
     bool valid = !client || settings_load_client(settings, client);
     valid &= load_environment(settings);
     char *user_folder = settings_xdg_folder("XDG_CONFIG_HOME", ".config");
-    if (!client && settings->root_is_marked && !(user_folder && is_same_folder(user_folder, settings->root)))
-        valid &= load_conf(settings, settings->root, FROM_PROJECT_CONF);
     if (user_folder)
-        valid &= load_conf(settings, user_folder, FROM_USER_CONF);
+        valid &= settings_load_conf(settings, user_folder, FROM_USER_CONF);
+    if (!client && settings->root_is_marked && !(user_folder && is_same_folder(user_folder, settings->root)))
+        valid &= settings_load_conf(settings, settings->root, FROM_PROJECT_CONF);
+    if (!client)
+        valid &= settings_finish_project(settings);
     free(user_folder);
     return valid;
 }

@@ -16,9 +16,23 @@ typedef enum {
     SETTING_URL,
 } SettingKind;
 
+/* A checkout is often someone else's work. This is what its holdfast.conf may do to a setting. */
+typedef enum {
+    PROJECT_FREE,       /* Anything. A path must stay inside the project. */
+    PROJECT_NEVER,      /* Nothing: it names what Holdfast runs, or where code is sent. */
+    PROJECT_IF_UNSET,   /* Choose it, unless the user has. */
+    PROJECT_KEEPS_ON,   /* Anything but turn off what the user turned on. */
+    PROJECT_AT_MOST,    /* Stay at or below what the user chose. */
+    PROJECT_LOWERS,     /* Stay at or below that, and else the default, since it is the user who pays. */
+    PROJECT_ADDS,       /* Add to the user's list of what is left out. */
+    PROJECT_NARROWS,    /* Choose among what the user's list lets in. */
+    PROJECT_OWNS_CACHE, /* As PROJECT_AT_MOST, and only for a cache that lies in the project. */
+} ProjectRight;
+
 typedef struct {
     const char *name;
     SettingKind kind;
+    ProjectRight project;
     bool shapes_object;   /* Changing it can change what the compiler writes. */
     const char *form;     /* The value in help; for a choice, the choices between bars. */
     const char *fallback; /* The default, or NULL. */

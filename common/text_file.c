@@ -14,22 +14,22 @@ static bool starts_with(const char *bytes, const char *mark) {
     return strncmp(bytes, mark, strlen(mark)) == 0;
 }
 
-/* Windows PowerShell writes UTF-16. Bytes that cannot be converted are returned as they are. */
+/* Windows PowerShell writes UTF-16. NULL when the bytes are not what their byte order mark says. */
 static char *from_utf16(char *bytes, size_t *size) {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if (converter == (iconv_t)-1) // NOLINT(performance-no-int-to-ptr)
-        return bytes;
     size_t unread = *size;
     size_t room = 2 * *size;
     char *text = alloc_zeroed(room + 1);
-    char *from = bytes;
-    char *to = text;
-    bool converted = iconv(converter, &from, &unread, &to, &room) != (size_t)-1;
-    iconv_close(converter);
-    if (converted)
-        *size = (size_t)(to - text);
-    free(converted ? bytes : text);
-    return converted ? text : bytes;
+    char *end = text;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    size_t outcome = iconv(converter, &bytes, &unread, &end, &room);
+    if (converter != (iconv_t)-1) // NOLINT(performance-no-int-to-ptr)
+        iconv_close(converter);
+    if (outcome == (size_t)-1) {
+        free(text);
+        return NULL;
+    }
+    *size = (size_t)(end - text);
+    return text;
 }
 
 static void make_plain(char *text) {
@@ -57,8 +57,15 @@ char *text_file_read(const char *path, size_t most_megabytes, char **defect) {
         *defect = alloc_copy(strerror(errno));
         return NULL;
     }
-    if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff"))
-        text = from_utf16(text, &size);
+    if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff")) {
+        char *bytes = text;
+        text = from_utf16(bytes, &size);
+        free(bytes);
+        if (!text) {
+            *defect = alloc_copy("it starts as UTF-16 but cannot be decoded as that; save it as UTF-8");
+            return NULL;
+        }
+    }
     if (strlen(text) != size) {
         *defect = alloc_copy("this is not a text file");
         free(text);

@@ -43,7 +43,7 @@ static void has_defaults(void **state) {
 static void stronger_sources_win(void **state) {
     (void)state;
     sandbox_write(".config/holdfast/holdfast.conf", "record=/user\ncache-size=1K\non-fail=trap\neffort=deep\n");
-    sandbox_write("project/holdfast.conf", "record=/project\ncache-size=2K\non-fail=log\n");
+    sandbox_write("project/holdfast.conf", "record=project\ncache-size=2K\non-fail=log\n");
     setenv("HOLDFAST_RECORD", "/variable", 1);
     setenv("HOLDFAST_CACHE_SIZE", "3k", 1);
     setenv("HOLDFAST_ON_FAIL", "", 1);
@@ -62,12 +62,13 @@ static void stronger_sources_win(void **state) {
 
 static void reads_conf_syntax(void **state) {
     (void)state;
-    sandbox_write("project/holdfast.conf", "\xef\xbb\xbf# comment\r\nversion = 1\r\n\r\n"
-                                           " record = out#1  # why\r\ncache-dir = ~/c\nchecks = overflow , necessary,");
+    sandbox_write("project/holdfast.conf",
+                  "\xef\xbb\xbf# comment\r\nversion = 1\r\n\r\n"
+                  " record = out#1  # why\r\ncache-dir = ~/project/c\nchecks = overflow , necessary,");
     Settings *settings = loaded("project");
     assert_null(settings_error(settings));
     assert_string_equal(settings_text(settings, "record"), sandbox_path("project/out#1"));
-    assert_string_equal(settings_text(settings, "cache-dir"), sandbox_path("c"));
+    assert_string_equal(settings_text(settings, "cache-dir"), sandbox_path("project/c"));
     assert_true(settings_list_has(settings, "checks", "necessary"));
     assert_false(settings_list_has(settings, "checks", "over"));
     settings_free(settings);
@@ -149,6 +150,42 @@ static void finds_the_nearest_root(void **state) {
     settings_free(settings);
 }
 
+static void assert_root(const char *source, const char *root) {
+    Settings *settings = loaded(source);
+    assert_string_equal(settings_root(settings), sandbox_path(root));
+    settings_free(settings);
+}
+
+static void a_nested_checkout_belongs_to_the_one_that_claims_it(void **state) {
+    (void)state;
+    sandbox_write("outer/.git/HEAD", "");
+    sandbox_write("outer/module/.git", "gitdir: ../.git/modules/module\n");
+    sandbox_write("outer/module/deeper/.git", "gitdir: ../../.git/modules/module/modules/deeper\n");
+    sandbox_write("outer/clone/.git/HEAD", "");
+    sandbox_write("outer/tree/.git", "gitdir: ../.git/worktrees/tree\n");
+    assert_root("outer/module/a.c", "outer");
+    assert_root("outer/module/deeper/a.c", "outer");
+    assert_root("outer/clone/a.c", "outer/clone");
+
+    sandbox_write("outer/holdfast.conf", "");
+    assert_root("outer/clone/a.c", "outer");
+    assert_root("outer/tree/a.c", "outer/tree");
+    sandbox_write("outer/module/holdfast.conf", "");
+    assert_root("outer/module/deeper/a.c", "outer/module");
+
+    sandbox_write("outer/holdfast.conf", "exclude-files = module\n");
+    assert_root("outer/module/a.c", "outer");
+    assert_root("outer/module/deeper/a.c", "outer");
+}
+
+static void the_facts_file_marks_a_tree_without_git(void **state) {
+    (void)state;
+    sandbox_write("tree/part/holdfast.facts", "");
+    assert_root("tree/part/src/a.c", "tree/part");
+    sandbox_write("tree/holdfast.conf", "baseline = part/holdfast.facts\n");
+    assert_root("tree/part/src/a.c", "tree");
+}
+
 static void matches_patterns(void **state) {
     (void)state;
     sandbox_write("vendor/project/holdfast.conf", "exclude-files = vendor/, *_test.c, ./gen\n"
@@ -182,6 +219,8 @@ int main(void) {
         sandboxed_test(rejects_bad_conf_files),
         sandboxed_test(does_not_repeat_a_bad_url),
         sandboxed_test(finds_the_nearest_root),
+        sandboxed_test(a_nested_checkout_belongs_to_the_one_that_claims_it),
+        sandboxed_test(the_facts_file_marks_a_tree_without_git),
         sandboxed_test(matches_patterns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,15 +13,24 @@ with_stray_blanks() { sed 's/$/ \t/'; }
 without_last_newline() { head -c -1; }
 with_no_break_spaces() { sed 's/ /\xc2\xa0/g; s/$/\xc2\xa0/'; }
 with_quotes() { sed 's/= \(.*\)/= "\1"/'; }
-in_capitals() { sed 's/^cache-size/CACHE_SIZE/; s/^effort = deep/Effort = DEEP/; s/= yes/= Yes/'; }
+in_capitals() { sed 's/^llm-tokens/LLM_TOKENS/; s/^effort = deep/Effort = DEEP/; s/= yes/= Yes/'; }
 
 test_settings() {
-    printf '%s\n' 'effort = deep' '# café' 'exclude-files = Vendor, gen' 'strict = yes' 'cache-size = 9M' >clean
+    printf '%s\n' 'effort = deep' '# café' 'exclude-files = Vendor, gen' 'strict = yes' 'llm-tokens = 9K' >clean
     for way in cat "${ways[@]}" in_utf16 with_no_break_spaces with_quotes in_capitals; do
         $way <clean >holdfast.conf
         expect 0 holdfast config --json
-        equal "$(jq -r '.settings | [.effort, .["exclude-files"], .strict, .["cache-size"]][].value' out | xargs) $way" \
-            "deep Vendor,gen 1 9M $way"
+        equal "$(jq -r '.settings | [.effort, .["exclude-files"], .strict, .["llm-tokens"]][].value' out | xargs) $way" \
+            "deep Vendor,gen 1 9K $way"
+    done
+}
+
+test_what_cannot_be_decoded_is_refused() {
+    # Half a character, and half a surrogate pair.
+    for bytes in '\xff\xfe\x41\x41\x41' '\xff\xfe\x41\xd8\x41\x41'; do
+        printf '%b' "$bytes" >holdfast.conf
+        expect 2 holdfast config
+        says 'holdfast.conf: cannot read it: it starts as UTF-16 but cannot be decoded'
     done
 }
 

@@ -16,22 +16,23 @@ static bool holds_line(json_object *source, int wanted) {
     return first <= wanted && wanted <= last;
 }
 
-static bool is_wanted(const Settings *settings, const Function *function, json_object *source) {
-    const char *patterns = settings_text(settings, "llm-functions");
-    if (!patterns)
-        return true;
-    for (char *rest = arena_format("%s", patterns); rest;) {
-        char *line = strsep(&rest, ",");
-        const char *pattern = strsep(&line, ":");
-        if (fnmatch(pattern, function->name, 0) == 0 && (!line || holds_line(source, (int)strtol(line, NULL, 10))))
-            return true;
-    }
-    return false;
+/* A pattern is NAME or NAME:LINE. */
+static bool names_function(const char *pattern, const void *subject) {
+    const Function *function = subject;
+    char *line = arena_format("%s", pattern);
+    const char *name = strsep(&line, ":");
+    return fnmatch(name, function->name, 0) == 0 &&
+           (!line || holds_line(model_source(function), (int)strtol(line, NULL, 10)));
+}
+
+static bool is_wanted(const Settings *settings, const Function *function) {
+    return !settings_text(settings, "llm-functions") ||
+           settings_list_matches(settings, "llm-functions", names_function, function);
 }
 
 static void add_inquiry(Assertify *assertify, const Function *function) {
     json_object *source = model_source(function);
-    if (!source || function->helper || !is_wanted(assertify->driver->settings, function, source))
+    if (!source || function->helper || !is_wanted(assertify->driver->settings, function))
         return;
     IntList offsets = {0};
     json_object *slots = json_field(source, "slots");
