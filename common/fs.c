@@ -6,11 +6,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -173,7 +175,22 @@ static bool write_and_close(int descriptor, const char *bytes, size_t size) {
     return close(descriptor) == 0;
 }
 
-bool fs_write_atomically(const char *path, const void *bytes, size_t size) {
+static bool copy_permissions(const char *path, const struct stat *status, const char *copy) {
+    static const char access_list[] = "system.posix_acl_access";
+    /* Only root may give a file away, but anyone may give it to a group of their own. */
+    if (chown(copy, status->st_uid, status->st_gid) != 0 && chown(copy, (uid_t)-1, status->st_gid) != 0)
+        errno = 0;
+    char entries[XATTR_SIZE_MAX];
+    ssize_t size = getxattr(path, access_list, entries, sizeof entries);
+    if (size < 0)
+        removexattr(copy, access_list); /* It may have got its folder's default list. */
+    else if (setxattr(copy, access_list, entries, (size_t)size, 0) != 0)
+        return false;
+    return chmod(copy, status->st_mode & ALLPERMS) == 0;
+}
+
+/* `old` is the status of the file whose permissions are to be kept, or NULL. */
+static bool write_and_rename(const char *path, const void *bytes, size_t size, const struct stat *old) {
     if (!fs_size_is_allowed(size))
         return false;
 
@@ -181,12 +198,22 @@ bool fs_write_atomically(const char *path, const void *bytes, size_t size) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     char *temporary = alloc_format("%s.tmp-%x-%lx", path, (unsigned)getpid(), (unsigned long)now.tv_nsec);
-    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    bool written = descriptor >= 0 && write_and_close(descriptor, bytes, size) && rename(temporary, path) == 0;
+    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666);
+    bool written = descriptor >= 0 && write_and_close(descriptor, bytes, size) &&
+                   (!old || copy_permissions(path, old, temporary)) && rename(temporary, path) == 0;
     int cause = errno;
     if (!written && descriptor >= 0)
         unlink(temporary);
     free(temporary);
     errno = cause;
     return written;
+}
+
+bool fs_write_atomically(const char *path, const void *bytes, size_t size) {
+    return write_and_rename(path, bytes, size, NULL);
+}
+
+bool fs_replace(const char *path, const void *bytes, size_t size) {
+    struct stat status;
+    return write_and_rename(path, bytes, size, stat(path, &status) == 0 ? &status : NULL);
 }

@@ -31,6 +31,9 @@ char *fs_read_descriptor(int descriptor, size_t *size);
 /* Writes `path`.tmp-XXX and renames it, so that a reader sees the whole file or none of it. */
 bool fs_write_atomically(const char *path, const void *bytes, size_t size);
 
+/* The same, but a file that is there keeps its permissions and, as far as this process may give them, its owners. */
+bool fs_replace(const char *path, const void *bytes, size_t size);
+
 /* Whether a file may grow to `size`. Writing past `ulimit -f` would kill the process instead of failing. */
 bool fs_size_is_allowed(size_t size);
 

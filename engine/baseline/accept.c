@@ -2,8 +2,9 @@
  * so a partial build loses nothing. */
 #include "engine/baseline/baseline.h"
 #include "engine/baseline/compare/comparison.h"
+#include "engine/baseline/rewrite.h"
 
-#include "common/fs.h"
+#include "common/file_update.h"
 #include "common/record_folder.h"
 
 #include <errno.h>
@@ -23,14 +24,28 @@ typedef struct {
     bool is_moved; /* its function is in another file now */
 } Fate;
 
+/* A function that has no section under its own file. It may have come from another. */
+typedef struct {
+    const char *record;
+    int pair;
+    const char *symbol;
+    const Section *lookalike; /* a section of another file with its fingerprint, or NULL */
+    int fresh;                /* its place among the fresh sections, or NONE */
+} Newcomer;
+
 typedef struct {
     Driver *driver;
     const BaselineRequest *request;
+    Arena *lasting; /* what is learnt from a record must outlive it */
     Baseline old;
+    Comments comments;
     SectionList fresh; /* each with its output as its variant */
     LIST(Compilation) compilations;
-    Fate *fates;     /* of each old section */
-    bool *was_named; /* for each function that the request names */
+    LIST(Newcomer) newcomers;
+    NameList notices;
+    Fate *fates;            /* of each old section */
+    bool *is_accounted_for; /* for each old section: the notices tell what became of its facts */
+    bool *was_named;        /* for each function that the request names */
 } Acceptance;
 
 /* A name may be written with its file, and a Java method without its class or parameters. */
@@ -68,29 +83,65 @@ static void note_old_sections(Acceptance *acceptance, const Compiled *compiled, 
     }
 }
 
-/* Sections outlive their record, so they go through text into the outer arena. */
-static void keep_section(Acceptance *acceptance, Section section, const char *output, Arena *lasting) {
-    section.variant = output;
-    const char *text = baseline_text((SectionList){&section, 1, 1});
-    Arena *own = arena_switch(lasting);
-    if (section_parse(text, &section))
-        PUSH(acceptance->fresh, section);
+/* Adds the function's fresh section, and returns its place, or NONE if there is nothing to say of it. */
+static int accept_pair(Acceptance *acceptance, Compiled *compiled, const Pair *pair) {
+    const Section *old = pair->section;
+    NameList notices = {0};
+    Section section = pair_inherit(compiled, pair, &notices);
+    section.variant = compiled->unit->output;
+    Arena *own = arena_switch(acceptance->lasting);
+    /* Another output's section only lends its facts, and loses none. */
+    if (old && section_speaks_for(old, old->file, section.variant)) {
+        acceptance->is_accounted_for[old - acceptance->old.sections.at] = true;
+        EACH(notice, notices)
+            PUSH(acceptance->notices, arena_format("%s", *notice));
+    }
+    bool has_content = section_facts(&section).count > 0 || (old && comments_are_about(&acceptance->comments, old));
+    if (has_content)
+        PUSH(acceptance->fresh, section_copy(&section));
+    arena_switch(own);
+    return has_content ? acceptance->fresh.count - 1 : NONE;
+}
+
+/* Whether it has moved, or is only a copy, is known when all records have been seen. Until then it inherits nothing. */
+static void accept_newcomer(Acceptance *acceptance, Compiled *compiled, Pair *pair, const char *record) {
+    const Section *lookalike = pair->section;
+    pair->section = NULL;
+    int fresh = accept_pair(acceptance, compiled, pair);
+    Arena *own = arena_switch(acceptance->lasting);
+    PUSH(acceptance->newcomers, ((Newcomer){record, (int)(pair - compiled->pairs.at),
+                                            arena_format("%s", pair->function->symbol), lookalike, fresh}));
     arena_switch(own);
 }
 
-static const char *accept_compiled(Acceptance *acceptance, Compiled *compiled, Arena *lasting) {
+/* A function that now looks like another variant of itself is paired with that, but people's facts are in its own. */
+static void prefer_own_variant(const Acceptance *acceptance, const Compiled *compiled, Pair *pair) {
+    if (!pair->section || strcmp(pair->section->symbol, pair->function->symbol) != 0)
+        return;
+    EACH(old, acceptance->old.sections) {
+        if (strcmp(old->symbol, pair->function->symbol) == 0 &&
+            section_speaks_for(old, pair->file, compiled->unit->output))
+            pair->section = old;
+    }
+}
+
+static const char *accept_compiled(Acceptance *acceptance, Compiled *compiled, const char *record) {
     compiled_pair(compiled, &acceptance->old);
     EACH(pair, compiled->pairs) {
         if (!is_wanted(acceptance, pair->file, pair->function->symbol, pair->function->name))
             continue;
         if (strpbrk(arena_format("%s%s%s", pair->file, pair->function->symbol, compiled->unit->output), "\r\n"))
             return "a facts file cannot hold a path or a name with a line break";
+        prefer_own_variant(acceptance, compiled, pair);
         note_old_sections(acceptance, compiled, pair);
-        Section section = pair->function->skipped ? (Section){0} : pair_derive(compiled, pair, NULL);
-        if (section_facts(&section).count > 0)
-            keep_section(acceptance, section, compiled->unit->output, lasting);
+        if (pair->function->skipped)
+            continue;
+        if (pair->section && strcmp(pair->section->file, pair->file) == 0)
+            accept_pair(acceptance, compiled, pair);
+        else
+            accept_newcomer(acceptance, compiled, pair, record);
     }
-    Arena *own = arena_switch(lasting);
+    Arena *own = arena_switch(acceptance->lasting);
     int parts = json_count(json_field(compiled->unit->json, "parts"));
     PUSH(acceptance->compilations, ((Compilation){arena_format("%s", compiled->unit->file),
                                                   arena_format("%s", compiled->unit->output), parts > 0 ? parts : 1}));
@@ -98,14 +149,28 @@ static const char *accept_compiled(Acceptance *acceptance, Compiled *compiled, A
     return NULL;
 }
 
-static const char *accept_record(Acceptance *acceptance, const char *path) {
+/* Accepts a newcomer again, with the section that it has turned out to have left behind. */
+static void accept_moved(Acceptance *acceptance, Compiled *compiled, const Newcomer *moved) {
+    if (moved->pair >= compiled->pairs.count)
+        return;
+    Pair *pair = &compiled->pairs.at[moved->pair];
+    pair->section = moved->lookalike;
+    if (accept_pair(acceptance, compiled, pair) != NONE && moved->fresh != NONE)
+        acceptance->fresh.at[moved->fresh] = acceptance->fresh.at[--acceptance->fresh.count];
+}
+
+/* Accepts all of a record, or only one function that has moved. */
+static const char *accept_record(Acceptance *acceptance, const char *path, const Newcomer *moved) {
     Arena *arena = arena_new();
-    Arena *outer = arena_switch(arena);
+    acceptance->lasting = arena_switch(arena);
     Compiled compiled;
     json_object *record;
     const char *error = record_open(&compiled, acceptance->driver, path, &record);
-    error = error ? error : accept_compiled(acceptance, &compiled, outer);
-    arena_switch(outer);
+    if (!error && moved)
+        accept_moved(acceptance, &compiled, moved);
+    else if (!error)
+        error = accept_compiled(acceptance, &compiled, path);
+    arena_switch(acceptance->lasting);
     error = error ? arena_format("%s", error) : solver_failure(acceptance->driver);
     json_object_put(record);
     arena_free(arena);
@@ -143,6 +208,37 @@ static bool stays(Acceptance *acceptance, const Section *old, Fate fate) {
     bool may_go = is_fully_recorded(acceptance, old) || acceptance->request->prunes ||
                   (fate.is_moved && source_is_gone(acceptance->driver->settings, old->file));
     return !may_go || !is_wanted(acceptance, old->file, old->symbol, old->symbol);
+}
+
+/* Of the sections whose function has left its file: the one with the newcomer's fingerprint, or else the only one with
+ * its name. */
+static const Section *left_behind(Acceptance *acceptance, const Newcomer *newcomer) {
+    const Section *namesake = NULL;
+    int namesakes = 0;
+    for (int i = 0; i < acceptance->old.sections.count; i++) {
+        const Section *old = &acceptance->old.sections.at[i];
+        bool is_candidate = old == newcomer->lookalike || strcmp(old->symbol, newcomer->symbol) == 0;
+        if (!is_candidate || acceptance->fates[i].is_replaced || stays(acceptance, old, acceptance->fates[i]))
+            continue;
+        if (old == newcomer->lookalike)
+            return old;
+        namesake = old;
+        namesakes++;
+    }
+    return namesakes == 1 ? namesake : NULL;
+}
+
+static const char *accept_records(Acceptance *acceptance) {
+    RecordPaths paths = {0};
+    const char *error = records_list(acceptance->request->folder, &paths);
+    for (int i = 0; i < paths.count && !error; i++)
+        error = accept_record(acceptance, paths.at[i], NULL);
+    for (int i = 0; i < acceptance->newcomers.count && !error; i++) {
+        Newcomer *newcomer = &acceptance->newcomers.at[i];
+        newcomer->lookalike = left_behind(acceptance, newcomer);
+        error = newcomer->lookalike ? accept_record(acceptance, newcomer->record, newcomer) : NULL;
+    }
+    return error;
 }
 
 static bool same_function(const Section *x, const Section *y) {
@@ -215,43 +311,72 @@ static SectionList merged_sections(Acceptance *acceptance) {
     return all;
 }
 
-static json_object *write_baseline(Acceptance *acceptance, SectionList sections, const char **error) {
-    const char *path = acceptance->old.path;
-    const char *text = baseline_text(sections);
-    char *target = fs_resolve(path);
-    bool is_written = fs_write_atomically(target, text, strlen(text));
-    *error = is_written ? NULL : arena_format("cannot write %s: %s", path, strerror(errno));
-    free(target);
+static json_object *answer_of(Acceptance *acceptance, SectionList sections) {
     int facts = 0;
     EACH(section, sections)
         facts += section_facts(section).count;
-    json_object *answer = is_written ? json_object_new_object() : NULL;
-    if (answer) {
-        json_set_text(answer, "path", path);
-        json_set_int(answer, "functions", sections.count);
-        json_set_int(answer, "facts", facts);
-        json_object *notices = json_set_array(answer, "notices");
-        if (driver_notice(acceptance->driver))
-            json_object_array_add(notices, json_object_new_string(driver_notice(acceptance->driver)));
+    json_object *answer = json_object_new_object();
+    json_set_text(answer, "path", acceptance->old.path);
+    json_set_int(answer, "functions", sections.count);
+    json_set_int(answer, "facts", facts);
+    if (driver_notice(acceptance->driver))
+        PUSH(acceptance->notices, driver_notice(acceptance->driver));
+    json_object *notices = json_set_array(answer, "notices");
+    /* A function that is compiled twice gives its notices twice. */
+    json_object *seen = json_object_new_object();
+    EACH(notice, acceptance->notices) {
+        if (!json_field(seen, *notice))
+            json_object_array_add(notices, json_object_new_string(*notice));
+        json_set_flag(seen, *notice, true);
     }
+    json_object_put(seen);
     return answer;
+}
+
+/* Where there is no file yet, or an empty one, `accept` starts from one that has only its head. */
+static const char *load_old(Acceptance *acceptance, const char *path) {
+    Baseline *old = &acceptance->old;
+    *old = (Baseline){.path = path, .text = ""};
+    bool is_missing = access(path, F_OK) != 0 && errno == ENOENT;
+    const char *error = is_missing ? NULL : baseline_read(path, old);
+    for (int i = 0; !error && i < old->sections.count; i++)
+        error = baseline_check_section(old, &old->sections.at[i]);
+    if (error)
+        return error;
+    if (!old->has_header)
+        old->text = arena_format("holdfast-facts %d\n# Written by `holdfast accept`. `holdfast diff` compares a build "
+                                 "with it.\n%s",
+                                 FACTS_VERSION, old->text);
+    acceptance->comments = comments_read(old);
+    acceptance->fates = NEW(Fate, old->sections.count);
+    acceptance->is_accounted_for = NEW(bool, old->sections.count);
+    return NULL;
+}
+
+static const char *update_baseline(Acceptance *acceptance, const FileUpdate *update, SectionList *sections) {
+    const char *error = load_old(acceptance, update->path);
+    error = error ? error : accept_records(acceptance);
+    if (error)
+        return error;
+    *sections = merged_sections(acceptance);
+    for (int i = 0; i < acceptance->request->functions.count; i++) {
+        if (!acceptance->was_named[i])
+            return arena_format("no function with a loop or an obligation is called '%s' in these records",
+                                acceptance->request->functions.at[i]);
+    }
+    const char *text =
+        baseline_rewrite(&acceptance->comments, acceptance->is_accounted_for, *sections, &acceptance->notices);
+    return text ? file_update_write(update, text) : NULL;
 }
 
 json_object *baseline_accept(Driver *driver, const BaselineRequest *request, const char **error) {
     Acceptance acceptance = {.driver = driver, .request = request, .was_named = NEW(bool, request->functions.count)};
-    RecordPaths paths = {0};
-    *error = baseline_load(driver->settings, true, &acceptance.old);
-    if (access(acceptance.old.path, F_OK) != 0 && errno == ENOENT)
-        *error = NULL;
-    *error = *error ? *error : records_list(request->folder, &paths);
-    acceptance.fates = NEW(Fate, acceptance.old.sections.count);
-    for (int i = 0; i < paths.count && !*error; i++)
-        *error = accept_record(&acceptance, paths.at[i]);
-    SectionList sections = *error ? (SectionList){0} : merged_sections(&acceptance);
-    for (int i = 0; i < request->functions.count && !*error; i++) {
-        if (!acceptance.was_named[i])
-            *error = arena_format("no function with a loop or an obligation is called '%s' in these records",
-                                  request->functions.at[i]);
-    }
-    return *error ? NULL : write_baseline(&acceptance, sections, error);
+    char *path = settings_baseline_path(driver->settings);
+    FileUpdate update = file_update_begin(path);
+    SectionList sections = {0};
+    *error = update_baseline(&acceptance, &update, &sections);
+    file_update_end(&update);
+    json_object *answer = *error ? NULL : answer_of(&acceptance, sections);
+    free(path);
+    return answer;
 }

@@ -38,6 +38,10 @@ int pair_line(const Pair *pair, json_object *verdict);
  * function must not be skipped. */
 Section pair_derive(Compiled *compiled, const Pair *pair, const Section *unchanged);
 
+/* inherit.c: those facts, and the ones of the pair's section that may stay. Whatever comes from that section has the
+ * line that it had there, and all else 0. Adds a notice for each fact that goes, or that stays without a proof. */
+Section pair_inherit(Compiled *compiled, const Pair *pair, NameList *notices);
+
 /* load.c: each returns an error, or NULL. With `checks_all`, every expression is parsed too. */
 const char *baseline_load(const Settings *settings, bool checks_all, Baseline *baseline);
 bool source_is_gone(const Settings *settings, const char *file);

@@ -120,7 +120,7 @@ Section section_derive(Subject *subject, InvariantList invariants, const Section
                        .facts = facts[NONE]};
     IntList order = loops_in_source_order(flow);
     EACH(loop, order)
-        PUSH(section.loops,
-             ((LoopSection){loop_shape(flow, *loop), loop_depth(flow, *loop), loop_tests(flow, *loop), facts[*loop]}));
+        PUSH(section.loops, ((LoopSection){loop_shape(flow, *loop), loop_depth(flow, *loop), loop_tests(flow, *loop),
+                                           facts[*loop], 0}));
     return section;
 }

@@ -17,6 +17,10 @@ static int by_kind_and_text(const void *left, const void *right) {
     return order ? order : strcmp(x->text, y->text);
 }
 
+int facts_compare(const Fact *x, const Fact *y) {
+    return by_kind_and_text(x, y);
+}
+
 bool facts_are_equal(const Fact *x, const Fact *y) {
     return by_kind_and_text(x, y) == 0;
 }
@@ -65,6 +69,45 @@ FactList section_facts(const Section *section) {
             PUSH(facts, *fact);
     }
     return facts;
+}
+
+static const char *text_copy(const char *text) {
+    return arena_format("%s", text);
+}
+
+static NameList names_copy(NameList names) {
+    NameList copy = {0};
+    EACH(name, names)
+        PUSH(copy, text_copy(*name));
+    return copy;
+}
+
+static FactList facts_copy(FactList facts) {
+    FactList copy = {0};
+    EACH(fact, facts)
+        PUSH(copy, ((Fact){fact->kind, text_copy(fact->topic), text_copy(fact->text), fact->line}));
+    return copy;
+}
+
+Section section_copy(const Section *section) {
+    Section copy = {.file = text_copy(section->file),
+                    .symbol = text_copy(section->symbol),
+                    .shape = text_copy(section->shape),
+                    .variant = text_copy(section->variant),
+                    .outputs = names_copy(section->outputs),
+                    .callees = names_copy(section->callees),
+                    .facts = facts_copy(section->facts),
+                    .line = section->line};
+    EACH(variable, section->variables)
+        PUSH(copy.variables, ((Declaration){text_copy(variable->name), text_copy(variable->type), NONE}));
+    EACH(loop, section->loops)
+        PUSH(copy.loops,
+             ((LoopSection){text_copy(loop->shape), loop->depth, loop->tests, facts_copy(loop->facts), loop->line}));
+    return copy;
+}
+
+const char *section_notice(const Section *section, const char *event, const char *part) {
+    return arena_format("%s: %s: %s: %s", section->file, section->symbol, event, part);
 }
 
 bool declarations_include(DeclarationList declarations, const char *name) {

@@ -40,6 +40,7 @@ typedef struct {
     int depth;
     LoopTests tests;
     FactList facts;
+    int line;
 } LoopSection;
 
 typedef struct {
@@ -72,6 +73,8 @@ typedef LIST(Section) SectionList;
 typedef struct {
     const char *path;
     SectionList sections;
+    const char *text;
+    bool has_header;
 } Baseline;
 
 /* These return NULL, or an error that names the line. Expressions are parsed only by baseline_check_section. */
@@ -81,6 +84,23 @@ const char *baseline_check_section(const Baseline *baseline, const Section *sect
 /* False unless the text is a facts file with exactly one function. */
 bool section_parse(const char *text, Section *section);
 
+/* How much of a line comes before its comment, and before the blanks in front of that. */
+size_t content_length(const char *line);
+
+/* A line that is about to be written. */
+typedef struct {
+    const char *text;
+    const Section *section; /* that it is part of, or NULL */
+    bool has_gap_above;
+    bool is_fact_or_loop;
+    int old_line; /* where that fact or loop stood in the file that was read; 0 for a new one */
+} Line;
+
+typedef LIST(Line) LineList;
+
+/* The sections must be sorted. */
+LineList baseline_lines(SectionList sections);
+const char *lines_text(LineList lines);
 /* Sorted, so that equal facts give equal text. */
 const char *baseline_text(SectionList sections);
 /* Without the file, the name, the variant and the outputs. */
@@ -92,10 +112,15 @@ void sections_sort(SectionList sections);
 bool section_speaks_for(const Section *section, const char *file, const char *output);
 /* Also removes repeats. */
 void facts_sort(FactList *facts);
+int facts_compare(const Fact *x, const Fact *y);
 bool facts_are_equal(const Fact *x, const Fact *y);
 
 /* The function's own facts, then those of each loop. */
 FactList section_facts(const Section *section);
+/* A copy in the current arena. */
+Section section_copy(const Section *section);
+/* Tells the user what has become of a part of the section. */
+const char *section_notice(const Section *section, const char *event, const char *part);
 /* The kind, the topic and the text, as one line. */
 const char *fact_line(const Fact *fact);
 

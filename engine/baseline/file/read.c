@@ -14,7 +14,6 @@ typedef struct {
     Baseline *baseline;
     const char *file;
     Section *section;
-    bool has_header;
     int line;
 } Reader;
 
@@ -69,8 +68,8 @@ static const char *read_fact(Reader *reader, FactKind kind, char *rest) {
     return NULL;
 }
 
-static const char *read_loop(Section *section, char *rest) {
-    LoopSection loop = {.shape = take_word(&rest)};
+static const char *read_loop(Section *section, char *rest, int line) {
+    LoopSection loop = {.shape = take_word(&rest), .line = line};
     bool has_depth =
         strcasecmp(take_word(&rest), "depth") == 0 && read_count(take_word(&rest), MOST_DEPTH, &loop.depth);
     bool has_tests = strcasecmp(take_word(&rest), "tests") == 0;
@@ -97,7 +96,7 @@ static const char *read_variables(Section *section, char *rest) {
 
 static const char *read_in_function(Reader *reader, const char *word, char *rest) {
     if (strcasecmp(word, "loop") == 0)
-        return read_loop(reader->section, rest);
+        return read_loop(reader->section, rest, reader->line);
     if (strcasecmp(word, "variables") == 0)
         return read_variables(reader->section, rest);
     if (strcasecmp(word, "calls") == 0) {
@@ -118,7 +117,7 @@ static const char *read_in_function(Reader *reader, const char *word, char *rest
 
 static const char *read_header(Reader *reader, const char *word, const char *rest) {
     int version;
-    reader->has_header = true;
+    reader->baseline->has_header = true;
     if (strcasecmp(word, "holdfast-facts") != 0 || !read_count(rest, INT32_MAX, &version))
         return "this is not a facts file: it should begin with 'holdfast-facts 1'";
     return version == FACTS_VERSION ? NULL : arena_format("version %d needs a newer Holdfast", version);
@@ -128,8 +127,27 @@ static bool is_conflict_marker(const char *line) {
     return *line && strchr("<=>|", *line) && strspn(line, (char[]){*line, '\0'}) >= strlen("<<<<<<<");
 }
 
+/* A path may hold any character, so a line that names one cannot end in a comment. */
+static bool names_path(const char *line) {
+    char *rest = text_trim(arena_format("%s", line));
+    const char *word = take_word(&rest);
+    return strcasecmp(word, "file") == 0 || strcasecmp(word, "variant") == 0 || strcasecmp(word, "output") == 0;
+}
+
+size_t content_length(const char *line) {
+    const char *mark = strchr(line, '#');
+    while (mark && mark > line && !strchr(TEXT_BLANKS, mark[-1]))
+        mark = strchr(mark + 1, '#');
+    if (!mark || names_path(line))
+        return strlen(line);
+    while (mark > line && strchr(TEXT_BLANKS, mark[-1]))
+        mark--;
+    return (size_t)(mark - line);
+}
+
 static const char *read_line(Reader *reader, char *line) {
-    if (*line == '\0' || *line == '#')
+    line[content_length(line)] = '\0';
+    if (*line == '\0')
         return NULL;
     if (is_conflict_marker(line))
         return "an unresolved merge conflict; keep either side, then run holdfast accept";
@@ -137,7 +155,7 @@ static const char *read_line(Reader *reader, char *line) {
     if (kind != NONE && reader->section)
         return read_fact(reader, (FactKind)kind, line + strlen(FACT_KIND_NAMES[kind]));
     const char *word = take_word(&line);
-    if (!reader->has_header)
+    if (!reader->baseline->has_header)
         return read_header(reader, word, line);
     if (strcasecmp(word, "file") == 0 && *line) {
         reader->file = line;
@@ -169,7 +187,7 @@ static const char *find_repeat(Baseline *baseline) {
 }
 
 const char *baseline_parse(const char *path, const char *whole, Baseline *baseline) {
-    *baseline = (Baseline){.path = path};
+    *baseline = (Baseline){.path = path, .text = arena_format("%s", whole)};
     char *text = arena_format("%s", whole);
     Reader reader = {.baseline = baseline};
     while (text) {

@@ -1,81 +1,79 @@
 /* Writes a facts file. It has no line numbers and a fixed order, so an edit changes only its own function's part. */
 #include "engine/baseline/file/facts.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const char *obligation_count_text(ObligationCount count) {
     return arena_format("%d proved, %d open", count.proved, count.open);
 }
 
-static void print_facts(FILE *out, FactList facts, const char *indent) {
-    EACH(fact, facts)
-        fprintf(out, "%s%s\n", indent, fact_line(fact));
-}
-
-static void print_section(FILE *out, const Section *section) {
-    fprintf(out, "  shape %s\n", section->shape);
-    if (section->variables.count > 0)
-        fputs("  variables", out);
-    EACH(variable, section->variables)
-        fprintf(out, " %s:%s", variable->name, variable->type);
-    if (section->variables.count > 0)
-        fputc('\n', out);
-    EACH(callee, section->callees)
-        fprintf(out, "%s %s", callee == section->callees.at ? "  calls" : "", *callee);
-    if (section->callees.count > 0)
-        fputc('\n', out);
-    print_facts(out, section->facts, "  ");
-    EACH(loop, section->loops) {
-        fprintf(out, "  loop %s depth %d tests %s\n", loop->shape, loop->depth, LOOP_TESTS_NAMES[loop->tests]);
-        print_facts(out, loop->facts, "    ");
+static void add_facts(LineList *lines, const Section *section, FactList facts, const char *indent) {
+    EACH(fact, facts) {
+        const char *text = arena_format("%s%s", indent, fact_line(fact));
+        PUSH(*lines, ((Line){.text = text, section, .is_fact_or_loop = true, .old_line = fact->line}));
     }
 }
 
-typedef struct {
-    FILE *out;
-    char *bytes;
-    size_t size;
-} TextStream;
-
-static FILE *text_stream_open(TextStream *stream) {
-    stream->out = open_memstream(&stream->bytes, &stream->size);
-    if (!stream->out)
-        abort();
-    return stream->out;
+static void add_body(LineList *lines, const Section *section) {
+    PUSH(*lines, ((Line){.text = arena_format("  shape %s", section->shape), section}));
+    const char *variables = "  variables";
+    EACH(variable, section->variables)
+        variables = arena_format("%s %s:%s", variables, variable->name, variable->type);
+    if (section->variables.count > 0)
+        PUSH(*lines, ((Line){.text = variables, section}));
+    const char *calls = "  calls";
+    EACH(callee, section->callees)
+        calls = arena_format("%s %s", calls, *callee);
+    if (section->callees.count > 0)
+        PUSH(*lines, ((Line){.text = calls, section}));
+    add_facts(lines, section, section->facts, "  ");
+    EACH(loop, section->loops) {
+        const char *text =
+            arena_format("  loop %s depth %d tests %s", loop->shape, loop->depth, LOOP_TESTS_NAMES[loop->tests]);
+        PUSH(*lines, ((Line){.text = text, section, .is_fact_or_loop = true, .old_line = loop->line}));
+        add_facts(lines, section, loop->facts, "    ");
+    }
 }
 
-static const char *text_stream_close(TextStream *stream) {
-    if (fclose(stream->out) != 0)
-        abort();
-    const char *text = arena_copy(NULL, stream->bytes, stream->size + 1);
-    free(stream->bytes);
+LineList baseline_lines(SectionList sections) {
+    LineList lines = {0};
+    PUSH(lines, ((Line){.text = arena_format("holdfast-facts %d", FACTS_VERSION)}));
+    const char *file = "";
+    EACH(section, sections) {
+        if (strcmp(file, section->file) != 0)
+            PUSH(lines, ((Line){.text = arena_format("file %s", section->file), .has_gap_above = true}));
+        file = section->file;
+        PUSH(lines, ((Line){.text = arena_format("function %s", section->symbol), section, .has_gap_above = true}));
+        if (*section->variant)
+            PUSH(lines, ((Line){.text = arena_format("  variant %s", section->variant), section}));
+        EACH(output, section->outputs)
+            PUSH(lines, ((Line){.text = arena_format("  output %s", *output), section}));
+        add_body(&lines, section);
+    }
+    return lines;
+}
+
+const char *lines_text(LineList lines) {
+    size_t size = 1;
+    EACH(line, lines)
+        size += strlen(line->text) + strlen("\n\n");
+    char *text = NEW(char, size);
+    char *end = text;
+    EACH(line, lines) {
+        end = stpcpy(end, line->has_gap_above ? "\n" : "");
+        end = stpcpy(end, line->text);
+        end = stpcpy(end, "\n");
+    }
     return text;
 }
 
 const char *section_text(const Section *section) {
-    TextStream stream;
-    print_section(text_stream_open(&stream), section);
-    return text_stream_close(&stream);
+    LineList lines = {0};
+    add_body(&lines, section);
+    return lines_text(lines);
 }
 
 const char *baseline_text(SectionList sections) {
-    TextStream stream;
-    FILE *out = text_stream_open(&stream);
     sections_sort(sections);
-    fprintf(out, "holdfast-facts %d\n# Written by `holdfast accept`. `holdfast diff` compares a build with it.\n",
-            FACTS_VERSION);
-    const char *file = "";
-    EACH(section, sections) {
-        if (strcmp(file, section->file) != 0)
-            fprintf(out, "\nfile %s\n", section->file);
-        file = section->file;
-        fprintf(out, "\nfunction %s\n", section->symbol);
-        if (*section->variant)
-            fprintf(out, "  variant %s\n", section->variant);
-        EACH(output, section->outputs)
-            fprintf(out, "  output %s\n", *output);
-        print_section(out, section);
-    }
-    return text_stream_close(&stream);
+    return lines_text(baseline_lines(sections));
 }

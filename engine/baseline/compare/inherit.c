@@ -1,0 +1,211 @@
+/* Adds a function's accepted facts to those that were just found for it. The file does not say which of them a person
+ * wrote, so any that still holds stays, and each that goes is named. */
+#include "engine/baseline/compare/comparison.h"
+
+#include "common/text.h"
+
+#include <string.h>
+
+typedef struct {
+    Compiled *compiled;
+    Pair pair; /* with the section that is being made */
+    Section section;
+    const Section *old;
+    bool is_same_code;
+    NameList *notices;
+} Inheritance;
+
+static void drop(const Inheritance *inheritance, const Fact *fact, const char *cause) {
+    PUSH(*inheritance->notices, section_notice(inheritance->old, arena_format("dropped, %s", cause), fact_line(fact)));
+}
+
+static void drop_for_status(const Inheritance *inheritance, const Fact *fact, FactStatus status) {
+    drop(inheritance, fact, FACT_STATUS_NAMES[status]);
+}
+
+/* A loop has one count for each kind of obligation, so two counts of a kind are versions of one fact. */
+static Fact *find_version(FactList facts, const Fact *fact) {
+    EACH(other, facts) {
+        if (other->kind == fact->kind && strcmp(other->topic, fact->topic) == 0 &&
+            (fact->kind == FACT_OBLIGATION || text_is_same_but_for_blanks(other->text, fact->text)))
+            return other;
+    }
+    return NULL;
+}
+
+/* Whether a fact of that kind was found which the accepted ones lack. */
+static bool has_new_of_kind(FactList found, FactList accepted, FactKind kind) {
+    EACH(fact, found) {
+        if (fact->kind == kind && !find_version(accepted, fact))
+            return true;
+    }
+    return false;
+}
+
+static void insert_in_order(FactList *facts, Fact fact) {
+    int place = 0;
+    while (place < facts->count && facts_compare(&facts->at[place], &fact) < 0)
+        place++;
+    PUSH(*facts, fact);
+    memmove(&facts->at[place + 1], &facts->at[place], sizeof fact * (size_t)(facts->count - 1 - place));
+    facts->at[place] = fact;
+}
+
+/* One loop's accepted facts with today's names, and what a comparison said of each. */
+typedef struct {
+    FactList facts;
+    FactStatus *statuses;
+} Judged;
+
+static Judged take_verdicts(FactList facts, json_object *verdicts, int *place) {
+    Judged judged = {.statuses = NEW(FactStatus, facts.count)};
+    for (int i = 0; i < facts.count; i++) {
+        json_object *verdict = json_item(verdicts, (*place)++);
+        Fact today = verdict_fact(verdict, facts.at[i].kind);
+        today.line = facts.at[i].line;
+        PUSH(judged.facts, today);
+        judged.statuses[i] = verdict_status(verdict);
+    }
+    return judged;
+}
+
+/* The accepted facts keep their order, which may be a person's, and the new ones go among them. */
+static FactList merge(const Inheritance *inheritance, Judged accepted, FactList found) {
+    FactList merged = {0};
+    for (int i = 0; i < accepted.facts.count; i++) {
+        Fact fact = accepted.facts.at[i];
+        const Fact *version = find_version(found, &fact);
+        /* A field can be renamed without a change of the fingerprint. Its facts are then found under the new name. */
+        bool is_superseded =
+            accepted.statuses[i] == FACT_UNMATCHED && has_new_of_kind(found, accepted.facts, fact.kind);
+        if (fact.kind == FACT_OBLIGATION && (version || !inheritance->is_same_code)) {
+            if (!version || !text_is_same_but_for_blanks(version->text, fact.text))
+                drop(inheritance, &fact, "counted anew");
+            if (version)
+                PUSH(merged, ((Fact){fact.kind, fact.topic, version->text, fact.line}));
+        } else if (!version && (accepted.statuses[i] == FACT_BROKEN || is_superseded)) {
+            drop_for_status(inheritance, &fact, accepted.statuses[i]);
+        } else {
+            PUSH(merged, fact);
+        }
+    }
+    EACH(fact, found) {
+        if (!find_version(merged, fact))
+            insert_in_order(&merged, *fact);
+    }
+    return merged;
+}
+
+/* The loop of the new section that each old one has become, or NULL. */
+static LoopSection **match_loops(const Inheritance *inheritance) {
+    const Flow *flow = flow_find_loops(inheritance->pair.function);
+    bool has_same_heads;
+    bool is_same_shape =
+        inheritance->is_same_code && inheritance->old->variables.count == inheritance->section.variables.count;
+    const LoopMatch *matches = loops_match(flow, inheritance->old, is_same_shape, &has_same_heads);
+    IntList order = loops_in_source_order(flow);
+    LoopSection **loops = NEW(LoopSection *, inheritance->old->loops.count);
+    for (int i = 0; i < inheritance->old->loops.count; i++) {
+        int place = int_list_find(order, matches[i].loop);
+        if (place >= 0 && place < inheritance->section.loops.count)
+            loops[i] = &inheritance->section.loops.at[place];
+    }
+    return loops;
+}
+
+static void merge_all(Inheritance *inheritance, json_object *verdicts) {
+    const Section *old = inheritance->old;
+    Section *section = &inheritance->section;
+    int place = 0;
+    section->line = old->line;
+    section->facts = merge(inheritance, take_verdicts(old->facts, verdicts, &place), section->facts);
+    LoopSection **loops = match_loops(inheritance);
+    for (int i = 0; i < old->loops.count; i++) {
+        Judged accepted = take_verdicts(old->loops.at[i].facts, verdicts, &place);
+        if (loops[i]) {
+            loops[i]->line = old->loops.at[i].line;
+            loops[i]->facts = merge(inheritance, accepted, loops[i]->facts);
+            continue;
+        }
+        EACH(fact, accepted.facts)
+            drop(inheritance, fact, "its loop is gone");
+    }
+}
+
+/* A fact that is not proved goes with the code that it was accepted for. While that code is the same, a person must
+ * have written it, and it stays unless it is broken. */
+static bool must_go(const Inheritance *inheritance, const Fact *fact, FactStatus status) {
+    bool is_accepted = fact->line > 0;
+    return status == FACT_BROKEN || (status != FACT_KEPT && !(is_accepted && inheritance->is_same_code));
+}
+
+/* Removes the facts that must go, or only the broken ones. Their verdicts begin at `*place`, which moves past them. */
+static void sift_facts(const Inheritance *inheritance, FactList *facts, json_object *verdicts, int *place,
+                       bool only_broken) {
+    FactList left = {0};
+    EACH(fact, *facts) {
+        FactStatus status = verdict_status(json_item(verdicts, (*place)++));
+        if (only_broken ? status != FACT_BROKEN : !must_go(inheritance, fact, status))
+            PUSH(left, *fact);
+        else if (fact->line > 0)
+            drop_for_status(inheritance, fact, status);
+    }
+    *facts = left;
+}
+
+static void note_open_facts(const Inheritance *inheritance, json_object *verdicts) {
+    FactList facts = section_facts(&inheritance->section);
+    for (int i = 0; i < facts.count; i++) {
+        FactStatus status = verdict_status(json_item(verdicts, i));
+        if (status == FACT_KEPT)
+            continue;
+        const char *event = arena_format("stays, though %s", FACT_STATUS_NAMES[status]);
+        PUSH(*inheritance->notices, section_notice(inheritance->old, event, fact_line(&facts.at[i])));
+    }
+}
+
+/* Compares the new section as `diff` will, and returns whether every fact may stay. A comparison that finds a broken
+ * fact does not try its hardest to prove the others, so broken ones go first. */
+static bool sift(Inheritance *inheritance) {
+    Section *section = &inheritance->section;
+    json_object *verdicts = pair_compare(inheritance->compiled, &inheritance->pair, false);
+    bool has_broken = false;
+    for (int i = 0; i < json_count(verdicts); i++)
+        has_broken |= verdict_status(json_item(verdicts, i)) == FACT_BROKEN;
+    int place = 0;
+    sift_facts(inheritance, &section->facts, verdicts, &place, has_broken);
+    EACH(loop, section->loops)
+        sift_facts(inheritance, &loop->facts, verdicts, &place, has_broken);
+    bool is_stable = section_facts(section).count == place;
+    if (is_stable)
+        note_open_facts(inheritance, verdicts);
+    json_object_put(verdicts);
+    return is_stable;
+}
+
+static void forget_lines(Section *section) {
+    section->line = 0;
+    EACH(fact, section->facts)
+        fact->line = 0;
+    EACH(loop, section->loops) {
+        loop->line = 0;
+        EACH(fact, loop->facts)
+            fact->line = 0;
+    }
+}
+
+Section pair_inherit(Compiled *compiled, const Pair *pair, NameList *notices) {
+    Inheritance inheritance = {compiled, *pair, pair_derive(compiled, pair, NULL), pair->section, .notices = notices};
+    forget_lines(&inheritance.section);
+    if (!pair->section)
+        return inheritance.section;
+    inheritance.is_same_code = strcmp(pair->section->shape, pair->shape) == 0;
+    json_object *verdicts = pair_compare(compiled, pair, false);
+    merge_all(&inheritance, verdicts);
+    json_object_put(verdicts);
+    inheritance.pair.section = &inheritance.section;
+    inheritance.pair.is_guess = false;
+    while (!sift(&inheritance))
+        continue;
+    return inheritance.section;
+}

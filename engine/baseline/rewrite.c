@@ -1,0 +1,63 @@
+/* Makes the text that replaces a facts file. Comments follow their function, and nothing goes without a word. */
+#include "engine/baseline/rewrite.h"
+
+#include "common/text.h"
+
+#include <string.h>
+
+/* How well a new section stands in for an old one: 0 for not at all. One that was made from it has its line. */
+static int closeness(const Section *old, const Section *section) {
+    bool is_made_from_it = section->line == old->line;
+    if (strcmp(old->symbol, section->symbol) != 0 || strcmp(old->file, section->file) != 0)
+        return is_made_from_it ? 2 : 0;
+    if (!is_made_from_it)
+        return 1;
+    return strcmp(old->variant, section->variant) == 0 ? 4 : 3;
+}
+
+static const Section *heir_of(const Section *old, SectionList sections) {
+    const Section *heir = NULL;
+    int best = 0;
+    EACH(section, sections) {
+        int score = closeness(old, section);
+        heir = score > best ? section : heir;
+        best = score > best ? score : best;
+    }
+    return heir;
+}
+
+static void note_lost_facts(const Section *old, const Section *heir, NameList *notices) {
+    FactList facts = section_facts(old);
+    FactList left = heir ? section_facts(heir) : (FactList){0};
+    EACH(fact, facts) {
+        bool is_left = false;
+        EACH(other, left)
+            is_left |= other->line == fact->line || facts_are_equal(fact, other);
+        if (!is_left)
+            PUSH(*notices,
+                 section_notice(old, heir ? "dropped with its variant" : "dropped with its function", fact_line(fact)));
+    }
+}
+
+const char *baseline_rewrite(const Comments *old, const bool *is_accounted_for, SectionList sections,
+                             NameList *notices) {
+    SectionList old_sections = old->baseline->sections;
+    sections_sort(sections);
+    if (old->baseline->has_header && strcmp(baseline_text(old_sections), baseline_text(sections)) == 0)
+        return NULL;
+    const Section **heirs = NEW(const Section *, old_sections.count);
+    for (int i = 0; i < old_sections.count; i++) {
+        const Section *section = &old_sections.at[i];
+        heirs[i] = heir_of(section, sections);
+        if (!is_accounted_for[i])
+            note_lost_facts(section, heirs[i], notices);
+        if (heirs[i] && closeness(section, heirs[i]) == 2)
+            PUSH(*notices, section_notice(section, "is now", arena_format("%s:%s", heirs[i]->file, heirs[i]->symbol)));
+    }
+    EACH(comment, old->all) {
+        if (comment->owner && !heirs[comment->owner - old_sections.at])
+            PUSH(*notices, section_notice(comment->owner, "dropped with its function",
+                                          comment->text + strspn(comment->text, TEXT_BLANKS)));
+    }
+    return comments_weave(old, sections, heirs);
+}
