@@ -43,6 +43,7 @@ void *list_make_room(void *items, int count, int *capacity, size_t item_size);
 // NOLINTEND(bugprone-macro-parentheses)
 
 typedef LIST(int) IntList;
+typedef LIST(const char *) TextList;
 
 int int_list_find(IntList list, int value);
 void int_list_add_once(IntList *list, int value);

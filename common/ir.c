@@ -76,6 +76,7 @@ static void dump_statement(FILE *out, const Statement *statement) {
         fprintf(out, " g%d", statement->group);
     dump_flag(out, statement->barrier, "barrier");
     dump_flag(out, statement->returns, "returns");
+    dump_flag(out, statement->usually_returns, "usually-returns");
     dump_flag(out, statement->has_body, "has-body");
     dump_flag(out, statement->is_foreign, "foreign");
     dump_flag(out, statement->op == OP_CALL && !statement->callee, "nameless");

@@ -90,7 +90,7 @@ typedef struct {
     int group;
     Origin origin;
     CheckKind check;
-    bool barrier, returns;
+    bool barrier, returns, usually_returns;
     bool has_body;   /* a call of a function of the program that was not inlined */
     bool is_foreign; /* a call that leaves a whole program: only what it is handed can be input */
     bool synthetic;  /* added by the engine: no access by the program */
@@ -127,9 +127,10 @@ typedef struct {
 
 typedef struct Function {
     const struct Unit *unit;
-    const char *name, *symbol, *file, *skipped;
+    const char *name, *symbol, *file, *skipped, *replaces;
     int line;
-    bool is_static, replaceable, escapes, helper;
+    bool is_static, replaceable, escapes, interposes, helper;
+    bool is_inner_root; /* of a whole program, analysed for any arguments, so that a failing run refutes nothing */
     IntList loop_lines, assert_lines;
     LIST(Variable) variables;
     LIST(Group) groups;
@@ -139,15 +140,19 @@ typedef struct Function {
 
 typedef struct {
     int pointer_bits, widest;
-    bool checks_on_edges, necessary, pointer_arithmetic;
+    bool checks_on_edges, necessary, pointer_arithmetic, reflection;
     const char *null;
     json_object *casts;
+    /* For facts that another tool will read: */
+    bool spells_wraps;   /* `x + y` does not wrap there, though x and y are unsigned */
+    const char *widened; /* the type to compute in, so that nothing overflows */
 } Language;
 
 typedef struct Unit {
     const char *file, *output;
     Language language;
     bool is_detailed;
+    TextList imports, exports;
     LIST(Function) functions;
     json_object *json; /* owns the strings */
 } Unit;

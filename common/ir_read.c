@@ -157,7 +157,8 @@ static void read_call(Reader *reader, json_object *json, Statement *call) {
         call->group = read_index(reader, json_item(json, 4), reader->function->groups.count);
     call->barrier = call->group != NONE;
     call->origin = (Origin)read_word(reader, json_item(json, 5), ORIGIN_NAMES);
-    call->returns = json_object_get_boolean(json_item(json, 6));
+    call->usually_returns = strcmp(json_text(json_item(json, 6), ""), "usually") == 0;
+    call->returns = !call->usually_returns && json_object_get_boolean(json_item(json, 6));
 }
 
 static Statement read_statement(Reader *reader, json_object *json) {
@@ -293,6 +294,13 @@ static IntList read_lines(json_object *json) {
     return lines;
 }
 
+static TextList read_texts(json_object *json) {
+    TextList texts = {0};
+    for (int i = 0; i < json_count(json); i++)
+        PUSH(texts, json_text(json_item(json, i), ""));
+    return texts;
+}
+
 static void read_function(Reader *reader, json_object *json, Function *function) {
     const char *name = json_text(json_field(json, "name"), "?");
     *function = (Function){
@@ -305,6 +313,8 @@ static void read_function(Reader *reader, json_object *json, Function *function)
         .is_static = json_flag(json, "static"),
         .replaceable = json_flag(json, "replaceable"),
         .escapes = json_flag(json, "escapes"),
+        .interposes = json_flag(json, "interposes"),
+        .replaces = json_text(json_field(json, "replaces"), NULL),
         .helper = json_flag(json, "helper"),
         .loop_lines = read_lines(json_field(json, "loop_lines")),
         .assert_lines = read_lines(json_field(json, "assert_lines")),
@@ -325,12 +335,15 @@ static void read_unit(Reader *reader, json_object *json) {
     unit->json = json;
     unit->file = json_text(json_field(json, "file"), "");
     unit->output = json_text(json_field(json, "output"), "");
+    unit->imports = read_texts(json_field(json, "imports"));
+    unit->exports = read_texts(json_field(json, "exports"));
     unit->language = (Language){
         .pointer_bits = json_int(json_field(language, "pointer_bits"), 64),
         .widest = json_int(json_field(language, "widest"), 64),
         .checks_on_edges = strcmp(json_text(json_field(language, "placement"), ""), "edges") == 0,
         .necessary = json_flag(language, "necessary"),
         .pointer_arithmetic = !json_field(language, "pointer_arithmetic") || json_flag(language, "pointer_arithmetic"),
+        .reflection = json_flag(language, "reflection"),
         .null = json_text(json_field(language, "null"), "0"),
         .casts = json_field(language, "casts"),
     };

@@ -35,6 +35,8 @@ static void read_option(Driver *driver, Request *request, const char *option) {
         driver->options.annotate = true;
     } else if (strcmp(name, "explain") == 0) {
         driver->options.explain = true;
+    } else if (strcmp(name, "linked-with-unseen") == 0) {
+        driver->program.is_linked_with_unseen = true;
     } else if (value && strcmp(name, "entry") == 0) {
         request->entry = value;
     } else if (value && strcmp(name, "emit") == 0) {

@@ -50,12 +50,44 @@ inline bool linker_may_replace(cgraph_node *node) {
 #endif
 }
 
+/* When a program defines `malloc`, GCC keeps the place of the declaration in <stdlib.h>. The body's brace is the
+ * program's own. */
+inline location_t place_of_function(tree decl) {
+    const function *body = DECL_STRUCT_FUNCTION(decl);
+    bool is_misplaced = DECL_IN_SYSTEM_HEADER(decl) && body && body->function_start_locus != UNKNOWN_LOCATION;
+    return is_misplaced ? body->function_start_locus : DECL_SOURCE_LOCATION(decl);
+}
+
+inline bool is_system_function(tree decl) {
+    return in_system_header_at(place_of_function(decl));
+}
+
 inline bool asks_object_size(const gimple *statement) {
 #if BUILDING_GCC_MAJOR >= 12
     if (gimple_call_builtin_p(statement, BUILT_IN_DYNAMIC_OBJECT_SIZE))
         return true;
 #endif
     return gimple_call_builtin_p(statement, BUILT_IN_OBJECT_SIZE);
+}
+
+/* From version 13 on, GCC moves the condition of `__attribute__((assume(…)))` into a function of its own. */
+inline bool is_assumption(const function *body) {
+#if BUILDING_GCC_MAJOR >= 13
+    return body && body->assume_function;
+#else
+    (void)body;
+    return false;
+#endif
+}
+
+/* Such a function is the first argument of this call, and the others are its own. */
+inline bool states_assumption(const gimple *statement) {
+#if BUILDING_GCC_MAJOR >= 13
+    return gimple_call_internal_p(statement, IFN_ASSUME);
+#else
+    (void)statement;
+    return false;
+#endif
 }
 
 inline void silence(gimple *statement) {

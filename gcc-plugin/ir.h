@@ -92,7 +92,7 @@ struct Group {
 enum Op {
     OP_COPY, OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_REM, OP_MIN, OP_MAX, OP_AND, OP_OR, OP_XOR, OP_SHL, OP_SHR,
     OP_NEG, OP_ABS, OP_NOT, OP_EQ, OP_NE, OP_LT, OP_LE, OP_GT, OP_GE, OP_SELECT, OP_LOAD, OP_STORE,
-    OP_ANY, OP_FORGET, OP_CALL, OP_CHECK,
+    OP_ANY, OP_FORGET, OP_CALL, OP_ASSUME, OP_CHECK,
     /* These concern variables that may not have been met yet; finish_function replaces them. */
     OP_LEAVE_SCOPE, OP_END_LIFETIME, OP_CLEAR
 };
@@ -109,6 +109,7 @@ struct Statement {
     tree callee = NULL_TREE;
     const char *effect = nullptr; /* in a detailed body, a callee that only a run looks at */
     bool returns = false;
+    bool usually_returns = false;
     bool may_set_type = false; /* of a call: its callee may give allocated memory a new type */
     location_t location = UNKNOWN_LOCATION;
     const gimple *source = nullptr;
@@ -149,6 +150,7 @@ struct Function {
     std::vector<int> assert_lines;
     bool helper = false;
     bool escapes = false;
+    bool interposes = false;
     bool is_detailed = false;
     std::vector<Variable> variables;
     std::vector<Group> groups;
@@ -163,6 +165,7 @@ struct Unit {
     std::string file;
     std::string output;
     bool is_for_model = false;
+    std::set<std::string> imports, exports;
     std::vector<Function> functions;
     std::vector<Function> detailed; /* the same functions again, for the baseline; or none */
 };

@@ -1,12 +1,14 @@
 /* Prints a unit as the JSON of docs/ir.md. It writes text directly, because this runs in every compile and a tree of
  * JSON objects would cost more than the lowering. */
+#include "gcc-plugin/linkage.h"
 #include "gcc-plugin/lower/lower.h"
 
 namespace holdfast {
 
-static const char *const OP_NAMES[] = {"copy", "add", "sub",    "mul",  "div",   "rem", "min",    "max",  "and",  "or",
-                                       "xor",  "shl", "shr",    "neg",  "abs",   "not", "eq",     "ne",   "lt",   "le",
-                                       "gt",   "ge",  "select", "load", "store", "any", "forget", "call", "check"};
+static const char *const OP_NAMES[] = {"copy",  "add", "sub",    "mul",  "div",    "rem",  "min",    "max",
+                                       "and",   "or",  "xor",    "shl",  "shr",    "neg",  "abs",    "not",
+                                       "eq",    "ne",  "lt",     "le",   "gt",     "ge",   "select", "load",
+                                       "store", "any", "forget", "call", "assume", "check"};
 static_assert(ARRAY_SIZE(OP_NAMES) == OP_CHECK + 1, "one name for each operation of the IR");
 static const char *const KIND_NAMES[] = {"parameter", "local", "temporary", "memory", "array", "address"};
 static const char *const END_NAMES[] = {"goto", "branch", "switch", "choose", "return", "stop"};
@@ -203,7 +205,7 @@ static void print_call(std::string &out, const Statement &call) {
     close_with(out, ']');
     number_or_null(out, call.group);
     text(out, call.word);
-    out += call.returns ? "true," : "false,";
+    out += call.returns ? "true," : call.usually_returns ? "\"usually\"," : "false,";
 }
 
 static void print_statement(std::string &out, const Statement &statement) {
@@ -212,7 +214,7 @@ static void print_statement(std::string &out, const Statement &statement) {
     if (statement.op == OP_CALL) {
         print_call(out, statement);
     } else {
-        if (statement.op != OP_CHECK)
+        if (statement.op != OP_CHECK && statement.op != OP_ASSUME)
             number(out, statement.op == OP_FORGET ? statement.group : statement.destination);
         if (statement.word)
             text(out, statement.word);
@@ -309,24 +311,29 @@ static void print_function(std::string &out, const Function &function) {
     std::string name = IDENTIFIER_POINTER(DECL_NAME(decl));
     /* A nested function is never called by name, and must not pass for the outer one that it shadows. */
     std::string symbol = decl_function_context(decl) ? name + ".nested" : symbol_name(decl);
-    const char *file = DECL_SOURCE_FILE(decl);
+    const char *file = LOCATION_FILE(place_of_function(decl));
     out += "\n{";
     text_field(out, "name", name);
     if (symbol != name)
         text_field(out, "symbol", symbol);
-    number_field(out, "line", DECL_SOURCE_LINE(decl));
+    number_field(out, "line", LOCATION_LINE(place_of_function(decl)));
     if (file && strcmp(file, main_input_filename) != 0)
         text_field(out, "file", absolute_path(file));
     flag_field(out, "static", !TREE_PUBLIC(decl));
     flag_field(out, "replaceable", DECL_WEAK(decl) || linker_may_replace(function.node));
     flag_field(out, "escapes", function.escapes);
+    flag_field(out, "interposes", function.interposes);
+    if (const char *wrapped = wrapped_symbol(decl))
+        text_field(out, "replaces", wrapped);
     flag_field(out, "helper", function.helper);
+    if (!function.assert_lines.empty()) {
+        key(out, "assert_lines");
+        numbers(out, function.assert_lines);
+    }
     if (function.skipped) {
         text_field(out, "skipped", function.skipped);
         key(out, "loop_lines");
         numbers(out, function.loop_lines);
-        key(out, "assert_lines");
-        numbers(out, function.assert_lines);
     } else {
         print_body(out, function);
     }
@@ -356,6 +363,16 @@ static void print_language(std::string &out, const Unit &unit) {
     close_with(out, '}');
 }
 
+static void print_symbols(std::string &out, const char *name, const std::set<std::string> &symbols) {
+    if (symbols.empty())
+        return;
+    key(out, name);
+    out += '[';
+    for (const std::string &symbol : symbols)
+        text(out, symbol);
+    close_with(out, ']');
+}
+
 std::string print_unit(const Unit &unit) {
     std::string out = "{";
     text_field(out, "format", "holdfast-ir");
@@ -363,6 +380,8 @@ std::string print_unit(const Unit &unit) {
     text_field(out, "file", unit.file);
     text_field(out, "output", unit.output);
     print_language(out, unit);
+    print_symbols(out, "imports", unit.imports);
+    print_symbols(out, "exports", unit.exports);
     out += "\"functions\":[";
     for (const Function &function : unit.functions)
         print_function(out, function);

@@ -2,6 +2,7 @@
  * skipped. */
 #include "gcc-plugin/unit.h"
 
+#include "gcc-plugin/linkage.h"
 #include "gcc-plugin/lower/lower.h"
 #include "gcc-plugin/source/source.h"
 
@@ -24,13 +25,11 @@ static const char *reason_in_declaration(const Settings *settings, cgraph_node *
     tree attributes = DECL_ATTRIBUTES(node->decl);
     if (lookup_attribute(SKIP_ATTRIBUTE, attributes))
         return "marked HOLDFAST_SKIP";
-    const char *file = DECL_SOURCE_FILE(node->decl);
+    const char *file = LOCATION_FILE(place_of_function(node->decl));
     if (!settings_wants_file(settings, main_input_filename) ||
         (file && strcmp(file, main_input_filename) != 0 && !settings_wants_file(settings, file)) ||
         !settings_wants_function(settings, IDENTIFIER_POINTER(DECL_NAME(node->decl))))
         return "excluded by the settings";
-    if (reports_failed_assert(settings, node->decl))
-        return "reports failed asserts";
     if (DECL_EXTERNAL(node->decl))
         return "an inline definition of a function that is compiled elsewhere";
     for (const char *name : FRAGILE_ATTRIBUTES) {
@@ -79,7 +78,7 @@ static int last_line_of(basic_block block) {
         if (int line = LOCATION_LINE(gimple_location(gsi_stmt(at))))
             return line;
     }
-    return DECL_SOURCE_LINE(cfun->decl);
+    return LOCATION_LINE(place_of_function(cfun->decl));
 }
 
 /* Back edges also find the irreducible cycles that GCC does not list as loops. */
@@ -93,7 +92,6 @@ static bool is_cycle_head(basic_block block) {
 }
 
 static void scan_body(Function &function, const Settings *settings) {
-    bool counts_asserts = !reports_failed_assert(settings, cfun->decl);
     mark_dfs_back_edges();
     basic_block block = nullptr;
     FOR_EACH_BB_FN(block, cfun) {
@@ -103,8 +101,7 @@ static void scan_body(Function &function, const Settings *settings) {
             gimple *statement = gsi_stmt(at);
             if (!function.skipped)
                 function.skipped = reason_in_statement(statement);
-            if (counts_asserts && is_gimple_call(statement) &&
-                reports_failed_assert(settings, gimple_call_fndecl(statement)))
+            if (is_failed_assert(settings, statement))
                 function.assert_lines.push_back(LOCATION_LINE(gimple_location(statement)));
         }
     }
@@ -116,8 +113,13 @@ static Function read_function(const Settings *settings, cgraph_node *node) {
     push_cfun(DECL_STRUCT_FUNCTION(node->decl));
     function.skipped = reason_in_declaration(settings, node);
     scan_body(function, settings);
-    if (!function.skipped)
+    if (!function.skipped) {
+        function.assert_lines.clear(); /* they are in its body now */
         lower_function(function, settings);
+    }
+    /* A call through a pointer could report a failure from anywhere. */
+    if (node->address_taken && reports_failed_assert(settings, node->decl))
+        function.assert_lines.push_back(LOCATION_LINE(place_of_function(node->decl)));
     pop_cfun();
     return function;
 }
@@ -159,6 +161,8 @@ static std::map<tree, unsigned> count_calls(const std::vector<Function> &functio
 
 static bool runs_without_call(cgraph_node *node) {
     tree decl = node->decl;
+    if (is_assumption(DECL_STRUCT_FUNCTION(decl)))
+        return false;
     return node->address_taken || node->has_aliases_p() || DECL_PRESERVE_P(decl) || DECL_STATIC_CONSTRUCTOR(decl) ||
            DECL_STATIC_DESTRUCTOR(decl);
 }
@@ -175,7 +179,7 @@ static std::vector<cgraph_node *> functions_in_source_order() {
     cgraph_node *node = nullptr;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
         function *body = DECL_STRUCT_FUNCTION(node->decl);
-        if (body && body->cfg && DECL_NAME(node->decl) && !DECL_IN_SYSTEM_HEADER(node->decl))
+        if (body && body->cfg && DECL_NAME(node->decl) && !is_system_function(node->decl))
             by_order[body->funcdef_no] = node;
     }
     std::vector<cgraph_node *> nodes;
@@ -217,7 +221,8 @@ Unit collect_unit(const Settings *settings, bool keep_all) {
     std::vector<Function> functions;
     for (cgraph_node *node : functions_in_source_order()) {
         functions.push_back(read_function(settings, node));
-        functions.back().helper = !keep_all && !has_work(functions.back());
+        functions.back().helper =
+            is_assumption(DECL_STRUCT_FUNCTION(node->decl)) || (!keep_all && !has_work(functions.back()));
     }
     attach_sources(functions, settings);
     if (keep_all)
@@ -235,8 +240,14 @@ Unit collect_unit(const Settings *settings, bool keep_all) {
         /* Where the engine could conclude that it sees every call, tell it of those that it does not. */
         bool has_unseen_caller = (keep_all || !TREE_PUBLIC(decl)) && count_callers(function.node) > calls[decl];
         function.escapes = has_unseen_caller || runs_without_call(function.node);
+        if (keep_all && !reports_failed_assert(settings, decl)) {
+            function.interposes = compiler_may_call(decl);
+            function.escapes |= function.interposes || library_may_call(decl);
+        }
         unit.functions.push_back(std::move(function));
     }
+    if (keep_all)
+        list_linkage(unit);
     if (!keep_all && wants_details(settings)) {
         for (const Function &function : unit.functions)
             unit.detailed.push_back(lower_in_detail(settings, function));

@@ -12,8 +12,6 @@
 
 #define NO_MODEL "none"
 
-typedef LIST(const char *) TextList;
-
 typedef struct {
     const char *name;
     int ordinal; /* among all the file's definitions */

@@ -61,6 +61,26 @@ static bool lower_all(const Arguments *arguments, Words *units) {
     return lowered && units->count > 0;
 }
 
+/* A library's constructor or `-Wl,-init,f` runs code that no source file mentions. */
+static bool links_unseen_code(const Words *flags) {
+    static const char *const harmless[] = {"-lm", "-lc", "-lpthread", "-lrt", "-ldl", NULL};
+    static const char *const prefixes[] = {"-l", "-Wl,", "-Xlinker", "-T", "-e", "--entry", NULL};
+    static const char *const suffixes[] = {".o", ".a", ".so", ".s", ".S", NULL};
+    bool found = false;
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        bool links = false;
+        for (const char *const *prefix = prefixes; *prefix; prefix++)
+            links |= strncmp(flag, *prefix, strlen(*prefix)) == 0;
+        for (const char *const *suffix = suffixes; *suffix; suffix++)
+            links |= fs_has_suffix(flag, *suffix) && (i == 0 || strcmp(flags->items[i - 1], "-o") != 0);
+        for (const char *const *library = harmless; *library; library++)
+            links &= strcmp(flag, *library) != 0;
+        found |= links;
+    }
+    return found;
+}
+
 static Words engine_command(const Arguments *arguments, const Words *units) {
     Words command = engine_call_begin("prove", arguments->settings);
     for (const Option *option = prove_command.options; option->name; option++) {
@@ -70,6 +90,8 @@ static Words engine_command(const Arguments *arguments, const Words *units) {
             words_add_format(&command, "--%s%s%s", option->name, option->form ? "=" : "", symbol ? symbol : value);
         free(symbol);
     }
+    if (links_unseen_code(&arguments->compiler_flags))
+        words_add(&command, "--linked-with-unseen");
     if (!settings_text(arguments->settings, "effort"))
         words_add(&command, "--effort=deep");
     words_add_all(&command, units);

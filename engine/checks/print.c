@@ -37,6 +37,11 @@ static const char *print_sum(const Analysis *analysis, Term x) {
                          : arena_format("%s %c %s", text, constant > 0 ? '+' : '-', wide_text(wide_abs(constant)));
 }
 
+static const char *widened(const Analysis *analysis, const char *text) {
+    const char *type = analysis->language->widened;
+    return type ? arena_format("(%s) %s", type, text) : text;
+}
+
 static const char *print_modulo(const Analysis *analysis, Term x) {
     const char *inside = print_factor(analysis, x->parts[0]);
     int bits = wide_log2(x->constant);
@@ -44,7 +49,7 @@ static const char *print_modulo(const Analysis *analysis, Term x) {
     if (!inside)
         return NULL;
     if (cast)
-        return arena_format("(%s) %s", cast, inside);
+        return widened(analysis, arena_format("(%s) %s", cast, inside));
     if (x->parts[0]->low >= 0)
         return arena_format("%s %% %s", inside, wide_text(x->constant));
     return bits >= 0 ? arena_format("(%s & %s)", inside, wide_text(x->constant - 1)) : NULL;
@@ -78,7 +83,7 @@ const char *print_number(const Analysis *analysis, Term x) {
             return x->constant == 0 ? "_p" : "_q";
         if (x->role == ROLE_RESULT)
             return "\\result";
-        return arena_format(x->role == ROLE_ENTRY ? "\\entry({%d})" : "{%d}", x->variable);
+        return widened(analysis, arena_format(x->role == ROLE_ENTRY ? "\\entry({%d})" : "{%d}", x->variable));
     case TERM_SUM:
         return print_sum(analysis, x);
     case TERM_PRODUCT:

@@ -224,8 +224,10 @@ static const char *write_congruence(const Arrangement *arrangement, const char *
         wraps_anyway &=
             item->coefficient == 0 || (variable && bits >= 32 && variable->type.bits == bits && !variable->no_overflow);
     }
-    if (wraps_anyway || (bits == arrangement->analysis->language->pointer_bits &&
-                         arrangement->analysis->language->pointer_arithmetic && !arrangement->items.at[0].term))
+    const Language *language = arrangement->analysis->language;
+    bool is_of_pointers =
+        bits == language->pointer_bits && language->pointer_arithmetic && !arrangement->items.at[0].term;
+    if ((wraps_anyway || is_of_pointers) && !language->spells_wraps)
         return arena_format("%s %s %s", left, relation, right);
     return arena_format("(%s) %s %s (%s) %s", cast, bracketed(left), relation, cast, bracketed(right));
 }

@@ -1,4 +1,5 @@
 /* Each loop's invariants as an ACSL annotation, to be pasted before the loop. */
+#include "engine/evidence/annotations.h"
 #include "engine/evidence/formats.h"
 
 #include <string.h>
@@ -39,15 +40,30 @@ static void write_in_acsl(FILE *out, const char *text, const char *end) {
     }
 }
 
+/* ACSL's invariant holds where Holdfast's does: before the condition, or for `do` before the body. Its integers are
+ * those of mathematics, whatever the variables' types. */
+static TextList acsl_facts(Analysis *analysis, int loop, const SourceLoop *source) {
+    (void)source;
+    Language acsl = *analysis->language;
+    acsl.spells_wraps = true;
+    acsl.null = "\\null";
+    return annotation_facts(analysis, loop, &acsl);
+}
+
 void emit_acsl(FILE *out, Analysis *analysis) {
-    for (int loop = 0; loop < analysis->flow->loops.count; loop++) {
-        int head = analysis->flow->loops.at[loop].head;
-        TextList facts = evidence_facts(analysis, loop);
-        if (facts.count == 0)
+    (void)out;
+    annotations_gather(analysis, acsl_facts);
+}
+
+void emit_acsl_end(FILE *out, UnitList units) {
+    (void)units;
+    AnnotationList annotations = annotations_gathered();
+    EACH(annotation, annotations) {
+        if (annotation->facts.count == 0)
             continue;
-        fprintf(out, "// %s\n/*@", evidence_place(loop_site(analysis->function, head)));
-        EACH(fact, facts) {
-            fputs(fact == facts.at ? " loop invariant " : "\n  @ loop invariant ", out);
+        fprintf(out, "// %s\n/*@", evidence_place(annotation->site));
+        EACH(fact, annotation->facts) {
+            fputs(fact == annotation->facts.at ? " loop invariant " : "\n  @ loop invariant ", out);
             write_in_acsl(out, *fact, *fact + strlen(*fact));
             fputc(';', out);
         }

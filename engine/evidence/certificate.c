@@ -1,6 +1,7 @@
 /* A proof that another solver can confirm: the establishment and preservation of every lemma, and every proved
  * obligation, each as a query of its own that must be unsatisfiable. Nothing is sliced away. Each query stands
  * after a `push`, which keeps z3 from solving bounded integers bit by bit. */
+#include "engine/evidence/annotations.h"
 #include "engine/evidence/formats.h"
 #include "engine/solver/smtlib.h"
 
@@ -98,7 +99,7 @@ static void write_step(FILE *out, Analysis *analysis, Question question, const c
 static void write_loop(FILE *out, Analysis *analysis, int loop) {
     int head = analysis->flow->loops.at[loop].head;
     const char *place = evidence_place(loop_site(analysis->function, head));
-    TextList facts = evidence_facts(analysis, loop);
+    TextList facts = annotation_facts(analysis, loop, analysis->language);
     EACH(fact, facts)
         fprintf(out, "; %s: invariant %s\n", place, *fact);
     EACH(lemma, analysis->loops[loop].lemmas) {

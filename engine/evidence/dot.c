@@ -1,5 +1,6 @@
 /* Draws the loop-constraint graph for Graphviz: solid edges are loop-free code, and a dashed edge leads from a loop to
  * the establishment, preservation or obligation that uses its lemmas. */
+#include "engine/evidence/annotations.h"
 #include "engine/evidence/formats.h"
 #include "engine/evidence/links.h"
 
@@ -17,7 +18,7 @@ static void write_escaped(FILE *out, const char *text) {
 static void write_loop_node(FILE *out, Analysis *analysis, int loop) {
     const Loop *shape = &analysis->flow->loops.at[loop];
     fprintf(out, "  loop%d [label=\"loop at line %d\\l", loop, loop_line(analysis->function, shape->head));
-    TextList facts = evidence_facts(analysis, loop);
+    TextList facts = annotation_facts(analysis, loop, analysis->language);
     EACH(fact, facts) {
         write_escaped(out, *fact);
         fputs("\\l", out);

@@ -28,7 +28,7 @@ static const Format FORMATS[] = {
     {"ir", "", emit_ir, NULL},
     {"certificate", "; Holdfast's proof: every check below is unsat.\n(push 1)\n", emit_certificate, NULL},
     {"chc", "; Satisfiable when no assert can fail.\n(set-logic HORN)\n", emit_chc, end_chc},
-    {"acsl", "", emit_acsl, NULL},
+    {"acsl", "", emit_acsl, emit_acsl_end},
     {"witness", "", emit_witness, emit_witness_end},
     {NULL, NULL, NULL, NULL},
 };
@@ -60,18 +60,6 @@ void emit_evidence(const char *name, Analysis *analysis) {
 void emit_end(const char *name, UnitList units) {
     if (format_named(name)->end)
         format_named(name)->end(stdout, units);
-}
-
-TextList evidence_facts(const Analysis *analysis, int loop) {
-    TextList facts = {0};
-    EACH(lemma, analysis->loops[loop].lemmas) {
-        if (!check_is_visible(analysis, loop, lemma->formula))
-            continue;
-        const char *text = print_formula(analysis, analysis->flow->loops.at[loop].written, lemma->formula);
-        if (text)
-            PUSH(facts, text_with_names(analysis->function, text));
-    }
-    return facts;
 }
 
 const char *evidence_place(Site site) {

@@ -5,10 +5,6 @@
 #include "engine/checks/checks.h"
 #include "engine/link/link.h"
 
-typedef LIST(const char *) TextList;
-
-/* A loop's lemmas that the source's names can state. */
-TextList evidence_facts(const Analysis *analysis, int loop);
 /* "FILE:LINE: FUNCTION", on one line and safe inside any comment. */
 const char *evidence_place(Site site);
 
@@ -16,6 +12,7 @@ void emit_dot(FILE *out, Analysis *analysis);
 void emit_certificate(FILE *out, Analysis *analysis);
 void emit_chc(FILE *out, Analysis *analysis);
 void emit_acsl(FILE *out, Analysis *analysis);
+void emit_acsl_end(FILE *out, UnitList units);
 void emit_witness(FILE *out, Analysis *analysis);
 void emit_witness_end(FILE *out, UnitList units);
 

@@ -1,59 +1,46 @@
-/* A witness in SV-COMP's YAML format 2.0: the invariants that are C expressions, or the place of a refuted assert. Text
- * is written as JSON strings, which are YAML too. */
+/* A witness in SV-COMP's YAML format 2.0: the invariants that are C expressions, or the place of a refuted assert. */
+#include "common/alloc.h"
 #include "common/fs.h"
-#include "common/json_fields.h"
 #include "common/sha256_hex.h"
+#include "engine/evidence/annotations.h"
 #include "engine/evidence/formats.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-/* What the analyses have said so far; the metadata that must come first depends on it. */
-static json_object *invariants;
-static json_object *target;
+/* The first refuted assert. The metadata that must come first depend on whether there is one. */
+static Site target;
 
+/* YAML is Unicode, and a file's name is any bytes. One that is no character becomes the character with its number. */
 static const char *quoted(const char *text) {
-    json_object *string = json_object_new_string(text);
-    const char *result = arena_format("%s", json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE));
-    json_object_put(string);
-    return result;
-}
-
-static const char *location(Site site, const char *indent) {
-    return arena_format("%slocation:\n%s  file_name: %s\n%s  line: %d\n%s  function: %s\n", indent, indent,
-                        quoted(site.function->file), indent, site.line, indent, quoted(site.function->name));
-}
-
-static bool is_inlined_once(const Analysis *analysis, Site site) {
-    int copies = 0;
-    EACH(loop, analysis->flow->loops) {
-        Site other = analysis->function->blocks.at[loop->head].site;
-        copies += other.function == site.function && other.block == site.block;
+    char *printable = alloc_printable(text);
+    const char *result = "";
+    for (size_t i = 0; text[i]; i++) {
+        if (printable[i] != text[i])
+            result = arena_format("%s\\x%02x", result, (unsigned char)text[i]);
+        else
+            result = arena_format("%s%s%c", result, strchr("\"\\", text[i]) ? "\\" : "", text[i]);
     }
-    return copies == 1;
+    free(printable);
+    return arena_format("\"%s\"", result);
+}
+
+static void write_location(FILE *out, Site site, int column, const char *indent) {
+    fprintf(out, "%slocation:\n%s  file_name: %s\n", indent, indent, quoted(site.function->file));
+    fprintf(out, "%s  line: %d\n", indent, site.line);
+    if (column > 0)
+        fprintf(out, "%s  column: %d\n", indent, column);
+    fprintf(out, "%s  function: %s\n", indent, quoted(site.function->name));
 }
 
 void emit_witness(FILE *out, Analysis *analysis) {
     (void)out;
-    invariants = invariants ? invariants : json_object_new_array();
-    for (int loop = 0; loop < analysis->flow->loops.count; loop++) {
-        int head = analysis->flow->loops.at[loop].head;
-        Site site = loop_site(analysis->function, head);
-        TextList facts = is_inlined_once(analysis, site) ? evidence_facts(analysis, loop) : (TextList){0};
-        EACH(fact, facts) {
-            if (strchr(*fact, '\\'))
-                continue;
-            const char *entry = arena_format(
-                "    - invariant:\n        type: loop_invariant\n%s        value: %s\n        format: c_expression\n",
-                location(site, "        "), quoted(*fact));
-            json_object_array_add(invariants, json_object_new_string(entry));
-        }
-    }
+    annotations_gather(analysis, witness_facts);
     EACH(finding, analysis->findings) {
-        Site site = finding->statement->site;
-        if (!target && finding->kind == CHECK_ASSERT && finding->verdict == VERDICT_REFUTED)
-            target = json_object_new_string(location(site, "            "));
+        if (!target.function && finding->kind == CHECK_ASSERT && finding->verdict == VERDICT_REFUTED &&
+            !analysis->function->is_inner_root)
+            target = finding->statement->site;
     }
 }
 
@@ -85,17 +72,30 @@ static void write_metadata(FILE *out, UnitList units) {
             units.at[0]->language.pointer_bits == 32 ? "ILP32" : "LP64");
 }
 
+static void write_invariants(FILE *out) {
+    AnnotationList annotations = annotations_gathered();
+    bool is_empty = true;
+    fputs("  content:", out);
+    EACH(annotation, annotations) {
+        EACH(fact, annotation->facts) {
+            fputs(is_empty ? "\n" : "", out);
+            fputs("    - invariant:\n        type: loop_invariant\n", out);
+            write_location(out, annotation->site, annotation->column, "        ");
+            fprintf(out, "        value: %s\n        format: c_expression\n", quoted(*fact));
+            is_empty = false;
+        }
+    }
+    fputs(is_empty ? " []\n" : "", out);
+}
+
 void emit_witness_end(FILE *out, UnitList units) {
-    fprintf(out, "- entry_type: %s\n", target ? "violation_sequence" : "invariant_set");
+    fprintf(out, "- entry_type: %s\n", target.function ? "violation_sequence" : "invariant_set");
     write_metadata(out, units);
-    if (target) {
-        fprintf(
-            out,
-            "  content:\n    - segment:\n        - waypoint:\n            type: target\n            action: follow\n%s",
-            json_text(target, ""));
+    if (!target.function) {
+        write_invariants(out);
         return;
     }
-    fputs(json_count(invariants) > 0 ? "  content:\n" : "  content: []\n", out);
-    for (int i = 0; i < json_count(invariants); i++)
-        fputs(json_text(json_item(invariants, i), ""), out);
+    fputs("  content:\n    - segment:\n        - waypoint:\n", out);
+    fputs("            type: target\n            action: follow\n", out);
+    write_location(out, target, 0, "            ");
 }

@@ -55,6 +55,8 @@ typedef struct Readable Readable;
 Readable *readable_find(const Flow *flow);
 /* An edge with `from` NONE means the start of block `to`; one with `to` NONE, the end of `from`. */
 bool readable_at(const Readable *readable, Edge point, int variable);
+/* Whether it is initialised or already accessed at a block's start, even if no check may read it, as in a callee. */
+bool readable_has_value(const Readable *readable, int block, int variable);
 /* At the start of `edge.from`, given that the run goes on along the edge. */
 bool readable_before(const Readable *readable, Edge edge, int variable);
 

@@ -152,6 +152,10 @@ bool readable_at(const Readable *readable, Edge point, int variable) {
     return may_read(readable, safe, point.to == NONE ? NULL : readable->read_ahead[point.to], variable);
 }
 
+bool readable_has_value(const Readable *readable, int block, int variable) {
+    return bits_has(readable->safe_at_start[block], variable);
+}
+
 bool readable_before(const Readable *readable, Edge edge, int variable) {
     Bits ahead = bits_new(readable->size);
     bits_assign(ahead, readable->read_ahead[edge.to], readable->size);

@@ -17,8 +17,9 @@ typedef struct {
 
 typedef struct {
     UnitList units;
-    Function *entry; /* set when the units are the whole program */
-    int inline_size; /* in statements */
+    Function *entry;            /* set when the units are the whole program */
+    bool is_linked_with_unseen; /* the link adds code or redirects calls, whatever the units import */
+    int inline_size;            /* in statements */
     struct LinkState *states;
 } Program;
 
@@ -50,6 +51,10 @@ Site loop_site(const Function *function, int head);
 /* Replaces the call at `index` in `block`; the statements after it move to a new block. */
 void inline_call(Function *caller, int block, int index, const Function *callee, Summary summary,
                  bool keep_obligations);
+
+/* outside.c. Marks what code outside a whole program's units can call and write. Returns whether any of that code is
+ * of unknown meaning. */
+bool link_expose_to_outside(Program *program, FunctionList functions);
 
 /* Links a whole program, and returns the functions that must be analysed to cover every run: the entry first. */
 FunctionList link_whole_program(Program *program);

@@ -1,5 +1,5 @@
 /* What follows when the units are the whole program: globals start with their initial values, and a function with no
- * body reaches only what is passed to it. */
+ * body reaches only what is passed to it, and what outside.c finds that it can name. */
 #include "engine/link/link.h"
 
 #include <string.h>
@@ -97,8 +97,8 @@ static void narrow_call(const Program *program, const Call *call, bool addresses
 }
 
 /* An address handed out once may be used by any later call, and a function handed out may write any global. */
-static void narrow_calls_without_body(const Program *program, FunctionList functions, CallList calls) {
-    bool addresses_leak = false;
+static void narrow_calls_without_body(const Program *program, FunctionList functions, CallList calls,
+                                      bool addresses_leak) {
     bool calls_back = false;
     EACH(function, functions) {
         calls_back |= (*function)->escapes || (*function)->skipped;
@@ -163,6 +163,7 @@ static void add_root(FunctionList *roots, Function *function) {
 
 FunctionList link_whole_program(Program *program) {
     FunctionList functions = all_functions(program);
+    bool has_unknown_code = link_expose_to_outside(program, functions);
     CallList calls = {0};
     EACH(function, functions)
         add_calls(program, *function, &calls);
@@ -174,7 +175,7 @@ FunctionList link_whole_program(Program *program) {
         runs_first &= !(*function)->skipped && !(*function)->escapes; /* it may be a constructor */
         has_unseen_calls |= (*function)->skipped != NULL;
     }
-    narrow_calls_without_body(program, functions, calls);
+    narrow_calls_without_body(program, functions, calls, has_unknown_code);
 
     FunctionList roots = {0};
     PUSH(roots, program->entry);
@@ -183,6 +184,7 @@ FunctionList link_whole_program(Program *program) {
             add_root(&roots, *function);
     }
     for (int i = 0; i < roots.count; i++) {
+        roots.at[i]->is_inner_root = roots.at[i] != program->entry;
         link_function(program, roots.at[i]);
         CallList remaining = {0};
         add_calls(program, roots.at[i], &remaining);

@@ -114,6 +114,9 @@ static void forget(Machine *machine, const Statement *statement) {
     /* A function that we did not enter, or cannot even name, might never come back from these arguments. */
     if (statement->op == OP_CALL && (statement->has_body || !statement->callee) && !statement->returns)
         machine->taint |= FROM_APPROXIMATION;
+    /* That a function like `die(message)` comes back is one of the things that it may do, like returning 7. */
+    if (statement->op == OP_CALL && !statement->returns && !statement->usually_returns)
+        machine->taint |= FROM_INPUT;
     if (statement->target != NONE)
         machine_forget(machine, statement->target, statement);
     machine->occurrences[statement->id]++;

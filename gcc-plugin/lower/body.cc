@@ -146,7 +146,7 @@ void lower_function(Function &function, const Settings *settings) {
     lowering.settings = settings;
     lowering.survey = survey_function(cfun);
     lowering.scopes = number_scopes(cfun->decl);
-    lowering.location = DECL_SOURCE_LOCATION(cfun->decl);
+    lowering.location = place_of_function(cfun->decl);
     number_blocks(lowering);
 
     lower_parameters(lowering);

@@ -7,15 +7,25 @@ namespace holdfast {
 static const char *const ASSERT_FUNCTIONS[] = {"__assert_fail", "__assert_perror_fail", "__assert",   "__assert_func",
                                                "__assert_rtn",  "__VERIFIER_error",     "reach_error"};
 
+bool is_standard_assert_function(tree callee) {
+    for (const char *known : ASSERT_FUNCTIONS) {
+        if (DECL_NAME(callee) && id_equal(DECL_NAME(callee), known))
+            return true;
+    }
+    return false;
+}
+
 bool reports_failed_assert(const Settings *settings, tree callee) {
     if (!callee || !DECL_NAME(callee))
         return false;
-    const char *name = IDENTIFIER_POINTER(DECL_NAME(callee));
-    for (const char *known : ASSERT_FUNCTIONS) {
-        if (strcmp(name, known) == 0)
-            return true;
-    }
-    return settings_list_has(settings, "assert-functions", name);
+    return is_standard_assert_function(callee) ||
+           settings_list_has(settings, "assert-functions", IDENTIFIER_POINTER(DECL_NAME(callee)));
+}
+
+/* In `void reach_error(void) { assert(0); }` the inner failure is no obligation: each call of reach_error is one. */
+bool is_failed_assert(const Settings *settings, gimple *statement) {
+    return is_gimple_call(statement) && reports_failed_assert(settings, gimple_call_fndecl(statement)) &&
+           !reports_failed_assert(settings, cfun->decl) && !is_assumption(cfun);
 }
 
 /* Not `returns`: a volatile access or an asm may be how the program stops. */
@@ -32,7 +42,7 @@ static bool is_defined_here(tree callee) {
 }
 
 static bool is_from_library(tree callee) {
-    return fndecl_built_in_p(callee) || DECL_IN_SYSTEM_HEADER(callee);
+    return fndecl_built_in_p(callee) || is_system_function(callee);
 }
 
 /* C lets a call through an old-style declaration or a cast disagree with the definition. */
@@ -62,7 +72,7 @@ static bool can_name(gcall *call, tree callee) {
         return false;
     if (!is_defined_here(callee))
         return true;
-    return !DECL_EXTERNAL(callee) && !DECL_IN_SYSTEM_HEADER(callee) && fits_definition(call, callee);
+    return !DECL_EXTERNAL(callee) && !is_system_function(callee) && fits_definition(call, callee);
 }
 
 static built_in_function builtin_called(gcall *call) {
@@ -171,6 +181,49 @@ static Operand lower_detailed_argument(Lowering &lowering, gcall *call, tree arg
     return is_present(literal) ? literal : lower_argument(lowering, argument);
 }
 
+/* `die(message)` may exit without being declared noreturn, and so may a library's `error(1, …)`. The functions of the C
+ * standard that GCC knows come back, short of a signal or a full pipe. */
+static bool usually_returns(gcall *call) {
+    switch (builtin_called(call)) {
+    case BUILT_IN_NONE:
+    case BUILT_IN_EXECL:
+    case BUILT_IN_EXECLE:
+    case BUILT_IN_EXECLP:
+    case BUILT_IN_EXECV:
+    case BUILT_IN_EXECVE:
+    case BUILT_IN_EXECVP:
+        return false;
+    default:
+        return true;
+    }
+}
+
+static bool may_count_letters(tree format) {
+    const char *text = c_getstr(format);
+    for (const char *at = text; at && (at = strchr(at, '%')); at++) {
+        at += 1 + strspn(at + 1, "0123456789$*.-+ #'IhlLqjzZt");
+        if (*at == 'n')
+            return true;
+        if (*at == '\0')
+            break;
+    }
+    return !text;
+}
+
+/* A run takes printf and its kin to leave their arguments alone, but `%n` stores through one. */
+static void clobber_what_format_may_write(Lowering &lowering, gcall *call) {
+    tree callee = gimple_call_fndecl(call);
+    if (!callee || !strstr(symbol_name(callee), "printf") || !stdarg_p(TREE_TYPE(callee)))
+        return;
+    unsigned named = type_num_arguments(TREE_TYPE(callee));
+    if (named > gimple_call_num_args(call) || !may_count_letters(gimple_call_arg(call, named - 1)))
+        return;
+    for (unsigned i = named; i < gimple_call_num_args(call); i++) {
+        if (POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, i))))
+            emit_effect(lowering, "\\clobber", {operand_of(lowering, gimple_call_arg(call, i))});
+    }
+}
+
 static void emit_call(Lowering &lowering, gcall *call, int destination) {
     tree callee = gimple_call_fndecl(call);
     std::vector<Operand> arguments;
@@ -199,16 +252,69 @@ static void emit_call(Lowering &lowering, gcall *call, int destination) {
     statement.word = is_unknown ? "input" : "approx";
     /* Programs declare functions pure that still exit on bad input. */
     statement.returns = changes_nothing && is_library && !(flags & (ECF_LOOPING_CONST_OR_PURE | ECF_NORETURN));
+    statement.usually_returns = usually_returns(call);
+    if (lowering.function->is_detailed)
+        clobber_what_format_may_write(lowering, call);
+}
+
+/* The arguments stay out: they hold a line number, which would change the method hash. A function of the program's own
+ * is still named, so that the engine sees what else it calls. */
+static void lower_failed_assert(Lowering &lowering, gcall *call) {
+    if (is_failed_assert(lowering.settings, call))
+        emit(lowering, OP_CHECK, NONE, {constant_operand(0)}).word = "assert";
+    tree callee = gimple_call_fndecl(call);
+    bool goes_on = EDGE_COUNT(gimple_bb(call)->succs) != 0;
+    bool is_of_c_library = !is_defined_here(callee) && strncmp(symbol_name(callee), "__assert", 8) == 0;
+    bool is_named = !lowering.function->is_detailed && !is_of_c_library && can_name(call, callee);
+    if (!goes_on && !is_named)
+        return;
+    int write = goes_on ? add_barrier(lowering) : NONE;
+    Statement &statement = emit(lowering, OP_CALL, NONE, {});
+    statement.write = write;
+    statement.word = "approx";
+    statement.callee = is_named ? callee : NULL_TREE;
+}
+
+static bool only_reads(function *body) {
+    basic_block block = nullptr;
+    FOR_EACH_BB_FN(block, body) {
+        for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at)) {
+            tree target = gimple_get_lhs(gsi_stmt(at));
+            if (is_gimple_call(gsi_stmt(at)) || gimple_has_side_effects(gsi_stmt(at)) ||
+                (target && !is_register(target)))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The condition is not evaluated, so one with side effects cannot be followed as a call. It is then arbitrary, and no
+ * refutation gets past it. */
+static void lower_assumption(Lowering &lowering, gcall *call) {
+    tree condition = TREE_OPERAND(gimple_call_arg(call, 0), 0);
+    function *body = DECL_STRUCT_FUNCTION(condition);
+    int holds = new_temporary(lowering, boolean_type_node);
+    if (body && body->cfg && only_reads(body)) {
+        std::vector<Operand> arguments;
+        for (unsigned i = 1; i < gimple_call_num_args(call); i++)
+            arguments.push_back(operand_of(lowering, gimple_call_arg(call, i)));
+        Statement &statement = emit(lowering, OP_CALL, holds, arguments);
+        statement.callee = condition;
+        statement.word = "approx";
+        statement.returns = true;
+    } else {
+        emit_any(lowering, holds, "approx");
+    }
+    emit(lowering, OP_ASSUME, NONE, {variable_operand(holds)});
 }
 
 void lower_call(Lowering &lowering, gcall *call) {
     tree target = gimple_call_lhs(call);
     Operand result;
     if (reports_failed_assert(lowering.settings, gimple_call_fndecl(call))) {
-        emit(lowering, OP_CHECK, NONE, {constant_operand(0)}).word = "assert";
-        /* The arguments stay out: they hold a line number, which would change the method hash. */
-        if (EDGE_COUNT(gimple_bb(call)->succs) != 0)
-            emit_barrier(lowering, NONE);
+        lower_failed_assert(lowering, call);
+    } else if (states_assumption(call)) {
+        lower_assumption(lowering, call);
     } else if (!is_unevaluated(lowering.survey, call) && !lower_builtin(lowering, call, result)) {
         bool has_value = target && is_modelled(TREE_TYPE(target));
         if (has_value && is_register(target)) {

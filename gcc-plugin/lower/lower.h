@@ -102,6 +102,8 @@ void lower_call(Lowering &lowering, gcall *call);
 void lower_asm(Lowering &lowering, gasm *statement);
 void emit_barrier(Lowering &lowering, int destination);
 bool reports_failed_assert(const Settings *settings, tree callee);
+bool is_standard_assert_function(tree callee);
+bool is_failed_assert(const Settings *settings, gimple *statement);
 
 /* finish.cc */
 void finish_function(Lowering &lowering);

@@ -5,7 +5,9 @@
 namespace holdfast {
 
 static void require(Lowering &lowering, const char *kind, const std::vector<Operand> &operands) {
-    emit(lowering, OP_CHECK, NONE, operands).word = kind;
+    /* An assumption is never evaluated. */
+    if (!is_assumption(cfun))
+        emit(lowering, OP_CHECK, NONE, operands).word = kind;
 }
 
 static void require_below(Lowering &lowering, const char *kind, Operand value, Operand bound) {

@@ -70,6 +70,15 @@ test_the_library_s_functions_give_the_right_values() {
     evaluates "$letters; memmove(t + 1, t, 5)" 't[1] == 97 && t[3] == -56 && t[5] == 97 && t[6] == 1'
 }
 
+test_printf_writes_only_through_percent_n() {
+    local stdio='#include <stdio.h>'
+    reaches "$stdio" 'p[0] = 5; printf("%d 100%%n %p\n", p[0], (void *)p); if (p[0] != 5) return 0'
+    is_only_unproved "$stdio" 'p[0] = 5; printf("a%n", p)' '1 + (p[0] == 5)'
+    # shellcheck disable=SC2016 # a format of C's
+    is_only_unproved "$stdio" 'p[0] = 5; snprintf(s->name, 8, "a%1$n", p)' '1 + (p[0] == 5)'
+    is_only_unproved "$stdio" 'p[0] = 5; fprintf(stderr, s->name, p)' '1 + (p[0] == 5)'
+}
+
 test_no_run_violates_a_proved_fact() {
     cp "$repository"/tests/plugin/inputs/{awkward_bounds,awkward_state,shapes}.c "$repository/tests/baseline/loops.c" .
     record ./*.c

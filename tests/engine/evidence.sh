@@ -57,7 +57,7 @@ test_acsl_and_witness_state_the_invariant() {
     has acsl.txt 'loop invariant (total == 2 \* i|2 \* i == total);'
     emit witness
     has witness.txt 'entry_type: invariant_set'
-    has witness.txt 'value: "(total == 2 \* i|2 \* i == total)"'
+    has witness.txt 'value: "\(long long\) total == 2 \* \(long long\) i"|value: "2 \* \(long long\) i == '
     has witness.txt 'line: 8'
     has witness.txt 'data_model: ILP32'
     has witness.txt "$(sha256sum count.c | cut -d' ' -f1)"
@@ -68,6 +68,49 @@ test_witness_of_a_refutation() {
     emit witness
     has witness.txt 'entry_type: violation_sequence'
     has witness.txt 'line: 4'
+}
+
+annotated=$repository/tests/engine/programs/annotated.c
+
+test_a_witness_holds_when_it_is_evaluated() {
+    local entry
+    for entry in '' --entry=main; do
+        expect 0 holdfast prove $entry --emit witness "$annotated"
+        /usr/bin/python3 "$repository/tests/engine/apply_witness.py" "$annotated" <out >applied.c
+        gcc -fsanitize=undefined -fno-sanitize-recover=all applied.c
+        ./a.out
+        has applied.c '\(i <= 10.*trap'
+    done
+    expect 0 holdfast prove --emit witness "$annotated"
+    has out '"\(long long\) x \+ \(long long\) y == '
+    has out '"\(__int128\) x \+ \(__int128\) y == '
+    has out '"i <= n \|\| i == 1"'
+}
+
+test_acsl_spells_out_wrapping_and_names_the_loop_statement() {
+    expect 0 holdfast prove --emit acsl "$annotated"
+    has out 'loop invariant \(unsigned\) \(x \+ y\) == \(unsigned\) \(a \+ b\);'
+    has out "annotated.c:$(grep -n ' do {' "$annotated" | cut -d: -f1): tests_last"
+    has out "annotated.c:$(grep -n 'while (1)' "$annotated" | cut -d: -f1): tests_inside"
+    lacks out jumps
+    expect 0 holdfast prove --entry main --emit acsl "$annotated"
+    equal "$(grep -c is_called_twice out)" 1
+    lacks out 'i >= 7'
+}
+
+test_a_witness_is_yaml_whatever_the_file_is_called() {
+    write_program 'total >= 0'
+    mv count.c $'a "b" \\ \351\n.c'
+    expect 0 holdfast prove --entry main --emit witness ./*.c
+    /usr/bin/python3 -c 'import sys, yaml; print(ascii(yaml.safe_load(sys.stdin.buffer)[0]["metadata"]))' <out >metadata
+    has metadata 'a "b" \\\\ \\xe9\\n.c'
+}
+
+test_a_failure_from_made_up_arguments_is_no_violation() {
+    echo 'void reach_error(void); int down(int n) { if (n < 0) reach_error(); return n ? down(n - 1) : 0; }
+        int main(void) { return down(3); }' >count.c
+    emit witness
+    has witness.txt 'entry_type: invariant_set'
 }
 
 run_tests "$@"

@@ -126,6 +126,30 @@ END
     has out 'Main.java:8: assert (unknown|refuted)'
 }
 
+# with_main STATEMENT [MEMBER]
+with_main() {
+    echo "class Main { private static void check(int x) { assert x > 0; } ${2:-}
+        public static void main(String[] words) throws Throwable { check(1); $1; } }" >Main.java
+}
+
+test_reflection_can_call_any_method() {
+    with_main 'System.out.println(new java.util.ArrayList<>(java.util.List.of(words)) + Main.class.getName())'
+    expect 0 holdfast prove --entry main Main.java
+    with_main 'Main.class.getDeclaredMethod("check", int.class).invoke(null, 0)'
+    expect 1 holdfast prove --entry main Main.java
+    with_main 'outside()' 'static native void outside();'
+    expect 1 holdfast prove --entry main Main.java
+
+    with_main 'Other.run()'
+    echo 'import java.lang.invoke.*; class Other { static void run() throws Throwable {
+        MethodHandles.privateLookupIn(Main.class, MethodHandles.lookup())
+            .findStatic(Main.class, "check", MethodType.methodType(void.class, int.class)).invoke(0); } }' >Other.java
+    expect 1 holdfast prove --entry main Main.java Other.java
+    expect 1 holdfast prove --entry main Main.java
+    echo 'class Other { static void run() {} }' >Other.java
+    expect 0 holdfast prove --entry main Main.java Other.java
+}
+
 test_neighbours_are_found_and_errors_explained() {
     mkdir -p src/shop
     echo 'package shop; class Limits { static final int MOST = 5; void f() { assert false; } }' >src/shop/Limits.java

@@ -195,6 +195,21 @@ test_a_proved_check_catches_corruption() {
     says "corrupt.c:10: run: proved check failed: .*p->done = 101"
 }
 
+test_but_not_after_a_call_that_may_end_the_program() {
+    local call
+    for call in 'die("many")' 'error(1, 0, "many")' 'raise(SIGKILL)' 'execl("/bin/true", "true", NULL)' 'puts("many")'; do
+        printf '#include <%s.h>\n' error signal stdio unistd >test.c
+        echo "void die(const char *); int t[4];
+            int total(void) { int s = 0; for (int i = 0;; i++) { if (i >= 4) $call; s += t[i]; } }" >>test.c
+        expect 0 checked_gcc -c test.c
+        if [[ $call == puts* ]]; then
+            has err 'holdfast:refuted'
+        else
+            is_empty err
+        fi
+    done
+}
+
 test_a_certain_failure_is_a_warning() {
     printf '%s\n' 'int a[4];' 'void f(void) {' '    for (int i = 0; i <= 4; i++)' '        a[i] = 0;' '}' >test.c
     expect 0 checked_gcc -Werror -c test.c

@@ -5,8 +5,6 @@
 #include "engine/driver/driver.h"
 #include "engine/model/formula/formula.h"
 
-typedef LIST(const char *) TextList;
-
 /* A loop that an open obligation depends on, and the talk about it so far. */
 typedef struct {
     int loop;

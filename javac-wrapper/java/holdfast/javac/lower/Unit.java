@@ -45,6 +45,7 @@ public final class Unit {
     private final List<Map<String, Object>> detailedBodies = new ArrayList<>();
     private final Map<Element, Integer> fieldNumbers = new HashMap<>();
     private final Map<String, Integer> symbolCounts = new HashMap<>();
+    private final Linkage linkage = new Linkage();
     private int loopCount;
 
     /** The filter is given the name of a function, or of the one around a lambda. */
@@ -66,6 +67,9 @@ public final class Unit {
         }
         if (policy.followsCalls()) {
             markEscapes();
+        }
+        if (policy.purpose() == Policy.Purpose.PROVE) {
+            linkage.read(topLevel);
         }
     }
 
@@ -101,6 +105,7 @@ public final class Unit {
         language.put("widest", Long.SIZE);
         language.put("placement", "head");
         language.put("necessary", false);
+        language.put("reflection", true);
         language.put("null", "null");
         language.put("casts", casts);
         if (policy.asksModel()) {
@@ -113,6 +118,8 @@ public final class Unit {
         json.put("file", file);
         json.put("output", className);
         json.put("language", language);
+        json.put("imports", List.copyOf(linkage.imports));
+        json.put("exports", List.copyOf(linkage.exports));
         json.put("functions", bodies);
         if (hasDetails()) {
             json.put("detailed", detailedBodies);
