@@ -2,6 +2,7 @@
 #include "common/stamp.h"
 
 #include "common/alloc.h"
+#include "common/ccache.h"
 #include "common/fnv.h"
 #include "common/fs.h"
 #include "common/process.h"
@@ -67,13 +68,15 @@ static char *never_the_same(void) {
     return alloc_format(".incbin \"%lld.%ld %d\"\n", (long long)now.tv_sec, now.tv_nsec, (int)getpid());
 }
 
-/* ccache's direct mode would skip the preprocessor next time. It gives that up for a header that is no regular file. */
-char *stamp_comment(const Settings *settings, const char *source, const char *member, const char *compiler) {
+/* In direct mode ccache would skip the preprocessor next time, and so never see a new stamp. The line marker ends that.
+ */
+char *stamp_comment(const Settings *settings, const char *source, const char *member, const char *compiler,
+                    int ccache) {
     char *stamp = stamp_of_setup(settings, source, member);
     char *unique = stamp_must_compile(settings) ? never_the_same() : NULL;
     uint64_t hash = fnv_add(FNV_START, compiler, compiler ? strlen(compiler) : 0);
-    char *comment = alloc_format("\n/* holdfast-stamp %s %016" PRIx64 "\n# 1 \"/dev/null\"\n%s*/\n", stamp, hash,
-                                 unique ? unique : "");
+    char *comment = alloc_format("\n/* holdfast-stamp %s %016" PRIx64 "\n# 1 \"%s\"\n%s*/\n", stamp, hash,
+                                 ccache_header_against_direct_mode(ccache), unique ? unique : "");
     free(unique);
     free(stamp);
     return comment;

@@ -19,8 +19,8 @@ char *stamp_of_setup(const Settings *settings, const char *source, const char *m
 bool stamp_must_compile(const Settings *settings);
 
 /* A malloc'd C comment for the end of what ccache has preprocessed. It makes ccache look at the preprocessed text every
- * time, and miss when the stamp or `compiler`, which may be NULL, has changed. */
-char *stamp_comment(const Settings *settings, const char *source, const char *member, const char *compiler);
+ * time, and miss when the stamp or `compiler`, which may be NULL, has changed. `ccache` is its process id. */
+char *stamp_comment(const Settings *settings, const char *source, const char *member, const char *compiler, int ccache);
 
 #ifdef __cplusplus
 }

@@ -33,7 +33,8 @@ static void append_stamp(void * /*event*/, void *data) {
     char *path = lrealpath(plugin->full_name);
     std::string engine = std::string(path, lbasename(path) - path) + "holdfast-engine";
     free(path);
-    char *comment = stamp_comment(settings, main_input_filename, engine.c_str(), nullptr);
+    char *comment =
+        stamp_comment(settings, main_input_filename, engine.c_str(), nullptr, lineage_find("ccache", GENERATIONS));
 
     const cl_decoded_option *output = find_option(OPT_o);
     FILE *file = output && strcmp(output->arg, "-") != 0 ? fopen(output->arg, "a") : fdopen(standard_output, "a");

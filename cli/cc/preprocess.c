@@ -89,7 +89,7 @@ static char *comment_for_ccache(const Words *compiler, const Invocation *invocat
         free(program);
     }
     char *text = words_joined(&identity);
-    char *comment = stamp_comment(settings, invocation->source, NULL, text);
+    char *comment = stamp_comment(settings, invocation->source, NULL, text, lineage_find("ccache", CCACHE_GENERATIONS));
     free(text);
     words_free(&identity);
     return comment;

@@ -3,3 +3,6 @@ holdfast_unit_test(remote-proof SOURCES proof_test.c LIBRARIES holdfast-engine-f
 foreach(topic nginx faults distcc ccache jobs)
   holdfast_script_test(remote-${topic} ${topic}.sh)
 endforeach()
+foreach(release ccache-4.9.1 ccache-current)
+  holdfast_script_test(remote-${release} ccache.sh ${release})
+endforeach()

@@ -3,6 +3,13 @@
 # shellcheck source=tests/remote/support.sh
 source "$(dirname "$0")/support.sh"
 
+# Releases differ in what turns direct mode off. The argument names one that scripts/setup put in the build folder.
+if [[ ${1:-} == ccache-* ]]; then
+    [[ -x $build/$1/bin/ccache ]] || skip "there is no $1 in the build folder; scripts/setup test installs it"
+    PATH=$build/$1/bin:$PATH
+    shift
+fi
+
 ccache_in_front() {
     ccache holdfast-cc "$@"
 }
@@ -86,6 +93,28 @@ test_ccache_behind() {
 
 test_flags_that_configure_froze() {
     follows_every_change frozen_flags
+}
+
+sloppy_by_variable() {
+    CCACHE_SLOPPINESS=time_macros,file_stat_matches,system_headers ccache holdfast-cc "$@"
+}
+
+sloppy_by_argument() {
+    ccache sloppiness=time_macros holdfast-cc "$@"
+}
+
+test_a_sloppy_ccache_gives_no_stale_hit() {
+    write_sample
+    touch -d yesterday squeeze.c
+    local compilers=(sloppy_by_variable)
+    # Before 4.8, ccache takes no setting among its arguments.
+    ! ccache sloppiness=time_macros gcc --version &>/dev/null || compilers+=(sloppy_by_argument)
+    for compiler in "${compilers[@]}"; do
+        expect 0 "$compiler" -O2 -c squeeze.c
+        has squeeze.o 'w <= r'
+        HOLDFAST_EXCLUDE_FUNCTIONS=squeeze expect 0 "$compiler" -O2 -c squeeze.c
+        lacks squeeze.o 'w <= r'
+    done
 }
 
 test_another_compiler_behind_holdfast_cc_misses() {
