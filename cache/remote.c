@@ -15,6 +15,10 @@
 enum { ENVELOPE_ALLOWANCE = 4096, SLOW_SHARE_OF_TIMEOUT = 4, MOST_SLOW_ANSWERS = 3 };
 enum { STATUS_OK = 200, STATUS_UNAUTHORIZED = 401, STATUS_FORBIDDEN = 403, STATUS_NOT_FOUND = 404 };
 
+/* One small entry under a fixed key, which shows whether the server can be read at all. */
+static const uint8_t TRIAL_KEY[CACHE_KEY_SIZE] = {0};
+static const char TRIAL_CONTENT[] = "holdfast doctor";
+
 /* A server that refuses to be written may still be read. */
 typedef enum { USE_ANY, USE_WRITING, USE_COUNT } Use;
 
@@ -25,6 +29,7 @@ struct RemoteCache {
     Http *http;
     char *subjects[USE_COUNT];
     bool has_failed[USE_COUNT];
+    bool takes_403_for_a_miss;
     int slow_answers; /* in a row */
 };
 
@@ -40,7 +45,8 @@ RemoteCache *remote_open(const Settings *settings, Cache *local) {
         return NULL;
     }
     const char *token = remote->address.bearer_token ? remote->address.bearer_token : getenv("HOLDFAST_REMOTE_TOKEN");
-    remote->authorization = token && *token ? alloc_format("Authorization: Bearer %s", token) : NULL;
+    if (token && *token && !remote_address_has_header(&remote->address, "Authorization"))
+        remote->authorization = alloc_format("Authorization: Bearer %s", token);
     remote->local = local;
     remote->address.is_read_only |= settings_flag(settings, "remote-read-only");
     remote->origin = http_origin(remote->address.url);
@@ -90,17 +96,33 @@ static char *status_cause(int status, const char *action) {
                         is_refusal ? ": check the password or token" : "");
 }
 
+/* A malloc'd list that ends with NULL. Its lines are not copies. */
+static const char **headers_for(const RemoteCache *remote, HttpMethod method) {
+    const RemoteAddress *address = &remote->address;
+    const char **headers = alloc_resize(NULL, (size_t)address->header_count + 3, sizeof *headers);
+    const char **end = headers;
+    for (int i = 0; i < address->header_count; i++)
+        *end++ = address->headers[i];
+    if (remote->authorization)
+        *end++ = remote->authorization;
+    if (method == HTTP_PUT && !remote_address_has_header(address, "Content-Type"))
+        *end++ = "Content-Type: application/octet-stream";
+    *end = NULL;
+    return headers;
+}
+
 /* Notes a server that does not answer, or that keeps taking much of the time allowed. */
 static HttpReply exchange(RemoteCache *remote, const uint8_t key[CACHE_KEY_SIZE], HttpRequest request) {
     char *url = remote_address_of_entry(&remote->address, key);
-    const char *headers[] = {"Content-Type: application/octet-stream", remote->authorization, NULL};
+    const char **headers = headers_for(remote, request.method);
     request.url = url;
-    request.headers = request.method == HTTP_PUT ? headers : headers + 1;
+    request.headers = headers;
     request.timeout_ms = remote->address.operation_timeout_ms;
     request.connect_timeout_ms = remote->address.connect_timeout_ms;
     HttpReply reply;
     int64_t started = http_now();
     http_run(remote->http, &request, &reply, 1);
+    free(headers);
     free(url);
 
     bool was_slow = http_now() - started > request.timeout_ms / SLOW_SHARE_OF_TIMEOUT;
@@ -138,58 +160,135 @@ static CacheBytes unpack(RemoteCache *remote, const uint8_t key[CACHE_KEY_SIZE],
     return content;
 }
 
+bool remote_takes_entries(RemoteCache *remote) {
+    return !remote->address.is_read_only && is_usable(remote, USE_ANY) && is_usable(remote, USE_WRITING);
+}
+
+/* Returns the server's status, or 0 when nothing was sent or answered. */
+static int write_entry(RemoteCache *remote, const uint8_t key[CACHE_KEY_SIZE], const void *bytes, size_t size) {
+    CacheBytes entry = remote_takes_entries(remote) ? cache_entry_encode(key, bytes, size) : (CacheBytes){0};
+    if (!entry.bytes)
+        return 0;
+    HttpRequest request = {.method = HTTP_PUT, .body = entry.bytes, .body_size = entry.size};
+    HttpReply reply = exchange(remote, key, request);
+    http_reply_free(&reply);
+    free(entry.bytes);
+    return reply.status;
+}
+
+/* Notes a refusal. */
+static bool was_written(RemoteCache *remote, int status) {
+    bool is_success = status / 100 == STATUS_OK / 100;
+    if (status && !is_success && !remote->has_failed[USE_ANY])
+        fail(remote, USE_WRITING, status_cause(status, "writing"));
+    return is_success;
+}
+
+void remote_put(RemoteCache *remote, const uint8_t key[CACHE_KEY_SIZE], const void *bytes, size_t size) {
+    if (was_written(remote, write_entry(remote, key, bytes, size)))
+        remote->local->pending_remote.writes++;
+}
+
+static HttpReply read_entry(RemoteCache *remote, const uint8_t key[CACHE_KEY_SIZE], size_t largest) {
+    return exchange(remote, key, (HttpRequest){.method = HTTP_GET, .max_reply_size = largest + ENVELOPE_ALLOWANCE});
+}
+
+/* Notes any answer to a GET but those that can mean a hit or a miss. */
+static void note_read_status(RemoteCache *remote, int status) {
+    if (status && status != STATUS_OK && status != STATUS_NOT_FOUND && status != STATUS_FORBIDDEN)
+        fail(remote, USE_ANY, status_cause(status, "reading"));
+}
+
+typedef struct {
+    int status;
+    bool is_whole;
+} Trial;
+
+static Trial read_trial(RemoteCache *remote) {
+    HttpReply reply = read_entry(remote, TRIAL_KEY, sizeof TRIAL_CONTENT);
+    note_read_status(remote, reply.status);
+    CacheBytes entry = {(uint8_t *)reply.body, reply.body_size};
+    CacheBytes content = {0};
+    Trial trial = {.status = reply.status};
+    trial.is_whole = reply.status == STATUS_OK &&
+                     cache_entry_decode_within(TRIAL_KEY, entry, sizeof TRIAL_CONTENT, &content) == CACHE_ENTRY_VALID;
+    free(content.bytes);
+    http_reply_free(&reply);
+    return trial;
+}
+
+static bool sends_credentials(const RemoteCache *remote) {
+    return remote->authorization || remote->address.header_count > 0 || strchr(remote->address.url, '@');
+}
+
+/* Writes the trial entry, unless read-only, and reads it back. `before` is what reading it gave just now.
+ *
+ * S3 answers 403 for a missing key to whoever may not list the bucket, and many servers answer the same to a wrong
+ * token. Only an entry that is known to be there tells the two apart. A client that sends no credentials has no wrong
+ * ones, so where the entry cannot be written it takes the 403 for a miss, as ccache does. */
+static Trial renew_trial(RemoteCache *remote, Trial before) {
+    int status = write_entry(remote, TRIAL_KEY, TRIAL_CONTENT, strlen(TRIAL_CONTENT));
+    if (before.status == STATUS_FORBIDDEN && status == STATUS_FORBIDDEN && sends_credentials(remote)) {
+        fail(remote, USE_ANY, status_cause(status, "reading and writing"));
+        return before;
+    }
+    if (was_written(remote, status)) {
+        Trial after = read_trial(remote);
+        if (after.status == STATUS_FORBIDDEN)
+            fail(remote, USE_ANY, status_cause(after.status, "reading"));
+        return after;
+    }
+    if (before.status == STATUS_FORBIDDEN && sends_credentials(remote) && !remote->has_failed[USE_ANY])
+        fail(remote, USE_ANY,
+             alloc_copy("refused reading (HTTP 403): check the password or token, or if the cache is new, run "
+                        "holdfast doctor where it may be written"));
+    return before;
+}
+
+static bool is_403_a_miss(RemoteCache *remote) {
+    if (!remote->takes_403_for_a_miss && !remote->has_failed[USE_ANY]) {
+        Trial trial = read_trial(remote);
+        if (trial.status == STATUS_FORBIDDEN)
+            renew_trial(remote, trial);
+        remote->takes_403_for_a_miss = !remote->has_failed[USE_ANY];
+    }
+    return remote->takes_403_for_a_miss;
+}
+
 char *remote_get(RemoteCache *remote, const uint8_t key[CACHE_KEY_SIZE], size_t largest, size_t *size) {
     if (!is_usable(remote, USE_ANY))
         return NULL;
-    HttpReply reply =
-        exchange(remote, key, (HttpRequest){.method = HTTP_GET, .max_reply_size = largest + ENVELOPE_ALLOWANCE});
+    HttpReply reply = read_entry(remote, key, largest);
+    note_read_status(remote, reply.status);
     CacheBytes content = {0};
     if (reply.outcome == HTTP_TOO_LARGE)
         note_bad_entry(remote, "an oversized entry");
     else if (reply.status == STATUS_OK)
         content = unpack(remote, key, &reply, largest);
-    else if (reply.status == STATUS_NOT_FOUND)
+    else if (reply.status == STATUS_NOT_FOUND || (reply.status == STATUS_FORBIDDEN && is_403_a_miss(remote)))
         remote_judge(remote, REMOTE_ENTRY_UNUSED);
-    else if (reply.outcome == HTTP_ANSWERED)
-        fail(remote, USE_ANY, status_cause(reply.status, "reading"));
     http_reply_free(&reply);
     *size = content.size;
     return (char *)content.bytes;
 }
 
-bool remote_takes_entries(RemoteCache *remote) {
-    return !remote->address.is_read_only && is_usable(remote, USE_ANY) && is_usable(remote, USE_WRITING);
-}
-
-void remote_put(RemoteCache *remote, const uint8_t key[CACHE_KEY_SIZE], const void *bytes, size_t size) {
-    CacheBytes entry = remote_takes_entries(remote) ? cache_entry_encode(key, bytes, size) : (CacheBytes){0};
-    if (!entry.bytes)
-        return;
-    HttpRequest request = {.method = HTTP_PUT, .body = entry.bytes, .body_size = entry.size};
-    HttpReply reply = exchange(remote, key, request);
-    if (reply.status / 100 == STATUS_OK / 100)
-        remote->local->pending_remote.writes++;
-    else if (!remote->has_failed[USE_ANY])
-        fail(remote, USE_WRITING, status_cause(reply.status, "writing"));
-    http_reply_free(&reply);
-    free(entry.bytes);
-}
-
 char *remote_try(RemoteCache *remote) {
-    static const uint8_t key[CACHE_KEY_SIZE] = {0};
-    static const char trial[] = "holdfast doctor";
     for (Use use = USE_ANY; use < USE_COUNT; use++)
         outage_end(remote->local, remote->subjects[use]);
     CacheRemoteCounters counted = remote->local->pending_remote;
-    remote_put(remote, key, trial, strlen(trial));
-    size_t size;
-    char *content = remote_get(remote, key, sizeof trial, &size);
-    if (!content && !remote->address.is_read_only)
-        cache_note(remote->local, "the remote cache %s does not keep what it is given", remote->origin);
-    free(content);
+    Trial trial = renew_trial(remote, read_trial(remote));
     remote->local->pending_remote = counted;
+
+    bool is_absent = trial.status == STATUS_NOT_FOUND || trial.status == STATUS_FORBIDDEN;
+    if (!trial.is_whole && !remote->address.is_read_only)
+        cache_note(remote->local, "the remote cache %s does not keep what it is given", remote->origin);
+    else if (!trial.is_whole && !is_absent)
+        cache_note(remote->local, "the remote cache %s answers with something that is no entry", remote->origin);
     if (cache_problem(remote->local))
         return NULL;
+    if (trial.status == STATUS_FORBIDDEN)
+        return alloc_format("%s is used read-only, and answers 403: it is still empty, or else it wants a token",
+                            remote->origin);
     return alloc_format("%s can be read%s", remote->origin,
                         remote->address.is_read_only ? "; it is used read-only" : " and written");
 }

@@ -23,8 +23,8 @@ void remote_judge(RemoteCache *remote, RemoteEntry entry);
 bool remote_takes_entries(RemoteCache *remote);
 void remote_put(RemoteCache *remote, const uint8_t key[CACHE_KEY_SIZE], const void *bytes, size_t size);
 
-/* Tries the server whatever happened before, and writes one small entry unless read-only. Returns a malloc'd line on
- * what works, or NULL after noting the problem. */
+/* Tries the server whatever happened before: reads one small entry, and then writes it unless read-only. Returns a
+ * malloc'd line on what works, or NULL after noting the problem. */
 char *remote_try(RemoteCache *remote);
 
 #endif

@@ -8,23 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-char *setting_without_secrets(const SettingSpec *spec, const char *value) {
-    static const char token[] = "bearer-token";
-    const char *scheme_end = spec->kind == SETTING_URL ? strstr(value, "://") : NULL;
-    if (!scheme_end)
-        return alloc_copy(value);
-    /* Up to the last @, since a password that should have been percent-encoded is a secret all the same. */
-    const char *host = scheme_end + strlen("://");
-    const char *user_end = strrchr(host, '@');
-    const char *rest = user_end ? user_end : host;
-    const char *secret = strcasestr(host, token);
-    if (secret && secret < rest)
-        return alloc_format("%.*s***", (int)(host - value), value);
-    int shown = (int)(secret ? secret + strlen(token) - rest : (long)strlen(rest));
-    return alloc_format("%.*s%s%.*s%s", (int)(host - value), value, user_end ? "***" : "", shown, rest,
-                        secret ? "=***" : "");
-}
-
 char *setting_trimmed(const char *text, size_t length) {
     while (length > 0 && strchr(TEXT_BLANKS, text[0])) {
         text++;
@@ -55,6 +38,74 @@ static bool is_one_of(const char *value, const char *choices) {
         free(choice);
     }
     return found;
+}
+
+static const char NAME_LETTERS[] = "abcdefghijklmnopqrstuvwxyz-";
+
+static bool begins_word(const char *letter) {
+    return strchr(SETTING_URL_SEPARATORS, letter[-1]) && !strchr(SETTING_URL_SEPARATORS, *letter);
+}
+
+/* Whether an attribute such as `@layout=flat` is known to hold no secret. A misspelt `heder=…` may hold one. */
+static bool is_public_attribute(const char *word) {
+    word += *word == '@';
+    char *name = alloc_prefix(word, strspn(word, NAME_LETTERS));
+    bool is_public = strchr(SETTING_URL_SEPARATORS, word[strlen(name)]) ||
+                     is_one_of(name, "layout|read-only|keep-alive|helper|shards") || fs_has_suffix(name, "-timeout");
+    free(name);
+    return is_public;
+}
+
+/* Where the first attribute that may hold a secret begins, or NULL. `name_length` is how much of it may be shown. */
+static const char *find_secret_attribute(const char *host, int *name_length) {
+    static const char *const names[] = {"bearer-token", "header=", "@bearer-token", "@header="};
+    for (const char *letter = host; *letter; letter++) {
+        for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+            *name_length = (int)strcspn(names[i], "=");
+            if (strncasecmp(letter, names[i], strlen(names[i])) == 0)
+                return letter;
+        }
+        *name_length = 0;
+        if (begins_word(letter) && !is_public_attribute(letter))
+            return letter;
+    }
+    return NULL;
+}
+
+/* The @ of `@layout=flat`, as opposed to that of `user:password@host`. */
+static bool marks_attribute(const char *at) {
+    bool has_value = at[1 + strspn(at + 1, NAME_LETTERS)] == '=';
+    return begins_word(at) && (has_value || strstr(at, "@keep-alive") == at || strstr(at, "@read-only") == at);
+}
+
+/* The last @ of all, since a password that should have been percent-encoded is a secret all the same; or NULL. */
+static const char *find_user_end(const char *host) {
+    const char *end = NULL;
+    for (const char *at = strchr(host, '@'); at; at = strchr(at + 1, '@')) {
+        if (!marks_attribute(at))
+            end = at;
+    }
+    return end;
+}
+
+char *setting_without_secrets(const SettingSpec *spec, const char *value) {
+    const char *scheme_end = spec->kind == SETTING_URL ? strstr(value, "://") : NULL;
+    if (!scheme_end)
+        return alloc_copy(value);
+    const char *host = scheme_end + strlen("://");
+    int scheme_length = (int)(host - value);
+    const char *user_end = find_user_end(host);
+    const char *rest = user_end ? user_end : host;
+    const char *user = user_end ? "***" : "";
+    int name_length;
+    const char *secret = find_secret_attribute(host, &name_length);
+    if (!secret)
+        return alloc_format("%.*s%s%s", scheme_length, value, user, rest);
+    if (secret < rest)
+        return alloc_format("%.*s***", scheme_length, value);
+    /* All that follows is hidden too: it may be the rest of a secret with a separator in it. */
+    return alloc_format("%.*s%s%.*s%s***", scheme_length, value, user, (int)(secret - rest) + name_length, rest,
+                        name_length > 0 ? "=" : "");
 }
 
 bool setting_parse_size(const char *text, uint64_t *bytes) {

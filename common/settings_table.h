@@ -56,6 +56,9 @@ char *setting_trimmed(const char *text, size_t length);
 /* A value as it may be shown, malloc'd: a URL has *** for its user and password, and from its token on. */
 char *setting_without_secrets(const SettingSpec *spec, const char *value);
 
+/* What stands between a URL and its attributes, and between those. */
+#define SETTING_URL_SEPARATORS " \t\r|"
+
 /* Whether a distcc worker takes the client's value for it. */
 bool setting_travels(const SettingSpec *spec);
 

@@ -37,6 +37,27 @@ static void attributes_are_read(void **state) {
     remote_address_free(&address);
 }
 
+static void the_newer_syntax_is_read(void **state) {
+    (void)state;
+    RemoteAddress address;
+    assert_null(remote_address_parse("http://cache.invalid read-only\t@layout=flat request-timeout=1m data-timeout=10s "
+                                     "idle-timeout=0s helper=x @header=X-Key=a%20b=c|header=Host=h @bearer-token=t",
+                                     &address));
+    assert_string_equal(address.url, "http://cache.invalid");
+    assert_true(address.is_read_only);
+    assert_int_equal(address.layout, LAYOUT_FLAT);
+    assert_int_equal(address.operation_timeout_ms, 60000);
+    assert_int_equal(address.header_count, 2);
+    assert_string_equal(address.headers[0], "X-Key: a b=c");
+    assert_string_equal(address.headers[1], "Host: h");
+    assert_string_equal(address.bearer_token, "t");
+    remote_address_free(&address);
+
+    assert_null(remote_address_parse("http://cache.invalid data-timeout=10s", &address));
+    assert_int_equal(address.operation_timeout_ms, 10000);
+    remote_address_free(&address);
+}
+
 static void mistakes_are_named(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -44,7 +65,15 @@ static void mistakes_are_named(void **state) {
         {"http://cache.invalid|read-only=perhaps", "true or false"},
         {"http://cache.invalid|layout=deep", "subdirs, flat or bazel"},
         {"http://cache.invalid|connect-timeout=0", "milliseconds"},
-        {"http://cache.invalid|operation-timeout=2s", "milliseconds"},
+        {"http://cache.invalid|operation-timeout=2w", "milliseconds"},
+        {"http://cache.invalid|header=X-Key", "NAME=VALUE"},
+        {"http://cache.invalid|header==value", "NAME=VALUE"},
+        {"http://cache.invalid|header=X%3A%20a=b", "NAME=VALUE"},
+        {"http://cache.invalid|header=X-Key=a%0D%0AOther:%20b", "line break"},
+        {"http://cache.invalid|header=X-Key=a\nOther:b", "line break"},
+        {"http://cache.invalid|bearer-token=a%00b", "control character"},
+        {"http://cache.invalid|header=content-length=0", "cannot be"},
+        {"http://*.invalid shards=a,b", "without shards"},
         {"http://one.invalid http://two.invalid", "one URL"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -61,6 +90,13 @@ static void secrets_are_not_shown(void **state) {
         {"http://ada:p@s/s@cache.invalid/a|read-only", "http://***@cache.invalid/a|read-only"},
         {"http://ada:pw@cache.invalid|bearer-token=a|b", "http://***@cache.invalid|bearer-token=***"},
         {"http://cache.invalid|bearer-token=a@b", "http://***"},
+        {"http://cache.invalid @layout=flat @keep-alive", "http://cache.invalid @layout=flat @keep-alive"},
+        {"http://ada:pw@cache.invalid @layout=flat", "http://***@cache.invalid @layout=flat"},
+        {"http://ada:pw @cache", "http://***@cache"},
+        {"http://cache.invalid|header=X-Key=a b|read-only", "http://cache.invalid|header=***"},
+        {"http://cache.invalid read-only @header=X-Key=a", "http://cache.invalid read-only @header=***"},
+        {"http://cache.invalid @bearer-token=a", "http://cache.invalid @bearer-token=***"},
+        {"http://cache.invalid @heder=X-Key=a", "http://cache.invalid ***"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char *shown = setting_without_secrets(setting_find("remote-cache"), cases[i][0]);
@@ -71,6 +107,7 @@ static void secrets_are_not_shown(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(layouts_are_ccaches), cmocka_unit_test(attributes_are_read),
-                                       cmocka_unit_test(mistakes_are_named), cmocka_unit_test(secrets_are_not_shown)};
+                                       cmocka_unit_test(the_newer_syntax_is_read), cmocka_unit_test(mistakes_are_named),
+                                       cmocka_unit_test(secrets_are_not_shown)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

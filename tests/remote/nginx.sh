@@ -183,11 +183,57 @@ test_authentication() {
     done
 }
 
+test_a_403_for_a_missing_key_is_a_miss() {
+    serve_nginx
+    write_functions
+    use_remote "http://$server/bucket read-only"
+    HOLDFAST_STRICT=1 compile
+    is_empty err
+    equal "$(counter remote_misses) $(counter remote_errors) $(requests ^PUT)" '3 0 0'
+
+    local address="http://$server/keyed @header=X-Key=open%20sesame"
+    use_remote "$address"
+    new_machine
+    HOLDFAST_STRICT=1 compile
+    is_empty err
+    equal "$(counter remote_misses) $(counter remote_writes) $(counter remote_errors)" '3 3 0'
+
+    use_remote "$address read-only"
+    new_machine
+    write_sample
+    expect 0 holdfast-cc -O2 -c squeeze.c
+    is_empty err
+    compile
+    equal "$(counter remote_hits) $(counter remote_errors)" '3 0'
+    { holdfast config && holdfast config --json && holdfast cflags; } >shown
+    has shown "$server"
+    lacks . sesame
+    lacks "$HOLDFAST_CACHE_DIR" sesame
+}
+
+test_a_403_for_a_wrong_token_is_said() {
+    serve_nginx
+    write_functions
+    for mode in read-only=false read-only; do
+        use_remote "http://$server/keyed|header=X-Key=mistaken|$mode"
+        new_machine
+        compile
+        says 'refused reading.* \(HTTP 403\): check the password or token.*building without it'
+        lacks err mistaken
+        expect 2 holdfast doctor
+        has out 'FAILED +remote .*HTTP 403'
+        lacks out mistaken
+    done
+}
+
 test_no_flag_holds_a_secret_and_no_project_names_a_server() {
     serve_nginx
     write_functions
     unset HOLDFAST_REMOTE_CACHE
     expect 2 holdfast cflags "--remote-cache=http://ada:mistaken@$server/basic"
+    lacks err mistaken
+    is_empty out
+    expect 2 holdfast cflags "--remote-cache=http://$server/keyed|header=X-Key=mistaken"
     lacks err mistaken
     is_empty out
     echo "remote-cache = http://$server/open" >holdfast.conf
@@ -202,11 +248,18 @@ test_no_flag_holds_a_secret_and_no_project_names_a_server() {
 
 test_doctor() {
     serve_nginx
+    HOLDFAST_REMOTE_READ_ONLY=1 holdfast doctor >out || true
+    has out "remote +http://$server can be read; it is used read-only"
+    holdfast doctor >out || true
+    has out "remote +http://$server can be read and written"
+    equal "$(cut -d' ' -f1 "$served/requests" | xargs)" 'GET GET PUT GET'
+    use_remote "http://$server/bucket"
     holdfast doctor >out || true
     has out "remote +http://$server can be read and written"
     use_remote "http://ada:mistaken@$server/basic"
     expect 2 holdfast doctor
-    has out 'remote .*HTTP 401'
+    has out 'remote .*refused reading .HTTP 401'
+    equal "$(requests '^PUT /basic')" 0
     lacks out mistaken
 }
 
