@@ -2,6 +2,11 @@
 add_library(holdfast-compiler STATIC compiler.c message.c plugin.c plugin_key.c words.c)
 target_link_libraries(holdfast-compiler PUBLIC holdfast-cache holdfast-common PkgConfig::NETTLE)
 
+# The first plugin fits the C compiler of this build, and a message about any other compiler says so.
+execute_process(COMMAND ${CMAKE_C_COMPILER} -dumpmachine OUTPUT_VARIABLE gcc_target OUTPUT_STRIP_TRAILING_WHITESPACE)
+target_compile_definitions(holdfast-compiler PRIVATE HOLDFAST_GCC_VERSION="${CMAKE_C_COMPILER_VERSION}"
+                                                     HOLDFAST_GCC_TARGET="${gcc_target}")
+
 # A command of one file lies here, and a larger one has a folder.
 file(GLOB parts CONFIGURE_DEPENDS annotate/*.c describe/*.c doctor/*.c eval/*.c lower/*.c prove/*.c)
 add_executable(holdfast-command main.c arguments.c engine_call.c results.c results_text.c scratch.c

@@ -57,6 +57,45 @@ Words compiler_at_hand(void) {
     return command.count > 0 ? command : compiler_on_path();
 }
 
+/* The compiler's malloc'd output for these options and this source. */
+static char *ask(const Words *compiler, const char *options, const char *source) {
+    Words command = {0};
+    words_add_all(&command, compiler);
+    words_add_split(&command, options);
+    ProcessRequest request = {.argv = words_argv(&command), .input = source, .input_size = strlen(source)};
+    ProcessResult result;
+    process_run(&request, &result);
+    char *output = alloc_copy(result.output);
+    process_result_free(&result);
+    words_free(&command);
+    return output;
+}
+
+char *compiler_target(const Words *compiler) {
+    char *target = ask(compiler, "-dumpmachine", "");
+    target[strcspn(target, "\n")] = '\0';
+    return target;
+}
+
+/* The wording of --version varies by distribution, and Clang defines GCC's macros too. */
+char *compiler_release(const Words *compiler) {
+    static const char source[] = "#ifdef __clang__\n"
+                                 "release: Clang __clang_major__ __clang_minor__ __clang_patchlevel__\n"
+                                 "#elif defined __GNUC__\n"
+                                 "release: GCC __GNUC__ __GNUC_MINOR__ __GNUC_PATCHLEVEL__\n"
+                                 "#endif\n";
+    char *output = ask(compiler, "-E -P -xc -", source);
+    const char *line = strstr(output, "release: ");
+    Words words = {0};
+    words_add_split(&words, line ? line + strlen("release: ") : "");
+    char *release = NULL;
+    if (words.count == 4)
+        release = alloc_format("%s %s.%s.%s", words.items[0], words.items[1], words.items[2], words.items[3]);
+    words_free(&words);
+    free(output);
+    return release;
+}
+
 void add_flag_settings(Words *command, const Settings *settings, const char *prefix) {
     for (size_t i = 0; i < setting_count; i++) {
         const char *name = setting_specs[i].name;

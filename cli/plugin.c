@@ -64,6 +64,51 @@ static char *try_plugin(const Words *compiler, const char *plugin) {
     return problem;
 }
 
+/* The compiler proper in a command such as `ccache gcc-11 -m32`. */
+static const char *program_of(const Words *compiler) {
+    size_t last = 0;
+    while (last + 1 < compiler->count && compiler->items[last + 1][0] != '-')
+        last++;
+    return compiler->items[last];
+}
+
+/* What another compiler says of the plugin, such as "undefined symbol: _Z16suppress_warning…", does not tell the user
+ * that it is the wrong compiler. So this compares the two. NULL when they are alike, or the compiler does not tell. */
+static char *describe_misfit(const Words *compiler, const char *others) {
+    char *release = compiler_release(compiler);
+    if (!release)
+        return NULL;
+    char *target = compiler_target(compiler);
+    char *name = words_joined(compiler);
+    bool is_gcc = word_starts_with(release, "GCC ");
+    bool has_other_target = is_gcc && strcmp(target, HOLDFAST_GCC_TARGET) != 0;
+    char *misfit = NULL;
+    if (has_other_target || strcmp(release, "GCC " HOLDFAST_GCC_VERSION) != 0) {
+        char *remedy = is_gcc ? alloc_format(", or build Holdfast with -DHOLDFAST_COMPILERS=%s", program_of(compiler))
+                              : alloc_copy(", since no other compiler loads a GCC plugin");
+        char *actual = has_other_target ? alloc_format("%s on %s", release, target) : alloc_copy(release);
+        misfit = alloc_format("the plugin was built for GCC " HOLDFAST_GCC_VERSION "%s%s%s, but %s is %s: use %s%s",
+                              has_other_target ? " on " HOLDFAST_GCC_TARGET : "", *others ? " and for " : "", others,
+                              name, actual, *others ? "one of the former" : "GCC " HOLDFAST_GCC_VERSION, remedy);
+        free(actual);
+        free(remedy);
+    }
+    free(name);
+    free(target);
+    free(release);
+    return misfit;
+}
+
+/* The malloc'd line for a compiler that loads no plugin. `others` are the folders of all plugins but the first. */
+static char *explain(const Words *compiler, const char *first_failure, const Words *others) {
+    char *names = words_joined(others);
+    char *problem = describe_misfit(compiler, names);
+    if (!problem)
+        problem = alloc_format("%s%s%s", first_failure, *names ? "; nor do those for " : "", names);
+    free(names);
+    return problem;
+}
+
 static char *remembered(const Words *compiler, const Words *plugins, Cache *cache) {
     for (size_t i = 0; i < plugins->count; i++) {
         uint8_t key[CACHE_KEY_SIZE];
@@ -81,24 +126,22 @@ static void remember(const Words *compiler, const char *plugin, Cache *cache) {
 }
 
 static char *first_that_loads(const Words *compiler, const Words *plugins, char **problem) {
-    char *first_problem = try_plugin(compiler, plugins->items[0]);
-    char *found = first_problem ? NULL : alloc_copy(plugins->items[0]);
+    char *first_failure = try_plugin(compiler, plugins->items[0]);
+    char *found = first_failure ? NULL : alloc_copy(plugins->items[0]);
     Words others = {0};
     for (size_t i = 1; i < plugins->count && !found; i++) {
-        char *own_problem = try_plugin(compiler, plugins->items[i]);
-        if (!own_problem)
+        char *failure = try_plugin(compiler, plugins->items[i]);
+        if (!failure)
             found = alloc_copy(plugins->items[i]);
-        free(own_problem);
+        free(failure);
         char *folder = fs_parent(plugins->items[i]);
         words_add(&others, fs_base_name(folder));
         free(folder);
     }
-    char *names = words_joined(&others);
-    if (!found)
-        *problem = alloc_format("%s%s%s", first_problem, *names ? "; nor do those for " : "", names);
-    free(names);
+    if (first_failure && !found)
+        *problem = explain(compiler, first_failure, &others);
     words_free(&others);
-    free(first_problem);
+    free(first_failure);
     return found;
 }
 

@@ -47,8 +47,6 @@ json_object *context_of_client(const Words *compiler, const Invocation *invocati
 char *context_comment(json_object *context);
 /* NULL when the file has none. */
 json_object *context_read(const char *path);
-/* The malloc'd name of the machine that the compiler makes code for. */
-char *compiler_target(const Words *compiler);
 
 /* preprocess.c: for ccache or distcc, the preprocessor's output with a stamp or a context. False if neither asked. */
 bool preprocess_for_launcher(const Words *compiler, const Invocation *invocation, int *status);

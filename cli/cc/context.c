@@ -14,18 +14,6 @@
 static const char opening[] = "\n/* holdfast-context ";
 static const char closing[] = " */\n";
 
-char *compiler_target(const Words *compiler) {
-    Words command = {0};
-    words_add_all(&command, compiler);
-    words_add(&command, "-dumpmachine");
-    ProcessResult result;
-    process_run(&(ProcessRequest){.argv = words_argv(&command)}, &result);
-    char *target = alloc_prefix(result.output, strcspn(result.output, "\n"));
-    process_result_free(&result);
-    words_free(&command);
-    return target;
-}
-
 /* The malloc'd file name in a line such as `# 12 "a.h" 1`, or NULL. The flag 3 marks a system header. */
 static char *marked_file(const char *line) {
     if (line[0] != '#' || line[1] != ' ' || !isdigit((unsigned char)line[2]))

@@ -52,8 +52,7 @@ static bool check_plugin(void) {
     if (healthy)
         finding(true, "plugin", "loads into %s", name);
     else
-        finding(false, "plugin", "%s; set CC to the GCC that built Holdfast, or add this one to HOLDFAST_COMPILERS",
-                problem);
+        finding(false, "plugin", "%s", problem);
     free(plugin);
     free(problem);
     free(name);

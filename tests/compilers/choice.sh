@@ -57,6 +57,42 @@ test_a_plugin_for_another_target_stands_aside() {
     says 'built for GCC'
 }
 
+# names_the_misfit COMPILER PATTERN
+names_the_misfit() {
+    command -v "$1" >/dev/null || skip "there is no $1"
+    install_into prefix
+    rm -rf prefix/lib/holdfast/gcc
+    PATH=$PWD/prefix/bin:$PATH
+    write_sample
+    local line
+    line="the plugin was built for GCC $(gcc -dumpfullversion), but $1 is $2"
+    export HOLDFAST_CC=$1
+    expect 0 holdfast-cc -c squeeze.c
+    says "$line; compiling without checks"
+    expect 0 holdfast cflags
+    is_empty out
+    says "$line; adding no flag"
+    expect 2 holdfast prove squeeze.c
+    says "$line"
+    expect 2 holdfast doctor
+    has out "FAILED +plugin +$line"
+    for command in 'holdfast-cc -c squeeze.c' 'holdfast cflags'; do
+        # shellcheck disable=SC2086 # a command and its arguments
+        HOLDFAST_STRICT=1 expect 2 $command
+        says "$line"
+        lacks err 'without checks'
+    done
+}
+
+test_another_gcc_is_named_with_the_one_that_fits() {
+    [[ $(gcc -dumpversion) != 11* ]] || skip "the plugin fits GCC 11"
+    names_the_misfit gcc-11 'GCC 11[.0-9]+: use GCC [.0-9]+, or build Holdfast with -DHOLDFAST_COMPILERS=gcc-11'
+}
+
+test_clang_is_named_with_the_gcc_that_fits() {
+    names_the_misfit clang 'Clang [.0-9]+: use GCC [.0-9]+, since no other compiler loads a GCC plugin'
+}
+
 test_lines_carry_what_a_shell_would_misread() {
     write_sample
     install_into 'two words'
