@@ -1,5 +1,5 @@
-/* The chat API's JSON: writing a request in a server's dialect, and reading a reply or an error. Whatever a server
- * says passes through here, so this is where an echo of the key is removed. */
+/* The chat API's JSON: writing a request in a server's dialect, and reading a reply. Whatever a server says goes
+ * through chat_without_key, which removes an echo of the key. */
 #include "common/alloc.h"
 #include "engine/model_client/private.h"
 
@@ -8,9 +8,7 @@
 
 enum {
     BYTES_PER_TOKEN = 3,
-    THINKING_TOKENS = 4096, /* max_completion_tokens counts a model's thinking too */
-    SHORTEST_SECRET = 8,    /* local servers take any key, and "x" must not be cut out of replies */
-    LONGEST_QUOTE = 160,
+    SHORTEST_SECRET = 8, /* local servers take any key, and "x" must not be cut out of replies */
     MOST_OBJECT_STARTS = 64,
 };
 
@@ -26,7 +24,7 @@ const char *chat_key(void) {
     return length > 0 ? arena_format("%.*s", length, key) : NULL;
 }
 
-static char *without_key(const char *text) {
+const char *chat_without_key(const char *text) {
     char *copy = arena_format("%s", text);
     const char *key = chat_key();
     size_t length = key ? strlen(key) : 0;
@@ -64,14 +62,10 @@ static const char *as_utf8(const char *text) {
     return copy;
 }
 
-static int token_limit(const ModelRequest *request, unsigned dialect) {
-    return request->max_tokens + (dialect & DIALECT_COMPLETION_TOKENS ? THINKING_TOKENS : 0);
-}
-
-static void add_messages(json_object *list, const ModelRequest *request, unsigned dialect) {
+static void add_messages(json_object *list, const ModelRequest *request, Dialect dialect) {
     const char *preface = "";
     EACH(message, request->messages) {
-        if ((dialect & DIALECT_NO_SYSTEM) && strcmp(message->role, "system") == 0) {
+        if ((dialect.quirks & QUIRK_NO_SYSTEM) && strcmp(message->role, "system") == 0) {
             preface = arena_format("%s%s\n\n", preface, message->content);
             continue;
         }
@@ -92,17 +86,17 @@ static json_object *response_format(json_object *schema) {
     return format;
 }
 
-const char *chat_body(const char *model, const ModelRequest *request, unsigned dialect) {
+const char *chat_body(const char *model, const ModelRequest *request, Dialect dialect) {
     json_object *body = json_object_new_object();
     json_set_text(body, "model", model);
     add_messages(json_set_array(body, "messages"), request, dialect);
-    json_set_int(body, dialect & DIALECT_COMPLETION_TOKENS ? "max_completion_tokens" : "max_tokens",
-                 token_limit(request, dialect));
-    if (!(dialect & DIALECT_NO_TEMPERATURE))
+    json_set_int(body, dialect.quirks & QUIRK_COMPLETION_TOKENS ? "max_completion_tokens" : "max_tokens",
+                 dialect_token_limit(dialect, request->max_tokens));
+    if (!(dialect.quirks & QUIRK_NO_TEMPERATURE))
         json_object_object_add(
             body, "temperature",
             json_object_new_double_s(request->temperature, arena_format("%g", request->temperature)));
-    if (request->schema && !(dialect & DIALECT_NO_SCHEMA))
+    if (request->schema && !(dialect.quirks & QUIRK_NO_SCHEMA))
         json_object_object_add(body, "response_format", response_format(request->schema));
     int style = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE;
     const char *text = arena_format("%s", json_object_to_json_string_ext(body, style));
@@ -110,18 +104,19 @@ const char *chat_body(const char *model, const ModelRequest *request, unsigned d
     return text;
 }
 
-static int prompt_estimate(const ModelRequest *request) {
+int64_t chat_prompt_bytes(const ModelRequest *request) {
     size_t bytes = 0;
     EACH(message, request->messages)
         bytes += strlen(message->role) + strlen(message->content);
-    return (int)(bytes / BYTES_PER_TOKEN) + 1;
+    return (int64_t)bytes;
 }
 
-int64_t chat_token_bound(const ModelRequest *request, unsigned dialect) {
-    return (int64_t)prompt_estimate(request) + token_limit(request, dialect);
+int chat_prompt_estimate(const ModelRequest *request) {
+    return (int)(chat_prompt_bytes(request) / BYTES_PER_TOKEN) + 1;
 }
 
-/* `reasoning` and `reasoning_content` are simply not read. A chat template may have opened <think> in the prompt. */
+/* `reasoning` and `reasoning_content` are not part of the text. A chat template may have opened <think> in the prompt.
+ */
 static const char *without_thinking(const char *text) {
     const char *end = strstr(text, "</think>");
     if (end)
@@ -150,55 +145,47 @@ static bool is_orderly_end(const char *finish) {
     return strcasestr(ORDERLY, arena_format(" %s ", finish)) != NULL;
 }
 
-const char *chat_read_reply(const char *body, ModelRequest *request) {
+static bool has_text(json_object *object, const char *name) {
+    return *json_text(json_field(object, name), "") != '\0';
+}
+
+/* OpenAI counts thinking among the completion's tokens. Gemini counts it only in the total. */
+static void read_usage(json_object *usage, const ModelRequest *request, const char *content, ChatReply *reply) {
+    reply->has_counts = token_count(usage, "prompt_tokens", 0) > 0;
+    reply->prompt_tokens = token_count(usage, "prompt_tokens", chat_prompt_estimate(request));
+    reply->completion_tokens = token_count(usage, "completion_tokens", (int)(strlen(content) / BYTES_PER_TOKEN));
+    int beyond_prompt = token_count(usage, "total_tokens", 0) - reply->prompt_tokens;
+    if (reply->has_counts && beyond_prompt > reply->completion_tokens) {
+        reply->completion_tokens = beyond_prompt;
+        reply->shows_thinking = true;
+    }
+    reply->shows_thinking |= token_count(json_field(usage, "completion_tokens_details"), "reasoning_tokens", 0) > 0;
+}
+
+ChatReply chat_read_reply(const char *body, const ModelRequest *request) {
     json_object *json = json_tokener_parse(body);
     json_object *choice = json_item(json_field(json, "choices"), 0);
-    const char *content = without_key(content_text(json_field(json_field(choice, "message"), "content")));
-    const char *reply = without_thinking(content);
+    json_object *message = json_field(choice, "message");
+    const char *content = chat_without_key(content_text(json_field(message, "content")));
     const char *finish = json_text(json_field(choice, "finish_reason"), "");
-    const char *problem = NULL;
-    if (choice) {
-        json_object *usage = json_field(json, "usage");
-        request->truncated = strcmp(finish, "length") == 0;
-        request->prompt_tokens = token_count(usage, "prompt_tokens", prompt_estimate(request));
-        request->completion_tokens = token_count(usage, "completion_tokens", (int)(strlen(content) / BYTES_PER_TOKEN));
-    }
-    if (!choice)
-        problem = "sent something that is no chat reply";
-    else if (!is_orderly_end(finish))
-        problem = "broke off a reply";
-    else if (*reply == '\0')
-        problem = request->truncated ? "ran out of tokens before it began a reply" : "sent an empty reply";
-    else
-        request->reply = reply;
-    json_object_put(json);
-    return problem;
-}
-
-static unsigned dialect_for(const char *complaint) {
-    if (strstr(complaint, "max_tokens"))
-        return DIALECT_COMPLETION_TOKENS;
-    if (strstr(complaint, "temperature"))
-        return DIALECT_NO_TEMPERATURE;
-    if (strstr(complaint, "response_format") || strstr(complaint, "json_schema"))
-        return DIALECT_NO_SCHEMA;
-    return strstr(complaint, "].role") || strcasestr(complaint, "system role") ? DIALECT_NO_SYSTEM : 0;
-}
-
-ChatError chat_read_error(const char *body) {
-    json_object *json = json_tokener_parse(body);
-    json_object *error = json_field(json, "error") ? json_field(json, "error") : json;
-    const char *message = without_key(json_text(json_field(error, "message"), json_text(error, "")));
-    const char *parameter = json_text(json_field(error, "param"), "");
-    ChatError result = {
-        .message = arena_format("%.*s", LONGEST_QUOTE, message),
-        .too_long = strstr(body, "context_length_exceeded") || strstr(body, "exceed_context_size") ||
-                    strstr(message, "context length"),
+    ChatReply reply = {
+        .text = without_thinking(content),
+        .is_chat = choice != NULL,
+        .truncated = strcmp(finish, "length") == 0,
+        .shows_thinking =
+            has_text(message, "reasoning") || has_text(message, "reasoning_content") || strstr(content, "think>"),
+        .is_from_ollama = strcmp(json_text(json_field(json, "system_fingerprint"), ""), "fp_ollama") == 0,
     };
-    if (!result.too_long)
-        result.dialect = dialect_for(*parameter ? parameter : message);
+    if (choice)
+        read_usage(json_field(json, "usage"), request, content, &reply);
+    if (!choice)
+        reply.problem = "sent something that is no chat reply";
+    else if (!is_orderly_end(finish))
+        reply.problem = "broke off a reply";
+    else if (*reply.text == '\0')
+        reply.problem = reply.truncated ? "ran out of tokens before it began a reply" : "sent an empty reply";
     json_object_put(json);
-    return result;
+    return reply;
 }
 
 json_object *model_reply_object(const char *reply) {

@@ -49,7 +49,7 @@ void client_note(ModelClient *client, const char *cause) {
 }
 
 static const char *plain_body(const ModelClient *client, const ModelRequest *request) {
-    return chat_body(settings_text(client->settings, "llm-model"), request, 0);
+    return chat_body(settings_text(client->settings, "llm-model"), request, (Dialect){0});
 }
 
 /* The URL and the dialect stay out of the key, so that replies can be used with no server at all. */

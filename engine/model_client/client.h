@@ -22,7 +22,7 @@ typedef struct {
     /* What model_ask fills in, from the current arena. A cached reply has the costs of the request that got it. */
     const char *reply; /* without the model's thinking; NULL when there is none */
     bool truncated;    /* the reply ran out of tokens */
-    bool too_long;     /* the server refused a prompt that exceeds its context */
+    bool too_long;     /* the server refused or cut a prompt that exceeds its context */
     int prompt_tokens, completion_tokens;
     double seconds;
 } ModelRequest;

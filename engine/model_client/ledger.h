@@ -4,6 +4,7 @@
 #define HOLDFAST_ENGINE_MODEL_CLIENT_LEDGER_H
 
 #include "common/settings.h"
+#include "engine/model_client/dialect.h"
 
 /* Times are those of http_now. */
 typedef struct {
@@ -12,7 +13,7 @@ typedef struct {
     int64_t waited_until; /* how far that has been counted */
     int64_t answered_at;
     int64_t quiet_until; /* the server asked for no request before this */
-    unsigned dialect;
+    Dialect dialect;
     char failure[400]; /* why the server is asked no more in this build, or empty */
 } Account;
 

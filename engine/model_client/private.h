@@ -25,30 +25,44 @@ void client_keep_reply(ModelClient *client, const ModelRequest *request);
 /* send.c */
 void client_send(ModelClient *client, RequestList requests);
 
-/* chat.c. A dialect is a set of the ways in which a server departs from the plain request. */
-enum {
-    DIALECT_COMPLETION_TOKENS = 1,
-    DIALECT_NO_TEMPERATURE = 2,
-    DIALECT_NO_SCHEMA = 4,
-    DIALECT_NO_SYSTEM = 8,
-};
+/* chat.c */
+typedef struct {
+    const char *text;    /* without the model's thinking */
+    const char *problem; /* why the text is no reply, or NULL */
+    bool is_chat;        /* false for a body of another shape */
+    bool truncated;
+    bool shows_thinking;
+    bool is_from_ollama;
+    bool has_counts;                      /* else the two below are estimates */
+    int prompt_tokens, completion_tokens; /* the latter with the thinking */
+} ChatReply;
 
 const char *chat_url(const char *base);
-const char *chat_body(const char *model, const ModelRequest *request, unsigned dialect);
-/* An estimate of the most that the request can cost. */
-int64_t chat_token_bound(const ModelRequest *request, unsigned dialect);
-/* Fills in the request from a 200's body. Returns why it holds no reply, or NULL. */
-const char *chat_read_reply(const char *body, ModelRequest *request);
-
-typedef struct {
-    const char *message; /* the server's own words, shortened; may be empty */
-    unsigned dialect;    /* what would satisfy it */
-    bool too_long;
-} ChatError;
-
-ChatError chat_read_error(const char *body);
+const char *chat_body(const char *model, const ModelRequest *request, Dialect dialect);
+int64_t chat_prompt_bytes(const ModelRequest *request);
+/* In tokens, and rather too many than too few. */
+int chat_prompt_estimate(const ModelRequest *request);
+/* Reads the body of a 200. */
+ChatReply chat_read_reply(const char *body, const ModelRequest *request);
 
 /* HOLDFAST_LLM_KEY, or NULL. */
 const char *chat_key(void);
+const char *chat_without_key(const char *text);
+
+/* chat_error.c */
+typedef struct {
+    const char *message; /* the server's own words, shortened; may be empty */
+    int64_t wait_ms;     /* how long it asks to wait, or -1 */
+    bool is_about_key, is_loading;
+    bool prompt_is_too_long, limit_is_too_high; /* both, when it is their sum that does not fit */
+    unsigned quirk;                             /* what would satisfy it otherwise, or 0 */
+} ChatError;
+
+ChatError chat_read_error(const HttpReply *reply);
+
+/* cut_prompt.c: when a cut is possible, the reply to the test request shows whether there was one. */
+bool cut_is_possible(const ModelRequest *request, const ChatReply *reply);
+ModelRequest cut_test_request(const ModelRequest *request);
+bool cut_is_shown(const ChatReply *reply, const ChatReply *test_reply);
 
 #endif

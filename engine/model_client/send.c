@@ -13,6 +13,7 @@ enum {
     CONNECT_TIMEOUT_MS = 5000,
     AFTER_STALL_TIMEOUT_MS = 1000,
     TICK_MS = 50,
+    LOADING_POLL_MS = 500,
     LARGEST_REPLY = 1 << 20,
     LONGEST_SECONDS = 1 << 30,
 };
@@ -23,7 +24,12 @@ typedef struct {
     ModelRequest *request;
     JobState state;
     int retries, seat;
-    unsigned dialect;
+    Dialect dialect;     /* as it was last sent */
+    int most_tokens;     /* what the server's window leaves for the reply to this prompt, or 0 */
+    bool is_testing_cut; /* the request has its reply in `doubtful`, and `cut_test` is sent in its place */
+    ChatReply doubtful;
+    ModelRequest cut_test;
+    double seconds; /* that the reply took */
     int64_t first_sent_at, sent_at, not_before, reserved_tokens;
 } Job;
 
@@ -79,12 +85,31 @@ static void fail_or_give_up(Batch *batch, Job *job, const char *cause) {
         give_up_on_server(batch, job, cause);
 }
 
+static const ModelRequest *request_to_send(const Job *job) {
+    return job->is_testing_cut ? &job->cut_test : job->request;
+}
+
+/* A test for a cut keeps the form of the prompt, so that the counts can be compared, and needs no room to think. */
+static Dialect dialect_to_send(const Job *job) {
+    return job->is_testing_cut ? (Dialect){.quirks = job->dialect.quirks} : job->dialect;
+}
+
+static int token_limit(const Job *job) {
+    return dialect_token_limit(dialect_to_send(job), request_to_send(job)->max_tokens);
+}
+
+static void choose_dialect(const Batch *batch, Job *job) {
+    job->dialect = batch->account->dialect;
+    if (job->most_tokens > 0 && job->most_tokens < token_limit(job))
+        job->dialect.most_tokens = job->most_tokens;
+}
+
 static void send_job(Batch *batch, Job *job) {
     const Settings *settings = batch->client->settings;
     const char *key = chat_key();
     const char *headers[] = {"Content-Type: application/json",
                              key ? arena_format("Authorization: Bearer %s", key) : NULL, NULL};
-    const char *body = chat_body(settings_text(settings, "llm-model"), job->request, job->dialect);
+    const char *body = chat_body(settings_text(settings, "llm-model"), request_to_send(job), dialect_to_send(job));
     HttpRequest request = {
         .method = HTTP_POST,
         .url = chat_url(settings_text(settings, "llm-url")),
@@ -109,8 +134,9 @@ static void start_jobs(Batch *batch) {
     EACH(job, batch->jobs) {
         if (job->state != JOB_WAITING || http_now() < job->not_before || http_now() < account->quiet_until)
             continue;
-        job->dialect = account->dialect;
-        job->reserved_tokens = chat_token_bound(job->request, job->dialect);
+        if (!job->is_testing_cut)
+            choose_dialect(batch, job);
+        job->reserved_tokens = (int64_t)chat_prompt_estimate(request_to_send(job)) + token_limit(job);
         if ((uint64_t)(account->tokens + job->reserved_tokens) > budget) {
             if (batch->running > 0)
                 return; /* they will give back what they do not use */
@@ -147,44 +173,132 @@ static void keep_and_end(Batch *batch, Job *job) {
     end_job(batch, job);
 }
 
-static void take_answer(Batch *batch, Job *job, const HttpReply *reply) {
+/* A model can take minutes to load, which three retries would not outlast. */
+static void wait_for_loading(Batch *batch, Job *job, const char *cause) {
+    int64_t waited = http_now() - job->first_sent_at;
+    if (waited >= setting_ms(batch, "llm-timeout"))
+        give_up_on_server(batch, job, arena_format("%s for %lld s (llm-timeout)", cause, (long long)waited / 1000));
+    else
+        job->not_before = http_now() + LOADING_POLL_MS;
+}
+
+static void end_as_too_long(Batch *batch, Job *job, const char *cause) {
+    job->request->too_long = true;
+    if (job->request->can_shrink)
+        keep_and_end(batch, job); /* so that the next build goes straight to the shorter prompt */
+    else
+        fail_job(batch, job, cause);
+}
+
+/* A reply that used all its tokens would end the same way again. One that was cut off sooner, or that had to share them
+ * with the model's thinking, might not. */
+static bool lacked_room(const ModelRequest *request, const ChatReply *reply) {
+    return reply->truncated &&
+           (reply->problem || reply->shows_thinking || reply->completion_tokens < request->max_tokens);
+}
+
+static void end_with_reply(Batch *batch, Job *job, const ChatReply *reply) {
     ModelRequest *request = job->request;
-    const char *problem = chat_read_reply(reply->body, request);
-    request->seconds = (double)(http_now() - job->sent_at) / 1000;
-    batch->account->tokens += (int64_t)request->prompt_tokens + request->completion_tokens;
+    request->truncated = reply->truncated;
+    request->prompt_tokens = reply->prompt_tokens;
+    request->completion_tokens = reply->completion_tokens;
+    request->seconds = job->seconds;
+    request->reply = reply->problem ? NULL : reply->text;
+    if (reply->problem)
+        fail_job(batch, job, reply->problem);
+    else if (lacked_room(request, reply))
+        fail_job(batch, job, reply->shows_thinking ? "cut a reply short, after thinking" : "cut a reply short");
+    else
+        keep_and_end(batch, job);
+}
+
+/* For a reply to a prompt that the server read whole. A job that is left waiting is sent again. */
+static void judge_reply(Batch *batch, Job *job, const ChatReply *reply) {
+    job->is_testing_cut = false;
+    if (!lacked_room(job->request, reply) ||
+        !dialect_allow_thinking(&batch->account->dialect, job->dialect, job->request->max_tokens,
+                                reply->completion_tokens))
+        end_with_reply(batch, job, reply);
+}
+
+static void take_test_answer(Batch *batch, Job *job, const ChatReply *reply) {
+    if (!reply->is_chat) {
+        fail_job(batch, job, reply->problem);
+    } else if (cut_is_shown(&job->doubtful, reply)) {
+        end_as_too_long(batch, job,
+                        arena_format("cut a prompt to %d tokens: lower llm-context, or widen the server's window%s",
+                                     job->doubtful.prompt_tokens,
+                                     reply->is_from_ollama ? " with OLLAMA_CONTEXT_LENGTH" : ""));
+    } else {
+        judge_reply(batch, job, &job->doubtful);
+    }
+}
+
+static void take_answer(Batch *batch, Job *job, const HttpReply *answer) {
+    ChatReply reply = chat_read_reply(answer->body, request_to_send(job));
+    batch->account->tokens += (int64_t)reply.prompt_tokens + reply.completion_tokens;
     batch->account->answered_at = http_now();
     batch->follows_stall = false;
     ledger_note_stall(batch->client->ledger, false);
-    /* A reply that used all its tokens would end the same way again; one cut off sooner is the server's failure. */
-    if (!problem && request->truncated && request->completion_tokens < request->max_tokens)
-        problem = "cut a reply short";
-    if (problem) {
-        fail_job(batch, job, problem);
+    if (job->is_testing_cut) {
+        take_test_answer(batch, job, &reply);
         return;
     }
-    keep_and_end(batch, job);
+    job->seconds = (double)(http_now() - job->sent_at) / 1000;
+    job->is_testing_cut = cut_is_possible(job->request, &reply);
+    if (job->is_testing_cut) {
+        job->doubtful = reply;
+        job->cut_test = cut_test_request(job->request);
+    } else {
+        judge_reply(batch, job, &reply);
+    }
+}
+
+/* True when the request should go again, with a lower limit for its reply. */
+static bool lower_limit(Batch *batch, Job *job, const ChatError *refusal) {
+    if (!refusal->prompt_is_too_long)
+        return dialect_lower_limit(&batch->account->dialect, token_limit(job));
+    /* It is this prompt that leaves too little room, so other requests keep their limit. */
+    Dialect own = job->dialect;
+    bool is_lowered = dialect_lower_limit(&own, token_limit(job));
+    job->most_tokens = own.most_tokens;
+    return is_lowered;
+}
+
+/* The server found fault with the request itself. A job that is left waiting is sent again. */
+static void take_objection(Batch *batch, Job *job, const ChatError *refusal, const char *cause) {
+    if (job->is_testing_cut) {
+        /* A server that refuses the longer prompt has not cut the shorter one. Another may refuse so short a reply. */
+        judge_reply(batch, job, &job->doubtful);
+        return;
+    }
+    if (refusal->limit_is_too_high && lower_limit(batch, job, refusal))
+        return;
+    if (refusal->prompt_is_too_long)
+        end_as_too_long(batch, job, arena_format("%s: lower llm-context", cause));
+    else if (refusal->quirk & ~job->dialect.quirks)
+        dialect_add_quirk(&batch->account->dialect, refusal->quirk);
+    else
+        fail_job(batch, job, cause);
 }
 
 static void take_error(Batch *batch, Job *job, const HttpReply *reply) {
     int status = reply->status;
-    ChatError error = chat_read_error(reply->body);
+    ChatError refusal = chat_read_error(reply);
     const char *cause = arena_format("answered %d", status);
-    if (status == 401 || status == 403) { /* such a message may quote part of the key */
+    /* Such a message may quote part of the key, so it is not shown. */
+    if (status == 401 || status == 403 || (status == 400 && refusal.is_about_key)) {
         give_up_on_server(batch, job,
                           arena_format("%s: %s HOLDFAST_LLM_KEY", cause, chat_key() ? "check" : "it needs a key in"));
         return;
     }
-    cause = *error.message ? arena_format("%s (%s)", cause, error.message) : cause;
-    bool is_about_request = status == 400 || status == 413 || status == 422;
-    job->request->too_long = is_about_request && error.too_long;
-    if (status == 408 || status == 409 || status == 429 || status >= 500)
-        retry(batch, job, http_retry_after(reply), cause);
-    else if (job->request->too_long && job->request->can_shrink)
-        keep_and_end(batch, job); /* so that the next build goes straight to the shorter prompt */
-    else if (is_about_request && (error.dialect & ~job->dialect))
-        batch->account->dialect |= error.dialect;
-    else if (is_about_request)
-        fail_job(batch, job, error.too_long ? arena_format("%s: lower llm-context", cause) : cause);
+    cause = *refusal.message ? arena_format("%s (%s)", cause, refusal.message) : cause;
+    if (status == 503 && refusal.is_loading)
+        wait_for_loading(batch, job, cause);
+    else if (status == 408 || status == 409 || status == 429 || status >= 500)
+        retry(batch, job, refusal.wait_ms, cause);
+    else if (status == 400 || status == 413 || status == 422)
+        take_objection(batch, job, &refusal, cause);
     else
         give_up_on_server(batch, job, cause);
 }

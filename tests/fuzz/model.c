@@ -21,8 +21,10 @@ static void read_as_lemma(const Function *function, const char *text) {
 void fuzz_one(const char *bytes, size_t size) {
     (void)size;
     ModelRequest request = {.reply = bytes};
-    chat_read_error(bytes);
-    chat_read_reply(bytes, &request);
+    chat_read_error(&(HttpReply){.headers = (char[]){""}, .body = arena_format("%s", bytes)});
+    ChatReply reply = chat_read_reply(bytes, &request);
+    if (!reply.problem)
+        request.reply = reply.text;
 
     Driver *driver = fuzz_driver();
     Function *function = &driver->program.units.at[0]->functions.at[0];

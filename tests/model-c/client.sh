@@ -75,8 +75,13 @@ test_a_fault_gives_one_line_and_is_not_cached() {
         '"status": 429, "headers": {"Retry-After": "Fri, 31 Dec 2100 23:59:59 GMT"}' 'asked to wait' 1
         "\"status\": 503, $now" 'answered 503' 4
         '"body": "<html>"' 'no chat reply' 1
-        '"finish": "length"' 'ran out of tokens' 1
-        '"finish": "length", "content": "<think>First"' 'ran out of tokens' 1
+        '"finish": "length"' 'ran out of tokens' 2
+        '"finish": "length", "content": "<think>First"' 'ran out of tokens' 2
+        '"finish": "length", "content": "{"' 'cut a reply short' 2
+        '"status": 404, "body": [{"error": {"message": "no such model"}}]' 'answered 404 \(no such model\)' 1
+        '"status": 400, "body": [{"error": {"message": "API key not valid."}}]' '400: it needs a key in' 1
+        '"status": 429, "body": [{"error": {"details": [{}, {"retryDelay": "3600s"}]}}]' 'asked to wait 3600 s' 1
+        '"status": 429, "body": {"error": {"message": "Please try again in 1h2m3.5s."}}' 'asked to wait 3723 s' 1
         '"finish": "abort", "content": "{\"assert"' 'broke off a reply' 1
         '"pad": 2000000' 'too large' 1
         '"delay": 60' 'timed out after [0-9]+ s' 1
@@ -171,6 +176,118 @@ test_the_request_adapts_to_the_server() {
     equal "$(model_requests '.[0] | [.path, .body.response_format.json_schema.schema.type]')" \
         '["/v1/chat/completions?version=2","object"]'
     equal "$(model_requests '.[-1].body | keys')" '["max_completion_tokens","messages","model"]'
+}
+
+# refuses MESSAGE [FIELDS]: prints a rule that answers 400 in those words.
+refuses() {
+    jq --null-input --compact-output --arg message "$1" "{status: 400, body: {error: {message: \$message}}, ${2:-}}"
+}
+
+limits_sent() {
+    model_requests 'map(.body.max_tokens) | join(" ")'
+}
+
+test_each_wording_of_too_long_is_understood() {
+    write_files 1
+    local wording
+    for wording in 'prompt is too long: 208310 tokens > 200000 maximum' 'Input is too long for requested model.' \
+        'The input token count (9) exceeds the maximum number of tokens allowed (8).' \
+        "This model's maximum prompt length is 8 but the request contains 9 tokens." \
+        'the request exceeds the available context size'; do
+        serve_model "[$(refuses "$wording")]"
+        build_one
+        says 'lower llm-context'
+        equal "$(model_requests)" 1
+    done
+}
+
+test_a_limit_above_the_servers_is_lowered_for_the_build() {
+    write_files 2
+    local wording
+    for wording in 'max_tokens=4096 cannot be greater than max_model_len=1024.' \
+        'max_tokens: 4096 > 1024, which is the maximum allowed number of output tokens'; do
+        rm -rf "$HOLDFAST_CACHE_DIR"
+        serve_model "[$(refuses "$wording" 'room: 1025'), {\"content\": $GOOD}]"
+        expect 0 make --always-make
+        is_empty err
+        has_check f2.o
+        equal "$(limits_sent)" '4096 2048 1024 1024'
+    done
+}
+
+test_a_limit_that_does_not_fit_beside_one_prompt_is_lowered_for_that_one() {
+    write_files 2
+    local wording="This model's maximum context length is 4096 tokens. However, you requested 4096 output tokens."
+    serve_model "[$(refuses "$wording" 'room: 4096, when: "f1"'), {\"content\": $GOOD}]"
+    expect 0 make
+    is_empty err
+    has_check
+    equal "$(limits_sent)" '4096 2048 4096'
+    model_script "[$(refuses "$wording")]"
+    HOLDFAST_LLM_MODEL=other build_one
+    says 'lower llm-context'
+    equal "$(limits_sent)" '4096 2048 1024 512 256'
+}
+
+test_a_model_that_thinks_gets_room_for_it() {
+    write_files 2
+    local spent='"usage": {"prompt_tokens": 100, "completion_tokens": 6, "total_tokens": 8292}'
+    serve_model "[{\"room\": 9000, \"content\": $GOOD}, {\"content\": \"{\", \"finish\": \"length\", $spent}]"
+    expect 0 make
+    is_empty err
+    has_check
+    equal "$(limits_sent)" '4096 8192 20480 20480'
+
+    # Thinking costs tokens too.
+    model_script "[{\"content\": $GOOD, $spent}]"
+    HOLDFAST_LLM_MODEL=other HOLDFAST_LLM_TOKENS=10000 expect 0 make --always-make
+    says 'budget of 10000 tokens'
+}
+
+test_a_server_without_a_system_role_is_understood_in_an_array() {
+    write_files 1
+    serve_model "[$(refuses 'Developer instruction is not enabled' 'times: 1' | jq '.body |= [.]'), {\"content\": $GOOD}]"
+    build_one
+    is_empty err
+    equal "$(model_requests 'map(.body.messages[0].role) | join(" ")')" 'system user'
+}
+
+test_a_server_that_is_loading_is_waited_for() {
+    write_files 1
+    local loading='"status": 503, "body": {"error": {"message": "Loading model"}}'
+    serve_model "[{$loading, \"times\": 6}, {\"content\": $GOOD}]"
+    build_one
+    is_empty err
+    has_check
+    model_script "[{$loading}]"
+    HOLDFAST_LLM_MODEL=other HOLDFAST_LLM_TIMEOUT=2 build_one
+    says '503 \(Loading model\) for [0-9]+ s \(llm-timeout\)'
+}
+
+# Writes f1.c with a function of about that many tokens.
+write_long_function() {
+    {
+        echo 'int f1(int x) {'
+        printf '    x ^= x >> 1; x ^= x >> 2; x ^= x >> 3; x ^= x >> 4; x ^= x >> 5; x ^= x >> 6; x ^= x >> 7;\n%.0s' $(seq $(($1 / 25)))
+        echo '    return x; }'
+    } >f1.c
+}
+
+test_a_reply_to_a_cut_prompt_is_neither_used_nor_kept() {
+    write_long_function 4200
+    local server
+    for server in '"window": 4096' '"window": 2050' '"window": 1500' \
+        '"window": 4000, "fields": {"system_fingerprint": "fp_ollama"}'; do
+        serve_model "[{$server, \"content\": $GOOD}]"
+        build_one
+        says 'cut a prompt to [0-9]+ tokens: lower llm-context'
+        lacks f1.o 'suggested check'
+    done
+    model_script "[{\"window\": 32768, \"fields\": {\"system_fingerprint\": \"fp_ollama\"}, \"content\": $GOOD}]"
+    build_one
+    is_empty err
+    has_check
+    equal "$(limits_sent)" '4096 16'
 }
 
 test_the_key_goes_to_the_server_alone() {

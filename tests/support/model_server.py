@@ -12,6 +12,9 @@ removed. FOLDER/script is read anew for each request. It is a list of rules, of 
     content        the model's reply: text, or any other JSON value to be sent as text
     message        further fields of the reply's message
     finish, usage  its finish_reason, and its token counts
+    room           fits only when the request's token limit is at least this
+    window         count four bytes to a token, and cut the prompt to that many tokens as Ollama does
+    fields         further fields of the completion
     status, headers, body   an HTTP answer of one's own
     delay          seconds to wait first
     pad            that many blanks after the body
@@ -42,6 +45,7 @@ def choose_rule(body: dict[str, Any]) -> dict[str, Any]:
     rules: list[dict[str, Any]] = json.loads((FOLDER / "script").read_text())
     for rule in rules:
         fits = re.search(rule.get("when", ""), text, re.S) and rule.get("sends", "model") in body
+        fits = fits and body.get("max_tokens", body.get("max_completion_tokens")) >= rule.get("room", 0)
         if not fits or ("unless" in rule and re.search(rule["unless"], text, re.S)):
             continue
         USES[as_text(rule)] += 1
@@ -50,10 +54,19 @@ def choose_rule(body: dict[str, Any]) -> dict[str, Any]:
     return {"content": "No rule fits."}
 
 
-def completion(rule: dict[str, Any]) -> dict[str, Any]:
+def tokens_within(window: int, messages: list[dict[str, str]]) -> int:
+    system, *rest = [len(message["content"]) // 4 for message in messages]
+    while len(rest) > 1 and system + sum(rest) > window:
+        del rest[0]
+    return min(system + sum(rest), window)
+
+
+def completion(rule: dict[str, Any], body: dict[str, Any]) -> dict[str, Any]:
+    prompt_tokens = tokens_within(rule["window"], body["messages"]) if "window" in rule else 100
     message = {"role": "assistant", "content": as_text(rule.get("content", "")), **rule.get("message", {})}
     return {"choices": [{"index": 0, "message": message, "finish_reason": rule.get("finish", "stop")}],
-            "usage": rule.get("usage", {"prompt_tokens": 100, "completion_tokens": 10})}
+            "usage": rule.get("usage", {"prompt_tokens": prompt_tokens, "completion_tokens": 10}),
+            **rule.get("fields", {})}
 
 
 class Handler(http.server.BaseHTTPRequestHandler):
@@ -75,7 +88,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
         if rule.get("hang_up"):
             self.close_connection = True
             return
-        data = (as_text(rule.get("body", completion(rule))) + " " * rule.get("pad", 0)).encode()
+        data = (as_text(rule.get("body", completion(rule, body))) + " " * rule.get("pad", 0)).encode()
         self.send_response(rule.get("status", 200))
         for name, value in {"Content-Length": len(data), **rule.get("headers", {})}.items():
             self.send_header(name, str(value))
