@@ -54,22 +54,30 @@ static void add_file(Listing *listing, CacheFile file) {
     listing->bytes += file.bytes;
 }
 
+/* A file that is gone is no problem: another run may have removed it. */
+static void note_read_error(Cache *cache) {
+    if (errno != ENOENT)
+        cache_note(cache, "the cache %s cannot be read (%s)", cache->folder, strerror(errno));
+}
+
 static void list_bucket(Cache *cache, const char *bucket, Listing *listing) {
     struct stat status;
-    if (lstat(bucket, &status) != 0 || !S_ISDIR(status.st_mode))
+    bool is_there = lstat(bucket, &status) == 0;
+    if (is_there && !S_ISDIR(status.st_mode))
         return;
-    DIR *folder = opendir(bucket);
+    DIR *folder = is_there ? opendir(bucket) : NULL;
     if (!folder) {
-        if (errno != ENOENT)
-            cache_note(cache, "the cache %s cannot be read (%s)", cache->folder, strerror(errno));
+        note_read_error(cache);
         return;
     }
     const struct dirent *item;
     while ((item = readdir(folder))) {
         FileKind kind = kind_of(item->d_name);
-        if (kind == FILE_FOREIGN || fstatat(dirfd(folder), item->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        if (kind == FILE_FOREIGN)
             continue;
-        if (S_ISREG(status.st_mode)) {
+        if (fstatat(dirfd(folder), item->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
+            note_read_error(cache);
+        } else if (S_ISREG(status.st_mode)) {
             uint64_t bytes = cache_disk_size((uint64_t)status.st_size);
             add_file(listing, (CacheFile){fs_join(bucket, item->d_name), kind, bytes, status.st_mtim});
         }
@@ -153,8 +161,8 @@ static int open_folder(Cache *cache) {
     if (!cache_require_folder(cache))
         return -1;
     int descriptor = open(cache->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0 && errno != ENOENT)
-        cache_note(cache, "the cache %s cannot be read (%s)", cache->folder, strerror(errno));
+    if (descriptor < 0)
+        note_read_error(cache);
     return descriptor;
 }
 

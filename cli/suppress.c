@@ -13,10 +13,15 @@
 
 #define PREFIX "holdfast: "
 #define FAILED ": suggested check failed: "
+#define SUGGESTED_FIELD "\"grade\":\"suggested\""
 
-static void suppress(Suppressions *suppressions, Suppression check) {
-    if (*check.file && *check.function && *check.condition && suppressions_add(suppressions, check))
-        print_line("%s: %s: %s", check.file, check.function, check.condition);
+typedef enum { LINE_OTHER, LINE_READ, LINE_GARBLED } LineKind;
+
+static LineKind suppress(Suppressions *suppressions, Suppression check) {
+    if (!*check.file || !*check.function || !*check.condition)
+        return LINE_GARBLED;
+    suppressions_add(suppressions, check);
+    return LINE_READ;
 }
 
 /* The values begin at the bracket before the first " = " outside quotes, which no condition has. */
@@ -40,10 +45,10 @@ static void cut_values(char *condition) {
 }
 
 /* holdfast: FILE:LINE: FUNCTION: suggested check failed: CONDITION (VALUES), after whatever a test runner put first. */
-static void read_message(Suppressions *suppressions, char *line) {
+static LineKind read_message(Suppressions *suppressions, char *line) {
     char *failed = strstr(line, FAILED);
     if (!failed)
-        return;
+        return LINE_OTHER;
     *failed = '\0';
     char *file = NULL;
     for (char *prefix = line; (prefix = strstr(prefix, PREFIX));)
@@ -51,12 +56,12 @@ static void read_message(Suppressions *suppressions, char *line) {
     char *function = file ? strstr(file, ": ") : NULL;
     char *number = function ? memrchr(file, ':', (size_t)(function - file)) : NULL;
     if (!number)
-        return;
+        return LINE_GARBLED;
     *number = '\0';
     char *condition = failed + strlen(FAILED);
     condition[strcspn(condition, "\r\033")] = '\0';
     cut_values(condition);
-    suppress(suppressions, (Suppression){file, function + 2, condition});
+    return suppress(suppressions, (Suppression){file, function + 2, condition});
 }
 
 static const char *field_of(json_object *entry, const char *key) {
@@ -65,24 +70,30 @@ static const char *field_of(json_object *entry, const char *key) {
 }
 
 /* A line of libholdfast's HOLDFAST_LOG. */
-static bool read_entry(Suppressions *suppressions, const char *line) {
+static LineKind read_entry(Suppressions *suppressions, const char *line) {
     json_object *entry = line[0] == '{' ? json_tokener_parse(line) : NULL;
-    bool is_entry = strcmp(field_of(entry, "grade"), "suggested") == 0;
-    if (is_entry)
-        suppress(suppressions,
-                 (Suppression){field_of(entry, "file"), field_of(entry, "function"), field_of(entry, "condition")});
+    LineKind kind = line[0] == '{' && !entry && strstr(line, SUGGESTED_FIELD) ? LINE_GARBLED : LINE_OTHER;
+    if (strcmp(field_of(entry, "grade"), "suggested") == 0)
+        kind = suppress(suppressions, (Suppression){field_of(entry, "file"), field_of(entry, "function"),
+                                                    field_of(entry, "condition")});
     json_object_put(entry);
-    return is_entry;
+    return kind;
 }
 
-static void read_output(Suppressions *suppressions, const char *bytes, size_t size) {
+/* A failure that cannot be read would go on failing, so it is not passed over. */
+static void read_output(Suppressions *suppressions, const char *name, const char *bytes, size_t size, int *garbled) {
     char *text = arena_copy(NULL, bytes, size + 1);
     for (size_t i = 0; i < size; i++)
         text[i] = text[i] ? text[i] : '\n';
-    while (text) {
+    for (int number = 1; text; number++) {
         char *line = strsep(&text, "\n");
-        if (!read_entry(suppressions, line))
-            read_message(suppressions, line);
+        LineKind kind = read_entry(suppressions, line);
+        if (kind == LINE_OTHER)
+            kind = read_message(suppressions, line);
+        if (kind == LINE_GARBLED) {
+            complain("%s:%d: a suggested check failed, but the line is too garbled to tell which", name, number);
+            ++*garbled;
+        }
     }
 }
 
@@ -91,28 +102,33 @@ static char *read_standard_input(size_t *size) {
     FILE *copy = open_memstream(&bytes, size);
     for (int byte = getchar(); copy && byte != EOF; byte = getchar())
         putc(byte, copy);
-    return copy && fclose(copy) == 0 ? bytes : NULL;
+    int cause = errno;
+    if (copy && fclose(copy) == 0 && !ferror(stdin))
+        return bytes;
+    free(bytes);
+    errno = cause;
+    return NULL;
 }
 
-static Status read_log(Suppressions *suppressions, const char *path) {
+static Status read_log(Suppressions *suppressions, const char *path, int *garbled) {
     size_t size;
     char *bytes = strcmp(path, "-") == 0 ? read_standard_input(&size) : fs_read_file(path, &size);
     if (!bytes)
         return complain("cannot read %s: %s", path, strerror(errno));
-    read_output(suppressions, bytes, size);
+    read_output(suppressions, path, bytes, size, garbled);
     free(bytes);
     return STATUS_OK;
 }
 
-static Status run_tests(Suppressions *suppressions, const Words *command) {
+static Status run_tests(Suppressions *suppressions, const Words *command, int *garbled) {
     ProcessResult result;
     bool passed = process_run(&(ProcessRequest){.argv = words_argv(command)}, &result);
     fwrite(result.output, 1, result.output_size, stderr);
     fwrite(result.errors, 1, result.errors_size, stderr);
     Status status = STATUS_OK;
     if (passed) {
-        read_output(suppressions, result.output, result.output_size);
-        read_output(suppressions, result.errors, result.errors_size);
+        read_output(suppressions, "standard output", result.output, result.output_size, garbled);
+        read_output(suppressions, "standard error", result.errors, result.errors_size, garbled);
     } else if (result.start_error) {
         status = complain("cannot run %s: %s", command->items[0], strerror(result.start_error));
     } else {
@@ -129,13 +145,17 @@ static Status extend_suppressions(const Arguments *arguments) {
     if (problem)
         return complain("%s", problem);
     int count_before = suppressions.items.count;
-    Status status =
-        arguments->compiler_flags.count > 0 ? run_tests(&suppressions, &arguments->compiler_flags) : STATUS_OK;
+    int garbled = 0;
+    Status status = STATUS_OK;
+    if (arguments->compiler_flags.count > 0)
+        status = run_tests(&suppressions, &arguments->compiler_flags, &garbled);
     for (size_t i = 0; i < arguments->operands.count && status == STATUS_OK; i++)
-        status = read_log(&suppressions, arguments->operands.items[i]);
+        status = read_log(&suppressions, arguments->operands.items[i], &garbled);
     if (status != STATUS_OK)
         return status;
     int added = suppressions.items.count - count_before;
+    if (added == 0 && garbled > 0)
+        return STATUS_ERROR;
     if (added == 0) {
         print_line("No new failure of a suggested check was found.");
         return STATUS_OK;
@@ -146,8 +166,12 @@ static Status extend_suppressions(const Arguments *arguments) {
     free(target);
     if (!written)
         return complain("cannot write %s: %s", suppressions.path, cause);
+    for (int i = count_before; i < suppressions.items.count; i++) {
+        const Suppression *check = &suppressions.items.at[i];
+        print_line("%s: %s: %s", check->file, check->function, check->condition);
+    }
     print_line("Added %d to %s. Commit it, and rebuild.", added, suppressions.path);
-    return STATUS_OK;
+    return garbled > 0 ? STATUS_ERROR : STATUS_OK;
 }
 
 static Status run(const Arguments *arguments) {

@@ -139,7 +139,26 @@ static json_object *report_of(const Evaluation *evaluation, const Progress *prog
     return report;
 }
 
-static Status report_progress(const Evaluation *evaluation, const Progress *progress) {
+/* A method that the model never saw scores 0, which says nothing about the model. False if a level has only such. */
+static bool model_was_measured(json_object *report) {
+    bool was_measured = true;
+    json_object *levels = json_field(report, "levels");
+    for (int i = 0; i < json_count(levels); i++) {
+        json_object *totals = json_item(levels, i);
+        const char *level = json_text(json_field(totals, "level"), "");
+        json_object *replies = json_field(totals, "replies");
+        int unseen = json_int(json_field(replies, "not asked"), 0) + json_int(json_field(replies, "too long"), 0);
+        int methods = json_int(json_field(totals, "methods"), 0);
+        if (strcmp(level, NO_MODEL) == 0 || unseen == 0)
+            continue;
+        complain("at level %s the model saw only %d of %d methods; the others were too long for it, or not compiled",
+                 level, methods - unseen, methods);
+        was_measured &= unseen < methods;
+    }
+    return was_measured;
+}
+
+static Status report_progress(const Evaluation *evaluation, const Progress *progress, bool *was_measured) {
     json_object *report = report_of(evaluation, progress);
     const char *format = arguments_option(evaluation->arguments, "format");
     if (format && strcmp(format, "json") == 0)
@@ -149,6 +168,7 @@ static Status report_progress(const Evaluation *evaluation, const Progress *prog
     const char *output = arguments_option(evaluation->arguments, "output");
     const char *text = json_object_to_json_string_ext(report, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_NOSLASHESCAPE);
     Status status = STATUS_OK;
+    *was_measured = model_was_measured(report);
     if (output && !fs_write_atomically(output, text, strlen(text)))
         status = complain("cannot write %s: %s", output, strerror(errno));
     json_object_put(report);
@@ -166,12 +186,13 @@ static Status evaluate(Evaluation *evaluation, Progress *progress) {
     if (!work_ahead(evaluation, progress) || !go_through_files(evaluation, progress, PASS_ALL))
         return STATUS_ERROR;
     Status status = STATUS_OK;
+    bool was_measured = true;
     if (progress->done > 0 && !is_dry_run(evaluation))
-        status = report_progress(evaluation, progress);
+        status = report_progress(evaluation, progress, &was_measured);
     if (status == STATUS_OK)
         remove_tree(evaluation->workspace);
     if (progress->done > 0)
-        return status;
+        return was_measured ? status : STATUS_ERROR;
     return complain("there is nothing to compare with: no function that was chosen has an assertion and compiles");
 }
 

@@ -20,7 +20,24 @@ static void add_file(const char *path, const Settings *settings, json_object *se
     free(resolved);
 }
 
-/* Hidden folders and links to folders are passed over. */
+static bool add_folder(const char *folder, const Settings *settings, json_object *seen, Words *files);
+
+/* Links to folders or to nothing are passed over. An unreadable source is added, so that reading it tells why. */
+static bool add_entry(const char *path, const Settings *settings, json_object *seen, Words *files) {
+    struct stat status;
+    if (lstat(path, &status) != 0) {
+        complain("cannot read %s: %s", path, strerror(errno));
+        return false;
+    }
+    if (S_ISDIR(status.st_mode))
+        return add_folder(path, settings, seen, files);
+    bool holds_text = stat(path, &status) == 0 ? S_ISREG(status.st_mode) : errno != ENOENT;
+    if (is_source(path) && holds_text)
+        add_file(path, settings, seen, files);
+    return true;
+}
+
+/* Hidden files and folders are passed over. */
 static bool add_folder(const char *folder, const Settings *settings, json_object *seen, Words *files) {
     struct dirent **entries;
     int count = scandir(folder, &entries, NULL, alphasort);
@@ -31,12 +48,8 @@ static bool add_folder(const char *folder, const Settings *settings, json_object
     bool is_well = true;
     for (int i = 0; i < count; i++) {
         char *path = fs_join(folder, entries[i]->d_name);
-        struct stat status;
-        bool is_visible = is_well && entries[i]->d_name[0] != '.' && lstat(path, &status) == 0;
-        if (is_visible && S_ISDIR(status.st_mode))
-            is_well = add_folder(path, settings, seen, files);
-        else if (is_visible && is_source(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode))
-            add_file(path, settings, seen, files);
+        if (is_well && entries[i]->d_name[0] != '.')
+            is_well = add_entry(path, settings, seen, files);
         free(path);
         free(entries[i]);
     }
@@ -61,6 +74,12 @@ bool sources_find(const Arguments *arguments, Words *files) {
             complain("%s is neither a folder nor a .c or .java file", path);
             is_well = false;
         }
+    }
+    if (is_well && files->count == 0) {
+        bool were_filtered = json_object_object_length(seen) > 0;
+        complain("%s", were_filtered ? "include-files and exclude-files leave none of those files"
+                                     : "there is no .c or .java file there");
+        is_well = false;
     }
     json_object_put(seen);
     return is_well;

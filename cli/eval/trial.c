@@ -4,6 +4,7 @@
 #include "common/fs.h"
 #include "common/http.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -62,6 +63,8 @@ static bool run_without_model(const Trial *trial) {
 
     size_t size;
     char *text = is_well ? fs_read_file(subject->copy, &size) : NULL;
+    if (is_well && !text)
+        complain("cannot read %s: %s", subject->copy, strerror(errno));
     if (!text)
         return false;
     bool compiles = compile_copy(subject, false, &result);

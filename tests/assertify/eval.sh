@@ -99,6 +99,30 @@ test_a_dry_run_sends_nothing() {
     equal "$(model_requests)" 0
 }
 
+test_a_model_that_saw_no_method_was_not_measured() {
+    write_project
+    serve_model '[{"status": 400, "body": {"error": {"message": "prompt is too long"}}}]'
+    expect 2 holdfast eval --levels A src/a.c
+    has err 'at level A the model saw only 0 of 3 methods'
+    model_script '[{"when": "for same", "status": 400, "body": {"error": {"message": "prompt is too long"}}},
+                   {"content": {"assertions": []}}]'
+    expect 0 holdfast eval --levels A src/a.c
+    has err 'at level A the model saw only 2 of 3 methods'
+}
+
+test_a_corpus_of_no_file_is_no_success() {
+    mkdir empty
+    expect 2 holdfast corpus empty
+    says 'no .c or .java file'
+    is_empty out
+    write_project
+    expect 2 holdfast corpus --exclude-files='*.c' src
+    says 'exclude-files leave none'
+    ln -s loop.c src/loop.c
+    expect 2 holdfast corpus src
+    says 'cannot read src/loop.c'
+}
+
 test_bad_requests_are_named() {
     echo 'int f(void) { return 0; }' >f.c
     local -A complaints=(['--levels=F']='--levels takes none' ['--levels=A']='needs a model'

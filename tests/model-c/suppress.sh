@@ -48,6 +48,23 @@ b.c: h: *p != '='
 END
 }
 
+test_what_cannot_be_read_is_no_success() {
+    expect 2 holdfast suppress - <.
+    says 'cannot read -'
+    cat >log <<'END'
+holdfast: a.c:3: f: suggested check failed: x > 0 (x = 0)
+.c:4: g: suggested check failed: y > 0 (y = 0)
+{"file":"b.c","line":3,"function":"h","grade":"suggested","condi
+END
+    for _ in first again; do
+        expect 2 holdfast suppress log
+        has err '^holdfast: log:2: .*garbled'
+        has err '^holdfast: log:3: .*garbled'
+        lacks out 'No new failure'
+    done
+    has holdfast.suppressions '^a.c: f: x > 0$'
+}
+
 test_a_bad_file_is_named_and_kept() {
     write_stock
     suggest stock.c take 'int given' 'wanted > 0'
