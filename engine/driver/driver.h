@@ -22,6 +22,7 @@ typedef struct {
     const char *emit;
     const char *notice; /* a problem that is neither the solver's nor the cache's */
     Program program;
+    const Unit *probed_unit, *unlinked_unit; /* the last unit given to probes_prepare, and its second reading */
 } Driver;
 
 /* What is known of one function, free of names and positions. It is what the cache stores. */

@@ -2,17 +2,14 @@
  * from a second reading of the unit. */
 #include "engine/model/probe.h"
 
-static const Unit *original_unit;
-static const Unit *unlinked_unit;
-
 void probes_prepare(Driver *driver, const Function *function) {
     const Unit *unit = function->unit;
     link_function(&driver->program, &unit->functions.at[index_in_unit(function)]);
-    if (original_unit == unit)
+    if (driver->probed_unit == unit)
         return;
     const char *unused;
-    unlinked_unit = ir_read_unit(unit->json, &unused);
-    original_unit = unit;
+    driver->unlinked_unit = ir_read_unit(unit->json, &unused);
+    driver->probed_unit = unit;
 }
 
 #define UNSHARE(list)                                                                                                  \
@@ -21,8 +18,8 @@ void probes_prepare(Driver *driver, const Function *function) {
         (list).capacity = (list).count;                                                                                \
     } while (0)
 
-static Function *unlinked_copy(const Function *function) {
-    Function *copy = arena_copy(NULL, &unlinked_unit->functions.at[index_in_unit(function)], sizeof *copy);
+static Function *unlinked_copy(const Driver *driver, const Function *function) {
+    Function *copy = arena_copy(NULL, &driver->unlinked_unit->functions.at[index_in_unit(function)], sizeof *copy);
     copy->unit = function->unit;
     UNSHARE(copy->variables);
     UNSHARE(copy->groups);
@@ -92,7 +89,7 @@ static bool is_pair(json_object *pair, int first, int second) {
 }
 
 const Function *probes_insert(const Driver *driver, const Function *function, ProbeList probes) {
-    Function *copy = unlinked_copy(function);
+    Function *copy = unlinked_copy(driver, function);
     int own_blocks = copy->blocks.count;
     EACH(probe, probes) {
         json_object *edges = json_field(probe->slot, "edges");

@@ -31,6 +31,7 @@ Driver *fuzz_driver(void) {
     }
     const char *error;
     driver.program = (Program){0};
+    driver.probed_unit = NULL;
     PUSH(driver.program.units, ir_read_unit(unit, &error));
     if (!driver.program.units.at[0])
         abort();
