@@ -79,7 +79,7 @@ test_the_c_library_calls_the_functions_that_replace_its_own() {
         void *malloc(size_t n) { calls++; return __libc_malloc(n); }
         int main(void) { puts("hello"); assert(calls == 0); }'
     fails_unseen 'int puts(const char *); void *__libc_malloc(size_t);
-        void *mine(size_t n) __asm__("malloc"); void *mine(size_t n) { assert(n < 8); return __libc_malloc(n); }
+        void *mine(size_t n) __asm__("malloc"); void *mine(size_t n) { assert(n < 1000); return __libc_malloc(n); }
         int main(void) { puts("hello"); }'
 }
 
@@ -102,8 +102,8 @@ test_the_c_library_writes_the_globals_that_replace_its_own() {
 }
 
 test_but_it_reaches_no_other_name() {
-    verdict proved 'int puts(const char *); int g = 1, y1 = 2; void check(int x) { assert(x == 3); }
-        int main(void) { puts("hello"); check(g + y1); }'
+    verdict proved 'int puts(const char *); int g = 1, sync = 2; void check(int x) { assert(x == 3); }
+        int main(void) { puts("hello"); check(g + sync); }'
     verdict proved 'int __VERIFIER_nondet_int(void); int g = 1;
         int main(void) { __VERIFIER_nondet_int(); assert(g == 1); }'
 }
