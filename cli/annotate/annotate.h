@@ -2,12 +2,12 @@
 #ifndef HOLDFAST_CLI_ANNOTATE_ANNOTATE_H
 #define HOLDFAST_CLI_ANNOTATE_ANNOTATE_H
 
+#include "cli/annotate/syntax.h"
 #include "cli/command.h"
-#include "common/tokens.h"
+#include "cli/lower/c.h"
+#include "common/json_fields.h"
 
-#include <json-c/json.h>
-
-typedef enum { AT_ENTRY, BEFORE_LOOP, IN_LOOP, AT_RETURN, SUGGESTED } Role;
+typedef enum { AT_ENTRY, FROM_CALLERS, BEFORE_LOOP, IN_LOOP, AT_RETURN, SUGGESTED } Role;
 
 /* Where asserts go in a text. */
 typedef struct {
@@ -18,11 +18,24 @@ typedef struct {
     char *close_indent; /* NULL when the closing brace goes inside a line. */
 } Site;
 
+typedef enum { ASSERT_H, STDDEF_H, HEADER_COUNT } Header;
+extern const char *const header_names[HEADER_COUNT];
+
+/* Where a header goes for an assert's sake. */
+typedef struct {
+    bool is_needed;
+    size_t offset;
+    size_t branch_end; /* Up to here, whatever is compiled is compiled with it. */
+} Inclusion;
+
 typedef struct {
     Role role;
     char *text;
+    char *function;      /* The name of the one that it is in. */
     const char *comment; /* What follows the assert, or NULL. */
     Site site;
+    Site after_declarations; /* Where else it could go, for C89. Its offset is 0 when there is no such place. */
+    Inclusion inclusions[HEADER_COUNT];
     bool is_dropped;
     bool is_guarded; /* Its text has been given tests for null. */
     int draft_line;
@@ -38,12 +51,25 @@ typedef struct {
     const char *copy; /* A scratch file of the same name, which holds the latest draft. */
     bool is_java;
     Text original;
-    Text accepted;       /* The original with the asserts that have passed their test. */
-    Tokens tokens;       /* Of the accepted text. */
-    json_object *macros; /* In C, the definitions of each name. */
-    bool has_own_assert; /* A macro of that name, which is not the C library's. */
+    Text accepted;      /* The original with the asserts that have passed their test. */
+    Tokens tokens;      /* Of the accepted text. */
+    Tokens expressions; /* The same, with whole operators. */
     Fact *facts;
     size_t fact_count;
+    int *added_lines; /* Those of the latest draft that the accepted text lacks. */
+    size_t added_count;
+    json_object *notes; /* For each reason to leave asserts out, the names of the functions. */
+
+    json_object *constants; /* For each name that has been looked at, whether it is one. */
+    json_object *functions_with_constants;
+
+    /* For C alone. */
+    Recipe recipe;
+    Words own_compiler;       /* The project's, with its warnings. */
+    json_object *macros;      /* The definitions of each name. */
+    json_object *array_sizes; /* Of the arrays that are declared outside functions. */
+    bool has_own_assert;      /* A macro of that name, which is not the C library's. */
+    bool defines_ndebug;      /* In the file or one of its headers, where no flag can undo it. */
 } Document;
 
 /* Files that are compiled together. */
@@ -59,10 +85,35 @@ bool site_before(const Tokens *tokens, size_t statement, Site *site);
 bool site_at_entry(const Tokens *tokens, size_t brace, Site *site);
 bool site_at_slot(const Tokens *tokens, size_t next, Site *site); /* Before a statement or a closing brace. */
 
+/* The place after the C declarations that follow a site, and their tokens. False when there are none. */
+bool site_after_declarations(const Tokens *tokens, const Site *site, Site *later, Range *declarations);
+
+/* Whether a C file may be meant for C89, since no `for` in it declares its counter. */
+bool site_prefers_declarations_first(const Tokens *tokens);
+
 /* Whether an assert at the start of the loop's body would only say what the loop's test has just said. */
 bool repeats_loop_test(const Tokens *tokens, size_t keyword, const char *text);
 
-/* Takes the macros from what c_preprocess gave. */
+/* Whether it is such as `n >= n`, which `\result >= n` becomes at `return n`. */
+bool repeats_itself(const char *text);
+
+/* Whether the fact settles a test that the code makes between it and the end of its block; or one in a condition. */
+bool contradicts_test_below(const Document *document, const Fact *fact);
+bool contradicts_condition(const Document *document, const Fact *fact, const char *condition);
+
+void constants_read_c(Document *document, const char *preprocessed);
+void constants_read_java(Document *document);
+bool constants_has(const Document *document, const Tokens *tokens, size_t position);
+
+enum { SIZE_MAY_CHANGE = -1, NO_ARRAY = -2 };
+long long constants_array_size(const Document *document, const Tokens *tokens, size_t position);
+
+/* Whether a fact of one of a unit's functions may hold only for the present value of a constant. The first must have
+ * seen those functions. */
+void frozen_note_functions(Document *document, json_object *functions);
+bool frozen_is(const Document *document, json_object *functions, json_object *function, const Fact *fact);
+
+/* Takes the macros from the preprocessor's output, which has each #define. */
 void macros_read(Document *document, const char *preprocessed);
 bool macros_include(const Document *document, size_t position);
 
@@ -70,6 +121,7 @@ typedef enum { ANYWHERE, OUTSIDE_BRACKETS } Depth;
 
 /* Whether a macro among the tokens from `first` to `last` can expand to one of `spellings`, which ends with NULL. */
 bool macros_hide(const Document *document, size_t first, size_t last, const char *const *spellings, Depth depth);
+bool macros_expand_to(const Document *document, const Tokens *tokens, size_t position, const char *const *spellings);
 
 /* Whether those tokens have the name: as it is, through a macro, or in a #define. */
 bool macros_may_name(const Document *document, const Tokens *tokens, size_t first, size_t last, const char *name);
@@ -78,24 +130,52 @@ bool macros_may_name(const Document *document, const Tokens *tokens, size_t firs
 bool directive_is(const Tokens *tokens, size_t position, const char *name);
 Tokens directive_words(const Tokens *tokens, size_t position); /* What follows its #. */
 
+/* The directives that open and end the innermost branch of an #if around a token; not found when there is none. */
+size_t directive_around(const Tokens *tokens, size_t position);
+size_t directive_after_branch(const Tokens *tokens, size_t position);
+
 /* A proof covers one configuration. These say whether #if, #include or -fopenmp can change a C function: the one that
  * starts on that line, or whatever mentions the name at that position. */
 bool variants_in_function(const Document *document, int line);
 bool variants_among_callers(const Document *document, size_t name);
+#define VARIANTS_REASON "#if, #include or a pragma gives the body other variants"
 
 /* Adds the facts of the engine's reply for a unit of the document. */
 void facts_add(Document *document, json_object *unit, json_object *reply);
 Fact *facts_add_one(Document *document, Role role, const char *text, Site site);
+void facts_move_after_declarations(Fact *fact);
+void facts_drop(Document *document, Fact *fact, const char *reason);
 void facts_clear(Document *document);
+
+/* Names the function in the facts from `first` on, and drops those that its maintainer would not want. */
+void screen_facts(Document *document, json_object *functions, json_object *function, size_t first);
+
+void notes_add(Document *document, const char *function, const char *reason);
+void notes_print(const Document *document);
 
 /* Takes from a unit the text of the functions that a model has already seen. False when there is none. */
 bool suggested_hide_done(json_object *unit);
 
 /* Adds the facts of those checks that have a slot. */
-void suggested_add(Document *document, json_object *unit, json_object *checks);
+void suggested_add(Document *document, json_object *unit, json_object *reply);
 
 /* The accepted text with an assert for each fact that is not dropped. Sets their draft lines. */
 Text draft_of(Document *document);
+
+/* The line of the accepted text that a line of the latest draft has, or follows. */
+int draft_origin(const Document *document, int line);
+
+void text_append(Text *text, const char *bytes, size_t size);
+bool text_write_copy(const Document *document, Text text); /* False after a complaint. */
+
+/* Gives each C fact the headers that it needs, or drops it. Overwrites the copy. False after a complaint. */
+bool headers_provide(Document *document);
+
+/* What the project's own compiler says against the copy of a C file: a list of objects with a `text` and a `line`. */
+void objections_choose_compiler(Document *document);
+json_object *objections_to_copy(const Document *document);
+bool objections_include(json_object *objections, const char *text, int line);
+int objections_count(const Document *document); /* Quicker, since it generates no code. */
 
 /* Notes for each line and kind of obligation whether all of them are proved. */
 void judge_note_verdicts(json_object *verdicts, const Document *document, json_object *results);
@@ -103,6 +183,7 @@ void judge_note_verdicts(json_object *verdicts, const Document *document, json_o
 /* Each drops or mends the facts that failed in the last draft, and returns how many. */
 size_t judge_by_diagnostics(Document *document, const char *said);
 size_t judge_by_verdicts(Document *document, json_object *verdicts);
+size_t judge_by_objections(Document *document, json_object *to_accepted, json_object *to_draft);
 
 /* Each returns false after a complaint. The first lowers the files themselves, or else their copies. */
 bool batch_find_facts(const Batch *batch, bool in_copies);

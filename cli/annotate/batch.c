@@ -20,8 +20,8 @@
 static bool lower(const Batch *batch, bool in_copies, Words *units) {
     const Document *first = batch->documents;
     const Arguments *arguments = batch->arguments;
-    if (in_copies && !first->is_java)
-        return lower_c_copy(first->copy, first->path, &arguments->compiler_flags, arguments->settings, units);
+    if (!first->is_java)
+        return recipe_lower(&first->recipe, in_copies ? first->copy : first->path, units);
 
     Words sources = {0};
     Words neighbours = {0};
@@ -35,7 +35,7 @@ static bool lower(const Batch *batch, bool in_copies, Words *units) {
         words_add_all(&neighbours, &sources);
         java_add_source_path(&flags, &neighbours);
     }
-    bool lowered = (first->is_java ? lower_java_to_annotate : lower_c)(&sources, &flags, arguments->settings, units);
+    bool lowered = lower_java_to_annotate(&sources, &flags, arguments->settings, units);
     words_free(&flags);
     words_free(&neighbours);
     words_free(&sources);
@@ -119,12 +119,23 @@ static json_object *reply_for(const Batch *batch, json_object *unit, Text text) 
     return reply;
 }
 
-static bool find_macros(const Batch *batch) {
-    char *text = c_preprocess(batch->documents[0].path, &batch->arguments->compiler_flags, batch->arguments->settings);
-    if (!text)
+static bool study_c(Document *document) {
+    const Recipe *recipe = &document->recipe;
+    char *plain = recipe_preprocess(recipe, WITH_ASSERTS " -dD", document->path);
+    if (!plain) {
+        complain("the preprocessor fails on %s", document->path);
         return false;
-    macros_read(&batch->documents[0], text);
-    free(text);
+    }
+    macros_read(document, plain);
+    constants_read_c(document, plain);
+    free(plain);
+
+    /* A macro may hide a pragma only when these are on. The run may fail, as at an #error; what it printed counts. */
+    ProcessResult parallel;
+    recipe_run(recipe, &recipe->compiler, "-E -dD -fopenmp -fopenacc " WITH_ASSERTS, document->path, &parallel);
+    macros_read(document, parallel.output);
+    process_result_free(&parallel);
+    objections_choose_compiler(document);
     return true;
 }
 
@@ -136,7 +147,7 @@ bool batch_find_facts(const Batch *batch, bool in_copies) {
         if (!found)
             complain("%s no longer compiles with its asserts", batch->documents[0].path);
     } else {
-        found = lower(batch, false, &units) && (batch->documents[0].is_java || find_macros(batch));
+        found = lower(batch, false, &units) && (batch->documents[0].is_java || study_c(batch->documents));
     }
     for (size_t i = 0; i < units.count && found; i++) {
         Text text = {0};
@@ -183,9 +194,7 @@ static bool write_drafts(const Batch *batch, size_t *live_count) {
             *live_count += !document->facts[i].is_dropped;
         }
         Text draft = draft_of(document);
-        written = fs_write_atomically(document->copy, draft.bytes, draft.size);
-        if (!written)
-            complain("cannot write %s: %s", document->copy, strerror(errno));
+        written = text_write_copy(document, draft);
         free(draft.bytes);
     }
     return written;
@@ -215,14 +224,40 @@ static bool test_drafts(const Batch *batch, size_t *changed) {
     return tested;
 }
 
+static bool has_live_facts(const Document *document) {
+    for (size_t i = 0; i < document->fact_count; i++)
+        if (!document->facts[i].is_dropped)
+            return true;
+    return false;
+}
+
+/* Sets what the project's compiler says against the text as it is. Returns false after a complaint. */
+static bool prepare_c(Document *document, json_object **objections) {
+    if (!headers_provide(document) || !text_write_copy(document, document->accepted))
+        return false;
+    *objections = objections_to_copy(document);
+    return true;
+}
+
+static size_t test_as_project(Document *document, json_object *to_accepted) {
+    json_object *to_draft = objections_to_copy(document);
+    size_t changed = judge_by_objections(document, to_accepted, to_draft);
+    json_object_put(to_draft);
+    return changed;
+}
+
 /* An assert that goes may have helped to prove another, so the test is repeated until none does. */
 bool batch_test_facts(const Batch *batch) {
-    size_t changed;
-    do {
+    Document *first = batch->documents;
+    json_object *objections = NULL;
+    bool is_well = first->is_java || !has_live_facts(first) || prepare_c(first, &objections);
+    for (size_t changed = 1; is_well && changed > 0;) {
         size_t live_count;
         changed = 0;
-        if (!write_drafts(batch, &live_count) || (live_count > 0 && !test_drafts(batch, &changed)))
-            return false;
-    } while (changed > 0);
-    return true;
+        is_well = write_drafts(batch, &live_count) && (live_count == 0 || test_drafts(batch, &changed));
+        if (is_well && objections && live_count > 0 && changed == 0)
+            changed = test_as_project(first, objections);
+    }
+    json_object_put(objections);
+    return is_well;
 }

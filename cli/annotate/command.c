@@ -18,9 +18,24 @@ enum { DIFF_DIFFERS = 1, PERMISSION_BITS = 07777 };
 static void accept_text(Document *document, Text text) {
     facts_clear(document);
     tokens_free(&document->tokens);
+    tokens_free(&document->expressions);
     free(document->accepted.bytes);
     document->accepted = text;
     document->tokens = tokens_read(text.bytes ? text.bytes : "", text.size, document->is_java);
+    document->expressions = syntax_read(document->tokens.text, text.size, document->is_java);
+}
+
+static void close_document(Document *document) {
+    accept_text(document, (Text){0});
+    free(document->original.bytes);
+    free(document->added_lines);
+    json_object_put(document->notes);
+    json_object_put(document->constants);
+    json_object_put(document->functions_with_constants);
+    json_object_put(document->macros);
+    json_object_put(document->array_sizes);
+    recipe_free(&document->recipe);
+    words_free(&document->own_compiler);
 }
 
 /* Compilers count that as the end of a line, but diff and git do not. */
@@ -32,7 +47,13 @@ static bool has_lone_carriage_return(Text text) {
 }
 
 static bool open_document(Document *document, const char *path, const Settings *settings) {
-    *document = (Document){.path = path, .is_java = fs_has_suffix(path, ".java")};
+    *document = (Document){.path = path,
+                           .is_java = fs_has_suffix(path, ".java"),
+                           .notes = json_object_new_object(),
+                           .constants = json_object_new_object(),
+                           .functions_with_constants = json_object_new_object(),
+                           .macros = json_object_new_object(),
+                           .array_sizes = json_object_new_object()};
     if (!document->is_java && !fs_has_suffix(path, ".c")) {
         complain("%s is not a source file that annotate reads: its name ends in neither .c nor .java", path);
         return false;
@@ -53,6 +74,8 @@ static bool open_document(Document *document, const char *path, const Settings *
     Text copy = {alloc_zeroed(document->original.size + 1), document->original.size};
     memcpy(copy.bytes, document->original.bytes, copy.size);
     accept_text(document, copy);
+    if (document->is_java)
+        constants_read_java(document);
     document->copy = scratch_file_named(fs_base_name(path));
     return document->copy != NULL;
 }
@@ -191,6 +214,31 @@ static bool open_documents(const Arguments *arguments, Document *documents, size
     return true;
 }
 
+static bool annotate_all(const Arguments *arguments, Document *documents, size_t count) {
+    CompileCommands database = {0};
+    bool is_well = true;
+    for (Document *first = documents; first < documents + count && is_well;) {
+        Batch batch = {first, first->is_java ? (size_t)(documents + count - first) : 1, arguments};
+        is_well = first->is_java ||
+                  recipe_find(&first->recipe, first->path, &arguments->compiler_flags, arguments->settings, &database);
+        is_well = is_well && annotate(&batch);
+        first += batch.count;
+    }
+    compile_commands_free(&database);
+    return is_well;
+}
+
+/* A file that cannot be written does not hold back the others, and each such file is named. */
+static bool deliver_all(const Arguments *arguments, const Document *documents, size_t count) {
+    bool is_well = true;
+    for (const Document *document = documents; document < documents + count; document++) {
+        notes_print(document);
+        if (document->accepted.size > document->original.size)
+            is_well &= arguments_option(arguments, "write") ? write_back(document) : print_diff(document);
+    }
+    return is_well;
+}
+
 static Status run(const Arguments *arguments) {
     if (arguments->operands.count == 0)
         return complain("annotate needs a source file");
@@ -201,18 +249,10 @@ static Status run(const Arguments *arguments) {
     size_t count = 0;
     bool is_well = open_documents(arguments, documents, &count);
     pin_settings(arguments->settings);
-    for (size_t first = 0; first < count && is_well;) {
-        Batch batch = {&documents[first], documents[first].is_java ? count - first : 1, arguments};
-        is_well = annotate(&batch);
-        first += batch.count;
-    }
-    for (Document *document = documents; document < documents + count; document++) {
-        if (is_well && document->accepted.size > document->original.size)
-            is_well = arguments_option(arguments, "write") ? write_back(document) : print_diff(document);
-        accept_text(document, (Text){0});
-        free(document->original.bytes);
-        json_object_put(document->macros);
-    }
+    setenv("LANGUAGE", "C", true); /* GCC's messages are read. */
+    is_well = is_well && annotate_all(arguments, documents, count) && deliver_all(arguments, documents, count);
+    for (size_t i = 0; i < count; i++)
+        close_document(&documents[i]);
     free(documents);
     return is_well ? STATUS_OK : STATUS_ERROR;
 }

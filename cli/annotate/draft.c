@@ -2,7 +2,9 @@
  * so the file keeps its encoding, and new lines end as its first line does. */
 #include "cli/annotate/annotate.h"
 #include "common/alloc.h"
+#include "common/fs.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,59 +62,68 @@ static void insert_fact(Insertions *insertions, const Document *document, Fact *
     insert(insertions, (Insertion){site->offset, ASSERT, insertions->count, text, fact});
 }
 
-/* After the last opening directive outside any #if, since feature macros must come before every header. */
-static void insert_header(Insertions *insertions, const Tokens *tokens, const char *header) {
-    size_t offset = tokens->items[0].start;
-    int depth = 0;
-    bool has_includes = false;
-    for (size_t i = 0; tokens_are_kind(tokens, i, TOKEN_DIRECTIVE); i++) {
-        const Token *token = &tokens->items[i];
-        bool is_include = directive_is(tokens, i, "include");
-        if (depth == 0 && is_include &&
-            memmem(tokens->text + token->start, token->end - token->start, header, strlen(header)))
-            return;
-        depth += directive_is(tokens, i, "if") - directive_is(tokens, i, "endif");
-        if (depth == 0 && (is_include || !has_includes))
-            offset = token->end + 1;
-        has_includes |= is_include && depth == 0;
+/* Whether a header that goes in for another assert serves this one too. */
+static bool is_served(const Document *document, const Fact *fact, Header header) {
+    const Inclusion *own = &fact->inclusions[header];
+    for (const Fact *other = document->facts; other < document->facts + document->fact_count; other++) {
+        const Inclusion *place = &other->inclusions[header];
+        bool is_earlier = place->offset < own->offset || (place->offset == own->offset && other < fact);
+        if (!other->is_dropped && place->is_needed && is_earlier && fact->site.offset <= place->branch_end)
+            return true;
     }
-    char *text = alloc_format("#include %s%s", header, insertions->newline);
-    insert(insertions, (Insertion){offset, HEADER, insertions->count, text, NULL});
+    return false;
 }
 
-static void insert_headers(Insertions *insertions, const Document *document) {
-    const Tokens *tokens = &document->tokens;
-    bool needs_null = false;
-    for (size_t i = 0; i < document->fact_count; i++)
-        needs_null |= !document->facts[i].is_dropped && strstr(document->facts[i].text, "NULL");
-    /* The header would replace the project's macro, and so change the asserts that it has already. */
-    if (!document->has_own_assert)
-        insert_header(insertions, tokens, "<assert.h>");
-    if (needs_null && tokens_find(tokens, 0, "NULL") == tokens->count)
-        insert_header(insertions, tokens, "<stddef.h>");
+static void insert_headers(Insertions *insertions, const Document *document, const Fact *fact) {
+    for (Header header = ASSERT_H; header < HEADER_COUNT; header++) {
+        if (!fact->inclusions[header].is_needed || is_served(document, fact, header))
+            continue;
+        char *text = alloc_format("#include <%s>%s", header_names[header], insertions->newline);
+        insert(insertions, (Insertion){fact->inclusions[header].offset, HEADER, header, text, NULL});
+    }
+}
+
+void text_append(Text *text, const char *bytes, size_t size) {
+    text->bytes = alloc_resize(text->bytes, text->size + size + 1, 1);
+    memcpy(text->bytes + text->size, bytes, size);
+    text->size += size;
+    text->bytes[text->size] = '\0';
+}
+
+bool text_write_copy(const Document *document, Text text) {
+    bool written = fs_write_atomically(document->copy, text.bytes, text.size);
+    if (!written)
+        complain("cannot write %s: %s", document->copy, strerror(errno));
+    return written;
 }
 
 static void append(Text *draft, int *line, const char *bytes, size_t size) {
-    draft->bytes = alloc_resize(draft->bytes, draft->size + size + 1, 1);
-    memcpy(draft->bytes + draft->size, bytes, size);
-    draft->size += size;
-    draft->bytes[draft->size] = '\0';
+    text_append(draft, bytes, size);
     for (size_t i = 0; i < size; i++)
         *line += bytes[i] == '\n';
+}
+
+int draft_origin(const Document *document, int line) {
+    int origin = line;
+    for (size_t i = 0; i < document->added_count; i++)
+        origin -= document->added_lines[i] <= line;
+    return origin;
 }
 
 Text draft_of(Document *document) {
     const Text *text = &document->accepted;
     const char *line_end = memchr(text->bytes, '\n', text->size);
     Insertions insertions = {.newline = line_end && line_end > text->bytes && line_end[-1] == '\r' ? "\r\n" : "\n"};
-    for (size_t i = 0; i < document->fact_count; i++)
-        if (!document->facts[i].is_dropped)
-            insert_fact(&insertions, document, &document->facts[i]);
-    if (insertions.count > 0) {
-        if (!document->is_java)
-            insert_headers(&insertions, document);
-        qsort(insertions.items, insertions.count, sizeof *insertions.items, compare_insertions);
+    for (Fact *fact = document->facts; fact < document->facts + document->fact_count; fact++) {
+        if (!fact->is_dropped) {
+            insert_fact(&insertions, document, fact);
+            insert_headers(&insertions, document, fact);
+        }
     }
+    if (insertions.count > 0)
+        qsort(insertions.items, insertions.count, sizeof *insertions.items, compare_insertions);
+    document->added_lines = alloc_resize(document->added_lines, insertions.count + 1, sizeof *document->added_lines);
+    document->added_count = 0;
 
     Text draft = {0};
     size_t copied = 0;
@@ -123,6 +134,8 @@ Text draft_of(Document *document) {
         copied = insertion->offset;
         if (insertion->fact)
             insertion->fact->draft_line = line;
+        if (strchr(insertion->text, '\n'))
+            document->added_lines[document->added_count++] = line;
         append(&draft, &line, insertion->text, strlen(insertion->text));
         free(insertion->text);
     }

@@ -26,9 +26,22 @@ Fact *facts_add_one(Document *document, Role role, const char *text, Site site) 
     return fact;
 }
 
+void facts_move_after_declarations(Fact *fact) {
+    free(fact->site.indent);
+    fact->site = fact->after_declarations;
+    fact->after_declarations = (Site){0};
+}
+
+void facts_drop(Document *document, Fact *fact, const char *reason) {
+    notes_add(document, fact->function, reason);
+    fact->is_dropped = true;
+}
+
 void facts_clear(Document *document) {
     for (size_t i = 0; i < document->fact_count; i++) {
         free(document->facts[i].text);
+        free(document->facts[i].function);
+        free(document->facts[i].after_declarations.indent);
         free(document->facts[i].site.indent);
         free(document->facts[i].site.close_indent);
     }
@@ -218,45 +231,34 @@ static void add_return_fact(Document *document, json_object *function, json_obje
             continue;
         Site site;
         char *text = about_returned(tokens, function, i, results_text(check, "text"));
-        if (text && site_before(tokens, i, &site))
+        if (text && !repeats_itself(text) && site_before(tokens, i, &site))
             facts_add_one(document, AT_RETURN, text, site);
         free(text);
     }
 }
 
-/* Whether a method's Javadoc promises one of the exceptions that a precondition would get in ahead of. */
-static bool promises_exception(const Tokens *tokens, Body body) {
-    static const char *const exceptions[] = {"NullPointerException", "IndexOutOfBoundsException",
-                                             "ArithmeticException"};
-    if (!tokens->is_java || body.name >= tokens->count)
-        return false;
-    const char *name = tokens->text + tokens->items[body.name].start;
-    size_t before = body.name;
-    while (before > 0 && !tokens_are(tokens, before, ";") &&
-           !memmem(tokens->text + tokens->items[before - 1].end,
-                   tokens->items[before].start - tokens->items[before - 1].end, "/**", 3))
-        before--;
-    const char *start = tokens->text + (before > 0 ? tokens->items[before - 1].end : 0);
-    bool found = false;
-    for (size_t i = 0; i < sizeof exceptions / sizeof exceptions[0]; i++)
-        found |= memmem(start, (size_t)(name - start), exceptions[i], strlen(exceptions[i])) != NULL;
-    return found;
-}
-
 static void add_check(Document *document, json_object *function, json_object *check) {
     const char *text = results_text(check, "text");
     Body body = body_of(&document->tokens, function);
-    if (results_text_is(check, "grade", "necessary") && promises_exception(&document->tokens, body))
+    /* In Java the failure that a precondition foresees is an exception, which a caller may catch. Even a private
+     * method's goes on to its callers. */
+    if (document->is_java && results_text_is(check, "grade", "necessary"))
         return;
-    if (variants_in_function(document, results_line(function)) ||
-        (results_text_is(check, "role", "callers") && variants_among_callers(document, body.name)))
+    bool is_from_callers = results_text_is(check, "role", "callers");
+    if (variants_in_function(document, results_line(function))) {
+        notes_add(document, results_text(function, "name"), VARIANTS_REASON);
         return;
+    }
+    if (is_from_callers && variants_among_callers(document, body.name)) {
+        notes_add(document, results_text(function, "name"), "another configuration may have other callers");
+        return;
+    }
     Site site;
     if (results_text_is(check, "role", "return")) {
         add_return_fact(document, function, check);
     } else if (results_text(check, "role")) {
         if (body.open < document->tokens.count && site_at_entry(&document->tokens, body.open, &site))
-            facts_add_one(document, AT_ENTRY, text, site);
+            facts_add_one(document, is_from_callers ? FROM_CALLERS : AT_ENTRY, text, site);
     } else if (results_text_is(check, "grade", "necessary")) {
         add_loop_precondition(document, function, text, results_line(check));
     } else if (results_text_is(check, "grade", "proved")) {
@@ -264,17 +266,36 @@ static void add_check(Document *document, json_object *function, json_object *ch
     }
 }
 
+static void note_unexamined(Document *document, json_object *function) {
+    const char *name = json_text(json_field(function, "name"), "");
+    if (results_text(function, "file"))
+        return;
+    if (results_text(function, "skipped")) {
+        char *reason = alloc_format("not analysed (%s)", results_text(function, "skipped"));
+        notes_add(document, name, reason);
+        free(reason);
+    } else if (document->is_java && json_flag(function, "helper")) {
+        notes_add(document, name, "an assert would change the class's default serialVersionUID");
+    }
+}
+
 void facts_add(Document *document, json_object *unit, json_object *reply) {
     json_object *functions = json_field(unit, "functions");
+    for (int i = 0; i < json_count(functions); i++)
+        note_unexamined(document, json_item(functions, i));
+    frozen_note_functions(document, functions);
+
     json_object *checks = json_field(reply, "checks");
     for (int i = 0; i < json_count(checks); i++) {
         json_object *check = json_item(checks, i);
         json_object *function = json_item(functions, json_object_get_int(json_field(check, "function")));
         bool is_in_header = results_text(function, "file") != NULL;
         bool is_plain = json_flag(check, "plain") && results_text(check, "text");
-        if (function && !is_in_header && is_plain && !json_field(check, "slot"))
+        if (function && !is_in_header && is_plain && !json_field(check, "slot")) {
+            size_t first = document->fact_count;
             add_check(document, function, check);
+            screen_facts(document, functions, function, first);
+        }
     }
-    /* The javac plugin asks the model itself, since only a running javac can validate the answers. */
-    suggested_add(document, unit, document->is_java ? json_field(unit, "suggested") : checks);
+    suggested_add(document, unit, reply);
 }

@@ -7,29 +7,87 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* An assert that stands before declarations gets a second chance after them. The line of one that is dealt with is
+ * negated, so that further messages about it blame no other. */
+static size_t blame_line(Document *document, int line) {
+    size_t changed = 0;
+    for (Fact *fact = document->facts; fact < document->facts + document->fact_count; fact++) {
+        if (fact->draft_line != line || fact->is_dropped)
+            continue;
+        if (fact->after_declarations.offset)
+            facts_move_after_declarations(fact);
+        else
+            facts_drop(document, fact, "the compiler objects to them");
+        fact->draft_line = -line;
+        changed++;
+    }
+    return changed;
+}
+
+/* The line of the last assert at or above a line, or 0. */
+static int assert_above(const Document *document, int line) {
+    int found = 0;
+    for (size_t i = 0; i < document->fact_count; i++) {
+        int own = abs(document->facts[i].draft_line);
+        if (own > found && own <= line)
+            found = own;
+    }
+    return found;
+}
+
 /* An error on another line, such as a declaration that now follows a statement, is blamed on the assert above it. */
 size_t judge_by_diagnostics(Document *document, const char *said) {
-    size_t dropped = 0;
+    size_t changed = 0;
     for (const char *mention = said; (mention = strstr(mention, document->copy));) {
         mention += strlen(document->copy);
-        long line = *mention == ':' ? strtol(mention + 1, NULL, 10) : 0;
+        int line = *mention == ':' ? (int)strtol(mention + 1, NULL, 10) : 0;
         char *message = alloc_prefix(mention, strcspn(mention, "\n"));
-        bool spreads = strstr(message, ": error: ") || strstr(message, "declaration-after-statement");
+        bool spreads = strstr(message, ": error: ") != NULL;
         free(message);
-
-        int blamed = 0;
-        for (size_t i = 0; i < document->fact_count; i++) {
-            int own = document->facts[i].draft_line;
-            if (own > blamed && (own == line || (own < line && spreads)))
-                blamed = own;
-        }
-        for (size_t i = 0; i < document->fact_count && blamed > 0; i++) {
-            Fact *fact = &document->facts[i];
-            dropped += fact->draft_line == blamed && !fact->is_dropped;
-            fact->is_dropped |= fact->draft_line == blamed;
-        }
+        int blamed = assert_above(document, line);
+        if (blamed > 0 && (blamed == line || spreads))
+            changed += blame_line(document, blamed);
     }
-    return dropped;
+    return changed;
+}
+
+/* Whether a C function ends between two lines of the accepted text, as a brace in the first column tells. */
+static bool function_ends_between(const Document *document, int first, int last) {
+    const Tokens *tokens = &document->tokens;
+    for (size_t i = 0; i < tokens->count; i++) {
+        const Token *token = &tokens->items[i];
+        if (first <= token->line && token->line < last && tokens_are(tokens, i, "}") &&
+            tokens->text[token->start - 1] == '\n')
+            return true;
+    }
+    return false;
+}
+
+/* The assert above, unless that is in another function: a warning may also point at a function's head. */
+static int suspect_for(const Document *document, int line) {
+    int above = assert_above(document, line);
+    int below = 0;
+    for (size_t i = 0; i < document->fact_count; i++) {
+        int own = abs(document->facts[i].draft_line);
+        if (own > line && (below == 0 || own < below))
+            below = own;
+    }
+    bool is_near =
+        above > 0 && !function_ends_between(document, draft_origin(document, above) + 1, draft_origin(document, line));
+    return is_near || below == 0 ? above : below;
+}
+
+size_t judge_by_objections(Document *document, json_object *to_accepted, json_object *to_draft) {
+    size_t changed = 0;
+    for (int i = 0; i < json_count(to_draft); i++) {
+        json_object *objection = json_item(to_draft, i);
+        int line = results_line(objection);
+        bool is_on_own_line = line > 0 && draft_origin(document, line) == draft_origin(document, line - 1);
+        if (is_on_own_line ||
+            !objections_include(to_accepted, results_text(objection, "text"), draft_origin(document, line)))
+            changed += blame_line(document, suspect_for(document, line));
+    }
+    return changed;
 }
 
 static char *key_of(const Document *document, int line, const char *kind) {
@@ -79,7 +137,7 @@ static void guard_lengths(Fact *fact) {
 
 /* A precondition cannot be proved: it is up to the callers. It must still have been compiled as an assert. In Java, an
  * obligation of kind length says that the assert does not read the length of null. */
-static bool judge_fact(Fact *fact, const Document *document, json_object *verdicts) {
+static bool judge_fact(Fact *fact, Document *document, json_object *verdicts) {
     char *holds = key_of(document, fact->draft_line, "assert");
     char *reads = key_of(document, fact->draft_line, "length");
     bool needs_proof = fact->role == IN_LOOP || fact->role == AT_RETURN;
@@ -88,6 +146,8 @@ static bool judge_fact(Fact *fact, const Document *document, json_object *verdic
     bool may_throw = needs_guards && json_field(verdicts, reads) && !json_flag(verdicts, reads);
     if (stands && may_throw && !fact->is_guarded)
         guard_lengths(fact);
+    else if (!json_field(verdicts, holds) && (document->has_own_assert || document->defines_ndebug))
+        facts_drop(document, fact, "the file's assert macro is turned off, or calls none of the assert-functions");
     else if (!stands || may_throw)
         fact->is_dropped = true;
     free(reads);

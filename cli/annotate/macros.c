@@ -19,34 +19,32 @@ static void add_definition(Document *document, const char *definition, bool is_i
 }
 
 void macros_read(Document *document, const char *preprocessed) {
-    document->macros = json_object_new_object();
     bool is_in_system_header = false;
+    bool is_on_command_line = false;
     char *text = alloc_copy(preprocessed);
     for (char *rest = text; rest;) {
         const char *line = strsep(&rest, "\n");
         /* Of the flags after the file's name in a line marker, 3 stands for a system header. */
-        if (word_starts_with(line, "# ") && strchr(line, '"'))
+        if (word_starts_with(line, "# ") && strchr(line, '"')) {
             is_in_system_header = strchr(strrchr(line, '"'), '3') != NULL;
-        else if (word_starts_with(line, DEFINE))
+            is_on_command_line = strstr(line, "\"<command-line>\"") != NULL;
+        } else if (word_starts_with(line, DEFINE)) {
             add_definition(document, line + strlen(DEFINE), is_in_system_header);
+            document->defines_ndebug |= !is_on_command_line && word_starts_with(line, DEFINE "NDEBUG ");
+        }
     }
     free(text);
 }
 
-static char *spelling_of(const Tokens *tokens, size_t position) {
-    const Token *token = &tokens->items[position];
-    return alloc_prefix(tokens->text + token->start, token->end - token->start);
-}
-
 bool macros_include(const Document *document, size_t position) {
-    char *name = spelling_of(&document->tokens, position);
+    char *name = syntax_spelling(&document->tokens, position);
     bool found = json_field(document->macros, name) != NULL;
     free(name);
     return found;
 }
 
 static void note_macro(const Document *document, const Tokens *tokens, size_t position, Words *names) {
-    char *name = spelling_of(tokens, position);
+    char *name = syntax_spelling(tokens, position);
     if (json_field(document->macros, name) && (names->count == 0 || !word_is_among(name, words_argv(names))))
         words_add(names, name);
     free(name);
@@ -80,6 +78,10 @@ static bool expands_to(const Document *document, const Tokens *uses, size_t firs
 
 bool macros_hide(const Document *document, size_t first, size_t last, const char *const *spellings, Depth depth) {
     return expands_to(document, &document->tokens, first, last, spellings, depth);
+}
+
+bool macros_expand_to(const Document *document, const Tokens *tokens, size_t position, const char *const *spellings) {
+    return expands_to(document, tokens, position, position, spellings, ANYWHERE);
 }
 
 bool macros_may_name(const Document *document, const Tokens *tokens, size_t first, size_t last, const char *name) {

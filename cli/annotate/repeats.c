@@ -69,3 +69,12 @@ bool repeats_loop_test(const Tokens *tokens, size_t keyword, const char *text) {
     free(test);
     return repeats;
 }
+
+bool repeats_itself(const char *text) {
+    Tokens tokens = syntax_read(text, strlen(text), false);
+    char *first = syntax_spelling(&tokens, 0);
+    bool repeats = tokens.count == 3 && tokens_are(&tokens, 2, first);
+    free(first);
+    tokens_free(&tokens);
+    return repeats;
+}

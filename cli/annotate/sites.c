@@ -44,14 +44,51 @@ static size_t first_plain_statement(const Tokens *tokens, size_t position) {
     return position;
 }
 
+/* Without the types, a declaration is known by its shape: a keyword, `T x`, or `T *x` before one of `= ; , [`. */
+static bool starts_declaration(const Tokens *tokens, size_t position) {
+    if (tokens->is_java || !tokens_are_kind(tokens, position, TOKEN_WORD) ||
+        syntax_is_any(tokens, position, "return goto else do case sizeof asm __asm__"))
+        return false;
+    if (syntax_is_any(tokens, position,
+                      "void char short int long float double signed unsigned const struct union enum"))
+        return true;
+    size_t name = position + 1;
+    while (syntax_is_any(tokens, name, "* const"))
+        name++;
+    if (name == position + 1)
+        return tokens_are_kind(tokens, name, TOKEN_WORD) &&
+               !syntax_is_any(tokens, name, "if for while do switch return");
+    return tokens_are_kind(tokens, name, TOKEN_WORD) && syntax_is_any(tokens, name + 1, "= ; , [");
+}
+
+static size_t after_declarations(const Tokens *tokens, size_t position) {
+    while (starts_declaration(tokens, position))
+        position = syntax_find(tokens, (Range){position, tokens->count}, ";") + 1;
+    return position;
+}
+
 /* The place after a token, for a statement like the one that follows it. */
 static bool site_after(const Tokens *tokens, size_t position, Site *site) {
     size_t next = first_plain_statement(tokens, position + 1);
-    if (next >= tokens->count || tokens_are(tokens, position + 1, "assert") || tokens_are(tokens, next, "}"))
+    if (next >= tokens->count || tokens_are(tokens, after_declarations(tokens, position + 1), "assert") ||
+        tokens_are(tokens, next, "}"))
         return false;
     size_t line = line_after(tokens, position);
     *site =
         (Site){.offset = line ? line : tokens->items[position].end, .indent = line ? indent_of(tokens, next) : NULL};
+    return true;
+}
+
+bool site_after_declarations(const Tokens *tokens, const Site *site, Site *later, Range *declarations) {
+    size_t first = syntax_position_at(tokens, site->offset);
+    *declarations = (Range){first, after_declarations(tokens, first)};
+    return declarations->end > first && site_after(tokens, declarations->end - 1, later);
+}
+
+bool site_prefers_declarations_first(const Tokens *tokens) {
+    for (size_t i = 0; i < tokens->count; i++)
+        if (tokens_are(tokens, i, "for") && starts_declaration(tokens, i + 2))
+            return false;
     return true;
 }
 

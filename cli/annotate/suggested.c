@@ -58,22 +58,44 @@ static size_t token_at_slot(const Tokens *file, json_object *source, json_object
     return is_clear ? found : file->count;
 }
 
-void suggested_add(Document *document, json_object *unit, json_object *checks) {
-    json_object *functions = json_field(unit, "functions");
+/* Whether the fact fails in runs that were about to throw, as the engine's preconditions for that function tell. */
+static bool preempts_exception(const Document *document, const Fact *fact, json_object *checks, int function) {
     for (int i = 0; i < json_count(checks); i++) {
         json_object *check = json_item(checks, i);
-        json_object *function = json_item(functions, json_object_get_int(json_field(check, "function")));
+        if (json_int(json_field(check, "function"), -1) == function && results_text_is(check, "grade", "necessary") &&
+            contradicts_condition(document, fact, json_text(json_field(check, "text"), "")))
+            return true;
+    }
+    return false;
+}
+
+void suggested_add(Document *document, json_object *unit, json_object *reply) {
+    json_object *functions = json_field(unit, "functions");
+    /* The javac plugin asks the model itself, since only a running javac can validate the answers. */
+    json_object *checks = document->is_java ? json_field(unit, "suggested") : json_field(reply, "checks");
+    for (int i = 0; i < json_count(checks); i++) {
+        json_object *check = json_item(checks, i);
+        int number = json_object_get_int(json_field(check, "function"));
+        json_object *function = json_item(functions, number);
         json_object *source = json_field(json_field(function, "side"), "source");
         json_object *slot = json_item(json_field(source, "slots"), json_int(json_field(check, "slot"), -1));
         const char *text = results_text(check, json_flag(check, "plain") ? "text" : "source");
-        if (!slot || !text || results_text(function, "file") || variants_in_function(document, results_line(function)))
+        if (!slot || !text || results_text(function, "file"))
             continue;
+        if (variants_in_function(document, results_line(function))) {
+            notes_add(document, results_text(function, "name"), VARIANTS_REASON);
+            continue;
+        }
 
         Site site;
         size_t token = token_at_slot(&document->tokens, source, slot);
-        if (token < document->tokens.count && site_at_slot(&document->tokens, token, &site)) {
-            Fact *fact = facts_add_one(document, SUGGESTED, text, site);
-            fact->comment = results_text_is(check, "grade", "proved") ? " " MARK ", proved */" : " " MARK " */";
-        }
+        if (token >= document->tokens.count || !site_at_slot(&document->tokens, token, &site))
+            continue;
+        bool is_proved = results_text_is(check, "grade", "proved");
+        Fact *fact = facts_add_one(document, SUGGESTED, text, site);
+        fact->comment = is_proved ? " " MARK ", proved */" : " " MARK " */";
+        screen_facts(document, functions, function, document->fact_count - 1);
+        if (document->is_java && !is_proved && preempts_exception(document, fact, json_field(reply, "checks"), number))
+            facts_drop(document, fact, "they would turn an exception into an AssertionError");
     }
 }

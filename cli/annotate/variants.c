@@ -59,8 +59,7 @@ bool variants_in_function(const Document *document, int line) {
     return varies_between(document, first, tokens_closer(tokens, tokens_find(tokens, first, "{")));
 }
 
-/* The directive that opens the innermost branch around a token; the count of tokens when there is none. */
-static size_t branch_around(const Tokens *tokens, size_t position) {
+size_t directive_around(const Tokens *tokens, size_t position) {
     int depth = 0;
     while (position-- > 0) {
         if (depth == 0 && (directive_is(tokens, position, "if") || directive_is(tokens, position, "el")))
@@ -70,9 +69,18 @@ static size_t branch_around(const Tokens *tokens, size_t position) {
     return tokens->count;
 }
 
+size_t directive_after_branch(const Tokens *tokens, size_t position) {
+    for (int depth = 0; position < tokens->count; position++) {
+        if (depth == 0 && (directive_is(tokens, position, "endif") || directive_is(tokens, position, "el")))
+            return position;
+        depth += directive_is(tokens, position, "if") - directive_is(tokens, position, "endif");
+    }
+    return tokens->count;
+}
+
 static bool is_in_other_branch(const Tokens *tokens, size_t position, size_t definition) {
-    size_t branch = branch_around(tokens, position);
-    return branch < tokens->count && branch != branch_around(tokens, definition);
+    size_t branch = directive_around(tokens, position);
+    return branch < tokens->count && branch != directive_around(tokens, definition);
 }
 
 static bool is_named_in_other_branch(const Document *document, const char *name, size_t definition) {

@@ -1,25 +1,20 @@
 /* Lowers C files for `holdfast prove` and `holdfast annotate`: GCC compiles each one to nowhere, and the plugin writes
  * its IR. */
+#include "cli/lower/c.h"
+
 #include "cli/compiler.h"
-#include "cli/lower/compile_commands.h"
 #include "cli/lower/lower.h"
 #include "cli/message.h"
 #include "cli/plugin.h"
 #include "cli/scratch.h"
 #include "common/alloc.h"
 #include "common/fs.h"
-#include "common/process.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-typedef struct {
-    Words compiler;
-    char *plugin;
-} Toolchain;
 
 /* CC may be meant for the user's builds and name Clang. Asking it would cost a process, so its name decides. */
 static bool looks_like_gcc(const Words *command) {
@@ -29,69 +24,100 @@ static bool looks_like_gcc(const Words *command) {
     return false;
 }
 
-/* The build's own GCC may have another target, where the same source means something else. Only its name is taken from
- * compile_commands.json, since a checkout must not choose what Holdfast runs. */
-static bool choose_gcc_of_build(Toolchain *tools, const char *gcc, const Settings *settings) {
+/* Only the compiler's name is taken from compile_commands.json, since a checkout must not choose what Holdfast runs. */
+static bool choose_gcc_of_build(Recipe *recipe) {
+    const char *name = recipe->build.compiler;
+    if (!name || recipe->build.target || strstr(name, "clang") || strcmp(name, "holdfast-cc") == 0)
+        return false;
     char *problem;
-    words_add(&tools->compiler, gcc);
-    tools->plugin = plugin_find(&tools->compiler, settings, &problem);
-    if (!tools->plugin) {
-        complain("%s; using another compiler than the build's", problem);
-        words_free(&tools->compiler);
-    }
+    words_add(&recipe->compiler, name);
+    recipe->plugin = plugin_find(&recipe->compiler, recipe->settings, &problem);
+    if (!recipe->plugin)
+        words_free(&recipe->compiler);
     free(problem);
-    return tools->plugin != NULL;
+    return recipe->plugin != NULL;
 }
 
-static bool choose_tools(Toolchain *tools, const char *gcc_of_build, const Settings *settings) {
-    *tools = (Toolchain){.compiler = compiler_from_variable("HOLDFAST_CC")};
-    if (tools->compiler.count == 0 && gcc_of_build && choose_gcc_of_build(tools, gcc_of_build, settings))
+static bool choose_compiler(Recipe *recipe) {
+    recipe->compiler = compiler_from_variable("HOLDFAST_CC");
+    if (recipe->compiler.count == 0 && choose_gcc_of_build(recipe))
         return true;
-    if (tools->compiler.count == 0) {
-        tools->compiler = compiler_from_variable("CC");
-        if (!looks_like_gcc(&tools->compiler)) {
-            words_free(&tools->compiler);
-            tools->compiler = compiler_on_path();
+    if (recipe->compiler.count == 0) {
+        recipe->compiler = compiler_from_variable("CC");
+        if (!looks_like_gcc(&recipe->compiler)) {
+            words_free(&recipe->compiler);
+            recipe->compiler = compiler_on_path();
         }
     }
     char *problem;
-    tools->plugin = plugin_guess(&tools->compiler, settings, &problem);
-    if (!tools->plugin)
+    recipe->plugin = plugin_guess(&recipe->compiler, recipe->settings, &problem);
+    if (!recipe->plugin)
         complain("%s", problem);
     free(problem);
-    return tools->plugin != NULL;
+    return recipe->plugin && (!recipe->build.compiler || stand_in_agrees(recipe));
+}
+
+/* In `-Wp,-MD,x.d,-DA`, only the first two go. */
+static void add_preprocessor_flags(Words *command, const char *list) {
+    char *copy = alloc_copy(list);
+    for (char *rest = copy; rest;) {
+        const char *part = strsep(&rest, ",");
+        if (fnmatch("-M@(D|MD|F|T|Q)", part, FNM_EXTMATCH) == 0)
+            strsep(&rest, ",");
+        else if (!word_starts_with(part, "-M"))
+            words_add_format(command, "-Wp,%s", part);
+    }
+    free(copy);
 }
 
 void c_add_user_flags(Words *command, const Words *flags) {
-    static const char dropped[] = "-@(c|E|fsyntax-only|o*|M*|Wp,-M*|save-temps*|-coverage|ftest-coverage|fstack-usage|"
+    static const char dropped[] = "-@(c|E|fsyntax-only|o*|M*|save-temps*|-coverage|ftest-coverage|fstack-usage|"
                                   "fplugin=*/holdfast.so)";
     static const char *const dropped_with_value[] = {"-o", "-MF", "-MT", "-MQ", NULL};
     for (size_t i = 0; i < flags->count; i++) {
         const char *flag = flags->items[i];
         if (word_is_among(flag, dropped_with_value))
             i++;
+        else if (word_starts_with(flag, "-Wp,"))
+            add_preprocessor_flags(command, flag + strlen("-Wp,"));
         else if (fnmatch(dropped, flag, FNM_EXTMATCH) != 0)
             words_add(command, flag);
     }
 }
 
-static void add_flags_and_source(Words *command, const Words *flags, const char *source) {
-    c_add_user_flags(command, flags);
-    words_add(command, "-UNDEBUG");
-    /* GCC would take a name that starts with '@' for a file of options. */
-    words_add_format(command, "%s%s", source[0] == '@' ? "./" : "", source);
+bool recipe_find(Recipe *recipe, const char *source, const Words *user_flags, const Settings *settings,
+                 CompileCommands *database) {
+    *recipe = (Recipe){.source = source, .settings = settings};
+    if (!compile_commands_find(database, source, settings, user_flags->count == 0, &recipe->build))
+        return false;
+    words_add_all(&recipe->flags, &recipe->build.flags);
+    c_add_user_flags(&recipe->flags, user_flags);
+    return choose_compiler(recipe);
 }
 
-static Words lowering_command(const Toolchain *tools, const char *source, const Words *flags, const Settings *settings,
-                              const char *unit) {
+void recipe_free(Recipe *recipe) {
+    build_command_free(&recipe->build);
+    words_free(&recipe->compiler);
+    words_free(&recipe->flags);
+    free(recipe->plugin);
+}
+
+bool recipe_run(const Recipe *recipe, const Words *compiler, const char *last_flags, const char *file,
+                ProcessResult *result) {
     Words command = {0};
-    words_add_all(&command, &tools->compiler);
-    words_add_split(&command, "-S -o /dev/null -O0 -fkeep-static-functions");
-    compiler_add_plugin(&command, tools->plugin, settings);
-    words_add(&command, PLUGIN_ARGUMENT "disable=0");
-    words_add_format(&command, PLUGIN_ARGUMENT "dump-ir=%s", unit);
-    add_flags_and_source(&command, flags, source);
-    return command;
+    words_add_all(&command, compiler);
+    if (strcmp(file, recipe->source) != 0) {
+        char *folder = fs_parent(recipe->source);
+        words_add_format(&command, "-iquote%s", folder);
+        free(folder);
+    }
+    words_add_all(&command, &recipe->flags);
+    words_add_split(&command, last_flags);
+    /* GCC would take a name that starts with '@' for a file of options. */
+    words_add_format(&command, "%s%s", file[0] == '@' ? "./" : "", file);
+    bool succeeded = process_run(&(ProcessRequest){.argv = words_argv(&command)}, result);
+    words_free(&command);
+    return succeeded;
 }
 
 /* When the plugin does not load, that is the cause of whatever else went wrong. */
@@ -105,117 +131,60 @@ static bool blame_plugin(const Words *compiler) {
     return is_blamed;
 }
 
-static bool lower_file(const Toolchain *tools, const char *source, const Words *flags, const Settings *settings,
-                       Words *units) {
+bool recipe_lower(const Recipe *recipe, const char *file, Words *units) {
     const char *unit = scratch_file(".json");
     if (!unit)
         return false;
-    Words command = lowering_command(tools, source, flags, settings, unit);
+    Words compiler = {0};
+    words_add_all(&compiler, &recipe->compiler);
+    words_add_split(&compiler, "-S -o /dev/null -O0 -fkeep-static-functions");
+    compiler_add_plugin(&compiler, recipe->plugin, recipe->settings);
+    words_add(&compiler, PLUGIN_ARGUMENT "disable=0");
+    words_add_format(&compiler, PLUGIN_ARGUMENT "dump-ir=%s", unit);
+
     ProcessResult result;
-    bool compiled = process_run(&(ProcessRequest){.argv = words_argv(&command)}, &result);
+    bool compiled = recipe_run(recipe, &compiler, WITH_ASSERTS, file, &result);
     bool lowered = compiled && access(unit, R_OK) == 0;
     if (lowered) {
         fputs(result.errors, stderr);
         words_add(units, unit);
-    } else if (!blame_plugin(&tools->compiler)) {
+    } else if (!blame_plugin(&recipe->compiler)) {
         fputs(result.errors, stderr);
         if (compiled)
-            complain("the plugin wrote no IR for %s", source);
+            complain("the plugin wrote no IR for %s", file);
+        else if (recipe->build.compiler)
+            complain("%s does not compile with GCC under the flags in compile_commands.json; other flags go after --",
+                     file);
         else
-            complain("%s does not compile; flags such as -I and -D go after --", source);
+            complain("%s does not compile; flags such as -I and -D go after --", file);
     }
     process_result_free(&result);
-    words_free(&command);
-    return lowered;
-}
-
-/* Chooses the tools and flags that belong to `original`, for `source`, which may be the same file. */
-static bool prepare(const char *source, const char *original, const Words *user_flags, const Settings *settings,
-                    CompileCommands *database, Toolchain *tools, Words *flags) {
-    BuildCommand build;
-    if (!compile_commands_find(database, original, settings, user_flags->count == 0, &build))
-        return false;
-    if (source != original) {
-        char *folder = fs_parent(original);
-        words_add_format(flags, "-iquote%s", folder);
-        free(folder);
-    }
-    words_add_all(flags, &build.flags);
-    words_add_all(flags, user_flags);
-    bool is_ready = choose_tools(tools, build.gcc, settings);
-    build_command_free(&build);
-    return is_ready;
-}
-
-static bool lower_as(const char *source, const char *original, const Words *user_flags, const Settings *settings,
-                     CompileCommands *database, Words *units) {
-    Toolchain tools = {0};
-    Words flags = {0};
-    bool lowered = prepare(source, original, user_flags, settings, database, &tools, &flags) &&
-                   lower_file(&tools, source, &flags, settings, units);
-    free(tools.plugin);
-    words_free(&tools.compiler);
-    words_free(&flags);
+    words_free(&compiler);
     return lowered;
 }
 
 bool lower_c(const Words *sources, const Words *compiler_flags, const Settings *settings, Words *units) {
     CompileCommands database = {0};
     bool lowered = true;
-    for (size_t i = 0; i < sources->count && lowered; i++)
-        lowered = lower_as(sources->items[i], sources->items[i], compiler_flags, settings, &database, units);
-    compile_commands_free(&database);
-    return lowered;
-}
-
-bool lower_c_copy(const char *copy, const char *original, const Words *compiler_flags, const Settings *settings,
-                  Words *units) {
-    CompileCommands database = {0};
-    bool lowered = lower_as(copy, original, compiler_flags, settings, &database, units);
-    compile_commands_free(&database);
-    return lowered;
-}
-
-static bool run_preprocessor(const Toolchain *tools, const char *source, const Words *flags, const Settings *settings,
-                             ProcessResult *result) {
-    Words command = {0};
-    words_add_all(&command, &tools->compiler);
-    words_add_split(&command, "-E -dD");
-    compiler_add_plugin(&command, tools->plugin, settings);
-    add_flags_and_source(&command, flags, source);
-    bool succeeded = process_run(&(ProcessRequest){.argv = words_argv(&command)}, result);
-    words_free(&command);
-    return succeeded;
-}
-
-static char *preprocess_file(const Toolchain *tools, const char *source, Words *flags, const Settings *settings) {
-    ProcessResult plain;
-    ProcessResult parallel = {0};
-    char *text = NULL;
-    if (run_preprocessor(tools, source, flags, settings, &plain)) {
-        /* This run may fail, as at an #error. What it printed by then still counts. */
-        words_add_split(flags, "-fopenmp -fopenacc");
-        run_preprocessor(tools, source, flags, settings, &parallel);
-        text = alloc_format("%s%s", plain.output, parallel.output);
-    } else {
-        char *failure = process_failure(&plain);
-        complain("the preprocessor %s", failure);
-        free(failure);
+    for (size_t i = 0; i < sources->count && lowered; i++) {
+        Recipe recipe;
+        lowered = recipe_find(&recipe, sources->items[i], compiler_flags, settings, &database) &&
+                  recipe_lower(&recipe, sources->items[i], units);
+        recipe_free(&recipe);
     }
-    process_result_free(&parallel);
-    process_result_free(&plain);
-    return text;
+    compile_commands_free(&database);
+    return lowered;
 }
 
-char *c_preprocess(const char *source, const Words *compiler_flags, const Settings *settings) {
-    CompileCommands database = {0};
-    Toolchain tools = {0};
-    Words flags = {0};
-    bool is_ready = prepare(source, source, compiler_flags, settings, &database, &tools, &flags);
-    char *text = is_ready ? preprocess_file(&tools, source, &flags, settings) : NULL;
-    free(tools.plugin);
-    words_free(&tools.compiler);
-    words_free(&flags);
-    compile_commands_free(&database);
+char *recipe_preprocess(const Recipe *recipe, const char *last_flags, const char *file) {
+    Words compiler = {0};
+    words_add_all(&compiler, &recipe->compiler);
+    /* Two runs must give the same text, whatever the clock says. */
+    words_add_split(&compiler, "-E -w -D__TIME__=\"00:00:00\" -D__DATE__=\"\" -D__TIMESTAMP__=\"\"");
+    compiler_add_plugin(&compiler, recipe->plugin, recipe->settings);
+    ProcessResult result;
+    char *text = recipe_run(recipe, &compiler, last_flags, file, &result) ? alloc_copy(result.output) : NULL;
+    process_result_free(&result);
+    words_free(&compiler);
     return text;
 }

@@ -59,63 +59,99 @@ static json_object *read_entries(const char *path, char **defect) {
     return NULL;
 }
 
-/* The entry's folder, malloc'd, if it compiles the source. */
-static char *folder_if_for(json_object *entry, const char *source, const char *own_path) {
-    const char *file = json_text(json_field(entry, "file"), NULL);
-    const char *directory = json_text(json_field(entry, "directory"), NULL);
-    if (!file || !directory)
-        return NULL;
-    char *base = fs_parent(own_path);
-    char *folder = fs_join(base, directory);
-    char *path = fs_join(folder, file);
-    char *resolved = fs_resolve(path);
-    if (strcmp(resolved, source) != 0) {
-        free(folder);
-        folder = NULL;
-    }
-    free(resolved);
-    free(path);
+/* Malloc'd. */
+static char *folder_of(const CompileCommands *database, json_object *entry) {
+    char *base = fs_parent(database->path);
+    char *folder = fs_join(base, json_text(json_field(entry, "directory"), "."));
     free(base);
     return folder;
+}
+
+/* The resolved path that a field names, malloc'd. */
+static char *path_of(const CompileCommands *database, json_object *entry, const char *field) {
+    char *folder = folder_of(database, entry);
+    char *path = fs_join(folder, json_text(json_field(entry, field), "."));
+    char *resolved = fs_resolve(path);
+    free(path);
+    free(folder);
+    return resolved;
 }
 
 static Words line_of(json_object *entry) {
     json_object *arguments = json_field(entry, "arguments");
     if (!json_object_is_type(arguments, json_type_array))
-        return build_command_split(json_text(json_field(entry, "command"), ""));
+        return build_command_split(json_text(json_field(entry, "command"), ""), AS_SHELL);
     Words line = {0};
-    for (int i = 0; i < json_count(arguments); i++) {
-        json_object *argument = json_item(arguments, i);
-        if (json_object_is_type(argument, json_type_string))
-            words_add(&line, json_object_get_string(argument));
-    }
+    for (int i = 0; i < json_count(arguments); i++)
+        words_add(&line, json_item(arguments, i) ? json_object_get_string(json_item(arguments, i)) : "");
     return line;
 }
 
-static bool read_first_entry(const CompileCommands *database, const char *source, BuildCommand *command) {
-    for (int i = 0; i < json_count(database->entries); i++) {
-        json_object *entry = json_item(database->entries, i);
-        char *folder = folder_if_for(entry, source, database->path);
-        if (folder) {
-            Words line = line_of(entry);
-            *command = build_command_read(&line, folder);
-            words_free(&line);
-            free(folder);
-            return true;
-        }
-    }
-    return false;
+/* Bear also records the call that Clang's driver makes to its own front end, before or after the user's. */
+static bool is_inner_call(json_object *entry) {
+    Words line = line_of(entry);
+    bool is_inner = line.count > 1 && strcmp(line.items[1], "-cc1") == 0;
+    words_free(&line);
+    return is_inner;
 }
 
-static void load(CompileCommands *database, const char *path, bool was_named) {
-    if (database->path && strcmp(database->path, path) == 0)
-        return;
+static json_object *find_entry(const CompileCommands *database, const char *source) {
+    json_object *found = NULL;
+    for (int i = 0; i < json_count(database->entries); i++) {
+        json_object *entry = json_item(database->entries, i);
+        char *path = path_of(database, entry, "file");
+        bool is_for_source = strcmp(path, source) == 0;
+        free(path);
+        if (is_for_source && !is_inner_call(entry))
+            return entry;
+        if (is_for_source)
+            found = entry;
+    }
+    return found;
+}
+
+static void note_precompiled_headers(CompileCommands *database) {
+    database->precompiled = json_object_new_object();
+    for (int i = 0; i < json_count(database->entries); i++) {
+        json_object *entry = json_item(database->entries, i);
+        const char *output = json_text(json_field(entry, "output"), "");
+        if (!fs_has_suffix(output, ".gch") && !fs_has_suffix(output, ".pch"))
+            continue;
+        char *compiled = path_of(database, entry, "output");
+        char *header = path_of(database, entry, "file");
+        if (fs_has_suffix(header, ".h"))
+            json_set_text(database->precompiled, compiled, header);
+        free(header);
+        free(compiled);
+    }
+}
+
+static bool load(CompileCommands *database, const char *path) {
+    if (database->entries && strcmp(database->path, path) == 0)
+        return true;
     compile_commands_free(database);
     char *defect;
-    *database = (CompileCommands){alloc_copy(path), read_entries(path, &defect)};
-    if (!database->entries)
-        complain("cannot read %s: %s%s", path, defect, was_named ? "" : "; going on without its flags");
+    *database = (CompileCommands){.path = alloc_copy(path), .entries = read_entries(path, &defect)};
+    if (database->entries)
+        note_precompiled_headers(database);
+    else
+        complain("cannot read %s: %s", path, defect);
     free(defect);
+    return database->entries != NULL;
+}
+
+static bool read_entry(const CompileCommands *database, json_object *entry, const char *source, BuildCommand *command) {
+    char *folder = folder_of(database, entry);
+    Words line = line_of(entry);
+    char *problem = build_command_read(&line, folder, database->precompiled, command);
+    bool is_read = problem == NULL;
+    if (!is_read)
+        complain("cannot use the entry for %s in %s: %s; give the flags after -- instead", source, database->path,
+                 problem);
+    free(problem);
+    words_free(&line);
+    free(folder);
+    return is_read;
 }
 
 bool compile_commands_find(CompileCommands *database, const char *source, const Settings *settings, bool may_search,
@@ -129,18 +165,22 @@ bool compile_commands_find(CompileCommands *database, const char *source, const 
     else if (may_search)
         path = nearest_file(resolved, settings_root(settings));
 
-    if (path) {
-        load(database, path, named != NULL);
-        if (database->entries && !read_first_entry(database, resolved, command) && named)
+    bool is_well = !path || load(database, path);
+    if (path && is_well) {
+        json_object *entry = find_entry(database, resolved);
+        if (entry)
+            is_well = read_entry(database, entry, source, command);
+        else if (named)
             complain("%s has no entry for %s; going on without its flags", path, source);
     }
     free(path);
     free(resolved);
-    return !named || database->entries;
+    return is_well;
 }
 
 void compile_commands_free(CompileCommands *database) {
     free(database->path);
     json_object_put(database->entries);
+    json_object_put(database->precompiled);
     *database = (CompileCommands){0};
 }

@@ -11,11 +11,14 @@
 typedef struct {
     char *path;
     json_object *entries;
+    json_object *precompiled; /* For the resolved path of each precompiled header, the header that it is made from. */
 } CompileCommands;
 
 typedef struct {
-    char *gcc;   /* The name of the build's compiler, without its folder; NULL unless that is a GCC. */
-    Words flags; /* Those that shape what the source means. */
+    char *compiler; /* The name of the build's GCC or Clang, without its folder; NULL when there is no entry. */
+    char *target;   /* What Clang's --target names, or NULL. */
+    Words flags;    /* Those that shape what the source means, as GCC spells them. */
+    Words warnings; /* Those that choose what the compiler objects to. */
 } BuildCommand;
 
 /* Fills `command`, which stays empty when no entry is found. The file is the one in the settings; or else, if
@@ -24,11 +27,14 @@ bool compile_commands_find(CompileCommands *database, const char *source, const 
                            BuildCommand *command);
 void compile_commands_free(CompileCommands *database);
 
-/* Reads a command line that ran in `folder`. */
-BuildCommand build_command_read(const Words *line, const char *folder);
+/* Reads a command line that ran in `folder`. Returns NULL, or a malloc'd phrase on why it cannot be followed. */
+char *build_command_read(const Words *line, const char *folder, json_object *precompiled, BuildCommand *command);
 void build_command_free(BuildCommand *command);
 
-/* Splits at blanks, obeying quotes and backslashes as a shell does. Nothing is expanded. */
-Words build_command_split(const char *text);
+/* A shell and a compiler's response files agree on blanks and quotes, but not on backslashes inside quotes. */
+typedef enum { AS_SHELL, AS_RESPONSE_FILE } Quoting;
+
+/* Nothing is expanded. */
+Words build_command_split(const char *text, Quoting quoting);
 
 #endif

@@ -12,14 +12,6 @@ typedef bool Lowering(const Words *sources, const Words *compiler_flags, const S
 
 Lowering lower_c;
 
-/* A copy gets the flags of its original, and finds the headers that lie beside that. */
-bool lower_c_copy(const char *copy, const char *original, const Words *compiler_flags, const Settings *settings,
-                  Words *units);
-
-/* The preprocessor's output for a file, with its line markers and each #define: first under these flags, then with
- * OpenMP and OpenACC too. Malloc'd; NULL after a complaint. */
-char *c_preprocess(const char *source, const Words *compiler_flags, const Settings *settings);
-
 /* Flags are often pasted from a build, so those that would write its files or load the plugin twice are dropped. */
 void c_add_user_flags(Words *command, const Words *flags);
 

@@ -216,6 +216,7 @@ int main(int count, char **arguments) {
 }
 END
     still_runs own.c
+    says "left out of main: the file's assert macro is turned off"
 }
 
 test_asserts_hold_in_the_branches_that_were_not_compiled() {
@@ -392,6 +393,200 @@ END
     expect 0 holdfast annotate --write old.c -- "${flags[@]}"
     has old.c $'^\t\tassert\\(n <= i\\);$'
     gcc "${flags[@]}" -c old.c
+}
+
+squeeze='int squeeze(char *s, int n) {
+    int w = 0;
+    for (int r = 0; r < n; r++)
+        if (s[r] != 32)
+            s[w++] = s[r];
+    return w;
+}'
+
+test_the_header_goes_below_feature_macros() {
+    echo '#define VERSION 1' >version.h
+    cat >gnu.c <<END
+#include "version.h"
+#ifdef _WIN32
+#include <windows.h>
+#else
+#define _GNU_SOURCE
+#include <string.h>
+#endif
+$squeeze
+int main(void) { char text[64]; return *strerror_r(2, text, sizeof text) != 'N'; }
+END
+    still_runs gnu.c -Wall -Werror
+    equal "$(sed -n 8p gnu.c)" '#include <assert.h>'
+    has gnu.c 'assert\(w <= r\)'
+}
+
+test_the_header_is_there_in_every_configuration() {
+    printf '%s\n' '#ifndef SMALL' '#include <string.h>' "$squeeze" '#endif' "${squeeze/squeeze/again}" >both.c
+    expect 0 holdfast annotate --write both.c
+    equal "$(grep -c 'assert(w <= r)' both.c)" 2
+    gcc -Wall -Werror -DSMALL -c both.c
+    gcc -Wall -Werror -c both.c
+}
+
+# is_left_alone FILE PATTERN
+is_left_alone() {
+    cp "$1" before
+    expect 0 holdfast annotate --write "$1"
+    cmp before "$1"
+    has err "^holdfast: $1: asserts are left out of .*$2"
+}
+
+test_no_header_where_it_would_change_the_program() {
+    echo '#define _GNU_SOURCE' >config.h
+    printf '%s\n' "$squeeze" '#include "config.h"' '#include <string.h>' >late.c
+    is_left_alone late.c 'squeeze: <assert.h> cannot be included'
+    printf '%s\n' "$squeeze" '#ifdef __sun' '#define __EXTENSIONS__' '#endif' >elsewhere.c
+    is_left_alone elsewhere.c '<assert.h> cannot be included'
+    printf '%s\n' "$squeeze" 'static void assert(int holds) { (void)holds; }' >function.c
+    is_left_alone function.c '<assert.h> cannot be included'
+    printf '%s\n' "$squeeze" '#ifndef assert' 'int has_no_assert;' '#endif' >asks.c
+    is_left_alone asks.c '<assert.h> cannot be included'
+}
+
+# write_entry WORD...: the build's command for old.c.
+write_entry() {
+    jq -n '[{directory: ".", file: "old.c", arguments: $ARGS.positional}]' --args -- "$@" >compile_commands.json
+}
+
+test_the_result_compiles_as_the_project_compiles_it() {
+    cat >clean <<'END'
+int count(const int *cells, int n)
+{
+    int i, seen = 0;
+    for (i = 0; i < n; i++) {
+        int cell = cells[i];
+        seen += cell > 0;
+    }
+    return seen;
+}
+static int first(const int *p)
+{
+    int v = *p;
+    return v;
+}
+int use(int x) { return first(&x); }
+END
+    local line
+    for line in 'gcc -std=c89 -pedantic -Werror' 'gcc -ansi -pedantic-errors' 'gcc -Wdeclaration-after-statement' \
+        'clang -std=c89 -Weverything -Wno-missing-prototypes -Werror'; do
+        cp clean old.c
+        # shellcheck disable=SC2086 # a command line
+        write_entry $line -c old.c
+        expect 0 holdfast annotate --write old.c
+        has err 'left out of first: the compiler objects'
+        equal "$(grep -A1 'int cell =' old.c | tail -1)" '        assert(seen <= i);'
+        $line -Werror -c old.c
+        $line -Werror -DNDEBUG -c old.c
+        expect 0 holdfast annotate old.c
+        is_empty out
+    done
+}
+
+test_no_assert_contradicts_a_test_below_it() {
+    cat >tests.c <<'END'
+#define REFUSE_NEGATIVE(x) do { if ((x) < 0) return -1; } while (0)
+static int by_if(const int *a) { if (a == 0) return -1; return *a; }
+static int by_not(const int *b, int other) { if (other == 7 || !b) return -1; return *b; }
+static int by_choice(const int *c) { return c ? *c : 0; }
+static int by_sign(int d) { if (0 >= d) return -1; return d; }
+static int by_macro(int e) { REFUSE_NEGATIVE(e); return e; }
+static int by_order(int f, int g) { if (f + 1 > g) return 0; return g - f; }
+static int by_switch(int h) { switch (h) { case -1: return 0; } return h; }
+static int other_test(int k) { if (k == 5) return 0; return k; }
+int use(int x) {
+    return by_if(&x) + by_not(&x, x) + by_choice(&x) + by_sign(1) + by_macro(1) + by_order(-3, -2) + by_switch(1) +
+           other_test(1);
+}
+int in_loop(int n) {
+    int w = 0;
+    for (int r = 0; r < n; r++) {
+        if (w > r)
+            return -1;
+        w += n & 1;
+    }
+    return 0;
+}
+END
+    expect 0 holdfast annotate --write tests.c
+    lacks tests.c 'by_[a-z]+\([^)]*\) \{ assert'
+    lacks tests.c 'assert\((w <= r|e >= e)\)'
+    has tests.c 'assert\(k > 0\)'
+    has tests.c 'assert\(w >= 0\)'
+    has err 'left out of by_if, by_not, by_choice, by_sign, by_macro, by_order, by_switch, in_loop: .*contradict'
+}
+
+test_no_assert_holds_for_one_configuration_only() {
+    cat >sizes.h <<'END'
+enum { COUNT = SIZE };
+struct packet { char bytes[SIZE]; };
+extern char shared[SIZE];
+static inline int limit(void) { return SIZE; }
+END
+    cat >sizes.c <<'END'
+#include "sizes.h"
+char shared[SIZE], by_count[COUNT], fixed[8];
+static const int most = SIZE;
+void by_macro(int n) { for (int i = 0; i < n; i++) shared[i] = 8; }
+void by_enum(int n) { for (int i = 0; i < n; i++) by_count[i] = 8; }
+void by_field(struct packet *p, int n) { for (int i = 0; i < n; i++) p->bytes[i] = 8; }
+void by_literal(int m) { for (int i = 0; i < m; i++) fixed[i] = 1; }
+int by_sizeof(void) { int j = 0; for (unsigned i = 0; i != sizeof shared; i++) j++; return j; }
+int by_const(void) { int j = 0; for (int i = 0; i != most; i++) j++; return j; }
+int by_callee(void) { int j = 0; for (int i = 0; i != limit(); i++) j += 8; return j; }
+int by_step(int n) { int j = 0; for (int i = 0; i < n; i++) j += STEP; return j; }
+int by_start(int n) { int j = 0; for (int i = START; i < n; i++) j++; return j; }
+int by_branch(int n) { int j = 0; for (int i = 0; i < n; i++) { if (STEP > 1) j++; j++; } return j; }
+static int by_caller(int n) { return n; }
+int squeeze(void) { int w = 0; for (int r = 0; r < SIZE; r++) if (shared[r]) shared[w++] = 1; return w; }
+int main(void) {
+    struct packet packet;
+    by_macro(SIZE), by_enum(SIZE), by_field(&packet, SIZE), by_literal(8);
+    by_sizeof(), by_const(), by_callee(), by_step(9), by_start(9), by_branch(9), by_caller(START), squeeze();
+    return 0;
+}
+END
+    expect 0 holdfast annotate --write sizes.c -- -DSIZE=8 -DSTEP=1 -DSTART=0
+    has sizes.c 'assert\(m <= 8\)'
+    has sizes.c 'assert\(w <= r\)'
+    has err 'left out of .*by_macro.*present value of a constant'
+    gcc -DSIZE=64 -DSTEP=2 -DSTART=-3 sizes.c -o sizes
+    ./sizes || fail "an assert fails in another configuration: $(cat sizes.c)"
+}
+
+test_what_is_left_alone_is_said() {
+    cat >odd.c <<'END'
+#include <setjmp.h>
+jmp_buf place;
+int jumps(int n) { int j = setjmp(place); for (int i = 0; i < n; i++) j++; return j; }
+int varies(int n) {
+    int j = 0;
+    for (int i = 0; i < n; i++) {
+#ifdef OTHER
+        j++;
+#endif
+    }
+    return j;
+}
+END
+    is_left_alone odd.c 'jumps: not analysed \(calls setjmp'
+    has err 'left out of varies: #if'
+}
+
+test_a_file_that_cannot_be_written_is_named() {
+    local name
+    name=$(printf 'a%.0s' {1..228}).c # Too long for the name of the temporary file beside it.
+    echo "$squeeze" >"$name"
+    echo "$squeeze" >other.c
+    expect 2 holdfast annotate --write "$name" other.c
+    says "cannot write a+.c"
+    lacks "$name" assert
+    has other.c assert
 }
 
 test_a_write_follows_links_and_keeps_permissions() {

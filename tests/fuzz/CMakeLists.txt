@@ -1,6 +1,6 @@
 # With HOLDFAST_FUZZ the targets are fuzzers, for bench/parsers. Otherwise each only reads the files that it is given.
 add_library(fuzz-support STATIC fuzz.c ${PROJECT_SOURCE_DIR}/cli/lower/build_command.c
-                                ${PROJECT_SOURCE_DIR}/cli/lower/compile_commands.c)
+                                ${PROJECT_SOURCE_DIR}/cli/lower/compile_commands.c ${PROJECT_SOURCE_DIR}/cli/lower/flags.c)
 target_link_libraries(fuzz-support PUBLIC holdfast-analysis holdfast-compiler ZLIB::ZLIB)
 
 add_custom_target(fuzzers)

@@ -2,10 +2,13 @@
 #include "cli/lower/compile_commands.h"
 #include "tests/fuzz/fuzz.h"
 
+#include <stdlib.h>
+
 void fuzz_one(const char *bytes, size_t size) {
     fuzz_write("flags", bytes, size);
-    Words line = build_command_split("gcc @flags -c sample.c");
-    BuildCommand command = build_command_read(&line, ".");
+    Words line = build_command_split("gcc @flags -c sample.c", AS_SHELL);
+    BuildCommand command;
+    free(build_command_read(&line, ".", NULL, &command));
     build_command_free(&command);
     words_free(&line);
 

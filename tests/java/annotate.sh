@@ -46,7 +46,6 @@ class Api {
         return cells[index];
     }
 
-    /** @throws NullPointerException for null */
     static int size(String text) {
         return text.length();
     }
@@ -62,11 +61,99 @@ class Api {
 }
 END
     expect 0 holdfast annotate --write Api.java
-    has Api.java '^        assert cells != null;'
-    has Api.java '^        assert (index < cells.length|cells.length > index);'
     has Api.java '^        assert n >=? [0-9]+;'
     has Api.java '^        assert half >= 0;'
-    lacks Api.java 'text != null'
+    lacks Api.java 'assert.*(cells|text)'
+}
+
+test_exceptions_stay_what_they_were() {
+    cat >Thrower.java <<'END'
+public class Thrower {
+    public static int at(int[] cells, int index) {
+        return cells[index];
+    }
+
+    public static int share(int total, int parts) {
+        return divide(total, parts);
+    }
+
+    private static int divide(int total, int parts) {
+        return total / parts;
+    }
+
+    protected static int sum(int[] cells, int n) {
+        int sum = 0;
+        for (int i = 0; i < n; i++) {
+            sum += cells[i];
+        }
+        return sum;
+    }
+
+    static void report(Runnable call) {
+        try {
+            call.run();
+        } catch (Throwable thrown) {
+            System.out.println(thrown.getClass());
+        }
+    }
+
+    public static void main(String[] arguments) {
+        report(() -> at(null, 0));
+        report(() -> at(new int[1], 1));
+        report(() -> share(1, 0));
+        report(() -> sum(new int[1], 2));
+        report(() -> sum(null, 2));
+    }
+}
+END
+    javac "${quick[@]}" -d plain Thrower.java
+    expect 0 holdfast annotate --write Thrower.java
+    has Thrower.java 'assert i >= 0;'
+    javac "${quick[@]}" -d checked Thrower.java
+    equal "$(java -ea -cp checked Thrower)" "$(java -ea -cp plain Thrower)"
+}
+
+test_no_assert_holds_for_one_value_of_a_constant_only() {
+    echo 'class Limits { static final int step = 1; }' >Limits.java
+    cat >Sized.java <<'END'
+class Sized {
+    private static final int SIZE = 16;
+    static final boolean twice = false;
+
+    static int bySize() {
+        int j = 0;
+        for (int i = 0; i != SIZE; i++) {
+            j++;
+        }
+        return j;
+    }
+
+    static int byStep(int n) {
+        int j = 0;
+        for (int i = 0; i < n; i++) {
+            j += Limits.step;
+        }
+        return j;
+    }
+
+    static int byBranch(int n) {
+        int j = 0;
+        for (int i = 0; i < n; i++) {
+            j += twice ? 2 : 1;
+        }
+        return j;
+    }
+
+    public static void main(String[] arguments) {
+        System.out.println(bySize() + byStep(5) + byBranch(5));
+    }
+}
+END
+    expect 0 holdfast annotate --write Sized.java
+    has Sized.java 'assert (j == i|i == j);'
+    sed -i 's/= 16/= 64/; s/step = 1/step = 3/; s/= false/= true/' Sized.java Limits.java
+    javac "${quick[@]}" -d classes Sized.java Limits.java
+    equal "$(java -ea -cp classes Sized)" 89
 }
 
 test_no_assert_reads_the_length_of_null() {
@@ -98,6 +185,7 @@ test_a_default_serial_version_is_kept() {
     sed -i 's/class Count/& implements java.io.Serializable/' Count.java
     expect 0 holdfast annotate Count.java
     is_empty out
+    says 'left out of .*default serialVersionUID'
     sed -i '1a static final long serialVersionUID = 1;' Count.java
     expect 0 holdfast annotate Count.java
     has out '^\+ +assert found <= i;'

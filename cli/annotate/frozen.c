@@ -1,0 +1,314 @@
+/* With `char buffer[SIZE]`, the engine finds `n <= 4096`, which is false once SIZE is 8192. With `j += STEP` it finds
+ * `j == i`, which has no number and is just as wrong for another STEP. The IR has lost the names, so this follows them
+ * through the text, and errs towards leaving an assert out. */
+#include "cli/annotate/annotate.h"
+#include "cli/results.h"
+#include "common/alloc.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What the constants of one function reach. Each set of names is a JSON object. */
+typedef struct {
+    const Document *document;
+    const Tokens *tokens;
+    Range body;
+    json_object *assigned; /* Variables whose values come from a constant. */
+    json_object *compared; /* Variables that are compared with such a value. */
+    json_object *guarded;  /* Those of them that are so compared other than by a loop's `i < LIMIT`. */
+    bool chooses_branch;   /* A test has nothing but constants. */
+} Reach;
+
+static bool has_name(json_object *names, const Tokens *tokens, size_t position) {
+    char *name = syntax_spelling(tokens, position);
+    bool found = json_field(names, name) != NULL;
+    free(name);
+    return found;
+}
+
+static void add_name(json_object *names, const Tokens *tokens, size_t position) {
+    char *name = syntax_spelling(tokens, position);
+    json_set_flag(names, name, true);
+    free(name);
+}
+
+/* The engine looks into a callee, so a call brings in the callee's constants. */
+static bool brings_constant(const Document *document, size_t position) {
+    const Tokens *tokens = &document->expressions;
+    return constants_has(document, tokens, position) ||
+           (tokens_are(tokens, position + 1, "(") && has_name(document->functions_with_constants, tokens, position));
+}
+
+static bool uses_constants(const Document *document, Range range) {
+    for (size_t i = range.first; i < range.end; i++)
+        if (brings_constant(document, i) ||
+            constants_array_size(document, &document->expressions, i) == SIZE_MAY_CHANGE)
+            return true;
+    return false;
+}
+
+/* With its parameters, whose types may have sizes. */
+static Range range_of(const Document *document, json_object *function) {
+    const Tokens *tokens = &document->expressions;
+    size_t first = 0;
+    while (first < tokens->count && tokens->items[first].line < results_line(function))
+        first++;
+    return (Range){first, tokens_closer(tokens, tokens_find(tokens, first, "{"))};
+}
+
+void frozen_note_functions(Document *document, json_object *functions) {
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (int i = 0; i < json_count(functions); i++) {
+            json_object *function = json_item(functions, i);
+            const char *name = json_text(json_field(function, "name"), "");
+            if (json_field(document->functions_with_constants, name))
+                continue;
+            /* A header's text is not at hand. */
+            if (results_text(function, "file") || uses_constants(document, range_of(document, function))) {
+                json_set_flag(document->functions_with_constants, name, true);
+                has_grown = true;
+            }
+        }
+    }
+}
+
+/* An element's value says nothing of its index. */
+static size_t next_outside_subscripts(const Tokens *tokens, size_t position) {
+    return (tokens_are(tokens, position, "[") ? tokens_closer(tokens, position) : position) + 1;
+}
+
+static bool comes_from_constant(const Reach *reach, Range range) {
+    for (size_t i = range.first; i < range.end; i = next_outside_subscripts(reach->tokens, i))
+        if (brings_constant(reach->document, i) || has_name(reach->assigned, reach->tokens, i))
+            return true;
+    return false;
+}
+
+/* Of `s->n`, only `n` counts. */
+static bool names_value(const Tokens *tokens, size_t position) {
+    return tokens_are_kind(tokens, position, TOKEN_WORD) && !syntax_is_any(tokens, position + 1, "-> . ( [");
+}
+
+static void add_names(const Reach *reach, json_object *names, Range range) {
+    for (size_t i = range.first; i < range.end; i = next_outside_subscripts(reach->tokens, i))
+        if (names_value(reach->tokens, i))
+            add_name(names, reach->tokens, i);
+}
+
+static void follow_assignment(const Reach *reach, size_t sign) {
+    const Tokens *tokens = reach->tokens;
+    Range value = {sign + 1, syntax_find(tokens, (Range){sign + 1, reach->body.end}, "; , ) ] }")};
+    bool is_truth = syntax_find(tokens, value, COMPARISONS) < value.end && syntax_find(tokens, value, "?") == value.end;
+    if (tokens_are_kind(tokens, sign - 1, TOKEN_WORD) && !is_truth && comes_from_constant(reach, value))
+        add_name(reach->assigned, tokens, sign - 1);
+}
+
+/* A macro such as `ADVANCE(p)` may assign its arguments, or variables that it names itself. */
+static void follow_macro(const Reach *reach, size_t position) {
+    static const char *const assigning[] = {"=", NULL};
+    const Tokens *tokens = reach->tokens;
+    if (!syntax_is_any(tokens, position - 1, "; { } ) : else do") ||
+        !constants_has(reach->document, tokens, position) ||
+        !macros_expand_to(reach->document, tokens, position, assigning))
+        return;
+    if (tokens_are(tokens, position + 1, "("))
+        add_names(reach, reach->assigned, (Range){position + 2, tokens_closer(tokens, position + 1)});
+    for (size_t i = reach->body.first; i < reach->body.end; i++) {
+        if (!names_value(tokens, i) || !syntax_is_any(tokens, i + 1, "= , ; )"))
+            continue;
+        char *name = syntax_spelling(tokens, i);
+        if (macros_expand_to(reach->document, tokens, position, (const char *const[]){name, NULL}))
+            add_name(reach->assigned, tokens, i);
+        free(name);
+    }
+}
+
+static void follow_test(const Reach *reach, Test test) {
+    const Tokens *tokens = reach->tokens;
+    bool is_switch = tokens_are(tokens, test.owner, "switch");
+    if (test.is_asserted || (!is_switch && !comes_from_constant(reach, test.range)))
+        return;
+    add_names(reach, reach->compared, test.range);
+    bool is_loop_limit = syntax_is_any(tokens, test.owner, "for while") &&
+                         syntax_is_any(tokens, test.comparison, "< <=") &&
+                         !comes_from_constant(reach, (Range){test.range.first, test.comparison});
+    if (!is_loop_limit)
+        add_names(reach, reach->guarded, test.range);
+}
+
+/* `if (DEBUG)` is an #if by another name: the compiler removes a branch, and Holdfast never sees it. */
+static bool is_decided_by_constants(const Document *document, Test test) {
+    const Tokens *tokens = &document->expressions;
+    bool has_constant = false;
+    for (size_t i = test.range.first; i < test.range.end; i++) {
+        bool is_constant = constants_has(document, tokens, i);
+        bool is_class = document->is_java && tokens_are(tokens, i + 1, ".");
+        if (tokens_are_kind(tokens, i, TOKEN_WORD) && !is_constant && !is_class)
+            return false;
+        has_constant |= is_constant;
+        if (tokens_are(tokens, i, "sizeof"))
+            i = tokens_are(tokens, i + 1, "(") ? tokens_closer(tokens, i + 1) : i + 1;
+    }
+    /* Neither `while (TRUE)` nor Java's `List<T>` chooses a branch. */
+    bool is_single = test.range.first + 1 == test.range.end;
+    bool chooses = syntax_is_any(tokens, test.owner, "if switch") || syntax_is_any(tokens, test.range.end, "&& || ?") ||
+                   syntax_is_any(tokens, test.range.first - 1, "&& ||");
+    return has_constant && (chooses || (!is_single && !document->is_java));
+}
+
+static Reach reach_in(const Document *document, Range body) {
+    Reach reach = {.document = document,
+                   .tokens = &document->expressions,
+                   .body = body,
+                   .assigned = json_object_new_object(),
+                   .compared = json_object_new_object(),
+                   .guarded = json_object_new_object()};
+    for (size_t i = body.first; i < body.end; i++)
+        follow_macro(&reach, i);
+    for (int known = -1; known < json_object_object_length(reach.assigned);) {
+        known = json_object_object_length(reach.assigned);
+        for (size_t i = body.first; i < body.end; i++)
+            if (syntax_is_any(reach.tokens, i, ASSIGNMENTS))
+                follow_assignment(&reach, i);
+    }
+    Tests tests = syntax_tests(reach.tokens, body);
+    for (size_t i = 0; i < tests.count; i++) {
+        follow_test(&reach, tests.items[i]);
+        reach.chooses_branch |= !tests.items[i].is_asserted && is_decided_by_constants(document, tests.items[i]);
+    }
+    free(tests.items);
+    return reach;
+}
+
+static void reach_free(Reach *reach) {
+    json_object_put(reach->assigned);
+    json_object_put(reach->compared);
+    json_object_put(reach->guarded);
+}
+
+static size_t count_names(const Tokens *fact, json_object *names) {
+    size_t count = 0;
+    for (size_t i = 0; i < fact->count; i++)
+        count += names_value(fact, i) && has_name(names, fact, i);
+    return count;
+}
+
+static bool has_literal(const Tokens *fact) {
+    for (size_t i = 0; i < fact->count; i++)
+        if (tokens_are_kind(fact, i, TOKEN_LITERAL))
+            return true;
+    return false;
+}
+
+/* `w <= r` does not depend on the N of `r < N`, and nor does `r >= 0`. But `r > 0` may, and `r <= n` after `n >= N`. */
+static bool is_reached(const Reach *reach, const Tokens *fact) {
+    if (count_names(fact, reach->assigned) > 0)
+        return true;
+    if (fact->count == 3 && tokens_are(fact, 1, ">=") && tokens_are(fact, 2, "0"))
+        return count_names(fact, reach->guarded) > 0;
+    bool is_bound = fact->count == 3 && tokens_are_kind(fact, 2, TOKEN_LITERAL);
+    if (is_bound)
+        return json_object_object_length(reach->compared) > 0;
+    return count_names(fact, reach->compared) > (has_literal(fact) ? 0 : 1);
+}
+
+/* `i < 8` and `i <= 7` are the same bound. */
+static bool is_spelled(const Document *document, Range body, long long number) {
+    for (size_t i = body.first; i < body.end; i++) {
+        long long own;
+        if (!syntax_number(&document->expressions, i, &own))
+            own = constants_array_size(document, &document->expressions, i);
+        if (own >= 0 && llabs(own - number) <= 1)
+            return true;
+    }
+    return false;
+}
+
+typedef struct {
+    bool any;       /* It has a number beyond 0 and 1. */
+    bool unspelled; /* One of those is not in the function's text. */
+} Numbers;
+
+static Numbers numbers_of(const Document *document, Range body, const Tokens *fact) {
+    Numbers numbers = {0};
+    for (size_t i = 0; i < fact->count; i++) {
+        long long number;
+        if (!tokens_are_kind(fact, i, TOKEN_LITERAL) || syntax_is_any(fact, i, "0 1"))
+            continue;
+        numbers.any = true;
+        numbers.unspelled |= !syntax_number(fact, i, &number) || !is_spelled(document, body, number);
+    }
+    return numbers;
+}
+
+static bool is_about_null(const Tokens *fact) {
+    return fact->count == 3 && syntax_is_any(fact, 2, "NULL null");
+}
+
+static bool reaches_arguments(const Reach *reach, Range arguments) {
+    for (size_t i = arguments.first; i < arguments.end; i++)
+        if (names_value(reach->tokens, i) && has_name(reach->guarded, reach->tokens, i))
+            return true;
+    return comes_from_constant(reach, arguments);
+}
+
+static bool reaches_call(const Reach *reach, const char *callee, const Tokens *fact) {
+    const Tokens *tokens = reach->tokens;
+    bool found = reach->chooses_branch;
+    for (size_t i = reach->body.first; i < reach->body.end && !found && !is_about_null(fact); i++) {
+        bool is_through_macro = macros_expand_to(reach->document, tokens, i, (const char *const[]){callee, NULL});
+        if (is_through_macro && constants_has(reach->document, tokens, i))
+            found = true;
+        else if ((is_through_macro || tokens_are(tokens, i, callee)) && tokens_are(tokens, i + 1, "("))
+            found = reaches_arguments(reach, (Range){i + 2, tokens_closer(tokens, i + 1)});
+    }
+    /* `i < n` may rest on `i < LIMIT` as well, though `i >= 0` does not. */
+    bool is_relation = !has_literal(fact) && !is_about_null(fact);
+    return found || (is_relation && json_object_object_length(reach->compared) > 0);
+}
+
+static bool is_frozen_in_callers(const Document *document, json_object *functions, const char *callee,
+                                 const Tokens *fact) {
+    bool found = false;
+    for (int i = 0; i < json_count(functions) && !found; i++) {
+        if (results_text(json_item(functions, i), "file"))
+            continue;
+        Range body = range_of(document, json_item(functions, i));
+        body.first = tokens_find(&document->expressions, body.first, "{");
+        if (macros_may_name(document, &document->expressions, body.first, body.end, callee)) {
+            Reach reach = reach_in(document, body);
+            found = reaches_call(&reach, callee, fact);
+            reach_free(&reach);
+        }
+    }
+    return found;
+}
+
+static bool is_frozen_in(const Document *document, Range body, const Tokens *fact, bool is_precondition) {
+    Numbers numbers = numbers_of(document, body, fact);
+    if (!uses_constants(document, body))
+        return numbers.unspelled;
+    if (numbers.any || (is_precondition && !is_about_null(fact)))
+        return true;
+    Reach reach = reach_in(document, body);
+    bool is_frozen = reach.chooses_branch || (!is_about_null(fact) && is_reached(&reach, fact));
+    reach_free(&reach);
+    return is_frozen;
+}
+
+bool frozen_is(const Document *document, json_object *functions, json_object *function, const Fact *fact) {
+    Tokens words = syntax_read(fact->text, strlen(fact->text), document->is_java);
+    Range body = range_of(document, function);
+    /* Its own name is no call. */
+    body.first = tokens_find(&document->expressions, body.first, "(");
+    bool is_frozen;
+    if (fact->role == SUGGESTED) /* A model reads the source, so only a number can have come from a constant. */
+        is_frozen = numbers_of(document, body, &words).unspelled && uses_constants(document, body);
+    else if (fact->role == FROM_CALLERS)
+        is_frozen = is_frozen_in_callers(document, functions, fact->function, &words);
+    else
+        is_frozen = is_frozen_in(document, body, &words, fact->role == AT_ENTRY || fact->role == BEFORE_LOOP);
+    tokens_free(&words);
+    return is_frozen;
+}

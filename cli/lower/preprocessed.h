@@ -1,0 +1,17 @@
+/* Compares two outputs of the preprocessor, to learn whether a change of macros or headers changed the program. */
+#ifndef HOLDFAST_CLI_LOWER_PREPROCESSED_H
+#define HOLDFAST_CLI_LOWER_PREPROCESSED_H
+
+#include <stdbool.h>
+
+/* What a comparison passes over. */
+typedef struct {
+    bool system_text;   /* All that system headers and their macros supply. */
+    bool hints;         /* Attributes that only serve warnings and optimisation. */
+    const char *header; /* The system header of this name, with those that it includes; or NULL. */
+} Disregard;
+
+/* NULL when both have the same tokens. Otherwise the malloc'd FILE:LINE in the first where they part. */
+char *preprocessed_difference(const char *first, const char *second, Disregard disregard);
+
+#endif
