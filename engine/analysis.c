@@ -13,8 +13,7 @@ bool analysis_uses(const Analysis *analysis, const char *part) {
 }
 
 bool analysis_may_go_on(const Analysis *analysis) {
-    return analysis->questions_left > 0 && !deadline_has_passed(analysis->deadline) &&
-           !solver_problem(analysis->solver);
+    return !budget_is_spent(&analysis->budget) && !solver_problem(analysis->solver);
 }
 
 bool analysis_is_long(const Analysis *analysis) {

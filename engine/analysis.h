@@ -2,11 +2,11 @@
 #ifndef HOLDFAST_ENGINE_ANALYSIS_H
 #define HOLDFAST_ENGINE_ANALYSIS_H
 
+#include "engine/budget.h"
 #include "engine/run/run.h"
 
-/* Everything besides the IR and the language that shapes a result. */
+/* Everything besides the IR, the language and the effort that shapes a result. */
 typedef struct {
-    bool deep;
     bool necessary, overflow, contracts, quantified, every; /* which checks are wanted */
     bool annotate;                                          /* checks are for the source text */
     bool is_entry;                                          /* the function starts a whole program */
@@ -75,11 +75,7 @@ typedef struct {
     Options options;
     Solver *solver;
     Random random;
-    int questions_left;
-    bool pays_by_size;        /* a large question counts as many */
-    bool keeps_quick_steps;   /* a question gets no more steps at deep effort */
-    int unrolled_terms_asked; /* of the solver, about obligations other than asserts */
-    double deadline;
+    Budget budget;
     Flow *flow;
     Graph *graph;
     LoopFacts *loops;

@@ -12,7 +12,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { QUICK_INLINE_SIZE = 30, DEEP_INLINE_SIZE = 200, JSON_DEPTH = 64, STACK_SIZE = 256 << 20 };
+enum { JSON_DEPTH = 64, STACK_SIZE = 256 << 20 };
 
 static const char USAGE[] = "usage: holdfast-engine build|prove|accept|diff [--OPTION=VALUE]... [UNIT|RECORD_DIR]...";
 
@@ -47,7 +47,7 @@ static void read_option(Driver *driver, Request *request, const char *option) {
         double seconds = strtod(value, NULL);
         if (!(seconds > 0))
             fail(arena_format("--timeout needs a positive number of seconds, not \"%s\"", value));
-        driver->deadline = solver_clock() + seconds;
+        driver->budget.deadline = solver_clock() + seconds;
     } else if (!settings_set(driver->settings, name, value)) {
         fail(settings_error(driver->settings));
     }
@@ -82,7 +82,8 @@ static void apply_settings(Driver *driver, const Request *request, const Unit *f
         driver->notice = settings_error(settings);
     const char *effort = settings_text(settings, "effort");
     Options *options = &driver->options;
-    options->deep = effort ? strcmp(effort, "deep") == 0 : !request->is_build;
+    bool is_deep = effort ? strcmp(effort, EFFORT_DEEP.name) == 0 : !request->is_build;
+    driver->budget.effort = is_deep ? &EFFORT_DEEP : &EFFORT_QUICK;
     options->necessary =
         first->language.necessary || options->annotate || settings_list_has(settings, "checks", "necessary");
     options->contracts = options->annotate || settings_list_has(settings, "checks", "contracts");
@@ -92,7 +93,7 @@ static void apply_settings(Driver *driver, const Request *request, const Unit *f
         settings_list_has(settings, "checks", "quantified") && first->language.checks_on_edges && !options->annotate;
     options->every = options->annotate || settings_list_has(settings, "checks", "every");
     options->without = settings_text(settings, "without");
-    driver->program.inline_size = options->deep ? DEEP_INLINE_SIZE : QUICK_INLINE_SIZE;
+    driver->program.inline_size = driver->budget.effort->inlined_size;
     if (options->contracts)
         driver->program.inline_size = NONE; /* every call must stay a call, to be looked at */
     driver_open(driver);
@@ -122,7 +123,7 @@ static OutcomeList analyse(Driver *driver, const Request *request) {
     OutcomeList outcomes = driver_outcomes(driver, functions);
     if (driver->emit)
         emit_end(driver->emit, driver->program.units);
-    if (!request->is_build || (driver->options.deep && !driver->options.annotate))
+    if (!request->is_build || (driver->budget.effort->pursues_obligations && !driver->options.annotate))
         learner_improve(driver, outcomes);
     /* In a build, the GCC plugin leaves out the functions that need no work, and so some callers. */
     bool has_all_callers =
@@ -227,7 +228,7 @@ int main(int argc, char **argv) {
     bool reads_units = strcmp(verb, "build") == 0 || strcmp(verb, "prove") == 0;
     if (!reads_units && strcmp(verb, "accept") != 0 && strcmp(verb, "diff") != 0)
         fail(USAGE);
-    Driver driver = {.settings = settings_new()};
+    Driver driver = {.settings = settings_new(), .budget.effort = &EFFORT_QUICK};
     json_object *json = reads_units ? answer_about_units(&driver, argv + 1) : answer_about_records(&driver, argv + 1);
     if (!driver.emit)
         puts(json_object_to_json_string_ext(json, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE));

@@ -166,7 +166,8 @@ static bool is_possible(Finder *finder, Doom doom) {
     PUSH(question.goals, term_not(at_entry));
     bool failed = false;
     Query query = teacher_query(analysis, &question);
-    return search_counterexamples(query, 2 * teacher_patience(analysis, query), &analysis->random, &failed, NULL) > 0;
+    return search_counterexamples(query, 2 * teacher_search_moves(analysis, query), &analysis->random, &failed, NULL) >
+           0;
 }
 
 /* `doom` has the exact literals of a failure on `path`, the cause last. */

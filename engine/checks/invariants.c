@@ -1,7 +1,7 @@
 /* Chooses which of a loop's proved lemmas to show, best first, and which of them are relations. */
 #include "engine/checks/checks.h"
 
-enum { MAX_SHOWN = 12, MAX_SHOWN_COST = 70 };
+enum { MAX_SHOWN = 12 };
 
 bool check_is_visible(const Analysis *analysis, int loop, Term formula) {
     TermList symbols = term_collect(formula, TERM_SYMBOL);
@@ -88,7 +88,7 @@ void choose_invariants(Chooser *chooser, int loop) {
                                ? print_formula(analysis, analysis->flow->loops.at[loop].written, formula)
                                : NULL;
         if (!text || lemma->is_leftover || restates_another(analysis, loop, formula) ||
-            (!analysis->options.deep && lemma_cost(formula) > MAX_SHOWN_COST))
+            lemma_cost(formula) > analysis->budget.effort->shown_cost)
             continue;
         Shown item = {{.loop = loop, .grade = GRADE_PROVED, .formula = formula, .text = text}, lemma_cost(formula)};
         item.check.is_relational = is_relational(analysis, loop, formula);

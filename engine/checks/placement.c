@@ -3,7 +3,7 @@
  */
 #include "engine/checks/checks.h"
 
-enum { BASE_POINTS = 2, STATEMENTS_PER_POINT = 400, DEEP_FACTOR = 8 };
+enum { BASE_POINTS = 2, STATEMENTS_PER_POINT = 400 };
 
 bool check_may_read(const Chooser *chooser, int loop, Edge point, Term formula) {
     TermList symbols = term_collect(formula, TERM_SYMBOL);
@@ -77,7 +77,7 @@ static int point_budget(const Analysis *analysis) {
     if (!is_rationed(analysis))
         return INT32_MAX;
     int budget = BASE_POINTS + analysis->function->statement_count / STATEMENTS_PER_POINT;
-    return analysis->options.deep ? DEEP_FACTOR * budget : budget;
+    return analysis->budget.effort->checks_factor * budget;
 }
 
 typedef struct {
@@ -126,7 +126,7 @@ void place_invariants(Chooser *chooser) {
     const Check *checks = chooser->checks.at;
     Placer placer = {chooser, point_budget(analysis), NEW(int, analysis->flow->loops.count),
                      NEW(bool, chooser->checks.count)};
-    bool is_frugal = is_rationed(analysis) && !analysis->options.deep;
+    bool is_frugal = is_rationed(analysis) && analysis->budget.effort->saves_run_time;
     IntList order = checks_by_depth(chooser);
     EACH(number, order) {
         const Check *check = &checks[*number];

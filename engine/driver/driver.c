@@ -4,10 +4,10 @@
 void driver_open(Driver *driver) {
     const Settings *settings = driver->settings;
     driver->solver = solver_new(settings_text(settings, "solver"));
-    solver_set_deadline(driver->solver, driver->deadline);
+    solver_set_deadline(driver->solver, driver->budget.deadline);
     driver->model = model_client_new(settings);
-    if (driver->model && driver->deadline > 0)
-        model_limit_time(driver->model, driver->deadline - solver_clock());
+    if (driver->model && driver->budget.deadline > 0)
+        model_limit_time(driver->model, driver->budget.deadline - solver_clock());
     driver->cache = cache_open(settings_text(settings, "cache-dir"), settings_number(settings, "cache-size"));
     driver->remote = remote_open(settings, driver->cache);
 }
@@ -20,7 +20,7 @@ void driver_close(Driver *driver) {
 }
 
 bool driver_is_late(const Driver *driver) {
-    return deadline_has_passed(driver->deadline);
+    return deadline_has_passed(driver->budget.deadline);
 }
 
 const char *driver_notice(Driver *driver) {

@@ -18,7 +18,7 @@ typedef struct {
     Solver *solver;
     ModelClient *model; /* NULL without one */
     Options options;
-    double deadline;
+    Budget budget; /* that each function starts with */
     const char *emit;
     const char *notice; /* a problem that is neither the solver's nor the cache's */
     Program program;

@@ -17,9 +17,9 @@ void method_hash(const Driver *driver, const Function *function, Options options
     sha256_init(&hash);
     FILE *out = fopencookie(&hash, "w", (cookie_io_functions_t){.write = add_to_hash});
     fprintf(out, "engine %s solver %s\n", ENGINE_DIGEST, solver_identity(driver->solver));
-    fprintf(out, "options %d %d %d %d %d %d %d %d %d %s\n", options.deep, options.necessary, options.overflow,
-            options.contracts, options.quantified, options.every, options.annotate, options.is_entry, options.explain,
-            options.without ? options.without : "");
+    fprintf(out, "options %s %d %d %d %d %d %d %d %d %s\n", driver->budget.effort->name, options.necessary,
+            options.overflow, options.contracts, options.quantified, options.every, options.annotate, options.is_entry,
+            options.explain, options.without ? options.without : "");
     fprintf(out, "language %s\n", json_object_to_json_string(json_field(function->unit->json, "language")));
     ir_dump(out, function, false);
     fclose(out);

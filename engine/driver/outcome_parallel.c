@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* In statements. A quick analysis of a small file takes about as long as starting a second solver. */
-enum { WORTH_SHARING = 500, LARGE = 10000, DEEP_WEIGHT = 20, OUTCOME_DEPTH = 256 };
+enum { WORTH_SHARING = 500, LARGE = 10000, OUTCOME_DEPTH = 256 };
 
 typedef struct {
     Driver *driver;
@@ -61,7 +61,7 @@ static int largest_first(const void *left, const void *right) {
 void tasks_work_in_parallel(Driver *driver, TaskList tasks) {
     long size = 0;
     EACH(task, tasks)
-        size += (long)(*task)->function->statement_count * ((*task)->options.deep ? DEEP_WEIGHT : 1);
+        size += (long)(*task)->function->statement_count * driver->budget.effort->cost;
     uint64_t jobs = settings_number(driver->settings, "jobs");
     if (tasks.count < 2 || (jobs == 0 && size < WORTH_SHARING))
         return;

@@ -16,7 +16,7 @@ typedef struct {
 
 /* Confirming comes last, so that it leaves no trace in the outcome. */
 static Rebuilt rebuild(Driver *driver, const Task *task, const char *proof, size_t size, bool confirm) {
-    Analysis *analysis = analysis_begin(task->function, task->options, driver->solver, driver->deadline);
+    Analysis *analysis = analysis_begin(task->function, task->options, driver->budget, driver->solver);
     Rebuilt rebuilt = {.reading = proof_adopt(analysis, proof, size)};
     if (rebuilt.reading == PROOF_ADOPTED) {
         rebuilt.json = outcome_of_analysis(analysis);
@@ -52,11 +52,11 @@ static bool has_proof(Options options) {
 }
 
 static Analysis *search(Driver *driver, const Task *task) {
-    Analysis *analysis = analysis_run(task->function, task->options, driver->solver, driver->deadline);
+    Analysis *analysis = analysis_run(task->function, task->options, driver->budget, driver->solver);
     if (driver->emit) {
         solver_set_deadline(driver->solver, 0); /* what was proved in time is certified in full */
         emit_evidence(driver->emit, analysis);
-        solver_set_deadline(driver->solver, driver->deadline);
+        solver_set_deadline(driver->solver, driver->budget.deadline);
     }
     return analysis;
 }
@@ -85,7 +85,7 @@ static json_object *search_and_share(Driver *driver, const Task *task, bool may_
     if (rebuilt.json)
         return rebuilt.json;
     /* A lemma's numbers can outgrow their limits when it is built anew. */
-    return outcome_of_search(analysis_run(task->function, task->options, driver->solver, driver->deadline));
+    return outcome_of_search(analysis_run(task->function, task->options, driver->budget, driver->solver));
 }
 
 void task_work(Driver *driver, Task *task) {

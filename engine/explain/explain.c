@@ -94,7 +94,7 @@ static void explain(Analysis *analysis, Finding *finding) {
 }
 
 void explain_open_obligations(Analysis *analysis) {
-    analysis->questions_left += 3 * analysis->findings.count;
+    analysis->budget.questions_left += 3 * analysis->findings.count;
     EACH(finding, analysis->findings) {
         if (finding->verdict == VERDICT_UNKNOWN)
             explain(analysis, finding);

@@ -75,7 +75,7 @@ static Answer ask(Analysis *analysis, Question *question, bool use_solver, bool 
     if (use_solver)
         return teacher_ask_solver(analysis, query, failed, model);
     bool found =
-        search_counterexamples(query, teacher_patience(analysis, query) / 2, &analysis->random, failed, model) > 0;
+        search_counterexamples(query, teacher_search_moves(analysis, query) / 2, &analysis->random, failed, model) > 0;
     return found ? ANSWER_COUNTEREXAMPLE : ANSWER_PROVED;
 }
 
@@ -181,7 +181,7 @@ int ice_incremental(Analysis *analysis, int level) {
         return 0;
     Learning learning = {analysis, level, LEVELS[level].rounds, 0, NEW(Sample *, analysis->flow->loops.count)};
     /* An index that the first level leaves open nearly always needs a precondition, which no lemma can give. */
-    if (analysis_is_long(analysis) || (analysis->pays_by_size && level > 0))
+    if (analysis_is_long(analysis) || (analysis->budget.charges_by_size && level > 0))
         learning.rounds_left /= 8;
     int targets = 0;
     for (int asserts = 1; asserts >= 0; asserts--) {

@@ -2,7 +2,7 @@
  * That exception is the guarded form `i <= n || i == 0`. */
 #include "engine/learn/learn.h"
 
-enum { QUICK_COMPARISONS = 6, DEEP_COMPARISONS = 16, MAX_COMPARISON_SIZE = 14 };
+enum { MAX_COMPARISON_SIZE = 14 };
 
 /* That the loop has not yet gone round, as far as a variable of `sum` can tell. */
 static Term still_at_start(Analysis *analysis, int loop, Term sum) {
@@ -46,7 +46,7 @@ static bool is_about_numbers(const Analysis *analysis, Term sum) {
 
 void learn_comparisons(Analysis *analysis, int loop) {
     TermList comparisons = vocabulary_comparisons(analysis, loop);
-    int left = analysis->options.deep ? DEEP_COMPARISONS : QUICK_COMPARISONS;
+    int left = analysis->budget.effort->comparisons;
     EACH(comparison, comparisons) {
         Term written = (*comparison)->parts[0];
         Term sum = term_without_wraps(written);

@@ -3,7 +3,7 @@
 #include "engine/learn/field.h"
 #include "engine/learn/learn.h"
 
-enum { MAX_PAIRED = 6, MAX_CONSERVED_FACTOR = 1 << 16, MAX_CONSERVED_PARTS = 5 };
+enum { MAX_PAIRED = 6, MAX_CONSERVED_FACTOR = 1 << 16 };
 
 static void propose_entry_bounds(Analysis *analysis, int loop, Term sum) {
     Wide step;
@@ -123,7 +123,7 @@ void learn_conserved_sums(Analysis *analysis, int loop) {
             is_readable &= (*relation)[i] == 0 || (wide_abs((*relation)[i]) <= MAX_CONSERVED_FACTOR &&
                                                    vocabulary_is_numeric(analysis, symbol));
         }
-        if (is_readable && (analysis->options.deep || sum_count(sum) <= MAX_CONSERVED_PARTS))
+        if (is_readable && sum_count(sum) <= analysis->budget.effort->conserved_parts)
             propose_conserved(analysis, loop, sum);
     }
 }

@@ -1,7 +1,7 @@
 /* Chooses the variables that a loop's lemmas may speak of. Real functions have hundreds, and few matter to one loop. */
 #include "engine/learn/learn.h"
 
-enum { QUICK_LOOP_SIZE = 2500, DEEP_LOOP_SIZE = 10000, QUICK_CHANGING = 10, DEEP_CHANGING = 14, MAX_STEADY = 40 };
+enum { MAX_STEADY = 40 };
 
 const Changing *vocabulary_find(const LoopFacts *facts, Term symbol) {
     EACH(changing, facts->changing) {
@@ -63,7 +63,7 @@ static void choose_changing(Analysis *analysis, int number) {
     const LoopNode *node = &facts->iteration->loops[number];
     TermList stay = path_conjuncts(node->back.path);
     Term going_on = term_junction(TERM_AND, stay);
-    int limit = analysis->options.deep ? DEEP_CHANGING : QUICK_CHANGING;
+    int limit = analysis->budget.effort->changing_variables;
     /* Counters that end the loop come first, then other counters, then the rest. */
     for (int rank = 0; rank < 3; rank++) {
         for (int v = 0; v < analysis->function->variables.count && facts->changing.count < limit; v++) {
@@ -79,7 +79,7 @@ static void choose_changing(Analysis *analysis, int number) {
             term_map_clear(&chosen);
             bool is_counter = counts_on(next, v);
             int own_rank = is_counter ? !term_contains(going_on, symbol) : 2;
-            if (own_rank == rank && (flows != 0 || analysis->options.deep))
+            if (own_rank == rank && (flows != 0 || analysis->budget.effort->follows_overwritten))
                 PUSH(facts->changing, ((Changing){v, symbol, next, .is_counter = is_counter}));
         }
     }
@@ -124,7 +124,7 @@ static void choose_steady(Analysis *analysis, int number) {
 
 void vocabulary_choose(Analysis *analysis, int loop) {
     int size = analysis->flow->loops.at[loop].size;
-    if (!analysis->graph->loops[loop].back.path || size > (analysis->options.deep ? DEEP_LOOP_SIZE : QUICK_LOOP_SIZE))
+    if (!analysis->graph->loops[loop].back.path || size > analysis->budget.effort->loop_size)
         return;
     Graph *iteration = graph_of_iteration(analysis->flow, loop);
     if (!iteration->loops[loop].back.path) {

@@ -115,8 +115,8 @@ static char verdict_on(Analysis *analysis, ProbeList probes, int index, const ch
 }
 
 static const char *decide(const Driver *driver, const Function *probed, ProbeList probes, Options options) {
-    Analysis *analysis = analysis_run(probed, options, driver->solver, driver->deadline);
-    analysis->questions_left += QUESTIONS_PER_PROBE * probes.count;
+    Analysis *analysis = analysis_run(probed, options, driver->budget, driver->solver);
+    analysis->budget.questions_left += QUESTIONS_PER_PROBE * probes.count;
     bool *is_said = NEW(bool, probes.count);
     for (int i = 0; i < probes.count; i++) {
         InstanceList instances = instances_of(analysis, &probes.at[i]);
@@ -155,7 +155,7 @@ static void verdicts_key(const Driver *driver, const Function *probed, ProbeList
 
 static const char *verdicts_on(Driver *driver, const Function *function, ProbeList probes) {
     const Function *probed = probes_insert(driver, function, probes);
-    Options options = {.deep = driver->options.deep, .without = driver->options.without};
+    Options options = {.without = driver->options.without};
     uint8_t key[CACHE_KEY_SIZE];
     verdicts_key(driver, probed, probes, options, key);
     char *stored = cache_get(driver->cache, key, NULL);

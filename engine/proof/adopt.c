@@ -50,7 +50,7 @@ static bool adopt_run(Analysis *analysis, json_object *json) {
     json_object *inputs = json_field(json, "inputs");
     int draw = index_read(json_field(json, "draw"), DRAW_EXTREME + 1);
     RunPlan plan = {.spread = index_read(json_field(json, "spread"), MAX_SPREAD),
-                    .steps = index_read(json_field(json, "steps"), DEEP_RUN_STEPS + 1),
+                    .steps = index_read(json_field(json, "steps"), EFFORT_DEEP.run_steps + 1),
                     .draw = draw};
     Wide seed;
     if (!finding || !has_fields(json, 6) || !is_list(inputs, PROOF_MAX_RUN_INPUTS) || draw == NONE ||

@@ -4,20 +4,21 @@
 
 /* Most of a deep proof also follows from the small part of the function that a quick question holds. */
 static bool follows_quickly(Analysis *analysis, Question question) {
-    analysis->options.deep = false;
-    analysis->questions_left = 1;
+    const Effort *effort = analysis->budget.effort;
+    analysis->budget.effort = &EFFORT_QUICK;
+    analysis->budget.questions_left = 1;
     bool follows = teacher_confirms(analysis, question);
-    analysis->options.deep = true;
+    analysis->budget.effort = effort;
     return follows;
 }
 
 static bool solver_confirms(Analysis *analysis, Question question) {
-    if (analysis->options.deep && follows_quickly(analysis, question))
+    if (analysis->budget.effort != &EFFORT_QUICK && follows_quickly(analysis, question))
         return true;
     Query query = teacher_query(analysis, &question);
     if (term_junction(TERM_AND, query.goals)->kind == TERM_TRUE)
         return true;
-    analysis->questions_left = 1; /* the size of a proof bounds the number of questions */
+    analysis->budget.questions_left = 1; /* the size of a proof bounds the number of questions */
     return teacher_ask_solver(analysis, query, NEW(bool, query.goals.count), NULL) == ANSWER_PROVED;
 }
 

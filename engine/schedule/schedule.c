@@ -5,7 +5,7 @@
 #include "engine/explain/explain.h"
 #include "engine/ice/ice.h"
 
-enum { BASE_QUESTIONS = 60, QUESTIONS_PER_LOOP = 12, DEEP_FACTOR = 40, ARRAY_ATTEMPTS = 3 };
+enum { ARRAY_ATTEMPTS = 3 };
 
 static const int UNROLLED_ROUNDS[ICE_LEVELS] = {2, 8, 32};
 
@@ -92,7 +92,7 @@ static bool has_open_assert(const Analysis *analysis) {
 /* Each step is taken only while an obligation is open. */
 static void go_deeper(Analysis *analysis) {
     /* An assert is worth any wait. The indexes of one real function could take a quarter of an hour, to no avail. */
-    analysis->pays_by_size = !analysis->options.is_entry && !has_open_assert(analysis);
+    analysis->budget.charges_by_size = !analysis->options.is_entry && !has_open_assert(analysis);
     if (obligations_are_worth_pursuing(analysis))
         obligations_search_short_runs(analysis, UNROLLED_ROUNDS[0], false);
     if (!obligations_are_worth_pursuing(analysis))
@@ -128,44 +128,44 @@ static void go_deeper(Analysis *analysis) {
 
 /* Otherwise facts about arrays are sought only when an obligation needs them. A long function could take a minute. */
 static void learn_quantified_facts(Analysis *analysis) {
-    if ((analysis_is_long(analysis) && !analysis->options.deep) || !sweeps_are_possible(analysis))
+    if ((analysis_is_long(analysis) && !analysis->budget.effort->pursues_obligations) || !sweeps_are_possible(analysis))
         return;
-    analysis->questions_left += BASE_QUESTIONS;
+    analysis->budget.questions_left += BASE_QUESTIONS;
     examples_collect(analysis);
     learners_propose(analysis, QUANTIFIED_LEARNERS);
     if (teacher_settle(analysis) > 0)
         obligations_decide(analysis);
 }
 
-Analysis *analysis_begin(const Function *function, Options options, Solver *solver, double deadline) {
+Analysis *analysis_begin(const Function *function, Options options, Budget budget, Solver *solver) {
     Analysis *analysis = NEW(Analysis, 1);
-    *analysis = (Analysis){function, &function->unit->language, options, solver, .deadline = deadline};
+    *analysis = (Analysis){function, &function->unit->language, options, solver, .budget = budget};
     terms_begin();
     solver_reset(solver);
     build_graph(analysis);
     obligations_list(analysis);
-    analysis->questions_left = BASE_QUESTIONS + QUESTIONS_PER_LOOP * analysis->flow->loops.count;
-    analysis->questions_left *= options.deep ? DEEP_FACTOR : 1;
+    budget_open(&analysis->budget, analysis->flow->loops.count);
     return analysis;
 }
 
 void analysis_search(Analysis *analysis) {
     /* cvc5's later steps can wake the watchdog, and then nothing is cached. Only asserts are worth that. */
-    analysis->keeps_quick_steps |= !analysis->options.is_entry && !has_open_assert(analysis);
+    if (!analysis->options.is_entry && !has_open_assert(analysis))
+        analysis->budget.solver_steps_limit = EFFORT_QUICK.solver_steps;
     learners_propose(analysis, CHEAP_LEARNERS);
     teacher_settle(analysis);
     obligations_decide(analysis);
-    if (analysis->options.deep)
+    if (analysis->budget.effort->pursues_obligations)
         go_deeper(analysis);
-    analysis->pays_by_size = false;
+    analysis->budget.charges_by_size = false;
     if (analysis->options.quantified)
         learn_quantified_facts(analysis);
     if (analysis->options.explain)
         explain_open_obligations(analysis);
 }
 
-Analysis *analysis_run(const Function *function, Options options, Solver *solver, double deadline) {
-    Analysis *analysis = analysis_begin(function, options, solver, deadline);
+Analysis *analysis_run(const Function *function, Options options, Budget budget, Solver *solver) {
+    Analysis *analysis = analysis_begin(function, options, budget, solver);
     analysis_search(analysis);
     return analysis;
 }

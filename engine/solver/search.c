@@ -244,13 +244,13 @@ static void export_model(const Search *search, Model *model, Arena *arena) {
     arena_switch(scratch);
 }
 
-int search_counterexamples(Query query, int patience, Random *random, bool *failed, Model *model) {
+int search_counterexamples(Query query, int idle_moves, Random *random, bool *failed, Model *model) {
     Arena *scratch = arena_new();
     Arena *outer = arena_switch(scratch);
     Search search = prepare(query, random);
     int total = 0;
     int goal = next_open_goal(query, failed, NONE);
-    for (int idle = 0, moves = 0; idle < patience && goal != NONE; idle++, moves++) {
+    for (int idle = 0, moves = 0; idle < idle_moves && goal != NONE; idle++, moves++) {
         if (moves % (MOVES_PER_START + 2 * query.hypotheses.count) == 0 || search.overflowed)
             restart(&search);
         int broken = pick_false_hypothesis(&search, query, failed);

@@ -49,7 +49,7 @@ Query query_linearise(Query query, int multiplying_rounds);
 
 /* Sets failed[i] for goals found false while the hypotheses of the goals still standing hold. Returns how many. With a
  * model to fill, it stops at the first counterexample. */
-int search_counterexamples(Query query, int patience, Random *random, bool *failed, Model *model);
+int search_counterexamples(Query query, int idle_moves, Random *random, bool *failed, Model *model);
 
 typedef enum { ANSWER_PROVED, ANSWER_COUNTEREXAMPLE, ANSWER_UNKNOWN } Answer;
 

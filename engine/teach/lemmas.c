@@ -20,7 +20,7 @@ bool lemma_propose(Analysis *analysis, int loop, Term formula) {
 void lemma_drop(Analysis *analysis, int loop, Lemma *lemma) {
     lemma->status = LEMMA_DROPPED;
     analysis->loops[loop].revision++;
-    if (analysis->options.deep)
+    if (analysis->budget.effort->pursues_obligations)
         term_list_add_once(&analysis->loops[loop].reserve, lemma->formula);
 }
 

@@ -2,7 +2,7 @@
  * function's entry that depends on no approximation does. */
 #include "engine/teach/teach.h"
 
-enum { QUICK_MODELS_TRIED = 24, MAX_INPUTS_SHOWN = 200, EXTREME_RUNS = 24 };
+enum { FIRST_RUN_STEPS = 50000, EXTREME_RUN_STEPS = 1000, MAX_INPUTS_SHOWN = 200, EXTREME_RUNS = 24 };
 
 static bool is_wanted(const Analysis *analysis, const Statement *statement, CheckKind kind) {
     return !statement->silent && (kind != CHECK_OVERFLOW || analysis->options.overflow);
@@ -72,7 +72,7 @@ int obligations_try_run(Analysis *analysis, RunPlan plan) {
     Random seed = analysis->random;
     plan.random = &analysis->random;
     if (plan.steps == 0)
-        plan.steps = analysis->options.deep ? DEEP_RUN_STEPS : QUICK_RUN_STEPS;
+        plan.steps = analysis->budget.effort->run_steps;
     Run run = run_function(analysis->flow, plan);
     EACH(failure, run.failures) {
         Finding *finding = finding_for(analysis, failure->statement);
@@ -97,9 +97,9 @@ void obligations_try_model(Analysis *analysis, const Graph *graph, const Model *
 }
 
 void obligations_decide(Analysis *analysis) {
-    int models_left = analysis->options.deep ? analysis->findings.count : QUICK_MODELS_TRIED;
+    int models_left = analysis->budget.effort->counterexamples_tried;
     if (obligations_are_open(analysis))
-        obligations_try_run(analysis, (RunPlan){.spread = 4, .steps = DEEP_RUN_STEPS / 4});
+        obligations_try_run(analysis, (RunPlan){.spread = 4, .steps = FIRST_RUN_STEPS});
     EACH(finding, analysis->findings) {
         if (finding->verdict != VERDICT_UNKNOWN)
             continue;
@@ -116,5 +116,5 @@ void obligations_decide(Analysis *analysis) {
 
 void obligations_try_extremes(Analysis *analysis) {
     for (int run = 0; run < EXTREME_RUNS && obligations_are_open(analysis); run++)
-        obligations_try_run(analysis, (RunPlan){.spread = 8, .draw = DRAW_EXTREME, .steps = QUICK_RUN_STEPS / 5});
+        obligations_try_run(analysis, (RunPlan){.spread = 8, .draw = DRAW_EXTREME, .steps = EXTREME_RUN_STEPS});
 }

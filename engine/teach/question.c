@@ -1,12 +1,7 @@
 /* Turns a question about a point of the graph into a query, and decides it within the budget. */
 #include "engine/teach/teach.h"
 
-enum { QUICK_STEPS = 40000, DEEP_STEPS = 200000, TERMS_PER_QUESTION = 50 };
-
-static const SliceLimits QUICK_SLICE = {.rounds = 3, .size = 120};
-static const SliceLimits DEEP_SLICE = {.rounds = 6, .size = 6000, .is_exact = true};
-/* Real functions are long; a query about all of one would be out of the solver's reach. */
-static const SliceLimits DEEP_SLICE_OF_LONG_FUNCTION = {.rounds = 4, .size = 400, .is_exact = true};
+enum { MOVES_PER_GOAL = 15 };
 
 Question question_at(const Analysis *analysis, const Path *path, int block, Term goal) {
     Question question = {path, analysis->flow->position[block], .loop = NONE};
@@ -121,9 +116,8 @@ Query question_in_full(const Analysis *analysis, Question *question) {
 
 /* Makes a query ground and small, and adds what is known of its operations. */
 static Query prepared(const Analysis *analysis, Query query) {
-    SliceLimits limits = QUICK_SLICE;
-    if (analysis->options.deep)
-        limits = analysis_is_long(analysis) ? DEEP_SLICE_OF_LONG_FUNCTION : DEEP_SLICE;
+    const Effort *effort = analysis->budget.effort;
+    SliceLimits limits = analysis_is_long(analysis) ? effort->slice_in_long_function : effort->slice;
     instantiate_quantifiers(&query);
     query = query_slice(query, limits);
     query_add_facts(&query, limits.is_exact);
@@ -131,38 +125,29 @@ static Query prepared(const Analysis *analysis, Query query) {
 }
 
 Query teacher_query(Analysis *analysis, Question *question) {
-    if (analysis->options.deep)
+    if (analysis->budget.effort->assumes_every_loop)
         return prepared(analysis, question_in_full(analysis, question));
     Nearby nearby = question_nearby(analysis, question);
     return prepared(analysis, query_under(analysis, question, nearby.conditions, nearby.loops));
 }
 
-int teacher_patience(const Analysis *analysis, Query query) {
-    return (analysis->options.deep ? 300 : 150) + 15 * query.goals.count;
-}
-
-/* The solver's time grows about as the square of a query's size. */
-static int price_of(const Analysis *analysis, Query query) {
-    long terms = analysis->pays_by_size ? term_closure(query_terms(query)).count : 0;
-    long price = 1 + terms * terms / TERMS_PER_QUESTION / TERMS_PER_QUESTION;
-    return price < analysis->questions_left ? (int)price : analysis->questions_left;
+int teacher_search_moves(const Analysis *analysis, Query query) {
+    return analysis->budget.effort->search_moves + MOVES_PER_GOAL * query.goals.count;
 }
 
 Answer teacher_ask_solver(Analysis *analysis, Query query, bool *failed, Model *model) {
-    if (analysis->questions_left <= 0)
+    if (!budget_charge(&analysis->budget, query))
         return ANSWER_UNKNOWN;
-    analysis->questions_left -= price_of(analysis, query);
-    if (analysis->options.deep && query_is_nonlinear(query))
+    if (analysis->budget.effort->slice.is_exact && query_is_nonlinear(query))
         return teacher_ask_nonlinear(analysis, query, failed, model);
-    int steps = analysis->options.deep && !analysis->keeps_quick_steps ? DEEP_STEPS : QUICK_STEPS;
-    return solver_ask(analysis->solver, query, steps, failed, model);
+    return solver_ask(analysis->solver, query, budget_solver_steps(&analysis->budget), failed, model);
 }
 
 Answer teacher_decide(Analysis *analysis, Query query, bool *failed, Model *model) {
     Model unused;
     if (term_junction(TERM_AND, query.goals)->kind == TERM_TRUE)
         return ANSWER_PROVED;
-    if (search_counterexamples(query, teacher_patience(analysis, query), &analysis->random, failed,
+    if (search_counterexamples(query, teacher_search_moves(analysis, query), &analysis->random, failed,
                                model ? model : &unused) > 0)
         return ANSWER_COUNTEREXAMPLE;
     return teacher_ask_solver(analysis, query, failed, model);

@@ -3,8 +3,6 @@
  * most of the dropping. Nothing is proved until cvc5 has confirmed every step against the lemmas that finally stand. */
 #include "engine/teach/teach.h"
 
-enum { MAX_GOAL_SIZE = 160 };
-
 /* The establishment or the preservation of one loop's candidates. */
 typedef struct {
     int loop;
@@ -31,7 +29,7 @@ static void confirm(Analysis *analysis, Question *whole, int first, int count, b
     Query query = teacher_query(analysis, &part);
     EACH(loop, part.used_loops)
         int_list_add_once(&whole->used_loops, *loop);
-    bool is_too_large = !analysis->options.deep && term_size(term_junction(TERM_AND, query.goals)) > MAX_GOAL_SIZE;
+    bool is_too_large = term_size(term_junction(TERM_AND, query.goals)) > analysis->budget.effort->goal_size;
     Answer answer = is_too_large ? ANSWER_UNKNOWN : teacher_ask_solver(analysis, query, failed + first, NULL);
     bool has_failure = false;
     for (int i = 0; i < count; i++)
@@ -57,7 +55,7 @@ static bool take_step(Analysis *analysis, Step *step, bool use_solver) {
         confirm(analysis, &question, 0, question.goals.count, failed);
     } else if (question.goals.count > 0 && analysis_may_go_on(analysis)) {
         Query query = teacher_query(analysis, &question);
-        search_counterexamples(query, teacher_patience(analysis, query), &analysis->random, failed, NULL);
+        search_counterexamples(query, teacher_search_moves(analysis, query), &analysis->random, failed, NULL);
     }
     bool dropped = false;
     for (int i = 0; i < question.goals.count; i++) {

@@ -1,7 +1,7 @@
 /* Bounded search for failing inputs. The loops are unrolled, so a model is a whole run; it is then replayed. */
 #include "engine/teach/teach.h"
 
-enum { MAX_TARGETS = 8, MAX_QUERY_SIZE = 12000, SEARCH_PATIENCE = 1500, MAX_TERMS_ASKED = 4000 };
+enum { MAX_TARGETS = 8, MAX_QUERY_SIZE = 12000, SEARCH_MOVES = 1500, MAX_TERMS_ASKED = 4000 };
 
 static Query query_for(const Graph *graph, const Finding *finding) {
     Query query = {0};
@@ -33,11 +33,11 @@ static Answer ask_solver(Analysis *analysis, const Finding *finding, Query query
     bool failed = false;
     if (finding->kind == CHECK_ASSERT || analysis->options.is_entry)
         return teacher_ask_solver(analysis, query, &failed, model);
-    int asked = analysis->unrolled_terms_asked + term_closure(query_terms(query)).count;
+    int asked = analysis->budget.unrolled_terms_asked + term_closure(query_terms(query)).count;
     if (asked > MAX_TERMS_ASKED)
         return ANSWER_UNKNOWN;
     Answer answer = teacher_ask_solver(analysis, query, &failed, model);
-    analysis->unrolled_terms_asked = answer == ANSWER_UNKNOWN ? MAX_TERMS_ASKED : asked;
+    analysis->budget.unrolled_terms_asked = answer == ANSWER_UNKNOWN ? MAX_TERMS_ASKED : asked;
     return answer;
 }
 
@@ -56,7 +56,7 @@ void obligations_search_short_runs(Analysis *analysis, int rounds, bool use_solv
                 continue;
             bool failed = false;
             Model model;
-            if (search_counterexamples(query, SEARCH_PATIENCE, &analysis->random, &failed, &model) > 0)
+            if (search_counterexamples(query, SEARCH_MOVES, &analysis->random, &failed, &model) > 0)
                 obligations_try_model(analysis, graph, &model);
             if (use_solver && finding->verdict == VERDICT_UNKNOWN &&
                 ask_solver(analysis, finding, query, &model) == ANSWER_COUNTEREXAMPLE)

@@ -40,7 +40,7 @@ Query question_in_full(const Analysis *analysis, Question *question);
 /* The same, sliced and ready for search or solver. At quick effort, only what is nearby is assumed. */
 Query teacher_query(Analysis *analysis, Question *question);
 /* How many moves a local search gets before it gives up. */
-int teacher_patience(const Analysis *analysis, Query query);
+int teacher_search_moves(const Analysis *analysis, Query query);
 /* As solver_ask, within the analysis's budget. At deep effort it hands a query with products to the next. */
 Answer teacher_ask_solver(Analysis *analysis, Query query, bool *failed, Model *model);
 Answer teacher_ask_nonlinear(Analysis *analysis, Query query, bool *failed, Model *model);
@@ -72,8 +72,6 @@ int lemma_cost(Term formula);
 
 /* Keeps the candidates that are inductive together, as proved lemmas, and drops the rest. Returns how many. */
 int teacher_settle(Analysis *analysis);
-
-enum { QUICK_RUN_STEPS = 5000, DEEP_RUN_STEPS = 200000 };
 
 /* Makes the findings, with the verdicts that need no proof. */
 void obligations_list(Analysis *analysis);

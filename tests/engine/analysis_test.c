@@ -16,7 +16,8 @@ static Result analyse_loop(const char *body, const char *after, bool deep) {
                                       "[%s, ['add', $i, $i, '1']], ['goto', 1] | [%s], ['return', $sum]",
                                       body, after);
     Function *function = fixture_function("n parameter i32; i local i32; sum local i32; t temporary i32", blocks);
-    Analysis *analysis = analysis_run(function, (Options){.deep = deep, .necessary = true}, fixture_solver(), 0);
+    Analysis *analysis = analysis_run(function, (Options){.necessary = true},
+                                      (Budget){.effort = deep ? &EFFORT_DEEP : &EFFORT_QUICK}, fixture_solver());
     Result result = {.proved = "", .necessary = ""};
     if (analysis->findings.count > 0)
         result.finding = analysis->findings.at[0];
@@ -70,7 +71,8 @@ static const char *preconditions_of(const char *then, const char *before) {
                                       "[%s ['check', 'divisor', $d]], ['return', $d]",
                                       then, before);
     Function *function = fixture_function("c parameter i32; n parameter i32; d parameter i32", blocks);
-    Analysis *analysis = analysis_run(function, (Options){.contracts = true}, fixture_solver(), 0);
+    Analysis *analysis =
+        analysis_run(function, (Options){.contracts = true}, (Budget){.effort = &EFFORT_QUICK}, fixture_solver());
     const char *texts = "";
     CheckList checks = checks_choose(analysis);
     EACH(check, checks) {

@@ -29,7 +29,7 @@ static void use_outcome(const Driver *driver, Outcome outcome) {
 }
 
 static void use_proof(const Driver *driver, const Function *function, const char *bytes, size_t size) {
-    Analysis *analysis = analysis_begin(function, (Options){0}, driver->solver, 0);
+    Analysis *analysis = analysis_begin(function, (Options){0}, driver->budget, driver->solver);
     if (proof_adopt(analysis, bytes, size) == PROOF_ADOPTED) {
         json_object_put(outcome_of_analysis(analysis));
         proof_holds(analysis);

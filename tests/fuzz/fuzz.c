@@ -24,6 +24,7 @@ Driver *fuzz_driver(void) {
     if (!unit) {
         unit = json_object_from_file("unit.json");
         driver.settings = settings_new();
+        driver.budget.effort = &EFFORT_QUICK;
         settings_set(driver.settings, "solver", "/nonexistent");
         settings_set(driver.settings, "cache-dir", "cache");
         settings_load(driver.settings, NULL);

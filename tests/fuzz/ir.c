@@ -13,7 +13,7 @@ static void analyse(Driver *driver, Unit *unit) {
             continue;
         uint8_t key[CACHE_KEY_SIZE];
         method_hash(driver, function, (Options){0}, key);
-        Analysis *analysis = analysis_begin(function, (Options){0}, driver->solver, 0);
+        Analysis *analysis = analysis_begin(function, (Options){0}, driver->budget, driver->solver);
         PUSH(outcomes, ((Outcome){function, outcome_of_analysis(analysis)}));
         analysis_free(analysis);
     }

@@ -19,7 +19,7 @@ static Function *sample(void) {
 }
 
 static Fate fate_of_text(const Function *function, const char *text, Verdict verdicts[2]) {
-    Analysis *analysis = analysis_begin(function, (Options){.deep = true}, fixture_solver(), 0);
+    Analysis *analysis = analysis_begin(function, (Options){0}, (Budget){.effort = &EFFORT_DEEP}, fixture_solver());
     ProofReading reading = proof_adopt(analysis, text, strlen(text));
     Fate fate = reading == PROOF_FOREIGN ? FOREIGN : MALFORMED;
     if (reading == PROOF_ADOPTED)
@@ -46,7 +46,7 @@ static Fate fate_of_run(int obligation, int n, int steps) {
 }
 
 static const char *honest_proof(const Function *function) {
-    Analysis *analysis = analysis_run(function, (Options){.deep = true}, fixture_solver(), 0);
+    Analysis *analysis = analysis_run(function, (Options){0}, (Budget){.effort = &EFFORT_DEEP}, fixture_solver());
     const char *text = proof_write(analysis);
     analysis_free(analysis);
     return text;
@@ -80,7 +80,7 @@ TEST(a_refutation_must_repeat) {
     assert_int_equal(fate_of_run(1, 7, 1000), HOLDS);
     assert_int_equal(fate_of_run(1, 6, 1000), MALFORMED);
     assert_int_equal(fate_of_run(0, 7, 1000), MALFORMED);
-    assert_int_equal(fate_of_run(1, 7, DEEP_RUN_STEPS + 1), MALFORMED);
+    assert_int_equal(fate_of_run(1, 7, EFFORT_DEEP.run_steps + 1), MALFORMED);
 }
 
 TEST(a_formula_must_be_well_formed) {

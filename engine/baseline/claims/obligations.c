@@ -21,10 +21,10 @@ ObligationCount obligations_count(Subject *subject, int loop, CheckKind kind) {
         if (finding->verdict == VERDICT_UNKNOWN) {
             Question question = question_of_obligation(analysis, finding->obligation);
             bool failed = false;
-            analysis->options.deep = kind == CHECK_ASSERT;
+            analysis->budget.effort = kind == CHECK_ASSERT ? &EFFORT_DEEP : &EFFORT_QUICK;
             if (teacher_decide(analysis, teacher_query(analysis, &question), &failed, NULL) == ANSWER_PROVED)
                 finding->verdict = VERDICT_PROVED;
-            analysis->options.deep = false;
+            analysis->budget.effort = &EFFORT_QUICK;
         }
         if (finding->verdict == VERDICT_PROVED)
             count.proved++;

@@ -10,8 +10,8 @@ enum {
     LARGEST_GOAL = 120,
     LARGEST_LOOP_IN_CONTEXT = 300,
     MOST_SPLITS = 24,
-    SEARCH_PATIENCE = 100,
-    PATIENCE_PER_GOAL = 20,
+    SEARCH_MOVES = 100,
+    MOVES_PER_GOAL = 20,
     QUESTIONS = 2000
 };
 
@@ -89,8 +89,8 @@ static Answer decide(const Context *context, TermList goals, bool *failed) {
     instantiate_quantifiers(&query);
     query = query_slice(query, SLICE);
     query_add_facts(&query, false);
-    int patience = SEARCH_PATIENCE + PATIENCE_PER_GOAL * goals.count;
-    if (search_counterexamples(query, patience, &subject->analysis->random, failed, NULL) > 0)
+    int moves = SEARCH_MOVES + MOVES_PER_GOAL * goals.count;
+    if (search_counterexamples(query, moves, &subject->analysis->random, failed, NULL) > 0)
         return ANSWER_COUNTEREXAMPLE;
     if (query_is_nonlinear(query))
         query = query_linearise(query, 0);
@@ -182,11 +182,11 @@ static void settle_invariants(Subject *subject, ClaimList claims) {
                     term_collect(claim->formula, TERM_PRODUCT).count == 0;
     }
     /* Only deep effort keeps elements and products in its queries. */
-    analysis->options.deep = !is_plain || subject->has_searched;
-    analysis->questions_left = QUESTIONS;
+    analysis->budget.effort = is_plain && !subject->has_searched ? &EFFORT_QUICK : &EFFORT_DEEP;
+    analysis->budget.questions_left = QUESTIONS;
     if (has_candidate)
         teacher_settle(analysis);
-    analysis->options.deep = false;
+    analysis->budget.effort = &EFFORT_QUICK;
 }
 
 void claims_prove(Subject *subject, ClaimList claims) {
@@ -210,7 +210,7 @@ void claims_prove_with_learners(Subject *subject, ClaimList claims) {
                     (claim->fact.kind == FACT_INVARIANT || claim->fact.kind == FACT_OBLIGATION);
     if (has_open && !subject->has_searched) {
         subject->has_searched = true;
-        subject->analysis->questions_left = QUESTIONS;
+        subject->analysis->budget.questions_left = QUESTIONS;
         analysis_search(subject->analysis);
         claims_prove(subject, claims);
     }

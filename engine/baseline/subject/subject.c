@@ -18,9 +18,9 @@ static const char *key_of(const Variable *variable) {
 Subject *subject_open(const Function *function, Solver *solver) {
     Subject *subject = NEW(Subject, 1);
     subject->function = function;
-    subject->analysis = analysis_begin(function, (Options){0}, solver, 0);
     /* With more steps, cvc5 can outrun its watchdog on differences of pointers, and a verdict would not repeat. */
-    subject->analysis->keeps_quick_steps = true;
+    Budget budget = {&EFFORT_QUICK, .solver_steps_limit = EFFORT_QUICK.solver_steps};
+    subject->analysis = analysis_begin(function, (Options){0}, budget, solver);
     subject->iterations = NEW(Graph *, subject->analysis->flow->loops.count);
     subject->segments = NEW(Graph *, subject->analysis->flow->loops.count);
     subject->order = loops_in_source_order(subject->analysis->flow);

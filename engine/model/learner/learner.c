@@ -32,7 +32,7 @@ static bool may_improve(const Outcome *outcome) {
 
 /* The long search is not repeated: the facts that it found are proposed again, and what it decided is not pursued. */
 static Analysis *resume(const Driver *driver, const Outcome *outcome, Options options) {
-    Analysis *analysis = analysis_begin(outcome->function, options, driver->solver, driver->deadline);
+    Analysis *analysis = analysis_begin(outcome->function, options, driver->budget, driver->solver);
     EACH(finding, analysis->findings) {
         if (verdict_of(find_obligation(outcome->json, finding->statement->id, (int)finding->kind)) != VERDICT_UNKNOWN)
             finding->verdict = VERDICT_PROVED;
@@ -50,9 +50,9 @@ static Analysis *resume(const Driver *driver, const Outcome *outcome, Options op
                 lemma_propose(analysis, loop, formula_truth(formula, &symbols));
         }
     }
-    analysis->options.deep = false; /* the cheap learners alone */
+    analysis->budget.effort = &EFFORT_QUICK; /* the cheap learners alone */
     analysis_search(analysis);
-    analysis->options.deep = options.deep;
+    analysis->budget.effort = driver->budget.effort;
     return analysis;
 }
 

@@ -94,7 +94,7 @@ static void teach(Lesson *lesson) {
 /* The model is asked about one loop after another, so that what is proved of each is in the next one's prompt. */
 static bool run_round(Lesson *lesson, Mode mode) {
     Analysis *analysis = lesson->analysis;
-    analysis->questions_left = QUESTIONS_PER_ROUND * lesson->topics.count;
+    analysis->budget.questions_left = QUESTIONS_PER_ROUND * lesson->topics.count;
     if (mode == MODE_REASON)
         explain_open_obligations(analysis);
     bool has_news = false;
