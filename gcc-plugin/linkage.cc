@@ -15,6 +15,7 @@ static const char *const LOADERS[] = {"dlopen", "dlmopen", "dlsym", "dlvsym"};
 
 /* Verifiers' names for an arbitrary value or an assumption, which stand for no code at all. */
 static const char *const VERIFIER_PREFIXES[] = {"__VERIFIER_", "nondet_"};
+static const char *const VERIFIER_NAMES[] = {"nondet", "unknown"}; /* often numbered, as in unknown2 */
 
 static bool starts_with(const char *name, const char *prefix) {
     return strncmp(name, prefix, strlen(prefix)) == 0;
@@ -23,6 +24,10 @@ static bool starts_with(const char *name, const char *prefix) {
 static bool is_verifier_name(const char *name) {
     for (const char *prefix : VERIFIER_PREFIXES) {
         if (starts_with(name, prefix))
+            return true;
+    }
+    for (const char *word : VERIFIER_NAMES) {
+        if (starts_with(name, word) && name[strlen(word) + strspn(name + strlen(word), "0123456789")] == '\0')
             return true;
     }
     return false;
