@@ -53,11 +53,18 @@ static bool names_array(const Tokens *tokens, size_t position) {
 /* An array gets the count of its declarations here, and its size below. */
 static void read_declarations(const Document *document, const Tokens *tokens, json_object *array_counts) {
     bool is_const = false;
+    bool has_array_type = false;
     for (size_t i = 0; i < tokens->count; i = next_at_file_scope(tokens, i)) {
         is_const = (is_const || syntax_is_any(tokens, i, "const constexpr")) && !tokens_are(tokens, i, ";");
         if (is_const && tokens_are_kind(tokens, i, TOKEN_WORD) && tokens_are(tokens, i + 1, "="))
             add_constant(document, tokens, i);
-        if (names_array(tokens, i)) {
+        /* After `typedef char Block[SIZE]`, `Block spare` declares an array too. */
+        if (syntax_is_any(tokens, i, "; {"))
+            has_array_type = false;
+        else if (tokens_are_kind(tokens, i + 1, TOKEN_WORD) && entry_for(document->array_sizes, tokens, i))
+            has_array_type = true;
+        bool is_declared = tokens_are_kind(tokens, i, TOKEN_WORD) && syntax_is_any(tokens, i + 1, "; , =");
+        if (names_array(tokens, i) || (has_array_type && is_declared)) {
             set_entry(array_counts, tokens, i,
                       json_object_new_int(json_int(entry_for(array_counts, tokens, i), 0) + 1));
             set_entry(document->array_sizes, tokens, i, json_object_new_int(SIZE_MAY_CHANGE));

@@ -526,12 +526,15 @@ test_no_assert_holds_for_one_configuration_only() {
 enum { COUNT = SIZE };
 struct packet { char bytes[SIZE]; };
 extern char shared[SIZE];
+typedef char Block[SIZE];
 static inline int limit(void) { return SIZE; }
 END
     cat >sizes.c <<'END'
 #include "sizes.h"
 char shared[SIZE], by_count[COUNT], fixed[8];
 static const int most = SIZE;
+Block spare;
+void by_type(int n) { for (int i = 0; i < n; i++) spare[i] = 8; }
 void by_macro(int n) { for (int i = 0; i < n; i++) shared[i] = 8; }
 void by_enum(int n) { for (int i = 0; i < n; i++) by_count[i] = 8; }
 void by_field(struct packet *p, int n) { for (int i = 0; i < n; i++) p->bytes[i] = 8; }
@@ -546,7 +549,7 @@ static int by_caller(int n) { return n; }
 int squeeze(void) { int w = 0; for (int r = 0; r < SIZE; r++) if (shared[r]) shared[w++] = 1; return w; }
 int main(void) {
     struct packet packet;
-    by_macro(SIZE), by_enum(SIZE), by_field(&packet, SIZE), by_literal(8);
+    by_type(SIZE), by_macro(SIZE), by_enum(SIZE), by_field(&packet, SIZE), by_literal(8);
     by_sizeof(), by_const(), by_callee(), by_step(9), by_start(9), by_branch(9), by_caller(START), squeeze();
     return 0;
 }
