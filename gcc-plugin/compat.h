@@ -90,6 +90,24 @@ inline bool states_assumption(const gimple *statement) {
 #endif
 }
 
+/* Without optimisation GCC drops all but the simplest assumptions, just after parsing. So for `prove`, a function with
+ * one counts as optimised, though no other flag changes. */
+inline void keep_assumptions(tree function_decl) {
+#if BUILDING_GCC_MAJOR >= 13
+    auto find = [](tree *node, int * /*descend*/, void * /*data*/) {
+        bool is_found = TREE_CODE(*node) == CALL_EXPR && !CALL_EXPR_FN(*node) && CALL_EXPR_IFN(*node) == IFN_ASSUME;
+        return is_found ? *node : NULL_TREE;
+    };
+    if (optimize || !walk_tree_without_duplicates(&DECL_SAVED_TREE(function_decl), find, nullptr))
+        return;
+    optimize = 1;
+    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function_decl) = build_optimization_node(&global_options, &global_options_set);
+    optimize = 0;
+#else
+    (void)function_decl;
+#endif
+}
+
 inline void silence(gimple *statement) {
 #if BUILDING_GCC_MAJOR >= 12
     suppress_warning(statement);

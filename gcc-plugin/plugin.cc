@@ -110,6 +110,8 @@ static void register_skip_attribute(void * /*event*/, void * /*data*/) {
 /* GCC drops unused static and inline functions before the pass, but their asserts deserve a verdict too. */
 static void keep_function(void *event, void * /*data*/) {
     tree decl = (tree)event;
+    if (TREE_CODE(decl) == FUNCTION_DECL)
+        keep_assumptions(decl);
     if (TREE_CODE(decl) == FUNCTION_DECL && !DECL_IN_SYSTEM_HEADER(decl) && !DECL_EXTERNAL(decl) &&
         !decl_function_context(decl))
         cgraph_node::get_create(decl)->force_output = true;

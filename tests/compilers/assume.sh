@@ -28,7 +28,7 @@ test_it_is_not_evaluated() {
 }
 
 test_a_build_stays_quiet() {
-    verdicts 'n > 0 && n < 8' 'for (int i = 0; i < n; i++) t[i] = i'
+    verdicts 'n > 0 && n < 8' 'for (int i = 0; i < n; i++) t[i] = i' >/dev/null
     HOLDFAST_RECORD=records expect 0 holdfast-cc -O2 -Wall -fchecking -c test.c
     is_empty err
 }
