@@ -8,8 +8,12 @@
 #include <stdlib.h>
 
 static void print_invariant(json_object *invariant) {
-    const char *use = json_flag(invariant, "injected") ? ", checked at run time" : "";
-    print_line("      %-40s  %s%s", results_text(invariant, "expr"), results_text(invariant, "grade"), use);
+    const char *expr = results_text(invariant, "expr");
+    const char *grade = results_text(invariant, "grade");
+    if (results_text(invariant, "left_out"))
+        print_line("      %-40s  %s, check left out: %s", expr, grade, results_text(invariant, "left_out"));
+    else
+        print_line("      %-40s  %s%s", expr, grade, json_flag(invariant, "injected") ? ", checked at run time" : "");
 }
 
 static void print_loop(const char *file, json_object *loop) {

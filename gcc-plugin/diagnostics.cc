@@ -4,16 +4,27 @@
 namespace holdfast {
 
 static std::string first_cause;
+static bool has_no_checks;
 
 void note_trouble(const std::string &cause) {
     if (first_cause.empty())
         first_cause = cause.substr(0, cause.find('\n'));
 }
 
+void note_failure(const std::string &cause) {
+    note_trouble(cause);
+    has_no_checks = true;
+}
+
+void print_trouble(bool strict) {
+    const char *consequence = has_no_checks && !strict ? "; compiling without checks" : "";
+    fprintf(stderr, "holdfast: %s%s\n", first_cause.c_str(), consequence);
+}
+
 void report_trouble(bool strict) {
     if (first_cause.empty())
         return;
-    fprintf(stderr, "holdfast: %s\n", first_cause.c_str());
+    print_trouble(strict);
     if (strict)
         error_at(UNKNOWN_LOCATION, "stopping, because Holdfast is set to %qs", "strict");
 }

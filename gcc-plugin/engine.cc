@@ -29,7 +29,7 @@ static json_object *parse_reply(const ProcessResult &result) {
     json_object *reply = json_tokener_parse_ex(tokener, result.output, -1);
     json_tokener_free(tokener);
     if (!reply)
-        note_trouble("the engine's reply is not JSON; compiling without checks");
+        note_failure("the engine's reply is not JSON");
     return reply;
 }
 
@@ -48,7 +48,7 @@ json_object *ask_engine(const std::string &unit, const std::vector<std::string> 
         reply = parse_reply(result);
     } else {
         char *failure = process_failure(&result);
-        note_trouble(path + " " + failure + "; compiling without checks");
+        note_failure(path + " " + failure);
         free(failure);
     }
     process_result_free(&result);

@@ -161,9 +161,16 @@ struct Function {
     std::set<std::string> ambiguous; /* names whose meaning depends on the place in the body */
 };
 
+/* Checks that a build would leave out: those of a grade, or those with a role. */
+struct Omission {
+    const char *field, *value, *reason;
+};
+
 struct Unit {
     std::string file;
     std::string output;
+    std::vector<std::string> includes; /* for a record */
+    std::vector<Omission> leaves_out;  /* for a unit that gets no plan */
     bool is_for_model = false;
     std::set<std::string> imports, exports;
     std::vector<Function> functions;

@@ -3,6 +3,7 @@
 #include "gcc-plugin/diagnostics.h"
 #include "gcc-plugin/engine.h"
 #include "gcc-plugin/inject/inject.h"
+#include "gcc-plugin/record.h"
 #include "gcc-plugin/source/source.h"
 #include "gcc-plugin/stamp.h"
 #include "gcc-plugin/unit.h"
@@ -41,7 +42,9 @@ static std::vector<std::string> load_settings(Settings *settings) {
 }
 
 static void dump_unit(const Settings *settings) {
-    std::string text = print_unit(collect_unit(settings, true));
+    Unit unit = collect_unit(settings, true);
+    unit.leaves_out = foreseen_omissions(settings);
+    std::string text = print_unit(unit);
     FILE *file = fopen(dump_path, "w");
     bool written = file && fwrite(text.data(), 1, text.size(), file) == text.size();
     if ((file && fclose(file) != 0) || !written)
@@ -58,6 +61,8 @@ static bool needs_engine(const Unit &unit, const Settings *settings) {
 
 static void add_checks(const Settings *settings, const std::vector<std::string> &flags) {
     Unit unit = collect_unit(settings, false);
+    if (settings_text(settings, "record"))
+        describe_for_record(unit, settings);
     uint64_t model_seconds = unit.is_for_model ? settings_number(settings, "llm-seconds") : 0;
     json_object *reply = needs_engine(unit, settings) ? ask_engine(print_unit(unit), flags, model_seconds) : nullptr;
     if (!reply)
@@ -66,7 +71,8 @@ static void add_checks(const Settings *settings, const std::vector<std::string> 
     const char *fault = read_plan(unit, reply, plan);
     json_object_put(reply);
     if (fault) {
-        note_trouble(std::string("the engine's plan is invalid: ") + fault + "; compiling without checks");
+        note_failure(std::string("the engine's plan is invalid: ") + fault);
+        record_no_checks(plan, "the engine's plan is invalid");
         return;
     }
     fputs(plan.dry_run.c_str(), stderr);
@@ -74,7 +80,8 @@ static void add_checks(const Settings *settings, const std::vector<std::string> 
     for (const Warning &warning : plan.warnings)
         warn_mildly(warning.location, warning.text.c_str());
     mark_calls_that_set_types(unit);
-    inject_checks(plan.checks, settings);
+    inject_checks(plan, settings);
+    record_left_out(plan);
 }
 
 static void process_file() {
@@ -151,6 +158,19 @@ static std::string identity_of(const plugin_gcc_version &version) {
     return identity;
 }
 
+/* In another GCC, nothing but the plugin's arguments is safe to read, so GCC itself must fail the compile. */
+static int refuse_compiler(const plugin_name_args *plugin, const std::string &built_for, const std::string &loaded_by) {
+    Settings *settings = settings_new();
+    for (int i = 0; i < plugin->argc; i++)
+        settings_set(settings, plugin->argv[i].key, plugin->argv[i].value);
+    settings_load(settings, nullptr);
+    bool strict = settings_flag(settings, "strict");
+    settings_free(settings);
+    note_failure("the plugin was built for GCC " + built_for + ", not " + loaded_by);
+    print_trouble(strict);
+    return strict ? 1 : 0;
+}
+
 } // namespace holdfast
 
 EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
@@ -161,11 +181,8 @@ EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) 
         holdfast::widen_partitions();
     if (!lang_GNU_C())
         return 0;
-    if (!fits) {
-        fprintf(stderr, "holdfast: the plugin was built for GCC %s, not %s; compiling without checks\n",
-                built_for.c_str(), loaded_by.c_str());
-        return 0;
-    }
+    if (!fits)
+        return holdfast::refuse_compiler(plugin, built_for, loaded_by);
     holdfast::register_with_gcc(plugin);
     holdfast::stamp_if_under_ccache(plugin);
     return 0;

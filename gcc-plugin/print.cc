@@ -373,12 +373,34 @@ static void print_symbols(std::string &out, const char *name, const std::set<std
     close_with(out, ']');
 }
 
+static void print_includes(std::string &out, const Unit &unit) {
+    out += "\"includes\":[";
+    for (const std::string &path : unit.includes)
+        text(out, path);
+    close_with(out, ']');
+}
+
+static void print_omissions(std::string &out, const Unit &unit) {
+    out += "\"leaves_out\":[";
+    for (const Omission &omission : unit.leaves_out) {
+        out += '{';
+        text_field(out, omission.field, omission.value);
+        text_field(out, "reason", omission.reason);
+        close_with(out, '}');
+    }
+    close_with(out, ']');
+}
+
 std::string print_unit(const Unit &unit) {
     std::string out = "{";
     text_field(out, "format", "holdfast-ir");
     number_field(out, "version", 1);
     text_field(out, "file", unit.file);
     text_field(out, "output", unit.output);
+    if (!unit.includes.empty())
+        print_includes(out, unit);
+    if (!unit.leaves_out.empty())
+        print_omissions(out, unit);
     print_language(out, unit);
     print_symbols(out, "imports", unit.imports);
     print_symbols(out, "exports", unit.exports);

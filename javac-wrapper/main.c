@@ -7,6 +7,7 @@
 #include "common/alloc.h"
 #include "common/fs.h"
 #include "common/process.h"
+#include "common/record_amend.h"
 #include "javac-wrapper/jdk.h"
 #include "javac-wrapper/messages.h"
 #include "javac-wrapper/serve.h"
@@ -78,20 +79,52 @@ static bool was_interrupted(const ProcessResult *result) {
     return status == SIGNAL_STATUS_BASE + SIGINT || status == SIGNAL_STATUS_BASE + SIGTERM;
 }
 
-static int compile(const char *javac, char *const *arguments, bool is_strict) {
+/* A temporary file in which the plugin tells this program something. */
+typedef struct {
+    char *path;
+    int descriptor; /* negative when it could not be made */
+} Mailbox;
+
+static Mailbox mailbox_open(void) {
     const char *folder = getenv("TMPDIR");
-    char *report_path = fs_join(folder && *folder ? folder : "/tmp", "holdfast-XXXXXX");
-    int report_file = mkostemp(report_path, O_CLOEXEC);
-    if (report_file < 0) {
-        free(report_path);
+    char *path = fs_join(folder && *folder ? folder : "/tmp", "holdfast-XXXXXX");
+    return (Mailbox){path, mkostemp(path, O_CLOEXEC)};
+}
+
+/* Removes the file, and returns its malloc'd text, or NULL. */
+static char *mailbox_close(Mailbox mailbox) {
+    char *text = NULL;
+    if (mailbox.descriptor >= 0) {
+        text = fs_read_descriptor(mailbox.descriptor, NULL);
+        close(mailbox.descriptor);
+        unlink(mailbox.path);
+    }
+    free(mailbox.path);
+    return text;
+}
+
+/* `paths` has a record on each line. Plain javac is about to replace the classes that they describe. */
+static void take_checks_from_records(char *paths) {
+    for (const char *path; (path = strsep(&paths, "\n"));) {
+        if (*path && !record_leave_out_all(path, "javac failed with the plugin, and compiled without it"))
+            unlink(path);
+    }
+}
+
+static int compile(const char *javac, char *const *arguments, bool is_strict) {
+    Mailbox for_report = mailbox_open();
+    Mailbox for_records = mailbox_open();
+    if (for_report.descriptor < 0 || for_records.descriptor < 0) {
+        free(mailbox_close(for_report));
+        free(mailbox_close(for_records));
         return fall_back(javac, arguments, "cannot make a temporary file", is_strict);
     }
-    const char *options[] = {"report", report_path, NULL};
+    const char *options[] = {"report", for_report.path,       "records", for_records.path,
+                             "strict", is_strict ? "1" : "0", NULL};
     ProcessResult result;
     process_run(&(ProcessRequest){.argv = jdk_command_with_plugin(javac, options, arguments)}, &result);
-    char *report = fs_read_descriptor(report_file, NULL);
-    close(report_file);
-    unlink(report_path);
+    char *report = mailbox_close(for_report);
+    char *records = mailbox_close(for_records);
 
     int status = status_of(&result);
     bool is_source_at_fault = status == JAVAC_ERRORS && report && messages_blame_source(report);
@@ -100,12 +133,13 @@ static int compile(const char *javac, char *const *arguments, bool is_strict) {
             messages_relay(report);
         show_output(&result);
     } else {
+        take_checks_from_records(records);
         char *cause = cause_of(&result);
         status = fall_back(javac, arguments, cause, is_strict);
         free(cause);
     }
+    free(records);
     free(report);
-    free(report_path);
     process_result_free(&result);
     return status;
 }

@@ -1,12 +1,14 @@
 /* Serves the javac plugin. A request {"settings": FILE} is answered with the settings that govern that file, and
- * {"function": NAME} with whether they want that function. Any other is a unit, and is answered with the engine's
- * reply. Whatever goes wrong becomes the answer's notice. */
+ * {"function": NAME} with whether they want that function. {"record": PATH, "left_out": REASONS} corrects a record.
+ * Any other is a unit, and is answered with the engine's reply. Whatever goes wrong becomes the answer's notice. */
 #include "javac-wrapper/serve.h"
 
 #include "common/alloc.h"
 #include "common/process.h"
+#include "common/record_amend.h"
 #include "common/settings.h"
 
+#include <errno.h>
 #include <json-c/json.h>
 #include <limits.h>
 #include <stdio.h>
@@ -38,6 +40,7 @@ static json_object *settings_for(Settings *settings, const char *file) {
     add_flag(answer, "contracts", settings_list_has(settings, "checks", "contracts"));
     add_flag(answer, "every", settings_list_has(settings, "checks", "every"));
     add_flag(answer, "every-function", settings_text(settings, "record") != NULL || settings_has_baseline(settings));
+    add_flag(answer, "records", settings_text(settings, "record") && !settings_flag(settings, "disable"));
     add_flag(answer, "model", settings_text(settings, "llm-model") != NULL);
     add_text(answer, "on-fail", settings_text(settings, "on-fail"));
     add_flag(answer, "filters-functions",
@@ -47,7 +50,7 @@ static json_object *settings_for(Settings *settings, const char *file) {
 
 static json_object *engine_failure(const char *cause) {
     json_object *answer = json_object_new_object();
-    char *notice = alloc_format("the engine %s; compiling without checks", cause);
+    char *notice = alloc_format("the engine %s", cause);
     add_text(answer, "notice", notice);
     free(notice);
     return answer;
@@ -86,6 +89,16 @@ static json_object *plan_for(const char *const *command, const Settings *setting
     return reply;
 }
 
+static json_object *amend_record(const char *path, json_object *reasons) {
+    json_object *answer = json_object_new_object();
+    if (json_object_is_type(reasons, json_type_object) && !record_leave_out(path, reasons)) {
+        char *notice = alloc_format("cannot update the record %s: %s", path, strerror(errno));
+        add_text(answer, "notice", notice);
+        free(notice);
+    }
+    return answer;
+}
+
 /* A unit is large, and is passed on without being parsed here. */
 static json_object *answer_to(const char *const *command, Settings **settings, const char *request, size_t size) {
     static const char unit_start[] = "{\"format\":";
@@ -95,8 +108,11 @@ static json_object *answer_to(const char *const *command, Settings **settings, c
     json_object *parsed = json_tokener_parse(request);
     const char *file = json_object_get_string(json_object_object_get(parsed, "settings"));
     const char *function = json_object_get_string(json_object_object_get(parsed, "function"));
+    const char *record = json_object_get_string(json_object_object_get(parsed, "record"));
     json_object *answer;
-    if (file) {
+    if (record) {
+        answer = amend_record(record, json_object_object_get(parsed, "left_out"));
+    } else if (file) {
         settings_free(*settings);
         *settings = settings_new();
         answer = settings_for(*settings, file);

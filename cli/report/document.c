@@ -60,6 +60,11 @@ static const char *kind_of_grade(const char *grade) {
     return strcmp(grade, "baseline") == 0 ? "fact" : "invariant";
 }
 
+static const char *note_on_check(json_object *check, const char *otherwise) {
+    const char *reason = results_text(check, "left_out");
+    return reason ? arena_format("its check was left out: %s", reason) : otherwise;
+}
+
 static void add_checks(Section *section, int earlier, json_object *checks, int line) {
     for (int i = 0; i < json_count(checks); i++) {
         json_object *check = json_item(checks, i);
@@ -67,7 +72,7 @@ static void add_checks(Section *section, int earlier, json_object *checks, int l
         const char *kind = field_or(check, "role", kind_of_grade(grade));
         add_fact(section, earlier,
                  (Fact){FACET_GRADE, grade, kind, line, .expr = results_text(check, "expr"),
-                        .injected = json_flag(check, "injected")});
+                        .note = note_on_check(check, NULL), .injected = json_flag(check, "injected")});
     }
 }
 
@@ -94,7 +99,8 @@ static void add_suggestion(Section *section, int earlier, json_object *suggestio
     if (word_is_among(status, kept))
         add_fact(section, earlier,
                  (Fact){FACET_GRADE, status, "assertion", results_line(suggestion),
-                        .expr = results_text(suggestion, "expr"), .note = "written by a language model"});
+                        .expr = results_text(suggestion, "expr"),
+                        .note = note_on_check(suggestion, "written by a language model")});
 }
 
 static void add_function(Document *document, const Build *build, json_object *function) {

@@ -29,6 +29,8 @@ json_object *summary_new(void) {
     json_object *summary = json_object_new_object();
     json_object_object_add(summary, "loops", loops);
     json_object_object_add(summary, "obligations", new_counts(verdicts));
+    add_to(summary, "left_out", 0);
+    json_set_object(summary, "left_out_by_reason");
     return summary;
 }
 
@@ -57,10 +59,24 @@ static void add_loop(json_object *counts, json_object *loop, const char *functio
         add_to(json_field(counts, "not_relational_by_reason"), reason, 1);
 }
 
+static void add_left_out(json_object *summary, json_object *checks) {
+    for (int i = 0; i < json_count(checks); i++) {
+        const char *reason = results_text(json_item(checks, i), "left_out");
+        if (reason) {
+            add_to(summary, "left_out", 1);
+            add_to(json_field(summary, "left_out_by_reason"), reason, 1);
+        }
+    }
+}
+
 void summary_add(json_object *summary, json_object *function) {
     json_object *loops = json_field(function, "loops");
-    for (int i = 0; i < json_count(loops); i++)
+    for (int i = 0; i < json_count(loops); i++) {
         add_loop(json_field(summary, "loops"), json_item(loops, i), results_text(function, "skipped"));
+        add_left_out(summary, json_field(json_item(loops, i), "invariants"));
+    }
+    add_left_out(summary, json_field(function, "facts"));
+    add_left_out(summary, json_field(function, "suggestions"));
     for (const char *const *verdict = verdicts; *verdict; verdict++)
         add_to(json_field(summary, "obligations"), *verdict, results_count(function, NULL, *verdict));
 }
@@ -87,6 +103,10 @@ void summary_print(json_object *summary) {
     int relational = count_of(loops, "relational");
     if (seen > 0)
         print_line("loops with a relational invariant: %d (%.0f%%)", relational, 100.0 * relational / seen);
+    if (count_of(summary, "left_out") > 0) {
+        print_line("checks left out: %d", count_of(summary, "left_out"));
+        print_commonest_first(json_field(summary, "left_out_by_reason"));
+    }
 
     json_object *obligations = json_field(summary, "obligations");
     print_line("obligations: %d proved, %d refuted, %d unknown", count_of(obligations, "proved"),

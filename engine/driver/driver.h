@@ -85,15 +85,15 @@ const char *argument_fact_key(ArgumentFact fact);
 const char *relative_file(const Driver *driver, const Function *function);
 json_object *inputs_with_names(const Function *function, json_object *inputs);
 
-/* plan.c and results.c */
+/* plan.c and results.c. A plan that is made after the results says where in them each of its checks stands. */
 json_object *plan_of_outcomes(const Driver *driver, OutcomeList outcomes);
 json_object *results_of_outcomes(const Driver *driver, OutcomeList outcomes);
 
-/* record.c */
-void record_write(Driver *driver, const Unit *unit, OutcomeList outcomes, json_object *results);
+/* record.c: returns the record's absolute path, or NULL after a notice. */
+const char *record_write(Driver *driver, const Unit *unit, OutcomeList outcomes, json_object *results);
 
 /* record_views.c: the graph's edges as an outcome stores them, and a record's `graphs` and `sources`. */
 json_object *outcome_links(Analysis *analysis);
-void record_add_views(const Driver *driver, OutcomeList outcomes, json_object *record);
+void record_add_views(const Driver *driver, const Unit *unit, OutcomeList outcomes, json_object *record);
 
 #endif

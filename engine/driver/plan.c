@@ -44,6 +44,7 @@ static void add_check(const Driver *driver, const Function *function, int head, 
     share(check, fact, "grade");
     share(check, fact, "role");
     share(check, fact, "plain");
+    share(check, fact, "result");
     share(check, fact, "expr");
     json_object *values = json_set_array(check, "values");
     for (int i = 0; i < json_count(json_field(fact, "values")); i++) {

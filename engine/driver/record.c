@@ -48,10 +48,13 @@ static void remove_former_parts(const char *folder, const char *file, json_objec
     }
 }
 
-void record_write(Driver *driver, const Unit *unit, OutcomeList outcomes, json_object *results) {
+const char *record_write(Driver *driver, const Unit *unit, OutcomeList outcomes, json_object *results) {
     const char *folder = settings_text(driver->settings, "record");
+    if (solver_problem(driver->solver))
+        json_set_text(results, "notice", driver_notice(driver));
     json_object *ir = NULL;
     json_object_deep_copy(unit->json, &ir, NULL);
+    json_object_object_del(ir, "includes");
     make_path_relative(driver, ir);
     for (int i = 0; i < json_count(json_field(ir, "functions")); i++)
         make_path_relative(driver, json_item(json_field(ir, "functions"), i));
@@ -65,12 +68,16 @@ void record_write(Driver *driver, const Unit *unit, OutcomeList outcomes, json_o
     json_set_text(record, "file", file);
     json_object_object_add(record, "results", results);
     json_object_object_add(record, "unit", ir);
-    record_add_views(driver, outcomes, record);
+    record_add_views(driver, unit, outcomes, record);
     const char *text = json_object_to_json_string_ext(record, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE);
-    const char *path = arena_format("%s/%s", folder, record_name(file, unit->output));
-    if (!fs_make_folders(folder) || !fs_write_atomically(path, text, strlen(text)))
+    char *resolved = fs_resolve(folder);
+    const char *path = arena_format("%s/%s", resolved, record_name(file, unit->output));
+    free(resolved);
+    bool is_written = fs_make_folders(folder) && fs_write_atomically(path, text, strlen(text));
+    if (!is_written)
         driver->notice = arena_format("cannot write a record in %s: %s", folder, strerror(errno));
     if (json_field(ir, "parts"))
         remove_former_parts(folder, file, json_field(ir, "parts"));
     json_object_put(record);
+    return is_written ? path : NULL;
 }

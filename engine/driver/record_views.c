@@ -1,5 +1,5 @@
-/* What a record holds only for reports to show: each function's loop-constraint graph, and a digest of each source
- * file, by which a report knows whether the text that it finds is the text that was compiled. */
+/* What a record holds besides its IR and results: each function's loop-constraint graph, and a digest of each file that
+ * the compilation read, by which a command knows whether the text that it finds is the text that was compiled. */
 #include "common/fs.h"
 #include "common/sha256_hex.h"
 #include "engine/driver/driver.h"
@@ -72,24 +72,29 @@ static void add_graph(const Driver *driver, Outcome outcome, json_object *graphs
 }
 
 /* A worker of a distributed build has no sources, and is told their digests. */
-static void add_digest(const Driver *driver, const Function *function, json_object *digests) {
-    const char *file = relative_file(driver, function);
-    const char *on_client = settings_client_digest(driver->settings, function->file);
+static void add_digest(const Driver *driver, const char *path, json_object *digests) {
+    char *file = settings_relative_path(driver->settings, path);
+    const char *on_client = settings_client_digest(driver->settings, path);
     if (on_client)
         json_set_text(digests, file, on_client);
     size_t size;
-    char *text = json_field(digests, file) ? NULL : fs_read_file(function->file, &size);
+    char *text = json_field(digests, file) ? NULL : fs_read_file(path, &size);
     if (text)
         json_set_text(digests, file, sha256_hex(text, size));
     free(text);
+    free(file);
 }
 
-void record_add_views(const Driver *driver, OutcomeList outcomes, json_object *record) {
+void record_add_views(const Driver *driver, const Unit *unit, OutcomeList outcomes, json_object *record) {
     json_object *graphs = json_set_array(record, "graphs");
     json_object *digests = json_object_new_object();
     json_object_object_add(record, "sources", digests);
+    add_digest(driver, unit->file, digests);
+    json_object *includes = json_field(unit->json, "includes");
+    for (int i = 0; i < json_count(includes); i++)
+        add_digest(driver, json_text(json_item(includes, i), ""), digests);
     EACH(outcome, outcomes) {
-        add_digest(driver, outcome->function, digests);
+        add_digest(driver, outcome->function->file, digests);
         if (json_count(json_field(outcome->json, "links")) > 0)
             add_graph(driver, *outcome, graphs);
     }

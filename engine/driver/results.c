@@ -97,14 +97,43 @@ static int add_obligations(RowList rows, json_object *list) {
     return worst;
 }
 
-static json_object *facts_with_names(const Function *function, json_object *facts) {
+static bool rule_allows(json_object *rule, const char *key, json_object *value) {
+    return !json_field(rule, key) || json_object_equal(json_field(rule, key), value);
+}
+
+/* `prove` injects nothing, so its units say beforehand which checks a build would leave out. Returns why, or NULL. */
+static const char *reason_to_leave_out(Site site, json_object *fact) {
+    json_object *rules = json_field(site.function->unit->json, "leaves_out");
+    int function = index_in_unit(site.function);
+    for (int i = 0; i < json_count(rules); i++) {
+        json_object *rule = json_item(rules, i);
+        if (json_int(json_field(rule, "function"), function) == function &&
+            json_int(json_field(rule, "head"), site.block) == site.block &&
+            rule_allows(rule, "grade", json_field(fact, "grade")) &&
+            rule_allows(rule, "role", json_field(fact, "role")))
+            return json_text(json_field(rule, "reason"), "");
+    }
+    return NULL;
+}
+
+/* Tells each fact where its result stands, as a JSON pointer, which the plan hands on to the front end. */
+static void note_results(json_object *facts, const char *list) {
+    for (int i = 0; i < json_count(facts); i++)
+        json_set_text(json_item(facts, i), "result", arena_format("%s/%d", list, i));
+}
+
+/* `site` is the loop's head, or has the block NONE for the facts of a whole function. */
+static json_object *facts_with_names(const Function *function, Site site, json_object *facts) {
     json_object *list = json_object_new_array();
     for (int i = 0; i < json_count(facts); i++) {
         json_object *fact = json_item(facts, i);
         json_object *json = json_append_object(list);
         json_set_text(json, "expr", text_with_names(function, json_text(json_field(fact, "text"), "")));
         json_set_text(json, "grade", json_text(json_field(fact, "grade"), ""));
-        json_set_flag(json, "injected", json_field(fact, "points") != NULL);
+        const char *left_out = json_field(fact, "points") ? reason_to_leave_out(site, fact) : NULL;
+        json_set_flag(json, "injected", json_field(fact, "points") && !left_out);
+        if (left_out)
+            json_set_text(json, "left_out", left_out);
         json_set_flag(json, "relational", json_flag(fact, "relational"));
         if (json_field(fact, "role"))
             json_set_text(json, "role", json_text(json_field(fact, "role"), ""));
@@ -128,6 +157,7 @@ typedef struct {
     int order, block, line;
     json_object *facts;
     const char *reason;
+    json_object *stored_facts;
 } LoopRow;
 
 static int by_line(const void *left, const void *right) {
@@ -148,7 +178,8 @@ static void add_loop(const LoopRow *row, json_object *list) {
     json_object_object_add(json, "invariants", row->facts);
 }
 
-static void add_loops(const Driver *driver, const Function *function, OutcomeList outcomes, json_object *list) {
+static void add_loops(const Driver *driver, const Function *function, OutcomeList outcomes, const char *pointer,
+                      json_object *list) {
     LIST(LoopRow) rows = {0};
     EACH(outcome, outcomes) {
         json_object *loops =
@@ -159,9 +190,12 @@ static void add_loops(const Driver *driver, const Function *function, OutcomeLis
             Site site = outcome->function->blocks.at[head].site;
             if (site.function != function)
                 continue;
-            LoopRow row = {rows.count, site.block, loop_line(outcome->function, head),
-                           facts_with_names(outcome->function, json_field(stored, "facts")),
-                           json_text(json_field(stored, "reason"), NULL)};
+            LoopRow row = {rows.count,
+                           site.block,
+                           loop_line(outcome->function, head),
+                           facts_with_names(outcome->function, site, json_field(stored, "facts")),
+                           json_text(json_field(stored, "reason"), NULL),
+                           json_field(stored, "facts")};
             int place = 0;
             while (place < rows.count && rows.at[place].block != row.block)
                 place++;
@@ -172,14 +206,17 @@ static void add_loops(const Driver *driver, const Function *function, OutcomeLis
         }
     }
     EACH(line, function->loop_lines)
-        PUSH(rows, ((LoopRow){rows.count, NONE, *line, json_object_new_array(), function->skipped}));
+        PUSH(rows, ((LoopRow){rows.count, NONE, *line, json_object_new_array(), function->skipped, NULL}));
     if (rows.count > 1)
         qsort(rows.at, (size_t)rows.count, sizeof *rows.at, by_line);
-    EACH(row, rows)
+    EACH(row, rows) {
+        note_results(row->stored_facts, arena_format("%s/loops/%d/invariants", pointer, json_count(list)));
         add_loop(row, list);
+    }
 }
 
 static int add_function(const Driver *driver, const Function *function, OutcomeList outcomes, json_object *list) {
+    const char *pointer = arena_format("/functions/%d", json_count(list));
     json_object *json = json_append_object(list);
     json_set_text(json, "name", function->name);
     json_set_text(json, "file", relative_file(driver, function));
@@ -187,10 +224,14 @@ static int add_function(const Driver *driver, const Function *function, OutcomeL
     if (function->skipped)
         json_set_text(json, "skipped", function->skipped);
     EACH(outcome, outcomes) {
-        if (outcome->function == function && json_count(json_field(outcome->json, "facts")) > 0)
-            json_object_object_add(json, "facts", facts_with_names(function, json_field(outcome->json, "facts")));
+        json_object *facts = outcome->function == function ? json_field(outcome->json, "facts") : NULL;
+        if (json_count(facts) == 0)
+            continue;
+        Site whole = {.function = function, .block = NONE};
+        json_object_object_add(json, "facts", facts_with_names(function, whole, facts));
+        note_results(facts, arena_format("%s/facts", pointer));
     }
-    add_loops(driver, function, outcomes, json_set_array(json, "loops"));
+    add_loops(driver, function, outcomes, pointer, json_set_array(json, "loops"));
     return add_obligations(gather_obligations(driver, function, outcomes), json_set_array(json, "obligations"));
 }
 

@@ -36,8 +36,8 @@ struct Frame {
     tree action;
 };
 
-bool only_logs(const Check &check, const char *on_fail) {
-    return on_fail ? strcmp(on_fail, "log") == 0 : check.grade != "proved" && check.grade != "necessary";
+bool only_logs(const std::string &grade, const char *on_fail) {
+    return on_fail ? strcmp(on_fail, "log") == 0 : grade != "proved" && grade != "necessary";
 }
 
 static char marker_for(Type type) {
@@ -57,7 +57,7 @@ static std::string message_of(const Check &check) {
 }
 
 tree site_of(const Check &check, const char *on_fail) {
-    char action = only_logs(check, on_fail) ? HOLDFAST_HOOK_LOG : HOLDFAST_HOOK_ABORT;
+    char action = only_logs(check.grade, on_fail) ? HOLDFAST_HOOK_LOG : HOLDFAST_HOOK_ABORT;
     if (on_fail && strcmp(on_fail, "trap") == 0)
         action = HOLDFAST_HOOK_TRAP;
     std::string site = (char)MARK_START + message_of(check) + action;

@@ -7,6 +7,10 @@
 
 namespace holdfast {
 
+/* A check that should only log cannot do so without a C library, and must not stop the program instead. */
+static const char CANNOT_LOG[] = "freestanding code cannot log a failure";
+static const char CANNOT_EVALUATE[] = "it cannot be evaluated safely at its place";
+
 /* For each point, the edge on which the next piece of code goes. */
 typedef std::map<std::pair<int, int>, edge> Anchors;
 
@@ -243,17 +247,29 @@ static bool is_freestanding() {
     return freestanding;
 }
 
-void inject_checks(std::vector<Check> &planned, const Settings *settings) {
+std::vector<Omission> foreseen_omissions(const Settings *settings) {
+    std::vector<Omission> omissions = {{"role", "return", RESULTS_ARE_NOT_CHECKED}};
+    for (const char *grade : {"proved", "necessary"}) {
+        if (is_freestanding() && only_logs(grade, settings_text(settings, "on-fail")))
+            omissions.push_back({"grade", grade, CANNOT_LOG});
+    }
+    return omissions;
+}
+
+void inject_checks(Plan &plan, const Settings *settings) {
     Injection injection;
     injection.on_fail = settings_text(settings, "on-fail");
     bool traps = is_freestanding();
     std::vector<Check> checks;
-    for (Check &check : planned) {
+    for (Check &check : plan.checks) {
         if (!check.slot)
             drop_unusable_points(check);
         bool is_usable = check.slot ? can_evaluate(check, check.formula) : !check.points.empty();
-        /* A check that should only log cannot do so without a C library, and must not stop the program instead. */
-        if (is_usable && !(traps && only_logs(check, injection.on_fail)))
+        if (!is_usable)
+            plan.left_out[check.result] = CANNOT_EVALUATE;
+        else if (traps && only_logs(check.grade, injection.on_fail))
+            plan.left_out[check.result] = CANNOT_LOG;
+        else
             checks.push_back(check);
     }
     if (!checks.empty() && !traps)

@@ -21,8 +21,10 @@ struct Handler {
     size_t value_count = 0;
 };
 
-/* inject.cc */
-void inject_checks(std::vector<Check> &checks, const Settings *settings);
+/* inject.cc. The checks that cannot be injected join the plan's `left_out`. */
+void inject_checks(Plan &plan, const Settings *settings);
+/* What is known to be left out before there is a plan. */
+std::vector<Omission> foreseen_omissions(const Settings *settings);
 
 /* evaluate.cc */
 void append(const Cursor &cursor, gimple *statement);
@@ -40,7 +42,7 @@ void branch_on_formula(const Cursor &cursor, const Formula &formula, basic_block
 
 /* handler.cc */
 Handler define_handler(const std::vector<Check> &checks);
-bool only_logs(const Check &check, const char *on_fail);
+bool only_logs(const std::string &grade, const char *on_fail);
 tree site_of(const Check &check, const char *on_fail);
 
 /* reuse.cc */

@@ -283,12 +283,17 @@ static bool select_function(Reader &reader, const Unit &unit, json_object *item)
     return reader.function && expect(reader, !reader.function->skipped, "a function has no body");
 }
 
+static std::string result_of(Reader &reader, json_object *item) {
+    return field(item, "result") ? read_text(reader, field(item, "result")) : "";
+}
+
 static Check read_check(Reader &reader, json_object *item) {
     Check check;
     check.function = reader.function;
     check.grade = read_text(reader, field(item, "grade"));
     check.where = read_text(reader, field(item, "where"));
     check.text = read_text(reader, field(item, "text"));
+    check.result = result_of(reader, item);
     reader.uses_entry = false;
     reader.past = Type();
     if (field(item, "slot")) {
@@ -340,6 +345,8 @@ const char *read_plan(const Unit &unit, json_object *reply, Plan &plan) {
     if (read_text(reader, field(reply, "format")) != "holdfast-plan" ||
         json_object_get_int(field(reply, "version")) != 1)
         return "its format is unknown";
+    if (field(reply, "record"))
+        plan.record = read_text(reader, field(reply, "record"));
     if (field(reply, "notice"))
         plan.notice = read_text(reader, field(reply, "notice"));
     if (field(reply, "dry_run"))
@@ -349,8 +356,11 @@ const char *read_plan(const Unit &unit, json_object *reply, Plan &plan) {
             plan.warnings.push_back(read_warning(reader, item));
     }
     for (json_object *item : read_list(reader, field(reply, "checks"))) {
-        /* Facts about a result are not compiled into C. */
-        if (select_function(reader, unit, item) && !field(item, "returns"))
+        if (!select_function(reader, unit, item))
+            continue;
+        if (field(item, "returns"))
+            plan.left_out[result_of(reader, item)] = RESULTS_ARE_NOT_CHECKED;
+        else
             plan.checks.push_back(read_check(reader, item));
     }
     return reader.fault;

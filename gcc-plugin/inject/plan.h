@@ -55,6 +55,7 @@ struct Check {
     std::string grade;
     std::string where;
     std::string text;
+    std::string result; /* where it stands in the record; empty without one */
     int head = NONE;
     std::vector<Point> entries;
     std::vector<Point> points;
@@ -69,14 +70,18 @@ struct Warning {
     std::string text;
 };
 
+const char *const RESULTS_ARE_NOT_CHECKED = "facts about a result are not compiled into C";
+
 struct Plan {
+    std::string record;                           /* its path, or empty */
+    std::map<std::string, const char *> left_out; /* by a check's `result`, why it is not compiled in */
     std::string notice;
     std::string dry_run;
     std::vector<Warning> warnings;
     std::vector<Check> checks;
 };
 
-/* Null on success; otherwise what is wrong, and nothing of the plan may be used. */
+/* Null on success; otherwise what is wrong, and nothing of the plan but `record` may be used. */
 const char *read_plan(const Unit &unit, json_object *reply, Plan &plan);
 
 } // namespace holdfast

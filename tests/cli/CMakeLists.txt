@@ -1,3 +1,3 @@
-foreach(topic usage cflags wrapper prove annotate report)
+foreach(topic usage cflags wrapper prove annotate report left_out)
   holdfast_script_test(cli-${topic} ${topic}.sh)
 endforeach()

@@ -21,7 +21,7 @@ static const Filter FILTERS[] = {
     {FACET_CHANGE, "kept", "Accepted, and still proved"},
     {FACET_GRADE, "proved", "Holds in every run without undefined behaviour"},
     {FACET_GRADE, "necessary", "Without it the code is certain to fail"},
-    {FACET_GRADE, "baseline", "Accepted and no longer proved, so checked at run time"},
+    {FACET_GRADE, "baseline", "Accepted and no longer proved, so it gets a check"},
     {FACET_GRADE, "suggested", "Written by a language model; neither proved nor refuted"},
     {FACET_GRADE, "skipped", "A loop with no fact"},
     {FACET_VERDICT, "refuted", "Fails for the input shown"},
@@ -123,6 +123,8 @@ static void write_totals(const Document *document) {
     }
     write_total(json_int(json_field(loops, "seen"), 0), "", "Loops");
     write_total(json_int(json_field(loops, "checked"), 0), "", "With a check");
+    if (json_int(json_field(document->summary, "left_out"), 0) > 0)
+        write_total(json_int(json_field(document->summary, "left_out"), 0), "", "Checks left out");
     write_total(json_int(json_field(obligations, "proved"), 0), "proved", "Obligations proved");
     write_total(json_int(json_field(obligations, "refuted"), 0), "refuted", "Refuted");
     write_total(json_int(json_field(obligations, "unknown"), 0), "unknown", "Unknown");

@@ -39,6 +39,18 @@ json_object *assertify_questions(const Assertify *assertify) {
     return reply;
 }
 
+/* Results list the unit's functions in order, without its helpers. */
+static int place_in_results(const Assertify *assertify, const Inquiry *inquiry) {
+    int place = 0;
+    for (const Function *before = assertify->unit->functions.at; before < inquiry->function; before++)
+        place += !before->helper;
+    return place;
+}
+
+static bool is_planned(const Suggestion *suggestion) {
+    return suggestion->status == SUGGESTION_SUGGESTED || suggestion->status == SUGGESTION_PROVED;
+}
+
 static void add_check(const Assertify *assertify, const Inquiry *inquiry, const Suggestion *suggestion,
                       json_object *checks) {
     const Function *function = inquiry->function;
@@ -55,6 +67,9 @@ static void add_check(const Assertify *assertify, const Inquiry *inquiry, const 
     json_set_array(check, "entries");
     json_set_array(check, "points");
     json_set_flag(check, "plain", true);
+    json_set_text(check, "result",
+                  arena_format("/functions/%d/suggestions/%d", place_in_results(assertify, inquiry),
+                               (int)(suggestion - inquiry->suggestions.at)));
     if (!suggestion->check)
         return;
     json_object_object_foreach(suggestion->check, key, value)
@@ -66,7 +81,7 @@ void assertify_add_to_plan(const Assertify *assertify, json_object *plan) {
         return;
     EACH(inquiry, assertify->inquiries) {
         EACH(suggestion, inquiry->suggestions) {
-            if (suggestion->status == SUGGESTION_SUGGESTED || suggestion->status == SUGGESTION_PROVED)
+            if (is_planned(suggestion))
                 add_check(assertify, inquiry, suggestion, json_field(plan, "checks"));
         }
     }
@@ -83,6 +98,8 @@ static void add_inquiry(const Inquiry *inquiry, json_object *function) {
         json_set_text(json, "expr", suggestion->text);
         json_set_int(json, "round", suggestion->round);
         json_set_text(json, "status", STATUS_NAMES[suggestion->status]);
+        if (is_planned(suggestion))
+            json_set_flag(json, "injected", true);
         if (suggestion->status == SUGGESTION_INVALID) {
             json_set_text(json, "cause", suggestion->cause);
             json_set_text(json, "reason", suggestion->reason);
@@ -100,14 +117,9 @@ static void add_inquiry(const Inquiry *inquiry, json_object *function) {
                            json_object_new_double_s(inquiry->seconds, arena_format("%.3f", inquiry->seconds)));
 }
 
-/* Results list the unit's functions in order, without its helpers. */
 void assertify_add_to_results(const Assertify *assertify, json_object *results) {
     if (!assertify)
         return;
-    EACH(inquiry, assertify->inquiries) {
-        int place = 0;
-        for (const Function *before = assertify->unit->functions.at; before < inquiry->function; before++)
-            place += !before->helper;
-        add_inquiry(inquiry, json_item(json_field(results, "functions"), place));
-    }
+    EACH(inquiry, assertify->inquiries)
+        add_inquiry(inquiry, json_item(json_field(results, "functions"), place_in_results(assertify, inquiry)));
 }

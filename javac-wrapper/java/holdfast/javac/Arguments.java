@@ -15,6 +15,8 @@ import java.util.Map;
  *
  * <ul>
  *   <li>{@code report}: the file for messages; without it they go to standard error
+ *   <li>{@code records}: a file that gets the path of each record as it is written, one a line
+ *   <li>{@code strict}: 1 when a plugin that cannot even start must fail the compilation
  *   <li>{@code dump}: a file for the units, one a line, which are then not given to the engine
  *   <li>{@code purpose}: {@code build}, {@code prove} or {@code annotate}
  *   <li>{@code label}: the name under which a summary is printed, when there is no report file

@@ -60,7 +60,7 @@ final class Compilation implements TaskListener {
         } catch (IOException | RuntimeException | LinkageError | AssertionError | StackOverflowError failure) {
             hasFailed = true;
             String cause = failure instanceof IOException ? failure.getMessage() : "internal error: " + failure;
-            report.notice(cause + "; compiling with fewer checks");
+            report.failure(cause, Report.Loss.SOME_CHECKS);
         }
         instrumenter.enforceStrict(event);
         if (event.getKind() == TaskEvent.Kind.COMPILATION) {

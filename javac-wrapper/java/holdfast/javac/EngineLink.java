@@ -60,6 +60,11 @@ final class EngineLink implements AutoCloseable {
         return ask(unit);
     }
 
+    /** Tells a record which checks were left out: the reason for each, by the {@code result} that the plan gave it. */
+    Json leaveOut(String record, Map<String, Object> reasons) throws IOException {
+        return ask(Map.of("record", record, "left_out", reasons));
+    }
+
     @Override
     public void close() {
         server.destroy();

@@ -22,7 +22,10 @@ public final class HoldfastPlugin implements Plugin {
         try {
             task.addTaskListener(new Compilation(task, arguments, report));
         } catch (RuntimeException | LinkageError failure) {
-            report.notice("the plugin does not work in this javac (" + failure + "); compiling without checks");
+            if ("1".equals(arguments.get("strict"))) {
+                throw failure;
+            }
+            report.failure("the plugin does not work in this javac (" + failure + ")", Report.Loss.ALL_CHECKS);
             report.finish(false);
         }
     }

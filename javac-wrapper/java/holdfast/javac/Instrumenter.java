@@ -48,6 +48,7 @@ final class Instrumenter implements AutoCloseable {
     private final Report report;
     private final Set<TypeElement> needingSupport = new HashSet<>();
     private final ParsedSources sources = new ParsedSources();
+    private final ConstantSources constants = new ConstantSources();
     private EngineLink engine;
     private SupportClass support;
     private int parsedClasses;
@@ -65,6 +66,7 @@ final class Instrumenter implements AutoCloseable {
     void noteParsed(CompilationUnitTree source) {
         parsedClasses += source.getTypeDecls().size();
         sources.add(source);
+        constants.noteParsed(source);
     }
 
     void instrument(CompilationUnitTree source, TypeElement type) throws IOException {
@@ -75,19 +77,30 @@ final class Instrumenter implements AutoCloseable {
         if (engine == null) {
             engine = new EngineLink(arguments);
         }
-        String file = new File(source.getSourceFile().getName()).getAbsolutePath();
-        Json settings = engine.settingsFor(file);
+        Json settings = engine.settingsFor(pathOf(source));
         isStrict |= settings.get("strict").isTrue();
         noteNotice(settings);
-        if (!settings.get("enabled").isTrue()) {
-            return;
+        // An excluded class gets a record too, which says so. Else a comparison could not tell it from one not built.
+        boolean isRecorded = settings.get("records").isTrue() && arguments.get("dump") == null;
+        if (isRecorded || settings.get("enabled").isTrue()) {
+            instrument(source, tree, type, settings);
         }
+    }
 
+    static String pathOf(CompilationUnitTree source) {
+        return new File(source.getSourceFile().getName()).getAbsolutePath();
+    }
+
+    private void instrument(CompilationUnitTree source, ClassTree tree, TypeElement type, Json settings)
+            throws IOException {
+        boolean isEnabled = settings.get("enabled").isTrue();
         boolean hasFilter = settings.get("filters-functions").isTrue();
-        Predicate<String> isIncluded = name -> !hasFilter || engine.wantsFunction(name);
+        Predicate<String> isIncluded = name -> isEnabled && (!hasFilter || engine.wantsFunction(name));
         Policy policy = policyOf(settings);
         Unit unit = new Unit(tree, JavacInternals.linesOf(source), task.getElements(), policy, isIncluded);
-        report.countClass(unit.loopCount());
+        if (isEnabled) {
+            report.countClass(unit.loopCount());
+        }
         javac.enterClass(type, type.getSimpleName() + SupportClass.SUFFIX);
         Suggestions suggestions = policy.asksModel()
                 ? new Suggestions(task, javac, tree, unit, sources, policy.purpose() == Policy.Purpose.ANNOTATE)
@@ -96,20 +109,56 @@ final class Instrumenter implements AutoCloseable {
             suggestions.offer(source);
         }
 
-        Map<String, Object> json = unit.toJson(file, type.getQualifiedName().toString());
+        Map<String, Object> json =
+                unit.toJson(pathOf(source), type.getQualifiedName().toString());
         json.put("parts", classesOf(source));
         if (arguments.get("dump") != null) {
+            if (policy.purpose() == Policy.Purpose.PROVE) {
+                json.put(
+                        "leaves_out",
+                        new Probes(javac, new Accessors(task), Splicer.Options.of(settings))
+                                .loopsWithNoPlace(tree, unit, json));
+            }
             dump(json, suggestions);
         } else if (!unit.functions().isEmpty() || policy.everyFunction()) {
+            if (settings.get("records").isTrue()) {
+                json.put("includes", constants.of(source, tree));
+            }
             // A class that has lost its last method must replace its record too.
             Json plan = planFor(json, suggestions);
-            for (Json warning : plan.get("warnings").elements()) {
-                report.warn(
-                        source.getSourceFile().getName(),
-                        warning.get("line").number(),
-                        warning.get("text").text());
+            try {
+                warnOf(source, plan);
+                splice(type, unit, plan, suggestions, Splicer.Options.of(settings));
+            } finally {
+                correctRecord(tree, plan);
             }
-            splice(type, unit, plan, suggestions, Splicer.Options.of(settings));
+        }
+    }
+
+    private void warnOf(CompilationUnitTree source, Json plan) {
+        for (Json warning : plan.get("warnings").elements()) {
+            report.warn(
+                    source.getSourceFile().getName(),
+                    warning.get("line").number(),
+                    warning.get("text").text());
+        }
+    }
+
+    /** The engine wrote the record as if every check of the plan would go in. */
+    private void correctRecord(ClassTree tree, Json plan) throws IOException {
+        if (!plan.get("record").isPresent()) {
+            return;
+        }
+        String record = plan.get("record").text();
+        if (arguments.get("records") != null) {
+            Files.writeString(Path.of(arguments.get("records")), record + "\n", APPEND);
+        }
+        Map<String, Object> reasons = new LinkedHashMap<>();
+        for (Json check : Injected.missingFrom(tree, plan.get("checks").elements())) {
+            reasons.put(check.get("result").text(), Injected.NO_PLACE);
+        }
+        if (!reasons.isEmpty()) {
+            noteNotice(engine.leaveOut(record, reasons));
         }
     }
 
@@ -126,7 +175,11 @@ final class Instrumenter implements AutoCloseable {
     private Json planFor(Map<String, Object> unit, Suggestions suggestions) throws IOException {
         for (int replies = 1; replies <= MOST_REPLIES; replies++) {
             Json reply = engine.planFor(unit);
-            noteNotice(reply);
+            if (reply.get("format").isPresent()) {
+                noteNotice(reply);
+            } else {
+                report.failure(reply.get("notice").text(), Report.Loss.ALL_CHECKS);
+            }
             if (reply.get("dry_run").isPresent()) {
                 report.showRequests(reply.get("dry_run").text());
             }
@@ -149,7 +202,7 @@ final class Instrumenter implements AutoCloseable {
         return null;
     }
 
-    private static List<String> classesOf(CompilationUnitTree source) {
+    static List<String> classesOf(CompilationUnitTree source) {
         String prefix = source.getPackageName() == null ? "" : source.getPackageName() + ".";
         List<String> names = new ArrayList<>();
         for (Tree declaration : source.getTypeDecls()) {
@@ -169,7 +222,7 @@ final class Instrumenter implements AutoCloseable {
                         || purpose == Policy.Purpose.ANNOTATE,
                 settings.get("contracts").isTrue() || purpose == Policy.Purpose.ANNOTATE,
                 settings.get("every-function").isTrue(),
-                settings.get("model").isTrue(),
+                settings.get("model").isTrue() && settings.get("enabled").isTrue(),
                 parsedClasses == 1 && purpose == Policy.Purpose.PROVE);
     }
 

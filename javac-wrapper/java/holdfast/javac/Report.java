@@ -15,12 +15,19 @@ import java.util.List;
  * item a line after a word for its kind.
  */
 final class Report {
+    /** What a failure costs a compilation that goes on. */
+    enum Loss {
+        SOME_CHECKS,
+        ALL_CHECKS
+    }
+
     private final String file;
     private final String label;
     private final String unansweredMark;
     private final List<String> warnings = new ArrayList<>();
     private final List<String> requestLines = new ArrayList<>();
     private String notice;
+    private String consequence = "";
     private boolean isEnabled;
     private int loops;
     private int checkedLoops;
@@ -49,6 +56,15 @@ final class Report {
         }
     }
 
+    /** A notice of something that costs checks. */
+    void failure(String cause, Loss loss) {
+        if (notice == null) {
+            notice = cause;
+            consequence = loss == Loss.ALL_CHECKS ? "; compiling without checks" : "; compiling with fewer checks";
+        }
+    }
+
+    /** The cause alone, which is all that is true of a compilation that stops for it. */
     String notice() {
         return notice;
     }
@@ -88,7 +104,7 @@ final class Report {
             text.append("warning ").append(oneLine(warning)).append('\n');
         }
         if (notice != null) {
-            text.append("notice ").append(oneLine(notice)).append('\n');
+            text.append("notice ").append(oneLine(notice + consequence)).append('\n');
         }
         if (isEnabled) {
             text.append("summary ").append(summary()).append('\n');
@@ -124,7 +140,7 @@ final class Report {
         }
         String prefix = label == null ? "holdfast: " : "holdfast: " + label + ": ";
         if (notice != null) {
-            System.err.println(prefix + "warning: " + oneLine(notice));
+            System.err.println(prefix + "warning: " + oneLine(notice + consequence));
         } else if (isEnabled && label != null) {
             System.out.println(prefix + summary());
         }
