@@ -3,6 +3,6 @@ target_link_libraries(holdfast-engine-fixture PUBLIC holdfast-analysis holdfast-
 foreach(module ir_read term loops readable path graph slice search smtlib run print expression analysis syntax)
   holdfast_unit_test(engine-${module} SOURCES ${module}_test.c LIBRARIES holdfast-engine-fixture)
 endforeach()
-foreach(topic prove whole_program objects evidence fuzz)
+foreach(topic prove evidence fuzz)
   holdfast_script_test(engine-${topic} ${topic}.sh)
 endforeach()

@@ -43,13 +43,6 @@ END
     json '.verdict == "unknown"'
 }
 
-test_true_asserts_are_proved() {
-    cp "$programs/TrueAsserts.java" .
-    expect 0 holdfast prove --json TrueAsserts.java
-    json '[.functions[].obligations[]?.verdict] | unique == ["proved"]'
-    json '[.functions[].obligations[]?.kind] | unique == ["assert", "divisor", "index"]'
-}
-
 test_the_overflow_in_binary_search_is_found() {
     cp "$repository/examples/gradle-groovy/src/main/java/example/Search.java" .
     expect 0 holdfast prove --json --checks overflow Search.java
@@ -59,25 +52,6 @@ test_the_overflow_in_binary_search_is_found() {
     expect 0 holdfast prove --json --checks overflow Search.java
     json 'any(.functions[].obligations[]?; .line == 12 and .kind == "overflow" and .verdict == "refuted" and
               .inputs["sorted.length"] > 1073741823)'
-}
-
-test_refutations_have_inputs_and_respect_guards() {
-    cat >Bugs.java <<'END'
-class Bugs {
-    static char last(String text) {
-        return text.charAt(text.length() - 1);
-    }
-
-    static int guarded(int n) {
-        java.util.Objects.checkFromToIndex(1, n, 10);
-        assert n > 0;
-        return 10 / n;
-    }
-}
-END
-    expect 1 holdfast prove --json Bugs.java
-    json '.functions[] | select(.name == "last") | .obligations[0] | .verdict == "refuted" and .inputs["text.length()"] == 0'
-    json '.verdict == "unknown"'
 }
 
 test_a_proof_about_fields_names_its_assumption() {
@@ -98,56 +72,6 @@ END
     has out 'assert unknown \(it holds if no other thread'
     expect 0 holdfast prove --json --unshared-heap Stack.java
     json '.verdict == "proved" and (.assumes | test("no other thread"))'
-}
-
-test_an_entry_point_hides_no_assert() {
-    cat >Main.java <<'END'
-class Main {
-    public static void main(String[] arguments) {
-        direct(3);
-        new Main().virtual(1);
-    }
-
-    static void direct(int x) {
-        assert x == 3;
-    }
-
-    void virtual(int x) {
-        assert x == 0;
-    }
-}
-END
-    expect 1 holdfast prove --entry main Main.java
-    has out 'Main.java:8: assert proved'
-    has out 'Main.java:12: assert (unknown|refuted)'
-
-    echo 'class Other { void call() { Main.direct(4); } }' >Other.java
-    expect 1 holdfast prove --entry Main.main Main.java Other.java
-    has out 'Main.java:8: assert (unknown|refuted)'
-}
-
-# with_main STATEMENT [MEMBER]
-with_main() {
-    echo "class Main { private static void check(int x) { assert x > 0; } ${2:-}
-        public static void main(String[] words) throws Throwable { check(1); $1; } }" >Main.java
-}
-
-test_reflection_can_call_any_method() {
-    with_main 'System.out.println(new java.util.ArrayList<>(java.util.List.of(words)) + Main.class.getName())'
-    expect 0 holdfast prove --entry main Main.java
-    with_main 'Main.class.getDeclaredMethod("check", int.class).invoke(null, 0)'
-    expect 1 holdfast prove --entry main Main.java
-    with_main 'outside()' 'static native void outside();'
-    expect 1 holdfast prove --entry main Main.java
-
-    with_main 'Other.run()'
-    echo 'import java.lang.invoke.*; class Other { static void run() throws Throwable {
-        MethodHandles.privateLookupIn(Main.class, MethodHandles.lookup())
-            .findStatic(Main.class, "check", MethodType.methodType(void.class, int.class)).invoke(0); } }' >Other.java
-    expect 1 holdfast prove --entry main Main.java Other.java
-    expect 1 holdfast prove --entry main Main.java
-    echo 'class Other { static void run() {} }' >Other.java
-    expect 0 holdfast prove --entry main Main.java Other.java
 }
 
 test_neighbours_are_found_and_errors_explained() {

@@ -1,11 +1,12 @@
-/** Asserts, indexes and divisors that all hold, and that the lowering must be exact enough to prove. */
+/* Asserts, indexes and divisors that all hold, and that the lowering must be exact enough to prove. */
+// others: proved
 public class TrueAsserts {
     private static final char[] DIGITS = {'0', '1', '2', '3', '4', '5', '6', '7'};
 
     record Range(int low, int high) {
         Range {
             low = Math.min(low, high);
-            assert low <= high;
+            assert low <= high; // proved
         }
     }
 
@@ -20,7 +21,7 @@ public class TrueAsserts {
                 high = middle - 1;
             }
         }
-        assert low <= sorted.length;
+        assert low <= sorted.length; // proved
         return low;
     }
 
@@ -28,7 +29,7 @@ public class TrueAsserts {
         char[] letters = text.toCharArray();
         for (int i = 0, j = letters.length - 1; i < j; i++, j--) {
             letters[i] = text.charAt(j);
-            assert i + j == text.length() - 1;
+            assert i + j == text.length() - 1; // proved
         }
     }
 
@@ -37,17 +38,17 @@ public class TrueAsserts {
         for (long value : values) {
             count += value > 0 ? 1 : 0;
         }
-        assert count <= values.length;
+        assert count <= values.length; // proved
     }
 
     static void countDown(int n) {
-        assert n != Integer.MIN_VALUE || n < 0;
+        assert n != Integer.MIN_VALUE || n < 0; // proved
         int steps = 0;
         int left = Math.max(n, 1);
         do {
             steps++;
         } while (--left > 0);
-        assert steps == Math.max(n, 1);
+        assert steps == Math.max(n, 1); // proved
     }
 
     static void nested(int rows) {
@@ -60,7 +61,7 @@ public class TrueAsserts {
                 }
             }
             done++;
-            assert done <= i + 1;
+            assert done <= i + 1; // proved
         }
     }
 
@@ -73,7 +74,7 @@ public class TrueAsserts {
                     }
                     default -> 1;
                 };
-        assert y == 1 || y == 2;
+        assert y == 1 || y == 2; // proved
     }
 
     static void cleanup(int n) {
@@ -83,16 +84,16 @@ public class TrueAsserts {
         } finally {
             x = n;
         }
-        assert x == n;
+        assert x == n; // proved
     }
 
     static char wrapping(int x, byte b) {
-        assert x << 32 == x;
-        assert x >>> 1 >= 0;
-        assert (b & 0xff) <= 255;
-        assert Math.floorMod(x, 5) >= 0;
-        assert x != Integer.MAX_VALUE || x + 1 == Integer.MIN_VALUE;
-        return DIGITS[x & 7];
+        assert x << 32 == x; // proved
+        assert x >>> 1 >= 0; // proved
+        assert (b & 0xff) <= 255; // proved
+        assert Math.floorMod(x, 5) >= 0; // proved
+        assert x != Integer.MAX_VALUE || x + 1 == Integer.MIN_VALUE; // proved
+        return DIGITS[x & 7]; // index proved
     }
 
     static String afterColon(String text) {
@@ -107,6 +108,6 @@ public class TrueAsserts {
     static int callee(int x) {
         int[] own = {1, 2};
         own[0] = clamp(x);
-        return 100 / own[0];
+        return 100 / own[0]; // divisor proved // index proved
     }
 }

@@ -1,0 +1,5 @@
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c */*.java)
+foreach(file ${files})
+  holdfast_script_test(verdicts/${file} run.sh ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+endforeach()
+holdfast_script_test(verdicts-runner self_test.sh)
