@@ -51,3 +51,23 @@ const char *record_read(const char *path, json_object **record) {
     defect = *record ? defect_of(*record) : defect;
     return defect ? arena_format("%s is not a usable record: %s", path, defect) : NULL;
 }
+
+const char *record_path_from(const char *folder, const char *path) {
+    char *joined = fs_join(folder, path);
+    char *resolved = fs_resolve(joined);
+    const char *copy = arena_format("%s", resolved);
+    free(resolved);
+    free(joined);
+    return copy;
+}
+
+const char *record_way_between(const char *from, const char *to) {
+    if (strcmp(from, to) == 0)
+        return ".";
+    if (fs_below(from, to))
+        return arena_format("%s", fs_below(from, to));
+    char *parent = fs_parent(from);
+    const char *rest = record_way_between(parent, to);
+    free(parent);
+    return strcmp(rest, ".") == 0 ? ".." : arena_format("../%s", rest);
+}

@@ -16,4 +16,9 @@ const char *records_list(const char *folder, RecordPaths *paths);
 /* Checks its format, its version and that it names a file. */
 const char *record_read(const char *path, json_object **record);
 
+/* Paths in the current arena: the resolved one that `path` means in `folder`, and the relative way, such as "../src",
+ * between two resolved ones. */
+const char *record_path_from(const char *folder, const char *path);
+const char *record_way_between(const char *from, const char *to);
+
 #endif

@@ -199,11 +199,14 @@ static json_object *answer_about_units(Driver *driver, char **words) {
 static json_object *answer_about_records(Driver *driver, char **words) {
     bool accepts = strcmp(words[0], "accept") == 0;
     BaselineRequest request = {0};
+    const char *source_root = NULL;
     for (words++; *words && strncmp(*words, "--", 2) == 0 && strcmp(*words, "--") != 0; words++) {
         if (strcmp(*words, "--prune") == 0)
             request.prunes = true;
         else if (strcmp(*words, "--audit") == 0)
             request.audits = true;
+        else if (strncmp(*words, "--source-root=", strlen("--source-root=")) == 0)
+            source_root = strchr(*words, '=') + 1;
         else
             read_option(driver, &(Request){0}, *words + 2);
     }
@@ -216,11 +219,19 @@ static json_object *answer_about_records(Driver *driver, char **words) {
         PUSH(request.functions, *words);
     if (!settings_load(driver->settings, NULL))
         fail(settings_error(driver->settings));
+    const char *root = source_root ? source_root : settings_root(driver->settings);
+    const char *error = record_set_open(&driver->records, request.folder, root);
+    if (!error && accepts)
+        error = record_set_doubt(&driver->records);
+    if (error)
+        fail(error);
     driver_open(driver);
-    const char *error;
     json_object *json = accepts ? baseline_accept(driver, &request, &error) : baseline_diff(driver, &request, &error);
     if (!json)
         fail(error);
+    RecordTexts notices = record_set_notices(&driver->records);
+    EACH(notice, notices)
+        json_object_array_add(json_field(json, "notices"), json_object_new_string(*notice));
     return json;
 }
 

@@ -169,6 +169,7 @@ struct Omission {
 struct Unit {
     std::string file;
     std::string output;
+    bool is_new_object = false;        /* no file has the object's name yet */
     std::vector<std::string> includes; /* for a record */
     std::vector<Omission> leaves_out;  /* for a unit that gets no plan */
     bool is_for_model = false;

@@ -22,6 +22,8 @@ namespace holdfast {
 
 static const plugin_name_args *arguments;
 static const char *dump_path;
+/* From holdfast-cc, when it compiles only to make the record of an object that distcc builds. */
+static const char *object_path;
 
 /* Returns the arguments that are valid settings, as flags for the engine. */
 static std::vector<std::string> load_settings(Settings *settings) {
@@ -30,7 +32,7 @@ static std::vector<std::string> load_settings(Settings *settings) {
         const char *name = arguments->argv[i].key;
         const char *value = arguments->argv[i].value ? arguments->argv[i].value : "1";
         /* The digest is there only for ccache to see. */
-        if (strcmp(name, "dump-ir") == 0 || strcmp(name, "digest") == 0)
+        if (strcmp(name, "dump-ir") == 0 || strcmp(name, "object") == 0 || strcmp(name, "digest") == 0)
             continue;
         if (settings_set(settings, name, value))
             flags.push_back(std::string("--") + name + "=" + value);
@@ -61,8 +63,7 @@ static bool needs_engine(const Unit &unit, const Settings *settings) {
 
 static void add_checks(const Settings *settings, const std::vector<std::string> &flags) {
     Unit unit = collect_unit(settings, false);
-    if (settings_text(settings, "record"))
-        describe_for_record(unit, settings);
+    describe_compilation(unit, settings, object_path);
     uint64_t model_seconds = unit.is_for_model ? settings_number(settings, "llm-seconds") : 0;
     json_object *reply = needs_engine(unit, settings) ? ask_engine(print_unit(unit), flags, model_seconds) : nullptr;
     if (!reply)
@@ -130,6 +131,8 @@ static void register_with_gcc(const plugin_name_args *plugin) {
     for (int i = 0; i < plugin->argc; i++) {
         if (strcmp(plugin->argv[i].key, "dump-ir") == 0)
             dump_path = plugin->argv[i].value;
+        if (strcmp(plugin->argv[i].key, "object") == 0)
+            object_path = plugin->argv[i].value;
     }
     register_pass_info position = {new Pass(), "*free_lang_data", 1, PASS_POS_INSERT_BEFORE};
     register_callback(plugin->base_name, PLUGIN_INFO, nullptr, &about);

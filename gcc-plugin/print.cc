@@ -397,6 +397,7 @@ std::string print_unit(const Unit &unit) {
     number_field(out, "version", 1);
     text_field(out, "file", unit.file);
     text_field(out, "output", unit.output);
+    flag_field(out, "new_object", unit.is_new_object);
     if (!unit.includes.empty())
         print_includes(out, unit);
     if (!unit.leaves_out.empty())

@@ -30,8 +30,37 @@ static std::vector<std::string> included_files(const Settings *settings) {
     return paths;
 }
 
-void describe_for_record(Unit &unit, const Settings *settings) {
-    unit.includes = included_files(settings);
+/* The compiler proper is told the object's name without its suffix, so a.o and a.lo look the same to it. The driver's
+ * own options are in a variable. Empty when the driver links, or names the object itself. */
+static std::string object_of_driver(bool &assembles) {
+    const char *options = getenv("COLLECT_GCC_OPTIONS");
+    char **words = buildargv(options ? options : "");
+    std::string output;
+    bool stops_at_assembly = false;
+    for (char **word = words; *word; word++) {
+        assembles |= strcmp(*word, "-c") == 0;
+        stops_at_assembly |= strcmp(*word, "-S") == 0;
+        if (strcmp(*word, "-o") == 0 && word[1])
+            output = *++word;
+    }
+    freeargv(words);
+    return assembles || stops_at_assembly ? output : "";
+}
+
+void describe_compilation(Unit &unit, const Settings *settings, const char *object) {
+    bool assembles = false;
+    std::string path = object ? object : object_of_driver(assembles);
+    if (!path.empty()) {
+        char *relative = settings_relative_path(settings, path.c_str());
+        unit.output = relative;
+        free(relative);
+    } else if (aux_base_name) {
+        path = std::string(aux_base_name) + ".o";
+    }
+    if (settings_text(settings, "record")) {
+        unit.is_new_object = assembles && access(path.c_str(), F_OK) != 0;
+        unit.includes = included_files(settings);
+    }
 }
 
 static void note_unless_amended(bool is_amended, const Plan &plan) {

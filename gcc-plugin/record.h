@@ -1,4 +1,4 @@
-/* What only the plugin can tell a record: what the compilation read, and which checks it left out. */
+/* What only the plugin can tell a record: what the compilation reads and writes, and which checks it left out. */
 #ifndef HOLDFAST_PLUGIN_RECORD_H
 #define HOLDFAST_PLUGIN_RECORD_H
 
@@ -7,7 +7,8 @@
 
 namespace holdfast {
 
-void describe_for_record(Unit &unit, const Settings *settings);
+/* `object` overrides the command line's, and may be null. */
+void describe_compilation(Unit &unit, const Settings *settings, const char *object);
 
 /* These correct the plan's record, if it has one. */
 void record_left_out(const Plan &plan);

@@ -53,7 +53,11 @@ class Gate:
 
     def diff(self, tree: Path) -> Result:
         command = [str(self.prefix / "bin/holdfast"), "diff", "--format", "json", "records"]
-        report = json.loads(run(command, tree, self.variables(), statuses=(0, 1)).output)
+        # Only the edited file is recorded, so the comparison is incomplete on purpose.
+        output = run(command, tree, self.variables(), statuses=(0, 1, 2)).output
+        if not output:
+            raise Failure("holdfast diff gave no report")
+        report = json.loads(output)
         notes = [describe(fact) for fact in report["facts"] if fact["status"] != "kept"]
         return {"caught": report["summary"].get("broken", 0) > 0, "summary": report["summary"], "notes": notes}
 

@@ -30,7 +30,7 @@ typedef struct {
 Invocation invocation_classify(char **arguments);
 /* A bad setting is left for the plugin to report, so that it is said once. */
 Settings *invocation_settings(const Invocation *invocation);
-/* The malloc'd name by which a record knows the output: with .o for its suffix. */
+/* The malloc'd name by which a record knows the output. */
 char *invocation_object_name(const Invocation *invocation);
 /* GCC rejects a plugin's arguments when the plugin is not there. */
 void invocation_add_arguments(const Invocation *invocation, bool loads_plugin, Words *command);

@@ -109,8 +109,10 @@ json_object *context_of_client(const Words *compiler, const Invocation *invocati
     add_files(json_set_array(context, "files"), preprocessed, recorded_object != NULL);
     if (settings_has_baseline(settings))
         add_baseline(context, settings);
-    if (recorded_object)
+    if (recorded_object && settings_text(settings, "record")) {
         set_path(context, "object", recorded_object);
+        set_path(context, "records", settings_text(settings, "record"));
+    }
     return context;
 }
 

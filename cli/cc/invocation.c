@@ -72,8 +72,10 @@ Settings *invocation_settings(const Invocation *invocation) {
 }
 
 char *invocation_object_name(const Invocation *invocation) {
-    const char *path = invocation->output ? invocation->output : fs_base_name(invocation->source);
-    const char *suffix = strrchr(fs_base_name(path), '.');
+    if (invocation->output)
+        return alloc_copy(invocation->output);
+    const char *path = fs_base_name(invocation->source);
+    const char *suffix = strrchr(path, '.');
     return alloc_format("%.*s.o", (int)(suffix ? (size_t)(suffix - path) : strlen(path)), path);
 }
 

@@ -43,7 +43,7 @@ static void add_all_but_preprocessing(const Invocation *invocation, Words *comma
 }
 
 /* With distcc in front, nothing runs here after the worker. So the record is made now, by a compilation whose code and
- * messages are thrown away; -dumpbase gives it the real output's name. */
+ * messages are thrown away; the plugin is told the real output's name. */
 static void record_here(const Words *compiler, const Invocation *real, const Invocation *asked,
                         const Settings *settings) {
     char *problem = NULL;
@@ -55,6 +55,7 @@ static void record_here(const Words *compiler, const Invocation *real, const Inv
         compiler_add_plugin(&command, plugin, settings);
         add_all_but_preprocessing(asked, &command);
         char *object = invocation_object_name(real);
+        words_add_format(&command, PLUGIN_ARGUMENT "object=%s", object);
         words_add_split(&command, "-S -dumpbase-ext .o -dumpdir ./ -dumpbase");
         words_add(&command, object);
         words_add(&command, "-o");

@@ -71,6 +71,7 @@ static bool describe_client(const Invocation *invocation, json_object *context, 
     if (json_field(context, "object")) {
         char *object = invocation_object_name(invocation);
         add_alias(context, object, text_of(context, "object"));
+        add_alias(context, records, text_of(context, "records"));
         json_set_text(values, "record", records);
         free(object);
     }

@@ -13,7 +13,11 @@ static const char *text_of(json_object *object, const char *key) {
 
 /* NULL after a complaint. */
 static json_object *ask_engine(const Arguments *arguments, const char *task, const char *flag) {
+    const char *root = source_root(arguments);
+    if (!root)
+        return NULL;
     Words command = engine_call_begin(task, arguments->settings);
+    words_add_format(&command, "--source-root=%s", root);
     if (arguments_option(arguments, flag))
         words_add_format(&command, "--%s", flag);
     words_add(&command, "--");
@@ -56,7 +60,7 @@ static void print_named_values(const char *label, json_object *values) {
 
 static void print_source_line(const Arguments *arguments, json_object *fact) {
     SourceFile file = {.path = text_of(fact, "file")};
-    source_file_read(&file, settings_root(arguments->settings), NULL);
+    source_file_read(&file, source_root(arguments), NULL);
     const char *text = source_file_line(&file, results_line(fact));
     if (text)
         print_line("    %d | %s", results_line(fact), text + strspn(text, " \t"));
@@ -88,7 +92,12 @@ static void print_diff(const Arguments *arguments, json_object *answer) {
     print_line("%d broken, %d unproved, %d unmatched, %d gained, %d kept", count_of(answer, "broken"),
                count_of(answer, "unproved"), count_of(answer, "unmatched"), count_of(answer, "gained"),
                count_of(answer, "kept"));
-    print_notices(answer);
+}
+
+static Status status_of_diff(json_object *answer) {
+    if (count_of(answer, "broken") > 0)
+        return STATUS_NOT_PROVED;
+    return json_flag(answer, "complete") ? STATUS_OK : STATUS_ERROR;
 }
 
 static Status run_diff(const Arguments *arguments) {
@@ -101,13 +110,15 @@ static Status run_diff(const Arguments *arguments) {
     json_object *answer = arguments_load_settings(arguments, NULL) ? baseline_changes(arguments) : NULL;
     if (!answer)
         return STATUS_ERROR;
-    Status status = count_of(answer, "broken") > 0 ? STATUS_NOT_PROVED : STATUS_OK;
+    Status status = status_of_diff(answer);
     if (is_text)
         print_diff(arguments, answer);
     else if (!publish_has_format(format))
         print_json(answer);
     else if (publish(arguments, answer) != STATUS_OK)
         status = STATUS_ERROR;
+    if (is_text || !json_flag(answer, "complete"))
+        print_notices(answer);
     json_object_put(answer);
     return status;
 }
@@ -118,7 +129,8 @@ const Command accept_command = {
     .summary = "Keep the facts of a recorded build as the baseline",
     .details = "Writes holdfast.facts at the project's root, to be committed. It replaces the facts of the recorded\n"
                "files, or only of the functions named, as NAME or FILE:NAME, and leaves the rest.",
-    .options = {{"prune", NULL, "The records are a whole build: drop the facts of every other file"}},
+    .options = {{"prune", NULL, "The records are a whole build: drop the facts of every other file"},
+                {"source-root", "DIR", "Where the sources are; the project's root by default"}},
     .run = run_accept,
 };
 
@@ -127,9 +139,10 @@ const Command diff_command = {
     .operands = "RECORD_DIR",
     .summary = "Compare a recorded build with the baseline",
     .details = "Lists the facts that are broken, each with the values and inputs that break it, then those that are\n"
-               "unproved, unmatched or gained. Exits 1 when a fact is broken.",
+               "unproved, unmatched or gained. Exits 1 when a fact is broken, and 2 when the records are stale or\n"
+               "it could not compare what it should.",
     .options = {{"format", "text|json|sarif|html", "How to print it; text by default"},
-                {"source-root", "DIR", "Where SARIF and HTML find the sources; the project's root by default"},
+                {"source-root", "DIR", "Where the sources are; the project's root by default"},
                 {"audit", NULL, "Also run against the facts that are proved, as a test of Holdfast itself"}},
     .run = run_diff,
 };

@@ -15,9 +15,11 @@ static void print_text(json_object *results) {
     results_print_verdict(results);
 }
 
-static Status print_results(const char *record_folder, void (*print)(json_object *results)) {
+static Status print_results(const Arguments *arguments, void (*print)(json_object *results)) {
+    /* Only the project's root is needed, so a bad setting is no obstacle. */
+    settings_load(arguments->settings, NULL);
     Build build;
-    bool usable = build_read(&build, record_folder);
+    bool usable = build_read(&build, arguments);
     if (usable)
         print(build.results);
     build_free(&build);
@@ -29,9 +31,9 @@ static Status run(const Arguments *arguments) {
         return complain("report takes one record folder");
     const char *format = arguments_option(arguments, "format");
     if (!format || strcmp(format, "text") == 0)
-        return print_results(arguments->operands.items[0], print_text);
+        return print_results(arguments, print_text);
     if (strcmp(format, "json") == 0)
-        return print_results(arguments->operands.items[0], print_json);
+        return print_results(arguments, print_json);
     if (!publish_has_format(format))
         return complain("--format must be text, json, sarif or html, not '%s'", format);
     if (!arguments_load_settings(arguments, NULL))
@@ -51,6 +53,6 @@ const Command report_command = {
     .details = "Lists each function's loops, invariants and obligations, then the totals. Verdicts do not change the\n"
                "exit status. The HTML page also shows the source, and what changed when there is a baseline.",
     .options = {{"format", "text|json|sarif|html", "How to print it; text by default"},
-                {"source-root", "DIR", "Where SARIF and HTML find the sources; the project's root by default"}},
+                {"source-root", "DIR", "Where the sources are; the project's root by default"}},
     .run = run,
 };

@@ -1,5 +1,6 @@
 /* Turns results, and changes against the baseline, into one kind of fact, grouped by file and function. */
 #include "cli/report/report.h"
+#include "common/fs.h"
 #include "common/json_fields.h"
 
 #include <stdlib.h>
@@ -155,9 +156,10 @@ static void add_notices(Document *document, json_object *notices) {
         const char *text = json_text(notice, field_or(notice, "text", ""));
         if (results_text(notice, "file"))
             text = arena_format("%s: %s", results_text(notice, "file"), text);
+        /* A diff says the same of the records as a report does, but without the folder's name in front. */
         bool is_new = true;
         EACH(known, document->notices)
-            is_new &= strcmp(*known, text) != 0;
+            is_new &= results_text(notice, "file") ? strcmp(*known, text) != 0 : !fs_has_suffix(*known, text);
         if (is_new)
             PUSH(document->notices, text);
     }

@@ -5,7 +5,6 @@
 #include "common/fs.h"
 #include "common/json_fields.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 bool publish_has_format(const char *format) {
@@ -27,15 +26,10 @@ static void print_document(const Arguments *arguments, const Build *build, json_
 }
 
 Status publish(const Arguments *arguments, json_object *changes) {
-    const char *given = arguments_option(arguments, "source-root");
-    if (given && !fs_is_folder(given))
-        return complain("--source-root must be a folder, and %s is none", given);
-    char *root = fs_resolve(given ? given : settings_root(arguments->settings));
     Build build;
-    bool usable = build_read(&build, arguments->operands.items[0]);
+    bool usable = build_read(&build, arguments);
     if (usable)
-        print_document(arguments, &build, changes, root);
+        print_document(arguments, &build, changes, source_root(arguments));
     build_free(&build);
-    free(root);
     return usable ? STATUS_OK : STATUS_ERROR;
 }

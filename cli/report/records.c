@@ -1,22 +1,26 @@
 /* Reads the records of a build, and merges them into one set of results, with totals. */
 #include "cli/report/report.h"
+#include "common/fs.h"
 #include "common/json_fields.h"
-#include "common/record_folder.h"
+#include "common/record_set.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+static void add_notice(json_object *notices, const char *file, const char *text) {
+    if (!text)
+        return;
+    json_object *notice = json_append_object(notices);
+    json_set_text(notice, "file", file);
+    json_set_text(notice, "text", text);
+}
 
 static void take_results(json_object *record, json_object *functions, json_object *notices) {
     json_object *results = json_field(record, "results");
     json_object *own = json_field(results, "functions");
     for (int i = 0; i < json_count(own); i++)
         json_object_array_add(functions, json_object_get(json_item(own, i)));
-    if (results_text(results, "notice")) {
-        json_object *notice = json_object_new_object();
-        json_object_object_add(notice, "file", json_object_get(json_field(record, "file")));
-        json_object_object_add(notice, "text", json_object_get(json_field(results, "notice")));
-        json_object_array_add(notices, notice);
-    }
+    add_notice(notices, results_text(record, "file"), results_text(results, "notice"));
 }
 
 const char *function_key(const char *file, json_object *function) {
@@ -59,12 +63,13 @@ static void take_views(json_object *record, Build *build) {
     }
 }
 
-static bool read_record(const char *path, json_object *functions, json_object *notices, Build *build) {
+static bool read_record(const RecordSet *set, const RecordEntry *entry, json_object *functions, json_object *notices,
+                        Build *build) {
     json_object *record;
-    const char *error = record_read(path, &record);
+    const char *error = record_entry_read(set, entry, &record);
     const char *defect = error ? NULL : results_defect(json_field(record, "results"));
     if (defect)
-        error = arena_format("%s is not a usable record: %s", path, defect);
+        error = arena_format("%s is not a usable record: %s", entry->path, defect);
     if (error) {
         complain("%s", error);
     } else {
@@ -129,21 +134,45 @@ static json_object *merge(json_object *functions, json_object *notices) {
     return report;
 }
 
-bool build_read(Build *build, const char *record_folder) {
+const char *source_root(const Arguments *arguments) {
+    const char *given = arguments_option(arguments, "source-root");
+    if (given && !fs_is_folder(given)) {
+        complain("--source-root must be a folder, and %s is none", given);
+        return NULL;
+    }
+    return given ? record_path_from(".", given) : settings_root(arguments->settings);
+}
+
+static void add_folder_notices(const RecordSet *set, const char *folder, json_object *notices) {
+    add_notice(notices, folder, record_set_doubt(set));
+    RecordTexts others = record_set_notices(set);
+    EACH(text, others)
+        add_notice(notices, folder, *text);
+}
+
+bool build_read(Build *build, const Arguments *arguments) {
     *build = (Build){.graphs = json_object_new_object(),
                      .last_lines = json_object_new_object(),
                      .digests = json_object_new_object()};
-    RecordPaths paths = {0};
+    const char *folder = arguments->operands.items[0];
+    const char *root = source_root(arguments);
+    if (!root)
+        return false;
+    RecordSet set;
     json_object *functions = json_object_new_array();
     json_object *notices = json_object_new_array();
-    const char *error = records_list(record_folder, &paths);
+    const char *error = record_set_open(&set, folder, root);
     if (error)
         complain("%s", error);
     bool usable = !error;
-    for (int i = 0; i < paths.count && usable; i++)
-        usable = read_record(paths.at[i], functions, notices, build);
-    if (usable)
+    EACH(entry, set.entries) {
+        if (usable && record_entry_counts(entry))
+            usable = read_record(&set, entry, functions, notices, build);
+    }
+    if (usable) {
+        add_folder_notices(&set, folder, notices);
         build->results = merge(functions, notices);
+    }
     json_object_put(notices);
     json_object_put(functions);
     return usable;

@@ -47,8 +47,11 @@ typedef struct {
     LIST(SourceFile) files;
 } Document;
 
-/* records.c. Complains and returns false on a bad record; either way, call build_free. */
-bool build_read(Build *build, const char *record_folder);
+/* records.c: the folder in which the sources are looked for, or NULL after a complaint. The settings are loaded. */
+const char *source_root(const Arguments *arguments);
+/* Reads the folder that the arguments name. Complains and returns false on a bad record; either way, call build_free.
+ */
+bool build_read(Build *build, const Arguments *arguments);
 void build_free(Build *build);
 const char *function_key(const char *file, json_object *function);
 

@@ -57,6 +57,7 @@ static const char *apply_to_pair(Compiled *compiled, const Baseline *baseline, c
     if (error)
         return error;
     json_object *verdicts = pair_compare(compiled, pair, false);
+    pair_add_refutations(compiled, pair, verdicts);
     /* A solver that fails proves nothing, which is no reason to doubt the facts. */
     if (!solver_problem(compiled->driver->solver)) {
         add_warnings(pair, outcome->function, verdicts, warnings);
@@ -76,6 +77,7 @@ json_object *baseline_apply(Driver *driver, OutcomeList outcomes) {
     error = error ? error : compiled_open(&compiled, driver, unit->json, false);
     if (!error)
         compiled_pair(&compiled, &baseline);
+    compiled.results = results_of_outcomes(driver, outcomes);
     json_object *warnings = json_object_new_array();
     EACH(pair, compiled.pairs) {
         EACH(outcome, outcomes) {
@@ -86,6 +88,7 @@ json_object *baseline_apply(Driver *driver, OutcomeList outcomes) {
             error = error ? error : own_error;
         }
     }
+    json_object_put(compiled.results);
     if (error && !driver->notice)
         driver->notice = error;
     return warnings;

@@ -1,8 +1,6 @@
 /* holdfast diff: what became of each accepted fact in a recorded build, and which facts are new. */
 #include "engine/baseline/baseline.h"
-#include "engine/baseline/compare/comparison.h"
-
-#include "common/record_folder.h"
+#include "engine/baseline/coverage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,8 +14,9 @@ typedef struct {
 typedef struct {
     Driver *driver;
     Baseline baseline;
+    Arena *lasting; /* outlives the arena of each record */
     bool audits;
-    bool *is_expected, *is_found; /* for each section: its file has a record; a function took it */
+    Coverage *coverage; /* of each section */
     LIST(Stranger) strangers;
     json_object *rows[FACT_KEPT + 1], *seen;
 } Diff;
@@ -49,6 +48,7 @@ static void add_unmatched(Diff *diff, const Section *section, const char *file, 
 /* Returns the facts that still hold, as they read today. */
 static FactList add_verdicts(Diff *diff, Compiled *compiled, const Pair *pair) {
     json_object *verdicts = pair_compare(compiled, pair, diff->audits);
+    pair_add_refutations(compiled, pair, verdicts);
     FactList facts = section_facts(pair->section);
     FactList kept = {0};
     for (int i = 0; i < facts.count; i++) {
@@ -88,10 +88,20 @@ static void add_gained(Diff *diff, Compiled *compiled, const Pair *pair, FactLis
                       kept);
 }
 
+static void note_found(Diff *diff, const Pair *pair) {
+    Coverage *coverage = &diff->coverage[pair->section - diff->baseline.sections.at];
+    const char *skipped = pair->function->skipped;
+    coverage->is_found = true;
+    if (skipped)
+        coverage->skipped = arena_copy(diff->lasting, skipped, strlen(skipped) + 1);
+    else
+        coverage->is_compared = true;
+}
+
 static void diff_pair(Diff *diff, Compiled *compiled, const Pair *pair) {
     const Section *section = pair->section;
     if (section)
-        diff->is_found[section - diff->baseline.sections.at] = true;
+        note_found(diff, pair);
     if (pair->function->skipped) {
         if (section)
             add_unmatched(diff, section, pair->file, pair->function->name, pair->function->line);
@@ -102,23 +112,24 @@ static void diff_pair(Diff *diff, Compiled *compiled, const Pair *pair) {
         add_gained(diff, compiled, pair, kept);
 }
 
-static void note_expected(Diff *diff, const Unit *unit) {
+static void note_expected(Diff *diff, const RecordEntry *entry) {
+    if (!record_entry_counts(entry) || !record_entry_is_whole(&diff->driver->records, entry))
+        return;
     for (int i = 0; i < diff->baseline.sections.count; i++)
-        diff->is_expected[i] |= section_speaks_for(&diff->baseline.sections.at[i], unit->file, unit->output);
+        diff->coverage[i].is_expected |= section_speaks_for(&diff->baseline.sections.at[i], entry->file, entry->output);
 }
 
 /* The one section of that name which a recorded file has lost, or whose file is gone. Where today's file is not on disk
  * either, there are only records, and absence means nothing. */
 static const Section *left_behind(const Diff *diff, const Pair *pair) {
-    const Settings *settings = diff->driver->settings;
+    const char *root = diff->driver->records.root;
     const Section *found = NULL;
     int count = 0;
     for (int i = 0; i < diff->baseline.sections.count; i++) {
         const Section *section = &diff->baseline.sections.at[i];
-        if (diff->is_found[i] || strcmp(section->symbol, pair->function->symbol) != 0)
+        if (diff->coverage[i].is_found || strcmp(section->symbol, pair->function->symbol) != 0)
             continue;
-        if (diff->is_expected[i] ||
-            (source_is_gone(settings, section->file) && !source_is_gone(settings, pair->file))) {
+        if (diff->coverage[i].is_expected || (file_is_gone(root, section->file) && !file_is_gone(root, pair->file))) {
             found = section;
             count++;
         }
@@ -126,14 +137,13 @@ static const Section *left_behind(const Diff *diff, const Pair *pair) {
     return count == 1 ? found : NULL;
 }
 
-static void diff_paired(Diff *diff, Compiled *compiled, const char *path, Arena *lasting) {
-    note_expected(diff, compiled->unit);
+static void diff_paired(Diff *diff, Compiled *compiled, const char *path) {
     EACH(pair, compiled->pairs) {
         if (pair->section) {
             diff_pair(diff, compiled, pair);
             continue;
         }
-        Arena *own = arena_switch(lasting);
+        Arena *own = arena_switch(diff->lasting);
         PUSH(diff->strangers, ((Stranger){path, (int)(pair - compiled->pairs.at)}));
         arena_switch(own);
     }
@@ -152,7 +162,7 @@ static void diff_strangers(Diff *diff, Compiled *compiled, const char *path) {
 /* Functions with no section wait for a second look, when it is known which sections no other has taken. */
 static const char *diff_record(Diff *diff, const char *path, bool is_second_look) {
     Arena *arena = arena_new();
-    Arena *outer = arena_switch(arena);
+    diff->lasting = arena_switch(arena);
     Compiled compiled;
     json_object *record;
     const char *error = record_open(&compiled, diff->driver, path, &record);
@@ -160,9 +170,9 @@ static const char *diff_record(Diff *diff, const char *path, bool is_second_look
         diff_strangers(diff, &compiled, path);
     } else if (!error) {
         compiled_pair(&compiled, &diff->baseline);
-        diff_paired(diff, &compiled, path, outer);
+        diff_paired(diff, &compiled, path);
     }
-    arena_switch(outer);
+    arena_switch(diff->lasting);
     error = error ? arena_format("%s", error) : solver_failure(diff->driver);
     json_object_put(record);
     arena_free(arena);
@@ -177,18 +187,11 @@ static int by_place(const void *left, const void *right) {
     return order ? order : strcmp(json_object_to_json_string(x), json_object_to_json_string(y));
 }
 
-static void add_notice(json_object *notices, const char *notice) {
-    if (notice)
-        json_object_array_add(notices, json_object_new_string(notice));
-}
-
 static json_object *answer_of(Diff *diff) {
-    int not_compared = 0;
     for (int i = 0; i < diff->baseline.sections.count; i++) {
         const Section *section = &diff->baseline.sections.at[i];
-        if (!diff->is_found[i] && diff->is_expected[i])
+        if (!diff->coverage[i].is_found && diff->coverage[i].is_expected)
             add_unmatched(diff, section, section->file, section->symbol, 0);
-        not_compared += !diff->is_found[i] && !diff->is_expected[i];
     }
     json_object *answer = json_object_new_object();
     json_object *facts = json_set_array(answer, "facts");
@@ -200,26 +203,20 @@ static json_object *answer_of(Diff *diff) {
         json_set_int(summary, FACT_STATUS_NAMES[status], json_count(diff->rows[status]));
     }
     json_object_object_add(answer, "summary", summary);
-    json_set_int(answer, "not_compared", not_compared);
-    json_object *notices = json_set_array(answer, "notices");
-    if (not_compared > 0)
-        add_notice(notices, arena_format("%d of the baseline's %d functions are in files that have no record here",
-                                         not_compared, diff->baseline.sections.count));
-    add_notice(notices, driver_notice(diff->driver));
+    coverage_add_to_answer(diff->driver, &diff->baseline, diff->coverage, answer);
     return answer;
 }
 
 json_object *baseline_diff(Driver *driver, const BaselineRequest *request, const char **error) {
     Diff diff = {.driver = driver, .audits = request->audits, .seen = json_object_new_object()};
-    RecordPaths paths = {0};
     *error = baseline_load(driver->settings, true, &diff.baseline);
-    *error = *error ? *error : records_list(request->folder, &paths);
-    diff.is_expected = NEW(bool, diff.baseline.sections.count);
-    diff.is_found = NEW(bool, diff.baseline.sections.count);
+    diff.coverage = NEW(Coverage, diff.baseline.sections.count);
     for (int status = FACT_BROKEN; status <= FACT_KEPT; status++)
         diff.rows[status] = json_object_new_array();
-    for (int i = 0; i < paths.count && !*error; i++)
-        *error = diff_record(&diff, paths.at[i], false);
+    for (int i = 0; i < driver->records.entries.count && !*error; i++) {
+        note_expected(&diff, &driver->records.entries.at[i]);
+        *error = diff_record(&diff, driver->records.entries.at[i].path, false);
+    }
     for (int i = 0; i < diff.strangers.count && !*error; i++) {
         if (i == 0 || diff.strangers.at[i].record != diff.strangers.at[i - 1].record)
             *error = diff_record(&diff, diff.strangers.at[i].record, true);

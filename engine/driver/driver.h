@@ -5,6 +5,7 @@
 
 #include "cache/remote.h"
 #include "common/json_fields.h"
+#include "common/record_set.h"
 #include "common/settings.h"
 #include "engine/checks/checks.h"
 #include "engine/link/link.h"
@@ -23,6 +24,7 @@ typedef struct {
     const char *notice; /* a problem that is neither the solver's nor the cache's */
     Program program;
     const Unit *probed_unit, *unlinked_unit; /* the last unit given to probes_prepare, and its second reading */
+    RecordSet records;                       /* for accept and diff */
 } Driver;
 
 /* What is known of one function, free of names and positions. It is what the cache stores. */
@@ -91,6 +93,12 @@ json_object *results_of_outcomes(const Driver *driver, OutcomeList outcomes);
 
 /* record.c: returns the record's absolute path, or NULL after a notice. */
 const char *record_write(Driver *driver, const Unit *unit, OutcomeList outcomes, json_object *results);
+
+/* record_name.c. `is_new_object` says that the compiler is not about to overwrite an object. */
+const char *record_choose_output(const char *folder, json_object *record, const char *output, bool is_new_object);
+const char *record_path(const char *folder, json_object *record, const char *output);
+/* Nothing would ever replace the record of a Java class that has left its file. */
+void record_remove_former_parts(const char *folder, json_object *record);
 
 /* record_views.c: the graph's edges as an outcome stores them, and a record's `graphs` and `sources`. */
 json_object *outcome_links(Analysis *analysis);

@@ -36,7 +36,7 @@ test_named_functions_only() {
 test_a_deleted_function_is_unmatched_until_accepted_and_a_skipped_one_stays() {
     accept_loops
     HOLDFAST_EXCLUDE_FUNCTIONS=count edit "/^void announce/,\$d"
-    compare 0
+    compare 2
     json '[.facts[] | select(.status == "unmatched") | .function] | unique == ["announce", "count"]'
     expect 0 holdfast accept records
     lacks holdfast.facts announce

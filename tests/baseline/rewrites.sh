@@ -32,7 +32,8 @@ test_a_function_without_facts_takes_none_from_a_lookalike() {
     echo 'int second(int a) { return 7 / (a | 1); }' >second.c
     rm -r records
     record second.c
-    compare 0
+    compare 2
+    has err 'nothing was compared'
     json 'all(.facts[]; .status == "gained")'
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     Unit *unit;
     Program program;
     LIST(Pair) pairs;     /* every function but the helpers */
-    json_object *results; /* of a record */
+    json_object *results; /* what the build found */
 } Compiled;
 
 /* pairing.c. Paths in a record are relative to the root already. Returns an error, or NULL. */
@@ -34,6 +34,9 @@ Fact verdict_fact(json_object *verdict, FactKind kind);
 /* Where a verdict is shown: where the fact broke, or else at its loop or function. */
 int pair_line(const Pair *pair, json_object *verdict);
 
+/* refuted.c: breaks the facts about obligations that the build has refuted. */
+void pair_add_refutations(const Compiled *compiled, const Pair *pair, json_object *verdicts);
+
 /* new_section.c: the facts that `accept` would keep, but for the loops that `unchanged` has, which may be NULL. The
  * function must not be skipped. */
 Section pair_derive(Compiled *compiled, const Pair *pair, const Section *unchanged);
@@ -45,7 +48,9 @@ Section pair_inherit(Compiled *compiled, const Pair *pair, NameList *notices);
 /* load.c: each returns an error, or NULL. With `checks_all`, every expression is parsed too. */
 const char *baseline_load(const Settings *settings, bool checks_all, Baseline *baseline);
 bool source_is_gone(const Settings *settings, const char *file);
-/* `compiled` points into `record`, which the caller frees. */
+bool file_is_gone(const char *root, const char *file);
+/* `compiled` points into `record`, which the caller frees. A record that does not count among the driver's gives a unit
+ * of no file, with no function. */
 const char *record_open(Compiled *compiled, Driver *driver, const char *path, json_object **record);
 /* The line that says why nothing can be proved, or NULL. */
 const char *solver_failure(const Driver *driver);

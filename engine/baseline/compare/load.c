@@ -8,8 +8,22 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+static const RecordEntry *counting_entry(const RecordSet *records, const char *path) {
+    EACH(entry, records->entries) {
+        if (strcmp(entry->path, path) == 0 && record_entry_counts(entry))
+            return entry;
+    }
+    return NULL;
+}
+
 const char *record_open(Compiled *compiled, Driver *driver, const char *path, json_object **record) {
-    const char *error = record_read(path, record);
+    static Unit no_unit = {.file = "", .output = ""};
+    *compiled = (Compiled){.driver = driver, .unit = &no_unit};
+    *record = NULL;
+    const RecordEntry *entry = counting_entry(&driver->records, path);
+    if (!entry)
+        return NULL;
+    const char *error = record_entry_read(&driver->records, entry, record);
     if (error)
         return error;
     error = compiled_open(compiled, driver, json_field(*record, "unit"), true);
@@ -36,7 +50,11 @@ const char *baseline_load(const Settings *settings, bool checks_all, Baseline *b
 }
 
 bool source_is_gone(const Settings *settings, const char *file) {
-    char *path = fs_join(settings_root(settings), file);
+    return file_is_gone(settings_root(settings), file);
+}
+
+bool file_is_gone(const char *root, const char *file) {
+    char *path = fs_join(root, file);
     bool is_gone = access(path, F_OK) != 0 && errno == ENOENT;
     free(path);
     return is_gone;
