@@ -1,11 +1,15 @@
 /* Prints SARIF 2.1.0. `report` gives every check and obligation; `diff` gives only the facts that were lost, so that a
  * pull request shows nothing else. */
+#include "cli/report/line_hash.h"
 #include "cli/report/report.h"
+#include "common/fs.h"
 #include "common/json_fields.h"
 #include "common/sha256_hex.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
     Facet facet;
@@ -66,7 +70,8 @@ typedef struct {
     json_object *results;
     json_object *occurrences; /* of each fingerprint so far */
     const SourceFile *file;
-    const char *uri;
+    const char *path; /* from the top of the repository, where it lies inside that */
+    LineHashes line_hashes;
 } Writer;
 
 static void add_location(const Writer *writer, const Section *section, int line, json_object *result) {
@@ -76,8 +81,8 @@ static void add_location(const Writer *writer, const Section *section, int line,
     json_set_text(logical, "kind", "function");
     json_object *physical = json_set_object(location, "physicalLocation");
     json_object *artifact = json_set_object(physical, "artifactLocation");
-    json_set_text(artifact, "uri", writer->uri);
-    if (writer->file->path[0] != '/')
+    json_set_text(artifact, "uri", uri_of(writer->path));
+    if (writer->path[0] != '/')
         json_set_text(artifact, "uriBaseId", "SRCROOT");
     if (line < 1)
         return;
@@ -109,15 +114,56 @@ static void add_result(const Writer *writer, const Section *section, const Fact 
     json_set_text(result, "level", RULES[index].level);
     set_message(result, describe(section, fact));
     add_location(writer, section, fact->line, result);
-    json_set_text(json_set_object(result, "partialFingerprints"), "holdfastFact/v1",
-                  fingerprint(writer, section, fact));
+    json_object *fingerprints = json_set_object(result, "partialFingerprints");
+    const char *own = fingerprint(writer, section, fact);
+    json_set_text(fingerprints, "holdfastFact/v1", own);
+    /* GitHub looks at no other. A fact whose function is gone has no line to hash. */
+    if (fact->line < 1)
+        json_set_text(fingerprints, "primaryLocationLineHash", own);
+    else if (fact->line <= writer->line_hashes.count)
+        json_set_text(fingerprints, "primaryLocationLineHash", writer->line_hashes.at[fact->line - 1]);
+}
+
+static const char *into_arena(char *owned) {
+    const char *copy = arena_format("%s", owned);
+    free(owned);
+    return copy;
+}
+
+/* The root of the project that the current folder is in, or NULL if the document is about another. */
+static const char *project_root(const Document *document) {
+    Settings *settings = settings_new();
+    settings_load(settings, NULL);
+    const char *root = into_arena(fs_resolve(settings_root(settings)));
+    settings_free(settings);
+    return strcmp(fs_base_name(root), document->project) == 0 ? root : NULL;
+}
+
+/* A code-scanning service takes paths from the top of the repository, and a project may lie in a folder of that. In a
+ * container that has no git, GitHub's checkout has no .git either. */
+static const char *repository_top(const char *root) {
+    for (const char *folder = root; strcmp(folder, "/") != 0; folder = into_arena(fs_parent(folder))) {
+        if (access(arena_format("%s/.git", folder), F_OK) == 0)
+            return folder;
+    }
+    const char *workspace = getenv("GITHUB_WORKSPACE");
+    workspace = workspace && *workspace ? into_arena(fs_resolve(workspace)) : NULL;
+    return workspace && fs_below(workspace, root) ? workspace : root;
+}
+
+static void begin_file(Writer *writer, const SourceFile *file, const char *root) {
+    const char *whole_path = root ? into_arena(fs_join(root, file->path)) : NULL;
+    const char *from_top = root ? fs_below(repository_top(root), whole_path) : NULL;
+    writer->file = file;
+    writer->path = from_top ? from_top : file->path;
+    writer->line_hashes = root && file->lines.count > 0 ? line_hashes_read(whole_path) : (LineHashes){0};
 }
 
 static void add_results(const Document *document, json_object *results) {
     Writer writer = {results, .occurrences = json_object_new_object()};
+    const char *root = project_root(document);
     EACH(file, document->files) {
-        writer.file = file;
-        writer.uri = uri_of(file->path);
+        begin_file(&writer, file, root);
         EACH(section, file->sections) {
             EACH(fact, section->facts) {
                 if ((fact->facet == FACET_CHANGE) == document->is_diff)

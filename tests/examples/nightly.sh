@@ -42,6 +42,7 @@ test_the_gate_reads_what_the_night_wrote() {
 
 test_a_night_with_a_broken_fact_fails_and_still_publishes() {
     first_night
+    echo "# reviewed" >>holdfast.facts
     accepted=$(<holdfast.facts)
     plant_a_bug
     expect 1 ci/nightly
@@ -49,6 +50,7 @@ test_a_night_with_a_broken_fact_fails_and_still_publishes() {
     has holdfast-out/changes.sarif '"ruleId": "broken"'
     equal "$(<holdfast.facts)" "$accepted"
     differ holdfast.facts holdfast-out/site/holdfast.facts
+    has holdfast-out/site/holdfast.facts '^# reviewed$'
 }
 
 test_the_gate_does_not_pass_without_its_baseline_or_its_solver() {

@@ -3,6 +3,7 @@
 # shellcheck source=tests/report/support.sh
 source "$(dirname "$0")/support.sh"
 
+unset GITHUB_WORKSPACE
 schema=$repository/build/sarif-schema.json
 
 is_valid() {
@@ -45,12 +46,36 @@ test_a_report_has_each_check_and_obligation() {
 test_fingerprints_are_distinct_and_survive_a_move() {
     record_build
     sarif 0 report
-    json '[.runs[0].results[].partialFingerprints[]] | length > 3 and length == (unique | length)'
+    json '[.runs[0].results[].partialFingerprints["holdfastFact/v1"]] | length > 3 and length == (unique | length)'
     before=$(jq -c '[.runs[0].results[].partialFingerprints]' out)
     sed -i '1s/^/\n/' ledger.c
     record_build
     sarif 0 report
     equal "$(jq -c '[.runs[0].results[].partialFingerprints]' out)" "$before"
+}
+
+# The expected hashes are what github/codeql-action computes for this text.
+test_line_hashes_are_those_of_github() {
+    local loop='(int *a, int n) {\r\n\tfor (int i = 0; i < n; i++) a[i] = 0; /* caf\xc3\xa9 \xf0\x9f\x99\x82 %0100d */\r\n}'
+    # shellcheck disable=SC2059 # The escapes are meant.
+    printf "void f$loop\nvoid g$loop\nint h(int n) { return 1 / n; }" >clear.c
+    record_build clear.c
+    sarif 0 report
+    equal "$(jq -c '[.runs[0].results[].partialFingerprints.primaryLocationLineHash] | unique' out)" \
+        '["39f4f38dfa441b22:1","39f4f38dfa441b22:2"]'
+}
+
+test_paths_start_at_the_top_of_the_repository() {
+    git init -q .
+    mkdir -p libs/ledger
+    cd libs/ledger
+    touch holdfast.conf
+    record_build
+    sarif 0 report
+    result refuted '.locations[0].physicalLocation.artifactLocation.uri == "libs/ledger/ledger.c"'
+    rm -rf ../../.git
+    GITHUB_WORKSPACE=$(realpath ../..) sarif 0 report
+    result refuted '.locations[0].physicalLocation.artifactLocation.uri == "libs/ledger/ledger.c"'
 }
 
 test_names_stay_text() {

@@ -17,6 +17,7 @@ jobs:
     runs-on: ubuntu-latest
     container: ${{ vars.HOLDFAST_IMAGE }}
     permissions:
+      actions: read # upload-sarif needs it in a private repository
       contents: read
       security-events: write
     outputs:
