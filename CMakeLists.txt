@@ -37,6 +37,7 @@ set(HOLDFAST_PRIVATE_DIR ${PROJECT_BINARY_DIR}/lib/holdfast)
 
 find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
+pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(JSONC REQUIRED IMPORTED_TARGET json-c)
 pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET nettle)
 

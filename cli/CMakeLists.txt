@@ -11,6 +11,7 @@ target_compile_definitions(holdfast-compiler PRIVATE HOLDFAST_GCC_VERSION="${CMA
 file(GLOB parts CONFIGURE_DEPENDS annotate/*.c describe/*.c doctor/*.c eval/*.c lower/*.c prove/*.c)
 add_executable(holdfast-command main.c arguments.c engine_call.c results.c results_text.c scratch.c
                                 cache_command.c cflags.c config.c gradle_init.c suppress.c ${parts})
+target_link_libraries(holdfast-command PRIVATE PkgConfig::EXPAT)
 add_subdirectory(report)
 
 add_executable(holdfast-cc cc/main.c cc/client.c cc/context.c cc/invocation.c cc/preprocess.c cc/run.c cc/worker.c

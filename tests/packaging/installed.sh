@@ -31,7 +31,7 @@ test_the_tarball() {
 
 test_the_deb() {
     dpkg-deb --field "$packages"/holdfast_*.deb Depends | tr , '\n' >depends
-    for package in "gcc-$(gcc -dumpversion) \(<<" cvc5 libflint libcurl libjson-c libnettle; do
+    for package in "gcc-$(gcc -dumpversion) \(<<" cvc5 libflint libcurl libexpat libjson-c libnettle; do
         has depends "^ ?$package"
     done
     dpkg-deb --extract "$packages"/holdfast_*.deb root
