@@ -51,6 +51,50 @@ test_the_oldest_compiler_plugin_shows_the_warning() {
     has out '^\[WARNING\] .*holdfast: .*compiled without checks'
 }
 
+test_maven_4_with_both_kinds_of_compiler_plugin() {
+    fetch_from_maven org.apache.maven:apache-maven:4.0.0-rc-5:tar.gz:bin
+    mkdir "$HOME/maven4" .mvn
+    tar -xf apache-maven-bin.tar.gz --strip-components=1 -C "$HOME/maven4"
+    cp -r "$repository/examples/maven/." .
+    # By default it would ask every repository that any POM names for an index.
+    local maven4=("$HOME/maven4/bin/mvn" -B -Daether.remoteRepositoryFilter.prefixes=false -Pholdfast compile)
+    for version in 3.14.0 4.0.0-beta-4; do
+        sed "s/3\.14\.0/$version/" "$repository/examples/maven/pom.xml" >pom.xml
+        rm -rf target
+        expect 0 "${maven4[@]}"
+        has out '^\[WARNING\] .*holdfast: [1-9][0-9]* checks? in 1 of 1 loop$'
+        lacks out 'Note: holdfast'
+        rm -r target
+        HOLDFAST_SOLVER=/absent/cvc5 HOLDFAST_CACHE_DIR=$PWD/empty expect 0 "${maven4[@]}"
+        has out '^\[WARNING\] .*holdfast: .*cvc5'
+    done
+}
+
+# with_plugins XML: writes a POM with these plugins.
+with_plugins() {
+    printf '%s\n' '<?xml version="1.0" encoding="windows-1252"?>' '<project xmlns="http://maven.apache.org/POM/4.0.0">' \
+        $'<name>Caf\xe9 &oslash;</name>' "<build><plugins>$1</plugins></build></project>" >pom.xml
+}
+
+test_doctor_reads_a_pom_as_xml() {
+    local compiler='<artifactId> maven-compiler-plugin </artifactId>' setting
+    for setting in '<fork combine.self="override">false</fork>' '<fork><![CDATA[false]]></fork>' '<fork >&#102;alse</fork >'; do
+        with_plugins "<plugin><configuration>$setting</configuration>$compiler</plugin>"
+        expect 2 holdfast doctor
+        has out '^FAILED +maven +pom.xml sets <fork>false</fork>'
+    done
+    with_plugins "<plugin>$compiler<configuration><fork>true</fork></configuration>
+        <executions><execution><configuration><compilerId>eclipse</compilerId></configuration></execution></executions></plugin>"
+    expect 2 holdfast doctor
+    has out '^FAILED +maven +pom.xml sets a <compilerId>'
+    with_plugins "<plugin><artifactId>other</artifactId><dependencies><dependency>${compiler// /}</dependency></dependencies>
+        <configuration><fork>false</fork></configuration></plugin>"
+    expect 0 holdfast doctor
+    with_plugins '<plugin>'
+    expect 2 holdfast doctor
+    has out '^FAILED +maven +cannot read pom.xml:4: mismatched tag'
+}
+
 test_doctor_finds_fork_false() {
     cp -r "$repository/examples/maven/." .
     sed -i 's|<version>3.14.0</version>|&<configuration><!-- <fork>false</fork> --></configuration>|' pom.xml

@@ -5,7 +5,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/../support/shell.sh"
 # shellcheck source=tests/support/model_server.sh
 source "$repository/tests/support/model_server.sh"
 
-unset JAVA_TOOL_OPTIONS JDK_JAVAC_OPTIONS CLASSPATH MAVEN_PROJECTBASEDIR MAVEN_CMD_LINE_ARGS
+unset JAVA_TOOL_OPTIONS JDK_JAVAC_OPTIONS CLASSPATH
 # shellcheck disable=SC2034 # for the scripts
 programs=$repository/tests/java/programs
 
@@ -44,6 +44,12 @@ same_as_javac() {
     expect "$plain_status" holdfast-javac "${quick[@]}" -d checked "$@"
     diff plain.out out
     diff plain.err err
+}
+
+# fetch_from_maven GROUP:ARTIFACT:VERSION:TYPE:CLASSIFIER: copies it here, with no version in its name.
+fetch_from_maven() {
+    expect 0 mvn -B org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy "-Dartifact=$1" -DoutputDirectory=. \
+        -Dmdep.stripVersion
 }
 
 # has_checks CLASS_PATH: a class of checked/, named without ".class", got checks.
