@@ -76,6 +76,47 @@ test_kotlin_with_a_toolchain_and_the_configuration_cache() {
     has out '^holdfast: :compileJava: [1-9]'
 }
 
+test_a_nested_conf_is_noticed() {
+    cp -r "$repository/examples/gradle-groovy/." .
+    local folder=src/main/java/example support=$classes/Search\$\$Holdfast.class
+    local build=(with_holdfast 0 --configuration-cache --build-cache compileJava)
+    "${build[@]}"
+    [[ -f $support ]] || fail "there are no checks"
+    echo 'exclude-functions = *' >$folder/holdfast.conf
+    "${build[@]}"
+    has out 'Reusing configuration cache'
+    [[ ! -f $support ]] || fail "a new file was not noticed"
+    "${build[@]}"
+    has out ':compileJava UP-TO-DATE'
+
+    echo 'record = records' >$folder/holdfast.conf
+    "${build[@]}"
+    [[ -f $support ]] || fail "an edit was not noticed"
+    rm -r $folder/records
+    "${build[@]}"
+    has_records=("$folder"/records/*.json)
+    [[ -f ${has_records[0]} ]] || fail "a deleted record was not written again"
+
+    echo 'exclude-functions = *' >$folder/holdfast.conf
+    "${build[@]}"
+    rm $folder/holdfast.conf
+    "${build[@]}"
+    [[ -f $support ]] || fail "a deleted file was not noticed"
+}
+
+test_strict_stops_and_does_not_say_that_it_goes_on() {
+    cp -r "$repository/examples/gradle-groovy/." .
+    echo 'strict = 1' >holdfast.conf
+    for part in holdfast-javac.jar holdfast-engine; do
+        install_into "$HOME/without-$part"
+        echo rubbish >"$HOME/without-$part/lib/holdfast/$part"
+        PATH=$HOME/without-$part/bin:$PATH with_holdfast 1 compileJava
+        has err 'holdfast: .*(incomplete|engine)'
+        cat out err >both
+        lacks both 'compil(ing|ed) with'
+    done
+}
+
 test_a_model_and_a_baseline() {
     cp -r "$repository/examples/gradle-groovy/." .
     echo "compileJava.options.compilerArgs << '-Werror'" >>build.gradle
