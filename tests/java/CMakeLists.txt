@@ -1,4 +1,4 @@
-foreach(suite prove annotate unchanged checks faults model baseline maven gradle)
+foreach(suite prove annotate unchanged checks faults model baseline maven gradle coverage)
   holdfast_script_test(java-${suite} ${suite}.sh)
 endforeach()
 holdfast_script_test(java-unchanged-on-newest-jdk unchanged.sh)

@@ -18,14 +18,17 @@ import com.sun.tools.javac.util.Context;
 import com.sun.tools.javac.util.List;
 import com.sun.tools.javac.util.Names;
 import javax.lang.model.element.Element;
+import javax.lang.model.type.TypeKind;
 
 /**
- * Builds the statement around a check's condition: the test for -ea, and the call that reports a failure. Every byte
- * counts, since HotSpot inlines a method by its length, even where the checks are off.
+ * Builds the calls of the support class that a check is made of. They have no branch, which a coverage tool would
+ * count. Every byte counts too, since HotSpot inlines a method by its length, even where the checks are off.
  */
 public final class CheckTrees {
-    /** Checks.fail takes this many without an array. */
-    private static final int MOST_SEPARATE_VALUES = 4;
+    /** Checks.check takes one of these numbers of values, or an array. */
+    private static final int FEW_VALUES = 4;
+
+    private static final int MANY_VALUES = 8;
 
     private final JavacInternals javac;
     private final TreeMaker make;
@@ -46,20 +49,60 @@ public final class CheckTrees {
         type.typarams_field = List.nil();
     }
 
-    /** Builds {@code if (!holds) Support.fail(description, values);}. */
+    /** Builds {@code Support.check(holds, description, values);}. */
     public StatementTree test(ExpressionTree holds, String description, java.util.List<ExpressionTree> values) {
         List<JCExpression> arguments = List.convert(JCExpression.class, List.from(values));
-        if (values.size() > MOST_SEPARATE_VALUES) {
+        if (values.size() > MANY_VALUES) {
             Type longs = new Type.ArrayType(symbols.longType, symbols.arrayClass);
             JCExpression array = make.NewArray(make.Type(symbols.longType), List.nil(), arguments);
             arguments = List.of(array.setType(longs));
+        } else {
+            while (arguments.size() != FEW_VALUES && arguments.size() != MANY_VALUES) {
+                arguments = arguments.append(make.Literal(0L));
+            }
         }
-        List<Type> parameters = arguments.map(value -> value.type.baseType()).prepend(symbols.stringType);
-        Type signature = new Type.MethodType(parameters, symbols.voidType, List.nil(), symbols.methodClass);
-        Symbol fail = new MethodSymbol(Flags.STATIC, names.fromString("fail"), signature, support);
-        JCExpression callee = javac.select(make.Ident(support), fail);
-        JCStatement report = make.Exec(make.App(callee, arguments.prepend(make.Literal(description))));
-        return make.If((JCExpression) javac.not(holds), report, null);
+        arguments = arguments.prepend(make.Literal(description)).prepend((JCExpression) holds);
+        return make.Exec(call("check", symbols.voidType, arguments.map(value -> value.type.baseType()), arguments));
+    }
+
+    /** Compares two ints, two longs or two references. The relation is eq, ne, lt or le. */
+    public ExpressionTree compare(String relation, ExpressionTree left, ExpressionTree right) {
+        Type type = ((JCExpression) left).type;
+        Type operand = type.isPrimitive() ? type.baseType() : symbols.objectType;
+        List<JCExpression> arguments = List.of((JCExpression) left, (JCExpression) right);
+        return call(relation, symbols.booleanType, List.of(operand, operand), arguments);
+    }
+
+    /** 1 for true, and 0 for false. */
+    public ExpressionTree number(ExpressionTree condition) {
+        return call("number", symbols.intType, List.of(symbols.booleanType), List.of((JCExpression) condition));
+    }
+
+    /** The length of an array or String, or -1 for null. */
+    public ExpressionTree length(Element variable) {
+        Type measured = symbols.stringType;
+        if (((Symbol) variable).type instanceof Type.ArrayType array) {
+            Type element = array.elemtype.isPrimitive() ? array.elemtype : symbols.objectType;
+            measured = new Type.ArrayType(element, symbols.arrayClass);
+        }
+        return call("length", symbols.intType, List.of(measured), List.of(make.Ident((Symbol) variable)));
+    }
+
+    /** The long, or -1 if the variable is null. */
+    public ExpressionTree unlessNull(Element variable, ExpressionTree value) {
+        List<JCExpression> arguments = List.of(make.Ident((Symbol) variable), (JCExpression) value);
+        return call("unlessNull", symbols.longType, List.of(symbols.objectType, symbols.longType), arguments);
+    }
+
+    /** 1 as a long, or 0 if the variable is null. */
+    public ExpressionTree presence(Element variable) {
+        return javac.cast(TypeKind.LONG, number(compare("ne", javac.read(variable), javac.literal(null))));
+    }
+
+    private JCExpression call(String name, Type result, List<Type> parameters, List<JCExpression> arguments) {
+        Type signature = new Type.MethodType(parameters, result, List.nil(), symbols.methodClass);
+        Symbol method = new MethodSymbol(Flags.STATIC, names.fromString(name), signature, support);
+        return make.App(javac.select(make.Ident(support), method), arguments);
     }
 
     /** The same for a condition that may throw, which then counts as true: the program must meet its own exception. */
@@ -73,26 +116,27 @@ public final class CheckTrees {
                 0, List.of(declaration, evaluation, (JCStatement) test(make.Ident(holds), description, values)));
     }
 
-    /**
-     * Builds {@code try { if (Support.ON) { tests } } catch (LinkageError e) {}}. The handler lets a class run
-     * without its support class, or after a stack overflow while that was initialised.
-     */
-    public StatementTree whenEnabled(java.util.List<StatementTree> tests, Element neighbour) {
+    /** Builds {@code if (Support.ON) test}, for a test that runs the program's own methods. */
+    public StatementTree whenEnabled(StatementTree test) {
         Symbol enabled = new VarSymbol(Flags.STATIC, names.fromString("ON"), symbols.booleanType, support);
-        JCStatement block = make.Block(0, List.convert(JCStatement.class, List.from(tests)));
-        JCStatement guarded = make.If(javac.select(make.Ident(support), enabled), block, null);
+        return make.If(javac.select(make.Ident(support), enabled), (JCStatement) test, null);
+    }
+
+    /**
+     * Builds {@code try { statements } catch (LinkageError e) {}}, which every use of the support class needs. The
+     * handler lets a class run without that, or after a stack overflow while that was initialised.
+     */
+    public StatementTree ifSupported(java.util.List<StatementTree> statements, Element neighbour) {
         Type linkageError = symbols.enterClass(symbols.java_base, names.fromString("java.lang.LinkageError")).type;
-        return ignoring(linkageError, guarded, neighbour);
+        return ignoring(linkageError, (JCStatement) block(statements), neighbour);
     }
 
     public StatementTree assign(Element local, ExpressionTree value) {
         return make.Assignment((Symbol) local, (JCExpression) value);
     }
 
-    /** Builds {@code { if (condition) test; rest }}. */
-    public StatementTree testThen(ExpressionTree condition, StatementTree test, java.util.List<StatementTree> rest) {
-        JCStatement first = make.If((JCExpression) condition, (JCStatement) test, null);
-        return make.Block(0, List.convert(JCStatement.class, List.from(rest)).prepend(first));
+    public StatementTree block(java.util.List<StatementTree> statements) {
+        return make.Block(0, List.convert(JCStatement.class, List.from(statements)));
     }
 
     /** For flow analysis alone. An assert changes nothing of what is assigned after it. */

@@ -177,16 +177,6 @@ public final class JavacInternals {
         return make.Ident((Symbol) variable);
     }
 
-    /** The length of an array or String. */
-    public ExpressionTree length(Element variable) {
-        Symbol symbol = (Symbol) variable;
-        if (symbol.type.getKind() == TypeKind.ARRAY) {
-            return select(make.Ident(symbol), symbols.lengthVar);
-        }
-        Symbol method = symbols.stringType.tsym.members().findFirst(names.length);
-        return make.App(select(make.Ident(symbol), method));
-    }
-
     /** The factory method that takes a symbol has another result type in later JDKs. */
     JCExpression select(JCExpression qualifier, Symbol member) {
         JCTree.JCFieldAccess access = make.Select(qualifier, member.name);
@@ -194,7 +184,7 @@ public final class JavacInternals {
         return access.setType(member.type);
     }
 
-    /** An operation on two ints, longs, booleans or references. The name is that of one of javac's tree tags. */
+    /** An operation on two ints, longs or booleans. The name is that of one of javac's tree tags. */
     public ExpressionTree binary(String operation, ExpressionTree left, ExpressionTree right) {
         JCTree.Tag tag = JCTree.Tag.valueOf(operation);
         // Operator lookup is not accessible, so javac is asked to attribute the same operation on literals.
@@ -209,13 +199,6 @@ public final class JavacInternals {
         JCBinary result = make.Binary(tag, (JCExpression) left, (JCExpression) right);
         result.operator = sample.operator;
         return result.setType(sample.type.baseType());
-    }
-
-    public ExpressionTree not(ExpressionTree condition) {
-        JCTree.JCUnary negation = make.Unary(JCTree.Tag.NOT, make.Literal(true));
-        Attr.instance(context).attribExpr(negation, Enter.instance(context).getEnv(host));
-        negation.arg = (JCExpression) condition;
-        return negation.setType(negation.type.baseType());
     }
 
     private JCExpression sampleOf(ExpressionTree operand) {
@@ -238,12 +221,6 @@ public final class JavacInternals {
                     default -> symbols.longType;
                 };
         return make.TypeCast(type, (JCExpression) operand);
-    }
-
-    public ExpressionTree conditional(ExpressionTree condition, ExpressionTree whenTrue, ExpressionTree whenFalse) {
-        JCExpression first = (JCExpression) whenTrue;
-        return make.Conditional((JCExpression) condition, first, (JCExpression) whenFalse)
-                .setType(first.type.baseType());
     }
 
     /** A variable that debuggers do not see, in a method, or in the lambda or initialiser that declares a local. */

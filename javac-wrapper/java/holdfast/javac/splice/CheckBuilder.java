@@ -17,7 +17,7 @@ import javax.lang.model.type.TypeKind;
 
 /**
  * Turns one check of a plan into a statement that cannot throw by itself. It trusts nothing in the plan: a variable
- * must be in scope and assigned, and a length is read only after a test for null.
+ * must be in scope and assigned, and its length is read by a method that tests for null.
  */
 final class CheckBuilder {
     private final JavacInternals javac;
@@ -30,6 +30,9 @@ final class CheckBuilder {
     private Set<Element> measured = new LinkedHashSet<>();
 
     private boolean isAtEntry;
+
+    /** Whether the number being built reads a length or a boolean, for which it calls the support class. */
+    private boolean callsSupport;
 
     /** Null unless {@code entry} means the last visit of the loop's head. Then it has what saves those values. */
     private List<StatementTree> savings;
@@ -50,33 +53,36 @@ final class CheckBuilder {
     /** Builds a check on one iteration: each visit of the head but the first is compared with the one before. */
     StatementTree buildForIteration(Json check, String onFail) {
         savings = new ArrayList<>();
-        Element isRepeating = javac.newLocal(typeOf(javac.literal(false)), sites.neighbour());
-        entryValues.add(javac.declare(isRepeating, javac.literal(false)));
-        StatementTree test = build(check, onFail);
-        savings.add(javac.checks().assign(isRepeating, javac.literal(true)));
-        return javac.checks().testThen(javac.read(isRepeating), test, savings);
+        Element isFirst = javac.newLocal(typeOf(javac.literal(true)), sites.neighbour());
+        entryValues.add(javac.declare(isFirst, javac.literal(true)));
+        ExpressionTree holds = javac.binary("BITOR", javac.read(isFirst), condition(check.get("expr")));
+        List<StatementTree> statements = new ArrayList<>(List.of(test(holds, check, onFail)));
+        statements.addAll(savings);
+        statements.add(javac.checks().assign(isFirst, javac.literal(false)));
+        return javac.checks().block(statements);
     }
 
-    /** The statement does not ask whether checks are on, so that those of one place can share that question. */
+    /** The statement has no handler for a missing support class, so that those of one place can share one. */
     StatementTree build(Json check, String onFail) {
+        return test(condition(check.get("expr")), check, onFail);
+    }
+
+    private StatementTree test(ExpressionTree holds, Json check, String onFail) {
         Failure failure = new Failure(check, onFail);
-        ExpressionTree holds = condition(check.get("expr"));
         for (Json value : check.get("values").elements()) {
             failure.show(kindOf(value.get("expr")), value.get("name").text(), shown(value));
         }
         return javac.checks().test(holds, failure.description(), failure.values());
     }
 
+    /** No part can throw, so all are evaluated, and none needs a branch. */
     private ExpressionTree condition(Json condition) {
         String operation = condition.get(0).text();
         return switch (operation) {
             case "false" -> javac.literal(false);
-            case "and" -> chain("AND", condition);
-            case "or" -> chain("OR", condition);
-            case "eq" -> comparison("EQ", condition);
-            case "ne" -> comparison("NE", condition);
-            case "lt" -> comparison("LT", condition);
-            case "le" -> comparison("LE", condition);
+            case "and" -> chain("BITAND", condition);
+            case "or" -> chain("BITOR", condition);
+            case "eq", "ne", "lt", "le" -> comparison(operation, condition);
             default -> throw new Unspliceable("unknown condition " + operation);
         };
     }
@@ -99,19 +105,19 @@ final class CheckBuilder {
         }
         Width width = Width.named(comparison.get(1).text());
         measured = new LinkedHashSet<>();
-        ExpressionTree holds = javac.binary(
+        ExpressionTree holds = javac.checks().compare(
                 operator, width.ordered(javac, number(left, width)), width.ordered(javac, number(right, width)));
         for (Element reference : measured) {
-            holds = javac.binary("OR", isNull(reference), holds);
+            holds = javac.binary("BITOR", isNull(reference), holds);
         }
         return holds;
     }
 
     private ExpressionTree compareReferences(String operator, Json left, Json right) {
-        if (!operator.equals("EQ") && !operator.equals("NE")) {
+        if (!operator.equals("eq") && !operator.equals("ne")) {
             throw new Unspliceable("references have no order");
         }
-        return javac.binary(operator, reference(left), reference(right));
+        return javac.checks().compare(operator, reference(left), reference(right));
     }
 
     private ExpressionTree reference(Json number) {
@@ -127,13 +133,16 @@ final class CheckBuilder {
     private ExpressionTree shown(Json value) {
         Json number = value.get("expr");
         if (kindOf(number) == 'r') {
-            return javac.conditional(isNull(elementOf(number)), javac.literal(0L), javac.literal(1L));
+            return javac.checks().presence(elementOf(number));
+        }
+        if (number.get(0).text().equals("var") && localOf(number).isLength()) {
+            return javac.cast(TypeKind.LONG, variable(number));
         }
         measured = new LinkedHashSet<>();
         ExpressionTree shown = javac.cast(
                 TypeKind.LONG, number(number, Width.named(value.get("type").text())));
         for (Element reference : measured) {
-            shown = javac.conditional(isNull(reference), javac.literal(-1L), shown);
+            shown = javac.checks().unlessNull(reference, shown);
         }
         return shown;
     }
@@ -174,45 +183,45 @@ final class CheckBuilder {
         if (isAtEntry) {
             return number(number, width);
         }
-        Set<Element> outer = measured;
-        measured = new LinkedHashSet<>();
         isAtEntry = true;
+        callsSupport = false;
         ExpressionTree value = number(number, width);
         isAtEntry = false;
-        for (Element reference : measured) {
-            value = javac.conditional(isNull(reference), width.convert(javac, javac.literal(0L)), value);
-        }
-        outer.addAll(measured);
-        measured = outer;
         Element local = javac.newLocal(typeOf(value), sites.neighbour());
-        if (savings == null) {
+        if (savings == null && !callsSupport) {
             entryValues.add(javac.declare(local, value));
+            return javac.read(local);
+        }
+        entryValues.add(javac.declare(local, width.convert(javac, javac.literal(0L))));
+        StatementTree saving = javac.checks().assign(local, value);
+        if (savings == null) {
+            entryValues.add(javac.checks().ifSupported(List.of(saving), sites.neighbour()));
         } else {
-            entryValues.add(javac.declare(local, width.convert(javac, javac.literal(0L))));
-            savings.add(javac.checks().assign(local, value));
+            savings.add(saving);
         }
         return javac.read(local);
     }
 
     private ExpressionTree variable(Json number) {
         Element element = elementOf(number);
+        callsSupport |= !element.asType().getKind().isPrimitive() || kindOf(number) == 'b';
         Sites.Local local = isResult(number) ? null : sites.local(number.get(1).number());
         if (local != null && local.isLength()) {
             if (isAtEntry && local.isReassigned()) {
                 throw new Unspliceable("it may have been null when the loop began");
             }
             measured.add(element);
-            return javac.length(element);
+            return javac.checks().length(element);
         }
         return switch (element.asType().getKind()) {
-            case BOOLEAN -> javac.conditional(javac.read(element), javac.literal(1), javac.literal(0));
+            case BOOLEAN -> javac.checks().number(javac.read(element));
             case BYTE, SHORT, CHAR, INT, LONG -> javac.read(element);
             default -> throw new Unspliceable("a reference is used as a number");
         };
     }
 
     private ExpressionTree isNull(Element reference) {
-        return javac.binary("EQ", javac.read(reference), javac.literal(null));
+        return javac.checks().compare("eq", javac.read(reference), javac.literal(null));
     }
 
     /** The letter that the support class prints a value by: boolean, reference or number. */

@@ -5,7 +5,7 @@ import holdfast.javac.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a failed check hands to its support class: a description, in the form that Checks.fail reads, and values. */
+/** What a failed check hands to its support class: a description, in the form that Checks reads, and values. */
 final class Failure {
     private final StringBuilder description;
     private final List<ExpressionTree> values = new ArrayList<>();

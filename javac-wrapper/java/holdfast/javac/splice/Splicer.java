@@ -164,7 +164,7 @@ public final class Splicer {
         require(!finallyShowsSlots || !check.get("grade").text().equals("proved"), "its handler's local would show");
 
         CheckBuilder builder = new CheckBuilder(javac, sites, site, null);
-        StatementTree statement = build(builder, check, loop);
+        StatementTree statement = build(builder, check, FirstCode.atHeadOf(loop));
         boolean remembers = !builder.entryValues().isEmpty();
         require(isAtHead && !remembers || rules.canPrecede(loop), "nothing can go before the loop");
         require(!remembers || !Room.of(loop).showsSlots(javac.keepsVariableNames()), "a new local would show");
@@ -175,7 +175,7 @@ public final class Splicer {
             waiting.checks.add(statement);
             waiting.needsHead |= !mayFollowTest(check, loop);
         } else {
-            waiting.before.add(whenEnabled(List.of(statement)));
+            waiting.before.add(ifSupported(List.of(statement)));
             waiting.checksBefore++;
         }
     }
@@ -195,7 +195,7 @@ public final class Splicer {
         require(rules.canEnter(site.tree()), "the loop's test cannot be moved");
         require(rules.canPrecede(site.tree()), "nothing can go before the loop");
         CheckBuilder builder = new CheckBuilder(javac, sites, site, null);
-        javac.placeAt(site.tree());
+        javac.placeAt(FirstCode.atHeadOf(site.tree()));
         StatementTree statement = fitted(builder.buildForIteration(check, options.onFail()));
         pendingAt(site.tree()).before.addAll(builder.entryValues());
         pendingAt(site.tree()).checks.add(statement);
@@ -210,10 +210,11 @@ public final class Splicer {
     }
 
     private void applyToLoop(Tree loop, Pending waiting) {
-        javac.placeAt(loop);
+        Tree place = FirstCode.atHeadOf(loop);
+        javac.placeAt(place);
         int added = waiting.checksBefore;
         if (!waiting.checks.isEmpty()) {
-            StatementTree checks = whenEnabled(waiting.checks);
+            StatementTree checks = ifSupported(waiting.checks);
             Runnable undo = waiting.needsHead
                     ? javac.edits().insertAtHead(loop, checks)
                     : javac.edits().insertInBody(loop, checks);
@@ -225,7 +226,7 @@ public final class Splicer {
             added += waiting.checks.size();
         }
         if (!waiting.before.isEmpty()) {
-            javac.placeAt(loop);
+            javac.placeAt(place);
             javac.edits().insertBeforeLoop(function.body(), loop, waiting.before);
         }
         checkCount += added;
@@ -235,7 +236,7 @@ public final class Splicer {
     private void addToEntry(Json check) {
         require(entryIndex() >= 0, "statements come before the call of another constructor");
         CheckBuilder builder = new CheckBuilder(javac, sites, sites.entry(), null);
-        StatementTree statement = build(builder, check, function.declaration());
+        StatementTree statement = build(builder, check, firstCode());
         require(builder.entryValues().isEmpty(), "there is no loop to remember values from");
         pendingAt(function.body()).checks.add(statement);
     }
@@ -254,9 +255,15 @@ public final class Splicer {
         return startsWithCall ? 1 : -1;
     }
 
+    /** What runs after the checks at the method's entry. */
+    private Tree firstCode() {
+        List<? extends StatementTree> statements = ((BlockTree) function.body()).getStatements();
+        return FirstCode.among(statements.subList(entryIndex(), statements.size()), function.declaration());
+    }
+
     private void applyToEntry(Pending waiting) {
-        javac.placeAt(function.declaration());
-        javac.edits().insertInBlock(function.body(), entryIndex(), List.of(whenEnabled(waiting.checks)));
+        javac.placeAt(firstCode());
+        javac.edits().insertInBlock(function.body(), entryIndex(), List.of(ifSupported(waiting.checks)));
         checkCount += waiting.checks.size();
     }
 
@@ -280,7 +287,7 @@ public final class Splicer {
             return;
         }
         javac.placeAt(exit);
-        List<StatementTree> statements = new ArrayList<>(List.of(whenEnabled(waiting.checks)));
+        List<StatementTree> statements = new ArrayList<>(List.of(ifSupported(waiting.checks)));
         if (waiting.result == null) {
             statements.add(javac.returning(null));
         } else {
@@ -296,8 +303,8 @@ public final class Splicer {
         return fitted(builder.build(check, options.onFail()));
     }
 
-    private StatementTree whenEnabled(List<StatementTree> checks) {
-        return javac.checks().whenEnabled(checks, sites.neighbour());
+    private StatementTree ifSupported(List<StatementTree> checks) {
+        return javac.checks().ifSupported(checks, sites.neighbour());
     }
 
     private StatementTree fitted(StatementTree statement) {

@@ -38,7 +38,7 @@ final class SuggestionBuilder extends TreeScanner<Void, Void> {
         new SuggestionBuilder(javac, failure).scan(condition, null);
         StatementTree test =
                 javac.checks().testUnlessThrown(condition, failure.description(), failure.values(), method);
-        return javac.checks().whenEnabled(List.of(test), method);
+        return javac.checks().ifSupported(List.of(javac.checks().whenEnabled(test)), method);
     }
 
     @Override
@@ -66,8 +66,7 @@ final class SuggestionBuilder extends TreeScanner<Void, Void> {
     private void showLength(Element local, Tree name) {
         String label = Types.lengthName(name.toString(), local.asType());
         if (constantOf(name) == null && shown.add(label)) {
-            ExpressionTree length = javac.cast(TypeKind.LONG, javac.length(local));
-            failure.show('n', label, javac.conditional(isNull(local), javac.literal(-1L), length));
+            failure.show('n', label, javac.cast(TypeKind.LONG, javac.checks().length(local)));
         }
     }
 
@@ -82,15 +81,11 @@ final class SuggestionBuilder extends TreeScanner<Void, Void> {
             return;
         }
         if (variable.asType().getKind() == TypeKind.BOOLEAN) {
-            failure.show('b', name, javac.conditional(javac.read(variable), javac.literal(1L), javac.literal(0L)));
+            failure.show('b', name, javac.cast(TypeKind.LONG, javac.checks().number(javac.read(variable))));
         } else if (Types.isIntegral(variable.asType())) {
             failure.show('n', name, javac.cast(TypeKind.LONG, javac.read(variable)));
         } else if (Types.isReference(variable.asType())) {
-            failure.show('r', name, javac.conditional(isNull(variable), javac.literal(0L), javac.literal(1L)));
+            failure.show('r', name, javac.checks().presence(variable));
         }
-    }
-
-    private ExpressionTree isNull(Element reference) {
-        return javac.binary("EQ", javac.read(reference), javac.literal(null));
     }
 }

@@ -5,12 +5,15 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * What a failed check does. Each class that gets checks has a renamed copy of this class beside it, so that programs
+ * What checks call. Each class that gets checks has a renamed copy of this class beside it, so that programs
  * need no jar, and the checked class itself gains no field, method or initialiser. It must stay one class file that
  * Java 7 can load: no nested classes and no lambdas.
+ *
+ * <p>A coverage tool would count each branch of a check as one of the program's, and half of them as never taken. It
+ * passes over a synthetic class, so all branches are here, in methods that are small enough for the JIT to inline.
  */
 final class Checks {
-    /** Whether -ea covers the checked class. The JIT folds it, so no check is compiled without -ea. */
+    /** Whether -ea covers the checked class. The JIT folds it, and then drops all that a check computes. */
     static final boolean ON = Host.class.desiredAssertionStatus();
 
     private static final Set<String> LOGGED = new HashSet<>();
@@ -18,31 +21,127 @@ final class Checks {
 
     private Checks() {}
 
-    static void fail(String description) {
-        fail(description, new long[] {});
+    static boolean eq(int left, int right) {
+        return left == right;
     }
 
-    static void fail(String description, long first) {
-        fail(description, new long[] {first});
+    static boolean eq(long left, long right) {
+        return left == right;
     }
 
-    static void fail(String description, long first, long second) {
-        fail(description, new long[] {first, second});
+    static boolean eq(Object left, Object right) {
+        return left == right;
     }
 
-    static void fail(String description, long first, long second, long third) {
-        fail(description, new long[] {first, second, third});
+    static boolean ne(int left, int right) {
+        return left != right;
     }
 
-    static void fail(String description, long first, long second, long third, long fourth) {
-        fail(description, new long[] {first, second, third, fourth});
+    static boolean ne(long left, long right) {
+        return left != right;
+    }
+
+    static boolean ne(Object left, Object right) {
+        return left != right;
+    }
+
+    static boolean lt(int left, int right) {
+        return left < right;
+    }
+
+    static boolean lt(long left, long right) {
+        return left < right;
+    }
+
+    static boolean le(int left, int right) {
+        return left <= right;
+    }
+
+    static boolean le(long left, long right) {
+        return left <= right;
+    }
+
+    static int number(boolean value) {
+        return value ? 1 : 0;
+    }
+
+    /** Like each of these, it gives -1 for null. */
+    static int length(String text) {
+        return text == null ? -1 : text.length();
+    }
+
+    static int length(Object[] array) {
+        return array == null ? -1 : array.length;
+    }
+
+    static int length(boolean[] array) {
+        return array == null ? -1 : array.length;
+    }
+
+    static int length(byte[] array) {
+        return array == null ? -1 : array.length;
+    }
+
+    static int length(short[] array) {
+        return array == null ? -1 : array.length;
+    }
+
+    static int length(char[] array) {
+        return array == null ? -1 : array.length;
+    }
+
+    static int length(int[] array) {
+        return array == null ? -1 : array.length;
+    }
+
+    static int length(long[] array) {
+        return array == null ? -1 : array.length;
+    }
+
+    static int length(float[] array) {
+        return array == null ? -1 : array.length;
+    }
+
+    static int length(double[] array) {
+        return array == null ? -1 : array.length;
+    }
+
+    static long unlessNull(Object reference, long value) {
+        return reference == null ? -1 : value;
+    }
+
+    /** Values that the description does not name are padding. An array of them would be made even without -ea. */
+    static void check(boolean holds, String description, long a, long b, long c, long d) {
+        if (ON && !holds) {
+            fail(description, a, b, c, d);
+        }
+    }
+
+    static void check(boolean holds, String description, long a, long b, long c, long d, long e, long f, long g, long h) {
+        if (ON && !holds) {
+            fail(description, a, b, c, d, e, f, g, h);
+        }
+    }
+
+    static void check(boolean holds, String description, long[] values) {
+        if (ON && !holds) {
+            fail(description, values);
+        }
+    }
+
+    private static void fail(String description, long a, long b, long c, long d) {
+        fail(description, new long[] {a, b, c, d});
+    }
+
+    private static void fail(String description, long a, long b, long c, long d, long e, long f, long g, long h) {
+        fail(description, new long[] {a, b, c, d, e, f, g, h});
     }
 
     /**
      * Reports a failed check. Its description has lines: the action, the message, and for each value a letter for its
      * kind (number, boolean or reference) followed by its name.
      */
-    static void fail(String description, long[] values) {
+    private static void fail(String description, long[] values) {
         String[] lines = description.split("\n");
         String action = action(lines[0]);
         if (action.equals("log") && !isFirstFailure(description)) {
@@ -83,7 +182,8 @@ final class Checks {
 
     private static String message(String[] lines, long[] values) {
         StringBuilder message = new StringBuilder(lines[1]);
-        for (int i = 0; i < values.length; i++) {
+        int count = lines.length - 2;
+        for (int i = 0; i < count; i++) {
             String label = lines[i + 2];
             message.append(i == 0 ? " (" : ", ").append(label.substring(1)).append(" = ");
             if (label.charAt(0) == 'b') {
@@ -94,6 +194,6 @@ final class Checks {
                 message.append(values[i]);
             }
         }
-        return message.append(values.length > 0 ? ")" : "").toString();
+        return message.append(count > 0 ? ")" : "").toString();
     }
 }
