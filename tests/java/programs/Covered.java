@@ -1,3 +1,5 @@
+import java.util.List;
+
 /** Loops and methods of each shape that gets checks, of which some run in part and some not at all. */
 public class Covered {
     static int count(int[] values) {
@@ -44,14 +46,15 @@ public class Covered {
         return kept;
     }
 
-    static int each(String[] words) {
-        int seen = 0;
-        int empty = 0;
+    static int each(Iterable<String> words) {
+        int longest = 0;
         for (String word : words) {
-            seen++;
-            empty += word.isEmpty() ? 1 : 0;
+            int length = word.length();
+            if (length > longest) {
+                longest = length;
+            }
         }
-        return seen - empty;
+        return longest;
     }
 
     private static void clear(int[] cells, int n) {
@@ -62,6 +65,6 @@ public class Covered {
 
     public static void main(String[] arguments) {
         clear(new int[4], 4);
-        System.out.println(count(new int[] {1, 2}) + repeat(9) + endless("a b".toCharArray(), false) + each(arguments));
+        System.out.println(count(new int[] {1, 2}) + repeat(9) + endless("a b".toCharArray(), false) + each(List.of()));
     }
 }

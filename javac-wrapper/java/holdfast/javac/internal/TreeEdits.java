@@ -46,6 +46,11 @@ public final class TreeEdits {
 
     /** Runs a statement at the start of the loop's body. Returns how to undo that. */
     public Runnable insertInBody(Tree loop, StatementTree statement) {
+        // A for-each jumps back from the line of its block's closing brace, which a new block would not have.
+        if (loop instanceof JCTree.JCEnhancedForLoop each && each.body instanceof JCTree.JCBlock block) {
+            block.stats = block.stats.prepend((JCStatement) statement);
+            return () -> block.stats = block.stats.tail;
+        }
         JCStatement body = replaceBody(loop, old -> make.Block(0, List.of((JCStatement) statement, old)));
         return () -> replaceBody(loop, unused -> body);
     }

@@ -105,8 +105,9 @@ final class CheckBuilder {
         }
         Width width = Width.named(comparison.get(1).text());
         measured = new LinkedHashSet<>();
-        ExpressionTree holds = javac.checks().compare(
-                operator, width.ordered(javac, number(left, width)), width.ordered(javac, number(right, width)));
+        ExpressionTree first = width.ordered(javac, number(left, width));
+        ExpressionTree second = width.ordered(javac, number(right, width));
+        ExpressionTree holds = javac.checks().compare(operator, first, second);
         for (Element reference : measured) {
             holds = javac.binary("BITOR", isNull(reference), holds);
         }

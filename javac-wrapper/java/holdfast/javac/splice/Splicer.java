@@ -258,7 +258,8 @@ public final class Splicer {
     /** What runs after the checks at the method's entry. */
     private Tree firstCode() {
         List<? extends StatementTree> statements = ((BlockTree) function.body()).getStatements();
-        return FirstCode.among(statements.subList(entryIndex(), statements.size()), function.declaration());
+        Tree before = entryIndex() > 0 ? statements.get(0) : function.declaration();
+        return FirstCode.among(statements.subList(entryIndex(), statements.size()), before);
     }
 
     private void applyToEntry(Pending waiting) {

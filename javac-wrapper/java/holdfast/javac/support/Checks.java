@@ -117,7 +117,8 @@ final class Checks {
         }
     }
 
-    static void check(boolean holds, String description, long a, long b, long c, long d, long e, long f, long g, long h) {
+    static void check(
+            boolean holds, String description, long a, long b, long c, long d, long e, long f, long g, long h) {
         if (ON && !holds) {
             fail(description, a, b, c, d, e, f, g, h);
         }
