@@ -40,6 +40,10 @@ void arena_free(Arena *arena) {
     free(arena);
 }
 
+Arena *arena_current(void) {
+    return current;
+}
+
 Arena *arena_switch(Arena *arena) {
     Arena *before = current;
     current = arena;

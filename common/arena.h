@@ -12,6 +12,7 @@ void arena_free(Arena *arena);
 
 /* Makes `arena` the one that NEW and PUSH use, and returns the one before. */
 Arena *arena_switch(Arena *arena);
+Arena *arena_current(void);
 
 /* Zeroed memory; a NULL arena means the current one. */
 void *arena_allocate(Arena *arena, size_t size);

@@ -148,19 +148,17 @@ static json_object *build(Driver *driver, const Request *request) {
         return questions;
     OutcomeList outcomes = analyse(driver, request);
     assertify_judge(assertify, outcomes);
-    json_object *broken = driver->options.annotate ? NULL : baseline_apply(driver, outcomes);
+    WarningList broken = driver->options.annotate ? (WarningList){0} : baseline_apply(driver, outcomes);
     const char *record = NULL;
     if (settings_text(driver->settings, "record") && !driver->options.annotate) {
         json_object *results = results_of_outcomes(driver, outcomes);
         assertify_add_to_results(assertify, results);
         record = record_write(driver, unit, outcomes, results);
     }
-    json_object *plan = plan_of_outcomes(driver, outcomes);
+    json_object *plan = plan_of_outcomes(driver, outcomes, broken);
     assertify_add_to_plan(assertify, plan);
     if (record)
         json_set_text(plan, "record", record);
-    for (int i = 0; i < json_count(broken); i++)
-        json_object_array_add(json_field(plan, "warnings"), json_item(broken, i));
     return with_notice(driver, plan);
 }
 

@@ -12,8 +12,8 @@
 
 #include "engine/driver/driver.h"
 
-/* Adds checks of grade baseline to the outcomes, and returns the plan's warnings about broken facts, or NULL. */
-json_object *baseline_apply(Driver *driver, OutcomeList outcomes);
+/* Adds checks of grade baseline to the outcomes, and returns the warnings about broken facts. */
+WarningList baseline_apply(Driver *driver, OutcomeList outcomes);
 
 typedef struct {
     const char *folder;

@@ -46,20 +46,20 @@ static bool may_read(const Checker *checker, EdgeList points, Term formula, Role
     return true;
 }
 
-static void add_values(const Analysis *analysis, Term formula, FactKind kind, json_object *values) {
+static PrintedValueList values_of(const Analysis *analysis, Term formula, FactKind kind) {
+    PrintedValueList values = {0};
     TermList symbols = term_collect(formula, TERM_SYMBOL);
     EACH(symbol, symbols) {
         bool is_saved = (*symbol)->role == ROLE_ENTRY;
         const char *name = arena_format("{%d}", (*symbol)->variable);
         if (is_saved == (kind == FACT_INVARIANT))
             name = arena_format("%s(%s)", is_saved ? "\\entry" : later_word(kind), name);
-        json_object *value = expression_of_value(analysis, name, *symbol);
-        if (value)
-            json_object_array_add(values, value);
+        printed_value_add(&values, analysis, name, *symbol);
     }
+    return values;
 }
 
-static bool add_check(const Checker *checker, int loop, Fact fact, json_object *list) {
+static bool add_check(const Checker *checker, int loop, Fact fact, OutcomeFactList *facts) {
     Analysis *analysis = checker->subject->analysis;
     const Loop *shape = &analysis->flow->loops.at[loop];
     Term formula = fact_read(checker->subject, loop, loop, fact.text);
@@ -74,44 +74,38 @@ static bool add_check(const Checker *checker, int loop, Fact fact, json_object *
         entries = points_for(analysis->flow, loop, FACT_INVARIANT);
     }
     EdgeList points = points_for(analysis->flow, loop, fact.kind);
-    if (points.count == 0 || points.count > MOST_POINTS || !expression_exists(analysis, formula) ||
+    if (points.count == 0 || points.count > MOST_POINTS || !expression_of_formula(analysis, formula) ||
         !may_read(checker, points, formula, ROLE_VARIABLE) || !may_read(checker, entries, formula, ROLE_ENTRY))
         return false;
-    json_object *json = json_append_object(list);
-    json_set_text(json, "text", fact.kind == FACT_INVARIANT ? fact.text : fact_line(&fact));
-    json_set_text(json, "grade", "baseline");
-    json_object_object_add(json, "points", edges_json(points));
-    json_object_object_add(json, "entries", edges_json(entries));
-    json_object_object_add(json, "expr", expression_of_formula(analysis, formula));
-    add_values(analysis, formula, fact.kind, json_set_array(json, "values"));
+    PUSH(*facts, ((OutcomeFact){.text = fact.kind == FACT_INVARIANT ? fact.text : fact_line(&fact),
+                                .grade = GRADE_BASELINE,
+                                .points = points,
+                                .entries = entries,
+                                .condition = expression_of_formula(analysis, formula),
+                                .values = values_of(analysis, formula, fact.kind)}));
     return true;
 }
 
-static bool wants_check(Fact fact, json_object *verdict, FactStatus status) {
-    return fact.kind <= FACT_EXIT && !json_flag(verdict, "guess") && verdict_status(verdict) == status;
+static bool wants_check(const Judgement *judgement, FactStatus status) {
+    return judgement->fact.kind <= FACT_EXIT && !judgement->is_guess && judgement->status == status;
 }
 
-static void add_loop_checks(const Checker *checker, int loop, FactList facts, json_object *verdicts,
-                            json_object *list) {
+static void add_loop_checks(const Checker *checker, int loop, JudgementList judgements, OutcomeFactList *facts) {
     const Flow *flow = checker->subject->analysis->flow;
     const Block *head = &flow->function->blocks.at[flow->loops.at[loop].head];
     int added = 0;
     for (FactStatus status = FACT_BROKEN; status <= FACT_UNPROVED && head->frame == 0; status++) {
-        for (int i = 0; i < facts.count && added < MOST_CHECKS_PER_LOOP; i++) {
-            json_object *verdict = json_item(verdicts, i);
-            Fact today = verdict_fact(verdict, facts.at[i].kind);
-            if (wants_check(today, verdict, status) && json_int(json_field(verdict, "head"), NONE) == head->site.block)
-                added += add_check(checker, loop, today, list);
+        EACH(judgement, judgements) {
+            if (added < MOST_CHECKS_PER_LOOP && wants_check(judgement, status) && judgement->head == head->site.block)
+                added += add_check(checker, loop, judgement->fact, facts);
         }
     }
 }
 
-void baseline_add_checks(Driver *driver, const Outcome *outcome, FactList facts, json_object *verdicts) {
+void baseline_add_checks(Driver *driver, Outcome *outcome, JudgementList judgements) {
     bool has_work = false;
-    for (int i = 0; i < facts.count; i++) {
-        json_object *verdict = json_item(verdicts, i);
-        has_work |= wants_check(facts.at[i], verdict, FACT_BROKEN) || wants_check(facts.at[i], verdict, FACT_UNPROVED);
-    }
+    EACH(judgement, judgements)
+        has_work |= wants_check(judgement, FACT_BROKEN) || wants_check(judgement, FACT_UNPROVED);
     if (!has_work)
         return;
     Arena *arena = arena_new();
@@ -119,9 +113,9 @@ void baseline_add_checks(Driver *driver, const Outcome *outcome, FactList facts,
     Checker checker = {.subject = subject_open(outcome->function, driver->solver)};
     const Flow *flow = checker.subject->analysis->flow;
     checker.chooser = (Chooser){.readable = readable_find(flow), .secrets = flow_find_secrets(outcome->function)};
-    json_object *loops = json_field(outcome->json, "loops");
-    for (int loop = 0; loop < flow->loops.count && loop < json_count(loops); loop++)
-        add_loop_checks(&checker, loop, facts, verdicts, json_field(json_item(loops, loop), "facts"));
+    for (int loop = 0; loop < flow->loops.count && loop < outcome->loops.count; loop++)
+        add_loop_checks(&checker, loop, judgements, &outcome->loops.at[loop].facts);
+    *outcome = outcome_copy(*outcome, outer);
     subject_close(checker.subject);
     arena_switch(outer);
     arena_free(arena);

@@ -4,7 +4,7 @@
 
 #include "engine/baseline/compare/comparison.h"
 
-/* Adds them to the outcome's loops. `verdicts` are those of `facts`. */
-void baseline_add_checks(Driver *driver, const Outcome *outcome, FactList facts, json_object *verdicts);
+/* Adds them to the outcome's loops. */
+void baseline_add_checks(Driver *driver, Outcome *outcome, JudgementList judgements);
 
 #endif

@@ -46,25 +46,21 @@ static void add_unmatched(Diff *diff, const Section *section, const char *file, 
 }
 
 /* Returns the facts that still hold, as they read today. */
-static FactList add_verdicts(Diff *diff, Compiled *compiled, const Pair *pair) {
-    json_object *verdicts = pair_compare(compiled, pair, diff->audits);
-    pair_add_refutations(compiled, pair, verdicts);
-    FactList facts = section_facts(pair->section);
+static FactList add_judgements(Diff *diff, Compiled *compiled, const Pair *pair) {
+    JudgementList judgements = pair_compare(compiled, pair, diff->audits);
+    pair_add_refutations(pair, judgements);
     FactList kept = {0};
-    for (int i = 0; i < facts.count; i++) {
-        json_object *verdict = json_item(verdicts, i);
-        FactStatus status = verdict_status(verdict);
-        Fact today = verdict_fact(verdict, facts.at[i].kind);
-        today.line = pair_line(pair, verdict);
-        json_object *row = add_row(diff, status, pair->file, pair->function->name, today.line, today);
-        if (row && status == FACT_BROKEN) {
-            json_object_object_add(row, "values", json_object_get(json_field(verdict, "values")));
-            json_object_object_add(row, "inputs", json_object_get(json_field(verdict, "inputs")));
+    EACH(judgement, judgements) {
+        Fact today = judgement->fact;
+        today.line = pair_line(pair, judgement);
+        json_object *row = add_row(diff, judgement->status, pair->file, pair->function->name, today.line, today);
+        if (row && judgement->status == FACT_BROKEN) {
+            json_object_object_add(row, "values", bindings_json(judgement->values));
+            json_object_object_add(row, "inputs", bindings_json(judgement->inputs));
         }
-        if (status == FACT_KEPT)
+        if (judgement->status == FACT_KEPT)
             PUSH(kept, today);
     }
-    json_object_put(verdicts);
     return kept;
 }
 
@@ -107,7 +103,7 @@ static void diff_pair(Diff *diff, Compiled *compiled, const Pair *pair) {
             add_unmatched(diff, section, pair->file, pair->function->name, pair->function->line);
         return;
     }
-    FactList kept = section ? add_verdicts(diff, compiled, pair) : (FactList){0};
+    FactList kept = section ? add_judgements(diff, compiled, pair) : (FactList){0};
     if (!section || strcmp(section->shape, pair->shape) != 0)
         add_gained(diff, compiled, pair, kept);
 }

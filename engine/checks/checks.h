@@ -2,9 +2,22 @@
 #ifndef HOLDFAST_ENGINE_CHECKS_CHECKS_H
 #define HOLDFAST_ENGINE_CHECKS_CHECKS_H
 
+#include "engine/checks/expression.h"
 #include "engine/learn/learn.h"
 
-typedef enum { GRADE_PROVED, GRADE_NECESSARY } Grade;
+typedef enum { GRADE_PROVED, GRADE_NECESSARY, GRADE_BASELINE, GRADE_COUNT } Grade;
+
+/* Of a fact about a whole function. docs/ir.md explains them. */
+typedef enum {
+    CONTRACT_NONE,
+    CONTRACT_PRECONDITION,
+    CONTRACT_CALLERS,
+    CONTRACT_RETURN,
+    CONTRACT_ROLE_COUNT
+} ContractRole;
+
+extern const char *const GRADE_NAMES[];
+extern const char *const CONTRACT_ROLE_NAMES[];
 
 typedef struct {
     const char *name;
@@ -20,7 +33,7 @@ typedef struct {
 
 typedef struct {
     int loop; /* NONE for a fact about the whole function */
-    const char *role;
+    ContractRole role;
     Grade grade;
     Term formula;
     TermList alternatives; /* when the order in which a disjunction is tested matters */
@@ -75,11 +88,10 @@ const char *print_comparison(const Analysis *analysis, Bits leading, Term litera
 /* Whether the text, compiled as it stands, means the formula. */
 bool print_is_plain(const Analysis *analysis, Term formula);
 
-/* expression.c: the plan's form, or NULL when it cannot be computed safely. */
-json_object *expression_of_formula(const Analysis *analysis, Term formula);
-json_object *expression_of_sweep(const Analysis *analysis, const Sweep *sweep);
-json_object *expression_of_value(const Analysis *analysis, const char *name, Term x);
-bool expression_exists(const Analysis *analysis, Term formula);
-json_object *edges_json(EdgeList edges);
+/* translate.c: NULL when it cannot be computed safely. */
+Expression *expression_of_formula(const Analysis *analysis, Term formula);
+Expression *expression_of_sweep(const Analysis *analysis, const Sweep *sweep);
+/* Adds nothing for such a term. */
+void printed_value_add(PrintedValueList *values, const Analysis *analysis, const char *name, Term x);
 
 #endif

@@ -22,7 +22,7 @@ static bool is_over_parameters(const Analysis *analysis, Term x) {
     return symbols.count > 0 && term_collect(x, TERM_FLAG).count == 0;
 }
 
-static bool add_fact(Chooser *chooser, const char *role, Grade grade, Term formula, EdgeList points) {
+static bool add_fact(Chooser *chooser, ContractRole role, Grade grade, Term formula, EdgeList points) {
     const Analysis *analysis = chooser->analysis;
     Check check = {.loop = NONE, .role = role, .grade = grade, .formula = formula, .points = points};
     EACH(other, chooser->checks) {
@@ -30,7 +30,7 @@ static bool add_fact(Chooser *chooser, const char *role, Grade grade, Term formu
             return false;
     }
     check.text = print_formula(analysis, NULL, formula);
-    if (!check.text || !expression_exists(analysis, formula))
+    if (!check.text || !expression_of_formula(analysis, formula))
         return false;
     PUSH(chooser->checks, check);
     return true;
@@ -108,7 +108,7 @@ static void choose_preconditions(Chooser *chooser) {
             if (conditions.count == 0)
                 PUSH(checked, *need);
             if (conditions.count <= 1 && added < MAX_PRECONDITIONS && is_over_parameters(analysis, formula))
-                added += add_fact(chooser, "precondition", GRADE_NECESSARY,
+                added += add_fact(chooser, CONTRACT_PRECONDITION, GRADE_NECESSARY,
                                   term_rewrite(formula, as_variable, analysis), function_start());
         }
     }
@@ -175,7 +175,7 @@ static void choose_return_facts(Chooser *chooser) {
         bool is_of_type = !returned->type.is_signed && term_subsumes(term_le(term_constant(0), result), *candidate);
         if (added < MAX_RETURN_FACTS && !is_of_type && (*candidate)->kind != TERM_TRUE &&
             holds_at_every_return(analysis, result, *candidate))
-            added += add_fact(chooser, "return", GRADE_PROVED, *candidate, points);
+            added += add_fact(chooser, CONTRACT_RETURN, GRADE_PROVED, *candidate, points);
     }
 }
 

@@ -130,7 +130,7 @@ static void add_check(Chooser *chooser, int loop, Doom doom) {
     if (earlier.count > 0 && teacher_finds_plausible(analysis, earlier, check.formula))
         return;
     describe(analysis, doom, &entry, &check);
-    if (!check.text || !can_be_named(analysis, doom, check.formula) || !expression_exists(analysis, check.formula))
+    if (!check.text || !can_be_named(analysis, doom, check.formula) || !expression_of_formula(analysis, check.formula))
         return;
     check.points = analysis->flow->loops.at[loop].entries;
     drop_weaker_checks(&chooser->checks, &check);

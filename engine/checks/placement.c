@@ -62,7 +62,7 @@ static EdgeList points_for(Chooser *chooser, int number, Term formula) {
     const Analysis *analysis = chooser->analysis;
     const Loop *loop = &analysis->flow->loops.at[number];
     EdgeList points = {0};
-    if (!expression_exists(analysis, formula))
+    if (!expression_of_formula(analysis, formula))
         return points;
     bool is_tight = !loop->has_call && !loop->irreducible;
     if (is_tight && is_rationed(analysis))

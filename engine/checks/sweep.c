@@ -152,12 +152,10 @@ static void try_element(const Sweeper *sweeper, Term accessed, Check *check) {
     *sweep = (Sweep){sweeper->counter, index, ordered_literals(sweeper, instance)};
     if (sweep->literals.count == 0 || term_contains(instance, term_bound(0)) || term_contains(instance, term_bound(1)))
         return;
-    json_object *expression = expression_of_sweep(sweeper->analysis, sweep);
-    if (expression)
+    if (expression_of_sweep(sweeper->analysis, sweep))
         check->points = first_exit(sweeper, check->formula, instance);
     if (check->points.count > 0)
         check->sweep = sweep;
-    json_object_put(expression);
 }
 
 /* Going over its values again takes the very step that the loop took, wraps and all. */

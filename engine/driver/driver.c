@@ -1,6 +1,8 @@
 /* Opens and closes the solver, the model and the caches, and tells what went wrong with them. */
 #include "engine/driver/driver.h"
 
+#include <stdlib.h>
+
 void driver_open(Driver *driver) {
     const Settings *settings = driver->settings;
     driver->solver = solver_new(settings_text(settings, "solver"));
@@ -41,4 +43,11 @@ const char *driver_notice(Driver *driver) {
 bool driver_will_repeat(const Driver *driver, int interruptions_before) {
     return solver_interruptions(driver->solver) == interruptions_before && !solver_problem(driver->solver) &&
            !driver_is_late(driver);
+}
+
+const char *relative_file(const Driver *driver, const Function *function) {
+    char *path = settings_relative_path(driver->settings, function->file);
+    const char *copy = arena_format("%s", path);
+    free(path);
+    return copy;
 }

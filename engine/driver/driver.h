@@ -7,9 +7,9 @@
 #include "common/json_fields.h"
 #include "common/record_set.h"
 #include "common/settings.h"
-#include "engine/checks/checks.h"
 #include "engine/link/link.h"
 #include "engine/model_client/client.h"
+#include "engine/outcome/outcome.h"
 #include "engine/schedule/schedule.h"
 
 typedef struct {
@@ -27,25 +27,25 @@ typedef struct {
     RecordSet records;                       /* for accept and diff */
 } Driver;
 
-/* What is known of one function, free of names and positions. It is what the cache stores. */
-typedef struct {
-    Function *function;
-    json_object *json; /* NULL when there is nothing to analyse */
-} Outcome;
-
-typedef LIST(Outcome) OutcomeList;
-
 /* A function that the local cache lacks. */
 typedef struct {
     const Function *function;
     Options options;
     uint8_t key[CACHE_KEY_SIZE];
-    json_object *json; /* its outcome, once worked out */
-    bool will_repeat;  /* no failure, watchdog or deadline cut it short */
+    Outcome outcome;  /* analysed once it is worked out */
+    bool will_repeat; /* no failure, watchdog or deadline cut it short */
     bool is_from_remote;
 } Task;
 
 typedef LIST(Task *) TaskList;
+
+/* What a build prints as a compiler's warning. The site may have no statement. */
+typedef struct {
+    Site site;
+    const char *text;
+} Warning;
+
+typedef LIST(Warning) WarningList;
 
 /* driver.c: the solver and the caches that the settings name. None starts before it is used. */
 void driver_open(Driver *driver);
@@ -55,11 +55,12 @@ bool driver_is_late(const Driver *driver);
 bool driver_will_repeat(const Driver *driver, int interruptions_before);
 /* The one line about what went wrong so far, or NULL. */
 const char *driver_notice(Driver *driver);
+const char *relative_file(const Driver *driver, const Function *function);
 
 /* outcome.c */
 OutcomeList driver_outcomes(Driver *driver, FunctionList functions);
-/* NULL unless the local cache has a valid one under this key. */
-json_object *cached_outcome(Driver *driver, const Function *function, const uint8_t *key);
+/* Gives the task the outcome that the local cache has under its key, if there is a valid one. */
+bool task_load(Driver *driver, Task *task);
 void task_store(Driver *driver, const Task *task);
 
 /* outcome_search.c */
@@ -75,20 +76,8 @@ void key_extend(uint8_t key[CACHE_KEY_SIZE], const char *text);
 /* The key of an entry that outlasts edits to the code, though not a change of engine or solver. */
 void topic_hash(const Driver *driver, const char *topic, uint8_t key[CACHE_KEY_SIZE]);
 
-/* outcome_write.c and outcome_validate.c */
-json_object *outcome_of_analysis(Analysis *analysis);
-bool outcome_is_valid(const Function *function, json_object *outcome);
-
-/* callers.c: adds to each private function's outcome what all calls of it establish. */
-void callers_add_facts(OutcomeList outcomes);
-const char *argument_fact_key(ArgumentFact fact);
-
-/* source_text.c */
-const char *relative_file(const Driver *driver, const Function *function);
-json_object *inputs_with_names(const Function *function, json_object *inputs);
-
 /* plan.c and results.c. A plan that is made after the results says where in them each of its checks stands. */
-json_object *plan_of_outcomes(const Driver *driver, OutcomeList outcomes);
+json_object *plan_of_outcomes(const Driver *driver, OutcomeList outcomes, WarningList further);
 json_object *results_of_outcomes(const Driver *driver, OutcomeList outcomes);
 
 /* record.c: returns the record's absolute path, or NULL after a notice. */
@@ -100,8 +89,7 @@ const char *record_path(const char *folder, json_object *record, const char *out
 /* Nothing would ever replace the record of a Java class that has left its file. */
 void record_remove_former_parts(const char *folder, json_object *record);
 
-/* record_views.c: the graph's edges as an outcome stores them, and a record's `graphs` and `sources`. */
-json_object *outcome_links(Analysis *analysis);
+/* record_views.c: a record's `graphs` and `sources`. */
 void record_add_views(const Driver *driver, const Unit *unit, OutcomeList outcomes, json_object *record);
 
 #endif

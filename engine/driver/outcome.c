@@ -15,42 +15,44 @@ static bool has_work(const Driver *driver, const Function *function) {
     return driver->options.overflow || driver->options.contracts || link_summary(&driver->program, function).has_loop;
 }
 
-json_object *cached_outcome(Driver *driver, const Function *function, const uint8_t *key) {
-    size_t size;
-    char *text = cache_get(driver->cache, key, &size);
-    if (!text)
-        return NULL;
-    json_object *json = json_tokener_parse(text);
+bool task_load(Driver *driver, Task *task) {
+    char *text = cache_get(driver->cache, task->key, NULL);
+    bool is_valid = text && outcome_decode(task->function, text, &task->outcome);
+    if (text && !is_valid) {
+        task->outcome = (Outcome){.function = task->function};
+        cache_reject(driver->cache, task->key);
+    }
     free(text);
-    if (outcome_is_valid(function, json))
-        return json;
-    json_object_put(json);
-    cache_reject(driver->cache, key);
-    return NULL;
+    return is_valid;
 }
 
 void task_store(Driver *driver, const Task *task) {
     if (task->is_from_remote)
         cache_count_late_hit(driver->cache);
-    const char *text = json_object_to_json_string_ext(task->json, JSON_C_TO_STRING_PLAIN);
-    if (task->will_repeat)
-        cache_put(driver->cache, task->key, text, strlen(text));
+    if (!task->will_repeat)
+        return;
+    char *text = outcome_encode(task->outcome);
+    cache_put(driver->cache, task->key, text, strlen(text));
+    free(text);
 }
 
 /* Its function is NULL when there is nothing to analyse, and it has its outcome when the cache does. */
 static Task look_up(Driver *driver, Function *function) {
     link_function(&driver->program, function);
     link_skip_if_too_large(function);
+    Task task = {.outcome.function = function};
     if (function->skipped || function->helper || !has_work(driver, function))
-        return (Task){0};
-    Arena *arena = arena_new();
-    Arena *outer = arena_switch(arena);
-    Task task = {.function = function, .options = driver->options};
+        return task;
+    task.function = function;
+    task.options = driver->options;
     task.options.is_entry = function == driver->program.entry;
+    Arena *scratch = arena_new();
+    Arena *outer = arena_switch(scratch);
     method_hash(driver, function, task.options, task.key);
-    task.json = driver->emit ? NULL : cached_outcome(driver, function, task.key);
     arena_switch(outer);
-    arena_free(arena);
+    arena_free(scratch);
+    if (!driver->emit)
+        task_load(driver, &task);
     return task;
 }
 
@@ -69,7 +71,7 @@ OutcomeList driver_outcomes(Driver *driver, FunctionList functions) {
     TaskList missing = {0};
     for (int i = 0; i < functions.count; i++) {
         tasks[i] = look_up(driver, functions.at[i]);
-        if (!tasks[i].function || tasks[i].json)
+        if (!tasks[i].function || tasks[i].outcome.is_analysed)
             continue;
         twins[i] = driver->emit ? NULL : find_twin(missing, &tasks[i]);
         if (twins[i])
@@ -80,16 +82,16 @@ OutcomeList driver_outcomes(Driver *driver, FunctionList functions) {
     if (!driver->emit)
         tasks_work_in_parallel(driver, missing);
     EACH(task, missing) {
-        if (!(*task)->json) {
+        if (!(*task)->outcome.is_analysed) {
             task_work(driver, *task);
             task_store(driver, *task);
         }
     }
     OutcomeList outcomes = {0};
     for (int i = 0; i < functions.count; i++) {
-        if (twins[i])
-            json_object_deep_copy(twins[i]->json, &tasks[i].json, NULL);
-        PUSH(outcomes, ((Outcome){functions.at[i], tasks[i].json}));
+        Outcome outcome = twins[i] ? outcome_copy(twins[i]->outcome, arena_current()) : tasks[i].outcome;
+        outcome.function = functions.at[i];
+        PUSH(outcomes, outcome);
     }
     return outcomes;
 }

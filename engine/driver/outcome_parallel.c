@@ -6,12 +6,25 @@
 #include <stdlib.h>
 
 /* In statements. A quick analysis of a small file takes about as long as starting a second solver. */
-enum { WORTH_SHARING = 500, LARGE = 10000, OUTCOME_DEPTH = 256 };
+enum { WORTH_SHARING = 500, LARGE = 10000 };
 
 typedef struct {
     Driver *driver;
     TaskList tasks;
 } Work;
+
+/* What a worker sends back. */
+typedef struct {
+    const char *outcome, *notice;
+    bool will_repeat, is_from_remote;
+} Reply;
+
+static void code_reply(Codec *codec, Reply *reply) {
+    codec_text(codec, &reply->outcome);
+    codec_optional_text(codec, &reply->notice);
+    codec_flag(codec, &reply->will_repeat);
+    codec_flag(codec, &reply->is_from_remote);
+}
 
 /* A worker shares neither a solver, a connection nor uncounted hits with its parent. */
 static void begin(void *context) {
@@ -22,15 +35,13 @@ static const char *work(void *context, int job) {
     Driver *driver = ((Work *)context)->driver;
     Task *task = ((Work *)context)->tasks.at[job];
     task_work(driver, task);
-    json_object *result = json_object_new_object();
-    json_object_object_add(result, "outcome", task->json);
-    json_set_flag(result, "will_repeat", task->will_repeat);
-    json_set_flag(result, "is_from_remote", task->is_from_remote);
-    const char *notice = driver_notice(driver);
-    if (notice)
-        json_set_text(result, "notice", notice);
-    const char *line = arena_format("%s", json_object_to_json_string_ext(result, JSON_C_TO_STRING_PLAIN));
-    json_object_put(result);
+    char *outcome = outcome_encode(task->outcome);
+    Codec codec = codec_writer();
+    code_reply(&codec, &(Reply){outcome, driver_notice(driver), task->will_repeat, task->is_from_remote});
+    char *written = codec_written(&codec);
+    const char *line = arena_format("%s", written);
+    free(written);
+    free(outcome);
     return line;
 }
 
@@ -41,17 +52,17 @@ static void end(void *context) {
 static void receive(void *context, int job, const char *line) {
     Driver *driver = ((Work *)context)->driver;
     Task *task = ((Work *)context)->tasks.at[job];
-    json_tokener *tokener = json_tokener_new_ex(OUTCOME_DEPTH);
-    json_object *result = json_tokener_parse_ex(tokener, line, -1);
-    json_tokener_free(tokener);
-    task->json = json_object_get(json_field(result, "outcome"));
-    task->will_repeat = json_flag(result, "will_repeat");
-    task->is_from_remote = json_flag(result, "is_from_remote");
-    if (!driver->notice && json_field(result, "notice"))
-        driver->notice = arena_format("%s", json_text(json_field(result, "notice"), ""));
-    json_object_put(result);
-    if (task->json)
-        task_store(driver, task);
+    Reply reply = {0};
+    Codec codec = codec_reader(line);
+    code_reply(&codec, &reply);
+    Outcome outcome;
+    if (!codec_was_valid(&codec) || !outcome_decode(task->function, reply.outcome, &outcome))
+        return;
+    task->outcome = outcome;
+    task->will_repeat = reply.will_repeat;
+    task->is_from_remote = reply.is_from_remote;
+    driver->notice = driver->notice ? driver->notice : reply.notice;
+    task_store(driver, task);
 }
 
 static int largest_first(const void *left, const void *right) {

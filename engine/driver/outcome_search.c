@@ -9,7 +9,7 @@
 #include <string.h>
 
 typedef struct {
-    json_object *json; /* NULL unless adopted */
+    Outcome outcome; /* analysed only if adopted */
     ProofReading reading;
     bool holds;
 } Rebuilt;
@@ -19,31 +19,30 @@ static Rebuilt rebuild(Driver *driver, const Task *task, const char *proof, size
     Analysis *analysis = analysis_begin(task->function, task->options, driver->budget, driver->solver);
     Rebuilt rebuilt = {.reading = proof_adopt(analysis, proof, size)};
     if (rebuilt.reading == PROOF_ADOPTED) {
-        rebuilt.json = outcome_of_analysis(analysis);
+        rebuilt.outcome = outcome_of_analysis(analysis);
         rebuilt.holds = confirm && proof_holds(analysis);
     }
     analysis_free(analysis);
     return rebuilt;
 }
 
-static json_object *fetch(Driver *driver, const Task *task) {
+static Outcome fetch(Driver *driver, const Task *task) {
     size_t size;
     char *proof = remote_get(driver->remote, task->key, PROOF_MAX_BYTES, &size);
     if (!proof)
-        return NULL;
+        return (Outcome){0};
     int interruptions = solver_interruptions(driver->solver);
     Rebuilt rebuilt = rebuild(driver, task, proof, size, true);
     free(proof);
     if (rebuilt.holds) {
         remote_judge(driver->remote, REMOTE_ENTRY_USED);
-        return rebuilt.json;
+        return rebuilt.outcome;
     }
-    json_object_put(rebuilt.json);
     if (rebuilt.reading == PROOF_FOREIGN || solver_interruptions(driver->solver) != interruptions)
         remote_judge(driver->remote, REMOTE_ENTRY_UNUSED);
     else
         remote_judge(driver->remote, rebuilt.reading == PROOF_MALFORMED ? REMOTE_ENTRY_MALFORMED : REMOTE_ENTRY_FALSE);
-    return NULL;
+    return (Outcome){0};
 }
 
 /* An explanation is text, and is made from candidates that a proof leaves out. */
@@ -61,14 +60,14 @@ static Analysis *search(Driver *driver, const Task *task) {
     return analysis;
 }
 
-static json_object *outcome_of_search(Analysis *analysis) {
-    json_object *json = outcome_of_analysis(analysis);
+static Outcome outcome_of_search(Analysis *analysis) {
+    Outcome outcome = outcome_of_analysis(analysis);
     analysis_free(analysis);
-    return json;
+    return outcome;
 }
 
 /* Only a proof that was confirmed here, just as its readers will confirm it, is shared. */
-static json_object *search_and_share(Driver *driver, const Task *task, bool may_share) {
+static Outcome search_and_share(Driver *driver, const Task *task, bool may_share) {
     int interruptions = solver_interruptions(driver->solver);
     Analysis *analysis = search(driver, task);
     const char *proof = has_proof(task->options) ? proof_write(analysis) : NULL;
@@ -82,8 +81,8 @@ static json_object *search_and_share(Driver *driver, const Task *task, bool may_
     Rebuilt rebuilt = rebuild(driver, task, proof, strlen(proof), shares);
     if (rebuilt.holds && driver_will_repeat(driver, interruptions))
         remote_put(driver->remote, task->key, proof, strlen(proof));
-    if (rebuilt.json)
-        return rebuilt.json;
+    if (rebuilt.outcome.is_analysed)
+        return rebuilt.outcome;
     /* A lemma's numbers can outgrow their limits when it is built anew. */
     return outcome_of_search(analysis_run(task->function, task->options, driver->budget, driver->solver));
 }
@@ -93,12 +92,13 @@ void task_work(Driver *driver, Task *task) {
     Arena *outer = arena_switch(arena);
     bool may_share = driver->remote && !driver->emit && has_proof(task->options);
     int interruptions = solver_interruptions(driver->solver);
-    task->json = may_share ? fetch(driver, task) : NULL;
-    task->is_from_remote = task->json != NULL;
-    if (!task->json) {
+    Outcome outcome = may_share ? fetch(driver, task) : (Outcome){0};
+    task->is_from_remote = outcome.is_analysed;
+    if (!outcome.is_analysed) {
         interruptions = solver_interruptions(driver->solver);
-        task->json = search_and_share(driver, task, may_share);
+        outcome = search_and_share(driver, task, may_share);
     }
+    task->outcome = outcome_copy(outcome, outer);
     task->will_repeat = driver_will_repeat(driver, interruptions);
     arena_switch(outer);
     arena_free(arena);

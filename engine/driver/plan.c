@@ -1,75 +1,71 @@
 /* Writes outcomes as the reply to a front end, in that front end's own numbers for blocks. */
 #include "engine/driver/driver.h"
 
-#include <string.h>
-
 enum { PLAN_VERSION = 1 };
 
-static json_object *original_points(const Function *function, json_object *points) {
-    json_object *list = json_object_new_array();
-    for (int i = 0; i < json_count(points); i++) {
+static void add_block(json_object *list, const Function *function, int block) {
+    if (block != NONE)
+        json_object_array_add(list, json_object_new_int(function->blocks.at[block].site.block));
+}
+
+static void add_points(json_object *list, const Function *function, EdgeList points) {
+    EACH(edge, points) {
         json_object *point = json_object_new_array_ext(2);
-        for (int end = 0; end < json_count(json_item(points, i)); end++) {
-            int block = json_int(json_item(json_item(points, i), end), 0);
-            json_object_array_add(point, json_object_new_int(function->blocks.at[block].site.block));
-        }
+        add_block(point, function, edge->from);
+        add_block(point, function, edge->to);
         json_object_array_add(list, point);
     }
-    return list;
 }
 
-static void share(json_object *to, json_object *from, const char *key) {
-    if (json_field(from, key))
-        json_object_object_add(to, key, json_object_get(json_field(from, key)));
-}
-
-static void add_check(const Driver *driver, const Function *function, int head, json_object *fact,
+static void add_check(const Driver *driver, const Function *function, int head, const OutcomeFact *fact,
                       json_object *checks) {
     int line = head == NONE ? function->line : loop_line(function, head);
     json_object *check = json_append_object(checks);
     json_set_int(check, "function", index_in_unit(function));
     json_set_int(check, "line", line);
-    json_set_text(check, "text", text_with_names(function, json_text(json_field(fact, "text"), "")));
+    json_set_text(check, "text", text_with_names(function, fact->text));
     json_set_text(check, "where", arena_format("%s:%d: %s", relative_file(driver, function), line, function->name));
     json_object_object_add(check, "head", head == NONE ? NULL : json_object_new_int(head));
-    json_object_object_add(check, "entries", original_points(function, json_field(fact, "entries")));
-    json_object *points = original_points(function, json_field(fact, "points"));
-    if (strcmp(json_text(json_field(fact, "role"), ""), "return") == 0) {
+    add_points(json_set_array(check, "entries"), function, fact->entries);
+    json_object *points = json_set_array(check, "points");
+    if (fact->role == CONTRACT_RETURN) {
         json_object *returns = json_set_array(check, "returns");
-        for (int i = 0; i < json_count(points); i++)
-            json_object_array_add(returns, json_object_get(json_item(json_item(points, i), 0)));
-        json_object_array_del_idx(points, 0, (size_t)json_count(points));
+        EACH(end, fact->points)
+            add_block(returns, function, end->from);
+    } else {
+        add_points(points, function, fact->points);
     }
-    json_object_object_add(check, "points", points);
-    share(check, fact, "grade");
-    share(check, fact, "role");
-    share(check, fact, "plain");
-    share(check, fact, "result");
-    share(check, fact, "expr");
+    json_set_text(check, "grade", GRADE_NAMES[fact->grade]);
+    if (fact->role != CONTRACT_NONE)
+        json_set_text(check, "role", CONTRACT_ROLE_NAMES[fact->role]);
+    json_set_flag(check, "plain", fact->is_plain);
+    if (fact->result)
+        json_set_text(check, "result", fact->result);
+    json_object_object_add(check, "expr", expression_json(fact->condition));
     json_object *values = json_set_array(check, "values");
-    for (int i = 0; i < json_count(json_field(fact, "values")); i++) {
-        json_object *stored = json_item(json_field(fact, "values"), i);
+    EACH(printed, fact->values) {
         json_object *value = json_append_object(values);
-        json_set_text(value, "name", text_with_names(function, json_text(json_field(stored, "name"), "")));
-        share(value, stored, "type");
-        share(value, stored, "expr");
+        json_set_text(value, "name", text_with_names(function, printed->name));
+        json_set_text(value, "type", type_name(printed->type));
+        json_object_object_add(value, "expr", expression_json(printed->expression));
     }
 }
 
-static void add_checks(const Driver *driver, const Function *function, int head, json_object *facts,
+static void add_checks(const Driver *driver, const Function *function, int head, OutcomeFactList facts,
                        json_object *checks) {
-    for (int i = 0; i < json_count(facts); i++) {
-        if (json_field(json_item(facts, i), "points"))
-            add_check(driver, function, head, json_item(facts, i), checks);
+    EACH(fact, facts) {
+        if (fact->points.count > 0)
+            add_check(driver, function, head, fact, checks);
     }
 }
 
-static const char *warning_text(json_object *obligation) {
-    const char *index = json_text(json_field(obligation, "index"), NULL);
-    const char *limit = json_text(json_field(obligation, "limit"), "");
-    switch ((CheckKind)json_int(json_field(obligation, "kind"), 0)) {
+static const char *failure_text(const OutcomeObligation *obligation) {
+    switch (obligation->kind) {
     case CHECK_INDEX:
-        return index ? arena_format("index %s is out of bounds (size %s)", index, limit) : "index is out of bounds";
+        if (!obligation->has_index)
+            return "index is out of bounds";
+        return arena_format("index %s is out of bounds (size %s)", wide_text(obligation->index),
+                            wide_text(obligation->limit));
     case CHECK_LENGTH:
         return "length exceeds the array";
     case CHECK_DIVISOR:
@@ -81,37 +77,40 @@ static const char *warning_text(json_object *obligation) {
     }
 }
 
-static void add_warnings(const Function *function, json_object *obligations, json_object *warnings) {
-    for (int i = 0; i < json_count(obligations); i++) {
-        json_object *obligation = json_item(obligations, i);
-        if (!json_flag(obligation, "certain"))
+static void add_warning(const Warning *warning, json_object *warnings) {
+    json_object *json = json_append_object(warnings);
+    json_set_int(json, "function", index_in_unit(warning->site.function));
+    json_set_int(json, "block", warning->site.block);
+    if (warning->site.statement != NONE)
+        json_set_int(json, "statement", warning->site.statement);
+    json_set_int(json, "line", warning->site.line);
+    json_set_text(json, "text", warning->text);
+}
+
+static void add_certain_failures(const Outcome *outcome, json_object *warnings) {
+    EACH(obligation, outcome->obligations) {
+        if (!obligation->is_certain)
             continue;
-        Site site = statement_by_id(function, json_int(json_field(obligation, "statement"), 0))->site;
-        json_object *warning = json_append_object(warnings);
-        json_set_int(warning, "function", index_in_unit(function));
-        json_set_int(warning, "block", site.block);
-        json_set_int(warning, "statement", site.statement);
-        json_set_int(warning, "line", site.line);
-        json_set_text(
-            warning, "text",
-            arena_format("%s in every call of %s [holdfast:refuted]", warning_text(obligation), function->name));
+        Warning warning = {statement_by_id(outcome->function, obligation->statement)->site,
+                           arena_format("%s in every call of %s [holdfast:refuted]", failure_text(obligation),
+                                        outcome->function->name)};
+        add_warning(&warning, warnings);
     }
 }
 
-json_object *plan_of_outcomes(const Driver *driver, OutcomeList outcomes) {
+json_object *plan_of_outcomes(const Driver *driver, OutcomeList outcomes, WarningList further) {
     json_object *plan = json_object_new_object();
     json_set_text(plan, "format", "holdfast-plan");
     json_set_int(plan, "version", PLAN_VERSION);
     json_object *warnings = json_set_array(plan, "warnings");
     json_object *checks = json_set_array(plan, "checks");
     EACH(outcome, outcomes) {
-        json_object *loops = json_field(outcome->json, "loops");
-        add_checks(driver, outcome->function, NONE, json_field(outcome->json, "facts"), checks);
-        for (int i = 0; i < json_count(loops); i++) {
-            int head = json_int(json_field(json_item(loops, i), "head"), 0);
-            add_checks(driver, outcome->function, head, json_field(json_item(loops, i), "facts"), checks);
-        }
-        add_warnings(outcome->function, json_field(outcome->json, "obligations"), warnings);
+        add_checks(driver, outcome->function, NONE, outcome->facts, checks);
+        EACH(loop, outcome->loops)
+            add_checks(driver, outcome->function, loop->head, loop->facts, checks);
+        add_certain_failures(outcome, warnings);
     }
+    EACH(warning, further)
+        add_warning(warning, warnings);
     return plan;
 }

@@ -3,22 +3,8 @@
 #include "common/fs.h"
 #include "common/sha256_hex.h"
 #include "engine/driver/driver.h"
-#include "engine/evidence/links.h"
 
 #include <stdlib.h>
-
-enum { LINK_FIELDS = 3 };
-
-json_object *outcome_links(Analysis *analysis) {
-    json_object *numbers = json_object_new_array();
-    LinkList links = analysis->flow->loops.count > 0 ? links_of_analysis(analysis) : (LinkList){0};
-    EACH(link, links) {
-        int fields[LINK_FIELDS] = {link->from, link->to, (int)link->kind};
-        for (int i = 0; i < LINK_FIELDS; i++)
-            json_object_array_add(numbers, json_object_new_int(fields[i]));
-    }
-    return numbers;
-}
 
 static json_object *add_node(json_object *nodes, const Function *function, const char *kind, Site site) {
     json_object *node = json_append_object(nodes);
@@ -34,30 +20,21 @@ static void add_nodes(json_object *nodes, Outcome outcome) {
     Site boundary = {.function = function, .line = function->line};
     add_node(nodes, function, "entry", boundary);
     add_node(nodes, function, "exit", boundary);
-    json_object *loops = json_field(outcome.json, "loops");
-    for (int i = 0; i < json_count(loops); i++) {
-        int head = json_int(json_field(json_item(loops, i), "head"), 0);
-        add_node(nodes, function, "loop", loop_site(function, head));
-    }
-    json_object *obligations = json_field(outcome.json, "obligations");
-    for (int i = 0; i < json_count(obligations); i++) {
-        json_object *stored = json_item(obligations, i);
-        Site site = statement_by_id(function, json_int(json_field(stored, "statement"), 0))->site;
-        json_object *node = add_node(nodes, function, CHECK_NAMES[json_int(json_field(stored, "kind"), 0)], site);
-        json_set_text(node, "verdict", VERDICT_NAMES[json_int(json_field(stored, "verdict"), 0)]);
+    EACH(loop, outcome.loops)
+        add_node(nodes, function, "loop", loop_site(function, loop->head));
+    EACH(obligation, outcome.obligations) {
+        Site site = statement_by_id(function, obligation->statement)->site;
+        json_object *node = add_node(nodes, function, CHECK_NAMES[obligation->kind], site);
+        json_set_text(node, "verdict", VERDICT_NAMES[obligation->verdict]);
     }
 }
 
-/* The numbers may come from a cache; whoever draws an edge checks that its ends exist. */
-static void add_edges(json_object *edges, json_object *numbers) {
-    for (int i = 0; i + LINK_FIELDS <= json_count(numbers); i += LINK_FIELDS) {
-        int kind = json_int(json_item(numbers, i + 2), NONE);
-        if (kind < 0 || kind >= LINK_KIND_COUNT)
-            continue;
-        json_object *edge = json_object_new_array_ext(LINK_FIELDS);
-        json_object_array_add(edge, json_object_new_int(json_int(json_item(numbers, i), NONE)));
-        json_object_array_add(edge, json_object_new_int(json_int(json_item(numbers, i + 1), NONE)));
-        json_object_array_add(edge, json_object_new_string(LINK_NAMES[kind]));
+static void add_edges(json_object *edges, LinkList links) {
+    EACH(link, links) {
+        json_object *edge = json_object_new_array_ext(3);
+        json_object_array_add(edge, json_object_new_int(link->from));
+        json_object_array_add(edge, json_object_new_int(link->to));
+        json_object_array_add(edge, json_object_new_string(LINK_NAMES[link->kind]));
         json_object_array_add(edges, edge);
     }
 }
@@ -68,7 +45,7 @@ static void add_graph(const Driver *driver, Outcome outcome, json_object *graphs
     json_set_text(graph, "file", relative_file(driver, outcome.function));
     json_set_int(graph, "line", outcome.function->line);
     add_nodes(json_set_array(graph, "nodes"), outcome);
-    add_edges(json_set_array(graph, "edges"), json_field(outcome.json, "links"));
+    add_edges(json_set_array(graph, "edges"), outcome.links);
 }
 
 /* A worker of a distributed build has no sources, and is told their digests. */
@@ -95,7 +72,7 @@ void record_add_views(const Driver *driver, const Unit *unit, OutcomeList outcom
         add_digest(driver, json_text(json_item(includes, i), ""), digests);
     EACH(outcome, outcomes) {
         add_digest(driver, outcome->function->file, digests);
-        if (json_count(json_field(outcome->json, "links")) > 0)
+        if (outcome->links.count > 0)
             add_graph(driver, *outcome, graphs);
     }
 }

@@ -10,7 +10,7 @@ typedef struct {
     CheckKind kind;
     Verdict verdict;
     const Function *analysed;
-    json_object *stored;
+    const OutcomeObligation *stored; /* NULL when no analysis has seen it */
 } Row;
 
 typedef LIST(Row) RowList;
@@ -32,14 +32,12 @@ static RowList gather_obligations(const Driver *driver, const Function *function
     EACH(outcome, outcomes) {
         has_unanalysed_root |= outcome->function->skipped != NULL;
         bool may_hold_it = outcome->function == function || driver->program.entry;
-        json_object *obligations = may_hold_it ? json_field(outcome->json, "obligations") : NULL;
-        for (int i = 0; i < json_count(obligations); i++) {
-            json_object *stored = json_item(obligations, i);
-            Site site = statement_by_id(outcome->function, json_int(json_field(stored, "statement"), 0))->site;
-            Row row = {site, (CheckKind)json_int(json_field(stored, "kind"), 0),
-                       (Verdict)json_int(json_field(stored, "verdict"), 0), outcome->function, stored};
+        for (int i = 0; may_hold_it && i < outcome->obligations.count; i++) {
+            const OutcomeObligation *stored = &outcome->obligations.at[i];
+            Site site = statement_by_id(outcome->function, stored->statement)->site;
+            Row row = {site, stored->kind, stored->verdict, outcome->function, stored};
             /* Only a run from the program's entry refutes anything in a whole program. */
-            if (row.verdict == VERDICT_REFUTED && driver->program.entry && outcome->function != driver->program.entry)
+            if (row.verdict == VERDICT_REFUTED && outcome->function->is_inner_root)
                 row.verdict = VERDICT_UNKNOWN;
             if (site.function == function)
                 add_row(&rows, row);
@@ -69,11 +67,10 @@ static int by_position(const void *left, const void *right) {
 }
 
 static void add_explanation(const Row *row, json_object *json) {
-    const char *text = json_text(json_field(row->stored, "explanation"), NULL);
-    int head = json_int(json_field(row->stored, "explained_at"), NONE);
-    if (!text)
+    if (!row->stored || !row->stored->explanation)
         return;
-    text = text_with_names(row->analysed, text);
+    const char *text = text_with_names(row->analysed, row->stored->explanation);
+    int head = row->stored->explained_at;
     json_set_text(json, "explanation",
                   head < 0 ? text : arena_format("loop at line %d: %s", loop_line(row->analysed, head), text));
 }
@@ -89,7 +86,7 @@ static int add_obligations(RowList rows, json_object *list) {
         json_set_text(json, "kind", CHECK_NAMES[row->kind]);
         json_set_text(json, "verdict", VERDICT_NAMES[row->verdict]);
         if (row->verdict == VERDICT_REFUTED)
-            json_object_object_add(json, "inputs", inputs_with_names(row->analysed, json_field(row->stored, "inputs")));
+            json_object_object_add(json, "inputs", bindings_json(bindings_of_inputs(row->analysed, row->stored)));
         add_explanation(row, json);
         if (row->kind == CHECK_ASSERT && (int)row->verdict > worst)
             worst = (int)row->verdict;
@@ -97,68 +94,84 @@ static int add_obligations(RowList rows, json_object *list) {
     return worst;
 }
 
-static bool rule_allows(json_object *rule, const char *key, json_object *value) {
-    return !json_field(rule, key) || json_object_equal(json_field(rule, key), value);
+static bool rule_allows(json_object *rule, const char *key, const char *value) {
+    const char *wanted = json_text(json_field(rule, key), NULL);
+    return !wanted || (value && strcmp(wanted, value) == 0);
 }
 
 /* `prove` injects nothing, so its units say beforehand which checks a build would leave out. Returns why, or NULL. */
-static const char *reason_to_leave_out(Site site, json_object *fact) {
+static const char *reason_to_leave_out(Site site, const OutcomeFact *fact) {
     json_object *rules = json_field(site.function->unit->json, "leaves_out");
     int function = index_in_unit(site.function);
     for (int i = 0; i < json_count(rules); i++) {
         json_object *rule = json_item(rules, i);
         if (json_int(json_field(rule, "function"), function) == function &&
             json_int(json_field(rule, "head"), site.block) == site.block &&
-            rule_allows(rule, "grade", json_field(fact, "grade")) &&
-            rule_allows(rule, "role", json_field(fact, "role")))
+            rule_allows(rule, "grade", GRADE_NAMES[fact->grade]) &&
+            rule_allows(rule, "role", CONTRACT_ROLE_NAMES[fact->role]))
             return json_text(json_field(rule, "reason"), "");
     }
     return NULL;
 }
 
-/* Tells each fact where its result stands, as a JSON pointer, which the plan hands on to the front end. */
-static void note_results(json_object *facts, const char *list) {
-    for (int i = 0; i < json_count(facts); i++)
-        json_set_text(json_item(facts, i), "result", arena_format("%s/%d", list, i));
+/* A fact with the names of the function in whose outcome it stands. */
+typedef struct {
+    OutcomeFact *fact;
+    const char *text;
+} NamedFact;
+
+typedef LIST(NamedFact) NamedFactList;
+
+static NamedFactList with_names(const Function *function, OutcomeFactList facts) {
+    NamedFactList named = {0};
+    EACH(fact, facts)
+        PUSH(named, ((NamedFact){fact, text_with_names(function, fact->text)}));
+    return named;
 }
 
-/* `site` is the loop's head, or has the block NONE for the facts of a whole function. */
-static json_object *facts_with_names(const Function *function, Site site, json_object *facts) {
-    json_object *list = json_object_new_array();
-    for (int i = 0; i < json_count(facts); i++) {
-        json_object *fact = json_item(facts, i);
+static NamedFactList shared_facts(NamedFactList facts, NamedFactList others) {
+    NamedFactList shared = {0};
+    EACH(fact, facts) {
+        bool is_shared = false;
+        EACH(other, others)
+            is_shared |= strcmp(fact->text, other->text) == 0;
+        if (is_shared)
+            PUSH(shared, *fact);
+    }
+    return shared;
+}
+
+/* `site` is the loop's head, or has the block NONE for the facts of a whole function. Each fact is told where its
+ * result stands, as a JSON pointer, which the plan hands on to the front end. Returns whether any is injected. */
+static bool add_facts(NamedFactList facts, Site site, const char *pointer, json_object *list) {
+    bool has_check = false;
+    EACH(named, facts) {
+        OutcomeFact *fact = named->fact;
+        const char *left_out = fact->points.count > 0 ? reason_to_leave_out(site, fact) : NULL;
+        bool is_injected = fact->points.count > 0 && !left_out;
+        has_check |= is_injected;
+        fact->result = arena_format("%s/%d", pointer, json_count(list));
         json_object *json = json_append_object(list);
-        json_set_text(json, "expr", text_with_names(function, json_text(json_field(fact, "text"), "")));
-        json_set_text(json, "grade", json_text(json_field(fact, "grade"), ""));
-        const char *left_out = json_field(fact, "points") ? reason_to_leave_out(site, fact) : NULL;
-        json_set_flag(json, "injected", json_field(fact, "points") && !left_out);
+        json_set_text(json, "expr", named->text);
+        json_set_text(json, "grade", GRADE_NAMES[fact->grade]);
+        json_set_flag(json, "injected", is_injected);
         if (left_out)
             json_set_text(json, "left_out", left_out);
-        json_set_flag(json, "relational", json_flag(fact, "relational"));
-        if (json_field(fact, "role"))
-            json_set_text(json, "role", json_text(json_field(fact, "role"), ""));
+        json_set_flag(json, "relational", fact->is_relational);
+        if (fact->role != CONTRACT_NONE)
+            json_set_text(json, "role", CONTRACT_ROLE_NAMES[fact->role]);
     }
-    return list;
-}
-
-static void keep_shared_facts(json_object *facts, json_object *others) {
-    for (int i = json_count(facts) - 1; i >= 0; i--) {
-        bool is_shared = false;
-        for (int j = 0; j < json_count(others); j++)
-            is_shared |=
-                json_object_equal(json_field(json_item(facts, i), "expr"), json_field(json_item(others, j), "expr"));
-        if (!is_shared)
-            json_object_array_del_idx(facts, (size_t)i, 1);
-    }
-    json_object_put(others);
+    return has_check;
 }
 
 typedef struct {
-    int order, block, line;
-    json_object *facts;
+    int order, line;
+    Site head;
+    NamedFactList facts;
     const char *reason;
-    json_object *stored_facts;
 } LoopRow;
+
+typedef LIST(LoopRow) LoopRowList;
 
 static int by_line(const void *left, const void *right) {
     const LoopRow *x = left;
@@ -166,52 +179,42 @@ static int by_line(const void *left, const void *right) {
     return x->line != y->line ? x->line - y->line : x->order - y->order;
 }
 
-static void add_loop(const LoopRow *row, json_object *list) {
-    bool is_checked = false;
-    for (int i = 0; i < json_count(row->facts); i++)
-        is_checked |= json_flag(json_item(row->facts, i), "injected");
-    json_object *json = json_append_object(list);
-    json_set_int(json, "line", row->line);
-    json_set_text(json, "status", is_checked ? "checked" : json_count(row->facts) > 0 ? "proved" : "skipped");
-    if (row->reason)
-        json_set_text(json, "reason", row->reason);
-    json_object_object_add(json, "invariants", row->facts);
+static void add_loop_row(LoopRowList *rows, const Function *analysed, const OutcomeLoop *loop) {
+    Site head = analysed->blocks.at[loop->head].site;
+    NamedFactList facts = with_names(analysed, loop->facts);
+    EACH(known, *rows) {
+        if (known->head.block == head.block) {
+            known->facts = shared_facts(known->facts, facts);
+            return;
+        }
+    }
+    PUSH(*rows, ((LoopRow){rows->count, loop_line(analysed, loop->head), head, facts, loop->reason}));
 }
 
 static void add_loops(const Driver *driver, const Function *function, OutcomeList outcomes, const char *pointer,
                       json_object *list) {
-    LIST(LoopRow) rows = {0};
+    LoopRowList rows = {0};
     EACH(outcome, outcomes) {
-        json_object *loops =
-            outcome->function == function || driver->program.entry ? json_field(outcome->json, "loops") : NULL;
-        for (int i = 0; i < json_count(loops); i++) {
-            json_object *stored = json_item(loops, i);
-            int head = json_int(json_field(stored, "head"), 0);
-            Site site = outcome->function->blocks.at[head].site;
-            if (site.function != function)
-                continue;
-            LoopRow row = {rows.count,
-                           site.block,
-                           loop_line(outcome->function, head),
-                           facts_with_names(outcome->function, site, json_field(stored, "facts")),
-                           json_text(json_field(stored, "reason"), NULL),
-                           json_field(stored, "facts")};
-            int place = 0;
-            while (place < rows.count && rows.at[place].block != row.block)
-                place++;
-            if (place < rows.count)
-                keep_shared_facts(rows.at[place].facts, row.facts);
-            else
-                PUSH(rows, row);
+        bool may_hold_it = outcome->function == function || driver->program.entry;
+        for (int i = 0; may_hold_it && i < outcome->loops.count; i++) {
+            if (outcome->function->blocks.at[outcome->loops.at[i].head].site.function == function)
+                add_loop_row(&rows, outcome->function, &outcome->loops.at[i]);
         }
     }
     EACH(line, function->loop_lines)
-        PUSH(rows, ((LoopRow){rows.count, NONE, *line, json_object_new_array(), function->skipped, NULL}));
+        PUSH(rows, ((LoopRow){rows.count, *line, .reason = function->skipped}));
     if (rows.count > 1)
         qsort(rows.at, (size_t)rows.count, sizeof *rows.at, by_line);
     EACH(row, rows) {
-        note_results(row->stored_facts, arena_format("%s/loops/%d/invariants", pointer, json_count(list)));
-        add_loop(row, list);
+        json_object *facts = json_object_new_array();
+        bool is_checked =
+            add_facts(row->facts, row->head, arena_format("%s/loops/%d/invariants", pointer, json_count(list)), facts);
+        json_object *json = json_append_object(list);
+        json_set_int(json, "line", row->line);
+        json_set_text(json, "status", is_checked ? "checked" : row->facts.count > 0 ? "proved" : "skipped");
+        if (row->reason)
+            json_set_text(json, "reason", row->reason);
+        json_object_object_add(json, "invariants", facts);
     }
 }
 
@@ -224,12 +227,9 @@ static int add_function(const Driver *driver, const Function *function, OutcomeL
     if (function->skipped)
         json_set_text(json, "skipped", function->skipped);
     EACH(outcome, outcomes) {
-        json_object *facts = outcome->function == function ? json_field(outcome->json, "facts") : NULL;
-        if (json_count(facts) == 0)
-            continue;
-        Site whole = {.function = function, .block = NONE};
-        json_object_object_add(json, "facts", facts_with_names(function, whole, facts));
-        note_results(facts, arena_format("%s/facts", pointer));
+        if (outcome->function == function && outcome->facts.count > 0)
+            add_facts(with_names(function, outcome->facts), (Site){.function = function, .block = NONE},
+                      arena_format("%s/facts", pointer), json_set_array(json, "facts"));
     }
     add_loops(driver, function, outcomes, pointer, json_set_array(json, "loops"));
     return add_obligations(gather_obligations(driver, function, outcomes), json_set_array(json, "obligations"));

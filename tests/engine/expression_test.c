@@ -81,7 +81,8 @@ static void compare(const char *variables, bool is_exact) {
     Random random = {12};
     for (int round = 0; round < 5000; round++) {
         Term formula = random_condition(&random, symbols, round % 4 == 0);
-        json_object *expression = expression_of_formula(analysis, formula);
+        const Expression *translated = expression_of_formula(analysis, formula);
+        json_object *expression = translated ? expression_json(translated) : NULL;
         for (int tried = 0; expression && tried < 10; tried++) {
             Model model = edge_model(&random, symbols);
             Wide truth = 0;
@@ -104,9 +105,9 @@ TEST(wide_variables) {
 TEST(a_sum_that_no_type_holds_has_no_expression) {
     Analysis *analysis = fixture_bare_analysis("a local i64; b local i64");
     Term formula = term_le(term_scale(symbol_named(ROLE_VARIABLE, "a"), 2), symbol_named(ROLE_VARIABLE, "b"));
-    assert_true(expression_exists(analysis, formula));
+    assert_non_null(expression_of_formula(analysis, formula));
     analysis->language = &(Language){.widest = 64};
-    assert_false(expression_exists(analysis, formula));
+    assert_null(expression_of_formula(analysis, formula));
 }
 
 int main(void) {

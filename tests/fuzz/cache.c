@@ -21,17 +21,18 @@ static void read_envelope(const char *bytes, size_t size) {
         free(content.bytes);
 }
 
-static void use_outcome(const Driver *driver, Outcome outcome) {
-    if (!outcome_is_valid(outcome.function, outcome.json))
+static void use_outcome(const Driver *driver, const Function *function, const char *text) {
+    Outcome outcome;
+    if (!outcome_decode(function, text, &outcome))
         return;
-    json_object_put(plan_of_outcomes(driver, (OutcomeList){&outcome, 1, 1}));
+    json_object_put(plan_of_outcomes(driver, (OutcomeList){&outcome, 1, 1}, (WarningList){0}));
     json_object_put(results_of_outcomes(driver, (OutcomeList){&outcome, 1, 1}));
 }
 
 static void use_proof(const Driver *driver, const Function *function, const char *bytes, size_t size) {
     Analysis *analysis = analysis_begin(function, (Options){0}, driver->budget, driver->solver);
     if (proof_adopt(analysis, bytes, size) == PROOF_ADOPTED) {
-        json_object_put(outcome_of_analysis(analysis));
+        outcome_copy(outcome_of_analysis(analysis), arena_current());
         proof_holds(analysis);
     }
     analysis_free(analysis);
@@ -47,7 +48,7 @@ void fuzz_one(const char *bytes, size_t size) {
     for (int i = 0; driver && i < driver->program.units.at[0]->functions.count; i++) {
         Function *function = &driver->program.units.at[0]->functions.at[i];
         link_function(&driver->program, function);
-        use_outcome(driver, (Outcome){function, json});
+        use_outcome(driver, function, bytes);
         if (json_field(json, "lemmas"))
             use_proof(driver, function, bytes, size);
     }

@@ -14,13 +14,11 @@ static void analyse(Driver *driver, Unit *unit) {
         uint8_t key[CACHE_KEY_SIZE];
         method_hash(driver, function, (Options){0}, key);
         Analysis *analysis = analysis_begin(function, (Options){0}, driver->budget, driver->solver);
-        PUSH(outcomes, ((Outcome){function, outcome_of_analysis(analysis)}));
+        PUSH(outcomes, outcome_copy(outcome_of_analysis(analysis), arena_current()));
         analysis_free(analysis);
     }
-    json_object_put(plan_of_outcomes(driver, outcomes));
+    json_object_put(plan_of_outcomes(driver, outcomes, (WarningList){0}));
     json_object_put(results_of_outcomes(driver, outcomes));
-    EACH(outcome, outcomes)
-        json_object_put(outcome->json);
 }
 
 static void open_detailed(Driver *driver, json_object *json) {

@@ -9,7 +9,7 @@ build_cold() {
     export PATH=$PWD/logging:$PATH HOLDFAST_STRICT=1
     holdfast-cc -O2 -c library.c -o cold.o
     has solver-log started
-    rm solver-log
+    : >solver-log
     cold_misses=$(counter misses)
     [[ $cold_misses -ge 3 ]] || fail "three functions gave $cold_misses misses"
 }

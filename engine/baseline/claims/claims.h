@@ -3,6 +3,7 @@
 #define HOLDFAST_ENGINE_BASELINE_CLAIMS_CLAIMS_H
 
 #include "engine/baseline/subject/subject.h"
+#include "engine/outcome/outcome.h"
 #include "engine/replay/replay.h"
 
 /* In the order of a report. */
@@ -20,7 +21,7 @@ typedef struct {
     PointList points;
     /* When it is broken: */
     int block, line;
-    json_object *values, *inputs;
+    BindingList values, inputs;
 } Claim;
 
 typedef LIST(Claim) ClaimList;
@@ -56,8 +57,8 @@ typedef struct {
 
 Datum scene_value(const Scene *scene, Term x);
 /* What each name in the formula stands for, and the run's inputs. */
-json_object *scene_values(const Scene *scene, const Printer *printer, Term formula);
-json_object *scene_inputs(const Scene *scene);
+BindingList scene_values(const Scene *scene, const Printer *printer, Term formula);
+BindingList scene_inputs(const Scene *scene);
 
 /* match_loops.c: today's loop for each of the section's. `has_same_heads`: none has come, gone or been turned. */
 typedef struct {

@@ -1,8 +1,6 @@
 /* The value of a fact in a run, and of what it names. */
 #include "engine/baseline/claims/claims.h"
 
-#include "common/json_fields.h"
-
 #include <string.h>
 
 enum { MOST_INPUTS_SHOWN = 200, MOST_PARTS = 16 };
@@ -97,15 +95,16 @@ Datum scene_value(const Scene *scene, Term x) {
     }
 }
 
-static json_object *value_json(const Scene *scene, Wide number, int pointer_stride) {
+/* A pointer to the start of the very object that is named after it says no more than that it is not null. */
+static Binding binding_of(const Scene *scene, const char *name, Wide number, int pointer_stride) {
     const char *pointer = pointer_stride > 0 ? replay_pointer_text(scene->replay, number, pointer_stride) : NULL;
-    if (pointer)
-        return json_object_new_string(pointer);
-    return number < 0 ? json_object_new_int64((int64_t)number) : json_object_new_uint64((uint64_t)number);
+    if (pointer && strcmp(pointer, arena_format("\\start(%s)", name)) == 0)
+        pointer = "non-null";
+    return (Binding){name, pointer, number};
 }
 
-json_object *scene_values(const Scene *scene, const Printer *printer, Term formula) {
-    json_object *values = json_object_new_object();
+BindingList scene_values(const Scene *scene, const Printer *printer, Term formula) {
+    BindingList values = {0};
     TermList all = term_closure((TermList){&formula, 1, 1});
     int stride_of_operands = 0;
     EACH(part, all) {
@@ -119,28 +118,20 @@ json_object *scene_values(const Scene *scene, const Printer *printer, Term formu
         if (value.is_inexact || (pointer && pointer->kind == VARIABLE_ADDRESS))
             continue;
         bool may_point = (*part)->role == ROLE_RESULT && value.number != 0;
-        json_object *json = value_json(scene, value.number, pointer ? pointer->stride : may_point * stride_of_operands);
-        if (strcmp(json_text(json, ""), arena_format("\\start(%s)", name)) == 0)
-            json_object_set_string(json, "non-null");
-        json_object_object_add(values, name, json);
+        int stride = pointer ? pointer->stride : may_point * stride_of_operands;
+        PUSH(values, binding_of(scene, name, value.number, stride));
     }
     return values;
 }
 
-json_object *scene_inputs(const Scene *scene) {
-    json_object *inputs = json_object_new_object();
+BindingList scene_inputs(const Scene *scene) {
+    BindingList inputs = {0};
     for (int i = 0; i < replay_input_count(scene->replay) && i < MOST_INPUTS_SHOWN; i++) {
         const ReplayInput *input = replay_input(scene->replay, i);
         const char *name = replay_input_name(scene->replay, i);
-        const char *key = name;
-        for (int repeat = 2; key && json_object_object_get_ex(inputs, key, NULL); repeat++)
-            key = arena_format("%s #%d", name, repeat);
         int stride = input->variable ? input->variable->stride : 1;
-        json_object *value = key ? value_json(scene, input->value, input->type.is_pointer * stride) : NULL;
-        if (value && strcmp(json_text(value, ""), arena_format("\\start(%s)", name)) == 0)
-            json_object_set_string(value, "non-null");
-        if (value)
-            json_object_object_add(inputs, key, value);
+        if (name)
+            bindings_add(&inputs, binding_of(scene, name, input->value, input->type.is_pointer * stride));
     }
     return inputs;
 }

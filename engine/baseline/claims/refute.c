@@ -28,6 +28,7 @@ typedef struct {
     const Statement **last_writes;
     int *write_times;
     int time, latest_loop, open;
+    Arena *arena; /* the claims', which outlives each run's */
 } Watcher;
 
 static void take_snapshot(Replay *replay, const Watcher *watcher, const Scope *scope, Snapshot *snapshot) {
@@ -51,8 +52,10 @@ static void mark_broken(Watcher *watcher, const Scene *scene, Claim *claim, int 
     claim->status = FACT_BROKEN;
     claim->block = block;
     claim->line = line;
+    Arena *of_run = arena_switch(watcher->arena);
     claim->inputs = scene_inputs(scene);
-    claim->values = claim->formula ? scene_values(scene, &printer, claim->formula) : json_object_new_object();
+    claim->values = claim->formula ? scene_values(scene, &printer, claim->formula) : (BindingList){0};
+    arena_switch(of_run);
     replay_limit(scene->replay, --watcher->open > 0 ? STEPS_AFTER_FIRST : 0);
 }
 
@@ -255,6 +258,7 @@ void claims_refute(Subject *subject, ClaimList claims, bool audits) {
     const Function *function = subject->function;
     const Flow *flow = subject->analysis->flow;
     Watcher watcher = {.subject = subject,
+                       .arena = arena_current(),
                        .flow = flow,
                        .scopes = NEW(Scope, flow->loops.count + 1) + 1,
                        .at_statement = NEW(WatchList, function->statement_count),

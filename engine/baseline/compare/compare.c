@@ -2,40 +2,56 @@
  * found depends on its callees too, so it is kept under a second key that covers the whole file. */
 #include "engine/baseline/compare/cached.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* Stands under the first key for verdicts that are under the second. */
+/* Stands under the first key for judgements that are under the second. */
 static const char NEEDS_RUNS[] = "null";
 
-static json_object *verdict_of(const Subject *subject, const Claim *claim) {
-    json_object *json = json_object_new_object();
-    json_set_int(json, "status", (int)claim->status);
-    json_set_text(json, "topic", claim->fact.topic);
-    json_set_text(json, "text", claim->fact.text);
-    json_set_flag(json, "guess", claim->is_guess);
-    json_set_int(json, "head", claim->loop == NONE ? NONE : subject->analysis->flow->loops.at[claim->loop].head);
-    if (claim->status == FACT_BROKEN) {
-        json_set_int(json, "block", claim->block);
-        json_set_int(json, "line", claim->line);
-        json_object_object_add(json, "values", claim->values);
-        json_object_object_add(json, "inputs", claim->inputs);
+static void code_judgements(Codec *codec, const Function *function, JudgementList *judgements) {
+    CODEC_EACH(codec, judgement, *judgements) {
+        CODEC_ENUM(codec, judgement->fact.kind, FACT_OBLIGATION + 1);
+        codec_text(codec, &judgement->fact.topic);
+        codec_text(codec, &judgement->fact.text);
+        CODEC_ENUM(codec, judgement->status, FACT_KEPT + 1);
+        codec_flag(codec, &judgement->is_guess);
+        codec_int(codec, &judgement->head, NONE, function->blocks.count);
+        if (judgement->status != FACT_BROKEN)
+            continue;
+        codec_int(codec, &judgement->block, NONE, function->blocks.count);
+        codec_int(codec, &judgement->line, 0, INT_MAX);
+        bindings_code(codec, &judgement->values);
+        bindings_code(codec, &judgement->inputs);
     }
-    return json;
 }
 
-static bool are_valid(const Pair *pair, json_object *verdicts) {
-    bool is_valid = verdicts && json_count(verdicts) == section_facts(pair->section).count;
-    for (int i = 0; is_valid && i < json_count(verdicts); i++) {
-        json_object *verdict = json_item(verdicts, i);
-        int status = json_int(json_field(verdict, "status"), NONE);
-        is_valid = status >= FACT_BROKEN && status <= FACT_KEPT &&
-                   json_int(json_field(verdict, "head"), NONE) < pair->function->blocks.count &&
-                   json_int(json_field(verdict, "block"), NONE) < pair->function->blocks.count;
+static const char *encode(const Pair *pair, ClaimList claims, const Flow *flow) {
+    JudgementList judgements = {0};
+    EACH(claim, claims) {
+        int head = claim->loop == NONE ? NONE : flow->loops.at[claim->loop].head;
+        PUSH(judgements, ((Judgement){claim->fact, claim->status, claim->is_guess, head, claim->block, claim->line,
+                                      claim->values, claim->inputs}));
     }
-    return is_valid;
+    Codec codec = codec_writer();
+    code_judgements(&codec, pair->function, &judgements);
+    char *written = codec_written(&codec);
+    const char *text = arena_format("%s", written);
+    free(written);
+    return text;
 }
 
-static json_object *compare_anew(Compiled *compiled, const Pair *pair, bool audits, bool *needs_runs) {
+static bool decode(const Pair *pair, const char *text, Arena *arena, JudgementList *judgements) {
+    int count = section_facts(pair->section).count;
+    Arena *own = arena_switch(arena);
+    Codec codec = codec_reader(text);
+    code_judgements(&codec, pair->function, judgements);
+    arena_switch(own);
+    return codec_was_valid(&codec) && judgements->count == count;
+}
+
+/* Returns the judgements as the cache stores them. */
+static const char *compare_anew(Compiled *compiled, const Pair *pair, bool audits, bool *needs_runs) {
     Sitting sitting = sitting_open(compiled->driver, pair);
     Subject *subject = sitting.subject;
     ClaimList claims = claims_of_section(subject, pair->section, pair->is_guess);
@@ -52,14 +68,16 @@ static json_object *compare_anew(Compiled *compiled, const Pair *pair, bool audi
         has_broken |= claim->status == FACT_BROKEN;
     if (!has_broken)
         claims_prove_with_learners(subject, claims);
-    json_object *verdicts = json_object_new_array();
-    EACH(claim, claims)
-        json_object_array_add(verdicts, verdict_of(subject, claim));
+    const char *text = encode(pair, claims, subject->analysis->flow);
     sitting_close(compiled->driver, &sitting);
-    return verdicts;
+    return text;
 }
 
-static json_object *compare_through_cache(Compiled *compiled, const Pair *pair) {
+static void key_with_callees(const Compiled *compiled, const Pair *pair, const char *question, uint8_t *key) {
+    question_key(compiled, pair, arena_format("%s%s", question, compiled_digest(compiled)), key);
+}
+
+static JudgementList compare_through_cache(Compiled *compiled, const Pair *pair, Arena *arena) {
     Driver *driver = compiled->driver;
     const char *question = arena_format("compare %d\n%s", pair->is_guess, section_text(pair->section));
     uint8_t key[CACHE_KEY_SIZE];
@@ -67,49 +85,40 @@ static json_object *compare_through_cache(Compiled *compiled, const Pair *pair) 
     question_key(compiled, pair, question, key);
     const char *text = cached_text(driver, key);
     if (text && strcmp(text, NEEDS_RUNS) == 0) {
-        question_key(compiled, pair, arena_format("%s%s", question, compiled_digest(compiled)), wide_key);
+        key_with_callees(compiled, pair, question, wide_key);
         text = cached_text(driver, wide_key);
     }
-    json_object *verdicts = text ? json_tokener_parse(text) : NULL;
-    if (are_valid(pair, verdicts))
-        return verdicts;
-    json_object_put(verdicts);
+    JudgementList judgements = {0};
+    if (text && decode(pair, text, arena, &judgements))
+        return judgements;
     int interruptions = solver_interruptions(driver->solver);
     bool needs_runs;
-    verdicts = compare_anew(compiled, pair, false, &needs_runs);
-    text = json_object_to_json_string_ext(verdicts, JSON_C_TO_STRING_PLAIN);
+    text = compare_anew(compiled, pair, false, &needs_runs);
     cached_text_keep(driver, key, needs_runs ? NEEDS_RUNS : text, interruptions);
     if (needs_runs) {
-        question_key(compiled, pair, arena_format("%s%s", question, compiled_digest(compiled)), wide_key);
+        key_with_callees(compiled, pair, question, wide_key);
         cached_text_keep(driver, wide_key, text, interruptions);
     }
-    return verdicts;
+    decode(pair, text, arena, &judgements);
+    return judgements;
 }
 
-json_object *pair_compare(Compiled *compiled, const Pair *pair, bool audits) {
-    Arena *arena = arena_new();
-    Arena *outer = arena_switch(arena);
+JudgementList pair_compare(Compiled *compiled, const Pair *pair, bool audits) {
+    Arena *scratch = arena_new();
+    Arena *outer = arena_switch(scratch);
+    JudgementList judgements = {0};
     bool needs_runs;
-    json_object *verdicts =
-        audits ? compare_anew(compiled, pair, true, &needs_runs) : compare_through_cache(compiled, pair);
+    if (audits)
+        decode(pair, compare_anew(compiled, pair, true, &needs_runs), outer, &judgements);
+    else
+        judgements = compare_through_cache(compiled, pair, outer);
     arena_switch(outer);
-    arena_free(arena);
-    return verdicts;
+    arena_free(scratch);
+    return judgements;
 }
 
-FactStatus verdict_status(json_object *verdict) {
-    return (FactStatus)json_int(json_field(verdict, "status"), FACT_UNMATCHED);
-}
-
-Fact verdict_fact(json_object *verdict, FactKind kind) {
-    return (Fact){kind, arena_format("%s", json_text(json_field(verdict, "topic"), "")),
-                  arena_format("%s", json_text(json_field(verdict, "text"), "")), 0};
-}
-
-int pair_line(const Pair *pair, json_object *verdict) {
-    int head = json_int(json_field(verdict, "head"), NONE);
-    int line = json_int(json_field(verdict, "line"), 0);
-    if (line > 0)
-        return line;
-    return head >= 0 ? loop_line(pair->function, head) : pair->function->line;
+int pair_line(const Pair *pair, const Judgement *judgement) {
+    if (judgement->line > 0)
+        return judgement->line;
+    return judgement->head != NONE ? loop_line(pair->function, judgement->head) : pair->function->line;
 }

@@ -2,8 +2,18 @@
 #ifndef HOLDFAST_ENGINE_BASELINE_COMPARE_COMPARISON_H
 #define HOLDFAST_ENGINE_BASELINE_COMPARE_COMPARISON_H
 
-#include "engine/baseline/claims/claims.h"
+#include "engine/baseline/describe/describe.h"
 #include "engine/driver/driver.h"
+
+/* An obligation as the build decided it. */
+typedef struct {
+    int line;
+    CheckKind kind;
+    Verdict verdict;
+    BindingList inputs;
+} Decided;
+
+typedef LIST(Decided) DecidedList;
 
 typedef struct {
     Function *function; /* detailed and linked */
@@ -11,31 +21,42 @@ typedef struct {
     const char *file, *shape;
     const Section *section; /* NULL when it has none */
     bool is_guess;
+    /* What the build found: */
+    InvariantList invariants;
+    DecidedList obligations;
 } Pair;
 
 typedef struct {
     Driver *driver;
     Unit *unit;
     Program program;
-    LIST(Pair) pairs;     /* every function but the helpers */
-    json_object *results; /* what the build found */
+    LIST(Pair) pairs; /* every function but the helpers */
 } Compiled;
 
 /* pairing.c. Paths in a record are relative to the root already. Returns an error, or NULL. */
 const char *compiled_open(Compiled *compiled, Driver *driver, json_object *unit, bool is_recorded);
 void compiled_pair(Compiled *compiled, const Baseline *baseline);
 
-/* compare.c: a verdict for each of the section's facts, in order: `status`, `topic`, `text`, `guess` and its loop's
- * `head`; for a broken one also `block`, `line`, `values` and `inputs`. */
-json_object *pair_compare(Compiled *compiled, const Pair *pair, bool audits);
-FactStatus verdict_status(json_object *verdict);
-/* With today's names, in the current arena. */
-Fact verdict_fact(json_object *verdict, FactKind kind);
-/* Where a verdict is shown: where the fact broke, or else at its loop or function. */
-int pair_line(const Pair *pair, json_object *verdict);
+/* What became of one accepted fact. */
+typedef struct {
+    Fact fact; /* with today's names */
+    FactStatus status;
+    bool is_guess;
+    int head; /* of its loop, or NONE */
+    /* When it is broken: */
+    int block, line;
+    BindingList values, inputs;
+} Judgement;
+
+typedef LIST(Judgement) JudgementList;
+
+/* compare.c: one for each of the section's facts, in order. */
+JudgementList pair_compare(Compiled *compiled, const Pair *pair, bool audits);
+/* Where it is shown: where the fact broke, or else at its loop or function. */
+int pair_line(const Pair *pair, const Judgement *judgement);
 
 /* refuted.c: breaks the facts about obligations that the build has refuted. */
-void pair_add_refutations(const Compiled *compiled, const Pair *pair, json_object *verdicts);
+void pair_add_refutations(const Pair *pair, JudgementList judgements);
 
 /* new_section.c: the facts that `accept` would keep, but for the loops that `unchanged` has, which may be NULL. The
  * function must not be skipped. */

@@ -57,14 +57,14 @@ typedef struct {
     FactStatus *statuses;
 } Judged;
 
-static Judged take_verdicts(FactList facts, json_object *verdicts, int *place) {
+static Judged take_judgements(FactList facts, JudgementList judgements, int *place) {
     Judged judged = {.statuses = NEW(FactStatus, facts.count)};
     for (int i = 0; i < facts.count; i++) {
-        json_object *verdict = json_item(verdicts, (*place)++);
-        Fact today = verdict_fact(verdict, facts.at[i].kind);
+        const Judgement *judgement = &judgements.at[(*place)++];
+        Fact today = judgement->fact;
         today.line = facts.at[i].line;
         PUSH(judged.facts, today);
-        judged.statuses[i] = verdict_status(verdict);
+        judged.statuses[i] = judgement->status;
     }
     return judged;
 }
@@ -113,15 +113,15 @@ static LoopSection **match_loops(const Inheritance *inheritance) {
     return loops;
 }
 
-static void merge_all(Inheritance *inheritance, json_object *verdicts) {
+static void merge_all(Inheritance *inheritance, JudgementList judgements) {
     const Section *old = inheritance->old;
     Section *section = &inheritance->section;
     int place = 0;
     section->line = old->line;
-    section->facts = merge(inheritance, take_verdicts(old->facts, verdicts, &place), section->facts);
+    section->facts = merge(inheritance, take_judgements(old->facts, judgements, &place), section->facts);
     LoopSection **loops = match_loops(inheritance);
     for (int i = 0; i < old->loops.count; i++) {
-        Judged accepted = take_verdicts(old->loops.at[i].facts, verdicts, &place);
+        Judged accepted = take_judgements(old->loops.at[i].facts, judgements, &place);
         if (loops[i]) {
             loops[i]->line = old->loops.at[i].line;
             loops[i]->facts = merge(inheritance, accepted, loops[i]->facts);
@@ -139,12 +139,13 @@ static bool must_go(const Inheritance *inheritance, const Fact *fact, FactStatus
     return status == FACT_BROKEN || (status != FACT_KEPT && !(is_accepted && inheritance->is_same_code));
 }
 
-/* Removes the facts that must go, or only the broken ones. Their verdicts begin at `*place`, which moves past them. */
-static void sift_facts(const Inheritance *inheritance, FactList *facts, json_object *verdicts, int *place,
+/* Removes the facts that must go, or only the broken ones. Their judgements begin at `*place`, which moves past them.
+ */
+static void sift_facts(const Inheritance *inheritance, FactList *facts, JudgementList judgements, int *place,
                        bool only_broken) {
     FactList left = {0};
     EACH(fact, *facts) {
-        FactStatus status = verdict_status(json_item(verdicts, (*place)++));
+        FactStatus status = judgements.at[(*place)++].status;
         if (only_broken ? status != FACT_BROKEN : !must_go(inheritance, fact, status))
             PUSH(left, *fact);
         else if (fact->line > 0)
@@ -153,10 +154,10 @@ static void sift_facts(const Inheritance *inheritance, FactList *facts, json_obj
     *facts = left;
 }
 
-static void note_open_facts(const Inheritance *inheritance, json_object *verdicts) {
+static void note_open_facts(const Inheritance *inheritance, JudgementList judgements) {
     FactList facts = section_facts(&inheritance->section);
     for (int i = 0; i < facts.count; i++) {
-        FactStatus status = verdict_status(json_item(verdicts, i));
+        FactStatus status = judgements.at[i].status;
         if (status == FACT_KEPT)
             continue;
         const char *event = arena_format("stays, though %s", FACT_STATUS_NAMES[status]);
@@ -168,18 +169,17 @@ static void note_open_facts(const Inheritance *inheritance, json_object *verdict
  * fact does not try its hardest to prove the others, so broken ones go first. */
 static bool sift(Inheritance *inheritance) {
     Section *section = &inheritance->section;
-    json_object *verdicts = pair_compare(inheritance->compiled, &inheritance->pair, false);
+    JudgementList judgements = pair_compare(inheritance->compiled, &inheritance->pair, false);
     bool has_broken = false;
-    for (int i = 0; i < json_count(verdicts); i++)
-        has_broken |= verdict_status(json_item(verdicts, i)) == FACT_BROKEN;
+    for (int i = 0; i < judgements.count; i++)
+        has_broken |= judgements.at[i].status == FACT_BROKEN;
     int place = 0;
-    sift_facts(inheritance, &section->facts, verdicts, &place, has_broken);
+    sift_facts(inheritance, &section->facts, judgements, &place, has_broken);
     EACH(loop, section->loops)
-        sift_facts(inheritance, &loop->facts, verdicts, &place, has_broken);
+        sift_facts(inheritance, &loop->facts, judgements, &place, has_broken);
     bool is_stable = section_facts(section).count == place;
     if (is_stable)
-        note_open_facts(inheritance, verdicts);
-    json_object_put(verdicts);
+        note_open_facts(inheritance, judgements);
     return is_stable;
 }
 
@@ -200,9 +200,8 @@ Section pair_inherit(Compiled *compiled, const Pair *pair, NameList *notices) {
     if (!pair->section)
         return inheritance.section;
     inheritance.is_same_code = strcmp(pair->section->shape, pair->shape) == 0;
-    json_object *verdicts = pair_compare(compiled, pair, false);
-    merge_all(&inheritance, verdicts);
-    json_object_put(verdicts);
+    JudgementList judgements = pair_compare(compiled, pair, false);
+    merge_all(&inheritance, judgements);
     inheritance.pair.section = &inheritance.section;
     inheritance.pair.is_guess = false;
     while (!sift(&inheritance))

@@ -16,6 +16,41 @@ static const RecordEntry *counting_entry(const RecordSet *records, const char *p
     return NULL;
 }
 
+static bool has_text(json_object *object, const char *key, const char *text) {
+    return strcmp(json_text(json_field(object, key), ""), text) == 0;
+}
+
+static void read_invariants(Pair *pair, json_object *loop) {
+    json_object *invariants = json_field(loop, "invariants");
+    for (int i = 0; i < json_count(invariants); i++) {
+        json_object *found = json_item(invariants, i);
+        Invariant invariant = {json_int(json_field(loop, "line"), 0), json_text(json_field(found, "expr"), "")};
+        if (has_text(found, "grade", GRADE_NAMES[GRADE_PROVED]))
+            PUSH(pair->invariants, invariant);
+    }
+}
+
+static void read_obligation(Pair *pair, json_object *json) {
+    int kind = obligation_kind(json_text(json_field(json, "kind"), ""));
+    for (Verdict verdict = VERDICT_PROVED; verdict <= VERDICT_REFUTED && kind != NONE; verdict++) {
+        if (has_text(json, "verdict", VERDICT_NAMES[verdict]))
+            PUSH(pair->obligations, ((Decided){json_int(json_field(json, "line"), 0), (CheckKind)kind, verdict,
+                                               bindings_of_json(json_field(json, "inputs"))}));
+    }
+}
+
+/* A record's results list the same functions as the pairs do. */
+static void read_results(Compiled *compiled, json_object *functions) {
+    for (int number = 0; number < compiled->pairs.count; number++) {
+        json_object *loops = json_field(json_item(functions, number), "loops");
+        json_object *obligations = json_field(json_item(functions, number), "obligations");
+        for (int i = 0; i < json_count(loops); i++)
+            read_invariants(&compiled->pairs.at[number], json_item(loops, i));
+        for (int i = 0; i < json_count(obligations); i++)
+            read_obligation(&compiled->pairs.at[number], json_item(obligations, i));
+    }
+}
+
 const char *record_open(Compiled *compiled, Driver *driver, const char *path, json_object **record) {
     static Unit no_unit = {.file = "", .output = ""};
     *compiled = (Compiled){.driver = driver, .unit = &no_unit};
@@ -27,7 +62,7 @@ const char *record_open(Compiled *compiled, Driver *driver, const char *path, js
     if (error)
         return error;
     error = compiled_open(compiled, driver, json_field(*record, "unit"), true);
-    compiled->results = json_field(*record, "results");
+    read_results(compiled, json_field(json_field(*record, "results"), "functions"));
     return error ? arena_format("%s is not a usable record: %s", path, error) : NULL;
 }
 

@@ -1,42 +1,24 @@
 /* Makes the section that `accept` would write for a function, through the cache. It holds only facts that a comparison
  * with the same code proves again. */
 #include "engine/baseline/compare/cached.h"
-#include "engine/baseline/describe/describe.h"
 
 #include <string.h>
 
-static void add_recorded_invariants(const Compiled *compiled, const Pair *pair, InvariantList *invariants) {
-    json_object *function = json_item(json_field(compiled->results, "functions"), (int)(pair - compiled->pairs.at));
-    json_object *loops = json_field(function, "loops");
-    for (int i = 0; i < json_count(loops); i++) {
-        json_object *found = json_field(json_item(loops, i), "invariants");
-        for (int j = 0; j < json_count(found); j++) {
-            json_object *one = json_item(found, j);
-            if (strcmp(json_text(json_field(one, "grade"), ""), "proved") == 0)
-                PUSH(*invariants, ((Invariant){json_int(json_field(json_item(loops, i), "line"), 0),
-                                               json_text(json_field(one, "expr"), "")}));
-        }
-    }
-}
-
 /* What a deeper search found earlier stays for as long as it holds. */
 static void add_accepted_invariants(Compiled *compiled, const Pair *pair, InvariantList *invariants) {
-    json_object *verdicts = pair_compare(compiled, pair, false);
-    FactList facts = section_facts(pair->section);
-    for (int i = 0; i < facts.count; i++) {
-        json_object *verdict = json_item(verdicts, i);
-        if (facts.at[i].kind == FACT_INVARIANT && verdict_status(verdict) == FACT_KEPT)
-            PUSH(*invariants, ((Invariant){pair_line(pair, verdict), verdict_fact(verdict, FACT_INVARIANT).text}));
+    JudgementList judgements = pair_compare(compiled, pair, false);
+    EACH(judgement, judgements) {
+        if (judgement->fact.kind == FACT_INVARIANT && judgement->status == FACT_KEPT)
+            PUSH(*invariants, ((Invariant){pair_line(pair, judgement), judgement->fact.text}));
     }
-    json_object_put(verdicts);
 }
 
-/* Their verdicts begin at `*place`, which moves past them. Returns whether all were kept. */
-static bool keep_only_kept(FactList *facts, json_object *verdicts, int *place) {
+/* Their judgements begin at `*place`, which moves past them. Returns whether all were kept. */
+static bool keep_only_kept(FactList *facts, JudgementList judgements, int *place) {
     int before = facts->count;
     facts->count = 0;
     for (int i = 0; i < before; i++) {
-        if (verdict_status(json_item(verdicts, (*place)++)) == FACT_KEPT)
+        if (judgements.at[(*place)++].status == FACT_KEPT)
             facts->at[facts->count++] = facts->at[i];
     }
     return facts->count == before;
@@ -54,12 +36,11 @@ static const char *derive_anew(Compiled *compiled, const Pair *pair, InvariantLi
     again.section = &section;
     again.is_guess = false;
     for (bool is_stable = unchanged != NULL; !is_stable;) {
-        json_object *verdicts = pair_compare(compiled, &again, false);
+        JudgementList judgements = pair_compare(compiled, &again, false);
         int place = 0;
-        is_stable = keep_only_kept(&section.facts, verdicts, &place);
+        is_stable = keep_only_kept(&section.facts, judgements, &place);
         EACH(loop, section.loops)
-            is_stable &= keep_only_kept(&loop->facts, verdicts, &place);
-        json_object_put(verdicts);
+            is_stable &= keep_only_kept(&loop->facts, judgements, &place);
     }
     return baseline_text((SectionList){&section, 1, 1});
 }
@@ -69,7 +50,8 @@ Section pair_derive(Compiled *compiled, const Pair *pair, const Section *unchang
     Arena *arena = arena_new();
     Arena *outer = arena_switch(arena);
     InvariantList invariants = {0};
-    add_recorded_invariants(compiled, pair, &invariants);
+    EACH(found, pair->invariants)
+        PUSH(invariants, *found);
     if (pair->section)
         add_accepted_invariants(compiled, pair, &invariants);
     const char *question = arena_format("derive %s", unchanged ? section_text(unchanged) : "");

@@ -17,7 +17,7 @@ const char *compiled_open(Compiled *compiled, Driver *driver, json_object *unit,
         link_function(&compiled->program, function);
         link_skip_if_too_large(function);
         const char *file = is_recorded ? function->file : relative_file(driver, function);
-        PUSH(compiled->pairs, ((Pair){function, number, file, function_shape(function), NULL, false}));
+        PUSH(compiled->pairs, ((Pair){function, number, file, function_shape(function), .section = NULL}));
     }
     return NULL;
 }

@@ -19,7 +19,7 @@ const char *unsent_requests(const Assertify *assertify) {
 json_object *assertify_questions(const Assertify *assertify) {
     if (!assertify)
         return NULL;
-    json_object *reply = plan_of_outcomes(assertify->driver, (OutcomeList){0});
+    json_object *reply = plan_of_outcomes(assertify->driver, (OutcomeList){0}, (WarningList){0});
     json_object *questions = json_set_array(reply, "suggestions");
     EACH(inquiry, assertify->inquiries) {
         EACH(suggestion, inquiry->suggestions) {

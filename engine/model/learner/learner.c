@@ -7,42 +7,37 @@
 
 #include <string.h>
 
-static Verdict verdict_of(json_object *obligation) {
-    return (Verdict)json_int(json_field(obligation, "verdict"), VERDICT_UNKNOWN);
-}
-
-static json_object *find_obligation(json_object *outcome, int statement, int kind) {
-    json_object *obligations = json_field(outcome, "obligations");
-    for (int i = 0; i < json_count(obligations); i++) {
-        json_object *obligation = json_item(obligations, i);
-        if (json_int(json_field(obligation, "statement"), NONE) == statement &&
-            json_int(json_field(obligation, "kind"), NONE) == kind)
+static const OutcomeObligation *find_obligation(const Outcome *outcome, int statement, CheckKind kind) {
+    EACH(obligation, outcome->obligations) {
+        if (obligation->statement == statement && obligation->kind == kind)
             return obligation;
     }
     return NULL;
 }
 
+static bool is_decided(const OutcomeObligation *obligation) {
+    return obligation && obligation->verdict != VERDICT_UNKNOWN;
+}
+
 static bool may_improve(const Outcome *outcome) {
-    json_object *obligations = json_field(outcome->json, "obligations");
     bool is_open = false;
-    for (int i = 0; i < json_count(obligations); i++)
-        is_open |= verdict_of(json_item(obligations, i)) == VERDICT_UNKNOWN;
-    return is_open && json_count(json_field(outcome->json, "loops")) > 0 && model_source(outcome->function);
+    EACH(obligation, outcome->obligations)
+        is_open |= !is_decided(obligation);
+    return is_open && outcome->loops.count > 0 && model_source(outcome->function);
 }
 
 /* The long search is not repeated: the facts that it found are proposed again, and what it decided is not pursued. */
 static Analysis *resume(const Driver *driver, const Outcome *outcome, Options options) {
     Analysis *analysis = analysis_begin(outcome->function, options, driver->budget, driver->solver);
     EACH(finding, analysis->findings) {
-        if (verdict_of(find_obligation(outcome->json, finding->statement->id, (int)finding->kind)) != VERDICT_UNKNOWN)
+        if (is_decided(find_obligation(outcome, finding->statement->id, finding->kind)))
             finding->verdict = VERDICT_PROVED;
     }
-    for (int loop = 0; loop < analysis->flow->loops.count; loop++) {
-        json_object *facts = json_field(json_item(json_field(outcome->json, "loops"), loop), "facts");
+    for (int loop = 0; loop < analysis->flow->loops.count && loop < outcome->loops.count; loop++) {
+        OutcomeFactList facts = outcome->loops.at[loop].facts;
         Glossary glossary = glossary_at_head(analysis, loop);
-        for (int i = 0; analysis->loops[loop].iteration && i < json_count(facts); i++) {
-            const char *text =
-                text_with_names(outcome->function, json_text(json_field(json_item(facts, i), "text"), ""));
+        for (int i = 0; analysis->loops[loop].iteration && i < facts.count; i++) {
+            const char *text = text_with_names(outcome->function, facts.at[i].text);
             Refusal unused;
             const Formula *formula = formula_of_text(&glossary, text, &unused);
             Valuation symbols = {.function = outcome->function, .never_wraps = true};
@@ -56,60 +51,52 @@ static Analysis *resume(const Driver *driver, const Outcome *outcome, Options op
     return analysis;
 }
 
-static void add_new_facts(json_object *loop, json_object *learnt) {
-    json_object *facts = json_field(loop, "facts");
-    for (int i = 0; i < json_count(json_field(learnt, "facts")); i++) {
-        json_object *fact = json_item(json_field(learnt, "facts"), i);
-        bool is_new = strcmp(json_text(json_field(fact, "grade"), ""), "proved") == 0;
-        for (int j = 0; j < json_count(facts); j++)
-            is_new &= !json_object_equal(json_field(fact, "text"), json_field(json_item(facts, j), "text"));
+static void add_new_facts(OutcomeLoop *loop, const OutcomeLoop *learnt) {
+    EACH(fact, learnt->facts) {
+        bool is_new = fact->grade == GRADE_PROVED;
+        EACH(known, loop->facts)
+            is_new &= strcmp(fact->text, known->text) != 0;
         if (is_new)
-            json_object_array_add(facts, json_object_get(fact));
-        if (is_new && json_flag(fact, "relational"))
-            json_object_object_del(loop, "reason");
+            PUSH(loop->facts, *fact);
+        if (is_new && fact->is_relational)
+            loop->reason = NULL;
     }
 }
 
-static json_object *with_lesson(json_object *before, Analysis *analysis) {
-    json_object *after = NULL;
-    json_object_deep_copy(before, &after, NULL);
-    json_object *learnt = outcome_of_analysis(analysis);
-    json_object *obligations = json_field(after, "obligations");
+static Outcome with_lesson(Outcome before, Analysis *analysis) {
+    Outcome after = outcome_copy(before, arena_current());
+    Outcome learnt = outcome_of_analysis(analysis);
     bool has_proof = false;
-    for (int i = 0; i < json_count(obligations); i++) {
-        json_object *old = json_item(obligations, i);
-        json_object *now = find_obligation(learnt, json_int(json_field(old, "statement"), NONE),
-                                           json_int(json_field(old, "kind"), NONE));
-        if (verdict_of(old) != VERDICT_UNKNOWN || verdict_of(now) == VERDICT_UNKNOWN)
+    EACH(old, after.obligations) {
+        const OutcomeObligation *now = find_obligation(&learnt, old->statement, old->kind);
+        if (is_decided(old) || !is_decided(now))
             continue;
-        has_proof |= verdict_of(now) == VERDICT_PROVED;
-        json_object_array_put_idx(obligations, (size_t)i, json_object_get(now));
+        has_proof |= now->verdict == VERDICT_PROVED;
+        *old = *now;
     }
-    for (int i = 0; has_proof && i < json_count(json_field(after, "loops")); i++)
-        add_new_facts(json_item(json_field(after, "loops"), i), json_item(json_field(learnt, "loops"), i));
-    json_object_put(learnt);
+    for (int i = 0; has_proof && i < after.loops.count && i < learnt.loops.count; i++)
+        add_new_facts(&after.loops.at[i], &learnt.loops.at[i]);
     return after;
 }
 
 /* `is_settled` says that the outcome is the one that every run gets. */
-static json_object *improved(Driver *driver, const Outcome *outcome, bool is_settled) {
+static Outcome improved(Driver *driver, const Outcome *outcome, bool is_settled) {
     Task task = {.function = outcome->function, .options = driver->options};
     task.options.is_entry = outcome->function == driver->program.entry;
     method_hash(driver, outcome->function, task.options, task.key);
     key_extend(task.key, prompts_identity(driver, outcome->function));
-    task.json = cached_outcome(driver, outcome->function, task.key);
-    if (task.json)
-        return task.json;
+    if (task_load(driver, &task))
+        return task.outcome;
     Options options = task.options;
     options.explain = false;
     int interruptions = solver_interruptions(driver->solver);
     Lesson lesson = {.driver = driver, .analysis = resume(driver, outcome, options)};
     lesson_run(&lesson);
-    task.json = with_lesson(outcome->json, lesson.analysis);
+    task.outcome = with_lesson(*outcome, lesson.analysis);
     analysis_free(lesson.analysis);
     task.will_repeat = is_settled && !lesson.lacks_reply && driver_will_repeat(driver, interruptions);
     task_store(driver, &task);
-    return task.json;
+    return task.outcome;
 }
 
 void learner_improve(Driver *driver, OutcomeList outcomes) {
@@ -121,7 +108,7 @@ void learner_improve(Driver *driver, OutcomeList outcomes) {
             continue;
         Arena *scratch = arena_new();
         Arena *outer = arena_switch(scratch);
-        outcome->json = improved(driver, outcome, is_settled);
+        *outcome = outcome_copy(improved(driver, outcome, is_settled), outer);
         arena_switch(outer);
         arena_free(scratch);
     }

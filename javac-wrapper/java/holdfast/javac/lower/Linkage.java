@@ -19,8 +19,8 @@ import javax.lang.model.element.TypeElement;
  * in the program, or in a part of the JDK that calls nothing by its name.
  */
 final class Linkage extends TreeScanner<Void, Void> {
-    private static final Pattern PLAIN_CLASSES = Pattern.compile(
-            "java\\.(lang|lang\\.ref|io|math|nio|nio\\.(charset|file)|text|time(\\.\\w+)?"
+    private static final Pattern PLAIN_CLASSES =
+            Pattern.compile("java\\.(lang|lang\\.ref|io|math|nio|nio\\.(charset|file)|text|time(\\.\\w+)?"
                     + "|util|util\\.(concurrent(\\.\\w+)?|function|random|regex|stream|zip))\\.\\w+");
     private static final Pattern REFLECTING_CLASSES = Pattern.compile(
             ".*\\.(ClassLoader|Module\\w*|Runtime|Object(In|Out)put\\w*|ServiceLoader|\\w*ResourceBundle)");

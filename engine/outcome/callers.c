@@ -1,29 +1,18 @@
 /* What all callers of a private function establish. Each caller's outcome lists what holds at its calls, so these facts
  * need no cache entry of their own. */
-#include "engine/driver/driver.h"
+#include "engine/outcome/outcome.h"
 
 #include <string.h>
 
 enum { MAX_FACTS = 4 };
 
-const char *argument_fact_key(ArgumentFact fact) {
-    return arena_format("%d %d %d", fact.left, fact.right, fact.offset);
-}
-
-static json_object *facts_at_call(json_object *outcome, const Statement *call) {
-    json_object *calls = json_field(outcome, "calls");
-    for (int i = 0; i < json_count(calls); i++) {
-        if (json_int(json_field(json_item(calls, i), "statement"), NONE) == call->id)
-            return json_field(json_item(calls, i), "facts");
-    }
-    return NULL;
-}
-
-static bool holds_at_call(json_object *outcome, const Statement *call, const char *key) {
-    json_object *facts = facts_at_call(outcome, call);
-    for (int i = 0; i < json_count(facts); i++) {
-        if (strcmp(json_text(json_item(facts, i), ""), key) == 0)
-            return true;
+static bool holds_at_call(const Outcome *outcome, const Statement *statement, ArgumentFact wanted) {
+    EACH(call, outcome->calls) {
+        for (int i = 0; call->statement == statement->id && i < call->facts.count; i++) {
+            ArgumentFact fact = call->facts.at[i];
+            if (fact.left == wanted.left && fact.right == wanted.right && fact.offset == wanted.offset)
+                return true;
+        }
     }
     return false;
 }
@@ -42,7 +31,7 @@ static bool arrives_whole(const Function *caller, const Statement *call, const V
 
 static bool all_calls_establish(OutcomeList outcomes, const Function *callee, const Variable *left,
                                 const Variable *right, int offset) {
-    const char *key = argument_fact_key((ArgumentFact){left ? left->position : NONE, right->position, offset});
+    ArgumentFact wanted = {left ? left->position : NONE, right->position, offset};
     bool is_called = false;
     EACH(outcome, outcomes) {
         EACH(block, outcome->function->blocks) {
@@ -50,7 +39,7 @@ static bool all_calls_establish(OutcomeList outcomes, const Function *callee, co
                 if (outcome->function->unit != callee->unit || !call->callee ||
                     strcmp(call->callee, callee->symbol) != 0)
                     continue;
-                if (!holds_at_call(outcome->json, call, key) || !arrives_whole(outcome->function, call, left) ||
+                if (!holds_at_call(outcome, call, wanted) || !arrives_whole(outcome->function, call, left) ||
                     !arrives_whole(outcome->function, call, right))
                     return false;
                 is_called = true;
@@ -72,18 +61,16 @@ static void add_fact(Outcome *outcome, const Variable *left, const Variable *rig
     const Function *function = outcome->function;
     int left_number = left ? (int)(left - function->variables.at) : NONE;
     int right_number = (int)(right - function->variables.at);
-    const char *smaller = left ? arena_format("[\"var\", %d]", left_number) : "[\"const\", \"0\"]";
-    bool is_unsigned = type_max(right->type) > INT64_MAX;
-    const char *op = right->type.is_pointer ? "ne" : offset < 0 ? "lt" : "le";
-    json_object *fact = json_append_object(json_field(outcome->json, "facts"));
-    json_set_text(fact, "text", fact_text(function, left_number, right_number, offset < 0));
-    json_set_text(fact, "grade", "proved");
-    json_set_text(fact, "role", "callers");
-    json_set_flag(fact, "plain", true);
-    json_object_object_add(fact, "points", json_tokener_parse("[[0]]"));
-    json_object_object_add(fact, "expr",
-                           json_tokener_parse(arena_format("[\"%s\", \"%s\", %s, [\"var\", %d]]", op,
-                                                           is_unsigned ? "u64" : "i64", smaller, right_number)));
+    Expression *smaller = left ? expression_variable(left_number) : expression_constant(0);
+    Type type = {.bits = 64, .is_signed = type_max(right->type) <= INT64_MAX};
+    ExpressionOp op = right->type.is_pointer ? EXPRESSION_NE : offset < 0 ? EXPRESSION_LT : EXPRESSION_LE;
+    OutcomeFact fact = {.text = fact_text(function, left_number, right_number, offset < 0),
+                        .grade = GRADE_PROVED,
+                        .role = CONTRACT_CALLERS,
+                        .condition = expression_typed(op, type, smaller, expression_variable(right_number)),
+                        .is_plain = true};
+    PUSH(fact.points, ((Edge){NONE, 0}));
+    PUSH(outcome->facts, fact);
 }
 
 static bool is_comparable(const Variable *left, const Variable *right) {
@@ -131,7 +118,7 @@ static bool all_callers_are_known(const Unit *unit) {
 void callers_add_facts(OutcomeList outcomes) {
     EACH(outcome, outcomes) {
         const Function *function = outcome->function;
-        if (outcome->json && function->is_static && !function->escapes && !function->replaceable &&
+        if (outcome->is_analysed && function->is_static && !function->escapes && !function->replaceable &&
             all_callers_are_known(function->unit))
             add_facts(outcomes, outcome);
     }
