@@ -166,6 +166,10 @@ static json_object *prove(Driver *driver, const Request *request) {
     json_object *results = results_of_outcomes(driver, analyse(driver, request));
     if (model_dry_run(driver->model))
         fputs(model_dry_run(driver->model), stderr);
+    if (driver_lacks_solver(driver) && driver->emit)
+        fail(driver_notice(driver));
+    if (driver_lacks_solver(driver))
+        json_set_flag(results, "complete", false);
     return with_notice(driver, results);
 }
 

@@ -113,7 +113,9 @@ static Status show_results(const Arguments *arguments, json_object *results) {
             return STATUS_ERROR;
     }
     const char *verdict = results_text(results, "verdict");
-    return strcmp(verdict, "proved") == 0 || strcmp(verdict, "none") == 0 ? STATUS_OK : STATUS_NOT_PROVED;
+    if (strcmp(verdict, "proved") != 0 && strcmp(verdict, "none") != 0)
+        return STATUS_NOT_PROVED;
+    return json_field(results, "complete") && !json_flag(results, "complete") ? STATUS_ERROR : STATUS_OK;
 }
 
 /* The second look shares the user's time limit with the first, and adds nothing when it fails. */

@@ -25,6 +25,10 @@ bool driver_is_late(const Driver *driver) {
     return deadline_has_passed(driver->budget.deadline);
 }
 
+bool driver_lacks_solver(const Driver *driver) {
+    return driver->has_lost_solver || solver_problem(driver->solver);
+}
+
 const char *driver_notice(Driver *driver) {
     cache_flush(driver->cache);
     if (solver_problem(driver->solver))

@@ -21,7 +21,8 @@ typedef struct {
     Options options;
     Budget budget; /* that each function starts with */
     const char *emit;
-    const char *notice; /* a problem that is neither the solver's nor the cache's */
+    const char *notice;   /* a problem that is neither the solver's nor the cache's */
+    bool has_lost_solver; /* in a worker */
     Program program;
     const Unit *probed_unit, *unlinked_unit; /* the last unit given to probes_prepare, and its second reading */
     RecordSet records;                       /* for accept and diff */
@@ -53,6 +54,8 @@ void driver_close(Driver *driver);
 bool driver_is_late(const Driver *driver);
 /* Whether work that began at this count of the solver's interruptions would end the same way again. */
 bool driver_will_repeat(const Driver *driver, int interruptions_before);
+/* Whether the solver was needed and could not be run, here or in a worker. */
+bool driver_lacks_solver(const Driver *driver);
 /* The one line about what went wrong so far, or NULL. */
 const char *driver_notice(Driver *driver);
 const char *relative_file(const Driver *driver, const Function *function);

@@ -16,7 +16,7 @@ typedef struct {
 /* What a worker sends back. */
 typedef struct {
     const char *outcome, *notice;
-    bool will_repeat, is_from_remote;
+    bool will_repeat, is_from_remote, lacks_solver;
 } Reply;
 
 static void code_reply(Codec *codec, Reply *reply) {
@@ -24,6 +24,7 @@ static void code_reply(Codec *codec, Reply *reply) {
     codec_optional_text(codec, &reply->notice);
     codec_flag(codec, &reply->will_repeat);
     codec_flag(codec, &reply->is_from_remote);
+    codec_flag(codec, &reply->lacks_solver);
 }
 
 /* A worker shares neither a solver, a connection nor uncounted hits with its parent. */
@@ -37,7 +38,8 @@ static const char *work(void *context, int job) {
     task_work(driver, task);
     char *outcome = outcome_encode(task->outcome);
     Codec codec = codec_writer();
-    code_reply(&codec, &(Reply){outcome, driver_notice(driver), task->will_repeat, task->is_from_remote});
+    code_reply(&codec, &(Reply){outcome, driver_notice(driver), task->will_repeat, task->is_from_remote,
+                                driver_lacks_solver(driver)});
     char *written = codec_written(&codec);
     const char *line = arena_format("%s", written);
     free(written);
@@ -62,6 +64,7 @@ static void receive(void *context, int job, const char *line) {
     task->will_repeat = reply.will_repeat;
     task->is_from_remote = reply.is_from_remote;
     driver->notice = driver->notice ? driver->notice : reply.notice;
+    driver->has_lost_solver |= reply.lacks_solver;
     task_store(driver, task);
 }
 

@@ -90,6 +90,13 @@ test_without_a_solver_nothing_is_proved() {
     json '.verdict == "unknown"'
     says cvc5
     expect 2 holdfast prove --strict --solver /absent/cvc5 squeeze.c
+    expect 2 holdfast prove --emit acsl --solver /absent/cvc5 squeeze.c
+    says cvc5
+    for name in one two; do
+        echo "int $name(char *s, int n) { int w = 0; for (int r = 0; r < n; r++) if (s[r] != *\"$name\") w++; return w; }"
+    done >no_assert.c
+    expect 2 holdfast prove --jobs 2 --solver /absent/cvc5 no_assert.c
+    says cvc5
 }
 
 test_a_broken_engine_is_an_error() {
