@@ -170,7 +170,7 @@ bool compile_commands_find(CompileCommands *database, const char *source, const 
         json_object *entry = find_entry(database, resolved);
         if (entry)
             is_well = read_entry(database, entry, source, command);
-        else if (named)
+        else
             complain("%s has no entry for %s; going on without its flags", path, source);
     }
     free(path);

@@ -268,6 +268,8 @@ test_a_bad_file_is_named() {
     echo '[1, {"file": 2}, {"file": "other.c", "directory": "."}]' >compile_commands.json
     expect 0 holdfast prove --compile-commands compile_commands.json squeeze.c
     says 'no entry for squeeze.c'
+    expect 0 holdfast prove squeeze.c
+    says 'no entry for squeeze.c'
     printf '[%.0s' {1..5000} >compile_commands.json
     expect 2 holdfast prove --compile-commands . squeeze.c
     says 'too deep'
