@@ -13,6 +13,9 @@ namespace holdfast {
 /* These let the C library reach any name. */
 static const char *const LOADERS[] = {"dlopen", "dlmopen", "dlsym", "dlvsym"};
 
+/* Standard functions that small programs declare by hand, beside those that GCC has built in. */
+static const char *const STANDARD_FUNCTIONS[] = {"rand", "srand", "atoi", "atol", "getchar", "time", "atexit", "qsort"};
+
 /* Verifiers' names for an arbitrary value or an assumption, which stand for no code at all. */
 static const char *const VERIFIER_PREFIXES[] = {"__VERIFIER_", "nondet_"};
 static const char *const VERIFIER_NAMES[] = {"nondet", "unknown"}; /* often numbered, as in unknown2 */
@@ -75,6 +78,17 @@ const char *wrapped_symbol(tree function_decl) {
     return TREE_PUBLIC(function_decl) && starts_with(name, prefix) ? name + strlen(prefix) : nullptr;
 }
 
+/* A program that declares `warn` or `send` itself may well mean its own, in a file that was not given. Only the names
+ * that C reserves are sure to be the library's without its header. */
+static bool is_declared_as_library(tree decl) {
+    const char *name = symbol_name(decl);
+    for (const char *standard : STANDARD_FUNCTIONS) {
+        if (strcmp(name, standard) == 0)
+            return true;
+    }
+    return VAR_P(decl) || DECL_IN_SYSTEM_HEADER(decl) || name[0] == '_';
+}
+
 static bool is_of_known_meaning(tree decl) {
     const char *name = symbol_name(decl);
     for (const char *loader : LOADERS) {
@@ -83,7 +97,7 @@ static bool is_of_known_meaning(tree decl) {
     }
     if (TREE_CODE(decl) == FUNCTION_DECL && (fndecl_built_in_p(decl) || is_standard_assert_function(decl)))
         return true;
-    return is_verifier_name(name) || address_in_c_library(name);
+    return is_verifier_name(name) || (is_declared_as_library(decl) && address_in_c_library(name));
 }
 
 static bool has_assembly(function *body) {

@@ -174,12 +174,32 @@ static unsigned count_callers(const cgraph_node *node) {
     return count;
 }
 
-static std::vector<cgraph_node *> functions_in_source_order() {
+/* The engine sees no call of these in this file, so it would not know that a body in another file runs. */
+static void import_unseen_uses(Unit &unit, std::map<tree, unsigned> &calls) {
+    cgraph_node *node = nullptr;
+    FOR_EACH_FUNCTION(node) {
+        tree decl = node->decl;
+        bool may_be_elsewhere = TREE_PUBLIC(decl) && (DECL_EXTERNAL(decl) || DECL_WEAK(decl));
+        if (may_be_elsewhere && (node->address_taken || node->has_aliases_p() || count_callers(node) > calls[decl]))
+            unit.imports.insert(std::string("&") + symbol_name(decl));
+    }
+}
+
+/* A function from a system header is left out, and each call of it may do anything. A whole program also needs those
+ * that can run with no such call, like the constructor of a library that is all in one header. */
+static bool belongs_in_unit(cgraph_node *node, bool keep_all) {
+    tree decl = node->decl;
+    if (!is_system_function(decl))
+        return true;
+    return keep_all && !DECL_EXTERNAL(decl) && (TREE_PUBLIC(decl) || runs_without_call(node));
+}
+
+static std::vector<cgraph_node *> functions_in_source_order(bool keep_all) {
     std::map<int, cgraph_node *> by_order;
     cgraph_node *node = nullptr;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
         function *body = DECL_STRUCT_FUNCTION(node->decl);
-        if (body && body->cfg && DECL_NAME(node->decl) && !is_system_function(node->decl))
+        if (body && body->cfg && DECL_NAME(node->decl) && belongs_in_unit(node, keep_all))
             by_order[body->funcdef_no] = node;
     }
     std::vector<cgraph_node *> nodes;
@@ -219,7 +239,7 @@ static Function lower_in_detail(const Settings *settings, const Function &ordina
 
 Unit collect_unit(const Settings *settings, bool keep_all) {
     std::vector<Function> functions;
-    for (cgraph_node *node : functions_in_source_order()) {
+    for (cgraph_node *node : functions_in_source_order(keep_all)) {
         functions.push_back(read_function(settings, node));
         functions.back().helper =
             is_assumption(DECL_STRUCT_FUNCTION(node->decl)) || (!keep_all && !has_work(functions.back()));
@@ -246,8 +266,10 @@ Unit collect_unit(const Settings *settings, bool keep_all) {
         }
         unit.functions.push_back(std::move(function));
     }
-    if (keep_all)
+    if (keep_all) {
         list_linkage(unit);
+        import_unseen_uses(unit, calls);
+    }
     if (!keep_all && wants_details(settings)) {
         for (const Function &function : unit.functions)
             unit.detailed.push_back(lower_in_detail(settings, function));

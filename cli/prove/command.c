@@ -64,7 +64,7 @@ static bool lower_all(const Arguments *arguments, Words *units) {
 /* A library's constructor or `-Wl,-init,f` runs code that no source file mentions. */
 static bool links_unseen_code(const Words *flags) {
     static const char *const harmless[] = {"-lm", "-lc", "-lpthread", "-lrt", "-ldl", NULL};
-    static const char *const prefixes[] = {"-l", "-Wl,", "-Xlinker", "-T", "-e", "--entry", NULL};
+    static const char *const prefixes[] = {"-l", "-Wl,", "-Xlinker", "-T", "-e", "--entry", "@", NULL};
     static const char *const suffixes[] = {".o", ".a", ".so", ".s", ".S", NULL};
     bool found = false;
     for (size_t i = 0; i < flags->count; i++) {
@@ -74,6 +74,7 @@ static bool links_unseen_code(const Words *flags) {
             links |= strncmp(flag, *prefix, strlen(*prefix)) == 0;
         for (const char *const *suffix = suffixes; *suffix; suffix++)
             links |= fs_has_suffix(flag, *suffix) && (i == 0 || strcmp(flags->items[i - 1], "-o") != 0);
+        links |= flag[0] != '-' && strstr(fs_base_name(flag), ".so.") != NULL;
         for (const char *const *library = harmless; *library; library++)
             links &= strcmp(flag, *library) != 0;
         found |= links;

@@ -18,11 +18,22 @@ static bool is_exported(const Program *program, const char *symbol) {
 static bool has_unknown_code(const Program *program) {
     EACH(unit, program->units) {
         EACH(name, (*unit)->imports) {
-            if (!is_exported(program, *name))
+            if (**name != '&' && !is_exported(program, *name))
                 return true;
         }
     }
     return program->is_linked_with_unseen;
+}
+
+/* One file may take the address of a function in another, or call it from code that is not in the IR. */
+static bool is_used_unseen(const Program *program, const Function *function) {
+    EACH(unit, program->units) {
+        EACH(name, (*unit)->imports) {
+            if (**name == '&' && strcmp(*name + 1, function->symbol) == 0)
+                return !function->is_static;
+        }
+    }
+    return false;
 }
 
 static void expose_names(const Program *program, Function *function) {
@@ -78,6 +89,7 @@ bool link_expose_to_outside(Program *program, FunctionList functions) {
     bool is_open = has_unknown_code(program);
     bool has_interposer = false;
     EACH(function, functions) {
+        (*function)->escapes |= is_used_unseen(program, *function);
         has_interposer |= (*function)->interposes;
         if ((*function)->replaces)
             forget_callee(functions, (*function)->replaces);
