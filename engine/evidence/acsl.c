@@ -1,4 +1,5 @@
 /* Each loop's invariants as an ACSL annotation, to be pasted before the loop. */
+#include "common/tokens.h"
 #include "engine/evidence/annotations.h"
 #include "engine/evidence/formats.h"
 
@@ -40,6 +41,17 @@ static void write_in_acsl(FILE *out, const char *text, const char *end) {
     }
 }
 
+/* ACSL has no way to name a C variable that is called like one of its own types. */
+static bool has_acsl_keyword(const char *fact) {
+    Tokens tokens = tokens_read(fact, strlen(fact), false);
+    bool found = false;
+    for (size_t i = 0; i < tokens.count; i++)
+        found |=
+            tokens_are(&tokens, i, "integer") || tokens_are(&tokens, i, "real") || tokens_are(&tokens, i, "boolean");
+    tokens_free(&tokens);
+    return found;
+}
+
 /* ACSL's invariant holds where Holdfast's does: before the condition, or for `do` before the body. Its integers are
  * those of mathematics, whatever the variables' types. */
 static TextList acsl_facts(Analysis *analysis, int loop, const SourceLoop *source) {
@@ -47,7 +59,13 @@ static TextList acsl_facts(Analysis *analysis, int loop, const SourceLoop *sourc
     Language acsl = *analysis->language;
     acsl.spells_wraps = true;
     acsl.null = "\\null";
-    return annotation_facts(analysis, loop, &acsl);
+    TextList all = annotation_facts(analysis, loop, &acsl);
+    TextList facts = {0};
+    EACH(fact, all) {
+        if (!has_acsl_keyword(*fact))
+            PUSH(facts, *fact);
+    }
+    return facts;
 }
 
 void emit_acsl(FILE *out, Analysis *analysis) {

@@ -87,6 +87,13 @@ test_a_witness_holds_when_it_is_evaluated() {
     has out '"i <= n \|\| i == 1"'
 }
 
+test_acsl_names_no_variable_that_is_one_of_its_keywords() {
+    echo 'int f(int real) { int i = 0; while (i < real) i++; return i; }' >real.c
+    expect 0 holdfast prove --emit acsl real.c
+    has out 'loop invariant i >= 0;'
+    lacks out 'invariant.*real'
+}
+
 test_acsl_spells_out_wrapping_and_names_the_loop_statement() {
     expect 0 holdfast prove --emit acsl "$annotated"
     has out 'loop invariant \(unsigned\) \(x \+ y\) == \(unsigned\) \(a \+ b\);'
