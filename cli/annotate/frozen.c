@@ -124,6 +124,42 @@ static void follow_macro(const Reach *reach, size_t position) {
     }
 }
 
+static bool is_statement_macro(const Document *document, size_t position) {
+    const Tokens *tokens = &document->expressions;
+    return syntax_is_any(tokens, position - 1, "; { } ) : else do") && tokens_are(tokens, position + 1, "(") &&
+           !tokens_are(tokens, position, "assert") && has_name(document->macros, tokens, position);
+}
+
+static bool is_string(const Tokens *tokens, size_t position) {
+    return tokens_are_kind(tokens, position, TOKEN_LITERAL) && tokens->text[tokens->items[position].start] == '"';
+}
+
+/* `COUNT(hits)` and `TRACE(depth++)` change a variable in one configuration, and are empty in another. A variable that
+ * follows a string is only being printed. */
+static void add_names_that_macros_may_change(const Document *document, Range body, json_object *names) {
+    const Tokens *tokens = &document->expressions;
+    for (size_t macro = body.first; macro < body.end; macro++) {
+        size_t end = is_statement_macro(document, macro) ? tokens_closer(tokens, macro + 1) : macro;
+        bool follows_string = false;
+        for (size_t i = macro + 2; i < end; i++) {
+            follows_string |= is_string(tokens, i);
+            bool is_whole_argument = syntax_is_any(tokens, i - 1, "( ,") && syntax_is_any(tokens, i + 1, ", )");
+            bool is_changed =
+                syntax_is_any(tokens, i - 1, "++ --") || syntax_is_any(tokens, i + 1, "++ -- " ASSIGNMENTS);
+            if (names_value(tokens, i) && (is_changed || (is_whole_argument && !follows_string)))
+                add_name(names, tokens, i);
+        }
+    }
+}
+
+static bool macros_may_change_variable(const Document *document, Range body) {
+    json_object *names = json_object_new_object();
+    add_names_that_macros_may_change(document, body, names);
+    bool found = json_object_object_length(names) > 0;
+    json_object_put(names);
+    return found;
+}
+
 static void follow_test(const Reach *reach, Test test) {
     const Tokens *tokens = reach->tokens;
     bool is_switch = tokens_are(tokens, test.owner, "switch");
@@ -166,6 +202,7 @@ static Reach reach_in(const Document *document, Range body) {
                    .guarded = json_object_new_object()};
     for (size_t i = body.first; i < body.end; i++)
         follow_macro(&reach, i);
+    add_names_that_macros_may_change(document, body, reach.assigned);
     for (int known = -1; known < json_object_object_length(reach.assigned);) {
         known = json_object_object_length(reach.assigned);
         for (size_t i = body.first; i < body.end; i++)
@@ -287,7 +324,7 @@ static bool is_frozen_in_callers(const Document *document, json_object *function
 
 static bool is_frozen_in(const Document *document, Range body, const Tokens *fact, bool is_precondition) {
     Numbers numbers = numbers_of(document, body, fact);
-    if (!uses_constants(document, body))
+    if (!uses_constants(document, body) && !macros_may_change_variable(document, body))
         return numbers.unspelled;
     if (numbers.any || (is_precondition && !is_about_null(fact)))
         return true;

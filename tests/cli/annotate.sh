@@ -562,6 +562,32 @@ END
     ./sizes || fail "an assert fails in another configuration: $(cat sizes.c)"
 }
 
+test_no_assert_rests_on_a_macro_that_is_switched_off() {
+    cat >stats.c <<'END'
+#include <stdio.h>
+#ifdef STATS
+#define COUNT(x) x++
+#define TRACE(...) printf(__VA_ARGS__)
+#else
+#define COUNT(x) (void)0
+#define TRACE(...)
+#endif
+int counted(int n) { int k = 0; for (int i = 0; i < n; i++) { k++; COUNT(k); } return k; }
+int only_counted(int n) { int k = 0; for (int i = 0; i < n; i++) { COUNT(k); } return k; }
+int traced(int n) { int k = 0; for (int i = 0; i < n; i++) { k++; TRACE("%d", k++); } return k; }
+int printed(int n) { int j = 0; for (int i = 0; i < n; i++) { j++; TRACE("%d", j); } return j; }
+int main(void) { counted(3), only_counted(3), traced(3), printed(3); return 0; }
+END
+    cp stats.c with.c
+    expect 0 holdfast annotate --write stats.c -- -USTATS
+    has stats.c 'assert\((j == i|i == j)\)'
+    gcc -DSTATS stats.c -o stats
+    ./stats >printed || fail "an assert fails with the macros on: $(cat stats.c)"
+    expect 0 holdfast annotate --write with.c -- -DSTATS
+    gcc -USTATS with.c -o with
+    ./with || fail "an assert fails with the macros off: $(cat with.c)"
+}
+
 test_what_is_left_alone_is_said() {
     cat >odd.c <<'END'
 #include <setjmp.h>
