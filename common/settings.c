@@ -246,7 +246,28 @@ static bool lists_file(const Settings *settings, const char *name, const char *p
     return listed;
 }
 
+/* A holdfast.conf in secret/ makes that folder the root, and paths below it no longer say "secret". The user's own
+ * patterns must still match, so they also see the path from the top of the checkout. */
+static bool user_excludes_from_checkout(const Settings *settings, const char *path) {
+    const SettingValue *slot = settings_value(settings, "exclude-files");
+    bool applies = slot->users && slot->strength <= FROM_PROJECT_CONF;
+    char *checkout = applies ? settings_checkout(settings) : NULL;
+    if (!checkout)
+        return false;
+    char *resolved = settings_resolve(settings, path);
+    const char *below = fs_below(checkout, resolved);
+    const char *cursor = slot->users;
+    bool found = false;
+    for (char *pattern; (pattern = setting_next_item(&cursor, ',')); free(pattern))
+        found |= below && matches_path(pattern, below);
+    free(resolved);
+    free(checkout);
+    return found;
+}
+
 bool settings_wants_file(const Settings *settings, const char *path) {
+    if (user_excludes_from_checkout(settings, path))
+        return false;
     if (settings_text(settings, "include-files") && !lists_file(settings, "include-files", path))
         return false;
     return !settings_text(settings, "exclude-files") || !lists_file(settings, "exclude-files", path);

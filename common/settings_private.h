@@ -56,6 +56,9 @@ bool settings_finish_project(Settings *settings);
 /* Whether `path` leads out of the project, or into its .git, through `..` or a symbolic link. */
 bool settings_leaves_project(const Settings *settings, const char *path);
 
+/* The nearest folder with a .git from the root upwards, malloc'd, or NULL. */
+char *settings_checkout(const Settings *settings);
+
 void settings_find_root(Settings *settings, const char *source_path);
 
 /* Reads the holdfast.conf in that folder, if there is one. */

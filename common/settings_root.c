@@ -55,6 +55,10 @@ static CheckoutKind checkout_kind(const char *folder) {
     return kind;
 }
 
+char *settings_checkout(const Settings *settings) {
+    return nearest(settings->root, holds_git);
+}
+
 static bool excludes(const char *root, const char *source) {
     Settings *settings = settings_new();
     free(settings->root);

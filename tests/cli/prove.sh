@@ -84,6 +84,19 @@ test_errors() {
     has err '^holdfast: broken.c does not compile'
 }
 
+test_a_nested_root_does_not_escape_the_users_exclusion() {
+    write_sample
+    git init -q .
+    mkdir -p secret open "$HOME/.config/holdfast"
+    echo 'exclude-files = secret' >"$HOME/.config/holdfast/holdfast.conf"
+    touch secret/holdfast.conf open/holdfast.conf
+    cp squeeze.c secret
+    cp squeeze.c open
+    expect 2 holdfast prove secret/squeeze.c
+    says 'left out'
+    expect 0 holdfast prove open/squeeze.c
+}
+
 test_without_a_solver_nothing_is_proved() {
     write_sample
     expect 1 holdfast prove --json --solver /absent/cvc5 squeeze.c
