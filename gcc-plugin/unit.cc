@@ -185,6 +185,16 @@ static void import_unseen_uses(Unit &unit, std::map<tree, unsigned> &calls) {
     }
 }
 
+/* With `handler = reach_error`, a call through the pointer reports a failure. Its definition would get an assert for
+ * that, but where this file has none, the file's first function stands in. */
+static void note_failures_through_pointers(const Settings *settings, Function &first) {
+    cgraph_node *node = nullptr;
+    FOR_EACH_FUNCTION(node) {
+        if (!node->definition && node->address_taken && reports_failed_assert(settings, node->decl))
+            first.assert_lines.push_back(LOCATION_LINE(place_of_function(first.node->decl)));
+    }
+}
+
 /* A function from a system header is left out, and each call of it may do anything. A whole program also needs those
  * that can run with no such call, like the constructor of a library that is all in one header. */
 static bool belongs_in_unit(cgraph_node *node, bool keep_all) {
@@ -269,6 +279,8 @@ Unit collect_unit(const Settings *settings, bool keep_all) {
     if (keep_all) {
         list_linkage(unit);
         import_unseen_uses(unit, calls);
+        if (!unit.functions.empty())
+            note_failures_through_pointers(settings, unit.functions.front());
     }
     if (!keep_all && wants_details(settings)) {
         for (const Function &function : unit.functions)

@@ -42,6 +42,17 @@ int main(void) {
     f();
 }
 
+// program: a verifier's in another file, called through a pointer
+void reach_error(void);
+void (*handler)(void) = reach_error;
+int main(void) { // unknown
+    handler();
+}
+// file: error.c
+void reach_error(void) {
+    assert(0); // none
+}
+
 // program: one's own, never called
 // prove: --assert-functions fatal
 static int failures;
