@@ -1,6 +1,7 @@
 /* holdfast suppress: when the tests pass and a suggested check fails, the check is wrong. This finds such failures in a
  * test run's output, and adds them to the project's suppressions. */
 #include "cli/command.h"
+#include "common/file_update.h"
 #include "common/fs.h"
 #include "common/json_fields.h"
 #include "common/process.h"
@@ -139,20 +140,15 @@ static Status run_tests(Suppressions *suppressions, const Words *command, int *g
     return status;
 }
 
-static Status extend_suppressions(const Arguments *arguments) {
+/* The file is read again, since it may have changed while the tests ran. */
+static Status add_to_file(const Settings *settings, const FileUpdate *update, const Suppressions *failed, int garbled) {
     Suppressions suppressions;
-    const char *problem = suppressions_read(arguments->settings, &suppressions);
+    const char *problem = suppressions_read(settings, &suppressions);
     if (problem)
         return complain("%s", problem);
     int count_before = suppressions.items.count;
-    int garbled = 0;
-    Status status = STATUS_OK;
-    if (arguments->compiler_flags.count > 0)
-        status = run_tests(&suppressions, &arguments->compiler_flags, &garbled);
-    for (size_t i = 0; i < arguments->operands.count && status == STATUS_OK; i++)
-        status = read_log(&suppressions, arguments->operands.items[i], &garbled);
-    if (status != STATUS_OK)
-        return status;
+    EACH(check, failed->items)
+        suppressions_add(&suppressions, *check);
     int added = suppressions.items.count - count_before;
     if (added == 0 && garbled > 0)
         return STATUS_ERROR;
@@ -160,18 +156,36 @@ static Status extend_suppressions(const Arguments *arguments) {
         print_line("No new failure of a suggested check was found.");
         return STATUS_OK;
     }
-    char *target = fs_resolve(suppressions.path);
-    bool written = fs_write_atomically(target, suppressions.text, strlen(suppressions.text));
-    const char *cause = strerror(errno);
-    free(target);
-    if (!written)
-        return complain("cannot write %s: %s", suppressions.path, cause);
+    problem = file_update_write(update, suppressions.text);
+    if (problem)
+        return complain("%s", problem);
     for (int i = count_before; i < suppressions.items.count; i++) {
         const Suppression *check = &suppressions.items.at[i];
         print_line("%s: %s: %s", check->file, check->function, check->condition);
     }
     print_line("Added %d to %s. Commit it, and rebuild.", added, suppressions.path);
     return garbled > 0 ? STATUS_ERROR : STATUS_OK;
+}
+
+static Status extend_suppressions(const Arguments *arguments) {
+    /* A file that cannot be extended is named before the tests take their time. */
+    Suppressions before;
+    const char *problem = suppressions_read(arguments->settings, &before);
+    if (problem)
+        return complain("%s", problem);
+    Suppressions failed = {0};
+    int garbled = 0;
+    Status status = STATUS_OK;
+    if (arguments->compiler_flags.count > 0)
+        status = run_tests(&failed, &arguments->compiler_flags, &garbled);
+    for (size_t i = 0; i < arguments->operands.count && status == STATUS_OK; i++)
+        status = read_log(&failed, arguments->operands.items[i], &garbled);
+    if (status != STATUS_OK)
+        return status;
+    FileUpdate update = file_update_begin(before.path);
+    status = add_to_file(arguments->settings, &update, &failed, garbled);
+    file_update_end(&update);
+    return status;
 }
 
 static Status run(const Arguments *arguments) {

@@ -80,4 +80,15 @@ test_a_bad_file_is_named_and_kept() {
     says 'cannot read missing.log'
 }
 
+test_what_is_added_while_the_tests_run_stays_and_so_do_permissions() {
+    echo 'holdfast-suppressions 1' >holdfast.suppressions
+    chmod 660 holdfast.suppressions
+    echo 'holdfast: a.c:3: f: suggested check failed: x > 0 (x = 0)' >first.log
+    echo 'holdfast: b.c:3: g: suggested check failed: y > 0 (y = 0)' >second.log
+    script tests 'holdfast suppress first.log >/dev/null' 'cat second.log'
+    expect 0 holdfast suppress -- ./tests
+    equal "$(sed 1d holdfast.suppressions)" $'a.c: f: x > 0\nb.c: g: y > 0'
+    equal "$(stat -c %a holdfast.suppressions)" 660
+}
+
 run_tests "$@"
