@@ -13,6 +13,7 @@ bool publish_has_format(const char *format) {
 
 static void print_document(const Arguments *arguments, const Build *build, json_object *changes, const char *root) {
     Document document = {.project = fs_base_name(root),
+                         .root = root,
                          .is_diff = arguments->command != &report_command,
                          .summary = json_field(build->results, "summary"),
                          .changes = changes};

@@ -140,7 +140,7 @@ const char *source_root(const Arguments *arguments) {
         complain("--source-root must be a folder, and %s is none", given);
         return NULL;
     }
-    return given ? record_path_from(".", given) : settings_root(arguments->settings);
+    return record_path_from(".", given ? given : settings_root(arguments->settings));
 }
 
 static void add_folder_notices(const RecordSet *set, const char *folder, json_object *notices) {

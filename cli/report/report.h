@@ -40,6 +40,7 @@ typedef struct {
 
 typedef struct {
     const char *project;
+    const char *root; /* the resolved folder in which the files' paths start */
     bool is_diff;
     json_object *summary;
     json_object *changes; /* the output of `diff`; NULL without a baseline */

@@ -130,15 +130,6 @@ static const char *into_arena(char *owned) {
     return copy;
 }
 
-/* The root of the project that the current folder is in, or NULL if the document is about another. */
-static const char *project_root(const Document *document) {
-    Settings *settings = settings_new();
-    settings_load(settings, NULL);
-    const char *root = into_arena(fs_resolve(settings_root(settings)));
-    settings_free(settings);
-    return strcmp(fs_base_name(root), document->project) == 0 ? root : NULL;
-}
-
 /* A code-scanning service takes paths from the top of the repository, and a project may lie in a folder of that. In a
  * container that has no git, GitHub's checkout has no .git either. */
 static const char *repository_top(const char *root) {
@@ -152,18 +143,17 @@ static const char *repository_top(const char *root) {
 }
 
 static void begin_file(Writer *writer, const SourceFile *file, const char *root) {
-    const char *whole_path = root ? into_arena(fs_join(root, file->path)) : NULL;
-    const char *from_top = root ? fs_below(repository_top(root), whole_path) : NULL;
+    const char *whole_path = into_arena(fs_join(root, file->path));
+    const char *from_top = fs_below(repository_top(root), whole_path);
     writer->file = file;
     writer->path = from_top ? from_top : file->path;
-    writer->line_hashes = root && file->lines.count > 0 ? line_hashes_read(whole_path) : (LineHashes){0};
+    writer->line_hashes = file->lines.count > 0 ? line_hashes_read(whole_path) : (LineHashes){0};
 }
 
 static void add_results(const Document *document, json_object *results) {
     Writer writer = {results, .occurrences = json_object_new_object()};
-    const char *root = project_root(document);
     EACH(file, document->files) {
-        begin_file(&writer, file, root);
+        begin_file(&writer, file, document->root);
         EACH(section, file->sections) {
             EACH(fact, section->facts) {
                 if ((fact->facet == FACET_CHANGE) == document->is_diff)

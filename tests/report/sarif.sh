@@ -78,6 +78,21 @@ test_paths_start_at_the_top_of_the_repository() {
     result refuted '.locations[0].physicalLocation.artifactLocation.uri == "libs/ledger/ledger.c"'
 }
 
+test_paths_and_line_hashes_follow_the_source_root() {
+    git init -q .
+    mkdir -p libs/ledger
+    cd libs/ledger
+    touch holdfast.conf
+    record_build
+    sarif 0 report
+    jq .runs[0].results out >../../wanted
+    cd ../..
+    expect 0 holdfast report --format sarif --source-root libs/ledger libs/ledger/records
+    result refuted '.locations[0].physicalLocation.artifactLocation.uri == "libs/ledger/ledger.c"'
+    result refuted '.partialFingerprints | has("primaryLocationLineHash")'
+    jq .runs[0].results out | cmp - wanted
+}
+
 test_names_stay_text() {
     cp "$repository/tests/report/ledger.c" 'a b#é.c'
     record_build 'a b#é.c'
