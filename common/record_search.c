@@ -3,32 +3,13 @@
  */
 #include "common/record_set.h"
 
+#include "common/file_tree.h"
 #include "common/fs.h"
 #include "common/sha256_hex.h"
 
-#include <fts.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-/* The command may have been run in a home folder, far above any project. */
-enum { MOST_FILES = 200000 };
-
-static RecordTexts files_under(const char *root) {
-    RecordTexts files = {0};
-    char *roots[] = {arena_format("%s", root), NULL};
-    FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT | FTS_XDEV, NULL);
-    if (!tree)
-        return files;
-    for (FTSENT *item; files.count < MOST_FILES && (item = fts_read(tree));) {
-        if (item->fts_info == FTS_D && item->fts_level > 0 && item->fts_name[0] == '.')
-            fts_set(tree, item, FTS_SKIP);
-        else if (item->fts_info == FTS_F || item->fts_info == FTS_NSOK)
-            PUSH(files, arena_format("%s", item->fts_path));
-    }
-    fts_close(tree);
-    return files;
-}
 
 static bool is_as_recorded(const RecordEntry *entry, const char *path) {
     size_t size;
@@ -43,7 +24,7 @@ static bool is_as_recorded(const RecordEntry *entry, const char *path) {
 }
 
 /* The file with the recorded name and text; failing that, the only one with the name, which has then been edited. */
-static void find_origin(RecordEntry *entry, RecordTexts files) {
+static void find_origin(RecordEntry *entry, FilePaths files) {
     const char *ending = arena_format("/%s", entry->file);
     const char *found = NULL;
     int count = 0;
@@ -62,12 +43,12 @@ static void find_origin(RecordEntry *entry, RecordTexts files) {
 }
 
 void record_set_search(RecordSet *set) {
-    RecordTexts files = {0};
+    FilePaths files = {0};
     EACH(entry, set->entries) {
         if (entry->home || entry->sources.count == 0 || access(record_path_from(set->root, entry->file), F_OK) == 0)
             continue;
         if (files.count == 0)
-            files = files_under(set->root);
+            files = file_tree_list(set->root, SKIP_HIDDEN_FOLDERS);
         find_origin(entry, files);
     }
 }

@@ -6,11 +6,12 @@
  *     cc -c -DSMALL a.c -o tmp.o && mv tmp.o small.o
  *     cc -c a.c -o tmp.o && mv tmp.o large.o
  *
- * The second is no rebuild, since it overwrites no object and finds other code in the same sources. It gets the output
- * "tmp.o~2". */
+ * The second is no rebuild, since it finds other code in the same sources while the first one's object lives on. It
+ * gets the output "tmp.o~2". */
 #include "common/fs.h"
 #include "common/sha256_hex.h"
 #include "engine/driver/driver.h"
+#include "engine/driver/moved_object.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -49,10 +50,11 @@ static bool have_same_code(json_object *record, json_object *earlier) {
 }
 
 /* Whether the record at `path` holds anything that `record` does not bring up to date. */
-static bool is_worth_keeping(const char *path, json_object *record) {
+static bool is_worth_keeping(const char *folder, const char *path, json_object *record) {
     json_object *earlier;
     bool is_usable = !record_read(path, &earlier);
-    bool is_worth_it = is_usable && !sources_differ(record, earlier) && !have_same_code(record, earlier);
+    bool is_worth_it = is_usable && !sources_differ(record, earlier) && !have_same_code(record, earlier) &&
+                       object_was_moved(folder, path, earlier);
     json_object_put(earlier);
     return is_worth_it;
 }
@@ -62,7 +64,7 @@ const char *record_choose_output(const char *folder, json_object *record, const 
     for (int number = 2;; number++) {
         const char *next = arena_format("%s~%d", output, number);
         bool is_last = access(record_path(folder, record, next), F_OK) != 0;
-        if ((is_last && !is_new_object) || !is_worth_keeping(record_path(folder, record, candidate), record))
+        if ((is_last && !is_new_object) || !is_worth_keeping(folder, record_path(folder, record, candidate), record))
             return candidate;
         candidate = next;
     }

@@ -109,4 +109,33 @@ test_a_rebuild_with_other_flags_replaces_its_record() {
     equal "$(record_count)" 1
 }
 
+test_an_object_that_is_moved_before_its_name_is_used_again() {
+    write_counter a.c STEP
+    mkdir .libs
+    for _ in build rebuild; do
+        record -DSTEP=1 a.c
+        mv a.o .libs/a.o
+        record -DSTEP=2 a.c
+        equal "$(record_count)" 2
+    done
+}
+
+test_a_build_with_other_flags_after_cleaning_replaces_the_records() {
+    write_counter a.c STEP
+    write_counter lib/a.c STEP
+    build_with() {
+        rm -f a.o a.lo lib/a.o
+        record "$1" a.c -o a.lo
+        record "$1" lib/a.c -o lib/a.o
+        record "$1" a.c
+        equal "$(record_count)" 3
+    }
+    build_with -DSTEP=1
+    expect 0 holdfast accept records
+    build_with -DSTEP=2
+    is_broken step 'i + 1'
+    build_with -DSTEP=1
+    all_kept
+}
+
 run_tests "$@"
