@@ -2,30 +2,105 @@
  * is only counted. */
 #include "engine/baseline/coverage.h"
 
+#include "common/file_tree.h"
+#include "common/fs.h"
+
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 /* The baseline's functions that were not compared, by cause. Each is named, by itself or by its file. */
 typedef struct {
-    RecordTexts skipped, outdated, edited, unrecorded, gone;
+    RecordTexts skipped, outdated, edited, moved, unrecorded, gone, left_header;
+    FilePaths project_files; /* listed when first needed */
 } Gaps;
 
-static bool is_newer(const struct stat *one, const struct stat *other) {
-    if (one->st_mtim.tv_sec != other->st_mtim.tv_sec)
-        return one->st_mtim.tv_sec > other->st_mtim.tv_sec;
-    return one->st_mtim.tv_nsec > other->st_mtim.tv_nsec;
+static bool is_later(struct timespec one, struct timespec other) {
+    return one.tv_sec != other.tv_sec ? one.tv_sec > other.tv_sec : one.tv_nsec > other.tv_nsec;
+}
+
+static bool is_in_name(char letter) {
+    return isalnum((unsigned char)letter) || letter == '_';
+}
+
+/* A Java symbol also has a class and parameters. */
+static const char *plain_name(const Section *section) {
+    const char *name = arena_format("%.*s", (int)strcspn(section->symbol, "("), section->symbol);
+    return strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
+}
+
+static bool mentions_function(const char *path, const Section *section) {
+    const char *name = plain_name(section);
+    char *text = *name ? fs_read_file(path, NULL) : NULL;
+    bool mentions = false;
+    for (const char *at = text; at && !mentions && (at = strstr(at, name)); at++)
+        mentions = (at == text || !is_in_name(at[-1])) && !is_in_name(at[strlen(name)]);
+    free(text);
+    return mentions;
+}
+
+static bool was_read_by_the_build(const RecordSet *records, const char *file) {
+    EACH(entry, records->entries) {
+        EACH(source, entry->sources) {
+            if (record_entry_counts(entry) && strcmp(source->file, file) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_header_of_the_build(const RecordSet *records, const char *file) {
+    /* A Java file is also read for its constants, which says nothing of its methods. */
+    return !fs_has_suffix(file, ".java") && was_read_by_the_build(records, file);
+}
+
+static const RecordEntry *deleted_entry(const RecordSet *records, const char *file) {
+    EACH(entry, records->entries) {
+        if (entry->state == RECORD_DELETED && strcmp(entry->file, file) == 0)
+            return entry;
+    }
+    return NULL;
+}
+
+/* A source that was renamed since the build looks deleted. This finds a file of its kind that the build has not seen,
+ * that was written or renamed since, and that names the function. Else NULL. */
+static const char *new_home(const RecordSet *records, const Section *section, Gaps *gaps) {
+    const RecordEntry *entry = deleted_entry(records, section->file);
+    const char *suffix = strrchr(fs_base_name(section->file), '.');
+    if (!entry || !suffix)
+        return NULL;
+    if (gaps->project_files.count == 0)
+        gaps->project_files = file_tree_list(records->root, SKIP_HIDDEN_FOLDERS);
+    EACH(path, gaps->project_files) {
+        const char *file = fs_below(records->root, *path);
+        struct stat status;
+        if (file && fs_has_suffix(file, suffix) && stat(*path, &status) == 0 &&
+            !is_later(entry->written, status.st_ctim) && !was_read_by_the_build(records, file) &&
+            mentions_function(*path, section))
+            return file;
+    }
+    return NULL;
 }
 
 /* A build may well leave out a file that nobody touched. The facts file holds no digests, so as in make, times tell. */
-static void add_unrecorded(const Driver *driver, const Baseline *baseline, const char *file, Gaps *gaps) {
+static void add_unrecorded(const RecordSet *records, const Baseline *baseline, const Section *section, Gaps *gaps) {
+    const char *path = record_path_from(records->root, section->file);
     struct stat source;
     struct stat facts;
-    if (stat(record_path_from(driver->records.root, file), &source) != 0)
-        PUSH(gaps->gone, file);
-    else if (stat(baseline->path, &facts) != 0 || is_newer(&source, &facts))
-        PUSH(gaps->edited, file);
-    else
-        PUSH(gaps->unrecorded, file);
+    if (stat(path, &source) != 0) {
+        const char *home = new_home(records, section, gaps);
+        if (home)
+            PUSH(gaps->moved, home);
+        else
+            PUSH(gaps->gone, section->file);
+    } else if (is_header_of_the_build(records, section->file) && !mentions_function(path, section)) {
+        PUSH(gaps->left_header, arena_format("%s:%s", section->file, section->symbol));
+    } else if (stat(baseline->path, &facts) != 0 || is_later(source.st_mtim, facts.st_mtim)) {
+        PUSH(gaps->edited, section->file);
+    } else {
+        PUSH(gaps->unrecorded, section->file);
+    }
 }
 
 /* An output that the section names, and whose record was not brought up to date with the others. Else NULL. */
@@ -48,7 +123,7 @@ static Gaps gaps_of(const Driver *driver, const Baseline *baseline, const Covera
         else if (sections[i].skipped && !sections[i].is_compared)
             PUSH(gaps.skipped, arena_format("%s:%s (%s)", section->file, section->symbol, sections[i].skipped));
         else if (!sections[i].is_found && !sections[i].is_expected)
-            add_unrecorded(driver, baseline, section->file, &gaps);
+            add_unrecorded(&driver->records, baseline, section, &gaps);
     }
     return gaps;
 }
@@ -84,9 +159,11 @@ void coverage_add_to_answer(Driver *driver, const Baseline *baseline, const Cove
         {gaps.skipped, true, "were skipped by the build", "; build them too, or delete their facts"},
         {gaps.outdated, true, "belong to outputs whose record is stale", "; build those, or accept with --prune"},
         {gaps.edited, true, "are in files that have no record here and are newer than the baseline",
-         "; record a build of those"},
+         "; record a build of those, or after a full build accept with --prune"},
+        {gaps.moved, true, "seem to have moved to files that have no record here", "; record a build of those"},
         {gaps.unrecorded, settings_flag(driver->settings, "strict"), "are in files that have no record here", ""},
         {gaps.gone, false, "are in files that are gone", "; accept with --prune drops them"},
+        {gaps.left_header, false, "have left their header", "; accept with --prune drops them"},
     };
     json_set_flag(answer, "complete", true);
     json_set_array(answer, "notices");

@@ -92,6 +92,40 @@ test_a_deleted_source_does_not_count() {
     lacks holdfast.facts second
 }
 
+test_a_renamed_source_is_not_taken_for_deleted() {
+    accept_two
+    write_counter unbuilt.c secondary
+    mkdir lib
+    mv b.c lib/c.c
+    sed -i 's/i < n/i <= n/' lib/c.c
+    expect 2 holdfast diff records
+    has err 'moved to files that have no record here: lib/c.c;'
+    record lib/c.c
+    is_broken continue 'i < n'
+    rm lib/c.c
+    all_kept
+}
+
+test_a_function_may_be_deleted_from_a_header() {
+    write_counter walk.h walk
+    sed -i 's/^/static inline /' walk.h
+    write_counter a.c first 2
+    sed -i '1i #include "walk.h"' a.c
+    echo 'int use(int n) { return walk(n); }' >>a.c
+    record a.c
+    expect 0 holdfast accept records
+    has holdfast.facts '^file walk.h'
+    touch -d '1 hour ago' holdfast.facts
+    sed -i 's/walk(n)/n/' a.c
+    record a.c
+    expect 2 holdfast diff records
+    says 'newer than the baseline: walk.h; .*--prune'
+    echo 'int walker(int);' >walk.h
+    record a.c
+    all_kept
+    json '.notices[0] | contains("have left their header: walk.h:walk")'
+}
+
 test_a_renamed_object_leaves_nothing_that_counts() {
     accept_two
     sed -i 's/i < n/i <= n/' a.c
