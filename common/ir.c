@@ -1,6 +1,8 @@
 /* The IR's spellings, the ranges of its types, and its text dump. */
 #include "common/ir.h"
 
+#include <string.h>
+
 const char *const OP_NAMES[] = {"copy",  "neg", "abs",    "not",  "add",    "sub",   "mul",    "div",
                                 "rem",   "min", "max",    "and",  "or",     "xor",   "shl",    "shr",
                                 "eq",    "ne",  "lt",     "le",   "gt",     "ge",    "select", "load",
@@ -9,6 +11,29 @@ const char *const END_NAMES[] = {"goto", "branch", "switch", "choose", "return",
 const char *const ORIGIN_NAMES[] = {"input", "approx", "element", "uninit", NULL};
 const char *const CHECK_NAMES[] = {"assert", "index", "divisor", "length", "overflow", "null", NULL};
 const char *const VARIABLE_KIND_NAMES[] = {"parameter", "local", "temporary", "memory", "array", "address", NULL};
+
+const char *language_cast(const Language *language, int bits, bool is_signed) {
+    EACH(name, language->types) {
+        if (name->type.bits == bits && name->type.is_signed == is_signed)
+            return name->spelling;
+    }
+    return NULL;
+}
+
+const char *language_wrapping_cast(const Language *language, int bits) {
+    const char *cast = language_cast(language, bits, false);
+    return cast ? cast : language_cast(language, bits, true);
+}
+
+bool language_type(const Language *language, const char *spelling, Type *type) {
+    EACH(name, language->types) {
+        if (strcmp(name->spelling, spelling) == 0) {
+            *type = name->type;
+            return true;
+        }
+    }
+    return false;
+}
 
 const char *type_name(Type type) {
     return arena_format("%c%d", type.is_signed ? 'i' : 'u', type.bits);

@@ -139,10 +139,18 @@ typedef struct Function {
 } Function;
 
 typedef struct {
+    const char *spelling;
+    Type type;
+} TypeName;
+
+/* All that the engine knows of the source language. docs/ir.md explains the fields. */
+typedef struct {
+    const char *name, *null;
     int pointer_bits, widest;
-    bool checks_on_edges, necessary, pointer_arithmetic, reflection;
-    const char *null;
-    json_object *casts;
+    bool checks_on_edges, cheap_checks, necessary;
+    bool pointer_arithmetic, reflection;
+    bool signed_wraps, masked_shifts, truth_literals, typedefs;
+    LIST(TypeName) types; /* of a type's spellings, the first is printed */
     /* For facts that another tool will read: */
     bool spells_wraps;   /* `x + y` does not wrap there, though x and y are unsigned */
     const char *widened; /* the type to compute in, so that nothing overflows */
@@ -152,6 +160,7 @@ typedef struct Unit {
     const char *file, *output;
     Language language;
     bool is_detailed;
+    bool omits_functions; /* those that need no work, and so some callers */
     TextList imports, exports;
     LIST(Function) functions;
     json_object *json; /* owns the strings */
@@ -171,6 +180,12 @@ Unit *ir_read_detailed_unit(json_object *json, const char **error);
 
 /* Prints a function. Without `with_source` it has no names or lines, and is what the method hash covers. */
 void ir_dump(FILE *out, const Function *function, bool with_source);
+
+/* How a cast to the integer type is spelt, or NULL when the language has none. */
+const char *language_cast(const Language *language, int bits, bool is_signed);
+/* The same for a cast that need only keep so many bits, of either sign. */
+const char *language_wrapping_cast(const Language *language, int bits);
+bool language_type(const Language *language, const char *spelling, Type *type);
 
 const char *type_name(Type type);
 Wide type_min(Type type);

@@ -59,8 +59,7 @@ static Operand read_optional_operand(Reader *reader, json_object *json) {
     return json ? read_operand(reader, json) : operand_of(OPERAND_ABSENT);
 }
 
-static Type read_type(Reader *reader, json_object *json) {
-    const char *text = json_text(json, "?");
+static Type type_named(Reader *reader, const char *text, json_object *json) {
     if (strcmp(text, "ptr") == 0)
         return (Type){.bits = reader->unit->language.pointer_bits, .is_pointer = true};
     long bits = text[0] == 'i' || text[0] == 'u' ? strtol(text + 1, NULL, 10) : 0;
@@ -97,7 +96,7 @@ static const Object *read_object(json_object *json) {
 
 static Variable read_variable(Reader *reader, json_object *json, int parameters_before) {
     Variable variable = {
-        .type = read_type(reader, json_field(json, "type")),
+        .type = type_named(reader, json_text(json_field(json, "type"), "?"), json),
         .kind = (VariableKind)read_word(reader, json_field(json, "kind"), VARIABLE_KIND_NAMES),
         .no_overflow = strcmp(json_text(json_field(json, "overflow"), ""), "undefined") == 0,
         .hidden = json_flag(json, "hidden"),
@@ -325,30 +324,54 @@ static void read_function(Reader *reader, json_object *json, Function *function)
         read_body(reader, json);
 }
 
+/* `casts` gives a spelling for each type, and `synonyms` a type for each further spelling. */
+static void read_type_names(Reader *reader, json_object *table, bool has_types_as_keys) {
+    if (!json_object_is_type(table, json_type_object))
+        return;
+    json_object_iter entry;
+    json_object_object_foreachC(table, entry) {
+        const char *value = json_text(entry.val, "");
+        Type type = type_named(reader, has_types_as_keys ? entry.key : value, entry.val);
+        PUSH(reader->unit->language.types, ((TypeName){has_types_as_keys ? value : entry.key, type}));
+    }
+}
+
+static void read_language(Reader *reader, json_object *json) {
+    Language *language = &reader->unit->language;
+    *language = (Language){
+        .name = json_text(json_field(json, "name"), ""),
+        .null = json_text(json_field(json, "null"), "0"),
+        .pointer_bits = json_int(json_field(json, "pointer_bits"), 64),
+        .widest = json_int(json_field(json, "widest"), 64),
+        .checks_on_edges = strcmp(json_text(json_field(json, "placement"), ""), "edges") == 0,
+        .cheap_checks = json_flag(json, "cheap_checks"),
+        .necessary = json_flag(json, "necessary"),
+        .pointer_arithmetic = !json_field(json, "pointer_arithmetic") || json_flag(json, "pointer_arithmetic"),
+        .reflection = json_flag(json, "reflection"),
+        .signed_wraps = json_flag(json, "signed_wraps"),
+        .masked_shifts = json_flag(json, "masked_shifts"),
+        .truth_literals = json_flag(json, "truth_literals"),
+        .typedefs = json_flag(json, "typedefs"),
+    };
+    if (language->pointer_bits < 8 || language->pointer_bits > 64)
+        reject(reader, "bad pointer width", json);
+    read_type_names(reader, json_field(json, "casts"), true);
+    read_type_names(reader, json_field(json, "synonyms"), false);
+}
+
 static void read_unit(Reader *reader, json_object *json) {
     if (strcmp(json_text(json_field(json, "format"), ""), "holdfast-ir") != 0)
         reject(reader, "not a Holdfast unit", json_field(json, "format"));
     if (json_int(json_field(json, "version"), 0) != IR_VERSION)
         reject(reader, "unsupported version", json_field(json, "version"));
     Unit *unit = reader->unit;
-    json_object *language = json_field(json, "language");
     unit->json = json;
     unit->file = json_text(json_field(json, "file"), "");
     unit->output = json_text(json_field(json, "output"), "");
     unit->imports = read_texts(json_field(json, "imports"));
     unit->exports = read_texts(json_field(json, "exports"));
-    unit->language = (Language){
-        .pointer_bits = json_int(json_field(language, "pointer_bits"), 64),
-        .widest = json_int(json_field(language, "widest"), 64),
-        .checks_on_edges = strcmp(json_text(json_field(language, "placement"), ""), "edges") == 0,
-        .necessary = json_flag(language, "necessary"),
-        .pointer_arithmetic = !json_field(language, "pointer_arithmetic") || json_flag(language, "pointer_arithmetic"),
-        .reflection = json_flag(language, "reflection"),
-        .null = json_text(json_field(language, "null"), "0"),
-        .casts = json_field(language, "casts"),
-    };
-    if (unit->language.pointer_bits < 8 || unit->language.pointer_bits > 64)
-        reject(reader, "bad pointer width", language);
+    unit->omits_functions = json_flag(json, "omits_functions");
+    read_language(reader, json_field(json, "language"));
     json_object *functions = json_field(json, unit->is_detailed ? "detailed" : "functions");
     unit->functions.count = unit->functions.capacity = json_count(functions);
     unit->functions.at = NEW(Function, unit->functions.count);

@@ -125,10 +125,7 @@ static OutcomeList analyse(Driver *driver, const Request *request) {
         emit_end(driver->emit, driver->program.units);
     if (!request->is_build || (driver->budget.effort->pursues_obligations && !driver->options.annotate))
         learner_improve(driver, outcomes);
-    /* In a build, the GCC plugin leaves out the functions that need no work, and so some callers. */
-    bool has_all_callers =
-        !request->is_build || driver->options.annotate || !driver->program.units.at[0]->language.checks_on_edges;
-    if (driver->options.contracts && has_all_callers && !request->entry)
+    if (driver->options.contracts && !driver->program.units.at[0]->omits_functions && !request->entry)
         callers_add_facts(outcomes);
     return outcomes;
 }

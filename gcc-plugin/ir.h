@@ -173,6 +173,7 @@ struct Unit {
     std::vector<std::string> includes; /* for a record */
     std::vector<Omission> leaves_out;  /* for a unit that gets no plan */
     bool is_for_model = false;
+    bool omits_functions = false;
     std::set<std::string> imports, exports;
     std::vector<Function> functions;
     std::vector<Function> detailed; /* the same functions again, for the baseline; or none */

@@ -340,14 +340,14 @@ static void print_function(std::string &out, const Function &function) {
     close_with(out, '}');
 }
 
-static void print_language(std::string &out, const Unit &unit) {
+static void print_language(std::string &out) {
     out += "\"language\":{";
-    if (unit.is_for_model)
-        text_field(out, "name", "C");
+    text_field(out, "name", "C");
     number_field(out, "pointer_bits", POINTER_SIZE);
     number_field(out, "widest", widest_check_bits());
     text_field(out, "placement", "edges");
     flag_field(out, "necessary", true);
+    flag_field(out, "typedefs", true);
     text_field(out, "null", "NULL");
     bool long_has_64_bits = TYPE_PRECISION(long_integer_type_node) == 64;
     out += "\"casts\":{";
@@ -359,6 +359,11 @@ static void print_language(std::string &out, const Unit &unit) {
     text_field(out, "u32", "unsigned");
     text_field(out, "i64", long_has_64_bits ? "long" : "long long");
     text_field(out, "u64", long_has_64_bits ? "unsigned long" : "unsigned long long");
+    close_with(out, '}');
+    out += "\"synonyms\":{";
+    text_field(out, "unsigned int", "u32");
+    text_field(out, long_has_64_bits ? "long long" : "long", long_has_64_bits ? "i64" : "i32");
+    text_field(out, long_has_64_bits ? "unsigned long long" : "unsigned long", long_has_64_bits ? "u64" : "u32");
     close_with(out, '}');
     close_with(out, '}');
 }
@@ -402,7 +407,8 @@ std::string print_unit(const Unit &unit) {
         print_includes(out, unit);
     if (!unit.leaves_out.empty())
         print_omissions(out, unit);
-    print_language(out, unit);
+    print_language(out);
+    flag_field(out, "omits_functions", unit.omits_functions);
     print_symbols(out, "imports", unit.imports);
     print_symbols(out, "exports", unit.exports);
     out += "\"functions\":[";

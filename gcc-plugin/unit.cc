@@ -260,6 +260,7 @@ Unit collect_unit(const Settings *settings, bool keep_all) {
 
     Unit unit;
     unit.is_for_model = settings_text(settings, "llm-model") != nullptr;
+    unit.omits_functions = !keep_all;
     unit.file = absolute_path(main_input_filename);
     unit.output = output_name(settings);
     std::map<tree, unsigned> calls = count_calls(functions);

@@ -55,7 +55,7 @@ static EdgeList points_at_exits(Chooser *chooser, int loop, Term formula) {
 
 /* Checks that go into source text, or that a virtual machine compiles later, cost the build next to nothing. */
 static bool is_rationed(const Analysis *analysis) {
-    return analysis->language->checks_on_edges && !analysis->options.every;
+    return !analysis->language->cheap_checks && !analysis->options.every;
 }
 
 static EdgeList points_for(Chooser *chooser, int number, Term formula) {

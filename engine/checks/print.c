@@ -1,8 +1,6 @@
 /* Writes formulas and numbers as source text. The text is read as mathematics: only a cast wraps. */
 #include "engine/checks/checks.h"
 
-#include "common/json_fields.h"
-
 #include <string.h>
 
 static const char *print_factor(const Analysis *analysis, Term x) {
@@ -45,7 +43,7 @@ static const char *widened(const Analysis *analysis, const char *text) {
 static const char *print_modulo(const Analysis *analysis, Term x) {
     const char *inside = print_factor(analysis, x->parts[0]);
     int bits = wide_log2(x->constant);
-    const char *cast = json_text(json_field(analysis->language->casts, arena_format("u%d", bits)), NULL);
+    const char *cast = language_cast(analysis->language, bits, false);
     if (!inside)
         return NULL;
     if (cast)
@@ -185,7 +183,7 @@ bool print_is_plain(const Analysis *analysis, Term formula) {
         bool is_bare = weight == 1 || (weight == 2 && sum_count(sum) == 2 && sum_coefficient(sum, 1) < 0 &&
                                        (constant == 0 || (x->kind == TERM_LE && constant == 1)));
         /* An equality of signed numbers that wrap still holds after wrapping. */
-        bool survives_wrap = formula == x && x->kind == TERM_EQ && !analysis->language->pointer_arithmetic;
+        bool survives_wrap = formula == x && x->kind == TERM_EQ && analysis->language->signed_wraps;
         if ((has_signed && has_unsigned) || wide_abs(constant) > INT32_MAX || !(is_bare || survives_wrap))
             return false;
     }

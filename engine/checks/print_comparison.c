@@ -2,8 +2,6 @@
  * and a conserved sum beside its own entry value. */
 #include "engine/checks/checks.h"
 
-#include "common/json_fields.h"
-
 #include <string.h>
 
 typedef struct {
@@ -207,9 +205,8 @@ static const char *write_congruence(const Arrangement *arrangement, const char *
     const char *right;
     write_sides(arrangement, &left, &right);
     int bits = wide_log2(arrangement->modulus);
-    json_object *casts = arrangement->analysis->language->casts;
-    const char *cast = json_text(json_field(casts, arena_format("u%d", bits)), NULL);
-    cast = cast ? cast : json_text(json_field(casts, arena_format("i%d", bits)), NULL);
+    const Language *language = arrangement->analysis->language;
+    const char *cast = language_wrapping_cast(language, bits);
     if (!cast || !*right) {
         const char *whole =
             with_constant(*right ? arena_format("%s - %s", left, bracketed(right)) : left, arrangement->constant);
@@ -224,7 +221,6 @@ static const char *write_congruence(const Arrangement *arrangement, const char *
         wraps_anyway &=
             item->coefficient == 0 || (variable && bits >= 32 && variable->type.bits == bits && !variable->no_overflow);
     }
-    const Language *language = arrangement->analysis->language;
     bool is_of_pointers =
         bits == language->pointer_bits && language->pointer_arithmetic && !arrangement->items.at[0].term;
     if ((wraps_anyway || is_of_pointers) && !language->spells_wraps)

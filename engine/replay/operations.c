@@ -1,6 +1,6 @@
-/* Arithmetic and comparisons in a replay: their values, what is undefined, and the hints that they pass on. */
+/* Arithmetic and comparisons in a replay: their values, and the hints that they pass on. */
 #include "engine/replay/state.h"
-#include "engine/run/run.h"
+#include "engine/run/arithmetic.h"
 
 static int magnitude_bits(Wide number) {
     int bits = 0;
@@ -40,14 +40,6 @@ static int stride_of(const Replay *replay, const Statement *statement, int opera
     return number >= 0 && variables[number].type.is_pointer ? variables[number].stride : 0;
 }
 
-static bool is_undefined(const Variable *target, Op op, Wide x, Wide y) {
-    if (op == OP_SHL || op == OP_SHR)
-        return y < 0 || y >= target->type.bits;
-    if (op == OP_REM && target->no_overflow && y == -1 && x == type_min(target->type))
-        return true;
-    return (op == OP_DIV || op == OP_REM) && y == 0;
-}
-
 /* Pointers into two objects have neither an order nor a distance. The search may make them one object. */
 static void relate(Replay *replay, const Statement *statement, Datum x, Datum y) {
     Op op = statement->op;
@@ -76,21 +68,19 @@ Datum operation_result(Replay *replay, const Statement *statement, const Datum v
     if (x.is_inexact || y.is_inexact)
         return datum_inexact();
     relate(replay, statement, x, y);
-    if (is_undefined(target, op, x.number, y.number)) {
+    Calculation result = calculate(op, target, x.number, y.number, 0);
+    replay->has_ended |= result.is_undefined;
+    if (result.is_undefined && !result.overflows) {
+        /* The search may find a divisor or a count that gets past. */
         replay_compare(replay, statement_key(replay, statement), y, datum_of(0), 1);
-        replay->has_ended = true;
         return datum_inexact();
     }
-    Wide exact = run_calculate(op, x.number, y.number, 0);
-    Wide wrapped = type_wrap(target->type, exact);
-    bool may_overflow = op == OP_NEG || op == OP_ABS || (op >= OP_ADD && op <= OP_DIV);
-    replay->has_ended |= may_overflow && target->no_overflow && wrapped != exact;
     if (op == OP_ADD && target->type.is_pointer && region_at(replay, x.number)) {
-        replay->has_ended |= region_at(replay, x.number) != region_at(replay, wrapped);
+        replay->has_ended |= region_at(replay, x.number) != region_at(replay, result.number);
         /* An offset is a better thing to change than the pointer that it is added to. */
         x.input = y.input == NONE ? x.input : NONE;
     }
     if (op >= OP_EQ && op <= OP_GE)
-        return datum_of(wrapped);
-    return replay_derive(replay, op, x, y, wrapped);
+        return datum_of(result.number);
+    return replay_derive(replay, op, x, y, result.number);
 }

@@ -48,9 +48,6 @@ typedef struct {
 
 Run run_function(const Flow *flow, RunPlan plan);
 
-/* The exact result of an operation whose operands are defined for it. */
-Wide run_calculate(Op op, Wide x, Wide y, Wide z);
-
 /* For observers. */
 Wide machine_number(Machine *machine, int variable);
 Wide machine_element(Machine *machine, int array, int first, int second);

@@ -1,4 +1,5 @@
-/* What each statement does to concrete values. It shares no arithmetic with the terms, so it checks them too. */
+/* What each statement does to concrete values. */
+#include "engine/run/arithmetic.h"
 #include "engine/run/machine.h"
 
 enum { MAX_FAILURES = 16 }; /* a run goes on after an overflow that wraps */
@@ -30,41 +31,6 @@ static void check(Machine *machine, const Statement *statement, const Value *val
     machine->has_ended = true;
 }
 
-/* Right modulo 2^128, which is enough for wrapping, and exact for any signed type. */
-static Wide multiply(Wide x, Wide y) {
-    return (Wide)((UnsignedWide)x * (UnsignedWide)y);
-}
-
-Wide run_calculate(Op op, Wide x, Wide y, Wide z) {
-    // clang-format off
-    switch (op) {
-    case OP_NEG: return -x;
-    case OP_ABS: return wide_abs(x);
-    case OP_NOT: return ~x;
-    case OP_ADD: return x + y;
-    case OP_SUB: return x - y;
-    case OP_MUL: return multiply(x, y);
-    case OP_DIV: return x / y;
-    case OP_REM: return x % y;
-    case OP_MIN: return wide_min(x, y);
-    case OP_MAX: return wide_max(x, y);
-    case OP_AND: return x & y;
-    case OP_OR: return x | y;
-    case OP_XOR: return x ^ y;
-    case OP_SHL: return multiply(x, wide_power_of_two((int)y));
-    case OP_SHR: return x >> y;
-    case OP_EQ: return x == y;
-    case OP_NE: return x != y;
-    case OP_LT: return x < y;
-    case OP_LE: return x <= y;
-    case OP_GT: return x > y;
-    case OP_GE: return x >= y;
-    case OP_SELECT: return x ? y : z;
-    default: return x;
-    }
-    // clang-format on
-}
-
 static bool is_pointer(const Machine *machine, const Statement *statement, int operand) {
     int variable = operand < statement->operands.count ? statement->operands.at[operand].variable : NONE;
     return variable >= 0 && machine->function->variables.at[variable].type.is_pointer;
@@ -84,27 +50,14 @@ static bool depends_on_layout(const Machine *machine, const Statement *statement
 
 static void compute(Machine *machine, const Statement *statement, const Value *values) {
     const Variable *target = &machine->function->variables.at[statement->target];
-    Op op = statement->op;
-    Wide y = values[1].number;
     unsigned taint = values[0].taint | values[1].taint | values[2].taint;
-    bool is_bad_shift = (op == OP_SHL || op == OP_SHR) && (y < 0 || y >= target->type.bits);
-    bool is_bad_remainder =
-        op == OP_REM && target->no_overflow && y == -1 && values[0].number == type_min(target->type);
-    if (is_bad_shift || is_bad_remainder || ((op == OP_DIV || op == OP_REM) && y == 0)) {
-        machine->has_ended = true;
-        return;
-    }
-    Wide exact = run_calculate(op, values[0].number, y, values[2].number);
-    Wide wrapped = type_wrap(target->type, exact);
-    bool may_overflow = op == OP_NEG || op == OP_ABS || (op >= OP_ADD && op <= OP_DIV);
-    if (may_overflow && wrapped != exact) {
-        if (target->type.is_signed)
-            fail(machine, statement, CHECK_OVERFLOW, values, taint);
-        machine->has_ended |= target->no_overflow;
-    }
+    Calculation result = calculate(statement->op, target, values[0].number, values[1].number, values[2].number);
+    if (result.overflows && target->type.is_signed)
+        fail(machine, statement, CHECK_OVERFLOW, values, taint);
+    machine->has_ended |= result.is_undefined;
     if (depends_on_layout(machine, statement, values))
         taint |= FROM_APPROXIMATION;
-    machine_write(machine, statement->target, (Value){wrapped, taint});
+    machine_write(machine, statement->target, (Value){result.number, taint});
 }
 
 static void forget(Machine *machine, const Statement *statement) {

@@ -2,6 +2,7 @@
 #include "engine/model/assertify/inquiry.h"
 #include "engine/model/formula/formula.h"
 #include "engine/model/judge.h"
+#include "engine/model/learner/lesson.h"
 #include "engine/model_client/private.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -11,11 +12,8 @@ static void read_as_lemma(const Function *function, const char *text) {
         if (function->variables.at[v].name)
             PUSH(variables, v);
     }
-    Glossary glossary = glossary_of_lemmas(function, variables);
-    const Formula *formula = formula_of_text(&glossary, text, &(Refusal){0});
-    terms_begin();
-    if (formula)
-        formula_truth(formula, &(Valuation){.function = function, .never_wraps = true});
+    const char *problem;
+    lemma_read(function, variables, text, &problem);
 }
 
 void fuzz_one(const char *bytes, size_t size) {

@@ -1,17 +1,13 @@
 /* Finds the facts to accept for a function: of each proposal, the first wording that can be proved. */
 #include "engine/baseline/describe/describe.h"
 
-#include "common/json_fields.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 /* A report writes a congruence as an equality where its variables wrap at that width anyway. */
 static const char *as_congruence(const Subject *subject, const char *text, int bits) {
     const char *equals = strstr(text, " == ");
-    json_object *casts = subject->analysis->language->casts;
-    const char *cast = json_text(json_field(casts, arena_format("u%d", bits)), NULL);
-    cast = cast ? cast : json_text(json_field(casts, arena_format("i%d", bits)), NULL);
+    const char *cast = language_wrapping_cast(subject->analysis->language, bits);
     if (!equals || !cast || strpbrk(text, "|&"))
         return NULL;
     return arena_format("(%s) (%.*s) == (%s) (%s)", cast, (int)(equals - text), text, cast, equals + strlen(" == "));

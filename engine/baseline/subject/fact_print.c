@@ -1,8 +1,6 @@
-/* Writes terms of a detailed body as text that fact_read.c reads back. No offset of a field appears in it, so a fact
+/* Writes terms of a detailed body as text that logic/read.c reads back. No offset of a field appears in it, so a fact
  * outlives a change to a struct's layout. */
 #include "engine/baseline/subject/subject.h"
-
-#include "common/json_fields.h"
 
 #include <string.h>
 
@@ -136,8 +134,7 @@ static const char *place_text(const Printer *printer, Term x) {
 }
 
 static const char *cast_name(const Printer *printer, int bits, bool is_signed) {
-    json_object *casts = printer->subject->analysis->language->casts;
-    return bits < 8 ? NULL : json_text(json_field(casts, type_name((Type){bits, is_signed, false})), NULL);
+    return language_cast(printer->subject->analysis->language, bits, is_signed);
 }
 
 static const char *cast_text(const Printer *printer, const char *cast, Term x) {

@@ -10,9 +10,7 @@ static const char *key_of(const Variable *variable) {
     bool is_shadow = variable->kind == VARIABLE_PARAMETER && variable->hidden;
     if (!variable->name || is_shadow || variable->counted || variable->kind == VARIABLE_ARRAY || variable->frame != 0)
         return NULL;
-    const char *error;
-    const Syntax *name = syntax_parse(variable->name, &error);
-    return name ? syntax_key(name) : NULL;
+    return name_key(variable->name);
 }
 
 Subject *subject_open(const Function *function, Solver *solver) {
@@ -85,17 +83,23 @@ int subject_variable(Subject *subject, int loop, const char *key) {
     return found;
 }
 
-Term operand_symbol(int operand) {
-    return term_intern((struct TermNode){.kind = TERM_SYMBOL,
-                                         .role = ROLE_RESULT,
-                                         .variable = NONE,
-                                         .constant = operand,
-                                         .low = -wide_power_of_two(66),
-                                         .high = wide_power_of_two(66)});
+typedef struct {
+    Subject *subject;
+    int loop, later_loop;
+} Place;
+
+static int find_name(const void *context, const char *key, NameUse use) {
+    const Place *place = context;
+    if (use == NAME_OF_ARRAY)
+        return NONE;
+    return subject_variable(place->subject, use == NAME_LATER ? place->later_loop : place->loop, key);
 }
 
-const char *operand_name(int operand) {
-    static const char *const NAMES[] = {"\\index", "\\value", "\\result"};
-    return operand < OPERAND_FIRST_ARGUMENT ? NAMES[operand]
-                                            : arena_format("\\arg%d", operand - OPERAND_FIRST_ARGUMENT + 1);
+Term fact_read(Subject *subject, int loop, int later_loop, const char *text) {
+    Names names = {subject->function, find_name, &(Place){subject, loop, later_loop}, loop != NONE};
+    return read_fact(&names, text, NULL);
+}
+
+Term fact_read_number(Subject *subject, int loop, const Syntax *syntax) {
+    return read_term(&(Names){subject->function, find_name, &(Place){subject, loop, loop}, loop != NONE}, syntax);
 }

@@ -5,7 +5,7 @@
 #include "engine/baseline/file/facts.h"
 #include "engine/learn/learn.h"
 #include "engine/link/link.h"
-#include "engine/syntax/syntax.h"
+#include "engine/logic/read.h"
 
 typedef struct {
     const Function *function;
@@ -35,6 +35,9 @@ const Graph *subject_iteration(Subject *subject, int loop);
 const Graph *subject_segment(Subject *subject, int loop);
 /* The variable that a name means in a loop, or with NONE at the function's start; NONE if there is not exactly one. */
 int subject_variable(Subject *subject, int loop, const char *key);
+/* NULL when the text names what the function lacks. Names in \next are those of `later_loop`. */
+Term fact_read(Subject *subject, int loop, int later_loop, const char *text);
+Term fact_read_number(Subject *subject, int loop, const Syntax *syntax);
 
 /* loops.c */
 int loop_depth(const Flow *flow, int loop);
@@ -50,16 +53,6 @@ DeclarationList function_declarations(const Function *function);
 /* What the statement calls, as a section lists it; or NULL. */
 const char *listed_callee(const Statement *statement);
 NameList function_callees(const Function *function);
-
-/* What a fact may name besides variables. Arguments count on from the last. */
-enum { OPERAND_INDEX, OPERAND_VALUE, OPERAND_RESULT, OPERAND_FIRST_ARGUMENT, MOST_OPERANDS = 12 };
-
-Term operand_symbol(int operand);
-const char *operand_name(int operand);
-
-/* fact_read.c: NULL when the text names what the function lacks. Names in \next are those of `later_loop`. */
-Term fact_read(Subject *subject, int loop, int later_loop, const char *text);
-Term fact_read_number(Subject *subject, int loop, const Syntax *syntax);
 
 /* fact_print.c: NULL when it cannot be said, or not briefly. */
 typedef struct {

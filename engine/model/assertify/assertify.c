@@ -53,7 +53,7 @@ static Assertify *assertify_new(Driver *driver, const Unit *unit) {
     Assertify *assertify = NEW(Assertify, 1);
     assertify->driver = driver;
     assertify->unit = unit;
-    assertify->language = json_text(json_field(json_field(unit->json, "language"), "name"), "C");
+    assertify->language = unit->language.name;
     assertify->is_java = strcmp(assertify->language, "Java") == 0;
     assertify->level = (Level)(settings_text(driver->settings, "llm-level")[0] - 'A');
     assertify->context = at_most(settings_number(driver->settings, "llm-context"), LARGEST_CONTEXT);

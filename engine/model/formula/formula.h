@@ -16,8 +16,7 @@ typedef struct Formula {
     const char *pointee; /* a key for the type that it points to; NULL for void, or when unknown */
     bool is_exact;       /* a result outside the type is undefined, and does not wrap */
     Wide constant;
-    int variable; /* also the array of a load, and the number of a bound name */
-    Role role;
+    int variable;         /* also the array of a load */
     const char *spelling; /* of a variable or an element */
     LIST(const struct Formula *) parts;
 } Formula;
@@ -37,8 +36,7 @@ typedef struct {
 typedef struct {
     const Function *function;
     LIST(Name) names;
-    bool is_java;
-    bool is_lemma; /* nothing wraps, and there are ==>, \entry and \forall */
+    const Language *language;
 } Glossary;
 
 /* The causes are those of docs/ir.md. */
@@ -48,7 +46,6 @@ typedef struct {
 
 /* glossary.c */
 Glossary glossary_of_slot(const Function *function, json_object *source, int slot);
-Glossary glossary_of_lemmas(const Function *function, IntList variables);
 const Name *glossary_find(const Glossary *glossary, const char *spelling);
 /* Each is false when there is no such type. */
 bool glossary_cast(const Glossary *glossary, const char *spelling, Type *type);
@@ -70,7 +67,6 @@ const Formula *formula_binary(const Glossary *glossary, const char *mark, const 
 typedef struct {
     const Function *function;
     const Term *values;
-    bool never_wraps;
 } Valuation;
 
 Term formula_number(const Formula *formula, const Valuation *valuation);

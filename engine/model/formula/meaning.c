@@ -2,11 +2,9 @@
 #include "engine/model/formula/formula.h"
 
 static Term value_of(const Formula *formula, const Valuation *valuation) {
-    if (formula->role == ROLE_BOUND)
-        return term_bound(formula->variable);
     if (valuation->values)
         return valuation->values[formula->variable];
-    return term_symbol(formula->role, formula->variable, &valuation->function->variables.at[formula->variable]);
+    return term_symbol(ROLE_VARIABLE, formula->variable, &valuation->function->variables.at[formula->variable]);
 }
 
 static bool is_operation(const Formula *formula, Op first, Op last) {
@@ -69,7 +67,7 @@ Term formula_number(const Formula *formula, const Valuation *valuation) {
     Term x = formula_number(parts[0], valuation);
     if (formula->op == OP_LOAD)
         return term_select(value_of(formula, valuation), 1, &x);
-    bool fits = formula->is_exact || valuation->never_wraps;
+    bool fits = formula->is_exact;
     if (formula->op == OP_COPY)
         fits |=
             type_min(parts[0]->type) >= type_min(formula->type) && type_max(parts[0]->type) <= type_max(formula->type);

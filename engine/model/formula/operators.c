@@ -109,13 +109,13 @@ static const Formula *compare(Op op, const Formula *left, const Formula *right) 
 static const Formula *shift(const Glossary *glossary, const char *mark, Op op, const Formula *left,
                             const Formula *count) {
     Type type = left->type;
-    if (glossary->is_java)
+    if (glossary->language->masked_shifts)
         count = formula_operation(OP_AND, count->type, count, formula_constant(type.bits - 1, count->type));
     if (strcmp(mark, ">>>") != 0)
         return formula_operation(op, type, left, count);
     Type without_sign = {type.bits, false, false};
     const Formula *shifted = formula_operation(op, without_sign, formula_converted(left, without_sign), count);
-    return glossary->is_java ? formula_converted(shifted, type) : NULL;
+    return glossary->language->masked_shifts ? formula_converted(shifted, type) : NULL;
 }
 
 static const Formula *as_truth(const Formula *formula) {
@@ -129,18 +129,18 @@ const Formula *formula_binary(const Glossary *glossary, const char *mark, const 
     if (strcmp(mark, "||") == 0)
         return formula_choice(left, formula_constant(1, TYPE_INT), as_truth(right));
     if (strcmp(mark, "==>") == 0)
-        return glossary->is_lemma ? formula_choice(left, as_truth(right), formula_constant(1, TYPE_INT)) : NULL;
+        return NULL;
     Op op = OP_COPY;
     for (size_t i = 0; i < sizeof OPERATORS / sizeof OPERATORS[0]; i++)
         op = strcmp(OPERATORS[i].mark, mark) == 0 ? OPERATORS[i].op : op;
     if (op >= OP_EQ)
         return compare(op, left, right);
     if (left->type.is_pointer || right->type.is_pointer)
-        return glossary->is_java ? NULL : move_pointer(op, left, right);
+        return glossary->language->pointer_arithmetic ? move_pointer(op, left, right) : NULL;
     if (op == OP_SHL || op == OP_SHR)
         return shift(glossary, mark, op, formula_promoted(left), formula_promoted(right));
     balance(&left, &right);
     Formula *operation = formula_operation(op, left->type, left, right);
-    operation->is_exact = op <= OP_REM && left->type.is_signed && !glossary->is_java;
+    operation->is_exact = op <= OP_REM && left->type.is_signed && !glossary->language->signed_wraps;
     return operation;
 }

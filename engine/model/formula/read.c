@@ -5,13 +5,9 @@
 
 #include <string.h>
 
-enum { MOST_BOUND_NAMES = 2 };
-
 typedef struct {
     const Glossary *glossary;
     Refusal *refusal;
-    Role role;
-    LIST(const char *) bound;
 } Reader;
 
 static const Formula *refuse(Reader *reader, const char *cause, const char *reason) {
@@ -25,7 +21,7 @@ static const Formula *read_any(Reader *reader, const Syntax *syntax);
 /* Where Java wants a number or a truth value, it unboxes a reference, and the IR does not know what is inside. */
 static const Formula *read_part(Reader *reader, const Syntax *syntax) {
     const Formula *part = read_any(reader, syntax);
-    if (part && part->type.is_pointer && reader->glossary->is_java)
+    if (part && part->type.is_pointer && !reader->glossary->language->pointer_arithmetic)
         return refuse(reader, "type", "a reference can only be compared with another, or with null");
     return part;
 }
@@ -49,33 +45,25 @@ static Formula *variable_formula(const Reader *reader, int variable, const char 
     *formula = (Formula){.kind = FORMULA_VARIABLE,
                          .type = reader->glossary->function->variables.at[variable].type,
                          .variable = variable,
-                         .role = reader->role,
                          .spelling = spelling};
     return formula;
 }
 
 static const Formula *null_pointer(const Reader *reader) {
-    return formula_constant(0, (Type){reader->glossary->function->unit->language.pointer_bits, false, true});
+    return formula_constant(0, (Type){reader->glossary->language->pointer_bits, false, true});
 }
 
 static const Formula *built_in(const Reader *reader, const char *spelling) {
     const Glossary *glossary = reader->glossary;
-    for (int i = 0; i < reader->bound.count; i++) {
-        if (strcmp(reader->bound.at[i], spelling) != 0)
-            continue;
-        Formula *name = NEW(Formula, 1);
-        *name = (Formula){.kind = FORMULA_VARIABLE, .type = TYPE_INT, .variable = i, .role = ROLE_BOUND};
-        return name;
-    }
-    if (strcmp(spelling, glossary->function->unit->language.null) == 0)
+    if (strcmp(spelling, glossary->language->null) == 0)
         return null_pointer(reader);
     bool is_true = strcmp(spelling, "true") == 0;
-    if ((glossary->is_java || glossary->is_lemma) && (is_true || strcmp(spelling, "false") == 0))
+    if (glossary->language->truth_literals && (is_true || strcmp(spelling, "false") == 0))
         return formula_constant(is_true, TYPE_INT);
     return NULL;
 }
 
-static const Formula *java_length(const Reader *reader, const char *spelling) {
+static const Formula *length_member(const Reader *reader, const char *spelling) {
     EACH(name, reader->glossary->names) {
         const char *member = strchr(name->type, '[') ? "length" : "length()";
         if (name->length != NONE && strcmp(spelling, arena_format("%s.%s", name->spelling, member)) == 0)
@@ -118,7 +106,7 @@ static const Formula *read_element(Reader *reader, const Syntax *array, const Fo
 static const Formula *read_path(Reader *reader, const Syntax *syntax, const char *spelling) {
     const Name *name = glossary_find(reader->glossary, spelling);
     const Formula *other = built_in(reader, spelling);
-    other = other || name ? other : java_length(reader, spelling);
+    other = other || name ? other : length_member(reader, spelling);
     if (other)
         return other;
     if (!name && syntax_is(syntax, SYNTAX_UNARY, "*"))
@@ -166,13 +154,11 @@ static const Formula *read_binary(Reader *reader, const Syntax *syntax) {
     bool is_equality = strcmp(syntax->text, "==") == 0 || strcmp(syntax->text, "!=") == 0;
     const Formula *x = (is_equality ? read_any : read_part)(reader, left);
     const Formula *y = (is_equality ? read_any : read_part)(reader, syntax->parts.at[1]);
-    if (x && y && reader->glossary->is_java && x->type.is_pointer != y->type.is_pointer)
+    if (x && y && !reader->glossary->language->pointer_arithmetic && x->type.is_pointer != y->type.is_pointer)
         return refuse(reader, "type", "a reference cannot be compared with a number");
     if (!is_ordering(syntax) || !is_ordering(left))
         return apply(reader, syntax->text, x, y);
-    if (!reader->glossary->is_lemma)
-        return refuse(reader, "type", "a < b < c does not compare b with c; join two comparisons with &&");
-    return apply(reader, "&&", x, apply(reader, syntax->text, read_part(reader, left->parts.at[1]), y));
+    return refuse(reader, "type", "a < b < c does not compare b with c; join two comparisons with &&");
 }
 
 static const Formula *read_cast(Reader *reader, const Syntax *syntax) {
@@ -190,16 +176,9 @@ static const Formula *read_cast(Reader *reader, const Syntax *syntax) {
 
 static const Formula *read_call(Reader *reader, const Syntax *syntax) {
     const Syntax *callee = syntax->parts.at[0];
-    bool is_entry = syntax_is(callee, SYNTAX_NAME, "\\entry") || syntax_is(callee, SYNTAX_NAME, "entry");
     if (syntax_is(callee, SYNTAX_NAME, "sizeof"))
         return refuse(reader, "other", "sizeof cannot be used; write the number");
-    if (!reader->glossary->is_lemma || !is_entry || syntax->parts.count != 2)
-        return refuse_unknown(reader, syntax, NULL);
-    Role outer = reader->role;
-    reader->role = ROLE_ENTRY;
-    const Formula *earlier = read_any(reader, syntax->parts.at[1]);
-    reader->role = outer;
-    return earlier;
+    return refuse_unknown(reader, syntax, NULL);
 }
 
 static const Formula *read_any(Reader *reader, const Syntax *syntax) {
@@ -238,18 +217,10 @@ static const Formula *read_any(Reader *reader, const Syntax *syntax) {
 
 const Formula *formula_of_text(const Glossary *glossary, const char *text, Refusal *refusal) {
     *refusal = (Refusal){0};
-    Reader reader = {.glossary = glossary, .refusal = refusal, .role = ROLE_VARIABLE};
+    Reader reader = {.glossary = glossary, .refusal = refusal};
     const char *error = "it has a comment";
     const Syntax *syntax = strstr(text, "/*") ? NULL : syntax_parse(text, &error);
     if (!syntax)
         return refuse(&reader, strstr(error, "changes a variable") ? "effect" : "syntax", error);
-    /* A lemma's bound names stand for every integer, which is right only for the outermost quantifiers. */
-    while (glossary->is_lemma && syntax->kind == SYNTAX_FORALL) {
-        for (int i = 0; i + 1 < syntax->parts.count; i++)
-            PUSH(reader.bound, syntax->parts.at[i]->text);
-        syntax = syntax->parts.at[syntax->parts.count - 1];
-    }
-    if (reader.bound.count > MOST_BOUND_NAMES)
-        return refuse(&reader, "other", "it has more than two bound names");
     return read_part(&reader, syntax);
 }

@@ -35,14 +35,13 @@ static Analysis *resume(const Driver *driver, const Outcome *outcome, Options op
     }
     for (int loop = 0; loop < analysis->flow->loops.count && loop < outcome->loops.count; loop++) {
         OutcomeFactList facts = outcome->loops.at[loop].facts;
-        Glossary glossary = glossary_at_head(analysis, loop);
+        IntList variables = variables_at_head(analysis, loop);
         for (int i = 0; analysis->loops[loop].iteration && i < facts.count; i++) {
             const char *text = text_with_names(outcome->function, facts.at[i].text);
-            Refusal unused;
-            const Formula *formula = formula_of_text(&glossary, text, &unused);
-            Valuation symbols = {.function = outcome->function, .never_wraps = true};
-            if (formula)
-                lemma_propose(analysis, loop, formula_truth(formula, &symbols));
+            const char *problem;
+            Term lemma = lemma_read(outcome->function, variables, text, &problem);
+            if (lemma)
+                lemma_propose(analysis, loop, lemma);
         }
     }
     analysis->budget.effort = &EFFORT_QUICK; /* the cheap learners alone */

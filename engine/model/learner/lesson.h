@@ -8,7 +8,7 @@
 /* A loop that an open obligation depends on, and the talk about it so far. */
 typedef struct {
     int loop;
-    Glossary glossary;
+    IntList variables;  /* that its lemmas may name */
     TermList proposals; /* kept to the end: a neighbour's repair may yet save one */
     TextList literals;
     TextList refusals; /* of the last reply */
@@ -27,7 +27,9 @@ typedef struct {
 } Lesson;
 
 /* topics.c */
-Glossary glossary_at_head(const Analysis *analysis, int loop);
+IntList variables_at_head(const Analysis *analysis, int loop);
+/* NULL, with the reason in `problem`, unless the text is a lemma about these variables. */
+Term lemma_read(const Function *function, IntList variables, const char *text, const char **problem);
 TopicList topics_choose(Analysis *analysis);
 
 /* prompts.c. False when a prompt's file cannot be read. */

@@ -119,10 +119,23 @@ static TextList failures_of(Analysis *analysis, const Topic *topic) {
     return texts;
 }
 
-static const char *names_of(const Topic *topic) {
+/* `a[]` stands for both a pointer and its elements. */
+static const char *names_of(const Function *function, const Topic *topic) {
     const char *names = "";
-    EACH(name, topic->glossary.names)
-        names = arena_format("%s%s%s%s", names, *names ? ", " : "", name->spelling, name->elements == NONE ? "" : "[]");
+    for (int i = 0; i < topic->variables.count; i++) {
+        const char *name = function->variables.at[topic->variables.at[i]].name;
+        bool is_first = name != NULL;
+        bool has_elements = false;
+        for (int j = 0; is_first && j < topic->variables.count; j++) {
+            const Variable *other = &function->variables.at[topic->variables.at[j]];
+            if (other->name && strcmp(other->name, name) == 0) {
+                is_first = j >= i;
+                has_elements |= other->kind == VARIABLE_ARRAY;
+            }
+        }
+        if (is_first)
+            names = arena_format("%s%s%s%s", names, *names ? ", " : "", name, has_elements ? "[]" : "");
+    }
     return names;
 }
 
@@ -130,10 +143,10 @@ bool topic_request(Lesson *lesson, Topic *topic, Mode mode, ModelRequest *reques
     Analysis *analysis = lesson->analysis;
     const Function *holder = holder_of(analysis, topic->loop);
     PromptField fields[] = {
-        {"language", analysis->language->pointer_arithmetic ? "C" : "Java"},
+        {"language", analysis->language->name},
         {"code", numbered_code(holder)},
         {"line", arena_format("%d", line_of_loop(analysis, topic->loop))},
-        {"names", names_of(topic)},
+        {"names", names_of(analysis->function, topic)},
         {"known", as_items(known_facts(lesson, topic))},
         {"goals", as_items(goals_of(analysis, topic))},
         {"literals", as_items(topic->literals)},

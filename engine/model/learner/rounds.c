@@ -24,13 +24,12 @@ static const char *quoted(const char *text) {
 
 /* A literal may be a lemma as it stands, and an invariant's comparisons are literals. Returns whether it is new. */
 static bool take_formula(Analysis *analysis, Topic *topic, const char *text) {
-    Refusal refusal;
-    const Formula *formula = formula_of_text(&topic->glossary, text, &refusal);
-    if (!formula) {
-        PUSH(topic->refusals, arena_format("%s cannot be read: %s", quoted(text), refusal.reason));
+    const char *problem;
+    Term truth = lemma_read(analysis->function, topic->variables, text, &problem);
+    if (!truth) {
+        PUSH(topic->refusals, arena_format("%s cannot be read: %s", quoted(text), problem));
         return false;
     }
-    Term truth = formula_truth(formula, &(Valuation){.function = analysis->function, .never_wraps = true});
     if (term_size(truth) > LARGEST_FORMULA)
         return false;
     int count_before = topic->proposals.count;

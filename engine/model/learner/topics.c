@@ -1,11 +1,14 @@
 /* Which loops to ask about, and in what order: InvWeaver's walk of the loop-constraint graph, top-down through a nest
  * and from both ends of a sequence inward. */
+#include "engine/logic/read.h"
 #include "engine/model/learner/lesson.h"
 #include "engine/model/suggestion.h"
 
+#include <string.h>
+
 enum { MOST_TOPICS = 8 };
 
-Glossary glossary_at_head(const Analysis *analysis, int loop) {
+IntList variables_at_head(const Analysis *analysis, int loop) {
     const Loop *shape = &analysis->flow->loops.at[loop];
     IntList variables = {0};
     /* Of two namesakes, the one that the loop uses is meant. */
@@ -15,7 +18,32 @@ Glossary glossary_at_head(const Analysis *analysis, int loop) {
                 PUSH(variables, v);
         }
     }
-    return glossary_of_lemmas(analysis->function, variables);
+    return variables;
+}
+
+typedef struct {
+    const Function *function;
+    IntList variables;
+} InScope;
+
+/* A pointer and the elements behind it have one spelling. Of other namesakes, the first is meant. */
+static int find_name(const void *context, const char *key, NameUse use) {
+    const InScope *scope = context;
+    EACH(number, scope->variables) {
+        const Variable *variable = &scope->function->variables.at[*number];
+        const char *own = variable->name ? name_key(variable->name) : NULL;
+        if (own && strcmp(own, key) == 0 && (variable->kind == VARIABLE_ARRAY) == (use == NAME_OF_ARRAY))
+            return *number;
+    }
+    return NONE;
+}
+
+Term lemma_read(const Function *function, IntList variables, const char *text, const char **problem) {
+    Term lemma = read_fact(&(Names){function, find_name, &(InScope){function, variables}, true}, text, problem);
+    if (!lemma || term_is_over_variables(lemma))
+        return lemma;
+    *problem = "it is not about the state at the loop's head";
+    return NULL;
 }
 
 static void add_dependencies(const Analysis *analysis, Question question, IntList *loops) {
@@ -56,7 +84,7 @@ static void visit_children(const Analysis *analysis, int parent, IntList wanted,
         int loop = children.at[i % 2 == 0 ? i / 2 : children.count - 1 - i / 2];
         const Function *holder = analysis->function->blocks.at[analysis->flow->loops.at[loop].head].site.function;
         if (int_list_find(wanted, loop) >= 0 && analysis->loops[loop].iteration && model_source(holder))
-            PUSH(*topics, ((Topic){.loop = loop, .glossary = glossary_at_head(analysis, loop)}));
+            PUSH(*topics, ((Topic){.loop = loop, .variables = variables_at_head(analysis, loop)}));
         visit_children(analysis, loop, wanted, topics);
     }
 }

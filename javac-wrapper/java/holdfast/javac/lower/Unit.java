@@ -100,16 +100,18 @@ public final class Unit {
         casts.put("i32", "int");
         casts.put("i64", "long");
         Map<String, Object> language = new LinkedHashMap<>();
+        language.put("name", "Java");
         language.put("pointer_bits", Long.SIZE);
         language.put("pointer_arithmetic", false);
         language.put("widest", Long.SIZE);
         language.put("placement", "head");
         language.put("necessary", false);
-        language.put("reflection", true);
+        for (String trait : List.of("cheap_checks", "reflection", "signed_wraps", "masked_shifts", "truth_literals")) {
+            language.put(trait, true);
+        }
         language.put("null", "null");
         language.put("casts", casts);
         if (policy.asksModel()) {
-            language.put("name", "Java");
             language.put("validates", true);
         }
         Map<String, Object> json = new LinkedHashMap<>();

@@ -1,18 +1,19 @@
-/* Gives a fact's text its meaning in a function. It is read as mathematics: only a cast wraps, and pointers count in
- * elements. A plain name is the value at the loop's head. */
-#include "engine/baseline/subject/subject.h"
+/* Gives a fact's text its meaning in a function. A plain name is the value at the loop's head. */
+#include "engine/logic/read.h"
 
-#include "common/json_fields.h"
 #include "common/text.h"
 
 #include <string.h>
 
+enum { MOST_BOUND_NAMES = 2 };
+
 typedef struct {
-    Subject *subject;
-    int loop, later_loop;
+    const Names *names;
+    const Function *function;
+    const Language *language;
     Role role;
-    const Syntax *quantifier;
-    bool has_failed;
+    TextList bound;
+    const char *problem; /* the first */
 } Reader;
 
 typedef struct {
@@ -35,9 +36,17 @@ static Value number(Term term) {
     return (Value){term_is_condition(term) ? term_indicator(term) : term, NULL, 1};
 }
 
-static Value fail(Reader *reader) {
-    reader->has_failed = true;
+static Value fail(Reader *reader, const char *problem) {
+    reader->problem = reader->problem ? reader->problem : problem;
     return number(term_constant(0));
+}
+
+static int find(const Reader *reader, const char *key, NameUse use) {
+    return reader->names->find(reader->names->context, key, use);
+}
+
+static Term symbol(const Reader *reader, Role role, int variable) {
+    return term_symbol(role, variable, &reader->function->variables.at[variable]);
 }
 
 static Term read_number(Reader *reader, const Syntax *syntax, int part) {
@@ -51,15 +60,14 @@ static Value typed(Term term, const Variable *variable) {
 }
 
 static Value variable_value(const Reader *reader, int variable, Role role) {
-    const Analysis *analysis = reader->subject->analysis;
-    const Variable *declared = analysis_variable(analysis, variable);
+    const Variable *declared = &reader->function->variables.at[variable];
     role = declared->is_result ? ROLE_NEXT : declared->kind == VARIABLE_ADDRESS ? ROLE_VARIABLE : role;
-    return typed(analysis_symbol(analysis, role, variable), declared);
+    return typed(symbol(reader, role, variable), declared);
 }
 
 /* With `may_go_on`, any view whose path begins that way. */
 static int find_view(const Reader *reader, const Place *place, const char *path, bool may_go_on) {
-    const Function *function = reader->subject->function;
+    const Function *function = reader->function;
     for (int v = 0; v < function->variables.count; v++) {
         const View *view = function->variables.at[v].view;
         if (!view || view->object != place->object || strncmp(view->path, path, strlen(path) + !may_go_on) != 0)
@@ -71,7 +79,8 @@ static int find_view(const Reader *reader, const Place *place, const char *path,
 }
 
 static Place place_at(Reader *reader, Value pointer, const char *path) {
-    reader->has_failed |= !pointer.pointee;
+    if (!pointer.pointee)
+        fail(reader, "it reads through a number");
     pointer.pointee = pointer.pointee ? pointer.pointee : "";
     return (Place){pointer, NONE, path, {0}};
 }
@@ -79,22 +88,23 @@ static Place place_at(Reader *reader, Value pointer, const char *path) {
 static Value load(Reader *reader, Place place, Role role) {
     int number = find_view(reader, &place, place.path, false);
     if (number == NONE)
-        return place.object != NONE && !*place.path ? place.base : fail(reader);
-    const Variable *variable = &reader->subject->function->variables.at[number];
+        return place.object != NONE && !*place.path ? place.base
+                                                    : fail(reader, "it reads memory that the function does not");
+    const Variable *variable = &reader->function->variables.at[number];
     Term indexes[2] = {place.base.term, term_constant(0)};
     for (int i = 0; i < place.indexes.count && i < variable->view->strides.count; i++)
         indexes[1] = term_combine(indexes[1], variable->view->strides.at[i], place.indexes.at[i]);
-    Term array = analysis_symbol(reader->subject->analysis, role, number);
+    Term array = symbol(reader, role, number);
     return typed(term_select(array, variable->rank, indexes), variable);
 }
 
 static int object_named(const Reader *reader, const Syntax *name) {
     const char *error;
-    int object = subject_variable(reader->subject, reader->loop, name->text);
+    int object = find(reader, name->text, NAME_AT_HEAD);
     const Syntax *address = object == NONE ? syntax_parse(arena_format("&%s", name->text), &error) : NULL;
     if (address)
-        object = subject_variable(reader->subject, reader->loop, syntax_key(address));
-    return object != NONE && reader->subject->function->variables.at[object].object ? object : NONE;
+        object = find(reader, syntax_key(address), NAME_AT_HEAD);
+    return object != NONE && reader->function->variables.at[object].object ? object : NONE;
 }
 
 static bool read_place(Reader *reader, const Syntax *syntax, Place *place);
@@ -114,7 +124,7 @@ static Place read_element(Reader *reader, const Syntax *syntax) {
     } else {
         pointer = read_value(reader, syntax->parts.at[0]);
     }
-    if (!reader->subject->analysis->language->pointer_arithmetic) {
+    if (!reader->language->pointer_arithmetic) {
         place = place_at(reader, pointer, "[]");
         PUSH(place.indexes, index);
         return place;
@@ -126,7 +136,7 @@ static Place read_element(Reader *reader, const Syntax *syntax) {
 /* False when the expression is no place in memory. */
 static bool read_place(Reader *reader, const Syntax *syntax, Place *place) {
     int object = syntax->kind == SYNTAX_NAME ? object_named(reader, syntax) : NONE;
-    if (object == NONE && subject_variable(reader->subject, reader->loop, syntax_key(syntax)) != NONE)
+    if (object == NONE && find(reader, syntax_key(syntax), NAME_AT_HEAD) != NONE)
         return false;
     if (object != NONE) {
         *place = (Place){variable_value(reader, object, ROLE_VARIABLE), object, "", {0}};
@@ -136,7 +146,7 @@ static bool read_place(Reader *reader, const Syntax *syntax, Place *place) {
         *place = place_at(reader, read_value(reader, syntax->parts.at[0]), "");
     } else if (syntax->kind != SYNTAX_MEMBER) {
         return false;
-    } else if (syntax->text[0] == '.' && reader->subject->analysis->language->pointer_arithmetic) {
+    } else if (syntax->text[0] == '.' && reader->language->pointer_arithmetic) {
         if (!read_place(reader, syntax->parts.at[0], place))
             return false;
         place->path = arena_format("%s%s", place->path, syntax->text);
@@ -154,16 +164,15 @@ static bool read_stored(Reader *reader, const Syntax *syntax, Role role, Value *
         *value = load(reader, place, role);
         return true;
     }
-    int loop = role == ROLE_NEXT ? reader->later_loop : reader->loop;
-    int variable = subject_variable(reader->subject, loop, syntax_key(syntax));
+    int variable = find(reader, syntax_key(syntax), role == ROLE_NEXT ? NAME_LATER : NAME_AT_HEAD);
     if (variable != NONE)
         *value = variable_value(reader, variable, role);
     return variable != NONE;
 }
 
 static Value read_special_name(Reader *reader, const char *name) {
-    for (int i = 0; reader->quantifier && i < 2 && i < reader->quantifier->parts.count - 1; i++) {
-        if (strcmp(reader->quantifier->parts.at[i]->text, name) == 0)
+    for (int i = 0; i < reader->bound.count; i++) {
+        if (strcmp(reader->bound.at[i], name) == 0)
             return number(term_bound(i));
     }
     for (int operand = 0; operand < MOST_OPERANDS; operand++) {
@@ -172,32 +181,39 @@ static Value read_special_name(Reader *reader, const char *name) {
     }
     if (strcmp(name, "true") == 0 || strcmp(name, "false") == 0)
         return number(term_constant(name[0] == 't'));
-    return strcmp(name, reader->subject->analysis->language->null) == 0 ? number(term_constant(0)) : fail(reader);
+    if (strcmp(name, reader->language->null) == 0)
+        return number(term_constant(0));
+    return fail(reader, arena_format("%s is not a variable in scope there, and macros cannot be used", name));
 }
 
 /* A field that nothing writes any more has no counter. */
 static Value count_of_writes(const Reader *reader, const char *field) {
-    const Analysis *analysis = reader->subject->analysis;
-    for (int v = 0; v < analysis->function->variables.count; v++) {
-        const char *counted = analysis_variable(analysis, v)->counted;
+    for (int v = 0; v < reader->function->variables.count; v++) {
+        const char *counted = reader->function->variables.at[v].counted;
         if (counted && strcmp(counted, field) == 0)
-            return number(
-                term_subtract(analysis_symbol(analysis, ROLE_NEXT, v), analysis_symbol(analysis, ROLE_VARIABLE, v)));
+            return number(term_subtract(symbol(reader, ROLE_NEXT, v), symbol(reader, ROLE_VARIABLE, v)));
     }
     return number(term_constant(0));
 }
 
+/* A model often leaves out the backslash. */
+static bool is_entry_value(const Syntax *syntax) {
+    const Syntax *callee = syntax->kind == SYNTAX_CALL && syntax->parts.count == 2 ? syntax->parts.at[0] : NULL;
+    return callee && (syntax_is(callee, SYNTAX_NAME, "\\entry") || syntax_is(callee, SYNTAX_NAME, "entry"));
+}
+
 static Value read_call(Reader *reader, const Syntax *syntax) {
+    static const char has_call[] = "it has a call";
     const Syntax *callee = syntax->parts.at[0];
     Value value;
-    if (syntax->parts.count != 2 || reader->role != ROLE_VARIABLE || reader->loop == NONE)
-        return fail(reader);
-    if (syntax_is(callee, SYNTAX_NAME, "\\writes") && reader->subject->function->unit->is_detailed)
+    if (syntax->parts.count != 2 || reader->role != ROLE_VARIABLE || !reader->names->is_in_loop)
+        return fail(reader, has_call);
+    if (syntax_is(callee, SYNTAX_NAME, "\\writes") && reader->function->unit->is_detailed)
         return count_of_writes(reader, syntax->parts.at[1]->text);
     if (syntax_is(callee, SYNTAX_NAME, "\\next") || syntax_is(callee, SYNTAX_NAME, "\\now"))
-        return read_stored(reader, syntax->parts.at[1], ROLE_NEXT, &value) ? value : fail(reader);
-    if (!syntax_is(callee, SYNTAX_NAME, "\\entry"))
-        return fail(reader);
+        return read_stored(reader, syntax->parts.at[1], ROLE_NEXT, &value) ? value : fail(reader, has_call);
+    if (!is_entry_value(syntax))
+        return fail(reader, has_call);
     reader->role = ROLE_ENTRY;
     value = read_value(reader, syntax->parts.at[1]);
     reader->role = ROLE_VARIABLE;
@@ -209,21 +225,35 @@ static Value read_cast(Reader *reader, const Syntax *syntax) {
     size_t length = strlen(syntax->text);
     if (syntax->text[length - 1] == '*') {
         value = (Value){value.term, arena_format("%.*s", (int)length - 1, syntax->text), 1};
-        EACH(variable, reader->subject->function->variables) {
+        EACH(variable, reader->function->variables) {
             if (variable->view && text_is_same_but_for_blanks(variable->view->of, value.pointee))
                 value.stride = variable->view->element;
         }
         return value;
     }
-    for (int bits = 8; bits <= 64; bits *= 2) {
-        for (int is_signed = 0; is_signed < 2; is_signed++) {
-            Type type = {bits, is_signed, false};
-            json_object *cast = json_field(reader->subject->analysis->language->casts, type_name(type));
-            if (strcmp(json_text(cast, ""), syntax->text) == 0)
-                return number(term_wrap(value.term, type));
-        }
-    }
-    return fail(reader);
+    Type type;
+    if (language_type(reader->language, syntax->text, &type))
+        return number(term_wrap(value.term, type));
+    return fail(reader, arena_format("this cast to %s cannot be used", syntax->text));
+}
+
+/* `a[i]`, `m[i][j]`, `\entry(a)[i]` or `*p`, where the elements are a variable of their own. */
+static bool read_array_element(Reader *reader, const Syntax *syntax, Value *value) {
+    bool is_first = syntax_is(syntax, SYNTAX_UNARY, "*") && find(reader, syntax_key(syntax), NAME_AT_HEAD) == NONE;
+    const Syntax *array = is_first ? syntax->parts.at[0] : syntax;
+    const Syntax *indexed[2] = {NULL, NULL};
+    int rank = is_first;
+    for (; !is_first && rank < 2 && array->kind == SYNTAX_INDEX; rank++, array = array->parts.at[0])
+        indexed[rank] = array;
+    bool is_at_entry = is_entry_value(array) && reader->names->is_in_loop;
+    int variable = rank > 0 ? find(reader, syntax_key(is_at_entry ? array->parts.at[1] : array), NAME_OF_ARRAY) : NONE;
+    if (variable == NONE || reader->function->variables.at[variable].rank != rank)
+        return false;
+    Term indexes[2];
+    for (int i = 0; i < rank; i++)
+        indexes[i] = is_first ? term_constant(0) : read_number(reader, indexed[rank - 1 - i], 1);
+    *value = number(term_select(symbol(reader, is_at_entry ? ROLE_ENTRY : reader->role, variable), rank, indexes));
+    return true;
 }
 
 static Value read_sum(Value x, int sign, Value y) {
@@ -251,13 +281,13 @@ static Value read_arithmetic(Reader *reader, const Syntax *syntax) {
         if (strcmp(syntax->text, OPERATIONS[i].mark) == 0)
             return number(term_operation(OPERATIONS[i].op, x.term, y.term));
     }
-    return fail(reader);
+    return fail(reader, arena_format("'%s' cannot be used", syntax->text));
 }
 
 static Value read_negation(Reader *reader, const Syntax *syntax) {
     bool is_complement = syntax_is(syntax, SYNTAX_UNARY, "~");
     if (!is_complement && !syntax_is(syntax, SYNTAX_UNARY, "-"))
-        return fail(reader);
+        return fail(reader, arena_format("'%s' cannot be used like this", syntax->text));
     Term negated = term_scale(read_number(reader, syntax, 0), -1);
     return number(term_offset(negated, is_complement ? -1 : 0));
 }
@@ -278,6 +308,20 @@ static const struct {
 } RELATIONS[] = {{"==", term_eq, false}, {"!=", unequal, false}, {"<", term_lt, false},
                  {"<=", term_le, false}, {">", term_lt, true},   {">=", term_le, true}};
 
+static bool is_ordering(const Syntax *syntax) {
+    return syntax->kind == SYNTAX_BINARY && strstr(" < <= > >= ", arena_format(" %s ", syntax->text));
+}
+
+/* `0 <= i < n` means what it does in mathematics. */
+static Term read_relation(Reader *reader, const Syntax *syntax, size_t relation) {
+    const Syntax *left = syntax->parts.at[0];
+    bool is_chained = is_ordering(syntax) && is_ordering(left);
+    const Syntax *sides[] = {is_chained ? left->parts.at[1] : left, syntax->parts.at[1]};
+    Term x = read_value(reader, sides[RELATIONS[relation].is_mirrored]).term;
+    Term own = RELATIONS[relation].make(x, read_value(reader, sides[!RELATIONS[relation].is_mirrored]).term);
+    return is_chained ? term_and(read_condition(reader, syntax, 0), own) : own;
+}
+
 /* NULL when the expression is not a comparison or a combination of conditions. */
 static Term read_logic(Reader *reader, const Syntax *syntax) {
     if (syntax_is(syntax, SYNTAX_UNARY, "!"))
@@ -291,10 +335,8 @@ static Term read_logic(Reader *reader, const Syntax *syntax) {
         return CONNECTIVES[i].make(x, read_condition(reader, syntax, 1));
     }
     for (size_t i = 0; i < sizeof RELATIONS / sizeof *RELATIONS; i++) {
-        if (strcmp(syntax->text, RELATIONS[i].mark) != 0)
-            continue;
-        Term x = read_number(reader, syntax, RELATIONS[i].is_mirrored);
-        return RELATIONS[i].make(x, read_number(reader, syntax, !RELATIONS[i].is_mirrored));
+        if (strcmp(syntax->text, RELATIONS[i].mark) == 0)
+            return read_relation(reader, syntax, i);
     }
     return NULL;
 }
@@ -313,6 +355,8 @@ static Value read_value(Reader *reader, const Syntax *syntax) {
     Term logic = read_logic(reader, syntax);
     if (logic)
         return number(logic);
+    if (read_array_element(reader, syntax, &value))
+        return value;
     if (syntax->kind != SYNTAX_BINARY && read_stored(reader, syntax, reader->role, &value))
         return value;
     switch (syntax->kind) {
@@ -336,18 +380,55 @@ static Value read_value(Reader *reader, const Syntax *syntax) {
     }
 }
 
-Term fact_read_number(Subject *subject, int loop, const Syntax *syntax) {
-    Reader reader = {subject, loop, loop, ROLE_VARIABLE, NULL, false};
-    Term term = read_value(&reader, syntax).term;
-    return reader.has_failed ? NULL : term;
+static Reader new_reader(const Names *names) {
+    return (Reader){names, names->function, &names->function->unit->language, .role = ROLE_VARIABLE};
 }
 
-Term fact_read(Subject *subject, int loop, int later_loop, const char *text) {
-    const char *error;
+Term read_term(const Names *names, const Syntax *syntax) {
+    Reader reader = new_reader(names);
+    Term term = read_value(&reader, syntax).term;
+    return reader.problem ? NULL : term;
+}
+
+/* Bound names stand for every integer, which is right only for the outermost quantifiers. */
+static Term read_quantified(Reader *reader, const Syntax *syntax) {
+    for (; syntax->kind == SYNTAX_FORALL; syntax = syntax->parts.at[syntax->parts.count - 1]) {
+        for (int i = 0; i + 1 < syntax->parts.count; i++)
+            PUSH(reader->bound, syntax->parts.at[i]->text);
+    }
+    if (reader->bound.count > MOST_BOUND_NAMES)
+        return fail(reader, "it has more than two bound names").term;
+    Term formula = as_condition(reader, syntax);
+    return term_has_role(formula, ROLE_FRESH) ? fail(reader, "its numbers are too large").term : formula;
+}
+
+Term read_fact(const Names *names, const char *text, const char **problem) {
+    Reader reader = new_reader(names);
+    const char *error = NULL;
     const Syntax *syntax = syntax_parse(text, &error);
-    if (!syntax)
-        return NULL;
-    Reader reader = {subject, loop, later_loop, ROLE_VARIABLE, syntax->kind == SYNTAX_FORALL ? syntax : NULL, false};
-    Term formula = as_condition(&reader, reader.quantifier ? syntax->parts.at[syntax->parts.count - 1] : syntax);
-    return reader.has_failed || term_has_role(formula, ROLE_FRESH) ? NULL : formula;
+    Term formula = syntax ? read_quantified(&reader, syntax) : fail(&reader, error).term;
+    if (problem)
+        *problem = reader.problem;
+    return reader.problem ? NULL : formula;
+}
+
+const char *name_key(const char *name) {
+    const char *error;
+    const Syntax *syntax = syntax_parse(name, &error);
+    return syntax ? syntax_key(syntax) : NULL;
+}
+
+Term operand_symbol(int operand) {
+    return term_intern((struct TermNode){.kind = TERM_SYMBOL,
+                                         .role = ROLE_RESULT,
+                                         .variable = NONE,
+                                         .constant = operand,
+                                         .low = -wide_power_of_two(66),
+                                         .high = wide_power_of_two(66)});
+}
+
+const char *operand_name(int operand) {
+    static const char *const NAMES[] = {"\\index", "\\value", "\\result"};
+    return operand < OPERAND_FIRST_ARGUMENT ? NAMES[operand]
+                                            : arena_format("\\arg%d", operand - OPERAND_FIRST_ARGUMENT + 1);
 }
