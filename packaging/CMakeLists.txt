@@ -21,7 +21,7 @@ install(FILES holdfast-cc.1 holdfast-javac.1 DESTINATION share/man/man1)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/completion.bash DESTINATION share/bash-completion/completions RENAME holdfast)
 
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/holdfast RENAME copyright)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/holdfast)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION share/doc/holdfast)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples DESTINATION share/doc/holdfast
         USE_SOURCE_PERMISSIONS PATTERN build EXCLUDE PATTERN target EXCLUDE PATTERN .gradle EXCLUDE)
 
