@@ -92,6 +92,44 @@ END
     has_checks Cleanup
 }
 
+test_a_check_does_not_overflow_the_stack_of_a_method_without_calls() {
+    cat >Brink.java <<'END'
+public class Brink {
+    static int unfinished;
+
+    static int squeeze(int[] values, int n) {
+        unfinished++;
+        int w = 0;
+        for (int r = 0; r < n; r++) {
+            if (values[r] != 1) values[w++] = values[r];
+        }
+        unfinished--;
+        return w;
+    }
+
+    static void descend(int[] values) {
+        try {
+            descend(values);
+        } catch (StackOverflowError overflow) {
+            squeeze(values, 3);
+        }
+    }
+
+    public static void main(String[] arguments) {
+        squeeze(new int[3], 3);
+        descend(new int[3]);
+        System.out.println(unfinished);
+    }
+}
+END
+    same_as_javac Brink.java
+    has_checks Brink
+    for assertions in -da -ea; do
+        runs_the_same Brink $assertions
+        equal "$(cat out)" 0
+    done
+}
+
 test_a_class_runs_without_its_support_class() {
     write_count
     same_as_javac Count.java

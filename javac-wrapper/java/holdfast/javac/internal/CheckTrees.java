@@ -111,7 +111,7 @@ public final class CheckTrees {
         VarSymbol holds = (VarSymbol) javac.newLocal(symbols.booleanType, neighbour);
         JCStatement declaration = make.VarDef(holds, make.Literal(true));
         JCStatement evaluation =
-                ignoring(symbols.throwableType, make.Assignment(holds, (JCExpression) condition), neighbour);
+                ignoring(caught(symbols.throwableType, neighbour), make.Assignment(holds, (JCExpression) condition));
         return make.Block(
                 0, List.of(declaration, evaluation, (JCStatement) test(make.Ident(holds), description, values)));
     }
@@ -123,12 +123,20 @@ public final class CheckTrees {
     }
 
     /**
-     * Builds {@code try { statements } catch (LinkageError e) {}}, which every use of the support class needs. The
-     * handler lets a class run without that, or after a stack overflow while that was initialised.
+     * Builds {@code try { statements } catch (LinkageError | StackOverflowError e) {}}, which every use of the support
+     * class needs. The handler lets a class run without that, and keeps a call at the end of the stack from breaking
+     * off code that makes no call of its own. Values may then go unsaved, but there is no room to report a failure
+     * either.
      */
     public StatementTree ifSupported(java.util.List<StatementTree> statements, Element neighbour) {
-        Type linkageError = symbols.enterClass(symbols.java_base, names.fromString("java.lang.LinkageError")).type;
-        return ignoring(linkageError, (JCStatement) block(statements), neighbour);
+        JCTree.JCVariableDecl caught = caught(symbols.errorType, neighbour);
+        caught.vartype = make.TypeUnion(List.of(named("java.lang.LinkageError"), named("java.lang.StackOverflowError")))
+                .setType(symbols.errorType);
+        return ignoring(caught, (JCStatement) block(statements));
+    }
+
+    private JCExpression named(String className) {
+        return make.Type(symbols.enterClass(symbols.java_base, names.fromString(className)).type);
     }
 
     public StatementTree assign(Element local, ExpressionTree value) {
@@ -149,8 +157,11 @@ public final class CheckTrees {
         return make.Skip();
     }
 
-    private JCStatement ignoring(Type exception, JCStatement statement, Element neighbour) {
-        JCTree.JCVariableDecl caught = make.VarDef((VarSymbol) javac.newLocal(exception, neighbour), null);
+    private JCTree.JCVariableDecl caught(Type exception, Element neighbour) {
+        return make.VarDef((VarSymbol) javac.newLocal(exception, neighbour), null);
+    }
+
+    private JCStatement ignoring(JCTree.JCVariableDecl caught, JCStatement statement) {
         JCTree.JCCatch ignore = make.Catch(caught, make.Block(0, List.nil()));
         JCTree.JCTry attempt = make.Try(make.Block(0, List.of(statement)), List.of(ignore), null);
         attempt.finallyCanCompleteNormally = true;
