@@ -1,10 +1,15 @@
 """Random Java classes. Each method is full of loops, jumps, handlers, fields and narrowing arithmetic, and main runs it
 on awkward inputs. Its asserts are guesses, and main ends by printing the lines of those that failed.
+A method has the marks START, ENTER, HEAD and RESULT where a traced build prints its state.
 """
 import random
+import re
 
 METHODS = 25
-NUMBERS = ["a", "b", "i", "j", "k", "big", "small", "letter", "box.size", "other.size", "shared"]
+NUMBERS = ["a", "b", "i", "j", "k", "big", "small", "letter", "box.size", "other.size", "shared",
+           "more[0]", "boxes[i & 1].size", "box.items[1]"]
+# Names that may all be the same memory.
+ALIASES = [["box.size", "other.size", "boxes[1].size"], ["cells[0]", "more[0]", "box.items[0]", "other.items[0]"]]
 CONSTANTS = ["0", "1", "1", "1", "2", "3", "-1", "7", "31", "33", "127", "Integer.MAX_VALUE"]
 
 FRAME = """import java.util.TreeSet;
@@ -17,6 +22,7 @@ public class Random {
 
     static class Box {
         int size = 2;
+        int[] items = new int[3];
     }
 
     static class Spent extends RuntimeException {}
@@ -34,7 +40,11 @@ public class Random {
         return x > 100 ? 100 / (x - 127) : x + x;
     }
 
-    public static void main(String[] arguments) throws Exception {
+MAIN
+BODIES
+}
+"""
+MAIN = """    public static void main(String[] arguments) throws Exception {
         int[] numbers = {0, 1, 2, 5, -1, 127, Integer.MAX_VALUE, Integer.MIN_VALUE};
         for (int number = 0; number < METHODS; number++) {
             var method = Random.class.getDeclaredMethod("m" + number, int.class, int.class, int[].class, String.class);
@@ -55,10 +65,24 @@ public class Random {
         }
         System.out.println(FAILED);
     }
-
-BODIES
-}
 """
+# A method with no inputs: it returns the same digest of a call's result and of memory in every run.
+CLOSED = """static int run{number}() {{
+fuel = 30; shared = 1;
+int[] cells = new int[{size}];
+for (int i = 0; i < cells.length; i++) cells[i] = (i + {number}) % 4;
+int sum = m{method}({a}, {b}, cells, "a:bc");
+for (int i = 0; i < cells.length; i++) sum = sum * 31 + cells[i];
+return sum + shared;
+}}
+"""
+STATE = ('"a", a, "b", b, "i", i, "j", j, "k", k, "big", big, "small", small, "letter", letter, "flag", flag, '
+         '"shared", shared, "fuel", fuel, "cells", cells, "more", more, "text", text, "box", box, "other", other, '
+         '"boxes", boxes, "laps", laps')
+NO_MARKS = {"START": "", "ENTER": "", "HEAD ": "", "RESULT": ""}
+TRACE_MARKS = {"START": f'Trace.state("start", {STATE});', "ENTER": 'Trace.state("enter");',
+               "HEAD laps++": f'Trace.state("head", {STATE}); laps++', "HEAD ": f'Trace.state("head", {STATE}) && ',
+               "RESULT": "Trace.result"}
 
 
 class Writer:
@@ -79,6 +103,9 @@ class Writer:
         return self.pick("a", "b", "i", "j", "k", "i", "j", "small", "letter", "cells.length", "text.length()",
                          "box.size", *self.chance.sample(CONSTANTS, 5))
 
+    def array(self) -> str:
+        return self.pick("cells", "cells", "more", "other.items")
+
     def number(self, depth: int = 1) -> str:
         if depth == 0 or self.chance.random() < 0.5:
             return self.atom()
@@ -87,10 +114,11 @@ class Writer:
         return self.pick(
             f"({x} {operator} {y})", f"({x} {operator} {y})", f"({x} {operator} {y})", f"(({x} + {y}) >>> 1)",
             f"Math.{self.pick('min', 'max', 'floorMod', 'floorDiv', 'addExact')}({x}, {y})", f"Math.abs({x})",
-            f"({self.pick('byte', 'char', 'short')}) ({x})", "(int) big", f"cells[{x}]", f"text.charAt({x})",
+            f"({self.pick('byte', 'char', 'short')}) ({x})", "(int) big", f"text.charAt({x})",
             f"text.{self.pick('indexOf', 'lastIndexOf')}({self.pick('58', 'text', 'text.substring(1)')}, {x})",
-            self.pick("i++", "--j", "k--", "++small"), f"twice({x})", f"({self.comparison(0)} ? {x} : {y})",
-            f"(k = {x})", f"switch ({self.pick('a', 'i')}) {{ case 1, 2 -> {x}; default -> {{ yield {y}; }} }}")
+            f"{self.array()}[{x}]", self.pick("i++", "--j", "k--", "++small"), f"twice({x})",
+            f"({self.comparison(0)} ? {x} : {y})", f"(k = {x})",
+            f"switch ({self.pick('a', 'i')}) {{ case 1, 2 -> {x}; default -> {{ yield {y}; }} }}")
 
     def comparison(self, depth: int = 1) -> str:
         return f"{self.pick(*NUMBERS)} {self.pick('<', '<', '<=', '>', '>=', '==', '!=')} {self.number(depth)}"
@@ -105,18 +133,27 @@ class Writer:
         operator = self.pick("+=", "+=", "-=", "*=", "/=", "&=", ">>=", ">>>=", "<<=")
         return self.pick(
             f"{target}++", f"{target}++", f"{target}--", f"{target} {operator} {self.number()}",
-            f"{self.pick('i', 'j', 'k', 'big')} = {self.number(2)}", f"cells[{self.number()}] = {self.number()}",
+            f"{self.pick('i', 'j', 'k', 'big')} = {self.number(2)}",
+            f"{self.array()}[{self.number()}] = {self.number()}",
             f"cells = {self.pick('new int[i & 7]', 'null', 'cells.clone()')}", f"flag = {self.comparison(0)}",
-            f"text = text.substring({self.number(0)})", self.pick("other = box", "box = new Box()"))
+            f"text = text.substring({self.number(0)})", self.pick("other = box", "box = new Box()"),
+            self.pick("more = cells", "box.items = more", "more = other.items", "boxes[j & 1] = box", "box = boxes[1]"))
 
     def loop(self, depth: int, labels: list[str]) -> str:
         label = self.fresh("loop")
         body = f"{{\nburn();\n{self.statements(depth - 1, labels + [label])}}}"
         counter = self.pick("i", "j", "k")
-        return f"{label}: " + self.pick(
-            f"for ({counter} = {self.atom()}; {counter} < {self.atom()}; {counter}++) {body}",
-            f"for (; {self.condition()}; {self.assignment()}) {body}", f"while ({self.condition()}) {body}",
-            f"do {body} while ({self.condition()});", f"for (int {self.fresh('cell')} : cells) {body}")
+        return f"ENTER {label}: " + self.pick(
+            f"for ({counter} = {self.atom()}; HEAD {counter} < {self.atom()}; {counter}++) {body}",
+            f"for (; HEAD ({self.condition()}); {self.assignment()}) {body}",
+            f"while (HEAD ({self.condition()})) {body}", f"do {{ HEAD laps++; {body} }} while ({self.condition()});",
+            f"for (int {self.fresh('cell')} : cells) {body}")
+
+    def aliased_loop(self) -> str:
+        """A place counts the iterations, unless a store changes it under another name."""
+        place, alias = self.chance.sample(self.chance.choice(ALIASES), 2)
+        return (f"{place} = 0;\nENTER for (j = 0; HEAD j < 3; j++) {{\nassert {place} <= j : note();\n{place}++;\n"
+                f"if ({self.comparison(0)}) {alias}{self.pick('++', '--', ' = 0')};\n}}\n")
 
     def statement(self, depth: int, labels: list[str]) -> str:
         kind = self.chance.choices(["assign", "assert", "jump", "loop", "if", "try", "switch"],
@@ -127,7 +164,8 @@ class Writer:
             return f"assert {self.pick(*NUMBERS)} {self.pick('<=', '>=', '!=')} {self.atom()} : note();"
         if kind == "jump":
             jumps = [f"{word} {label}" for word in ("break", "continue") for label in labels]
-            return f"if ({self.condition()}) {self.pick('return i', 'throw new IllegalStateException()', *jumps)};"
+            jumps += ["return RESULT(i)", "throw new IllegalStateException()"]
+            return f"if ({self.condition()}) {self.pick(*jumps)};"
         if kind == "loop":
             return self.loop(depth, labels)
         first, second = (f"{{\n{self.statements(depth - 1, labels)}}}" for _ in range(2))
@@ -146,11 +184,29 @@ class Writer:
         return (f"static int m{number}(int a, int b, int[] cells, String text) {{\n"
                 "int i = 0, j = 0, k = b; long big = a; byte small = 120; char letter = 1; boolean flag = true;\n"
                 "Box box = new Box(), other = a > b ? box : new Box();\n"
+                "box.size = 2; other.size = 2; box.items = new int[3]; other.items = new int[4];\n"
+                "int[] more = a >= b ? cells : box.items; Box[] boxes = {box, other}; int laps = 0; START\n"
                 f"{self.statement(1, [])}\n{self.loop(3, [])}\n{self.statement(0, [])}\n"
-                "return i + 3 * j + 5 * k;\n}\n")
+                f"{self.aliased_loop() if self.chance.random() < 0.4 else ''}"
+                "return RESULT(i + 3 * j + 5 * k);\n}\n")
+
+
+def expand(text: str, marks: dict[str, str]) -> str:
+    return re.sub("|".join(map(re.escape, marks)), lambda mark: marks[mark[0]], text)
 
 
 def program(seed: int) -> str:
     chance = random.Random(seed)
     bodies = "".join(Writer(chance).method(number) for number in range(METHODS))
-    return FRAME.replace("METHODS", str(METHODS)).replace("BODIES", bodies)
+    return expand(FRAME, {"MAIN": MAIN.replace("METHODS", str(METHODS)), "BODIES": expand(bodies, NO_MARKS)})
+
+
+def traced_program(seed: int, methods: int, calls: int) -> tuple[str, str]:
+    """A class whose methods run0, run1… make one call each, and the same class, line for line, that prints a trace."""
+    chance = random.Random(seed)
+    bodies = "".join(Writer(chance).method(number) for number in range(methods))
+    for number in range(methods * calls):
+        a, b = chance.choices([0, 1, 1, 2, 3, 5, -1, 127, 2**31 - 1, -2**31], k=2)
+        bodies += CLOSED.format(number=number, method=number % methods, a=a, b=b, size=chance.choice([1, 3, 5, 8]))
+    text = expand(FRAME, {"MAIN": "", "BODIES": bodies})
+    return expand(text, NO_MARKS), expand(text, TRACE_MARKS)

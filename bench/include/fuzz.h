@@ -1,5 +1,6 @@
 /* What generated programs use. With REHEARSAL, each call is first tried in a child process and left out if it is
- * undefined or too long, and each probe records its range. Otherwise the macros leave plain C behind. */
+ * undefined or too long, and each probe records its range. With TRACE too, the calls that are left print
+ * their states. Otherwise the macros leave plain C behind. */
 #include <assert.h>
 
 int printf(const char *format, ...);
@@ -11,7 +12,7 @@ enum { LENGTH = 12 };
 #include <sys/wait.h>
 #include <unistd.h>
 
-static int ticks;
+static int ticks, is_trial;
 static struct {
     long long low, high;
     int count;
@@ -37,15 +38,17 @@ static void print_probes(void) {
     }
 }
 
-#define TICK within(++ticks, 20000);
+#define TICK within(++ticks, MOST_TICKS);
 #define INDEX(i) within(i, LENGTH)
 #define DEREF(cursor, base) (*(within((cursor) - (base), LENGTH), (cursor)))
+#define POINTS(cursor, base) within((cursor) - (base), LENGTH);
 #define MOVED(cursor, base) within((cursor) - (base), LENGTH + 1);
 #define TRY(id, call)                                                                                                  \
     do {                                                                                                               \
         int status;                                                                                                    \
         ticks = 0;                                                                                                     \
         if (fork() == 0) {                                                                                             \
+            is_trial = 1;                                                                                              \
             call;                                                                                                      \
             _exit(0);                                                                                                  \
         }                                                                                                              \
@@ -58,5 +61,18 @@ static void print_probes(void) {
 #define TICK
 #define INDEX(i) (i)
 #define DEREF(cursor, base) (*(cursor))
+#define POINTS(cursor, base)
 #define MOVED(cursor, base)
+#endif
+
+#ifdef TRACE
+#include "trace.h"
+#define MOST_TICKS 100
+#else
+#define MOST_TICKS 20000
+#define START
+#define ENTER
+#define HEAD
+#define RESULT(value) (value)
+#define CLOSED(function) function()
 #endif

@@ -8,4 +8,11 @@ test_random_programs() {
     has out 'proved checks injected'
 }
 
+test_facts_hold_in_real_runs() {
+    expect 0 "$repository/bench/fuzz" --prefix "$build" --detailed --seed 2 --count 2
+    has out '[1-9][0-9]* accepted facts tested in a real run'
+    has out '[1-9][0-9]* false claims broken'
+    has out '[1-9][0-9]* false results broken'
+}
+
 run_tests "$@"
