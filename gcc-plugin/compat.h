@@ -3,10 +3,12 @@
 #define HOLDFAST_PLUGIN_COMPAT_H
 
 /* GCC poisons names that other libraries use, so those come first. */
+#include <algorithm>
 #include <json-c/json.h>
 #include <map>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 // clang-format off

@@ -45,7 +45,7 @@ static bool may_overlap(const Lowering &lowering, const Place &a, const Place &b
     return refs_may_alias_p(a.reference, b.reference, true);
 }
 
-static bool is_private(const Lowering &lowering, const Place &place) {
+bool is_private(const Lowering &lowering, const Place &place) {
     return place.object && is_automatic(place.object) && !is_exposed(lowering, place.object);
 }
 
@@ -61,21 +61,35 @@ bool may_change(const Lowering &lowering, const Write &write, int variable) {
     return false;
 }
 
-/* Whether the variable cannot hold just any value: it is constant, or an earlier one names some of the same bytes. */
-bool is_constrained(const Lowering &lowering, int number) {
-    const Variable &variable = lowering.function->variables[number];
-    if (variable.base == NONE && VAR_P(variable.decl) && TREE_READONLY(variable.decl))
-        return true;
-    for (int earlier : lowering.in_memory) {
-        const Variable &other = lowering.function->variables[earlier];
-        if (earlier >= number || other.base != variable.base || other.decl != variable.decl)
-            continue;
-        const Place &a = variable.places[0];
-        const Place &b = other.places[0];
-        if (!a.has_extent || !b.has_extent || (!ends_before(a, b) && !ends_before(b, a)))
-            return true;
+/* Disjoint ranges of bits, as the end of each by its start. */
+typedef std::map<HOST_WIDE_INT, HOST_WIDE_INT> Ranges;
+
+/* Returns whether any of the place was covered before. */
+static bool cover(Ranges &ranges, const Place &place) {
+    HOST_WIDE_INT start = place.has_extent ? place.offset : HOST_WIDE_INT_MIN;
+    HOST_WIDE_INT end = place.has_extent && place.size != UNBOUNDED ? start + place.size : HOST_WIDE_INT_MAX;
+    bool overlaps = false;
+    auto after = ranges.lower_bound(end);
+    while (after != ranges.begin() && std::prev(after)->second > start) {
+        overlaps = true;
+        start = MIN(start, std::prev(after)->first);
+        end = MAX(end, std::prev(after)->second);
+        ranges.erase(std::prev(after));
     }
-    return false;
+    HOST_WIDE_INT &known_end = ranges.emplace(start, end).first->second;
+    known_end = MAX(known_end, end);
+    return overlaps;
+}
+
+/* A variable cannot hold just any value if it is constant, or if an earlier one names some of the same bytes. */
+void mark_constrained(Lowering &lowering) {
+    std::map<std::pair<int, tree>, Ranges> named;
+    for (int number : lowering.in_memory) {
+        Variable &variable = lowering.function->variables[number];
+        variable.approximate = lowering.function->is_detailed ||
+                               cover(named[{variable.base, variable.decl}], variable.places[0]) ||
+                               (variable.base == NONE && VAR_P(variable.decl) && TREE_READONLY(variable.decl));
+    }
 }
 
 int add_write(Lowering &lowering, const Place &place, int assigned) {

@@ -4,31 +4,92 @@
 
 namespace holdfast {
 
-typedef std::map<std::pair<std::vector<int>, bool>, int> GroupNumbers;
+/* Holding each write against each variable takes time by the square of a function's size. So there is a budget of such
+ * comparisons, after which a write with many candidates is taken to change them all. Only generated code spends it. */
+static const long MOST_COMPARISONS = 1000000;
+static const size_t FEW_CANDIDATES = 16;
 
-static Group group_of(const Lowering &lowering, const Write &write) {
+struct Finisher {
+    std::map<std::pair<std::vector<int>, bool>, int> numbers; /* of the groups */
+    std::map<tree, std::vector<int>> in_object;               /* under null, the variables that may lie in any object */
+    std::map<int, std::vector<int>> in_scope;                 /* the locals that each scope declares */
+    std::map<std::pair<tree, bool>, int> widest; /* the group of all in a private object, or under null, of a barrier */
+    long comparisons = 0;
+};
+
+static Finisher index_variables(const Lowering &lowering) {
+    Finisher finisher;
+    const std::vector<Variable> &variables = lowering.function->variables;
+    for (int number : lowering.in_memory) {
+        for (const Place &place : variables[number].places)
+            finisher.in_object[place.object].push_back(number);
+    }
+    for (int number = 0; number < (int)variables.size(); number++) {
+        if (variables[number].kind == KIND_LOCAL)
+            finisher.in_scope[variables[number].scope.first].push_back(number);
+    }
+    return finisher;
+}
+
+/* The lists of variables that the write might change. */
+static std::vector<const std::vector<int> *> candidates(const Lowering &lowering, Finisher &finisher,
+                                                        const Write &write) {
+    tree object = write.place.object;
+    if (!object)
+        return {&lowering.in_memory};
+    return {&finisher.in_object[object], &finisher.in_object[NULL_TREE]};
+}
+
+static Group group_of(const Lowering &lowering, Finisher &finisher, const Write &write) {
     Group group;
     group.shared = write.shared;
-    for (int variable : lowering.in_memory) {
-        if (may_change(lowering, write, variable))
-            group.variables.push_back(variable);
+    std::vector<int> &changed = group.variables;
+    for (const std::vector<int> *list : candidates(lowering, finisher, write)) {
+        for (int variable : *list) {
+            if (may_change(lowering, write, variable))
+                changed.push_back(variable);
+        }
     }
+    std::sort(changed.begin(), changed.end());
+    changed.erase(std::unique(changed.begin(), changed.end()), changed.end());
     return group;
 }
 
-static int number_group(Lowering &lowering, GroupNumbers &numbers, const Group &group) {
+static int number_group(Lowering &lowering, Finisher &finisher, const Group &group) {
     std::vector<Group> &groups = lowering.function->groups;
-    auto entry = numbers.emplace(std::make_pair(group.variables, group.shared), (int)groups.size());
+    auto entry = finisher.numbers.emplace(std::make_pair(group.variables, group.shared), (int)groups.size());
     if (entry.second)
         groups.push_back(group);
     return entry.first->second;
 }
 
-static void forget(Lowering &lowering, GroupNumbers &numbers, const Write &write, const Group &group,
-                   const char *cause) {
-    if (group.variables.empty() && !group.shared)
+static int number_widest_group(Lowering &lowering, Finisher &finisher, const Write &write) {
+    Write widest;
+    widest.shared = write.shared;
+    widest.is_barrier = !is_private(lowering, write.place);
+    widest.place.object = widest.is_barrier ? NULL_TREE : write.place.object;
+    auto entry = finisher.widest.emplace(std::make_pair(widest.place.object, widest.shared), NONE);
+    if (entry.second)
+        entry.first->second = number_group(lowering, finisher, group_of(lowering, finisher, widest));
+    return entry.first->second;
+}
+
+static bool may_compare(const Lowering &lowering, Finisher &finisher, const Write &write) {
+    size_t count = 0;
+    for (const std::vector<int> *list : candidates(lowering, finisher, write))
+        count += list->size();
+    finisher.comparisons += (long)count;
+    return count <= FEW_CANDIDATES || finisher.comparisons <= MOST_COMPARISONS;
+}
+
+/* NONE for a group that the engine need not hear of. */
+static int number_if_needed(Lowering &lowering, Finisher &finisher, const Group &group) {
+    return group.variables.empty() && !group.shared ? NONE : number_group(lowering, finisher, group);
+}
+
+static void forget(Lowering &lowering, const Write &write, int number, const char *cause) {
+    if (number == NONE)
         return;
-    int number = number_group(lowering, numbers, group);
     Statement &statement = emit(lowering, OP_FORGET, NONE, {});
     statement.group = number;
     statement.word = cause;
@@ -36,11 +97,11 @@ static void forget(Lowering &lowering, GroupNumbers &numbers, const Write &write
 }
 
 /* The object's own variables get a definite treatment; those that reach it through a pointer are forgotten. */
-static void finish_whole_object(Lowering &lowering, GroupNumbers &numbers, const Statement &statement) {
+static void finish_whole_object(Lowering &lowering, Finisher &finisher, const Statement &statement) {
     const Write &write = lowering.writes[statement.write];
     bool is_dead = statement.op == OP_END_LIFETIME;
     Group rest;
-    for (int number : group_of(lowering, write).variables) {
+    for (int number : group_of(lowering, finisher, write).variables) {
         const Variable &variable = lowering.function->variables[number];
         bool is_own = variable.decl == write.place.object;
         if (is_own && is_dead)
@@ -50,50 +111,61 @@ static void finish_whole_object(Lowering &lowering, GroupNumbers &numbers, const
         else
             rest.variables.push_back(number);
     }
-    forget(lowering, numbers, write, rest, is_dead ? "barrier" : "alias");
+    forget(lowering, write, number_if_needed(lowering, finisher, rest), is_dead ? "barrier" : "alias");
 }
 
-static void finish_scope(Lowering &lowering, const Statement &statement) {
-    for (int variable = 0; variable < (int)lowering.function->variables.size(); variable++) {
-        if (leaves_scope(statement, lowering.function->variables[variable]))
-            emit_any(lowering, variable, "uninit");
+/* The operands are the scope arrived in, then those that control may have come from. */
+static void finish_scope(Lowering &lowering, Finisher &finisher, const Statement &statement) {
+    const Scopes &scopes = lowering.scopes;
+    HOST_WIDE_INT arrived = statement.operands[0].value;
+    std::set<int> left;
+    std::set<int> dead;
+    for (const Operand &previous : statement.operands) {
+        int scope = (int)previous.value;
+        for (; (arrived < scope || arrived > scopes.lasts[scope]) && left.insert(scope).second;
+             scope = scopes.parents[scope])
+            dead.insert(finisher.in_scope[scope].begin(), finisher.in_scope[scope].end());
     }
+    for (int variable : dead)
+        emit_any(lowering, variable, "uninit");
 }
 
-static void finish_statement(Lowering &lowering, GroupNumbers &numbers, Statement &statement) {
+static void finish_statement(Lowering &lowering, Finisher &finisher, Statement &statement) {
     lowering.location = statement.location;
     lowering.source = statement.source;
     switch (statement.op) {
     case OP_LEAVE_SCOPE:
-        finish_scope(lowering, statement);
+        finish_scope(lowering, finisher, statement);
         break;
     case OP_END_LIFETIME:
     case OP_CLEAR:
-        finish_whole_object(lowering, numbers, statement);
+        finish_whole_object(lowering, finisher, statement);
         break;
     case OP_FORGET: {
         const Write &write = lowering.writes[statement.write];
-        forget(lowering, numbers, write, group_of(lowering, write), statement.word);
+        int number = may_compare(lowering, finisher, write)
+                         ? number_if_needed(lowering, finisher, group_of(lowering, finisher, write))
+                         : number_widest_group(lowering, finisher, write);
+        forget(lowering, write, number, statement.word);
         break;
     }
     default:
+        /* A call's write is a barrier, whose group is the widest. */
         if (statement.write != NONE)
-            statement.group = number_group(lowering, numbers, group_of(lowering, lowering.writes[statement.write]));
+            statement.group = number_widest_group(lowering, finisher, lowering.writes[statement.write]);
         lowering.function->blocks[lowering.block].code.push_back(std::move(statement));
     }
 }
 
 void finish_function(Lowering &lowering) {
-    GroupNumbers numbers;
+    Finisher finisher = index_variables(lowering);
     for (lowering.block = 0; lowering.block < (int)lowering.function->blocks.size(); lowering.block++) {
         std::vector<Statement> unfinished;
         unfinished.swap(lowering.function->blocks[lowering.block].code);
         for (Statement &statement : unfinished)
-            finish_statement(lowering, numbers, statement);
+            finish_statement(lowering, finisher, statement);
     }
-    for (int number : lowering.in_memory)
-        lowering.function->variables[number].approximate =
-            lowering.function->is_detailed || is_constrained(lowering, number);
+    mark_constrained(lowering);
     for (Variable &variable : lowering.function->variables) {
         if (variable.base != NONE && lowering.function->variables[variable.base].hidden)
             variable.hidden = true;

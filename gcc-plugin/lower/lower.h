@@ -21,6 +21,7 @@ struct Scopes {
     std::map<tree, int> numbers;          /* of each BLOCK */
     std::map<tree, Scope> ranges;         /* of each declaration in an inner BLOCK */
     std::map<tree, tree> variable_arrays; /* from the pointer that GCC made for a VLA to the VLA */
+    std::vector<int> parents, lasts;      /* by number: the scope around it, and the last one inside it */
 };
 
 struct Lowering {
@@ -30,7 +31,8 @@ struct Lowering {
     Scopes scopes;
     std::map<tree, int> registers;
     std::map<tree, int> addresses;
-    std::vector<int> in_memory; /* the memory and array variables */
+    std::vector<int> in_memory;                                /* the memory and array variables */
+    std::map<std::tuple<int, tree, std::string>, int> members; /* the same, by base, object and key */
     std::vector<Write> writes;
     int block = 0;
     location_t location = UNKNOWN_LOCATION;
@@ -81,7 +83,8 @@ tree innermost_of(tree reference);
 tree with_innermost(tree reference, tree innermost, tree index);
 
 /* alias.cc */
-bool is_constrained(const Lowering &lowering, int number);
+void mark_constrained(Lowering &lowering);
+bool is_private(const Lowering &lowering, const Place &place);
 bool may_change(const Lowering &lowering, const Write &write, int variable);
 bool is_exposed(const Lowering &lowering, tree object);
 int add_write(Lowering &lowering, const Place &place, int assigned);

@@ -49,10 +49,14 @@ std::string type_key(tree type) {
         return IDENTIFIER_POINTER(TYPE_IDENTIFIER(type));
     if (!RECORD_OR_UNION_TYPE_P(type))
         return get_tree_code_name(TREE_CODE(type));
+    static std::map<unsigned, std::string> unnamed;
+    std::string &key = unnamed[TYPE_UID(type)];
+    if (!key.empty())
+        return key;
     hashval_t fields = 0;
     for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
         fields = fields * 31 + (DECL_NAME(field) ? htab_hash_string(IDENTIFIER_POINTER(DECL_NAME(field))) : 0);
-    return "{" + std::to_string(fields) + "}";
+    return key = "{" + std::to_string(fields) + "}";
 }
 
 /* The engine passes values between a caller's and a callee's variables of one key. What type-based reasoning kept in
@@ -110,16 +114,13 @@ static void add_place(Variable &variable, const Place &place) {
 }
 
 int memory_variable(Lowering &lowering, const Place &place, const Path &path, int rank) {
-    std::string member = member_key(place, path, rank);
-    for (int number : lowering.in_memory) {
-        Variable &variable = lowering.function->variables[number];
-        bool same_start = variable.base == place.base && (place.base != NONE || variable.decl == place.object);
-        if (same_start && variable.member == member) {
-            add_place(variable, place);
-            return number;
-        }
-    }
-    return new_memory_variable(lowering, place, path, rank);
+    auto key =
+        std::make_tuple(place.base, place.base == NONE ? place.object : NULL_TREE, member_key(place, path, rank));
+    auto known = lowering.members.find(key);
+    if (known == lowering.members.end())
+        return lowering.members[key] = new_memory_variable(lowering, place, path, rank);
+    add_place(lowering.function->variables[known->second], place);
+    return known->second;
 }
 
 } // namespace holdfast

@@ -26,8 +26,13 @@ static bool declares_variable(tree block) {
 static void number_block(Scopes &scopes, tree block, int parent, int &last) {
     int number = parent != NONE && !declares_variable(block) ? parent : ++last;
     scopes.numbers[block] = number;
+    if (number != parent) {
+        scopes.parents.push_back(parent);
+        scopes.lasts.push_back(number);
+    }
     for (tree inner = BLOCK_SUBBLOCKS(block); inner; inner = BLOCK_CHAIN(inner))
         number_block(scopes, inner, number, last);
+    scopes.lasts[number] = last;
     for (tree decl = BLOCK_VARS(block); decl; decl = DECL_CHAIN(decl)) {
         note_variable_array(scopes, decl);
         if (parent != NONE)

@@ -71,18 +71,20 @@ bool kinds_may_overlap(tree a, tree b) {
     return first.compare(0, second.size(), second) == 0 || second.compare(0, first.size(), first) == 0;
 }
 
-static bool same_view(const View &a, const View &b) {
-    return a.object == b.object && a.path == b.path && a.of == b.of && a.element == b.element && a.offset == b.offset &&
-           a.strides == b.strides && a.kind == b.kind;
+static std::string view_key(const View &view, tree type) {
+    std::string key = view.path + " " + view.of + " " + view.kind + " " + type_name(type_of(type));
+    key += " " + std::to_string(view.element) + " " + std::to_string(view.offset);
+    for (HOST_WIDE_INT stride : view.strides)
+        key += " " + std::to_string(stride);
+    return key;
 }
 
 static int view_variable(Lowering &lowering, const View &view, const Place &place) {
     tree type = TREE_TYPE(place.reference);
-    for (int number : lowering.in_memory) {
-        const Variable &known = lowering.function->variables[number];
-        if (same_view(known.view, view) && same_type(known.type, type_of(type)))
-            return number;
-    }
+    auto entry = lowering.members.emplace(std::make_tuple(view.object, NULL_TREE, view_key(view, type)),
+                                          (int)lowering.function->variables.size());
+    if (!entry.second)
+        return entry.first->second;
     Variable variable = variable_of_type(type, KIND_ARRAY);
     variable.view = view;
     variable.rank = view.strides.empty() ? 1 : 2;
