@@ -80,6 +80,7 @@ typedef struct {
     Graph *graph;
     LoopFacts *loops;
     LIST(Finding) findings;
+    Finding **finding_of; /* by statement id; NULL where there is none */
 } Analysis;
 
 void analysis_free(Analysis *analysis);

@@ -30,8 +30,11 @@ static void add_facts_of_steady(const Analysis *analysis, int loop, Term symbol,
     if (!value || symbol->is_array || bits_has(analysis->flow->loops.at[loop].written, symbol->variable))
         return;
     PUSH(*facts, term_within(symbol, value->low, value->high));
-    TermList conjuncts = path_conjuncts(head.path);
+    Term storage[WINDOW_SIZE];
+    TermList conjuncts = term_conjuncts(path_window(head.path, storage));
     EACH(conjunct, conjuncts) {
+        if ((*conjunct)->roles & ~value->roles & ~(1U << ROLE_VARIABLE))
+            continue; /* some symbol would be left */
         Term renamed = term_size(*conjunct) < 40 ? term_replace(*conjunct, value, symbol) : *conjunct;
         if (term_is_over_variables(renamed))
             PUSH(*facts, renamed);

@@ -69,14 +69,23 @@ static Outcome outcome_of_search(Analysis *analysis) {
 /* Only a proof that was confirmed here, just as its readers will confirm it, is shared. */
 static Outcome search_and_share(Driver *driver, const Task *task, bool may_share) {
     int interruptions = solver_interruptions(driver->solver);
+    Arena *searching = arena_new(); /* freed before the rebuilding, which needs as much again */
+    Arena *outer = arena_switch(searching);
     Analysis *analysis = search(driver, task);
     const char *proof = has_proof(task->options) ? proof_write(analysis) : NULL;
     bool shares =
         may_share && proof && driver_will_repeat(driver, interruptions) && remote_takes_entries(driver->remote);
     bool has_choices = analysis->flow->loops.count > 0 || task->options.contracts;
-    if (!proof || (!shares && !has_choices))
-        return outcome_of_search(analysis);
+    if (!proof || (!shares && !has_choices)) {
+        Outcome outcome = outcome_copy(outcome_of_search(analysis), outer);
+        arena_switch(outer);
+        arena_free(searching);
+        return outcome;
+    }
     analysis_free(analysis);
+    arena_switch(outer);
+    proof = arena_format("%s", proof);
+    arena_free(searching);
 
     Rebuilt rebuilt = rebuild(driver, task, proof, strlen(proof), shares);
     if (rebuilt.holds && driver_will_repeat(driver, interruptions))

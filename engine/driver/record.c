@@ -14,16 +14,35 @@ static void make_path_relative(const Driver *driver, json_object *holder) {
     free(relative);
 }
 
+/* The fields' values are shared: as JSON objects, a long function's body takes a hundred megabytes. */
+static json_object *shallow_copy(json_object *object) {
+    json_object *copy = json_object_new_object();
+    json_object_object_foreach(object, key, value) {
+        json_object_object_add(copy, key, json_object_get(value));
+    }
+    return copy;
+}
+
+static void make_functions_portable(const Driver *driver, json_object *ir, const char *key) {
+    json_object *originals = json_field(ir, key);
+    if (!originals)
+        return;
+    json_object *functions = json_object_new_array();
+    for (int i = 0; i < json_count(originals); i++) {
+        json_object *function = shallow_copy(json_item(originals, i));
+        make_path_relative(driver, function);
+        json_object_array_add(functions, function);
+    }
+    json_object_object_add(ir, key, functions);
+}
+
 static json_object *portable_unit(const Driver *driver, const Unit *unit) {
-    json_object *ir = NULL;
-    json_object_deep_copy(unit->json, &ir, NULL);
+    json_object *ir = shallow_copy(unit->json);
     json_object_object_del(ir, "includes");
     json_object_object_del(ir, "new_object");
     make_path_relative(driver, ir);
-    for (int i = 0; i < json_count(json_field(ir, "functions")); i++)
-        make_path_relative(driver, json_item(json_field(ir, "functions"), i));
-    for (int i = 0; i < json_count(json_field(ir, "detailed")); i++)
-        make_path_relative(driver, json_item(json_field(ir, "detailed"), i));
+    make_functions_portable(driver, ir, "functions");
+    make_functions_portable(driver, ir, "detailed");
     return ir;
 }
 

@@ -11,19 +11,37 @@ typedef struct {
     Verdict verdict;
     const Function *analysed;
     const OutcomeObligation *stored; /* NULL when no analysis has seen it */
+    int order;
 } Row;
 
 typedef LIST(Row) RowList;
 
+static int by_site_and_order(const void *left, const void *right) {
+    const Row *x = left;
+    const Row *y = right;
+    if (x->site.block != y->site.block)
+        return x->site.block - y->site.block;
+    return x->site.statement != y->site.statement ? x->site.statement - y->site.statement : x->order - y->order;
+}
+
 static void add_row(RowList *rows, Row row) {
-    EACH(known, *rows) {
-        if (known->site.block == row.site.block && known->site.statement == row.site.statement) {
-            if (row.verdict > known->verdict)
-                *known = row;
-            return;
-        }
-    }
+    row.order = rows->count;
     PUSH(*rows, row);
+}
+
+/* Of the copies of one statement, the first with the worst verdict stands for all. */
+static void merge_copies(RowList *rows) {
+    if (rows->count > 1)
+        qsort(rows->at, (size_t)rows->count, sizeof *rows->at, by_site_and_order);
+    int kept = 0;
+    EACH(row, *rows) {
+        Row *last = kept > 0 ? &rows->at[kept - 1] : NULL;
+        if (!last || last->site.block != row->site.block || last->site.statement != row->site.statement)
+            rows->at[kept++] = *row;
+        else if (row->verdict > last->verdict)
+            *last = *row;
+    }
+    rows->count = kept;
 }
 
 static RowList gather_obligations(const Driver *driver, const Function *function, OutcomeList outcomes) {
@@ -35,7 +53,7 @@ static RowList gather_obligations(const Driver *driver, const Function *function
         for (int i = 0; may_hold_it && i < outcome->obligations.count; i++) {
             const OutcomeObligation *stored = &outcome->obligations.at[i];
             Site site = statement_by_id(outcome->function, stored->statement)->site;
-            Row row = {site, stored->kind, stored->verdict, outcome->function, stored};
+            Row row = {site, stored->kind, stored->verdict, outcome->function, .stored = stored};
             /* Only a run from the program's entry refutes anything in a whole program. */
             if (row.verdict == VERDICT_REFUTED && outcome->function->is_inner_root)
                 row.verdict = VERDICT_UNKNOWN;
@@ -49,12 +67,13 @@ static RowList gather_obligations(const Driver *driver, const Function *function
             const Statement *statement = &block->code.at[s];
             if (statement->op == OP_CHECK && !statement->silent)
                 add_row(&rows, (Row){statement->site, statement->check,
-                                     has_unanalysed_root ? VERDICT_UNKNOWN : VERDICT_PROVED, NULL, NULL});
+                                     has_unanalysed_root ? VERDICT_UNKNOWN : VERDICT_PROVED, .stored = NULL});
         }
     }
+    merge_copies(&rows);
     for (int i = 0; i < function->assert_lines.count; i++)
         PUSH(rows,
-             ((Row){{function, NONE, i, function->assert_lines.at[i]}, CHECK_ASSERT, VERDICT_UNKNOWN, NULL, NULL}));
+             ((Row){{function, NONE, i, function->assert_lines.at[i]}, CHECK_ASSERT, VERDICT_UNKNOWN, .stored = NULL}));
     return rows;
 }
 

@@ -77,7 +77,7 @@ static void write_predicate(const Writer *writer, int loop, TermList arguments, 
 static IntList live_at(const Flow *flow, int loop) {
     IntList variables = {0};
     for (int v = 0; loop != NONE && v < flow->function->variables.count; v++) {
-        if (bits_has(flow->live[flow->loops.at[loop].head], v))
+        if (flow_is_live(flow, flow->loops.at[loop].head, v))
             PUSH(variables, v);
     }
     return variables;

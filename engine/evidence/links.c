@@ -4,6 +4,8 @@
 
 #include "engine/teach/teach.h"
 
+enum { MOST_LOOPS = 64, MOST_OBLIGATIONS = 1000 };
+
 const char *const LINK_NAMES[] = {"transition", "establishment", "preservation", "provability"};
 
 static int node_of_finding(const Analysis *analysis, int finding) {
@@ -54,6 +56,10 @@ static Question question_of_lemmas(Analysis *analysis, int loop, bool is_preserv
             PUSH(question.goals, goal_of_lemma(analysis, loop, is_preservation, lemma->formula));
     }
     return question;
+}
+
+bool links_are_few(const Analysis *analysis) {
+    return analysis->flow->loops.count <= MOST_LOOPS && analysis->findings.count <= MOST_OBLIGATIONS;
 }
 
 LinkList links_of_analysis(Analysis *analysis) {

@@ -19,6 +19,8 @@ typedef LIST(Link) LinkList;
 
 extern const char *const LINK_NAMES[];
 
+/* The edges can grow with the square of the nodes, and nobody can read a picture of thousands. */
+bool links_are_few(const Analysis *analysis);
 LinkList links_of_analysis(Analysis *analysis);
 
 #endif

@@ -52,4 +52,24 @@ static inline void bits_intersect(Bits bits, const uint64_t *other, int size) {
         bits[i] &= other[i];
 }
 
+static inline void bits_subtract(Bits bits, const uint64_t *other, int size) {
+    for (int i = 0; i < bits_words(size); i++)
+        bits[i] &= ~other[i];
+}
+
+/* The least member from `from` on, or else `size`. */
+static inline int bits_next(const uint64_t *bits, int from, int size) {
+    for (int at = from; at < size; at += 64 - at % 64) {
+        uint64_t rest = bits[at / 64] >> at % 64;
+        if (rest != 0)
+            return at + __builtin_ctzll(rest);
+    }
+    return size;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `member` is being declared.
+#define EACH_BIT(member, bits, size)                                                                                   \
+    for (int member = bits_next(bits, 0, size); (member) < (size); (member) = bits_next(bits, (member) + 1, size))
+// NOLINTEND(bugprone-macro-parentheses)
+
 #endif

@@ -30,11 +30,19 @@ typedef struct {
     int *position, *loop_of;
     IntList *predecessors;
     LIST(Loop) loops; /* by position of the head */
-    Bits *live;       /* at each block's start */
+    int *slot;        /* a variable's place in what is kept for each block; NONE when it never outlives a block */
+    IntList slotted;  /* the variable in each slot */
+    int *first_read;  /* the position of the first block in which a statement reads each variable */
+    Bits *live;       /* by slot, at each block's start */
 } Flow;
 
 Flow *flow_find_loops(const Function *function);
+void flow_assign_slots(Flow *flow); /* a part of flow_find_loops */
 void flow_find_live(Flow *flow);
+
+static inline bool flow_is_live(const Flow *flow, int block, int variable) {
+    return flow->slot[variable] != NONE && bits_has(flow->live[block], flow->slot[variable]);
+}
 
 static inline bool loop_contains(const Flow *flow, const Loop *loop, int block) {
     return flow->position[block] >= loop->first && flow->position[block] <= loop->last;

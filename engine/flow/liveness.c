@@ -1,35 +1,50 @@
 /* Which variables' values a run may still read. This only saves work: a value wrongly taken for dead is arbitrary. */
 #include "engine/flow/flow.h"
 
-static void note_use(Operand operand, Bits used, Bits killed) {
-    if (operand.variable >= 0 && !bits_has(killed, operand.variable))
-        bits_add(used, operand.variable);
+static void note_use(const Flow *flow, Operand operand, Bits used, Bits killed) {
+    int slot = operand.variable >= 0 ? flow->slot[operand.variable] : NONE;
+    if (slot != NONE && !bits_has(killed, slot))
+        bits_add(used, slot);
 }
 
-static void summarise(const Function *function, const Block *block, Bits used, Bits killed) {
+static Bits *slots_of_groups(const Flow *flow) {
+    const Function *function = flow->function;
+    Bits *slots = NEW(Bits, function->groups.count);
+    for (int group = 0; group < function->groups.count; group++) {
+        slots[group] = bits_new(flow->slotted.count);
+        EACH(member, function->groups.at[group].variables)
+            bits_add(slots[group], flow->slot[*member]);
+    }
+    return slots;
+}
+
+static void summarise(const Flow *flow, const Block *block, const Bits *groups, Bits used, Bits killed) {
     EACH(statement, block->code) {
         EACH(operand, statement->operands)
-            note_use(*operand, used, killed);
+            note_use(flow, *operand, used, killed);
         if (statement->op == OP_STORE)
-            note_use(operand_of(statement->target), used, killed);
-        IntList forgotten = statement_forgets(function, statement);
-        EACH(member, forgotten)
-            bits_add(killed, *member);
-        if (statement->target != NONE)
-            bits_add(killed, statement->target);
+            note_use(flow, operand_of(statement->target), used, killed);
+        if (statement->group != NONE)
+            bits_unite(killed, groups[statement->group], flow->slotted.count);
+        if (statement->target != NONE && flow->slot[statement->target] != NONE)
+            bits_add(killed, flow->slot[statement->target]);
     }
-    note_use(block->operand, used, killed);
+    note_use(flow, block->operand, used, killed);
 }
 
 void flow_find_live(Flow *flow) {
     const Function *function = flow->function;
-    int size = function->variables.count;
-    Bits *killed = NEW(Bits, function->blocks.count);
+    int size = flow->slotted.count;
     flow->live = NEW(Bits, function->blocks.count);
-    EACH(block, flow->order) {
+    EACH(block, flow->order)
         flow->live[*block] = bits_new(size);
+    Arena *scratch = arena_new();
+    Arena *outer = arena_switch(scratch);
+    const Bits *groups = slots_of_groups(flow);
+    Bits *killed = NEW(Bits, function->blocks.count);
+    EACH(block, flow->order) {
         killed[*block] = bits_new(size);
-        summarise(function, &function->blocks.at[*block], flow->live[*block], killed[*block]);
+        summarise(flow, &function->blocks.at[*block], groups, flow->live[*block], killed[*block]);
     }
     for (bool changed = true; changed;) {
         changed = false;
@@ -44,4 +59,6 @@ void flow_find_live(Flow *flow) {
             }
         }
     }
+    arena_switch(outer);
+    arena_free(scratch);
 }

@@ -71,11 +71,12 @@ static void order_region(Finder *finder, int region, int start) {
     }
 }
 
-static void note_statement(const Function *function, const Statement *statement, Loop *loop) {
+static void note_statement(const Function *function, const Statement *statement, Bits groups_seen, Loop *loop) {
     loop->size++;
     loop->has_call |= statement->op == OP_CALL && statement->group != NONE;
     loop->may_stop |= statement_may_stop(statement);
-    if (statement->group != NONE) {
+    if (statement->group != NONE && !bits_has(groups_seen, statement->group)) {
+        bits_add(groups_seen, statement->group);
         EACH(member, function->groups.at[statement->group].variables)
             bits_add(loop->written, *member);
     }
@@ -109,18 +110,19 @@ static void describe_loop(const Flow *flow, Loop *loop) {
     loop->written = bits_new(function->variables.count);
     loop->assigned = bits_new(function->variables.count);
     loop->mentioned = bits_new(function->variables.count);
+    Bits groups_seen = bits_new(function->groups.count);
     for (int position = loop->first; position <= loop->last; position++) {
         const Block *block = &function->blocks.at[flow->order.at[position]];
         EACH(statement, block->code)
-            note_statement(function, statement, loop);
+            note_statement(function, statement, groups_seen, loop);
         if (block->operand.variable >= 0)
             bits_add(loop->mentioned, block->operand.variable);
         note_edges(flow, flow->order.at[position], loop);
     }
-    for (int v = 0; v < function->variables.count; v++) {
-        int base = function->variables.at[v].base;
+    EACH(variable, flow->slotted) {
+        int base = function->variables.at[*variable].base;
         if (base != NONE && bits_has(loop->written, base))
-            bits_add(loop->written, v);
+            bits_add(loop->written, *variable);
     }
 }
 
@@ -140,9 +142,13 @@ Flow *flow_find_loops(const Function *function) {
         flow->position[b] = flow->loop_of[b] = NONE;
     order_region(&finder, NONE, 0);
     EACH(block, flow->order) {
-        EACH(next, function->blocks.at[*block].successors)
-            int_list_add_once(&flow->predecessors[*next], *block);
+        EACH(next, function->blocks.at[*block].successors) {
+            IntList *known = &flow->predecessors[*next];
+            if (known->count == 0 || known->at[known->count - 1] != *block)
+                PUSH(*known, *block);
+        }
     }
+    flow_assign_slots(flow);
     EACH(loop, flow->loops)
         describe_loop(flow, loop);
     return flow;

@@ -4,15 +4,36 @@
 
 struct Readable {
     const Flow *flow;
-    int size;
+    int size;      /* the sets are by slot */
+    Bits in_block; /* by variable: which of those without a slot are safe, in the block being walked */
+    Bits *moved;   /* for each group, the memory that is reached through its variables */
     Bits survives_barrier;
     Bits *safe_at_start, *safe_at_end; /* initialised, or already accessed */
     Bits *read_ahead;                  /* at a block's start */
 };
 
-static void remove_dependents(const Function *function, int variable, Bits bits) {
-    EACH(dependent, function->variables.at[variable].dependents)
-        bits_remove(bits, *dependent);
+static bool has(const Readable *readable, Bits bits, int variable) {
+    int slot = readable->flow->slot[variable];
+    return slot == NONE ? bits_has(readable->in_block, variable) : bits_has(bits, slot);
+}
+
+static void add(const Readable *readable, Bits bits, int variable) {
+    int slot = readable->flow->slot[variable];
+    bits_add(slot == NONE ? readable->in_block : bits, slot == NONE ? variable : slot);
+}
+
+static void drop(const Readable *readable, Bits bits, int variable) {
+    int slot = readable->flow->slot[variable];
+    bits_remove(slot == NONE ? readable->in_block : bits, slot == NONE ? variable : slot);
+}
+
+static Bits reached_through(const Readable *readable, IntList variables) {
+    Bits reached = bits_new(readable->size);
+    EACH(variable, variables) {
+        EACH(dependent, readable->flow->function->variables.at[*variable].dependents)
+            add(readable, reached, *dependent);
+    }
+    return reached;
 }
 
 /* Removes the memory whose address a statement may change, or that it may free. */
@@ -20,11 +41,12 @@ static void remove_moved(const Readable *readable, const Statement *statement, B
     const Function *function = readable->flow->function;
     if (statement->barrier)
         bits_intersect(bits, readable->survives_barrier, readable->size);
-    IntList forgotten = statement_forgets(function, statement);
-    EACH(member, forgotten)
-        remove_dependents(function, *member, bits);
-    if (statement->target != NONE)
-        remove_dependents(function, statement->target, bits);
+    if (statement->group != NONE)
+        bits_subtract(bits, readable->moved[statement->group], readable->size);
+    if (statement->target == NONE)
+        return;
+    EACH(dependent, function->variables.at[statement->target].dependents)
+        drop(readable, bits, *dependent);
 }
 
 static bool is_memory(const Function *function, Operand operand) {
@@ -36,28 +58,28 @@ static void step_forward(const Readable *readable, const Statement *statement, B
     bool initialises = true;
     EACH(operand, statement->operands) {
         if (is_memory(function, *operand) && !statement->synthetic)
-            bits_add(safe, operand->variable);
+            add(readable, safe, operand->variable);
         else if (operand->variable >= 0 && !is_memory(function, *operand) && statement->op != OP_CALL)
-            initialises &= bits_has(safe, operand->variable);
+            initialises &= has(readable, safe, operand->variable);
     }
     remove_moved(readable, statement, safe);
     if (statement->target == NONE)
         return;
     bool is_guess = statement->synthetic || statement->op == OP_ANY;
     if (!initialises || (statement->op == OP_ANY && statement->origin == ORIGIN_UNINIT))
-        bits_remove(safe, statement->target);
+        drop(readable, safe, statement->target);
     else if (!is_guess || !is_memory(function, operand_of(statement->target)))
-        bits_add(safe, statement->target);
+        add(readable, safe, statement->target);
 }
 
 static void find_safe(Readable *readable) {
     const Flow *flow = readable->flow;
     const Function *function = flow->function;
     Bits safe = bits_new(readable->size);
-    for (int v = 0; v < readable->size; v++) {
+    for (int v = 0; v < function->variables.count; v++) {
         const Variable *variable = &function->variables.at[v];
         if (variable->kind == VARIABLE_PARAMETER || variable->kind == VARIABLE_ADDRESS)
-            bits_add(readable->safe_at_start[0], v);
+            add(readable, readable->safe_at_start[0], v);
     }
     for (bool changed = true; changed;) {
         changed = false;
@@ -71,7 +93,7 @@ static void find_safe(Readable *readable) {
             EACH(statement, block->code)
                 step_forward(readable, statement, safe);
             if (is_memory(function, block->operand))
-                bits_add(safe, block->operand.variable);
+                add(readable, safe, block->operand.variable);
             changed |= bits_assign(readable->safe_at_end[*number], safe, readable->size);
         }
     }
@@ -80,17 +102,17 @@ static void find_safe(Readable *readable) {
 static void walk_backward(const Readable *readable, const Block *block, Bits ahead) {
     const Function *function = readable->flow->function;
     if (is_memory(function, block->operand))
-        bits_add(ahead, block->operand.variable);
+        add(readable, ahead, block->operand.variable);
     for (int s = block->code.count - 1; s >= 0; s--) {
         const Statement *statement = &block->code.at[s];
         if (statement_may_stop(statement))
             bits_fill(ahead, readable->size, false);
         remove_moved(readable, statement, ahead);
         if (statement->target != NONE)
-            bits_remove(ahead, statement->target);
+            drop(readable, ahead, statement->target);
         EACH(operand, statement->operands) {
             if (is_memory(function, *operand) && !statement->synthetic)
-                bits_add(ahead, operand->variable);
+                add(readable, ahead, operand->variable);
         }
     }
 }
@@ -115,18 +137,23 @@ static void find_read_ahead(Readable *readable) {
 
 Readable *readable_find(const Flow *flow) {
     const Function *function = flow->function;
-    int size = function->variables.count;
+    int size = flow->slotted.count;
     Readable *readable = NEW(Readable, 1);
     *readable = (Readable){.flow = flow,
                            .size = size,
+                           .in_block = bits_new(function->variables.count),
+                           .moved = NEW(Bits, function->groups.count),
                            .survives_barrier = bits_new(size),
                            .safe_at_start = NEW(Bits, function->blocks.count),
                            .safe_at_end = NEW(Bits, function->blocks.count),
                            .read_ahead = NEW(Bits, function->blocks.count)};
-    for (int v = 0; v < size; v++) {
-        if (!variable_in_memory(&function->variables.at[v]) || function->variables.at[v].stable)
-            bits_add(readable->survives_barrier, v);
+    for (int slot = 0; slot < size; slot++) {
+        const Variable *variable = &function->variables.at[flow->slotted.at[slot]];
+        if (!variable_in_memory(variable) || variable->stable)
+            bits_add(readable->survives_barrier, slot);
     }
+    for (int group = 0; group < function->groups.count; group++)
+        readable->moved[group] = reached_through(readable, function->groups.at[group].variables);
     EACH(block, flow->order) {
         readable->safe_at_start[*block] = bits_new(size);
         readable->read_ahead[*block] = bits_new(size);
@@ -142,7 +169,8 @@ static bool may_read(const Readable *readable, Bits safe, Bits ahead, int number
     const Variable *variable = &readable->flow->function->variables.at[number];
     if (variable->hidden || variable->frame != 0 || variable->kind == VARIABLE_ARRAY)
         return false;
-    if (!bits_has(safe, number) && !(ahead && bits_has(ahead, number)))
+    int slot = readable->flow->slot[number];
+    if (slot == NONE || (!bits_has(safe, slot) && !(ahead && bits_has(ahead, slot))))
         return false;
     return variable->base == NONE || may_read(readable, safe, ahead, variable->base);
 }
@@ -153,7 +181,7 @@ bool readable_at(const Readable *readable, Edge point, int variable) {
 }
 
 bool readable_has_value(const Readable *readable, int block, int variable) {
-    return bits_has(readable->safe_at_start[block], variable);
+    return readable->flow->slot[variable] != NONE && has(readable, readable->safe_at_start[block], variable);
 }
 
 bool readable_before(const Readable *readable, Edge edge, int variable) {

@@ -1,29 +1,50 @@
 /* Builds the graph by running the blocks symbolically, in order, merging the states that arrive at each. */
 #include "engine/graph/graph.h"
 
-enum { UNROLLING_BUDGET = 6000 };
+#include <stdlib.h>
+
+enum { UNROLLING_BUDGET = 6000, MOST_MERGED_VALUES = 100000, ALWAYS_MERGED_VARIABLES = 16 };
 
 typedef struct {
     Graph *graph;
     const Flow *flow;
+    Arena *scratch;       /* holds the next two */
     ArrivalList *waiting; /* at each block */
     Term *block_locals;
     int rounds, statements_left; /* when unrolling */
 } Builder;
 
 static State copy_state(const Graph *graph, State state) {
-    state.values = arena_copy(graph->arena, state.values, sizeof(Term) * (size_t)graph->slot_count);
+    state.values = values_copy(graph->arena, state.values);
     return state;
 }
 
 static bool is_worth_merging(const Builder *builder, ArrivalList arrivals, int variable) {
     bool all_known = true;
     EACH(arrival, arrivals) {
-        if (bits_has(builder->flow->live[arrival->edge.to], variable))
+        if (flow_is_live(builder->flow, arrival->edge.to, variable))
             return true;
         all_known &= state_peek(builder->graph, arrival->state, variable) != NULL;
     }
     return all_known && builder->flow->function->variables.at[variable].kind != VARIABLE_TEMPORARY;
+}
+
+static int ascending(const void *left, const void *right) {
+    return *(const int *)left - *(const int *)right;
+}
+
+static IntList variables_that_differ(const Flow *flow, ArrivalList arrivals) {
+    IntList slots = {0};
+    for (int i = 1; i < arrivals.count; i++)
+        values_list_differences(arrivals.at[i - 1].state.values, arrivals.at[i].state.values, &slots);
+    if (slots.count > 1)
+        qsort(slots.at, (size_t)slots.count, sizeof *slots.at, ascending);
+    IntList variables = {0};
+    for (int i = 0; i < slots.count; i++) {
+        if (i == 0 || slots.at[i] != slots.at[i - 1])
+            PUSH(variables, flow->slotted.at[slots.at[i]]);
+    }
+    return variables;
 }
 
 /* Leaves the arrivals' states as they mean, but may take over the first one's storage unless `keep` is set. */
@@ -39,17 +60,18 @@ static State merge(const Builder *builder, ArrivalList arrivals, bool keep) {
         PUSH(paths, arrival->state.path);
     Junction *junction = junction_new(paths);
     Term *values = NEW(Term, arrivals.count);
-    for (int v = 0; v < builder->flow->function->variables.count; v++) {
-        int slot = graph->slot[v];
-        int same = 1;
-        while (slot != NONE && same < arrivals.count && arrivals.at[same].state.values[slot] == merged.values[slot])
-            same++;
-        if (slot == NONE || same == arrivals.count)
-            continue;
-        bool is_wanted = is_worth_merging(builder, arrivals, v);
+    IntList differing = variables_that_differ(builder->flow, arrivals);
+    /* A thousand cases that each set a variable of their own would make a million terms. Then the first live variables
+     * are merged, and the rest become arbitrary. */
+    int room = ALWAYS_MERGED_VARIABLES + MOST_MERGED_VALUES / arrivals.count;
+    bool is_crowded = differing.count > room;
+    EACH(variable, differing) {
+        bool is_wanted = is_crowded ? room > 0 && flow_is_live(builder->flow, arrivals.at[0].edge.to, *variable)
+                                    : is_worth_merging(builder, arrivals, *variable);
+        room -= is_wanted;
         for (int i = 0; is_wanted && i < arrivals.count; i++)
-            values[i] = state_read(graph, arrivals.at[i].state, v);
-        merged.values[slot] = is_wanted ? junction_value(junction, values) : NULL;
+            values[i] = state_read(graph, arrivals.at[i].state, *variable);
+        values_set(merged.values, graph->slot[*variable], is_wanted ? junction_value(junction, values) : NULL);
     }
     merged.path = junction_path(junction);
     return merged;
@@ -79,7 +101,7 @@ static bool leads_out(const Function *function, int block) {
 }
 
 /* After `if (x != 0) return;` the variable is 0, and the learners should see that. */
-static void apply_equality(const Graph *graph, State state, Term condition) {
+static void apply_equality(State state, Term condition) {
     Term sum = condition->kind == TERM_EQ ? condition->parts[0] : NULL;
     for (int i = 0; sum && i < sum_count(sum); i++) {
         Term symbol = sum_part(sum, i);
@@ -88,8 +110,7 @@ static void apply_equality(const Graph *graph, State state, Term condition) {
         if (symbol->kind != TERM_SYMBOL || symbol->role == ROLE_HEAD || symbol->role == ROLE_VARIABLE ||
             wide_abs(sign) != 1 || term_contains(value, symbol))
             continue;
-        for (int slot = 0; slot < graph->slot_count; slot++)
-            state.values[slot] = state.values[slot] == symbol ? value : state.values[slot];
+        values_replace(state.values, symbol, value);
         return;
     }
 }
@@ -116,7 +137,7 @@ static void run_block(Builder *builder, int number, State state) {
         State sent = i + 1 < conditions.count ? copy_state(graph, cursor.state) : cursor.state;
         sent.path = arms[i];
         if (loop == NONE && block->end == END_BRANCH && leads_out(builder->flow->function, block->successors.at[1 - i]))
-            apply_equality(graph, sent, conditions.at[i]);
+            apply_equality(sent, conditions.at[i]);
         send(builder, (Edge){number, block->successors.at[i]}, sent);
     }
 }
@@ -197,11 +218,9 @@ static void run_loop(Builder *builder, int number) {
     if (entries.count == 0)
         return;
     /* Side entries go on with their own states, so those need their symbols before anything is copied. */
-    for (int v = 0; v < function->variables.count; v++) {
-        if (graph->slot[v] == NONE || !bits_has(loop->mentioned, v))
-            continue;
+    EACH_BIT(v, loop->mentioned, function->variables.count) {
         EACH(entry, entries) {
-            if (bits_has(builder->flow->live[entry->edge.to], v))
+            if (flow_is_live(builder->flow, entry->edge.to, v))
                 state_read(graph, entry->state, v);
         }
     }
@@ -213,62 +232,59 @@ static void run_loop(Builder *builder, int number) {
     builder->waiting[loop->head].count = 0;
     node->frontier = terms_count();
     node->head = copy_state(graph, node->entry);
-    for (int v = 0; v < function->variables.count; v++) {
-        if (graph->slot[v] == NONE || !bits_has(loop->written, v))
+    EACH_BIT(v, loop->written, function->variables.count) {
+        if (graph->slot[v] == NONE)
             continue;
-        bool is_wanted = bits_has(loop->mentioned, v) || bits_has(builder->flow->live[loop->head], v);
-        node->head.values[graph->slot[v]] = is_wanted ? term_fresh(ROLE_HEAD, v, &function->variables.at[v]) : NULL;
+        bool is_wanted = bits_has(loop->mentioned, v) || flow_is_live(builder->flow, loop->head, v);
+        Term value = is_wanted ? term_fresh(ROLE_HEAD, v, &function->variables.at[v]) : NULL;
+        values_set(node->head.values, graph->slot[v], value);
+        if (value)
+            PUSH(node->changed, value);
     }
     run_body(builder, number);
 }
 
-static void assign_slots(Graph *graph) {
-    const Flow *flow = graph->flow;
+/* `lender` may be NULL. */
+static Builder start_building(const Flow *flow, Graph *lender) {
     const Function *function = flow->function;
-    Bits outlives_block = bits_new(function->variables.count);
-    EACH(block, flow->order) {
-        bits_unite(outlives_block, flow->live[*block], function->variables.count);
-        const Block *ending = &function->blocks.at[*block];
-        if (ending->end == END_RETURN && ending->operand.variable >= 0)
-            bits_add(outlives_block, ending->operand.variable);
-    }
-    graph->slot = NEW(int, function->variables.count);
-    for (int v = 0; v < function->variables.count; v++) {
-        bool needs_slot = function->variables.at[v].kind != VARIABLE_TEMPORARY || bits_has(outlives_block, v);
-        graph->slot[v] = needs_slot ? graph->slot_count++ : NONE;
-    }
-}
-
-static Builder start_building(const Flow *flow) {
     Graph *graph = NEW(Graph, 1);
-    graph->flow = flow;
-    graph->arena = arena_new();
+    *graph = (Graph){.flow = flow, .arena = arena_new(), .slot = flow->slot, .lender = lender ? lender : graph};
     graph->loops = NEW_IN(graph->arena, LoopNode, flow->loops.count);
-    assign_slots(graph);
+    if (!lender)
+        graph->forgotten = NEW_IN(graph->arena, Values *, function->groups.count);
+    Arena *scratch = arena_new();
     return (Builder){.graph = graph,
                      .flow = flow,
-                     .waiting = NEW_IN(graph->arena, ArrivalList, flow->function->blocks.count),
-                     .block_locals = NEW_IN(graph->arena, Term, flow->function->variables.count)};
+                     .scratch = scratch,
+                     .waiting = NEW_IN(scratch, ArrivalList, function->blocks.count),
+                     .block_locals = NEW_IN(scratch, Term, function->variables.count)};
+}
+
+static Graph *finish_building(Builder builder) {
+    arena_free(builder.scratch);
+    return builder.graph;
 }
 
 static State symbolic_state(const Graph *graph, Role role) {
-    const Function *function = graph->flow->function;
-    State state = {path_root(), NEW_IN(graph->arena, Term, graph->slot_count)};
-    for (int v = 0; v < function->variables.count; v++) {
-        if (graph->slot[v] != NONE)
-            state.values[graph->slot[v]] = term_symbol(role, v, &function->variables.at[v]);
+    const Flow *flow = graph->flow;
+    const Path *root = path_root();
+    Values **symbols = &graph->lender->symbols[role];
+    if (!*symbols) {
+        *symbols = values_new(graph->lender->arena, flow->slotted.count);
+        EACH(v, flow->slotted)
+            values_set(*symbols, flow->slot[*v], term_symbol(role, *v, &flow->function->variables.at[*v]));
     }
-    return state;
+    return (State){root, values_copy(graph->arena, *symbols)};
 }
 
 static Graph *build_function(const Flow *flow, int rounds) {
-    Builder builder = start_building(flow);
+    Builder builder = start_building(flow, NULL);
     builder.rounds = rounds;
     builder.graph->is_unrolled = rounds > 0;
     builder.statements_left = UNROLLING_BUDGET;
     run_block(&builder, 0, symbolic_state(builder.graph, ROLE_INITIAL));
     run_positions(&builder, NONE, 1, flow->order.count - 1);
-    return builder.graph;
+    return finish_building(builder);
 }
 
 Graph *graph_of_function(const Flow *flow) {
@@ -279,8 +295,8 @@ Graph *graph_of_short_runs(const Flow *flow, int rounds) {
     return build_function(flow, rounds);
 }
 
-static Builder build_iteration(const Flow *flow, int loop) {
-    Builder builder = start_building(flow);
+static Builder build_iteration(const Flow *flow, Graph *lender, int loop) {
+    Builder builder = start_building(flow, lender);
     LoopNode *node = &builder.graph->loops[loop];
     node->entry = symbolic_state(builder.graph, ROLE_ENTRY);
     node->head = symbolic_state(builder.graph, ROLE_VARIABLE);
@@ -288,12 +304,12 @@ static Builder build_iteration(const Flow *flow, int loop) {
     return builder;
 }
 
-Graph *graph_of_iteration(const Flow *flow, int loop) {
-    return build_iteration(flow, loop).graph;
+Graph *graph_of_iteration(Graph *function, int loop) {
+    return finish_building(build_iteration(function->flow, function, loop));
 }
 
 Graph *graph_from_head(const Flow *flow, int loop) {
-    Builder builder = build_iteration(flow, loop);
+    Builder builder = build_iteration(flow, NULL, loop);
     while (loop != NONE) {
         int outer = flow->loops.at[loop].parent;
         int last = outer == NONE ? flow->order.count - 1 : flow->loops.at[outer].last;
@@ -304,11 +320,11 @@ Graph *graph_from_head(const Flow *flow, int loop) {
         }
         loop = outer;
     }
-    return builder.graph;
+    return finish_building(builder);
 }
 
 static Graph *build_segment(const Flow *flow, int loop, bool lists_events) {
-    Builder builder = start_building(flow);
+    Builder builder = start_building(flow, NULL);
     builder.graph->lists_events = lists_events;
     int first = loop == NONE ? 0 : flow->loops.at[loop].first;
     run_block(&builder, flow->order.at[first], symbolic_state(builder.graph, ROLE_VARIABLE));
@@ -320,7 +336,7 @@ static Graph *build_segment(const Flow *flow, int loop, bool lists_events) {
     }
     for (int next = 0; next < flow->loops.count; next++)
         builder.graph->loops[next].start = take_arrivals(&builder, flow->loops.at[next].head);
-    return builder.graph;
+    return finish_building(builder);
 }
 
 Graph *graph_of_segment(const Flow *flow, int loop) {

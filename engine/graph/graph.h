@@ -7,11 +7,12 @@
 
 #include "engine/flow/flow.h"
 #include "engine/graph/path.h"
+#include "engine/graph/values.h"
 
 /* A NULL path is unreachable. A NULL value is arbitrary, and gets a symbol when first read. */
 typedef struct {
     const Path *path;
-    Term *values;
+    Values *values; /* by slot */
 } State;
 
 typedef struct {
@@ -26,8 +27,9 @@ typedef struct {
     State start; /* on those that lead to the head */
     State head, back;
     ArrivalList exits;
-    int frontier;   /* terms with a smaller id were made before the loop */
-    TermList tests; /* what its own blocks branch on */
+    TermList changed; /* the symbols that stand, at its head, for what it writes */
+    int frontier;     /* terms with a smaller id were made before the loop */
+    TermList tests;   /* what its own blocks branch on */
 } LoopNode;
 
 typedef struct {
@@ -60,11 +62,14 @@ typedef struct {
     Term *operands; /* NULL where not modelled */
 } Event;
 
-typedef struct {
+typedef struct Graph {
     const Flow *flow;
-    Arena *arena; /* holds the states */
-    int *slot;    /* a variable's place in a state; NONE when it never outlives a block */
-    int slot_count;
+    Arena *arena;    /* holds the states */
+    const int *slot; /* the flow's; a variable without one is kept by the cursor */
+    /* Each loop has a graph, and what takes time by the function's size must not be made anew for each. */
+    struct Graph *lender; /* of the next two fields: the function's graph for an iteration, otherwise itself */
+    Values *symbols[ROLE_INITIAL + 1]; /* for each role, every variable's symbol */
+    Values **forgotten;                /* for each group, a mask of the slots that it makes arbitrary */
     LoopNode *loops;
     LIST(Obligation) obligations; /* in the order of the blocks */
     LIST(Input) inputs;
@@ -77,8 +82,9 @@ typedef struct {
 
 /* The whole function. */
 Graph *graph_of_function(const Flow *flow);
-/* One iteration of a loop, from a head where each variable is its ROLE_VARIABLE symbol. */
-Graph *graph_of_iteration(const Flow *flow, int loop);
+/* One iteration of a loop, from a head where each variable is its ROLE_VARIABLE symbol. The function's graph must
+ * outlive it. */
+Graph *graph_of_iteration(Graph *function, int loop);
 /* The same, and then all that follows the loop. The loops around it get a `back` state. */
 Graph *graph_from_head(const Flow *flow, int loop);
 /* The loop-free code from a loop's head, or for NONE from the entry, up to every next head, where it sets `start`. */

@@ -17,13 +17,18 @@ const Path *path_root(void) {
     Path *root = NEW(Path, 1);
     root->condition = term_truth(true);
     root->weight = 1;
+    root->opening = root;
+    root->branch = NEW(Junction *, 1);
     shares = (Random){1};
     return root;
 }
 
 static Path *extend(const Path *parent, Term condition, uint64_t weight) {
     Path *path = NEW(Path, 1);
-    *path = (Path){parent, condition, parent->depth + 1, fork_count, false, weight};
+    *path =
+        (Path){parent, condition, parent->depth + 1, fork_count, false, weight, parent->opening, NEW(Junction *, 1)};
+    if (path->depth < WINDOW_OPENING)
+        path->opening = path;
     return path;
 }
 
@@ -82,15 +87,20 @@ TermList path_conjuncts(const Path *path) {
     return conjuncts;
 }
 
+TermList path_window(const Path *path, Term storage[WINDOW_SIZE]) {
+    TermList conditions = {storage, 0, WINDOW_SIZE};
+    for (; path; path = conditions.count == WINDOW_NEAREST && path->opening != path ? path->opening : path->parent)
+        PUSH(conditions, path->condition);
+    return conditions;
+}
+
 static Junction *branch_for(Junction *root, const Path *path) {
     if (path == root->node)
         return root;
+    if (*path->branch)
+        return *path->branch;
     Junction *parent = branch_for(root, path->parent);
-    EACH(branch, parent->branches) {
-        if ((*branch)->node == path)
-            return *branch;
-    }
-    Junction *branch = NEW(Junction, 1);
+    Junction *branch = *path->branch = NEW(Junction, 1);
     *branch = (Junction){.node = path, .arrival = NONE};
     PUSH(parent->branches, branch);
     return branch;
@@ -102,6 +112,7 @@ static Term own_condition(const Junction *branch) {
 }
 
 static void settle(Junction *junction) {
+    *junction->node->branch = NULL;
     TermList ways = {0};
     bool is_one_fork = true;
     junction->weight = junction->arrival == NONE ? 0 : junction->node->weight;
@@ -125,8 +136,11 @@ static void settle(Junction *junction) {
 Junction *junction_new(PathList paths) {
     Junction *root = NEW(Junction, 1);
     *root = (Junction){.node = paths.at[0], .arrival = NONE};
-    EACH(path, paths)
-        root->node = common_ancestor(root->node, *path);
+    /* Neighbours in the list are near each other in the tree, so this walks each node about twice. */
+    for (int i = 1; i < paths.count; i++) {
+        const Path *shared = common_ancestor(paths.at[i - 1], paths.at[i]);
+        root->node = shared->depth < root->node->depth ? shared : root->node;
+    }
     for (int i = 0; i < paths.count; i++)
         branch_for(root, paths.at[i])->arrival = i;
     settle(root);

@@ -14,6 +14,8 @@ typedef struct Path {
     bool is_assumption;
     /* A fork splits its parent's weight into random shares. Paths whose weights add up to a node's cover all of it. */
     uint64_t weight;
+    const struct Path *opening; /* where the part ends that path_window takes from the start */
+    struct Junction **branch;   /* its part of the junction that is being made */
 } Path;
 
 typedef LIST(const Path *) PathList;
@@ -27,6 +29,12 @@ void path_fork(const Path *path, TermList conditions, const Path **arms);
 /* What `path` requires beyond what it shares with `known`; all of it when `known` is NULL. */
 Term path_condition(const Path *path, const Path *known);
 TermList path_conjuncts(const Path *path);
+
+/* A path through a long function has thousands of conditions, too many to look at for each question. These are the
+ * nearest ones, nearest first, and then those at the start, where a function tests its arguments. Short paths are
+ * whole. */
+enum { WINDOW_NEAREST = 192, WINDOW_OPENING = 64, WINDOW_SIZE = WINDOW_NEAREST + WINDOW_OPENING };
+TermList path_window(const Path *path, Term storage[WINDOW_SIZE]);
 
 typedef struct Junction Junction;
 

@@ -1,12 +1,17 @@
 /* What each statement does to a symbolic state. engine/run/step.c is its twin for concrete values. */
 #include "engine/graph/graph.h"
 
+enum { FEW_VARIABLES = 8 };
+
+/* A load makes terms for each store that it looks through. In a function of so many statements it looks through few. */
+enum { HUGE_FUNCTION = 20000, RECENT_STORES = 8 };
+
 static const Variable *variable_of(const Graph *graph, int number) {
     return &graph->flow->function->variables.at[number];
 }
 
 Term state_peek(const Graph *graph, State state, int variable) {
-    return graph->slot[variable] == NONE ? NULL : state.values[graph->slot[variable]];
+    return graph->slot[variable] == NONE ? NULL : values_get(state.values, graph->slot[variable]);
 }
 
 Term state_read(const Graph *graph, State state, int variable) {
@@ -15,7 +20,7 @@ Term state_read(const Graph *graph, State state, int variable) {
         return value;
     value = term_fresh(ROLE_FRESH, variable, variable_of(graph, variable));
     if (graph->slot[variable] != NONE)
-        state.values[graph->slot[variable]] = value;
+        values_set(state.values, graph->slot[variable], value);
     return value;
 }
 
@@ -37,24 +42,53 @@ Term graph_instantiate(const Graph *graph, int loop, State state, Term lemma) {
     return term_rewrite(lemma, value_in_instance, &instance);
 }
 
-static Term *place_of(Cursor *cursor, int variable) {
+static void put(Cursor *cursor, int variable, Term value) {
     int slot = cursor->graph->slot[variable];
-    return slot == NONE ? &cursor->block_locals[variable] : &cursor->state.values[slot];
+    if (slot == NONE)
+        cursor->block_locals[variable] = value;
+    else
+        values_set(cursor->state.values, slot, value);
 }
 
 static Term value_of(Cursor *cursor, Operand operand) {
-    if (operand.variable < 0)
+    int variable = operand.variable;
+    if (variable < 0)
         return term_constant(operand.constant);
-    Term *place = place_of(cursor, operand.variable);
-    if (!*place)
-        *place = term_fresh(ROLE_FRESH, operand.variable, variable_of(cursor->graph, operand.variable));
-    return *place;
+    if (cursor->graph->slot[variable] != NONE)
+        return state_read(cursor->graph, cursor->state, variable);
+    if (!cursor->block_locals[variable])
+        cursor->block_locals[variable] = term_fresh(ROLE_FRESH, variable, variable_of(cursor->graph, variable));
+    return cursor->block_locals[variable];
 }
 
 static void assign(Cursor *cursor, int variable, Term value) {
     EACH(dependent, variable_of(cursor->graph, variable)->dependents)
-        *place_of(cursor, *dependent) = NULL;
-    *place_of(cursor, variable) = value;
+        put(cursor, *dependent, NULL);
+    put(cursor, variable, value);
+}
+
+static const Values *mask_of_group(Graph *graph, int group) {
+    if (graph->forgotten[group])
+        return graph->forgotten[group];
+    Values *mask = graph->forgotten[group] = values_new(graph->arena, graph->flow->slotted.count);
+    Term mark = term_truth(true);
+    EACH(member, graph->flow->function->groups.at[group].variables) {
+        values_set(mask, graph->slot[*member], mark);
+        EACH(dependent, variable_of(graph, *member)->dependents)
+            values_set(mask, graph->slot[*dependent], mark);
+    }
+    return mask;
+}
+
+/* Each of a thousand calls may forget a thousand globals, of which few have had a value since the last. */
+static void forget(Cursor *cursor, const Statement *statement) {
+    IntList members = statement_forgets(cursor->graph->flow->function, statement);
+    if (members.count > FEW_VARIABLES && cursor->state.values) {
+        values_clear(cursor->state.values, mask_of_group(cursor->graph->lender, statement->group));
+        return;
+    }
+    EACH(member, members)
+        assign(cursor, *member, NULL);
 }
 
 static void oblige(Cursor *cursor, const Statement *statement, Obligation obligation) {
@@ -129,6 +163,13 @@ static Term without_wrapping(Term offset, int pointer_bits) {
     return opened;
 }
 
+static Term load(const Cursor *cursor, const Statement *statement, const Term *values) {
+    int rank = statement->operands.count - 1;
+    if (cursor->graph->flow->function->statement_count > HUGE_FUNCTION)
+        return term_select_recent(values[0], rank, values + 1, RECENT_STORES);
+    return term_select(values[0], rank, values + 1);
+}
+
 static Term compute(Cursor *cursor, const Statement *statement, const Term *values) {
     const Variable *target = variable_of(cursor->graph, statement->target);
     const Operand *operands = statement->operands.at;
@@ -159,7 +200,7 @@ static Term compute(Cursor *cursor, const Statement *statement, const Term *valu
     case OP_SHR:
         return shift(op, values[0], values[1], type);
     case OP_LOAD:
-        return convert(cursor, operands[0], term_select(values[0], statement->operands.count - 1, values + 1), type);
+        return convert(cursor, operands[0], load(cursor, statement, values), type);
     case OP_STORE:
         return term_store(value_of(cursor, operand_of(statement->target)),
                           convert(cursor, operands[0], values[0], type), statement->operands.count - 1, values + 1);
@@ -202,7 +243,7 @@ static void note_event(Cursor *cursor, const Statement *statement) {
     if (op != OP_LOAD && op != OP_STORE && op != OP_CALL)
         return;
     Event event = {statement, cursor->state, operand_values(cursor, statement)};
-    event.state.values = arena_copy(graph->arena, event.state.values, sizeof(Term) * (size_t)graph->slot_count);
+    event.state.values = values_copy(graph->arena, event.state.values);
     PUSH(graph->events, event);
 }
 
@@ -212,9 +253,7 @@ void cursor_execute(Cursor *cursor, const Statement *statement) {
     if (cursor->graph->lists_events)
         note_event(cursor, statement);
     if (statement->op == OP_ANY || statement->op == OP_FORGET || statement->op == OP_CALL) {
-        IntList forgotten = statement_forgets(cursor->graph->flow->function, statement);
-        EACH(member, forgotten)
-            assign(cursor, *member, NULL);
+        forget(cursor, statement);
         if (statement->target != NONE)
             make_arbitrary(cursor, statement, statement->target);
         return;

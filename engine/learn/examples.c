@@ -38,7 +38,7 @@ static void choose_columns(Analysis *analysis, int loop, Examples *examples) {
     for (int v = 0; v < analysis->function->variables.count; v++) {
         const Variable *variable = analysis_variable(analysis, v);
         if (!variable->name || !state_peek(analysis->graph, node->head, v) ||
-            !bits_has(analysis->flow->live[shape->head], v))
+            !flow_is_live(analysis->flow, shape->head, v))
             continue;
         if (variable->kind != VARIABLE_ARRAY && examples->columns.count < MAX_COLUMNS)
             term_list_add_once(&examples->columns, analysis_symbol(analysis, ROLE_VARIABLE, v));

@@ -78,7 +78,7 @@ static TermList list_boundaries(const Analysis *analysis, int loop) {
     EACH(changing, facts->changing)
         add_boundary(&finder, changing->symbol);
     EACH(steady, facts->steady) {
-        if (bits_has(analysis->flow->live[analysis->flow->loops.at[loop].head], (*steady)->variable) ||
+        if (flow_is_live(analysis->flow, analysis->flow->loops.at[loop].head, (*steady)->variable) ||
             term_list_find(facts->examples->active, *steady) != NONE)
             add_boundary(&finder, *steady);
     }

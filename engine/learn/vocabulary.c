@@ -66,11 +66,13 @@ static void choose_changing(Analysis *analysis, int number) {
     int limit = analysis->budget.effort->changing_variables;
     /* Counters that end the loop come first, then other counters, then the rest. */
     for (int rank = 0; rank < 3; rank++) {
-        for (int v = 0; v < analysis->function->variables.count && facts->changing.count < limit; v++) {
+        EACH_BIT(v, loop->assigned, analysis->function->variables.count) {
+            if (facts->changing.count >= limit)
+                return;
             const Variable *variable = analysis_variable(analysis, v);
-            bool matters = bits_has(analysis->flow->live[loop->head], v) ||
+            bool matters = flow_is_live(analysis->flow, loop->head, v) ||
                            (variable->kind == VARIABLE_MEMORY && variable->base == NONE);
-            Term next = bits_has(loop->assigned, v) && matters ? state_peek(facts->iteration, node->back, v) : NULL;
+            Term next = matters ? state_peek(facts->iteration, node->back, v) : NULL;
             if (!next || variable->kind == VARIABLE_ARRAY)
                 continue;
             Term symbol = analysis_symbol(analysis, ROLE_VARIABLE, v);
@@ -85,38 +87,27 @@ static void choose_changing(Analysis *analysis, int number) {
     }
 }
 
-static bool is_used_before(const Flow *flow, const Loop *loop, int variable) {
-    for (int position = 0; position < loop->first; position++) {
-        EACH(statement, flow->function->blocks.at[flow->order.at[position]].code) {
-            EACH(operand, statement->operands) {
-                if (operand->variable == variable)
-                    return true;
-            }
-        }
-    }
-    return false;
-}
-
 static bool is_unset(const Analysis *analysis, int loop, int variable) {
     Term value = state_peek(analysis->graph, analysis->graph->loops[loop].head, variable);
     return value->kind == TERM_SYMBOL && value->variable == variable &&
            analysis_variable(analysis, variable)->kind == VARIABLE_LOCAL &&
-           !is_used_before(analysis->flow, &analysis->flow->loops.at[loop], variable);
+           analysis->flow->first_read[variable] >= analysis->flow->loops.at[loop].first;
 }
 
 static void choose_steady(Analysis *analysis, int number) {
     const Loop *loop = &analysis->flow->loops.at[number];
     LoopFacts *facts = &analysis->loops[number];
     for (int rank = 0; rank < 3; rank++) {
-        for (int v = 0; v < analysis->function->variables.count && facts->steady.count < MAX_STEADY; v++) {
-            const Variable *variable = analysis_variable(analysis, v);
-            if (bits_has(loop->written, v) || variable->kind == VARIABLE_ARRAY ||
+        for (int slot = 0; slot < analysis->flow->slotted.count && facts->steady.count < MAX_STEADY; slot++) {
+            int v = analysis->flow->slotted.at[slot];
+            bool is_live = flow_is_live(analysis->flow, loop->head, v);
+            int own_rank = is_live ? !bits_has(loop->mentioned, v) : 2;
+            if (own_rank != rank || !(is_live || vocabulary_is_visible(analysis, loop->head, v)))
+                continue;
+            if (bits_has(loop->written, v) || analysis_variable(analysis, v)->kind == VARIABLE_ARRAY ||
                 !state_peek(analysis->graph, analysis->graph->loops[number].head, v))
                 continue;
-            bool is_live = bits_has(analysis->flow->live[loop->head], v);
-            int own_rank = is_live ? !bits_has(loop->mentioned, v) : 2;
-            if (own_rank == rank &&
-                (is_live || (vocabulary_is_visible(analysis, loop->head, v) && !is_unset(analysis, number, v))))
+            if (is_live || !is_unset(analysis, number, v))
                 PUSH(facts->steady, analysis_symbol(analysis, ROLE_VARIABLE, v));
         }
     }
@@ -126,7 +117,7 @@ void vocabulary_choose(Analysis *analysis, int loop) {
     int size = analysis->flow->loops.at[loop].size;
     if (!analysis->graph->loops[loop].back.path || size > analysis->budget.effort->loop_size)
         return;
-    Graph *iteration = graph_of_iteration(analysis->flow, loop);
+    Graph *iteration = graph_of_iteration(analysis->graph, loop);
     if (!iteration->loops[loop].back.path) {
         graph_free(iteration);
         return;

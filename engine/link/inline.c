@@ -200,6 +200,19 @@ static int add_result_variable(Function *caller, const Statement *call, int fram
     return caller->variables.count - 1;
 }
 
+/* A long block may have hundreds of calls, so its tail stays in place when `start` fits over what came before it. */
+static StatementList followed_by_tail(StatementList start, StatementList whole, int tail) {
+    if (start.count > tail) {
+        for (int s = tail; s < whole.count; s++)
+            PUSH(start, whole.at[s]);
+        return start;
+    }
+    int first = tail - start.count;
+    for (int s = 0; s < start.count; s++)
+        whole.at[first + s] = start.at[s];
+    return (StatementList){whole.at + first, whole.count - first, whole.count - first};
+}
+
 void inline_call(Function *caller, int block, int index, const Function *callee, Summary summary,
                  bool keep_obligations) {
     Block rest = caller->blocks.at[block];
@@ -228,14 +241,14 @@ void inline_call(Function *caller, int block, int index, const Function *callee,
     }
 
     StatementList whole = rest.code;
+    StatementList head = {arena_copy(NULL, whole.at, sizeof *whole.at * (size_t)index), index, index};
     rest.code = (StatementList){0};
     leave(&inliner, result, &rest.code);
-    for (int s = index + 1; s < whole.count; s++)
-        PUSH(rest.code, whole.at[s]);
+    rest.code = followed_by_tail(rest.code, whole, index + 1);
     PUSH(caller->blocks, rest);
 
     Block *before = &caller->blocks.at[block];
-    before->code.count = index;
+    before->code = head;
     enter(&inliner, &before->code);
     end_with_goto(before, inliner.first_block);
     caller->frame_count += callee->frame_count;

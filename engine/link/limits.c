@@ -3,8 +3,9 @@
 #include "engine/flow/flow.h"
 #include "engine/link/link.h"
 
-/* A state holds every variable, at every block. Each loop has a graph of its own, and so has each loop around it. */
-#define MOST_BLOCKS_TIMES_VARIABLES 40000000L
+/* Each block has a bit for every variable that outlives a block. Each loop has a graph of its own, and so has each loop
+ * around it. */
+#define MOST_BLOCKS_TIMES_SLOTS 500000000L
 enum { MOST_LOOPS = 1000, DEEPEST_NEST = 32 };
 
 static int deepest_nest(const Flow *flow) {
@@ -19,8 +20,6 @@ static int deepest_nest(const Flow *flow) {
 }
 
 static const char *limit_exceeded(const Function *function) {
-    if ((long)function->blocks.count * function->variables.count > MOST_BLOCKS_TIMES_VARIABLES)
-        return "it is too large";
     /* Each loop has a block of its own, so most functions need no closer look. */
     if (function->blocks.count <= DEEPEST_NEST)
         return NULL;
@@ -29,8 +28,11 @@ static const char *limit_exceeded(const Function *function) {
     const Flow *flow = flow_find_loops(function);
     int loops = flow->loops.count;
     int depth = deepest_nest(flow);
+    long bits = (long)function->blocks.count * flow->slotted.count;
     arena_switch(outer);
     arena_free(arena);
+    if (bits > MOST_BLOCKS_TIMES_SLOTS)
+        return "it is too large";
     if (loops > MOST_LOOPS)
         return arena_format("it has more than %d loops", MOST_LOOPS);
     return depth > DEEPEST_NEST ? arena_format("its loops are nested more than %d deep", DEEPEST_NEST) : NULL;

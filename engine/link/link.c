@@ -142,9 +142,20 @@ void link_finish(Function *function) {
 }
 
 const Statement *statement_by_id(const Function *function, int id) {
-    EACH(block, function->blocks) {
-        if (block->code.count > 0 && id <= block->code.at[block->code.count - 1].id)
-            return &block->code.at[id - block->code.at[0].id];
+    int low = 0;
+    int high = function->blocks.count;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        int filled = middle;
+        while (filled < high && function->blocks.at[filled].code.count == 0)
+            filled++;
+        const StatementList *code = filled < high ? &function->blocks.at[filled].code : NULL;
+        if (!code || id < code->at[0].id)
+            high = middle;
+        else if (id >= code->at[0].id + code->count)
+            low = filled + 1;
+        else
+            return &code->at[id - code->at[0].id];
     }
     return NULL;
 }

@@ -69,9 +69,10 @@ static void walk_on_from(Walk *walk, int block) {
 
 static bool program_loads(const Flow *flow, Bits secrets, int block, const Formula *element) {
     const Function *function = flow->function;
-    Graph graph = {.flow = flow, .slot = NEW(int, function->variables.count)};
+    int *no_slots = NEW(int, function->variables.count);
     for (int v = 0; v < function->variables.count; v++)
-        graph.slot[v] = NONE;
+        no_slots[v] = NONE;
+    Graph graph = {.flow = flow, .slot = no_slots};
     Walk walk = {.function = function,
                  .secrets = secrets,
                  .cursor = {&graph, {path_root(), NULL}, NEW(Term, function->variables.count), block}};

@@ -75,7 +75,7 @@ Outcome outcome_of_analysis(Analysis *analysis) {
     outcome.facts = facts_of(analysis, checks, NONE);
     EACH(finding, analysis->findings)
         PUSH(outcome.obligations, obligation_of(finding));
-    if (outcome.loops.count > 0)
+    if (outcome.loops.count > 0 && links_are_few(analysis))
         outcome.links = links_of_analysis(analysis);
     for (int i = 0; analysis->options.contracts && i < analysis->graph->calls.count; i++) {
         const CallSite *site = &analysis->graph->calls.at[i];

@@ -32,7 +32,9 @@ struct Machine {
     int *occurrences;
     unsigned taint; /* of the way so far */
     int objects, decisions;
-    Wide *drawn; /* for each statement, the last random input that it gave */
+    Wide *drawn;      /* for each statement, the last random input that it gave */
+    IntList pointers; /* the variables that name memory */
+    long forgotten;   /* how many times a variable was */
     bool has_pointed_memory, has_ended;
 };
 

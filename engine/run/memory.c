@@ -61,10 +61,9 @@ static Wide new_object(Machine *machine) {
 /* Memory with a second name cannot be given a value of its own. */
 static bool has_second_name(const Machine *machine, int variable) {
     int base = variable_of(machine, variable)->base;
-    for (int v = 0; base != NONE && v < machine->function->variables.count; v++) {
-        const Variable *other = variable_of(machine, v);
-        bool names_memory = other->type.is_pointer && (other->dependents.count > 0 || other->kind == VARIABLE_ADDRESS);
-        if (v != base && names_memory && machine->cells[v].is_chosen &&
+    for (int i = 0; base != NONE && i < machine->pointers.count; i++) {
+        int v = machine->pointers.at[i];
+        if (v != base && machine->cells[v].is_chosen &&
             machine->cells[v].value.number >> OBJECT_BITS == machine->cells[base].value.number >> OBJECT_BITS)
             return true;
     }

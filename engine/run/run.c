@@ -42,6 +42,8 @@ Run run_function(const Flow *flow, RunPlan plan) {
         const Variable *variable = &function->variables.at[v];
         machine.cells[v].value.taint = variable->kind == VARIABLE_TEMPORARY ? FROM_APPROXIMATION : FROM_INPUT;
         machine.has_pointed_memory |= variable->base != NONE;
+        if (variable->type.is_pointer && (variable->dependents.count > 0 || variable->kind == VARIABLE_ADDRESS))
+            PUSH(machine.pointers, v);
     }
     for (int number = 0; number != NONE && !machine.has_ended && machine.run.steps < plan.steps;) {
         const Block *block = &function->blocks.at[number];

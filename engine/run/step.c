@@ -2,6 +2,8 @@
 #include "engine/run/arithmetic.h"
 #include "engine/run/machine.h"
 
+enum { FORGOTTEN_PER_STEP = 64 };
+
 enum { MAX_FAILURES = 16 }; /* a run goes on after an overflow that wraps */
 
 static void fail(Machine *machine, const Statement *statement, CheckKind kind, const Value *values, unsigned taint) {
@@ -64,6 +66,9 @@ static void forget(Machine *machine, const Statement *statement) {
     IntList forgotten = statement_forgets(machine->function, statement);
     EACH(member, forgotten)
         machine_forget(machine, *member, statement);
+    /* A step may forget thousands of variables, so the steps alone do not bound a run's time. */
+    machine->forgotten += forgotten.count;
+    machine->has_ended |= machine->forgotten > (long)FORGOTTEN_PER_STEP * machine->plan.steps;
     /* A function that we did not enter, or cannot even name, might never come back from these arguments. */
     if (statement->op == OP_CALL && (statement->has_body || !statement->callee) && !statement->returns)
         machine->taint |= FROM_APPROXIMATION;

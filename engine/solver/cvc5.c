@@ -17,6 +17,7 @@ struct Solver {
     char *name, *path, *identity, *problem;
     Child child;
     Answers *answers;
+    Answers *proved;   /* in this function, whose loops often raise the very same questions */
     const char *logic; /* NULL when the solver must be reset first */
     int steps;
     double deadline;
@@ -38,6 +39,7 @@ bool deadline_has_passed(double deadline) {
 Solver *solver_new(const char *program) {
     Solver *solver = alloc_zeroed(sizeof *solver);
     solver->name = alloc_copy(program ? program : "cvc5");
+    solver->proved = answers_read(NULL);
     solver->path = process_find_program(solver->name);
     return solver;
 }
@@ -45,6 +47,7 @@ Solver *solver_new(const char *program) {
 void solver_free(Solver *solver) {
     child_stop(&solver->child);
     free(solver->child.reply);
+    answers_free(solver->proved);
     free(solver->name);
     free(solver->path);
     free(solver->identity);
@@ -52,8 +55,16 @@ void solver_free(Solver *solver) {
     free(solver);
 }
 
-void solver_reset(Solver *solver) {
+static void restart_conversation(Solver *solver) {
     solver->logic = NULL;
+}
+
+/* A question that is passed over changes cvc5's state for the next, so what one function proved is not kept for
+ * another. */
+void solver_reset(Solver *solver) {
+    restart_conversation(solver);
+    answers_free(solver->proved);
+    solver->proved = answers_read(NULL);
 }
 
 void solver_use_answers(Solver *solver, Answers *answers) {
@@ -229,7 +240,7 @@ static bool read_counterexample(Solver *solver, Body body, bool *failed, Model *
  * on the function alone, so answers still repeat whatever was asked before. */
 static void retire_if_stale(Solver *solver) {
     if (solver->asked_since_reset >= QUESTIONS_UNTIL_STALE)
-        solver_reset(solver);
+        restart_conversation(solver);
     if (!solver->logic && solver->asked_since_start >= QUESTIONS_UNTIL_STALE)
         child_stop(&solver->child);
 }
@@ -248,7 +259,7 @@ static Answer ask_anew(Solver *solver, Body body, int steps, bool *failed, Model
     if (answered && replied(solver, "unsat"))
         return ANSWER_PROVED;
     if (answered && replied(solver, "unknown")) {
-        solver_reset(solver);
+        restart_conversation(solver);
         return ANSWER_UNKNOWN;
     }
     if (answered && !replied(solver, "sat"))
@@ -275,13 +286,23 @@ static Answer recall_or_ask(Solver *solver, Body body, int steps, bool *failed) 
     return answer;
 }
 
+static Answer ask_unless_proved(Solver *solver, Body body, int steps, bool *failed, Model *model) {
+    Answer answer;
+    if (answers_recall(solver->proved, body.text, 0, &answer, NULL))
+        return answer;
+    answer = ask_anew(solver, body, steps, failed, model);
+    if (answer == ANSWER_PROVED)
+        answers_add(solver->proved, body.text, 0, answer, NULL);
+    return answer;
+}
+
 Answer solver_ask(Solver *solver, Query query, int steps, bool *failed, Model *model) {
     if (solver->answers)
         solver_reset(solver);
     Body body = write_body(query);
     bool may_recall = solver->answers && !model; /* models are not kept */
     Answer answer =
-        may_recall ? recall_or_ask(solver, body, steps, failed) : ask_anew(solver, body, steps, failed, model);
+        may_recall ? recall_or_ask(solver, body, steps, failed) : ask_unless_proved(solver, body, steps, failed, model);
     free(body.text);
     return answer;
 }

@@ -8,9 +8,9 @@ enum { ROUNDS = 3 };
 static TermMap visited;
 
 static bool is_changed_by(const Graph *graph, int loop, Term symbol) {
-    const State *head = &graph->loops[loop].head;
-    return head->path && symbol->id >= graph->loops[loop].frontier && graph->slot[symbol->variable] != NONE &&
-           head->values[graph->slot[symbol->variable]] == symbol;
+    const LoopNode *node = &graph->loops[loop];
+    /* A loop's symbols are made one after another, from its frontier on. */
+    return symbol->id >= node->frontier && symbol->id < node->frontier + node->changed.count;
 }
 
 static void add_loops_of(const Graph *graph, Term x, IntList *loops) {
@@ -27,8 +27,9 @@ static void add_loops_of(const Graph *graph, Term x, IntList *loops) {
     }
 }
 
-static bool speaks_of(const Graph *graph, Term x, IntList loops) {
-    if (!term_has_role(x, ROLE_HEAD))
+static bool speaks_of(const Graph *graph, Term x, IntList loops, int oldest) {
+    /* A term that is older than every one of the loops cannot hold their symbols. */
+    if (!term_has_role(x, ROLE_HEAD) || x->id < oldest)
         return false;
     int known = term_map_get(&visited, x);
     if (known != NONE)
@@ -37,27 +38,33 @@ static bool speaks_of(const Graph *graph, Term x, IntList loops) {
     for (int i = 0; !found && x->kind == TERM_SYMBOL && i < loops.count; i++)
         found = is_changed_by(graph, loops.at[i], x);
     for (int i = 0; !found && i < x->count; i++)
-        found = speaks_of(graph, x->parts[i], loops);
+        found = speaks_of(graph, x->parts[i], loops, oldest);
     term_map_set(&visited, x, found);
     return found;
 }
 
-static bool is_far(const Graph *graph, Term condition, IntList loops) {
-    return term_has_role(condition, ROLE_HEAD) && !speaks_of(graph, condition, loops);
+static bool is_far(const Graph *graph, Term condition, IntList loops, int oldest) {
+    return term_has_role(condition, ROLE_HEAD) && !speaks_of(graph, condition, loops, oldest);
 }
 
 /* The nearest condition always counts: that a point is unreachable is a goal with no values. */
 static TermList conditions_about(const Graph *graph, const Path *path, IntList loops) {
-    TermList kept = {0};
+    Term storage[WINDOW_SIZE];
+    TermList window = path_window(path, storage);
+    int kept = 0;
+    bool has_any = false;
+    int oldest = terms_count();
+    EACH(loop, loops)
+        oldest = graph->loops[*loop].frontier < oldest ? graph->loops[*loop].frontier : oldest;
     term_map_clear(&visited);
-    for (; path; path = path->parent) {
-        if (kept.count > 0 && is_far(graph, path->condition, loops))
+    EACH(condition, window) {
+        if (has_any && is_far(graph, *condition, loops, oldest))
             continue;
-        TermList members = term_members(TERM_AND, path->condition);
-        EACH(member, members)
-            PUSH(kept, *member);
+        has_any |= (*condition)->kind != TERM_TRUE;
+        window.at[kept++] = *condition;
     }
-    return kept;
+    window.count = kept;
+    return term_conjuncts(window);
 }
 
 static void add_neighbours(const Analysis *analysis, TermList conditions, IntList *loops) {

@@ -4,16 +4,16 @@
 
 enum { FIRST_RUN_STEPS = 50000, EXTREME_RUN_STEPS = 1000, MAX_INPUTS_SHOWN = 200, EXTREME_RUNS = 24 };
 
+/* In terms looked at. A search evaluates each term of its query many times, and cvc5's time grows about as the square
+ * of their number. */
+enum { BASE_WORK = 4000000, WORK_PER_STATEMENT = 20, WORK_PER_LOOP = 20000, WORK_PER_TERM_SEARCHED = 40 };
+
 static bool is_wanted(const Analysis *analysis, const Statement *statement, CheckKind kind) {
     return !statement->silent && (kind != CHECK_OVERFLOW || analysis->options.overflow);
 }
 
 Finding *finding_for(const Analysis *analysis, const Statement *statement) {
-    EACH(finding, analysis->findings) {
-        if (finding->statement == statement)
-            return finding;
-    }
-    return NULL;
+    return analysis->finding_of[statement->id];
 }
 
 void obligations_list(Analysis *analysis) {
@@ -31,6 +31,9 @@ void obligations_list(Analysis *analysis) {
                 PUSH(analysis->findings, ((Finding){statement, statement->check, .verdict = VERDICT_PROVED}));
         }
     }
+    analysis->finding_of = NEW(Finding *, analysis->function->statement_count);
+    EACH(finding, analysis->findings)
+        analysis->finding_of[finding->statement->id] = finding;
 }
 
 bool finding_needs_proof(const Finding *finding) {
@@ -96,17 +99,39 @@ void obligations_try_model(Analysis *analysis, const Graph *graph, const Model *
         obligations_try_run(analysis, (RunPlan){.script = script, .spread = 2 << 2 * attempt});
 }
 
+static long work_allowed(const Analysis *analysis) {
+    long work = BASE_WORK + (long)WORK_PER_STATEMENT * analysis->function->statement_count;
+    work += (long)WORK_PER_LOOP * analysis->flow->loops.count;
+    return work * analysis->budget.effort->cost;
+}
+
+static long size_of_sources(const Question *question) {
+    Term storage[WINDOW_SIZE];
+    return term_closure(path_window(question->path, storage)).count + term_size(question->goals.at[0]);
+}
+
+/* Each of a long function's obligations may turn on all the code before it. So the work has a limit that grows only
+ * with the function's size, and the obligations beyond it stay unknown. */
 void obligations_decide(Analysis *analysis) {
+    long work_left = work_allowed(analysis);
     int models_left = analysis->budget.effort->counterexamples_tried;
     if (obligations_are_open(analysis))
         obligations_try_run(analysis, (RunPlan){.spread = 4, .steps = FIRST_RUN_STEPS});
     EACH(finding, analysis->findings) {
         if (finding->verdict != VERDICT_UNKNOWN)
             continue;
+        if (work_left <= 0 || (analysis->budget.questions_left <= 0 && models_left <= 0))
+            break;
         Question question = question_of_obligation(analysis, finding->obligation);
         bool failed = false;
         Model model;
-        Answer answer = teacher_decide(analysis, teacher_query(analysis, &question), &failed, &model);
+        Query query = teacher_query(analysis, &question);
+        long size = term_closure(query_terms(query)).count;
+        work_left -= size_of_sources(&question) + WORK_PER_TERM_SEARCHED * size;
+        int questions_before = analysis->budget.questions_left;
+        Answer answer = teacher_decide(analysis, query, &failed, &model);
+        if (analysis->budget.questions_left < questions_before && !analysis->budget.effort->pursues_obligations)
+            work_left -= size * size;
         if (answer == ANSWER_PROVED)
             finding->verdict = VERDICT_PROVED;
         else if (answer == ANSWER_COUNTEREXAMPLE && models_left-- > 0)

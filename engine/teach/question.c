@@ -53,10 +53,8 @@ static void mention(Term x) {
 }
 
 static bool is_mentioned(const Analysis *analysis, int loop) {
-    const LoopNode *node = &analysis->graph->loops[loop];
-    for (int slot = 0; node->head.path && slot < analysis->graph->slot_count; slot++) {
-        Term value = node->head.values[slot];
-        if (value && value != node->entry.values[slot] && term_map_get(&mentioned, value) != NONE)
+    EACH(symbol, analysis->graph->loops[loop].changed) {
+        if (term_map_get(&mentioned, *symbol) != NONE)
             return true;
     }
     return false;

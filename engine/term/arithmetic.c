@@ -203,18 +203,22 @@ static Wide centred(Wide value, Wide modulus) {
 
 /* A simpler number with the same remainder. */
 static Term congruent(Term x, Wide modulus) {
-    Term simpler = term_constant(centred(sum_constant(x), modulus));
-    bool opened = false;
+    Term parts[MAX_SUM_PARTS];
+    Wide coefficients[MAX_SUM_PARTS];
+    int count = 0;
+    Term opened = NULL;
     for (int i = 0; i < sum_count(x); i++) {
         Term part = sum_part(x, i);
         Wide coefficient = centred(sum_coefficient(x, i), modulus);
         if (part->kind == TERM_MOD && part->constant % (modulus / wide_gcd(coefficient, modulus)) == 0) {
-            part = part->parts[0];
-            opened = true;
+            opened = term_combine(opened ? opened : term_constant(0), coefficient, part->parts[0]);
+        } else if (coefficient != 0) {
+            parts[count] = part;
+            coefficients[count++] = coefficient;
         }
-        simpler = term_combine(simpler, coefficient, part);
     }
-    return opened ? congruent(simpler, modulus) : simpler;
+    Term simpler = make_sum(centred(sum_constant(x), modulus), count, parts, coefficients);
+    return opened ? congruent(term_add(simpler, opened), modulus) : simpler;
 }
 
 /* NULL unless all values lie within one period. */

@@ -3,6 +3,9 @@
 
 #include <stdlib.h>
 
+/* A longer junction stays one part of the next, or a chain of n conditions would make n junctions of n parts. */
+enum { MOST_FLATTENED = 128 };
+
 static Term make_condition(TermKind kind, int count, Term *parts) {
     return term_intern((struct TermNode){.kind = kind, .count = count, .parts = parts, .high = 1});
 }
@@ -112,9 +115,10 @@ Term term_junction(TermKind kind, TermList parts) {
     EACH(part, parts) {
         if (*part == deciding)
             return deciding;
-        for (int i = 0; (*part)->kind == kind && i < (*part)->count; i++)
+        bool is_flattened = (*part)->kind == kind && (*part)->count <= MOST_FLATTENED;
+        for (int i = 0; is_flattened && i < (*part)->count; i++)
             PUSH(members, (*part)->parts[i]);
-        if ((*part)->kind != kind && *part != term_not(deciding))
+        if (!is_flattened && (*part)->kind != (kind == TERM_AND ? TERM_TRUE : TERM_FALSE))
             PUSH(members, *part);
     }
     qsort(members.at, (size_t)members.count, sizeof(Term), by_atom);
@@ -156,7 +160,7 @@ static void add_members(TermKind junction, Term x, TermList *members) {
     } else if (x->kind == TERM_NOT && x->parts[0]->kind == dual) {
         for (int i = 0; i < x->parts[0]->count; i++)
             add_members(junction, term_not(x->parts[0]->parts[i]), members);
-    } else if (x != term_truth(junction == TERM_AND)) {
+    } else if (x->kind != (junction == TERM_AND ? TERM_TRUE : TERM_FALSE)) {
         PUSH(*members, x);
     }
 }
@@ -165,6 +169,13 @@ TermList term_members(TermKind junction, Term x) {
     TermList members = {0};
     add_members(junction, x, &members);
     return members;
+}
+
+TermList term_conjuncts(TermList conditions) {
+    TermList conjuncts = {0};
+    EACH(condition, conditions)
+        add_members(TERM_AND, *condition, &conjuncts);
+    return conjuncts;
 }
 
 static bool same_but_for_constant(Term x, Term y) {

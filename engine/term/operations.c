@@ -167,9 +167,12 @@ static Term select_within(Term array, int rank, const Term *indexes, int *budget
     return term_ite(same, array->parts[1], select_within(array->parts[0], rank, indexes, budget));
 }
 
+Term term_select_recent(Term array, int rank, const Term *indexes, int stores) {
+    return select_within(array, rank, indexes, &stores);
+}
+
 Term term_select(Term array, int rank, const Term *indexes) {
-    int budget = SELECT_BUDGET;
-    return select_within(array, rank, indexes, &budget);
+    return term_select_recent(array, rank, indexes, SELECT_BUDGET);
 }
 
 Term term_store(Term array, Term value, int rank, const Term *indexes) {

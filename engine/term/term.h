@@ -103,6 +103,8 @@ Term term_bitwise(Op op, Term x, Term y);
 Term term_shift(Op op, Term x, Term count);
 Term term_operation(Op op, Term x, Term y);
 Term term_select(Term array, int rank, const Term *indexes);
+/* Looks through at most so many stores, and beyond them is arbitrary. */
+Term term_select_recent(Term array, int rank, const Term *indexes, int stores);
 Term term_store(Term array, Term value, int rank, const Term *indexes);
 /* What is known of a TERM_OPERATION besides its bounds; `nonlinear` allows products. */
 Term term_operation_facts(Term operation, bool nonlinear);
@@ -124,6 +126,7 @@ Term term_within(Term x, Wide low, Wide high);
 /* For an inequality, the number that it says is at most 0; otherwise NULL. */
 Term term_inequality_side(Term literal);
 TermList term_members(TermKind junction, Term x);
+TermList term_conjuncts(TermList conditions);
 /* A cheap test that may miss implications. */
 bool term_subsumes(Term stronger, Term weaker);
 

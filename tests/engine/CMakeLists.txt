@@ -1,6 +1,6 @@
 add_library(holdfast-engine-fixture STATIC fixture.c formulas.c)
 target_link_libraries(holdfast-engine-fixture PUBLIC holdfast-analysis holdfast-sandbox)
-foreach(module ir_read term loops readable path graph slice search smtlib run read print expression analysis outcome syntax)
+foreach(module ir_read term loops readable path values graph slice search smtlib run read print expression analysis outcome syntax)
   holdfast_unit_test(engine-${module} SOURCES ${module}_test.c LIBRARIES holdfast-engine-fixture)
 endforeach()
 foreach(topic prove evidence fuzz)

@@ -54,6 +54,64 @@ test_a_fact_reaches_past_many_loops() {
     json '.verdict == "proved"'
 }
 
+# The blocks times the variables are over 40 million, though few variables outlive their block.
+test_thousands_of_branches_are_not_skipped() {
+    write_function 4000 'if (n == @) return (n * 3 + @) / 5 % 7;'
+    expect 0 holdfast prove --json --effort quick large.c
+    json '.verdict == "proved"'
+}
+
+test_a_test_of_an_argument_reaches_past_hundreds_of_branches() {
+    write_function 400 'if (t[@] > 0) return 0;'
+    sed -i -e '1a int t[400];' -e '2s/$/ if (n < 5) return 0;/' -e 's/s >= 0/n > 4/' large.c
+    expect 0 holdfast prove --json --effort quick large.c
+    json '.verdict == "proved"'
+}
+
+# One write in each pair may change what the other wrote, also once the comparisons of writes have run out.
+test_writes_beyond_the_budget_still_alias() {
+    {
+        echo '#include <assert.h>'
+        echo 'struct S {' && printf 'int g%d;\n' {1..1500} && echo '};'
+        echo 'void copy(struct S *a, struct S *b) { int k = 3;'
+        for ((i = 1; i <= 1500; i++)); do
+            echo "a->g$i = b->g$i;"
+        done
+        echo 'b->g1 = 1; a->g1 = 2; assert(b->g1 == 1);'
+        echo 'assert(k == 3); }'
+    } >large.c
+    holdfast prove --json --effort quick large.c >out || true
+    json '[.functions[0].obligations[] | select(.kind == "assert") | .verdict] == ["unknown", "proved"]'
+}
+
+test_a_call_forgets_each_of_many_globals() {
+    {
+        echo '#include <assert.h>'
+        printf 'int g%d;\n' {1..300}
+        echo 'void other(void); void set(void) {' && printf 'g%d = 1;\n' {1..300}
+        echo 'other(); g1 = 1;'
+        echo 'assert(g1 == 1);'
+        echo 'assert(g300 == 1); }'
+    } >large.c
+    holdfast prove --json --effort quick large.c >out || true
+    json '[.functions[0].obligations[].verdict == "proved"] == [true, false]'
+}
+
+test_a_join_of_too_many_values_proves_nothing_false() {
+    {
+        echo '#include <assert.h>'
+        echo 'void pick(int n) {' && printf 'int v%d = 0;\n' {1..500}
+        echo 'switch (n) {'
+        for ((i = 1; i <= 500; i++)); do
+            echo "case $i: v$i = 1; break;"
+        done
+        echo '} assert(v499 <= 1);'
+        echo 'assert(v500 == 0); }'
+    } >large.c
+    holdfast prove --json --effort quick large.c >out || true
+    json '[.functions[0].obligations[].verdict == "proved"] == [true, false]'
+}
+
 test_too_large_a_conf() {
     truncate -s 100G holdfast.conf
     expect 2 holdfast config

@@ -40,7 +40,7 @@ static bool has_new_state(const Matching *matching, int loop) {
     EACH(declaration, now) {
         has_any |= !declarations_include(matching->section->variables, declaration->name) &&
                    bits_has(flow->loops.at[loop].assigned, declaration->variable) &&
-                   bits_has(flow->live[flow->loops.at[loop].head], declaration->variable);
+                   flow_is_live(flow, flow->loops.at[loop].head, declaration->variable);
     }
     return has_any && !matching->is_same_shape;
 }

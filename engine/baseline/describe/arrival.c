@@ -65,7 +65,7 @@ static void describe_variables(const Describer *describer, const Point *point) {
     const Subject *subject = describer->subject;
     Analysis *analysis = subject->analysis;
     for (int v = 0; v < subject->function->variables.count; v++) {
-        Term value = subject->keys[v] && bits_has(analysis->flow->live[point->block], v)
+        Term value = subject->keys[v] && flow_is_live(analysis->flow, point->block, v)
                          ? state_peek(point->graph, point->state, v)
                          : NULL;
         Term now = analysis_symbol(analysis, ROLE_VARIABLE, v);

@@ -45,7 +45,7 @@ static bool may_give_name(const Describer *describer, const Point *point, int nu
         return term_has_role(x, ROLE_FRESH);
     bool is_at_head = !point->statement && describer->kind != FACT_EXIT && describer->kind != FACT_RETURN;
     if (!subject->keys[number] ||
-        (is_at_head && !variable->is_result && !bits_has(subject->analysis->flow->live[point->block], number)))
+        (is_at_head && !variable->is_result && !flow_is_live(subject->analysis->flow, point->block, number)))
         return false;
     return subject_variable(subject, variable->is_result ? describer->loop : describer->later_loop,
                             subject->keys[number]) == number;

@@ -7,8 +7,7 @@ static void describe_entry(Describer describer) {
     const Loop *loop = &analysis->flow->loops.at[describer.loop];
     describer.kind = FACT_INVARIANT;
     for (int v = 0; v < analysis->function->variables.count; v++) {
-        if (!describer.subject->keys[v] || !bits_has(loop->assigned, v) ||
-            !bits_has(analysis->flow->live[loop->head], v))
+        if (!describer.subject->keys[v] || !bits_has(loop->assigned, v) || !flow_is_live(analysis->flow, loop->head, v))
             continue;
         Term start = state_peek(analysis->graph, analysis->graph->loops[describer.loop].entry, v);
         Term said = start ? entry_express(analysis, describer.loop, start) : NULL;

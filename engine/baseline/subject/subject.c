@@ -43,7 +43,7 @@ const Graph *subject_iteration(Subject *subject, int loop) {
     if (subject->analysis->loops[loop].iteration)
         return subject->analysis->loops[loop].iteration;
     if (!subject->iterations[loop])
-        subject->iterations[loop] = graph_of_iteration(subject->analysis->flow, loop);
+        subject->iterations[loop] = graph_of_iteration(subject->analysis->graph, loop);
     return subject->iterations[loop];
 }
 

@@ -64,9 +64,9 @@ static IntList loops_that_matter(const Analysis *analysis) {
         for (int is_preservation = 0; is_preservation < 2; is_preservation++) {
             Question question = question_of_loop(analysis, loop, is_preservation);
             State state = is_preservation ? node->back : node->start;
-            for (int slot = 0; question.path && slot < analysis->graph->slot_count; slot++) {
-                if (state.values[slot])
-                    PUSH(question.goals, state.values[slot]);
+            for (int slot = 0; question.path && slot < analysis->flow->slotted.count; slot++) {
+                if (values_get(state.values, slot))
+                    PUSH(question.goals, values_get(state.values, slot));
             }
             add_dependencies(analysis, question, &loops);
         }
