@@ -146,8 +146,12 @@ class FactTest:
         output = self.holdfast("diff", "--format=json", *options, "records", statuses=(0, 1))
         return [fact for fact in json.loads(output)["facts"] if fact["status"] != "gained"]
 
-    def audit(self) -> None:
-        """Also learns each loop's line, which the file lacks, from what `diff` says of a fact that marks the loop."""
+    def audit(self) -> list[dict[str, str]]:
+        """Returns the accepted facts that Holdfast's own runs break.
+
+        Also learns each loop's line, which the file lacks, from what `diff` says of a fact that marks the loop.
+        """
+        broken = []
         marks = {f"{FIRST_MARK + number} > 0": part for number, part in enumerate(self.parts)
                  if part.is_loop and part.function not in self.trace.closed}
         facts = [part.facts + [Fact("invariant", mark) for mark in marks if marks[mark] is part] for part in self.parts]
@@ -155,9 +159,10 @@ class FactTest:
             if fact["expr"] in marks:
                 marks[fact["expr"]].line = int(fact["line"])
             elif fact["status"] == "broken":
-                raise Failure(f"the audit breaks an accepted fact: {json.dumps(fact)}")
+                broken.append(fact)
             else:
                 self.counts[f"accepted facts {fact['status']} in the audit"] += 1
+        return broken
 
     def calls_of(self, part: Part) -> list[Call]:
         return [call for call in self.trace.calls if call.function == part.function]
@@ -216,6 +221,8 @@ class FactTest:
             return
         closed = self.choices.sample(sorted(self.trace.closed), min(len(self.trace.closed), CLOSED_FUNCTIONS))
         self.accept(build, {call.function for call in self.trace.calls}.union(closed))
-        self.audit()
+        broken = self.audit()
         self.test_accepted_facts()
         self.test_claims()
+        if broken:  # Last, since a real run is the better witness.
+            raise Failure(f"the audit breaks an accepted fact: {json.dumps(broken[0])}")
