@@ -3,7 +3,7 @@
 #define HOLDFAST_ENGINE_ANALYSIS_H
 
 #include "engine/budget.h"
-#include "engine/run/run.h"
+#include "engine/exec/run.h"
 
 /* Everything besides the IR, the language and the effort that shapes a result. */
 typedef struct {

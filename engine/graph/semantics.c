@@ -1,4 +1,4 @@
-/* What each statement does to a symbolic state. engine/run/step.c is its twin for concrete values. */
+/* What each statement does to a symbolic state. engine/exec/step.c is its twin for concrete values. */
 #include "engine/graph/graph.h"
 
 enum { FEW_VARIABLES = 8 };

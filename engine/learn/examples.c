@@ -66,11 +66,15 @@ static Row new_row(const Examples *examples) {
     return (Row){NEW(Wide, examples->columns.count), NEW(int64_t, examples->arrays.count * ELEMENTS_KEPT)};
 }
 
+static int64_t element_of(Machine *machine, int array, int first, int second) {
+    return (int64_t)machine_peek_element(machine, array, (Datum[]){datum_of(first), datum_of(second)}, NONE).number;
+}
+
 static void read_row(const Collector *collector, Machine *machine, const Examples *examples, Row entry, Row row) {
     for (int c = 0; c < examples->columns.count; c++) {
         Term column = examples->columns.at[c];
         bool is_saved = column->role == ROLE_ENTRY && entry.values != row.values;
-        row.values[c] = is_saved ? entry.values[c] : machine_number(machine, column->variable);
+        row.values[c] = is_saved ? entry.values[c] : machine_peek(machine, operand_of(column->variable)).number;
     }
     for (int cell = 0; collector->keeps_elements && cell < examples->arrays.count * ELEMENTS_KEPT; cell++) {
         Term array = examples->arrays.at[cell / ELEMENTS_KEPT];
@@ -78,9 +82,9 @@ static void read_row(const Collector *collector, Machine *machine, const Example
         if (array->role == ROLE_ENTRY && entry.values != row.values)
             row.elements[cell] = entry.elements[cell];
         else if (analysis_variable(collector->analysis, array->variable)->rank == 2)
-            row.elements[cell] = (int64_t)machine_element(machine, array->variable, place / SQUARE, place % SQUARE);
+            row.elements[cell] = element_of(machine, array->variable, place / SQUARE, place % SQUARE);
         else if (place < WINDOW)
-            row.elements[cell] = (int64_t)machine_element(machine, array->variable, place, 0);
+            row.elements[cell] = element_of(machine, array->variable, place, 0);
     }
 }
 

@@ -23,15 +23,9 @@ void bindings_add(BindingList *bindings, Binding binding) {
 }
 
 static const char *input_name(const Function *function, const OutcomeInput *input) {
-    const Variable *variable = &function->variables.at[input->variable];
-    const char *name = variable->name ? variable->name : "input";
-    for (int i = 0; variable->kind == VARIABLE_ARRAY && i < variable->rank; i++)
-        name = arena_format("%s[%s]", name, wide_text(input->indexes[i]));
     const Statement *source = input->statement == NONE ? NULL : statement_by_id(function, input->statement);
-    if (!source || source->op != OP_CALL)
-        return name;
-    const char *call = arena_format("%s() at line %d", source->callee ? source->callee : "call", source->site.line);
-    return source->target == input->variable ? call : arena_format("%s after %s", name, call);
+    Given given = {source, .variable = input->variable, .indexes = {input->indexes[0], input->indexes[1]}};
+    return given_name(&given, &function->variables.at[input->variable], "input");
 }
 
 /* The addresses in a run are made up, so a pointer is shown only as null or not. */

@@ -3,8 +3,8 @@
 #define HOLDFAST_ENGINE_BASELINE_CLAIMS_CLAIMS_H
 
 #include "engine/baseline/subject/subject.h"
+#include "engine/exec/explore.h"
 #include "engine/outcome/outcome.h"
-#include "engine/replay/replay.h"
 
 /* In the order of a report. */
 typedef enum { FACT_BROKEN, FACT_UNPROVED, FACT_UNMATCHED, FACT_GAINED, FACT_KEPT } FactStatus;
@@ -49,7 +49,7 @@ typedef struct {
 } Snapshot;
 
 typedef struct {
-    Replay *replay;
+    Machine *machine;
     const Subject *subject;
     const Snapshot *head, *entry; /* a NULL head means now */
     Datum operands[MOST_OPERANDS];

@@ -15,7 +15,7 @@ static Datum symbol_value(const Scene *scene, Term x) {
     const Snapshot *snapshot = snapshot_for(scene, x->role);
     if (x->variable == NONE || (snapshot && !snapshot->variables))
         return datum_inexact();
-    return snapshot ? snapshot->variables[x->variable] : replay_operand(scene->replay, operand_of(x->variable));
+    return snapshot ? snapshot->variables[x->variable] : machine_peek(scene->machine, operand_of(x->variable));
 }
 
 static Datum element_value(const Scene *scene, Term x) {
@@ -23,8 +23,7 @@ static Datum element_value(const Scene *scene, Term x) {
     if (snapshot && !snapshot->variables)
         return datum_inexact();
     Datum indexes[2] = {scene_value(scene, x->parts[1]), x->count > 2 ? scene_value(scene, x->parts[2]) : datum_of(0)};
-    const Variable *view = analysis_variable(scene->subject->analysis, x->parts[0]->variable);
-    return replay_peek(scene->replay, view, indexes, snapshot ? snapshot->moment : NONE);
+    return machine_peek_element(scene->machine, x->parts[0]->variable, indexes, snapshot ? snapshot->moment : NONE);
 }
 
 /* One exact member may decide it, whatever the others are. */
@@ -33,20 +32,20 @@ static Datum junction_value_of(const Scene *scene, Term x) {
     Datum result = datum_of(!deciding);
     for (int i = 0; i < x->count; i++) {
         Datum member = scene_value(scene, x->parts[i]);
-        if (!member.is_inexact && (member.number != 0) == deciding)
+        if (!is_inexact(member) && (member.number != 0) == deciding)
             return datum_of(deciding);
-        result.is_inexact |= member.is_inexact;
+        result.taint.is_inexact |= is_inexact(member);
     }
     return result;
 }
 
 static Datum comparison_value(const Scene *scene, Term x) {
     Datum side = scene_value(scene, x->parts[0]);
-    replay_compare(scene->replay, x->hash, side, datum_of(0), 1);
+    machine_compare(scene->machine, x->hash, side, datum_of(0), 1);
     /* The detailed body takes an offset that wraps for one that does not. */
     Wide address_space = wide_power_of_two(scene->subject->analysis->language->pointer_bits);
     bool differs_by_wrap = x->kind == TERM_EQ && side.number != 0 && side.number % address_space == 0;
-    if (side.is_inexact || (differs_by_wrap && scene->subject->analysis->language->pointer_arithmetic))
+    if (is_inexact(side) || (differs_by_wrap && scene->subject->analysis->language->pointer_arithmetic))
         return datum_inexact();
     return datum_of(x->kind == TERM_EQ ? side.number == 0 : side.number <= 0);
 }
@@ -66,11 +65,12 @@ static Datum computed_value(const Scene *scene, Term x) {
         numbers[i] = part.number;
         if (x->kind == TERM_SUM || x->kind == TERM_DIV) {
             Datum factor = datum_of(x->kind == TERM_SUM ? x->coefficients[i] : x->constant);
-            part = replay_derive(scene->replay, x->kind == TERM_SUM ? OP_MUL : OP_DIV, part, factor, 0);
+            part = machine_derive(scene->machine, x->kind == TERM_SUM ? OP_MUL : OP_DIV, part, factor, 0);
         }
-        hint = replay_derive(scene->replay, OP_ADD, hint, part, 0);
+        hint = machine_derive(scene->machine, OP_ADD, hint, part, 0);
     }
-    hint.is_inexact |= x->count > MOST_PARTS || is_outside_domain(x, numbers) || !term_apply(x, numbers, &hint.number);
+    hint.taint.is_inexact |=
+        x->count > MOST_PARTS || is_outside_domain(x, numbers) || !term_apply(x, numbers, &hint.number);
     return hint;
 }
 
@@ -88,7 +88,7 @@ Datum scene_value(const Scene *scene, Term x) {
         return comparison_value(scene, x);
     case TERM_ITE: {
         Datum condition = scene_value(scene, x->parts[0]);
-        return condition.is_inexact ? condition : scene_value(scene, x->parts[condition.number ? 1 : 2]);
+        return is_inexact(condition) ? condition : scene_value(scene, x->parts[condition.number ? 1 : 2]);
     }
     default:
         return computed_value(scene, x);
@@ -97,7 +97,7 @@ Datum scene_value(const Scene *scene, Term x) {
 
 /* A pointer to the start of the very object that is named after it says no more than that it is not null. */
 static Binding binding_of(const Scene *scene, const char *name, Wide number, int pointer_stride) {
-    const char *pointer = pointer_stride > 0 ? replay_pointer_text(scene->replay, number, pointer_stride) : NULL;
+    const char *pointer = pointer_stride > 0 ? machine_pointer_text(scene->machine, number, pointer_stride) : NULL;
     if (pointer && strcmp(pointer, arena_format("\\start(%s)", name)) == 0)
         pointer = "non-null";
     return (Binding){name, pointer, number};
@@ -115,7 +115,7 @@ BindingList scene_values(const Scene *scene, const Printer *printer, Term formul
         const Variable *pointer = pointer_variable(scene->subject, *part);
         const char *name = term_is_leaf(*part) ? number_text(printer, *part) : NULL;
         Datum value = name ? scene_value(scene, *part) : datum_inexact();
-        if (value.is_inexact || (pointer && pointer->kind == VARIABLE_ADDRESS))
+        if (is_inexact(value) || (pointer && pointer->kind == VARIABLE_ADDRESS))
             continue;
         bool may_point = (*part)->role == ROLE_RESULT && value.number != 0;
         int stride = pointer ? pointer->stride : may_point * stride_of_operands;
@@ -126,12 +126,12 @@ BindingList scene_values(const Scene *scene, const Printer *printer, Term formul
 
 BindingList scene_inputs(const Scene *scene) {
     BindingList inputs = {0};
-    for (int i = 0; i < replay_input_count(scene->replay) && i < MOST_INPUTS_SHOWN; i++) {
-        const ReplayInput *input = replay_input(scene->replay, i);
-        const char *name = replay_input_name(scene->replay, i);
+    for (int i = 0; i < machine_input_count(scene->machine) && i < MOST_INPUTS_SHOWN; i++) {
+        const RunInput *input = machine_input(scene->machine, i);
+        const char *name = machine_input_name(scene->machine, i);
         int stride = input->variable ? input->variable->stride : 1;
         if (name)
-            bindings_add(&inputs, binding_of(scene, name, input->value, input->type.is_pointer * stride));
+            bindings_add(&inputs, binding_of(scene, name, input->given.value, input->type.is_pointer * stride));
     }
     return inputs;
 }

@@ -27,21 +27,22 @@ typedef struct {
     WatchList *at_statement; /* by id */
     const Statement **last_writes;
     int *write_times;
+    bool *is_of_interest; /* for each block: something that is watched can still be reached from it */
     int time, latest_loop, open;
     Arena *arena; /* the claims', which outlives each run's */
 } Watcher;
 
-static void take_snapshot(Replay *replay, const Watcher *watcher, const Scope *scope, Snapshot *snapshot) {
+static void take_snapshot(Machine *machine, const Watcher *watcher, const Scope *scope, Snapshot *snapshot) {
     if (!snapshot->variables)
         snapshot->variables = NEW(Datum, watcher->subject->function->variables.count);
     EACH(variable, scope->variables)
-        snapshot->variables[*variable] = replay_operand(replay, operand_of(*variable));
-    snapshot->moment = replay_moment(replay);
+        snapshot->variables[*variable] = machine_peek(machine, operand_of(*variable));
+    snapshot->moment = machine_moment(machine);
 }
 
-static Scene scene_of(Replay *replay, const Watcher *watcher, int loop) {
+static Scene scene_of(Machine *machine, const Watcher *watcher, int loop) {
     const Scope *scope = &watcher->scopes[loop];
-    Scene scene = {replay, watcher->subject, &scope->head, &scope->entry, {{0}}};
+    Scene scene = {machine, watcher->subject, &scope->head, &scope->entry, {{0}}};
     for (int i = 0; i < MOST_OPERANDS; i++)
         scene.operands[i] = datum_inexact();
     return scene;
@@ -56,15 +57,15 @@ static void mark_broken(Watcher *watcher, const Scene *scene, Claim *claim, int 
     claim->inputs = scene_inputs(scene);
     claim->values = claim->formula ? scene_values(scene, &printer, claim->formula) : (BindingList){0};
     arena_switch(of_run);
-    replay_limit(scene->replay, --watcher->open > 0 ? STEPS_AFTER_FIRST : 0);
+    explore_limit(scene->machine, --watcher->open > 0 ? STEPS_AFTER_FIRST : 0);
 }
 
 static bool is_violated(const Scene *scene, const Claim *claim) {
     if (claim->status == FACT_BROKEN)
         return false;
-    replay_note_progress(scene->replay);
+    explore_note_progress(scene->machine);
     Datum value = scene_value(scene, claim->formula);
-    return !value.is_inexact && value.number == 0;
+    return !is_inexact(value) && value.number == 0;
 }
 
 /* For a step, the statement of this iteration that last wrote what it is about. */
@@ -95,43 +96,43 @@ static void test_kind(Watcher *watcher, const Scene *scene, int loop, FactKind k
     }
 }
 
-static void on_start(Replay *replay, void *context) {
+static void on_start(Machine *machine, void *context) {
     Watcher *watcher = context;
     for (int loop = NONE; loop < watcher->flow->loops.count; loop++)
         watcher->scopes[loop].head = watcher->scopes[loop].entry = (Snapshot){0};
     watcher->latest_loop = NONE;
-    take_snapshot(replay, watcher, &watcher->scopes[NONE], &watcher->scopes[NONE].head);
+    take_snapshot(machine, watcher, &watcher->scopes[NONE], &watcher->scopes[NONE].head);
 }
 
-static void arrive_at_head(Replay *replay, Watcher *watcher, int loop, bool has_gone_round) {
+static void arrive_at_head(Machine *machine, Watcher *watcher, int loop, bool has_gone_round) {
     Scope *scope = &watcher->scopes[loop];
     int head = watcher->flow->loops.at[loop].head;
     if (watcher->latest_loop != NONE && watcher->scopes[watcher->latest_loop].head.variables) {
-        Scene from_latest = scene_of(replay, watcher, watcher->latest_loop);
+        Scene from_latest = scene_of(machine, watcher, watcher->latest_loop);
         test_kind(watcher, &from_latest, watcher->latest_loop, FACT_LEG, head);
     }
     watcher->latest_loop = loop;
     if (scope->watches.count == 0)
         return;
-    replay_note_progress(replay);
-    Scene scene = scene_of(replay, watcher, loop);
+    explore_note_progress(machine);
+    Scene scene = scene_of(machine, watcher, loop);
     if (has_gone_round && scope->has_passed_head) {
         test_kind(watcher, &scene, loop, FACT_STEP, head);
         test_kind(watcher, &scene, loop, FACT_CONTINUE, head);
     }
-    take_snapshot(replay, watcher, scope, &scope->head);
+    take_snapshot(machine, watcher, scope, &scope->head);
     scope->head_time = watcher->time;
     scope->has_passed_head = true;
     test_kind(watcher, &scene, loop, FACT_INVARIANT, head);
 }
 
-static void on_edge(Replay *replay, Edge edge, void *context) {
+static void on_edge(Machine *machine, Edge edge, void *context) {
     Watcher *watcher = context;
     const Flow *flow = watcher->flow;
     for (int loop = flow->loop_of[edge.from]; loop != NONE && !loop_contains(flow, &flow->loops.at[loop], edge.to);
          loop = flow->loops.at[loop].parent) {
         if (watcher->scopes[loop].head.variables && watcher->scopes[loop].has_passed_head) {
-            Scene scene = scene_of(replay, watcher, loop);
+            Scene scene = scene_of(machine, watcher, loop);
             test_kind(watcher, &scene, loop, FACT_EXIT, edge.from);
         }
     }
@@ -141,10 +142,12 @@ static void on_edge(Replay *replay, Edge edge, void *context) {
         Scope *scope = &watcher->scopes[loop];
         scope->has_passed_head = false;
         if (scope->watches.count > 0)
-            take_snapshot(replay, watcher, scope, &scope->entry);
+            take_snapshot(machine, watcher, scope, &scope->entry);
     }
     if (innermost != NONE && flow->loops.at[innermost].head == edge.to)
-        arrive_at_head(replay, watcher, innermost, loop_contains(flow, &flow->loops.at[innermost], edge.from));
+        arrive_at_head(machine, watcher, innermost, loop_contains(flow, &flow->loops.at[innermost], edge.from));
+    if (!watcher->is_of_interest[edge.to])
+        machine_stop(machine);
 }
 
 static void read_operands(Scene *scene, const Point *point) {
@@ -152,28 +155,28 @@ static void read_operands(Scene *scene, const Point *point) {
     OperandList operands = statement->operands;
     if (statement->op == OP_CALL) {
         for (int i = 0; i < operands.count && OPERAND_FIRST_ARGUMENT + i < MOST_OPERANDS; i++)
-            scene->operands[OPERAND_FIRST_ARGUMENT + i] = replay_operand(scene->replay, operands.at[i]);
+            scene->operands[OPERAND_FIRST_ARGUMENT + i] = machine_peek(scene->machine, operands.at[i]);
         return;
     }
     if (statement->op == OP_STORE)
-        scene->operands[OPERAND_VALUE] = replay_operand(scene->replay, operands.at[0]);
+        scene->operands[OPERAND_VALUE] = machine_peek(scene->machine, operands.at[0]);
     Datum start = scene_value(scene, point->start);
-    Datum place = replay_operand(scene->replay, operands.at[operands.count - 1]);
+    Datum place = machine_peek(scene->machine, operands.at[operands.count - 1]);
     Wide bytes =
         type_wrap((Type){scene->subject->analysis->language->pointer_bits, true, false}, place.number - start.number);
-    if (point->scale > 0 && !start.is_inexact && bytes % point->scale == 0)
+    if (point->scale > 0 && !is_inexact(start) && bytes % point->scale == 0)
         scene->operands[OPERAND_INDEX] =
-            replay_derive(scene->replay, OP_DIV, place, datum_of(point->scale), bytes / point->scale);
+            machine_derive(scene->machine, OP_DIV, place, datum_of(point->scale), bytes / point->scale);
 }
 
-static void on_statement(Replay *replay, const Statement *statement, void *context) {
+static void on_statement(Machine *machine, const Statement *statement, void *context) {
     Watcher *watcher = context;
     if (statement->target != NONE && !statement->synthetic && statement->op != OP_ANY) {
         watcher->last_writes[statement->target] = statement;
         watcher->write_times[statement->target] = ++watcher->time;
     }
     EACH(watch, watcher->at_statement[statement->id]) {
-        Scene scene = scene_of(replay, watcher, watch->claim->loop);
+        Scene scene = scene_of(machine, watcher, watch->claim->loop);
         if (!scene.head->variables || watcher->latest_loop != watch->claim->loop)
             continue;
         read_operands(&scene, watch->point);
@@ -183,8 +186,11 @@ static void on_statement(Replay *replay, const Statement *statement, void *conte
 }
 
 /* More obligations fail than were open, so one that was proved is among them. */
-static void on_failure(Replay *replay, const Statement *check, void *context) {
+static void on_failure(Machine *machine, const Failure *failure, void *context) {
     Watcher *watcher = context;
+    const Statement *check = failure->statement;
+    if (!failure->is_exact || failure->kind == CHECK_OVERFLOW)
+        return;
     int loop = watcher->flow->loop_of[check->block];
     EACH(watch, watcher->scopes[loop].watches) {
         Claim *claim = watch->claim;
@@ -195,20 +201,20 @@ static void on_failure(Replay *replay, const Statement *check, void *context) {
             continue;
         int_list_add_once(&watch->failed, check->id);
         if (watch->failed.count > accepted.open) {
-            Scene scene = scene_of(replay, watcher, loop);
+            Scene scene = scene_of(machine, watcher, loop);
             mark_broken(watcher, &scene, claim, check->block, check->site.line);
         }
     }
 }
 
-static void on_finish(Replay *replay, int block, Datum result, void *context) {
+static void on_finish(Machine *machine, int block, Datum result, void *context) {
     Watcher *watcher = context;
-    Scene scene = scene_of(replay, watcher, NONE);
+    Scene scene = scene_of(machine, watcher, NONE);
     scene.operands[OPERAND_RESULT] = result;
     test_kind(watcher, &scene, NONE, FACT_RETURN, block);
     int loop = watcher->latest_loop;
     if (loop != NONE && watcher->scopes[loop].head.variables) {
-        scene = scene_of(replay, watcher, loop);
+        scene = scene_of(machine, watcher, loop);
         scene.operands[OPERAND_RESULT] = result;
         test_kind(watcher, &scene, loop, FACT_RETURN, watcher->flow->loops.at[loop].head);
     }
@@ -222,7 +228,8 @@ static void note_variables(Scope *scope, Term x) {
     }
 }
 
-static void watch_claim(Watcher *watcher, Claim *claim, bool *is_of_interest) {
+static void watch_claim(Watcher *watcher, Claim *claim) {
+    bool *is_of_interest = watcher->is_of_interest;
     const Flow *flow = watcher->flow;
     Scope *scope = &watcher->scopes[claim->loop];
     /* The list of failures must outlive a run, so it gets all its room now. */
@@ -263,22 +270,15 @@ void claims_refute(Subject *subject, ClaimList claims, bool audits) {
                        .scopes = NEW(Scope, flow->loops.count + 1) + 1,
                        .at_statement = NEW(WatchList, function->statement_count),
                        .last_writes = NEW(const Statement *, function->variables.count),
-                       .write_times = NEW(int, function->variables.count)};
-    bool *is_of_interest = NEW(bool, function->blocks.count);
+                       .write_times = NEW(int, function->variables.count),
+                       .is_of_interest = NEW(bool, function->blocks.count)};
     EACH(claim, claims) {
         if ((claim->status == FACT_UNPROVED && !claim->is_guess) || (claim->status == FACT_KEPT && audits))
-            watch_claim(&watcher, claim, is_of_interest);
+            watch_claim(&watcher, claim);
     }
-    spread_interest(flow, is_of_interest);
+    spread_interest(flow, watcher.is_of_interest);
+    Observer observer = {on_start, on_edge, on_statement, on_failure, on_finish, &watcher};
     /* A call that the edit brought in may stand for code that it took out, so it is opaque. */
-    Observer observer = {.start = on_start,
-                         .edge = on_edge,
-                         .statement = on_statement,
-                         .failure = on_failure,
-                         .finish = on_finish,
-                         .context = &watcher,
-                         .is_of_interest = is_of_interest,
-                         .is_opaque = subject->is_new_call};
     if (watcher.open > 0)
-        replay_search(flow, &observer, audits ? STEPS_AFTER_FIRST : SEARCH_STEPS);
+        explore(function, observer, subject->is_new_call, audits ? STEPS_AFTER_FIRST : SEARCH_STEPS);
 }

@@ -1,13 +1,13 @@
 /* What an operation does to concrete numbers, and when that is undefined. It shares no arithmetic with the terms, so
  * the runs check those too. */
-#include "engine/run/arithmetic.h"
+#include "engine/exec/machine.h"
 
 /* Right modulo 2^128, which is enough for wrapping, and exact for any signed type. */
 static Wide multiply(Wide x, Wide y) {
     return (Wide)((UnsignedWide)x * (UnsignedWide)y);
 }
 
-static Wide exact_result(Op op, Wide x, Wide y, Wide z) {
+static Wide exact_result(Op op, Wide x, Wide y) {
     // clang-format off
     switch (op) {
     case OP_NEG: return -x;
@@ -31,7 +31,6 @@ static Wide exact_result(Op op, Wide x, Wide y, Wide z) {
     case OP_LE: return x <= y;
     case OP_GT: return x > y;
     case OP_GE: return x >= y;
-    case OP_SELECT: return x ? y : z;
     default: return x;
     }
     // clang-format on
@@ -45,10 +44,10 @@ static bool has_no_result(const Variable *target, Op op, Wide x, Wide y) {
     return (op == OP_DIV || op == OP_REM) && y == 0;
 }
 
-Calculation calculate(Op op, const Variable *target, Wide x, Wide y, Wide z) {
+Calculation calculate(Op op, const Variable *target, Wide x, Wide y) {
     if (has_no_result(target, op, x, y))
         return (Calculation){.is_undefined = true};
-    Wide exact = exact_result(op, x, y, z);
+    Wide exact = exact_result(op, x, y);
     Calculation result = {.number = type_wrap(target->type, exact)};
     bool may_overflow = op == OP_NEG || op == OP_ABS || (op >= OP_ADD && op <= OP_DIV);
     result.overflows = may_overflow && result.number != exact;

@@ -1,0 +1,98 @@
+/* What a call does in a run. A function of the unit may be entered, and a few of the C library's are emulated. One of
+ * unknown meaning gives inputs. Any other leaves unknown whatever it may write. */
+#include "engine/exec/machine.h"
+
+#include <string.h>
+
+enum { DEEPEST_CALL = 24 };
+/* An emulation reads this many arguments, however few the call has. */
+enum { EMULATED_ARGUMENTS = 3 };
+
+typedef struct {
+    const Function *body; /* NULL when the unit lacks it */
+    int emulation;        /* or NONE */
+} Callee;
+
+/* An emulation works on memory by address, which only a detailed body has. */
+static Callee look_up(Machine *machine, const Statement *call) {
+    const Unit *unit = machine->function->unit;
+    if (!call->callee || (!unit->is_detailed && !machine->strategy.enters_calls))
+        return (Callee){NULL, NONE};
+    TableSlot *slot = table_slot(&machine->callees, statement_key(machine, call));
+    if (!slot->item) {
+        Callee *callee = slot->item = NEW_IN(machine->lasting, Callee, 1);
+        EACH(function, unit->functions) {
+            if (strcmp(function->symbol, call->callee) == 0)
+                callee->body = function;
+        }
+        callee->emulation = unit->is_detailed && !callee->body ? library_find(call->callee) : NONE;
+    }
+    return *(Callee *)slot->item;
+}
+
+static const Datum *read_arguments(Machine *machine, const Statement *call) {
+    int count = call->operands.count;
+    Datum *arguments = NEW_IN(machine->now.scratch, Datum, count + EMULATED_ARGUMENTS);
+    for (int i = 0; i < count + EMULATED_ARGUMENTS; i++)
+        arguments[i] = i < count ? variable_read(machine, call->operands.at[i]) : datum_inexact();
+    return arguments;
+}
+
+static void enter(Machine *machine, const Statement *call, const Function *body) {
+    if (body->skipped || machine->now.frame->depth >= DEEPEST_CALL) {
+        machine_stop(machine);
+        return;
+    }
+    const Datum *arguments = read_arguments(machine, call);
+    variables_forget(machine, call, false);
+    frame_enter(machine, body, call);
+    for (int v = 0; v < body->variables.count; v++) {
+        int position = body->variables.at[v].position;
+        if (body->variables.at[v].kind == VARIABLE_PARAMETER && position >= 0 && position < call->operands.count)
+            variable_write(machine, v, arguments[position]);
+    }
+}
+
+/* The pointer of an indirect call comes last. Only one that came from outside can lead to a function of any meaning. */
+static bool has_unknown_meaning(Machine *machine, const Statement *call) {
+    if (!call->callee || strcmp(call->callee, "\\through") != 0)
+        return call->origin == ORIGIN_INPUT;
+    if (call->operands.count == 0)
+        return false;
+    Datum pointer = variable_read(machine, call->operands.at[call->operands.count - 1]);
+    return !is_inexact(pointer) && pointer.input != NONE && pointer.number != 0;
+}
+
+/* To write nothing by address is among the things that a function of unknown meaning may do. */
+static void step_over(Machine *machine, const Statement *call, bool has_body, bool gives_inputs) {
+    variables_forget(machine, call, gives_inputs);
+    /* A function that we did not enter, or cannot even name, might never come back from these arguments. */
+    bool might_not_return = (has_body || !call->callee) && !call->returns;
+    bool is_unknown_effect = call->callee && call->callee[0] == '\\' && !gives_inputs;
+    if (might_not_return || is_unknown_effect)
+        machine_approximate(machine);
+    /* That a function like `die(message)` comes back is one of the things that it may do, like returning 7. */
+    machine->now.way.varies |= !call->returns && !call->usually_returns;
+    if (call->callee && call->group != NONE && !gives_inputs)
+        memory_clobber(machine, datum_inexact());
+}
+
+void machine_call(Machine *machine, const Statement *call) {
+    if (!machine->now.frame->caller && machine->strategy.is_opaque)
+        machine->now.is_in_opaque_call = machine->strategy.is_opaque[call->id];
+    Callee callee = look_up(machine, call);
+    if (callee.body && machine->strategy.enters_calls) {
+        enter(machine, call, callee.body);
+        return;
+    }
+    bool has_body = callee.body || call->has_body;
+    bool gives_inputs = !has_body && !machine->now.is_in_opaque_call && has_unknown_meaning(machine, call);
+    if (gives_inputs || callee.emulation == NONE) {
+        step_over(machine, call, has_body, gives_inputs);
+        return;
+    }
+    Datum result = library_call(machine, callee.emulation, read_arguments(machine, call));
+    result.taint.varies = true;
+    if (call->target != NONE)
+        variable_write(machine, call->target, result);
+}

@@ -1,0 +1,263 @@
+/* The search for inputs. Each comparison has five outcomes: equal, one off either way, and further off either way. When
+ * a run meets a comparison with an outcome that no run has had, the hint on an operand says which input to change, and
+ * by how much. A run with a new outcome joins the corpus. Every few runs, and when no proposal is waiting, the corpus
+ * is varied by chance. */
+#include "engine/exec/explore.h"
+
+#include "engine/exec/machine.h"
+
+enum {
+    SHORT_RUN = 4000,
+    LONGEST_RUN = 2000000,
+    LONGER_RUN_FACTOR = 8,
+    STEPS_PER_RUN = 200,
+    RUNS_PER_VARIATION = 4,
+    SEEN = 1 << 20,
+    FIRST_TRIES = 2,
+    RUNS_PER_TRY = 400,
+    FIRST_SEEDS = 3,
+    KEPT_INPUTS = 200,
+    FAR = 3,
+};
+
+/* How the left side of a comparison lies to the right. */
+enum { EQUAL, JUST_BELOW, JUST_ABOVE, FAR_BELOW, FAR_ABOVE, OUTCOMES };
+
+typedef struct Choice {
+    uint64_t identity;
+    Wide value;
+    const struct Choice *earlier;
+} Choice;
+
+/* The inputs of one run: these few by name, and the rest drawn from the seed. */
+typedef struct {
+    uint64_t seed;
+    const Choice *choices;
+    int step_limit;
+} Script;
+
+typedef struct {
+    uint64_t identity;
+    Wide value;
+    Type type;
+} KeptInput;
+
+typedef struct {
+    Script script;
+    KeptInput *inputs;
+    int input_count;
+} Entry;
+
+typedef LIST(Entry) Corpus;
+
+/* For each outcome of one comparison: how often it has been tried for, or SEEN. */
+typedef struct {
+    int tries[OUTCOMES];
+    int last_run;
+} Comparison;
+
+typedef struct {
+    Machine *machine;
+    Random random;
+    long steps_left;
+    Table comparisons;
+    LIST(Script) proposals;
+    int proposals_taken;
+    Corpus corpus, promising;
+    /* Of the present run: */
+    Script script;
+    bool is_novel, has_progress;
+} Explorer;
+
+/* Small numbers make short loops and readable reports. The seed picks how small. */
+static Wide draw_number(uint64_t seed, uint64_t identity) {
+    static const int SPREADS[] = {4, 8, 3, 2, 6, 20, 128, 300};
+    Random random = {identity_mix(seed, identity)};
+    int least = seed % 3 != 2;
+    Wide number = least + random_below(&random, SPREADS[seed % (sizeof SPREADS / sizeof *SPREADS)]);
+    return seed % 7 == 6 && random_one_in(&random, 4) ? -number : number;
+}
+
+/* Nothing outside can point into a frame, or at the middle of nowhere. Bytes that have no type may be any number. */
+static bool is_possible_pointer(Machine *machine, const RunInput *input) {
+    const Region *region = region_at(machine, input->given.value);
+    if (!region)
+        return input->given.value == 0 || !input->variable;
+    return !region->is_local && region_holds(machine, input->given.value, 0);
+}
+
+static bool choose(Machine *machine, RunInput *input) {
+    const Explorer *explorer = machine->strategy.context;
+    const Choice *choice = explorer->script.choices;
+    while (choice && choice->identity != input->identity)
+        choice = choice->earlier;
+    Wide value = choice ? choice->value : draw_number(explorer->script.seed, input->identity);
+    input->given.value = type_wrap(input->type, value);
+    return !input->type.is_pointer || (choice && is_possible_pointer(machine, input));
+}
+
+static Script with_choice(Explorer *explorer, Script script, uint64_t identity, Wide value) {
+    Choice *choice = NEW_IN(explorer->machine->lasting, Choice, 1);
+    *choice = (Choice){identity, value, script.choices};
+    script.choices = choice;
+    return script;
+}
+
+static void propose(Explorer *explorer, Script script) {
+    Arena *outer = arena_switch(explorer->machine->lasting);
+    PUSH(explorer->proposals, script);
+    arena_switch(outer);
+}
+
+static void propose_change(Explorer *explorer, Datum datum, Wide change) {
+    const RunInput *input = machine_input(explorer->machine, datum.input);
+    change = datum.is_negated ? -change : change;
+    if (datum.shift > 0)
+        change = (change + (change > 0 ? wide_power_of_two(datum.shift) - 1 : 0)) >> datum.shift;
+    else if (!wide_multiply(change, wide_power_of_two(-datum.shift), &change))
+        return;
+    propose(explorer, with_choice(explorer, explorer->script, input->identity, input->given.value + change));
+}
+
+static int outcome_of(Wide difference, int unit) {
+    if (difference == 0)
+        return EQUAL;
+    if (wide_abs(difference) <= unit)
+        return difference < 0 ? JUST_BELOW : JUST_ABOVE;
+    return difference < 0 ? FAR_BELOW : FAR_ABOVE;
+}
+
+static void compare(Machine *machine, uint64_t key, Datum left, Datum right, int unit) {
+    static const int DISTANCES[OUTCOMES] = {[JUST_BELOW] = -1, [JUST_ABOVE] = 1, [FAR_BELOW] = -FAR, [FAR_ABOVE] = FAR};
+    Explorer *explorer = machine->strategy.context;
+    TableSlot *slot = table_slot(&explorer->comparisons, 2 * key + explorer->has_progress);
+    if (!slot->item)
+        slot->item = NEW_IN(machine->lasting, Comparison, 1);
+    Comparison *comparison = slot->item;
+    Wide difference = left.number - right.number;
+    bool are_apart = unit > 0 && region_at(machine, left.number) && region_at(machine, right.number) &&
+                     !are_in_one_region(machine, left.number, right.number);
+    int outcome = outcome_of(difference, unit);
+    if (!are_apart && comparison->tries[outcome] < SEEN) {
+        comparison->tries[outcome] = SEEN;
+        explorer->is_novel = true;
+    }
+    /* A loop meets the same comparison often, and its first few rounds are the easiest to steer. */
+    bool is_due = comparison->last_run != machine->run || random_one_in(&explorer->random, 4);
+    if ((left.input == NONE && right.input == NONE) || !is_due)
+        return;
+    comparison->last_run = machine->run;
+    for (int wanted = EQUAL; wanted <= (unit > 0 ? FAR_ABOVE : JUST_BELOW); wanted++) {
+        if (comparison->tries[wanted] >= FIRST_TRIES + machine->run / RUNS_PER_TRY)
+            continue;
+        comparison->tries[wanted]++;
+        Wide change = (Wide)DISTANCES[wanted] * (unit > 0 ? unit : 1) - difference;
+        if (left.input != NONE)
+            propose_change(explorer, left, change);
+        if (right.input != NONE)
+            propose_change(explorer, right, -change);
+    }
+}
+
+void explore_note_progress(Machine *machine) {
+    Explorer *explorer = machine->strategy.context;
+    explorer->has_progress = true;
+}
+
+void explore_limit(Machine *machine, long steps) {
+    Explorer *explorer = machine->strategy.context;
+    explorer->steps_left = steps < explorer->steps_left ? steps : explorer->steps_left;
+}
+
+static Wide varied(Random *random, const KeptInput *input) {
+    if (input->type.is_pointer)
+        return input->value == 0; /* no object lies at 1, so that asks for a new one */
+    switch (random_below(random, 7)) {
+    case 0:
+        return input->value + 1;
+    case 1:
+        return input->value - 1;
+    case 2:
+        return input->value ^ wide_power_of_two(random_below(random, input->type.bits));
+    case 3:
+        return random_below(random, 300);
+    case 4:
+        return random_below(random, 3) - 1;
+    default:
+        return random_below(random, 17);
+    }
+}
+
+static Script vary_corpus(Explorer *explorer) {
+    Random *random = &explorer->random;
+    Corpus corpus = explorer->promising.count > 0 && !random_one_in(random, 8) ? explorer->promising : explorer->corpus;
+    if (corpus.count == 0 || random_one_in(random, 32))
+        return (Script){random_next(random), NULL, SHORT_RUN};
+    const Entry *entry = &corpus.at[random_below(random, corpus.count)];
+    Script script = entry->script;
+    if (entry->input_count == 0 || random_one_in(random, 4)) {
+        script.seed = random_next(random);
+        return script;
+    }
+    for (int changes = 1 + random_below(random, 3); changes > 0; changes--) {
+        const KeptInput *input = &entry->inputs[random_below(random, entry->input_count)];
+        script = with_choice(explorer, script, input->identity, varied(random, input));
+    }
+    return script;
+}
+
+static void keep_run(Explorer *explorer) {
+    int count = machine_input_count(explorer->machine);
+    Entry entry = {explorer->script, NULL, count < KEPT_INPUTS ? count : KEPT_INPUTS};
+    Arena *outer = arena_switch(explorer->machine->lasting);
+    entry.inputs = NEW(KeptInput, entry.input_count);
+    for (int i = 0; i < entry.input_count; i++) {
+        const RunInput *input = machine_input(explorer->machine, i);
+        entry.inputs[i] = (KeptInput){input->identity, input->given.value, input->type};
+    }
+    PUSH(explorer->corpus, entry);
+    if (explorer->has_progress)
+        PUSH(explorer->promising, entry);
+    arena_switch(outer);
+}
+
+static void try_script(Explorer *explorer, Script script) {
+    Machine *machine = explorer->machine;
+    explorer->script = script;
+    explorer->has_progress = explorer->is_novel = false;
+    Arena *of_observer = arena_new();
+    Arena *outer = arena_switch(of_observer);
+    machine_run(machine, script.step_limit);
+    arena_switch(outer);
+    arena_free(of_observer);
+    if (explorer->is_novel)
+        keep_run(explorer);
+    /* Long loops that fill tables often stand before the code of interest. */
+    bool was_cut_short = machine->now.steps >= script.step_limit && !explorer->has_progress;
+    bool is_stuck =
+        explorer->promising.count == 0 && (script.step_limit > SHORT_RUN || machine->run % RUNS_PER_TRY == 0);
+    if (was_cut_short && script.step_limit < LONGEST_RUN && (explorer->is_novel || is_stuck))
+        propose(explorer, (Script){script.seed, script.choices, script.step_limit * LONGER_RUN_FACTOR});
+    explorer->steps_left -= machine->now.steps + STEPS_PER_RUN;
+}
+
+void explore(const Function *function, Observer observer, const bool *is_opaque, long steps) {
+    Explorer explorer = {.steps_left = steps};
+    Strategy strategy = {.choose = choose,
+                         .compare = compare,
+                         .context = &explorer,
+                         .random = &explorer.random,
+                         .enters_calls = true,
+                         .is_opaque = is_opaque};
+    Machine *machine = explorer.machine = machine_new(function, strategy, observer);
+    explorer.comparisons.arena = machine->lasting;
+    for (int seed = 0; seed < FIRST_SEEDS; seed++)
+        propose(&explorer, (Script){(uint64_t)seed, NULL, SHORT_RUN});
+    while (explorer.steps_left > 0) {
+        bool takes_proposal =
+            explorer.proposals_taken < explorer.proposals.count && (machine->run + 1) % RUNS_PER_VARIATION != 0;
+        try_script(&explorer,
+                   takes_proposal ? explorer.proposals.at[explorer.proposals_taken++] : vary_corpus(&explorer));
+    }
+    machine_free(machine);
+}

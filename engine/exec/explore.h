@@ -1,0 +1,17 @@
+/* A search for the inputs that take a function to new places. Its runs enter calls, and end as soon as they would do
+ * something undefined or rest on an approximation, so everything that an observer sees can really happen. */
+#ifndef HOLDFAST_ENGINE_EXEC_EXPLORE_H
+#define HOLDFAST_ENGINE_EXEC_EXPLORE_H
+
+#include "engine/exec/exec.h"
+
+/* Runs the function again and again, until the steps are spent. `is_opaque` marks, by statement, the calls within
+ * which nothing is assumed of unknown functions. What the observer allocates lasts for one run only. */
+void explore(const Function *function, Observer observer, const bool *is_opaque, long steps);
+
+/* For the observer. Leaves the search at most so many steps. */
+void explore_limit(Machine *machine, long steps);
+/* The run has come to what is being looked for, so its inputs deserve more variation. */
+void explore_note_progress(Machine *machine);
+
+#endif

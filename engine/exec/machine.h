@@ -1,0 +1,165 @@
+/* What the parts of the interpreter share. */
+#ifndef HOLDFAST_ENGINE_EXEC_MACHINE_H
+#define HOLDFAST_ENGINE_EXEC_MACHINE_H
+
+#include "engine/exec/exec.h"
+#include "engine/exec/table.h"
+
+enum { MOST_SHIFT = 60 }; /* of a hint, either way */
+
+/* What differs between a scripted run and the runs of a search. */
+typedef struct {
+    /* Gives the input a value. For a pointer it may return false instead, which asks for a new object. */
+    bool (*choose)(Machine *machine, RunInput *input);
+    /* Hears of comparisons, as machine_compare describes. Without it, values carry no hints. */
+    void (*compare)(Machine *machine, uint64_t key, Datum left, Datum right, int unit);
+    void *context;
+    Random *random;
+    /* Where the IR only approximates, the run guesses a value and goes on. Otherwise it ends once that matters. */
+    bool guesses;
+    /* A method hash covers no callee that was not inlined, so a run whose result is cached must not enter one. */
+    bool enters_calls;
+    const bool *is_opaque; /* for each statement: within this call, nothing is assumed of unknown functions */
+} Strategy;
+
+/* An object's memory. It keeps its number, and so its addresses, from run to run. */
+typedef struct {
+    const Object *declared; /* NULL for what an input points at */
+    const char *name;
+    int64_t size; /* negative when any */
+    bool is_local;
+    /* For one run: */
+    int run, owner;
+    int first_clobber, last_clobber; /* moments; 0 for never */
+} Region;
+
+/* A variable in one call. Until its value is chosen, it tells where that value comes from. */
+typedef struct {
+    Datum value; /* for an array, that of the elements not yet stored */
+    bool is_chosen;
+    int occurrence;
+    const Statement *source;
+    struct Elements *elements;
+} Cell;
+
+typedef struct Frame {
+    const Function *function;
+    Cell *cells;
+    int block, next;                  /* the statement to run */
+    uint64_t code_identity, identity; /* of the function, and of this call of it */
+    int depth;
+    struct Frame *caller;
+    const Statement *call;
+} Frame;
+
+struct Machine {
+    const Function *function;
+    const Language *language;
+    Strategy strategy;
+    Observer observer;
+    Arena *lasting; /* outlives each run */
+    int region_bits;
+    LIST(Region) regions;
+    Table region_numbers, callees, kinds;
+    IntList bases; /* the function's pointers under which it names memory */
+    int run;
+    struct RunState {
+        Arena *scratch;
+        Frame *frame;
+        Table words, occurrences;
+        LIST(RunInput) inputs;
+        Taint way;
+        int steps, decisions, moment;
+        int clobbered_since; /* the moment from which no memory is known; 0 for never */
+        bool has_ended, is_in_opaque_call;
+    } now;
+};
+
+/* machine.c. A machine can make many runs, each of about so many steps at most. `now` can be read until the next. */
+Machine *machine_new(const Function *function, Strategy strategy, Observer observer);
+void machine_run(Machine *machine, int steps);
+void machine_free(Machine *machine);
+
+/* step.c */
+void machine_step(Machine *machine, const Statement *statement);
+
+/* calls.c */
+void machine_call(Machine *machine, const Statement *call);
+
+/* library.c: the number of the emulation of a callee, or NONE; and its result, given at least three arguments. */
+int library_find(const char *callee);
+Datum library_call(Machine *machine, int emulation, const Datum *arguments);
+
+/* operations.c: for the statements from OP_COPY to OP_SELECT. */
+Datum operation_result(Machine *machine, const Statement *statement, const Datum values[3], bool *overflows);
+
+/* arithmetic.c */
+typedef struct {
+    Wide number;       /* in the target's type */
+    bool overflows;    /* the exact result lies outside that type */
+    bool is_undefined; /* a zero divisor, a bad shift count, or an overflow of a type that does not wrap */
+} Calculation;
+
+Calculation calculate(Op op, const Variable *target, Wide x, Wide y);
+
+/* variables.c. A value that is written is brought into the variable's type. */
+void frame_enter(Machine *machine, const Function *function, const Statement *call);
+Datum variable_read(Machine *machine, Operand operand);
+void variable_write(Machine *machine, int variable, Datum value);
+void variable_copy(Machine *machine, int target, int source);
+/* Gives arbitrary values to the statement's group and its target. */
+void variables_forget(Machine *machine, const Statement *statement, bool are_inputs);
+Datum array_load(Machine *machine, int array, const Datum indexes[2]);
+void array_store(Machine *machine, int array, const Datum indexes[2], Datum value);
+
+/* memory.c. An access that is undefined, or to an inexact address, ends the run. */
+Datum memory_load(Machine *machine, const Variable *view, const Datum indexes[2]);
+Datum memory_peek(Machine *machine, const Variable *view, const Datum indexes[2], int moment);
+void memory_store(Machine *machine, const Variable *view, const Datum indexes[2], Datum value);
+Datum memory_load_bytes(Machine *machine, Wide address, int size);
+void memory_store_bytes(Machine *machine, Wide address, int size, Datum value);
+void memory_clobber(Machine *machine, Datum address);
+
+/* inputs.c. A guess is inexact, and is not listed among the inputs. */
+Datum input_choose(Machine *machine, RunInput input, bool is_guess);
+/* How often `source` has been counted in this run before. */
+int count_occurrence(Machine *machine, uint64_t source);
+/* Another identity each time that it is asked for in a run. */
+uint64_t next_identity(Machine *machine, uint64_t source);
+uint64_t identity_of_text(const char *text);
+
+/* regions.c */
+Datum region_start(Machine *machine, uint64_t identity, Region shape);
+/* NULL when the address lies in no object, as a null pointer does. */
+Region *region_at(Machine *machine, Wide address);
+Wide region_offset(const Machine *machine, Wide address);
+bool region_holds(Machine *machine, Wide address, Wide size);
+
+static inline bool are_in_one_region(const Machine *machine, Wide first, Wide second) {
+    return first >> machine->region_bits == second >> machine->region_bits;
+}
+
+static inline const Variable *variable_of(const Machine *machine, int number) {
+    return &machine->now.frame->function->variables.at[number];
+}
+
+/* The way that the run takes from here on rests on this too. */
+static inline void machine_rely_on(Machine *machine, Taint taint) {
+    machine->now.way = taint_join(machine->now.way, taint);
+    machine->now.has_ended |= taint.is_inexact && !machine->strategy.guesses;
+}
+
+static inline void machine_approximate(Machine *machine) {
+    machine_rely_on(machine, (Taint){.is_inexact = true});
+}
+
+static inline uint64_t identity_mix(uint64_t first, uint64_t second) {
+    Random random = {first * 0xD6E8FEB86659FD93ULL + second};
+    return random_next(&random);
+}
+
+static inline uint64_t statement_key(const Machine *machine, const Statement *statement) {
+    return identity_mix(machine->now.frame->code_identity, (uint64_t)statement->id);
+}
+
+#endif

@@ -1,0 +1,238 @@
+/* The contents of memory, in words of eight bytes. A word has what the run found in it, which is an input, and a list
+ * of what the run made of it, so that it can be read as it stood at an earlier moment. */
+#include "engine/exec/machine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { WORD_SIZE = 8, KIND_FIELD_BITS = 12, KIND_FIELD_MASK = (1 << KIND_FIELD_BITS) - 1 };
+
+typedef struct {
+    int input;
+    short shift;
+    bool is_negated;
+} Hint;
+
+typedef struct Contents {
+    uint8_t bytes[WORD_SIZE];
+    Hint hints[WORD_SIZE];
+    uint8_t known, inexact; /* a bit for each byte */
+    int moment;
+    struct Contents *earlier;
+} Contents;
+
+typedef struct {
+    Contents found, *written;
+    uint16_t kinds[WORD_SIZE];
+} Word;
+
+typedef struct {
+    Wide address;
+    int size;
+    Type type;
+    const Variable *view; /* NULL for plain bytes */
+} Place;
+
+static Word *word_at(Machine *machine, Wide address) {
+    TableSlot *slot = table_slot(&machine->now.words, (uint64_t)address / WORD_SIZE);
+    if (!slot->item)
+        slot->item = NEW_IN(machine->now.scratch, Word, 1);
+    return slot->item;
+}
+
+static uint8_t bits_of(Place place) {
+    return (uint8_t)(((1U << place.size) - 1) << (unsigned)(place.address % WORD_SIZE));
+}
+
+static void fill(Contents *contents, Place place, uint8_t wanted, Datum value) {
+    int first = (int)(place.address % WORD_SIZE);
+    for (int i = 0; i < place.size; i++) {
+        if (!(wanted >> (first + i) & 1))
+            continue;
+        contents->bytes[first + i] = (uint8_t)(value.number >> 8 * i);
+        int shift = value.shift - 8 * i;
+        contents->hints[first + i] =
+            shift < -MOST_SHIFT ? (Hint){.input = NONE} : (Hint){value.input, (short)shift, value.is_negated};
+    }
+    contents->known |= wanted;
+    contents->inexact = (uint8_t)((contents->inexact & ~wanted) | (is_inexact(value) ? wanted : 0));
+}
+
+static Datum constant_at(const Machine *machine, const Object *object, Place place) {
+    Wide offset = region_offset(machine, place.address);
+    if ((Wide)strlen(object->bytes) < 2 * (offset + place.size))
+        return datum_inexact();
+    Wide value = 0;
+    for (int i = place.size - 1; i >= 0; i--) {
+        const char digits[] = {object->bytes[2 * (offset + i)], object->bytes[2 * (offset + i) + 1], '\0'};
+        unsigned byte = (unsigned)strtoul(digits, NULL, 16);
+        value = value << 8 | byte;
+    }
+    return datum_of(value);
+}
+
+static Datum first_value(Machine *machine, const Region *region, Place place) {
+    if (region->declared && region->declared->is_constant)
+        return constant_at(machine, region->declared, place);
+    RunInput input = {.given.variable = NONE,
+                      .identity = identity_mix((uint64_t)place.address, (uint64_t)place.size),
+                      .variable = place.view,
+                      .type = place.type,
+                      .address = (uint64_t)place.address,
+                      .owner = region->owner,
+                      .object_name = region->name};
+    return input_choose(machine, input, false);
+}
+
+/* Whether something unknown may have been written there after `since`, and by `moment`. */
+static bool was_clobbered(const Machine *machine, const Region *region, int since, int moment) {
+    if (region->declared && region->declared->is_constant)
+        return false;
+    bool is_all_unknown = machine->now.clobbered_since != 0 && machine->now.clobbered_since <= moment;
+    return is_all_unknown || (region->last_clobber > since && region->first_clobber <= moment);
+}
+
+static Datum read_place(Machine *machine, Place place, int moment) {
+    Word *word = word_at(machine, place.address);
+    const Contents *written = word->written;
+    while (written && written->moment > moment)
+        written = written->earlier;
+    if (was_clobbered(machine, region_at(machine, place.address), written ? written->moment : 0, moment))
+        return datum_inexact();
+    uint8_t missing = bits_of(place) & ~word->found.known & ~(written ? written->known : 0);
+    if (missing) {
+        Datum first = first_value(machine, region_at(machine, place.address), place);
+        fill(&word->found, place, missing, first);
+        if (first.input != NONE && missing != bits_of(place))
+            machine->now.inputs.at[first.input].variable = NULL; /* only a part of it counts, so it is not shown */
+    }
+    Datum datum = datum_of(0);
+    for (int i = place.size - 1; i >= 0; i--) {
+        int byte = (int)(place.address % WORD_SIZE) + i;
+        const Contents *contents = written && (written->known >> byte & 1) ? written : &word->found;
+        Hint hint = contents->hints[byte];
+        Taint taint = {is_inexact(datum) || (contents->inexact >> byte & 1), .varies = true};
+        datum = (Datum){datum.number << 8 | contents->bytes[byte], taint, hint.input, hint.shift, hint.is_negated};
+    }
+    datum.number = type_wrap(place.type, datum.number);
+    return datum;
+}
+
+static void write_place(Machine *machine, Place place, Datum value) {
+    const Region *region = region_at(machine, place.address);
+    machine->now.has_ended |= region->declared && region->declared->is_constant;
+    Word *word = word_at(machine, place.address);
+    if (!word->written || word->written->moment != machine->now.moment) {
+        Contents *contents = NEW_IN(machine->now.scratch, Contents, 1);
+        if (word->written)
+            *contents = *word->written;
+        if (was_clobbered(machine, region, contents->moment, machine->now.moment))
+            contents->known = contents->inexact = UINT8_MAX;
+        contents->moment = machine->now.moment;
+        contents->earlier = word->written;
+        word->written = contents;
+    }
+    fill(word->written, place, bits_of(place), value);
+}
+
+/* A kind such as "integer4.len;" as a number: its type above, and below its field or 0. */
+static uint16_t kind_code(Machine *machine, const View *view) {
+    const char *field = strchr(view->kind, '.');
+    if (!field)
+        return 0;
+    TableSlot *slot = table_slot(&machine->kinds, (uint64_t)(uintptr_t)view);
+    if (slot->number == 0) {
+        int type = view->kind[0] == 'p' ? WORD_SIZE + 1 : view->size;
+        slot->number = type << KIND_FIELD_BITS | (field[1] ? 1 + (int)(identity_of_text(field) % KIND_FIELD_MASK) : 0);
+    }
+    return (uint16_t)slot->number;
+}
+
+/* The facts were proved by C's rules on types, so a run that reaches a byte as two kinds of thing shows nothing. */
+static bool keeps_its_kind(Machine *machine, Place place) {
+    uint16_t kind = kind_code(machine, place.view->view);
+    uint16_t *kinds = word_at(machine, place.address)->kinds + place.address % WORD_SIZE;
+    for (int i = 0; kind != 0 && i < place.size; i++) {
+        bool are_both_fields = (kinds[i] & KIND_FIELD_MASK) && (kind & KIND_FIELD_MASK);
+        int difference = (kinds[i] ^ kind) >> (are_both_fields ? 0 : KIND_FIELD_BITS);
+        if (kinds[i] != 0 && difference != 0)
+            return false;
+        kinds[i] |= kind;
+    }
+    return true;
+}
+
+static bool is_accessible(Machine *machine, Place place) {
+    bool is_aligned = place.address % place.size == 0 && place.address % WORD_SIZE + place.size <= WORD_SIZE;
+    return is_aligned && region_holds(machine, place.address, place.size) &&
+           (!place.view || keeps_its_kind(machine, place));
+}
+
+static bool find_place(Machine *machine, const Variable *view, const Datum indexes[2], Place *place) {
+    if (is_inexact(indexes[0]) || (view->rank == 2 && is_inexact(indexes[1])))
+        return false;
+    Wide further = view->rank == 2 ? indexes[1].number : 0;
+    further *= machine->language->pointer_arithmetic ? 1 : view->view->size;
+    *place = (Place){indexes[0].number + view->view->offset + further, view->view->size, view->type, view};
+    return region_at(machine, indexes[0].number) == region_at(machine, place->address) &&
+           is_accessible(machine, *place);
+}
+
+Datum memory_peek(Machine *machine, const Variable *view, const Datum indexes[2], int moment) {
+    Place place;
+    if (!find_place(machine, view, indexes, &place))
+        return datum_inexact();
+    return read_place(machine, place, moment == NONE ? machine->now.moment : moment);
+}
+
+Datum memory_load(Machine *machine, const Variable *view, const Datum indexes[2]) {
+    Place place;
+    if (find_place(machine, view, indexes, &place))
+        return read_place(machine, place, machine->now.moment);
+    /* Java's own tests for null are explicit, and its front end fetches the length of a reference before them. */
+    bool is_early_length = !machine->language->pointer_arithmetic && indexes[0].number == 0;
+    machine->now.has_ended |= !is_early_length;
+    return datum_inexact();
+}
+
+void memory_store(Machine *machine, const Variable *view, const Datum indexes[2], Datum value) {
+    Place place;
+    if (find_place(machine, view, indexes, &place))
+        write_place(machine, place, value);
+    else
+        machine->now.has_ended = true;
+}
+
+/* What is copied without a type may be a pointer, and a valid address is as good a number as any. */
+static Place plain_bytes(const Machine *machine, Wide address, int size) {
+    bool may_point = 8 * size == machine->language->pointer_bits;
+    return (Place){address, size, {.bits = 8 * size, .is_pointer = may_point}, NULL};
+}
+
+Datum memory_load_bytes(Machine *machine, Wide address, int size) {
+    Place place = plain_bytes(machine, address, size);
+    machine->now.has_ended |= !is_accessible(machine, place);
+    return machine->now.has_ended ? datum_inexact() : read_place(machine, place, machine->now.moment);
+}
+
+void memory_store_bytes(Machine *machine, Wide address, int size, Datum value) {
+    Place place = plain_bytes(machine, address, size);
+    machine->now.has_ended |= !is_accessible(machine, place);
+    if (!machine->now.has_ended)
+        write_place(machine, place, value);
+}
+
+int machine_moment(Machine *machine) {
+    return machine->now.moment++;
+}
+
+void memory_clobber(Machine *machine, Datum address) {
+    int moment = ++machine->now.moment;
+    Region *region = is_inexact(address) ? NULL : region_at(machine, address.number);
+    if (is_inexact(address) && machine->now.clobbered_since == 0)
+        machine->now.clobbered_since = moment;
+    if (region) {
+        region->first_clobber = region->first_clobber ? region->first_clobber : moment;
+        region->last_clobber = moment;
+    }
+}

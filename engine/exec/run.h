@@ -1,0 +1,35 @@
+/* One run of a function, on inputs from a script and from chance. Such runs confirm refutations, and give the learners
+ * states that really occur. */
+#ifndef HOLDFAST_ENGINE_EXEC_RUN_H
+#define HOLDFAST_ENGINE_EXEC_RUN_H
+
+#include "engine/exec/exec.h"
+#include "engine/graph/graph.h"
+#include "engine/solver/solver.h"
+
+typedef LIST(Given) GivenList;
+
+typedef struct {
+    GivenList script; /* inputs that it lacks are random */
+    Random *random;
+    int spread; /* random inputs lie mostly within this of zero */
+    /* Preconditions often ask for positive or ascending inputs; overflow needs some at their type's limits. */
+    enum { DRAW_ANY, DRAW_POSITIVE, DRAW_ASCENDING, DRAW_EXTREME } draw;
+    int steps;
+    /* Called at a loop's head; `round` is 0 just after entering it. */
+    void (*observe)(Machine *machine, int loop, int round, void *context);
+    void *context;
+} RunPlan;
+
+typedef struct {
+    LIST(Failure) failures;
+    GivenList inputs;
+    int steps;
+} Run;
+
+Run run_function(const Flow *flow, RunPlan plan);
+
+/* The inputs that make a run follow a model of the graph. */
+GivenList run_script(const Graph *graph, const Model *model);
+
+#endif

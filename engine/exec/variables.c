@@ -1,0 +1,241 @@
+/* The variables of each call in a run, and the arrays that stand for memory under a name. */
+#include "engine/exec/machine.h"
+
+/* A run's time is bounded by its steps, so work that grows with the function counts as several. */
+enum { CELLS_PER_STEP = 8, FORGOTTEN_PER_STEP = 64 };
+enum { BUCKETS = 64 };
+
+typedef struct Element {
+    Wide indexes[2];
+    Datum value;
+    struct Element *next;
+} Element;
+
+typedef struct Elements {
+    Element *buckets[BUCKETS];
+    int first_owner; /* the variable that inputs are reported under */
+} Elements;
+
+void frame_enter(Machine *machine, const Function *function, const Statement *call) {
+    Frame *caller = machine->now.frame;
+    Frame *frame = NEW_IN(machine->now.scratch, Frame, 1);
+    uint64_t code_identity = identity_of_text(function->symbol);
+    *frame = (Frame){.function = function,
+                     .cells = NEW_IN(machine->now.scratch, Cell, function->variables.count),
+                     .code_identity = code_identity,
+                     .identity = next_identity(machine, code_identity),
+                     .depth = caller ? caller->depth + 1 : 0,
+                     .caller = caller,
+                     .call = call};
+    machine->now.steps += machine->strategy.enters_calls ? function->variables.count / CELLS_PER_STEP : 0;
+    machine->now.frame = frame;
+}
+
+static Cell *cell_of(const Machine *machine, int variable) {
+    return &machine->now.frame->cells[variable];
+}
+
+static uint64_t identity_of(const Machine *machine, const Given *given) {
+    uint64_t origin = machine->now.frame->identity;
+    if (given->statement)
+        origin = identity_mix(statement_key(machine, given->statement), (uint64_t)given->occurrence);
+    uint64_t element = identity_mix((uint64_t)given->indexes[0], (uint64_t)given->indexes[1]);
+    return identity_mix(identity_mix(origin, (uint64_t)given->variable), element);
+}
+
+/* An address that was made arbitrary may be that of an object which another variable stands for. */
+static Datum address_of(Machine *machine, const Variable *variable, const Given *given) {
+    const Object *object = variable->object;
+    if (!object) {
+        Datum start = region_start(machine, identity_of(machine, given), (Region){.name = variable->name, .size = -1});
+        start.taint.is_inexact |= given->statement != NULL;
+        return start;
+    }
+    uint64_t identity = object->key && *object->key ? identity_of_text(object->key)
+                                                    : identity_of(machine, &(Given){.variable = given->variable});
+    return region_start(machine, identity, (Region){object, variable->name, object->size, .is_local = !object->key});
+}
+
+/* Memory with a second name cannot be given a value of its own. */
+static bool has_second_name(const Machine *machine, int base) {
+    for (int i = 0; base != NONE && i < machine->bases.count; i++) {
+        const Cell *other = cell_of(machine, machine->bases.at[i]);
+        if (machine->bases.at[i] != base && other->is_chosen &&
+            are_in_one_region(machine, other->value.number, cell_of(machine, base)->value.number))
+            return true;
+    }
+    return false;
+}
+
+/* Whether every value of its type is one that the real program can have there. */
+static bool is_free(const Machine *machine, const Cell *cell, const Variable *variable) {
+    if (is_inexact(cell->value) || variable->approximate)
+        return false;
+    /* What a callee names in memory is its caller's too, under other names. */
+    if (machine->now.frame->caller)
+        return cell->source ? !variable_in_memory(variable) : variable->kind == VARIABLE_LOCAL;
+    return (cell->source || variable->kind != VARIABLE_TEMPORARY) && !has_second_name(machine, variable->base);
+}
+
+static Datum first_value(Machine *machine, const Cell *cell, Given given) {
+    const Variable *variable = variable_of(machine, given.variable);
+    given.statement = cell->source;
+    given.occurrence = cell->occurrence;
+    if (variable->kind == VARIABLE_ADDRESS)
+        return address_of(machine, variable, &given);
+    if (variable->is_result || variable->counted)
+        return datum_of(0);
+    RunInput input = {given, identity_of(machine, &given), variable, variable->type, .owner = NONE};
+    return input_choose(machine, input, !is_free(machine, cell, variable));
+}
+
+static Datum value_of(Machine *machine, int variable) {
+    Cell *cell = cell_of(machine, variable);
+    if (!cell->is_chosen) {
+        cell->value = first_value(machine, cell, (Given){.variable = variable});
+        cell->is_chosen = true;
+    }
+    return cell->value;
+}
+
+/* A run that goes through a null pointer is undefined, and shows nothing. */
+static void follow_base(Machine *machine, int variable) {
+    int base = variable_of(machine, variable)->base;
+    if (base != NONE && variable_read(machine, operand_of(base)).number == 0)
+        machine_approximate(machine);
+}
+
+Datum variable_read(Machine *machine, Operand operand) {
+    if (operand.variable < 0)
+        return operand.variable == OPERAND_CONSTANT ? datum_of(operand.constant) : datum_inexact();
+    follow_base(machine, operand.variable);
+    return value_of(machine, operand.variable);
+}
+
+static void replace_cell(Machine *machine, int variable, Cell cell) {
+    EACH(dependent, variable_of(machine, variable)->dependents)
+        *cell_of(machine, *dependent) = (Cell){.value = datum_inexact()};
+    *cell_of(machine, variable) = cell;
+}
+
+void variable_write(Machine *machine, int variable, Datum value) {
+    follow_base(machine, variable);
+    value.number = type_wrap(variable_of(machine, variable)->type, value.number);
+    replace_cell(machine, variable, (Cell){.value = value, .is_chosen = true});
+}
+
+static bool is_handed(const Machine *machine, int number, const Statement *call) {
+    const Variable *variable = variable_of(machine, number);
+    EACH(argument, call->operands) {
+        if (argument->variable >= 0 &&
+            (argument->variable == variable->base || argument->variable == variable->address))
+            return true;
+    }
+    return false;
+}
+
+void variables_forget(Machine *machine, const Statement *statement, bool are_inputs) {
+    const Function *function = machine->now.frame->function;
+    /* A view's contents are in memory, where only a real write changes them. */
+    IntList forgotten = function->unit->is_detailed ? (IntList){0} : statement_forgets(function, statement);
+    if (forgotten.count == 0 && statement->target == NONE)
+        return;
+    Cell cell = {.source = statement, .occurrence = count_occurrence(machine, statement_key(machine, statement))};
+    EACH(member, forgotten) {
+        bool is_input = are_inputs && (!statement->is_foreign || is_handed(machine, *member, statement));
+        cell.value.taint.is_inexact = !is_input;
+        replace_cell(machine, *member, cell);
+    }
+    machine->now.steps += forgotten.count / FORGOTTEN_PER_STEP;
+    cell.value.taint.is_inexact = !are_inputs;
+    if (statement->target != NONE)
+        replace_cell(machine, statement->target, cell);
+}
+
+static Elements *elements_of(Machine *machine, int array) {
+    Cell *cell = cell_of(machine, array);
+    if (!cell->elements) {
+        cell->elements = NEW_IN(machine->now.scratch, Elements, 1);
+        cell->elements->first_owner = array;
+    }
+    return cell->elements;
+}
+
+/* Copied arrays share their elements: they are two names for the same memory, and a store to one forgets the other. */
+void variable_copy(Machine *machine, int target, int source) {
+    if (variable_of(machine, source)->kind == VARIABLE_ARRAY)
+        elements_of(machine, source);
+    else
+        value_of(machine, source);
+    replace_cell(machine, target, *cell_of(machine, source));
+}
+
+static Element **find_element(Elements *elements, const Datum indexes[2]) {
+    Element **place = &elements->buckets[(uint64_t)(indexes[0].number * 31 + indexes[1].number) % BUCKETS];
+    while (*place && ((*place)->indexes[0] != indexes[0].number || (*place)->indexes[1] != indexes[1].number))
+        place = &(*place)->next;
+    return place;
+}
+
+static void add_element(Machine *machine, Element **place, const Datum indexes[2], Datum value) {
+    *place = NEW_IN(machine->now.scratch, Element, 1);
+    **place = (Element){{indexes[0].number, indexes[1].number}, value, NULL};
+}
+
+Datum array_load(Machine *machine, int array, const Datum indexes[2]) {
+    if (variable_of(machine, array)->view)
+        return memory_load(machine, variable_of(machine, array), indexes);
+    follow_base(machine, array);
+    Elements *elements = elements_of(machine, array);
+    const Cell *cell = cell_of(machine, array);
+    Element **place = find_element(elements, indexes);
+    if (!*place) {
+        Given given = {.variable = elements->first_owner, .indexes = {indexes[0].number, indexes[1].number}};
+        add_element(machine, place, indexes, cell->is_chosen ? cell->value : first_value(machine, cell, given));
+    }
+    Datum element = (*place)->value;
+    element.taint = taint_join(element.taint, taint_join(indexes[0].taint, indexes[1].taint));
+    return element;
+}
+
+void array_store(Machine *machine, int array, const Datum indexes[2], Datum value) {
+    const Variable *variable = variable_of(machine, array);
+    value.number = type_wrap(variable->type, value.number);
+    /* Where it went is as uncertain as a branch. */
+    machine_rely_on(machine, taint_join(indexes[0].taint, indexes[1].taint));
+    if (variable->view) {
+        memory_store(machine, variable, indexes, value);
+        return;
+    }
+    follow_base(machine, array);
+    Element **place = find_element(elements_of(machine, array), indexes);
+    if (*place)
+        (*place)->value = value;
+    else
+        add_element(machine, place, indexes, value);
+}
+
+/* What an observer reads through a null pointer spoils that value, and not the run. */
+static Datum after_peek(Machine *machine, Datum value, Taint way, bool had_ended) {
+    value.taint.is_inexact |= machine->now.way.is_inexact;
+    machine->now.way = way;
+    machine->now.has_ended = had_ended;
+    return value;
+}
+
+Datum machine_peek(Machine *machine, Operand operand) {
+    Taint way = machine->now.way;
+    bool had_ended = machine->now.has_ended;
+    return after_peek(machine, variable_read(machine, operand), way, had_ended);
+}
+
+Datum machine_peek_element(Machine *machine, int array, const Datum indexes[2], int moment) {
+    const Variable *variable = variable_of(machine, array);
+    if (variable->view)
+        return memory_peek(machine, variable, indexes, moment);
+    if (moment != NONE)
+        return datum_inexact();
+    Taint way = machine->now.way;
+    bool had_ended = machine->now.has_ended;
+    return after_peek(machine, array_load(machine, array, indexes), way, had_ended);
+}
