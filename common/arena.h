@@ -39,6 +39,13 @@ void *list_make_room(void *items, int count, int *capacity, size_t item_size);
 
 /* Walks a list by pointer. The list must not grow meanwhile. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` is being declared.
+/* Gives a copied list items of its own. */
+#define UNSHARE(list)                                                                                                  \
+    do {                                                                                                               \
+        (list).at = arena_copy(NULL, (list).at, sizeof *(list).at * (size_t)(list).count);                             \
+        (list).capacity = (list).count;                                                                                \
+    } while (0)
+
 #define EACH(item, list)                                                                                               \
     for (__auto_type item = (list).at; (list).count > 0 && (item) < (list).at + (list).count; (item)++)
 // NOLINTEND(bugprone-macro-parentheses)

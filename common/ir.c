@@ -71,7 +71,7 @@ static void dump_variable(FILE *out, const Variable *variable) {
     if (variable->type.is_pointer)
         fprintf(out, " stride %d", variable->stride);
     if (variable->kind == VARIABLE_ARRAY)
-        fprintf(out, " rank %d", variable->rank);
+        fprintf(out, " rank %d%s", variable->rank, element_fields(variable));
     if (variable->base != NONE)
         fprintf(out, " base v%d", variable->base);
     if (variable->address != NONE)

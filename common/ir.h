@@ -36,6 +36,12 @@ typedef struct {
     bool is_constant;
 } Object;
 
+/* Where a memory variable, or each element of an array, lies under its pointer, in bytes. */
+typedef struct {
+    int offset, size, step;
+    const char *of, *fields;
+} Layout;
+
 /* Fields with no comment are those of the JSON form. */
 typedef struct {
     Type type;
@@ -47,6 +53,7 @@ typedef struct {
     const struct Unit *owner; /* of a static global, whose key means nothing in other units */
     bool approximate;         /* not every value of its type is possible, so an arbitrary one is no input */
     WideList initial;
+    const Layout *layout;
     const View *view;
     const Object *object;
     const char *pointee;
@@ -91,11 +98,12 @@ typedef struct {
     Origin origin;
     CheckKind check;
     bool barrier, returns, usually_returns;
-    bool has_body;   /* a call of a function of the program that was not inlined */
-    bool is_foreign; /* a call that leaves a whole program: only what it is handed can be input */
-    bool synthetic;  /* added by the engine: no access by the program */
-    bool silent;     /* an obligation that is reported elsewhere, or not at all */
-    bool advisory;   /* an obligation that a correct program may break */
+    bool follows_store; /* a forget that belongs to the store before it */
+    bool has_body;      /* a call of a function of the program that was not inlined */
+    bool is_foreign;    /* a call that leaves a whole program: only what it is handed can be input */
+    bool synthetic;     /* added by the engine: no access by the program */
+    bool silent;        /* an obligation that is reported elsewhere, or not at all */
+    bool advisory;      /* an obligation that a correct program may break */
     const char *callee;
     int id, block; /* in the linked function; ids count through all of it */
     Site site;
@@ -192,8 +200,40 @@ Wide type_min(Type type);
 Wide type_max(Type type);
 Wide type_wrap(Type type, Wide value);
 
+static inline bool type_equal(Type first, Type second) {
+    return first.bits == second.bits && first.is_signed == second.is_signed && first.is_pointer == second.is_pointer;
+}
+
+/* For a variable that the engine adds: it is visible everywhere, and reached through nothing. */
+static inline Variable variable_new(VariableKind kind, Type type) {
+    return (Variable){type,
+                      kind,
+                      .position = NONE,
+                      .stride = 1,
+                      .rank = 1,
+                      .base = NONE,
+                      .address = NONE,
+                      .scope_first = NONE,
+                      .scope_last = NONE};
+}
+
+/* What follows an array's index in the source, such as the `.x` of `a[i].x`. */
+static inline const char *element_fields(const Variable *array) {
+    return array->layout ? array->layout->fields : "";
+}
+
 static inline Operand operand_of(int variable) {
     return (Operand){.variable = variable};
+}
+
+static inline Statement synthetic_statement(Op op, int target, Site site) {
+    return (Statement){.op = op, .target = target, .group = NONE, .synthetic = true, .site = site};
+}
+
+static inline Statement synthetic_copy(int target, Operand source, Site site) {
+    Statement copy = synthetic_statement(OP_COPY, target, site);
+    PUSH(copy.operands, source);
+    return copy;
 }
 
 static inline bool variable_in_memory(const Variable *variable) {

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FARTHEST_FIELD = 1 << 30 };
+
 typedef struct {
     Unit *unit;
     Function *function;
@@ -87,6 +89,18 @@ static const View *read_view(Reader *reader, json_object *json, int rank) {
     return view;
 }
 
+static const Layout *read_layout(Reader *reader, json_object *json) {
+    Layout *layout = NEW(Layout, 1);
+    *layout = (Layout){.offset = json_int(json_field(json, "offset"), 0),
+                       .size = json_int(json_field(json, "size"), 0),
+                       .step = json_int(json_field(json, "step"), 0),
+                       .of = json_text(json_field(json, "of"), ""),
+                       .fields = json_text(json_field(json, "fields"), "")};
+    if (layout->offset < 0 || layout->offset > FARTHEST_FIELD || layout->size < 1 || layout->size > 8)
+        reject(reader, "bad layout", json);
+    return layout;
+}
+
 static const Object *read_object(json_object *json) {
     Object *object = NEW(Object, 1);
     *object = (Object){json_text(json_field(json, "key"), NULL), json_text(json_field(json, "bytes"), ""),
@@ -123,6 +137,8 @@ static Variable read_variable(Reader *reader, json_object *json, int parameters_
     variable.pointee = json_text(json_field(json, "pointee"), "");
     if (json_field(json, "view") && variable.kind == VARIABLE_ARRAY)
         variable.view = read_view(reader, json_field(json, "view"), variable.rank);
+    if (json_field(json, "layout"))
+        variable.layout = read_layout(reader, json_field(json, "layout"));
     if (json_field(json, "object"))
         variable.object = read_object(json_field(json, "object"));
     json_object *initial = json_field(json, "initial");
@@ -161,7 +177,8 @@ static void read_call(Reader *reader, json_object *json, Statement *call) {
 }
 
 static Statement read_statement(Reader *reader, json_object *json) {
-    static const char *const causes[] = {"alias", "barrier", NULL};
+    enum { CAUSE_ALIAS, CAUSE_BARRIER, CAUSE_STORE };
+    static const char *const causes[] = {"alias", "barrier", "store", NULL};
     const Function *function = reader->function;
     Statement statement = {.op = (Op)read_word(reader, json_item(json, 0), OP_NAMES), .target = NONE, .group = NONE};
     json_object *first = json_item(json, 1);
@@ -183,7 +200,8 @@ static Statement read_statement(Reader *reader, json_object *json) {
         break;
     case OP_FORGET:
         statement.group = read_index(reader, first, function->groups.count);
-        statement.barrier = read_word(reader, json_item(json, 2), causes);
+        statement.barrier = read_word(reader, json_item(json, 2), causes) == CAUSE_BARRIER;
+        statement.follows_store = read_word(reader, json_item(json, 2), causes) == CAUSE_STORE;
         statement.origin = ORIGIN_APPROX;
         break;
     case OP_CALL:

@@ -94,6 +94,7 @@ static void apply_settings(Driver *driver, const Request *request, const Unit *f
     options->every = options->annotate || settings_list_has(settings, "checks", "every");
     options->without = settings_text(settings, "without");
     driver->program.inline_size = driver->budget.effort->inlined_size;
+    driver->program.promotes_pointers = !request->is_build && first->language.pointer_arithmetic;
     if (options->contracts)
         driver->program.inline_size = NONE; /* every call must stay a call, to be looked at */
     driver_open(driver);

@@ -32,6 +32,9 @@ struct Place {
     bool has_extent = false;
     HOST_WIDE_INT offset = 0; /* in bits, from the base, or without one from the object */
     HOST_WIDE_INT size = UNBOUNDED;
+    /* For one field of every element of an array, in bytes. The field lies at `phase` from the base or the object, and
+     * again after each `step`. */
+    HOST_WIDE_INT step = 0, phase = 0, width = 0;
     tree reference = NULL_TREE; /* for type-based reasoning; null when it may have any type */
 };
 
@@ -54,6 +57,15 @@ struct View {
     std::vector<HOST_WIDE_INT> strides;
 };
 
+/* docs/ir.md explains the fields. */
+struct Layout {
+    HOST_WIDE_INT offset = 0;
+    HOST_WIDE_INT size = 0; /* 0 when the variable has no layout */
+    HOST_WIDE_INT step = 0;
+    std::string of;
+    std::string fields;
+};
+
 struct Variable {
     Type type;
     Kind kind = KIND_TEMPORARY;
@@ -71,6 +83,7 @@ struct Variable {
     std::string pointed_member; /* and its `member` under any pointer to its start */
     std::string global;
     int rank = 0;
+    Layout layout;
     View view;
     std::vector<Place> places; /* one for each access path by which the function reaches it */
 };

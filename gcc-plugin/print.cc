@@ -109,7 +109,23 @@ static void print_initial(std::string &out, const Variable &variable) {
     close_with(out, ']');
 }
 
+static void print_layout(std::string &out, const Layout &layout) {
+    out += "\"layout\":{";
+    number_field(out, "size", layout.size);
+    if (layout.offset > 0)
+        number_field(out, "offset", layout.offset);
+    if (layout.step > 0)
+        number_field(out, "step", layout.step);
+    if (!layout.of.empty())
+        text_field(out, "of", layout.of);
+    if (!layout.fields.empty())
+        text_field(out, "fields", layout.fields);
+    close_with(out, '}');
+}
+
 static void print_storage(std::string &out, const Variable &variable) {
+    if (variable.layout.size > 0 && (variable.base != NONE || variable.address != NONE || variable.rank == 1))
+        print_layout(out, variable.layout);
     if (variable.rank > 1)
         number_field(out, "rank", variable.rank);
     if (variable.address != NONE) {

@@ -70,7 +70,7 @@ static const char *print_element(const Analysis *analysis, Term x) {
         const char *index = print_number(analysis, x->parts[i]);
         text = index ? arena_format("%s[%s]", text, index) : NULL;
     }
-    return text;
+    return text ? arena_format("%s%s", text, element_fields(analysis_variable(analysis, x->parts[0]->variable))) : NULL;
 }
 
 const char *print_number(const Analysis *analysis, Term x) {

@@ -68,7 +68,7 @@ static const char *path_with_indexes(const View *view, Wide bytes) {
 const char *given_name(const Given *given, const Variable *variable, const char *nameless) {
     const char *name = variable->name ? variable->name : nameless;
     for (int i = 0; name && variable->kind == VARIABLE_ARRAY && i < variable->rank; i++)
-        name = arena_format("%s[%s]", name, wide_text(given->indexes[i]));
+        name = arena_format("%s[%s]%s", name, wide_text(given->indexes[i]), element_fields(variable));
     const Statement *source = given->statement;
     if (!source || source->op != OP_CALL)
         return name;

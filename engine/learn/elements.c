@@ -144,21 +144,51 @@ static Term array_at_entry(Term x, void *finder_pointer) {
     return entry && term_list_find(finder->examples->arrays, entry) != NONE ? entry : NULL;
 }
 
+static const Changing *unit_counter_in(const Finder *finder, Term index) {
+    EACH(changing, finder->analysis->loops[finder->loop].changing) {
+        if (changing->has_constant_step && wide_abs(changing->step) == 1 && term_contains(index, changing->symbol))
+            return changing;
+    }
+    return NULL;
+}
+
+/* In `to[i++] = from[j--]`, `j` is a function of `i`. Written so, it speaks of every earlier iteration too. */
+static Term in_lockstep(const Finder *finder, Term x, Term index) {
+    const Analysis *analysis = finder->analysis;
+    const Changing *leader = unit_counter_in(finder, index);
+    if (!leader)
+        return x;
+    Term moved = term_subtract(leader->symbol, analysis_symbol(analysis, ROLE_ENTRY, leader->variable));
+    EACH(other, analysis->loops[finder->loop].changing) {
+        if (other == leader || !other->has_constant_step || other->step == 0)
+            continue;
+        Term start = analysis_symbol(analysis, ROLE_ENTRY, other->variable);
+        x = term_replace(x, other->symbol, term_combine(start, other->step * leader->step, moved));
+    }
+    return x;
+}
+
+/* `element` and `value` are in terms of the loop's variables. */
+static void add_equal(Finder *finder, Term element, Term value) {
+    Term stored = term_eq(element, value);
+    TermList general = generalise(stored);
+    Term following = element->kind == TERM_SELECT ? in_lockstep(finder, stored, element->parts[1]) : stored;
+    TermList more = following == stored ? (TermList){0} : generalise(following);
+    EACH(predicate, more)
+        term_list_add_once(&general, *predicate);
+    EACH(predicate, general)
+        add(finder, *predicate);
+}
+
 static void add_store(Finder *finder, Term array, Term store, TermList tests) {
     int rank = store->count - 2;
     Term value = store->parts[1];
     Term element = term_select(array, rank, store->parts + 2);
     Term any_element = term_select(array, rank, (Term[]){term_bound(0), term_bound(1)});
-    Term stored = term_rewrite(term_eq(element, value), head_as_variable, finder->analysis);
-    TermList general = generalise(stored);
-    EACH(predicate, general)
-        add(finder, *predicate);
-    Term placeholder = term_fresh_number(element->low, element->high);
-    Term from_entry = term_rewrite(term_rewrite(value, head_as_variable, finder->analysis), array_at_entry, finder);
-    general = generalise(term_replace(term_eq(placeholder, from_entry), placeholder,
-                                      term_rewrite(element, head_as_variable, finder->analysis)));
-    EACH(predicate, general)
-        add(finder, *predicate);
+    Term named_element = term_rewrite(element, head_as_variable, finder->analysis);
+    Term named_value = term_rewrite(value, head_as_variable, finder->analysis);
+    add_equal(finder, named_element, named_value);
+    add_equal(finder, named_element, term_rewrite(named_value, array_at_entry, finder));
     if (term_is_over_variables(value) && term_collect(value, TERM_SELECT).count == 0)
         add_with_weakenings(finder, term_le(any_element, value));
     /* What was tested of a value before it was stored may hold of all that are stored. */
@@ -182,10 +212,24 @@ static void add_from_loop(Finder *finder, int loop) {
     const LoopNode *node = &iteration->loops[loop];
     EACH(test, node->tests)
         add_condition(finder, *test, false);
+    TermList elements = {0};
+    TermList values = {0};
     for (int v = 0; v < finder->analysis->function->variables.count; v++) {
         Term next = state_peek(iteration, node->back, v);
-        if (next && next->is_array)
-            add_stores(finder, analysis_symbol(finder->analysis, ROLE_VARIABLE, v), next, node->tests, MAX_STORE_DEPTH);
+        if (!next || !next->is_array)
+            continue;
+        Term array = analysis_symbol(finder->analysis, ROLE_VARIABLE, v);
+        add_stores(finder, array, next, node->tests, MAX_STORE_DEPTH);
+        if (next->kind != TERM_STORE || term_is_constant(next->parts[1]))
+            continue;
+        /* Two arrays that are given the same values are equal, even where the values have no name. */
+        Term element = term_select(array, next->count - 2, next->parts + 2);
+        element = term_rewrite(element, head_as_variable, finder->analysis);
+        int earlier = term_list_find(values, next->parts[1]);
+        if (earlier != NONE)
+            add_equal(finder, element, elements.at[earlier]);
+        PUSH(elements, element);
+        PUSH(values, next->parts[1]);
     }
 }
 

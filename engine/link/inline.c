@@ -81,7 +81,7 @@ static void copy_declarations(Inliner *inliner) {
         Variable copy = *original;
         copy.frame += inliner->first_frame;
         copy.base += copy.base == NONE ? 0 : inliner->first_variable;
-        copy.address = NONE;
+        copy.address += copy.address == NONE ? 0 : inliner->first_variable;
         copy.global = NULL;
         copy.automatic = true;
         PUSH(caller->variables, copy);
@@ -193,9 +193,8 @@ static void end_with_goto(Block *block, int target) {
 static int add_result_variable(Function *caller, const Statement *call, int frame) {
     if (call->target == NONE)
         return NONE;
-    Variable result = {.type = caller->variables.at[call->target].type, .kind = VARIABLE_TEMPORARY, .frame = frame};
-    result.base = result.address = result.scope_first = NONE;
-    result.stride = 1;
+    Variable result = variable_new(VARIABLE_TEMPORARY, caller->variables.at[call->target].type);
+    result.frame = frame;
     PUSH(caller->variables, result);
     return caller->variables.count - 1;
 }

@@ -2,6 +2,7 @@
 #include "engine/link/link.h"
 
 #include "engine/flow/flow.h"
+#include "engine/memory/memory.h"
 
 #include <string.h>
 
@@ -9,6 +10,7 @@ enum { MAX_LINKED_SIZE = 20000, MAX_GROWTH_IN_BUILDS = 2000 };
 
 struct LinkState {
     Function *function;
+    Function body; /* what callers inline: it is linked, but its pointers are not promoted */
     bool done;
     Summary summary;
     struct LinkState *next;
@@ -110,8 +112,8 @@ static void link_call(Program *program, Function *caller, int block, int index, 
     const struct LinkState *state = state_of(program, callee);
     if (!state->done)
         return; /* recursion */
-    if (should_inline(program, caller, callee, state->summary, own_size)) {
-        inline_call(caller, block, index, callee, state->summary, program->entry != NULL);
+    if (should_inline(program, caller, &state->body, state->summary, own_size)) {
+        inline_call(caller, block, index, &state->body, state->summary, program->entry != NULL);
         return;
     }
     call->returns |= state->summary.returns;
@@ -160,6 +162,16 @@ const Statement *statement_by_id(const Function *function, int id) {
     return NULL;
 }
 
+static bool has_assert(const Function *function) {
+    EACH(block, function->blocks) {
+        EACH(statement, block->code) {
+            if (statement->op == OP_CHECK && statement->check == CHECK_ASSERT && !statement->silent)
+                return true;
+        }
+    }
+    return false;
+}
+
 void link_function(Program *program, Function *function) {
     if (function->skipped || state_of(program, function))
         return;
@@ -177,5 +189,8 @@ void link_function(Program *program, Function *function) {
     }
     link_finish(function);
     state->summary = summarise(function);
+    state->body = *function;
     state->done = true;
+    if (program->promotes_pointers && has_assert(function) && promote_pointers(function))
+        link_finish(function);
 }

@@ -19,6 +19,7 @@ typedef struct {
     UnitList units;
     Function *entry;            /* set when the units are the whole program */
     bool is_linked_with_unseen; /* the link adds code or redirects calls, whatever the units import */
+    bool promotes_pointers;     /* in functions with an assert; no check can read what that makes */
     int inline_size;            /* in statements */
     struct LinkState *states;
 } Program;
@@ -62,16 +63,6 @@ FunctionList link_whole_program(Program *program);
 /* The function must be one of its unit's own, not a copy. */
 static inline int index_in_unit(const Function *function) {
     return (int)(function - function->unit->functions.at);
-}
-
-static inline Statement synthetic_statement(Op op, int target, Site site) {
-    return (Statement){.op = op, .target = target, .group = NONE, .synthetic = true, .site = site};
-}
-
-static inline Statement synthetic_copy(int target, Operand source, Site site) {
-    Statement copy = synthetic_statement(OP_COPY, target, site);
-    PUSH(copy.operands, source);
-    return copy;
 }
 
 /* members.c. The variable that is the same member as `model`, but under `base`; or NONE. */

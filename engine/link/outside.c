@@ -98,6 +98,7 @@ bool link_expose_to_outside(Program *program, FunctionList functions) {
         if (is_open && (*function)->replaceable && *function != program->entry)
             forget_callee(functions, (*function)->symbol);
     }
+    program->promotes_pointers &= !has_interposer; /* it would carry values past these */
     for (int i = 0; has_interposer && i < functions.count; i++)
         havoc_before_reads(functions.at[i]);
     return is_open;

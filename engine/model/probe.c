@@ -12,12 +12,6 @@ void probes_prepare(Driver *driver, const Function *function) {
     driver->probed_unit = unit;
 }
 
-#define UNSHARE(list)                                                                                                  \
-    do {                                                                                                               \
-        (list).at = arena_copy(NULL, (list).at, sizeof *(list).at * (size_t)(list).count);                             \
-        (list).capacity = (list).count;                                                                                \
-    } while (0)
-
 static Function *unlinked_copy(const Driver *driver, const Function *function) {
     Function *copy = arena_copy(NULL, &driver->unlinked_unit->functions.at[index_in_unit(function)], sizeof *copy);
     copy->unit = function->unit;
@@ -109,6 +103,7 @@ const Function *probes_insert(const Driver *driver, const Function *function, Pr
     }
     link_finish(copy);
     Program program = driver->program; /* the real one must not remember the copy */
+    program.promotes_pointers = false; /* a suggestion names the variables that the front end made */
     link_function(&program, copy);
     return copy;
 }

@@ -1,6 +1,6 @@
 /* Turns a GIMPLE memory reference into the place where it lands and, when it has a shape that the IR can name, into a
- * memory variable or an array element. Those shapes are an object or a named pointer, then any fields, then at most two
- * indexes. */
+ * memory variable or an array element. Those shapes are an object or a named pointer, then any fields, then either two
+ * indexes or one index and any fields. */
 #include "gcc-plugin/lower/lower.h"
 
 namespace holdfast {
@@ -8,6 +8,7 @@ namespace holdfast {
 /* Longer chains of pointers are seldom still unchanged when they are next used. */
 static const int DEEPEST_BASE = 4;
 static const HOST_WIDE_INT FARTHEST_BYTE = HOST_WIDE_INT_1 << 48;
+static const HOST_WIDE_INT LARGEST_ELEMENT = 1 << 20;
 
 tree innermost_of(tree reference) {
     while (handled_component_p(reference))
@@ -31,17 +32,25 @@ static HOST_WIDE_INT bits_or_unbounded(tree type) {
     return bytes > 0 ? bytes * BITS_PER_UNIT : UNBOUNDED;
 }
 
+static std::string spell_field(tree field) {
+    return DECL_NAME(field) ? std::string(".") + IDENTIFIER_POINTER(DECL_NAME(field)) : "";
+}
+
 static void follow_field(Path &path, tree field) {
     bool is_fixed = tree_fits_shwi_p(bit_position(field)) && int_byte_position(field) < FARTHEST_BYTE;
-    if (!is_fixed || !path.is_exact) {
+    if (is_fixed && path.is_exact) {
+        path.offset += int_bit_position(field);
+        path.size = DECL_BIT_FIELD_TYPE(field) ? tree_to_shwi(DECL_SIZE(field)) : bits_or_unbounded(TREE_TYPE(field));
+        path.fields += spell_field(field);
+    } else if (is_fixed && path.indexes.size() == 1 && path.step > 0 && path.step < LARGEST_ELEMENT &&
+               !DECL_BIT_FIELD_TYPE(field)) {
+        path.has_element_fields = true;
+        path.element_offset += int_byte_position(field);
+        path.element_fields += spell_field(field);
+    } else {
         path.is_nameable = false;
         path.is_exact = false;
-        return;
     }
-    path.offset += int_bit_position(field);
-    path.size = DECL_BIT_FIELD_TYPE(field) ? tree_to_shwi(DECL_SIZE(field)) : bits_or_unbounded(TREE_TYPE(field));
-    if (DECL_NAME(field))
-        path.fields += std::string(".") + IDENTIFIER_POINTER(DECL_NAME(field));
 }
 
 static void follow_index(Path &path, tree reference) {
@@ -52,12 +61,13 @@ static void follow_index(Path &path, tree reference) {
         path.has_extent = false;
     path.is_exact = false;
     path.indexes.push_back(TREE_OPERAND(reference, 1));
+    path.step = size_in_bytes_of(TREE_TYPE(reference));
     if (path.indexes.size() == 2)
         path.row_size = size_in_bytes_of(TREE_TYPE(array));
 
     /* Two indexes name an element only if the second cannot run into the next row. */
     bool rows_are_apart = path.indexes.size() == 1 || (path.indexes.size() == 2 && has_reliable_length(array));
-    if (!rows_are_apart || !is_modelled(TREE_TYPE(path.indexes.back())))
+    if (!rows_are_apart || path.has_element_fields || !is_modelled(TREE_TYPE(path.indexes.back())))
         path.is_nameable = false;
 }
 
@@ -118,21 +128,42 @@ static tree generalise(Lowering &lowering, tree reference) {
     return with_innermost(reference, innermost, lowering.unknown_index);
 }
 
-/* `p[i]`, where GIMPLE has only a byte offset. */
-static void name_element(Lowering &lowering, Access &access, tree reference, const Pointer &start) {
-    tree type = TREE_TYPE(reference);
-    if (start.object) {
-        tree whole = TREE_TYPE(start.object);
-        if (TREE_CODE(whole) != ARRAY_TYPE || !same_type(type_of(TREE_TYPE(whole)), type_of(type)))
-            return;
-    }
-    Operand index = element_index(lowering, start.offset, size_in_bytes_of(type));
+static void note_stripe(Place &place, const Path &path) {
+    if (!path.has_element_fields)
+        return;
+    place.step = path.step;
+    place.phase = path.offset / BITS_PER_UNIT + path.element_offset;
+    place.width = size_in_bytes_of(TREE_TYPE(place.reference));
+}
+
+static bool is_array_of(tree object, tree element) {
+    tree whole = TREE_TYPE(object);
+    if (TREE_CODE(whole) != ARRAY_TYPE)
+        return false;
+    return is_modelled(element) ? same_type(type_of(TREE_TYPE(whole)), type_of(element))
+                                : same_source_type(TREE_TYPE(whole), element);
+}
+
+/* `p[i]` or `p[i].x`, where GIMPLE has only a byte offset. `within` leads from the element to what is accessed. */
+static void name_element(Lowering &lowering, Access &access, tree reference, const Pointer &start, const Path &within) {
+    tree element = TREE_TYPE(innermost_of(reference));
+    bool is_whole_bytes = within.offset % BITS_PER_UNIT == 0 && within.size == bits_or_unbounded(TREE_TYPE(reference));
+    if (!within.indexes.empty() || !is_whole_bytes || size_in_bytes_of(element) >= LARGEST_ELEMENT ||
+        (start.object && !is_array_of(start.object, element)))
+        return;
+    Path path;
+    path.step = size_in_bytes_of(element);
+    path.has_element_fields = handled_component_p(reference);
+    path.element_fields = within.fields;
+    path.element_offset = within.offset / BITS_PER_UNIT;
+    Operand index = element_index(lowering, start.offset, path.step);
     if (!is_present(index))
         return;
+    note_stripe(access.place, path);
     Place elements = access.place;
     elements.has_extent = false;
     elements.reference = generalise(lowering, reference);
-    access.variable = memory_variable(lowering, elements, Path(), 1);
+    access.variable = memory_variable(lowering, elements, path, 1);
     access.indexes.push_back(index);
 }
 
@@ -146,13 +177,14 @@ static void name_access(Lowering &lowering, Access &access, tree reference, cons
         starts_as_declared = starts_as_declared && !is_cursor(lowering.survey, TREE_OPERAND(reference, 0));
 
     if (starts_as_declared) {
+        note_stripe(access.place, path);
         Place whole = access.place;
         whole.reference = generalise(lowering, reference);
         access.variable = memory_variable(lowering, whole, path, (int)path.indexes.size());
         for (tree index : path.indexes)
             access.indexes.push_back(operand_of(lowering, index));
-    } else if (is_plain_dereference) {
-        name_element(lowering, access, reference, start);
+    } else if (TREE_CODE(innermost) == MEM_REF) {
+        name_element(lowering, access, reference, start, path);
     }
 }
 

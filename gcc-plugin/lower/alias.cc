@@ -16,6 +16,14 @@ static bool ends_before(const Place &a, const Place &b) {
     return a.size != UNBOUNDED && a.offset + a.size <= b.offset;
 }
 
+/* `a[i].x` is no `a[j].y`, whatever the indexes. */
+static bool are_other_fields(const Place &a, const Place &b) {
+    if (a.step == 0 || a.step != b.step)
+        return false;
+    HOST_WIDE_INT distance = ((b.phase - a.phase) % a.step + a.step) % a.step;
+    return distance >= a.width && distance + b.width <= a.step;
+}
+
 /* An argument was computed before this call's frame existed. */
 static bool is_outside_frame(const Lowering &lowering, const Place &place) {
     if (place.base == NONE)
@@ -29,6 +37,8 @@ static bool may_overlap(const Lowering &lowering, const Place &a, const Place &b
         return false;
     bool same_object = a.object && a.object == b.object;
     bool same_start = a.base == b.base && (a.base != NONE || same_object);
+    if (same_start && are_other_fields(a, b))
+        return false;
     if (same_start && a.has_extent && b.has_extent)
         return !ends_before(a, b) && !ends_before(b, a);
     if (same_object)

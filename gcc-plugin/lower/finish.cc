@@ -82,9 +82,12 @@ static bool may_compare(const Lowering &lowering, Finisher &finisher, const Writ
     return count <= FEW_CANDIDATES || finisher.comparisons <= MOST_COMPARISONS;
 }
 
-/* NONE for a group that the engine need not hear of. */
-static int number_if_needed(Lowering &lowering, Finisher &finisher, const Group &group) {
-    return group.variables.empty() && !group.shared ? NONE : number_group(lowering, finisher, group);
+/* NONE for a group that the engine need not hear of. A write that no store stands for matters even with an empty group
+ * if a callee can reach the object, since what that callee knew of it no longer holds. */
+static int number_if_needed(Lowering &lowering, Finisher &finisher, const Write &write, const Group &group) {
+    bool is_needed =
+        !group.variables.empty() || group.shared || (write.assigned == NONE && !is_private(lowering, write.place));
+    return is_needed ? number_group(lowering, finisher, group) : NONE;
 }
 
 static void forget(Lowering &lowering, const Write &write, int number, const char *cause) {
@@ -111,7 +114,8 @@ static void finish_whole_object(Lowering &lowering, Finisher &finisher, const St
         else
             rest.variables.push_back(number);
     }
-    forget(lowering, write, number_if_needed(lowering, finisher, rest), is_dead ? "barrier" : "alias");
+    const char *cause = is_dead && !rest.variables.empty() ? "barrier" : "alias";
+    forget(lowering, write, number_if_needed(lowering, finisher, write, rest), cause);
 }
 
 /* The operands are the scope arrived in, then those that control may have come from. */
@@ -144,7 +148,7 @@ static void finish_statement(Lowering &lowering, Finisher &finisher, Statement &
     case OP_FORGET: {
         const Write &write = lowering.writes[statement.write];
         int number = may_compare(lowering, finisher, write)
-                         ? number_if_needed(lowering, finisher, group_of(lowering, finisher, write))
+                         ? number_if_needed(lowering, finisher, write, group_of(lowering, finisher, write))
                          : number_widest_group(lowering, finisher, write);
         forget(lowering, write, number, statement.word);
         break;

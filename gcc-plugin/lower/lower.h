@@ -63,7 +63,12 @@ struct Path {
     std::string fields; /* each as ".name" */
     std::vector<tree> indexes;
     HOST_WIDE_INT row_size = 0; /* in bytes, for two indexes */
-    bool is_exact = true;       /* so far the extent is that of the reference itself, not of something around it */
+    /* After a single index, as in `a[i].x`: the element's size, and the fields with their offset in it, in bytes. */
+    HOST_WIDE_INT step = 0;
+    bool has_element_fields = false;
+    std::string element_fields;
+    HOST_WIDE_INT element_offset = 0;
+    bool is_exact = true; /* so far the extent is that of the reference itself, not of something around it */
     HOST_WIDE_INT offset = 0;
     HOST_WIDE_INT size = UNBOUNDED;
     bool has_extent = true;

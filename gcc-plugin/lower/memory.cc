@@ -65,6 +65,8 @@ static std::string member_key(const Place &place, const Path &path, int rank) {
     std::string key = std::to_string(path.offset) + ":" + type_name(type_of(TREE_TYPE(place.reference))) + path.fields;
     if (rank > 0)
         key += "[]";
+    if (path.has_element_fields)
+        key += path.element_fields + "@" + std::to_string(path.element_offset) + "/" + std::to_string(path.step);
     if (rank > 1)
         key += "[" + std::to_string(path.row_size) + "]";
     if (place.base == NONE || !flag_strict_aliasing || get_alias_set(place.reference) == 0)
@@ -76,8 +78,26 @@ static std::string member_key(const Place &place, const Path &path, int rank) {
 static std::string pointed_key(const Place &place, const Variable &variable) {
     if (!flag_strict_aliasing || get_alias_set(place.reference) == 0)
         return variable.member;
-    tree pointee = variable.rank > 1 ? TREE_TYPE(TREE_TYPE(place.object)) : TREE_TYPE(place.reference);
+    bool has_compound_elements = variable.rank > 1 || place.step > 0;
+    tree pointee = has_compound_elements ? TREE_TYPE(TREE_TYPE(place.object)) : TREE_TYPE(place.reference);
     return variable.member + ":" + type_key(pointee);
+}
+
+/* None for a bit-field, or for what has two indexes. */
+static Layout layout_of(const Place &place, const Path &path, int rank) {
+    static const HOST_WIDE_INT FARTHEST_FIELD = 1 << 30;
+    Layout layout;
+    HOST_WIDE_INT size = size_in_bytes_of(TREE_TYPE(place.reference));
+    layout.offset = path.offset / BITS_PER_UNIT + path.element_offset;
+    bool is_whole_bytes = rank == 1 || (path.offset % BITS_PER_UNIT == 0 && path.size == size * BITS_PER_UNIT);
+    layout.fields = rank == 0 ? path.fields : path.element_fields;
+    if (rank > 1 || !is_whole_bytes || layout.offset > FARTHEST_FIELD || path.step > FARTHEST_FIELD)
+        return layout;
+    layout.size = size;
+    layout.step = path.step;
+    if (flag_strict_aliasing && get_alias_set(place.reference) != 0)
+        layout.of = type_key(strip_array_types(TREE_TYPE(innermost_of(place.reference))));
+    return layout;
 }
 
 static int new_memory_variable(Lowering &lowering, const Place &place, const Path &path, int rank) {
@@ -87,6 +107,9 @@ static int new_memory_variable(Lowering &lowering, const Place &place, const Pat
     variable.member = member_key(place, path, rank);
     variable.base = place.base;
     variable.rank = rank;
+    variable.layout = layout_of(place, path, rank);
+    /* A check reads an element from an array's name and an index alone. */
+    variable.hidden = path.has_element_fields;
     variable.places.push_back(place);
     if (place.base != NONE) {
         variable.scope = lowering.function->variables[place.base].scope;
@@ -94,7 +117,7 @@ static int new_memory_variable(Lowering &lowering, const Place &place, const Pat
         variable.decl = place.object;
         variable.scope = visibility_of(lowering, place.object);
         bool is_whole = !RECORD_OR_UNION_TYPE_P(strip_array_types(TREE_TYPE(place.object)));
-        if (is_whole)
+        if (is_whole || (path.has_element_fields && TREE_CODE(TREE_TYPE(place.object)) == ARRAY_TYPE))
             variable.pointed_member = pointed_key(place, variable);
         if (is_whole && !is_automatic(place.object) && !DECL_THREAD_LOCAL_P(place.object))
             variable.global = global_key(place.object);

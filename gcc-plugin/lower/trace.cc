@@ -108,6 +108,26 @@ static tree object_held_by(const Lowering &lowering, const Variable &variable) {
     return is_distinct_object(target) ? target : NULL_TREE;
 }
 
+/* `*p++` goes through a temporary that has the old value of `p`, which is the new one less a step. Gives the statement
+ * that took the step, if both still hold what they did then. */
+static const Statement *step_from(const Lowering &lowering, int temporary) {
+    const std::vector<Statement> &code = lowering.function->blocks[lowering.block].code;
+    for (size_t back = 1; back <= code.size() && back <= LOOK_BACK; back++) {
+        const Statement &step = code[code.size() - back];
+        if (step.destination == temporary)
+            return nullptr;
+        if (step.op != OP_ADD || step.operands[0].variable != temporary || !step.operands[1].is_constant)
+            continue;
+        Kind kind = lowering.function->variables[step.destination].kind;
+        bool is_current = kind == KIND_LOCAL || kind == KIND_PARAMETER;
+        for (size_t later = code.size() - back + 1; later < code.size(); later++)
+            is_current = is_current && !changes(lowering, code[later], step.destination);
+        if (is_current)
+            return &step;
+    }
+    return nullptr;
+}
+
 Pointer trace_pointer(Lowering &lowering, tree pointer) {
     Pointer result;
     int variable = operand_of(lowering, pointer).variable;
@@ -120,6 +140,11 @@ Pointer trace_pointer(Lowering &lowering, tree pointer) {
         if (definition->op == OP_ADD)
             add_scaled(lowering, result.offset, definition->operands[1], 1, DEEPEST_SUM);
         variable = definition->operands[0].variable;
+    }
+    bool is_temporary = lowering.function->variables[variable].kind == KIND_TEMPORARY;
+    if (const Statement *step = is_temporary ? step_from(lowering, variable) : nullptr) {
+        result.offset.constant -= (unsigned HOST_WIDE_INT)step->operands[1].value;
+        variable = step->destination;
     }
     const Variable &source = lowering.function->variables[variable];
     result.object = object_held_by(lowering, source);
@@ -142,17 +167,17 @@ static Operand compute_wrapping(Lowering &lowering, Op op, tree type, const std:
     return result;
 }
 
-/* The offset counted in elements, or absent when it may fall between two. It wraps exactly where the bytes do. */
+/* The offset counted in elements, or absent when it may fall between two. It wraps where the bytes do. For a size that
+ * is no power of two it wraps a little later, but by then the bytes have left every object. */
 Operand element_index(Lowering &lowering, const Offset &offset, HOST_WIDE_INT element_size) {
-    int shift = exact_log2(element_size);
-    if (shift < 0 || signed_bytes(offset.constant) % element_size != 0)
+    if (element_size <= 0 || signed_bytes(offset.constant) % element_size != 0)
         return {};
     for (const Term &term : offset.terms) {
         if (signed_bytes(term.factor) % element_size != 0)
             return {};
     }
 
-    unsigned bits = POINTER_SIZE - shift;
+    unsigned bits = POINTER_SIZE - floor_log2(element_size);
     tree type = build_nonstandard_integer_type(bits, 0);
     Operand index = constant_operand(signed_bytes(offset.constant) / element_size);
     for (const Term &term : offset.terms) {

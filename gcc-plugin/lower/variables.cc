@@ -153,7 +153,7 @@ void emit_any(Lowering &lowering, int destination, const char *origin) {
 void emit_forget(Lowering &lowering, int write) {
     Statement &statement = emit(lowering, OP_FORGET, NONE, {});
     statement.write = write;
-    statement.word = "alias";
+    statement.word = lowering.writes[write].assigned == NONE ? "alias" : "store";
 }
 
 } // namespace holdfast

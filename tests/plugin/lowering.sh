@@ -23,10 +23,11 @@ memory_is() {
                     select(.[1].kind == "array")[0] + "[]" | select(. != "[]")) | join(" ")' out)" "$1"
 }
 
-# forgets NAMES: what the last store or call forgets.
+# forgets NAMES: what the last store or call forgets. The end of a local's life, with nothing to forget, does not count.
 forgets() {
-    equal "$(jq -r "([$statements | select(.[0] == \"forget\" and .[2] == \"alias\")[1], select(.[0] == \"call\")[4]] |
-                     last) as \$group | [.side.names[.groups[\$group].variables[]]] | join(\" \")" out)" "$1"
+    equal "$(jq -r ". as \$f | [$statements | select(.[0] == \"forget\" and .[2] != \"barrier\")[1], select(.[0] == \"call\")[4]] |
+                    map(\$f.groups[.] | select(.shared or .variables != [])) | last |
+                    [\$f.side.names[.variables[]]] | join(\" \")" out)" "$1"
 }
 
 obligations_are() {
@@ -41,7 +42,9 @@ test_memory_has_the_names_of_the_source() {
     memory_is 's->strm s->strm->avail s->table[] *p q[] g z.avail *((char *)v)'
 }
 
-test_a_pointer_that_has_moved_on_names_nothing() {
+test_a_pointer_that_has_moved_on_names_memory_unless_it_is_in_memory_itself() {
+    lower 'char f(char *p) { return *p++; }'
+    memory_is 'p[]'
     lower 'char f(struct stream *z) { return *z->next++; }'
     memory_is 'z->next'
 }
