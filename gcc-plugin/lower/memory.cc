@@ -83,7 +83,8 @@ static std::string pointed_key(const Place &place, const Variable &variable) {
     return variable.member + ":" + type_key(pointee);
 }
 
-/* None for a bit-field, or for what has two indexes. */
+/* None for a bit-field, or for what has two indexes. None for `p->tag[i]` either: writes beyond `tag` leave that
+ * variable alone, so it cannot stand for every element under `p`. */
 static Layout layout_of(const Place &place, const Path &path, int rank) {
     static const HOST_WIDE_INT FARTHEST_FIELD = 1 << 30;
     Layout layout;
@@ -91,7 +92,8 @@ static Layout layout_of(const Place &place, const Path &path, int rank) {
     layout.offset = path.offset / BITS_PER_UNIT + path.element_offset;
     bool is_whole_bytes = rank == 1 || (path.offset % BITS_PER_UNIT == 0 && path.size == size * BITS_PER_UNIT);
     layout.fields = rank == 0 ? path.fields : path.element_fields;
-    if (rank > 1 || !is_whole_bytes || layout.offset > FARTHEST_FIELD || path.step > FARTHEST_FIELD)
+    bool is_inner_array = place.base != NONE && !path.indexes.empty();
+    if (rank > 1 || is_inner_array || !is_whole_bytes || layout.offset > FARTHEST_FIELD || path.step > FARTHEST_FIELD)
         return layout;
     layout.size = size;
     layout.step = path.step;

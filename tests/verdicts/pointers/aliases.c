@@ -4,6 +4,7 @@
 // levels: -O0 -O2
 // build: gcc
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct Pair {
@@ -134,4 +135,20 @@ int main(void) {
             fill(a, a + 4, 1);
         assert(last_of(a, a + 4) == 1); // fails
     }
+}
+
+// program: a field beyond an array that starts a struct
+struct Header {
+    char tag[4];
+    int length;
+};
+int main(int count, char **words) {
+    char *bytes = malloc(sizeof(struct Header));
+    if (!bytes)
+        return 0;
+    ((struct Header *)bytes)->tag[count & 3] = 0;
+    char *fifth = bytes + 4;
+    *fifth = 1;
+    ((struct Header *)bytes)->length = 0;
+    assert(*fifth == 1); // fails
 }
