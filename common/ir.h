@@ -186,8 +186,11 @@ Unit *ir_read_unit(json_object *json, const char **error);
 /* The same unit with its detailed bodies, or where it has none, with its ordinary ones again. */
 Unit *ir_read_detailed_unit(json_object *json, const char **error);
 
+/* The first rule of the IR that a function with a body breaks, and where; or NULL. */
+const char *ir_verify(const Function *function);
+
 /* Prints a function. Without `with_source` it has no names or lines, and is what the method hash covers. */
-void ir_dump(FILE *out, const Function *function, bool with_source);
+void ir_write_text(FILE *out, const Function *function, bool with_source);
 
 /* How a cast to the integer type is spelt, or NULL when the language has none. */
 const char *language_cast(const Language *language, int bits, bool is_signed);

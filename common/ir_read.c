@@ -1,4 +1,4 @@
-/* Reads a unit from JSON. Everything that the engine later uses as an index or relies on is validated here. */
+/* Reads a unit from JSON. Words, types and constants are checked here, and how they fit together by the verifier. */
 #include "common/ir.h"
 #include "common/json_fields.h"
 
@@ -15,10 +15,14 @@ typedef struct {
     jmp_buf on_error;
 } Reader;
 
-static _Noreturn void reject(Reader *reader, const char *what, json_object *value) {
+static _Noreturn void reject_because(Reader *reader, const char *problem) {
     const char *name = reader->function ? reader->function->name : "the unit";
-    *reader->error = arena_format("invalid IR in %s: %s: %.80s", name, what, json_object_to_json_string(value));
+    *reader->error = arena_format("invalid IR in %s: %s", name, problem);
     longjmp(reader->on_error, 1);
+}
+
+static _Noreturn void reject(Reader *reader, const char *what, json_object *value) {
+    reject_because(reader, arena_format("%s: %.80s", what, json_object_to_json_string(value)));
 }
 
 static int read_word(Reader *reader, json_object *json, const char *const *words) {
@@ -30,11 +34,16 @@ static int read_word(Reader *reader, json_object *json, const char *const *words
     reject(reader, "unknown word", json);
 }
 
-static int read_index(Reader *reader, json_object *json, int count) {
-    int index = json_int(json, NONE);
-    if (index < 0 || index >= count)
+/* The number of a variable, group or block. */
+static int read_number(Reader *reader, json_object *json) {
+    int number = json_int(json, NONE);
+    if (number < 0)
         reject(reader, "no such variable, group or block", json);
-    return index;
+    return number;
+}
+
+static int read_optional_number(Reader *reader, json_object *json) {
+    return json ? read_number(reader, json) : NONE;
 }
 
 static Wide read_constant(Reader *reader, json_object *json) {
@@ -44,17 +53,10 @@ static Wide read_constant(Reader *reader, json_object *json) {
     return value;
 }
 
-static int read_variable_number(Reader *reader, json_object *json, bool is_array) {
-    int number = read_index(reader, json, reader->function->variables.count);
-    if ((reader->function->variables.at[number].kind == VARIABLE_ARRAY) != is_array)
-        reject(reader, is_array ? "not an array" : "an array used as a number", json);
-    return number;
-}
-
 static Operand read_operand(Reader *reader, json_object *json) {
     if (json_object_is_type(json, json_type_string))
         return (Operand){OPERAND_CONSTANT, read_constant(reader, json)};
-    return operand_of(read_variable_number(reader, json, false));
+    return operand_of(read_number(reader, json));
 }
 
 static Operand read_optional_operand(Reader *reader, json_object *json) {
@@ -75,12 +77,10 @@ static const View *read_view(Reader *reader, json_object *json, int rank) {
     *view = (View){.path = json_text(json_field(json, "path"), ""),
                    .of = json_text(json_field(json, "of"), ""),
                    .kind = json_text(json_field(json, "kind"), ""),
-                   .object = NONE,
+                   .object = read_optional_number(reader, json_field(json, "object")),
                    .element = (int)wide_max(1, json_int(json_field(json, "element"), 1)),
                    .offset = json_int(json_field(json, "offset"), 0),
                    .size = json_int(json_field(json, "size"), 0)};
-    if (json_field(json, "object"))
-        view->object = read_variable_number(reader, json_field(json, "object"), false);
     int indexes = 0;
     for (const char *at = strstr(view->path, "[]"); at; at = strstr(at + 1, "[]"))
         PUSH(view->strides, (int)wide_max(1, json_int(json_item(json_field(json, "strides"), indexes++), 1)));
@@ -122,18 +122,14 @@ static Variable read_variable(Reader *reader, json_object *json, int parameters_
         .position = json_int(json_field(json, "position"), parameters_before),
         .stride = (int)wide_max(1, json_int(json_field(json, "stride"), 1)),
         .rank = json_int(json_field(json, "rank"), 1),
-        .base = NONE,
-        .address = json_int(json_field(json, "address"), NONE),
+        .base = read_optional_number(reader, json_field(json, "base")),
+        .address = read_optional_number(reader, json_field(json, "address")),
         .scope_first = json_int(json_item(json_field(json, "scope"), 0), NONE),
         .scope_last = json_int(json_item(json_field(json, "scope"), 1), NONE),
         .member = json_text(json_field(json, "member"), NULL),
         .global = json_text(json_field(json, "global"), NULL),
     };
     variable.owner = variable.is_static ? reader->unit : NULL;
-    if (variable.rank < 1 || variable.rank > 2)
-        reject(reader, "bad rank", json);
-    if (json_field(json, "base"))
-        variable.base = read_variable_number(reader, json_field(json, "base"), false);
     variable.pointee = json_text(json_field(json, "pointee"), "");
     if (json_field(json, "view") && variable.kind == VARIABLE_ARRAY)
         variable.view = read_view(reader, json_field(json, "view"), variable.rank);
@@ -150,26 +146,19 @@ static Variable read_variable(Reader *reader, json_object *json, int parameters_
     return variable;
 }
 
-static void read_operands(Reader *reader, json_object *json, int first, int count, Statement *statement) {
-    if (json_count(json) != first + count)
-        reject(reader, "wrong number of operands", json);
-    int before = statement->operands.count;
-    Operand *operands = NEW(Operand, before + count);
-    for (int i = 0; i < before + count; i++)
-        operands[i] =
-            i < before ? statement->operands.at[i] : read_operand(reader, json_item(json, first + i - before));
-    statement->operands = (OperandList){operands, before + count, before + count};
+static OperandList read_operands(Reader *reader, json_object *json, int first) {
+    int count = json_count(json) > first ? json_count(json) - first : 0;
+    OperandList operands = {NEW(Operand, count), count, count};
+    for (int i = 0; i < count; i++)
+        operands.at[i] = read_optional_operand(reader, json_item(json, first + i));
+    return operands;
 }
 
 static void read_call(Reader *reader, json_object *json, Statement *call) {
-    if (json_item(json, 1))
-        call->target = read_variable_number(reader, json_item(json, 1), false);
+    call->target = read_optional_number(reader, json_item(json, 1));
     call->callee = json_text(json_item(json, 2), NULL);
-    json_object *arguments = json_item(json, 3);
-    for (int i = 0; i < json_count(arguments); i++)
-        PUSH(call->operands, read_optional_operand(reader, json_item(arguments, i)));
-    if (json_item(json, 4))
-        call->group = read_index(reader, json_item(json, 4), reader->function->groups.count);
+    call->operands = read_operands(reader, json_item(json, 3), 0);
+    call->group = read_optional_number(reader, json_item(json, 4));
     call->barrier = call->group != NONE;
     call->origin = (Origin)read_word(reader, json_item(json, 5), ORIGIN_NAMES);
     call->usually_returns = strcmp(json_text(json_item(json, 6), ""), "usually") == 0;
@@ -179,27 +168,15 @@ static void read_call(Reader *reader, json_object *json, Statement *call) {
 static Statement read_statement(Reader *reader, json_object *json) {
     enum { CAUSE_ALIAS, CAUSE_BARRIER, CAUSE_STORE };
     static const char *const causes[] = {"alias", "barrier", "store", NULL};
-    const Function *function = reader->function;
     Statement statement = {.op = (Op)read_word(reader, json_item(json, 0), OP_NAMES), .target = NONE, .group = NONE};
     json_object *first = json_item(json, 1);
     switch (statement.op) {
-    case OP_LOAD: {
-        int array = read_variable_number(reader, json_item(json, 2), true);
-        statement.target = read_variable_number(reader, first, false);
-        PUSH(statement.operands, operand_of(array));
-        read_operands(reader, json, 3, function->variables.at[array].rank, &statement);
-        break;
-    }
-    case OP_STORE:
-        statement.target = read_variable_number(reader, first, true);
-        read_operands(reader, json, 2, 1 + function->variables.at[statement.target].rank, &statement);
-        break;
     case OP_ANY:
-        statement.target = read_index(reader, first, function->variables.count);
+        statement.target = read_number(reader, first);
         statement.origin = (Origin)read_word(reader, json_item(json, 2), ORIGIN_NAMES);
         break;
     case OP_FORGET:
-        statement.group = read_index(reader, first, function->groups.count);
+        statement.group = read_number(reader, first);
         statement.barrier = read_word(reader, json_item(json, 2), causes) == CAUSE_BARRIER;
         statement.follows_store = read_word(reader, json_item(json, 2), causes) == CAUSE_STORE;
         statement.origin = ORIGIN_APPROX;
@@ -208,49 +185,42 @@ static Statement read_statement(Reader *reader, json_object *json) {
         read_call(reader, json, &statement);
         break;
     case OP_ASSUME:
-        read_operands(reader, json, 1, 1, &statement);
+        statement.operands = read_operands(reader, json, 1);
         break;
     case OP_CHECK:
         statement.advisory = strcmp(json_text(first, ""), "field") == 0;
         statement.check = statement.advisory ? CHECK_LENGTH : (CheckKind)read_word(reader, first, CHECK_NAMES);
         statement.silent = statement.check == CHECK_NULL;
-        read_operands(reader, json, 2, json_count(json) == 4 ? 2 : 1, &statement);
+        statement.operands = read_operands(reader, json, 2);
         break;
     default:
-        statement.target = read_variable_number(reader, first, false);
-        read_operands(reader, json, 2, statement.op == OP_SELECT ? 3 : 1 + (statement.op >= OP_ADD), &statement);
+        statement.target = read_number(reader, first);
+        statement.operands = read_operands(reader, json, 2);
     }
     return statement;
 }
 
-static void read_successor(Reader *reader, json_object *json, int block_count, Block *block) {
-    int successor = read_index(reader, json, block_count);
-    if (successor == 0)
-        reject(reader, "a jump to the entry block", json);
-    PUSH(block->successors, successor);
-}
-
-static void read_end(Reader *reader, json_object *json, int block_count, Block *block) {
+static void read_end(Reader *reader, json_object *json, Block *block) {
     block->end = (EndKind)read_word(reader, json_item(json, 0), END_NAMES);
     block->operand = operand_of(OPERAND_ABSENT);
     json_object *first = json_item(json, 1);
     if (block->end == END_GOTO)
-        read_successor(reader, first, block_count, block);
+        PUSH(block->successors, read_number(reader, first));
     if (block->end == END_RETURN)
         block->operand = read_optional_operand(reader, first);
     for (int i = 0; block->end == END_CHOOSE && i < json_count(first); i++)
-        read_successor(reader, json_item(first, i), block_count, block);
+        PUSH(block->successors, read_number(reader, json_item(first, i)));
     if (block->end == END_BRANCH || block->end == END_SWITCH) {
         block->operand = read_operand(reader, first);
-        read_successor(reader, json_item(json, 2), block_count, block);
+        PUSH(block->successors, read_number(reader, json_item(json, 2)));
     }
     if (block->end == END_BRANCH)
-        read_successor(reader, json_item(json, 3), block_count, block);
+        PUSH(block->successors, read_number(reader, json_item(json, 3)));
     for (int i = 0; block->end == END_SWITCH && i < json_count(json_item(json, 3)); i++) {
         json_object *arm = json_item(json_item(json, 3), i);
         Range range = {read_constant(reader, json_item(arm, 0)), read_constant(reader, json_item(arm, 1))};
         PUSH(block->cases, range);
-        read_successor(reader, json_item(arm, 2), block_count, block);
+        PUSH(block->successors, read_number(reader, json_item(arm, 2)));
     }
 }
 
@@ -274,7 +244,7 @@ static void read_blocks(Reader *reader, json_object *blocks, json_object *all_li
         }
         for (int s = 0; s <= count && block.site.line == 0; s++)
             block.site.line = read_line(json_item(lines, s));
-        read_end(reader, json_field(json, "end"), json_count(blocks), &block);
+        read_end(reader, json_field(json, "end"), &block);
         function->statement_count += count;
         PUSH(function->blocks, block);
     }
@@ -296,12 +266,13 @@ static void read_body(Reader *reader, json_object *json) {
         json_object *members = json_field(json_item(groups, g), "variables");
         Group group = {.shared = json_flag(json_item(groups, g), "shared")};
         for (int i = 0; i < json_count(members); i++)
-            PUSH(group.variables, read_index(reader, json_item(members, i), function->variables.count));
+            PUSH(group.variables, read_number(reader, json_item(members, i)));
         PUSH(function->groups, group);
     }
     read_blocks(reader, json_field(json, "blocks"), json_field(side, "lines"));
-    if (function->blocks.count == 0)
-        reject(reader, "no blocks", json_field(json, "blocks"));
+    const char *problem = ir_verify(function);
+    if (problem)
+        reject_because(reader, problem);
 }
 
 static IntList read_lines(json_object *json) {

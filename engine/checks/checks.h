@@ -81,7 +81,7 @@ ArgumentFacts call_site_facts(Analysis *analysis, const CallSite *site);
 /* Why a loop has no relational invariant. */
 const char *loop_reason(const Analysis *analysis, int loop, CheckList checks);
 
-/* print.c: NULL when the language cannot say it. Variables in `leading` go on the left; it may be NULL. */
+/* print*.c: NULL when the language cannot say it. Variables in `leading` go on the left; it may be NULL. */
 const char *print_formula(const Analysis *analysis, Bits leading, Term formula);
 const char *print_number(const Analysis *analysis, Term x);
 const char *print_comparison(const Analysis *analysis, Bits leading, Term literal);

@@ -62,7 +62,8 @@ const char *relative_file(const Driver *driver, const Function *function);
 
 /* outcome.c */
 OutcomeList driver_outcomes(Driver *driver, FunctionList functions);
-/* Gives the task the outcome that the local cache has under its key, if there is a valid one. */
+
+/* outcome_cache.c. Gives the task the outcome that the local cache has under its key, if there is a valid one. */
 bool task_load(Driver *driver, Task *task);
 void task_store(Driver *driver, const Task *task);
 

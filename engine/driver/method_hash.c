@@ -21,7 +21,7 @@ void method_hash(const Driver *driver, const Function *function, Options options
             options.overflow, options.contracts, options.quantified, options.every, options.annotate, options.is_entry,
             options.explain, options.without ? options.without : "");
     fprintf(out, "language %s\n", json_object_to_json_string(json_field(function->unit->json, "language")));
-    ir_dump(out, function, false);
+    ir_write_text(out, function, false);
     fclose(out);
     sha256_digest(&hash, CACHE_KEY_SIZE, key);
 }

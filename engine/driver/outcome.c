@@ -1,7 +1,6 @@
 /* Gets each function's outcome from the local cache, or has it worked out and stores what will repeat. */
 #include "engine/driver/driver.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool has_work(const Driver *driver, const Function *function) {
@@ -15,30 +14,10 @@ static bool has_work(const Driver *driver, const Function *function) {
     return driver->options.overflow || driver->options.contracts || link_summary(&driver->program, function).has_loop;
 }
 
-bool task_load(Driver *driver, Task *task) {
-    char *text = cache_get(driver->cache, task->key, NULL);
-    bool is_valid = text && outcome_decode(task->function, text, &task->outcome);
-    if (text && !is_valid) {
-        task->outcome = (Outcome){.function = task->function};
-        cache_reject(driver->cache, task->key);
-    }
-    free(text);
-    return is_valid;
-}
-
-void task_store(Driver *driver, const Task *task) {
-    if (task->is_from_remote)
-        cache_count_late_hit(driver->cache);
-    if (!task->will_repeat)
-        return;
-    char *text = outcome_encode(task->outcome);
-    cache_put(driver->cache, task->key, text, strlen(text));
-    free(text);
-}
-
 /* Its function is NULL when there is nothing to analyse, and it has its outcome when the cache does. */
 static Task look_up(Driver *driver, Function *function) {
     link_function(&driver->program, function);
+    link_skip_if_invalid(function);
     link_skip_if_too_large(function);
     Task task = {.outcome.function = function};
     if (function->skipped || function->helper || !has_work(driver, function))

@@ -1,15 +1,12 @@
-/* The table of formats for --emit, and what they share. */
+/* The table of formats for --emit. */
 #include "engine/evidence/evidence.h"
 
-#include "common/alloc.h"
-#include "common/fs.h"
 #include "engine/evidence/formats.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static void emit_ir(FILE *out, Analysis *analysis) {
-    ir_dump(out, analysis->function, true);
+    ir_write_text(out, analysis->function, true);
 }
 
 static void end_chc(FILE *out, UnitList units) {
@@ -60,12 +57,4 @@ void emit_evidence(const char *name, Analysis *analysis) {
 void emit_end(const char *name, UnitList units) {
     if (format_named(name)->end)
         format_named(name)->end(stdout, units);
-}
-
-const char *evidence_place(Site site) {
-    char *printable =
-        alloc_printable(arena_format("%s:%d: %s", fs_base_name(site.function->file), site.line, site.function->name));
-    const char *place = arena_format("%s", printable);
-    free(printable);
-    return place;
 }

@@ -1,4 +1,4 @@
-/* Chooses a run's inputs as they are first read, and names them. */
+/* Chooses a run's inputs as they are first read, and names them for an observer. */
 #include "engine/exec/machine.h"
 
 #include <string.h>
@@ -37,11 +37,6 @@ Datum input_choose(Machine *machine, RunInput input, bool is_guess) {
         arena_switch(outer);
     }
     return (Datum){input.given.value, {is_guess, !is_guess}, .input = machine->strategy.compare ? number : NONE};
-}
-
-void machine_compare(Machine *machine, uint64_t key, Datum left, Datum right, int unit) {
-    if (machine->strategy.compare && !is_inexact(left) && !is_inexact(right))
-        machine->strategy.compare(machine, key, left, right, unit);
 }
 
 int machine_input_count(const Machine *machine) {

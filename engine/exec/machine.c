@@ -33,10 +33,6 @@ void machine_free(Machine *machine) {
     arena_free(machine->lasting);
 }
 
-void machine_stop(Machine *machine) {
-    machine->now.has_ended = true;
-}
-
 static int case_taken(Machine *machine, const Block *block, Datum value, uint64_t key) {
     int next = block->successors.at[0];
     for (int i = 0; i < block->cases.count; i++) {

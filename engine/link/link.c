@@ -60,6 +60,12 @@ void link_skip(Function *function, const char *reason) {
     function->skipped = reason;
 }
 
+void link_skip_if_invalid(Function *function) {
+    const char *problem = function->skipped || function->frame_count == 1 ? NULL : ir_verify(function);
+    if (problem)
+        link_skip(function, arena_format("Holdfast made invalid IR of it: %s", problem));
+}
+
 static Writes writes_of(const Function *function, const Statement *statement) {
     if (statement->group != NONE && (statement->barrier || function->groups.at[statement->group].shared))
         return WRITES_MEMORY;

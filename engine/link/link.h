@@ -34,6 +34,8 @@ Summary link_summary(const Program *program, const Function *function);
 
 /* Gives up on a linked function, keeping the lines of its loops and asserts for reports. */
 void link_skip(Function *function, const char *reason);
+/* Does that when inlining or promotion has broken a rule of the IR, which is a bug in Holdfast. */
+void link_skip_if_invalid(Function *function);
 /* Does that when it is beyond the limits on size and nesting. */
 void link_skip_if_too_large(Function *function);
 

@@ -18,11 +18,13 @@ struct ModelClient {
 
 typedef LIST(ModelRequest *) RequestList;
 
-/* client.c */
-void client_note(ModelClient *client, const char *cause);
+/* replies.c */
+const char *client_plain_body(const ModelClient *client, const ModelRequest *request);
+bool client_find_reply(ModelClient *client, ModelRequest *request);
 void client_keep_reply(ModelClient *client, const ModelRequest *request);
 
 /* send.c */
+void client_note(ModelClient *client, const char *cause);
 void client_send(ModelClient *client, RequestList requests);
 
 /* chat.c */

@@ -43,6 +43,11 @@ typedef struct {
     Account *account;   /* valid while the ledger is locked */
 } Batch;
 
+void client_note(ModelClient *client, const char *cause) {
+    if (!client->problem)
+        client->problem = alloc_printable(arena_format("%s; going on without some of the model's replies", cause));
+}
+
 static int64_t setting_ms(const Batch *batch, const char *name) {
     uint64_t seconds = settings_number(batch->client->settings, name);
     return 1000 * (int64_t)(seconds < LONGEST_SECONDS ? seconds : LONGEST_SECONDS);

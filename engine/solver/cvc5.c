@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <time.h>
 
 enum { LONGEST_WAIT_SECONDS = 3600, MAX_OVERRUNS_IN_A_ROW = 4, QUESTIONS_UNTIL_STALE = 64 };
 
@@ -25,16 +24,6 @@ struct Solver {
     int asked_since_start, asked_since_reset;
     bool is_broken;
 };
-
-double solver_clock(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-bool deadline_has_passed(double deadline) {
-    return deadline > 0 && solver_clock() >= deadline;
-}
 
 Solver *solver_new(const char *program) {
     Solver *solver = alloc_zeroed(sizeof *solver);

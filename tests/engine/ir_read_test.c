@@ -1,4 +1,4 @@
-/* The IR reader names what is wrong with a unit, and the dump tells apart functions that mean different things. */
+/* The IR reader and verifier name what is wrong with a unit, and the text form tells apart functions that mean different things. */
 #include "tests/engine/fixture.h"
 
 #include <stdlib.h>
@@ -29,6 +29,8 @@ TEST(bad_variables) {
     assert_rejected("{'type': 'i8', 'kind': 'register'}", "", "['stop']", "unknown word");
     assert_rejected("{'type': 'i8', 'kind': 'array', 'rank': 3}", "", "['stop']", "bad rank");
     assert_rejected("{'type': 'i8', 'kind': 'memory', 'base': 0}", "", "['stop']", "no such variable");
+    assert_rejected("{'type': 'i8', 'kind': 'memory', 'address': 1}", "", "['stop']",
+                    "no such variable, group or block, in variable 0");
 }
 
 TEST(bad_code) {
@@ -37,6 +39,7 @@ TEST(bad_code) {
     assert_rejected(number, "['copy', 0, '1e9']", "['stop']", "bad constant");
     assert_rejected(number, "['copy', 0, '99999999999999999999']", "['stop']", "bad constant");
     assert_rejected(number, "['add', 0, 0]", "['stop']", "wrong number of operands");
+    assert_rejected(number, "['add', 0, 0, null]", "['stop']", "no such variable");
     assert_rejected(number, "['load', 0, 0, '0']", "['stop']", "not an array");
     assert_rejected("{'type': 'i8', 'kind': 'array'}", "", "['return', 0]", "an array used as a number");
     assert_rejected(number, "['forget', 0, 'alias']", "['stop']", "no such variable, group");
@@ -57,7 +60,7 @@ static const char *hashed_text(const char *variables, const char *statement) {
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    ir_dump(out, fixture_function(variables, arena_format("[%s], ['stop']", statement)), false);
+    ir_write_text(out, fixture_function(variables, arena_format("[%s], ['stop']", statement)), false);
     fclose(out);
     const char *copy = arena_format("%s", text);
     free(text);

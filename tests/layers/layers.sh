@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Every #include points the way that the tables of docs/architecture.md say.
+# Every #include points the way that the tables of docs/architecture.md say, and no files of the engine call each other
+# in a circle.
 # shellcheck source=tests/support/shell.sh
 source "$(dirname "$0")/../support/shell.sh"
 
@@ -43,6 +44,30 @@ wrong_within_engine() {
             echo "$file includes $header"
         fi
     done < <(includes "$1" engine)
+}
+
+# uses OBJECT...: "USER DEFINER" for each symbol that one of the objects takes from another.
+uses() {
+    nm --print-file-name --extern-only --format=posix "$@" | awk '
+        $3 == "U" { users[$1, $2] = 1 }
+        $3 != "U" { definer[$2] = $1 }
+        END { for (use in users) { split(use, part, SUBSEP); if (part[2] in definer) print part[1], definer[part[2]] } }'
+}
+
+test_the_files_of_the_engine_form_no_cycle() {
+    local objects
+    mapfile -t objects < <(cd "$repository/engine" && find . -name '*.c' ! -path ./main.c -printf '%P.o\n')
+    (cd "$build/engine/CMakeFiles/holdfast-analysis.dir" && uses "${objects[@]}") >pairs
+    has pairs '^schedule/schedule.c.o: teach/'
+    expect 0 tsort pairs
+}
+
+test_a_cycle_is_found() {
+    echo 'void b(void); void a(void) { b(); }' >a.c
+    echo 'void a(void); void b(void) { a(); }' >b.c
+    gcc -c a.c b.c
+    uses a.o b.o >pairs
+    expect 1 tsort pairs
 }
 
 test_a_folder_includes_only_those_that_it_uses() {

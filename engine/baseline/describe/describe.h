@@ -35,8 +35,12 @@ typedef LIST(Case) CaseList;
 
 enum { SMALL_RANGE = 1 << 17, LARGEST_VALUE = 20000 };
 
+static inline Printer describer_printer(const Describer *describer, bool hides_wraps) {
+    return (Printer){describer->subject, describer->loop, describer->later_loop, later_word(describer->kind),
+                     hides_wraps};
+}
+
 /* wording.c */
-Printer describer_printer(const Describer *describer, bool hides_wraps);
 Proposal *proposal_begin(const Describer *describer);
 void proposal_add(Proposal *proposal, const char *wording);
 void propose_formula(const Describer *describer, Term formula);

@@ -3,11 +3,6 @@
 
 enum { MOST_ALTERNATIVES = 6 };
 
-Printer describer_printer(const Describer *describer, bool hides_wraps) {
-    return (Printer){describer->subject, describer->loop, describer->later_loop, later_word(describer->kind),
-                     hides_wraps};
-}
-
 Proposal *proposal_begin(const Describer *describer) {
     PUSH(*describer->proposals, ((Proposal){describer->loop, describer->kind, describer->topic, {0}}));
     return &describer->proposals->at[describer->proposals->count - 1];

@@ -75,8 +75,7 @@ const char *one_line(const char *text, size_t limit);
 /* state.c */
 const char *state_text(const Assertify *assertify);
 bool state_restore(Assertify *assertify, const char *text, json_object *verdicts);
-
-/* output.c */
+/* With `dry-run`, the requests of every pass so far; otherwise NULL. */
 const char *unsent_requests(const Assertify *assertify);
 
 #endif

@@ -10,12 +10,6 @@ static int slot_line(const Inquiry *inquiry, int slot) {
     return json_int(json_field(json_item(slots, slot), "line"), inquiry->function->line);
 }
 
-const char *unsent_requests(const Assertify *assertify) {
-    const char *earlier = assertify->earlier_dry_run;
-    const char *own = model_dry_run(assertify->driver->model);
-    return earlier && own ? arena_format("%s%s", earlier, own) : earlier ? earlier : own;
-}
-
 json_object *assertify_questions(const Assertify *assertify) {
     if (!assertify)
         return NULL;

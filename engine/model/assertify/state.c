@@ -2,6 +2,12 @@
  * is then asked twice, even when the cache cannot be written or the server never answers the same. */
 #include "engine/model/assertify/inquiry.h"
 
+const char *unsent_requests(const Assertify *assertify) {
+    const char *earlier = assertify->earlier_dry_run;
+    const char *own = model_dry_run(assertify->driver->model);
+    return earlier && own ? arena_format("%s%s", earlier, own) : earlier ? earlier : own;
+}
+
 enum { LONGEST_REASON = 200 };
 
 static void set_text_if_any(json_object *object, const char *key, const char *text) {
