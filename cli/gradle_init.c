@@ -2,7 +2,7 @@
  * learn what its tasks' outputs depend on. */
 #include "cli/command.h"
 #include "cli/compiler.h"
-#include "common/model_failure.h"
+#include "common/llm_failure.h"
 #include "common/process.h"
 #include "common/stamp.h"
 
@@ -22,7 +22,7 @@ static Status print_state(Settings *settings, const char *project) {
     print_line("strict=%d", settings_flag(settings, "strict"));
     print_line("record=%s", record ? record : "");
     print_line("model=%d", settings_text(settings, "llm-model") != NULL);
-    char *failure = settings_text(settings, "llm-model") ? model_failure_stamp(settings) : NULL;
+    char *failure = settings_text(settings, "llm-model") ? llm_failure_stamp(settings) : NULL;
     if (failure)
         print_line("model-failure=%s", failure);
     free(failure);

@@ -13,13 +13,17 @@ typedef struct {
 } Writer;
 
 static const char *const MARKS[OP_CHECK + 1] = {
-    [OP_ADD] = "+", [OP_SUB] = "-",  [OP_MUL] = "*",  [OP_DIV] = "/", [OP_REM] = "%", [OP_AND] = "&",
-    [OP_OR] = "|",  [OP_XOR] = "^",  [OP_SHL] = "<<", [OP_SHR] = ">>", [OP_EQ] = "==", [OP_NE] = "!=",
-    [OP_LT] = "<",  [OP_LE] = "<=",  [OP_GT] = ">",   [OP_GE] = ">=",
+    [OP_ADD] = "+", [OP_SUB] = "-", [OP_MUL] = "*",  [OP_DIV] = "/",  [OP_REM] = "%", [OP_AND] = "&",
+    [OP_OR] = "|",  [OP_XOR] = "^", [OP_SHL] = "<<", [OP_SHR] = ">>", [OP_EQ] = "==", [OP_NE] = "!=",
+    [OP_LT] = "<",  [OP_LE] = "<=", [OP_GT] = ">",   [OP_GE] = ">=",
 };
 
+/* An array goes by the name of its pointer, and its index tells the two apart. */
 static int by_name(const void *left, const void *right) {
-    return strcmp((*(const Variable *const *)left)->name, (*(const Variable *const *)right)->name);
+    const Variable *first = *(const Variable *const *)left;
+    const Variable *second = *(const Variable *const *)right;
+    int order = (first->kind == VARIABLE_ARRAY) - (second->kind == VARIABLE_ARRAY);
+    return order != 0 ? order : strcmp(first->name, second->name);
 }
 
 /* A name that several variables have gets each one's number, as in `i#4`. */
@@ -57,6 +61,12 @@ static void write_operands(const Writer *writer, const char *before, OperandList
         write_operand(writer, i == first ? before : ", ", operands.at[i]);
 }
 
+static void write_whole(const Writer *writer, const char *before, int variable) {
+    write_operand(writer, before, operand_of(variable));
+    if (writer->function->variables.at[variable].kind == VARIABLE_ARRAY)
+        fprintf(writer->out, "[]%s", element_fields(&writer->function->variables.at[variable]));
+}
+
 static void write_flag(const Writer *writer, bool is_set, const char *name) {
     if (is_set)
         fprintf(writer->out, " %s", name);
@@ -65,14 +75,14 @@ static void write_flag(const Writer *writer, bool is_set, const char *name) {
 static void write_variable(const Writer *writer, int number) {
     FILE *out = writer->out;
     const Variable *variable = &writer->function->variables.at[number];
-    write_operand(writer, "  ", operand_of(number));
-    fprintf(out, ": %s %s", VARIABLE_KIND_NAMES[variable->kind], type_name(variable->type));
+    write_whole(writer, "  ", number);
+    fprintf(out, ": %s", VARIABLE_KIND_NAMES[variable->kind]);
     if (variable->type.is_pointer)
-        fprintf(out, " pointer stride %d", variable->stride);
+        fprintf(out, " ptr stride %d", variable->stride);
+    else
+        fprintf(out, " %s", type_name(variable->type));
     if (variable->kind == VARIABLE_ARRAY)
         fprintf(out, " rank %d", variable->rank);
-    if (variable->kind == VARIABLE_ARRAY && *element_fields(variable))
-        fprintf(out, " of %s", element_fields(variable));
     if (variable->base != NONE)
         write_operand(writer, " base ", operand_of(variable->base));
     if (variable->address != NONE)
@@ -93,7 +103,7 @@ static void write_variable(const Writer *writer, int number) {
 static void write_element(const Writer *writer, int array, OperandList operands) {
     write_operand(writer, "", operand_of(array));
     write_operands(writer, "[", operands, 1);
-    fputc(']', writer->out);
+    fprintf(writer->out, "]%s", element_fields(&writer->function->variables.at[array]));
 }
 
 /* What stands after the `=`, or alone. */
@@ -171,7 +181,7 @@ void ir_write_text(FILE *out, const Function *function, bool with_source) {
     for (int g = 0; g < function->groups.count; g++) {
         fprintf(out, "  g%d:", g);
         EACH(member, function->groups.at[g].variables)
-            write_operand(&writer, " ", operand_of(*member));
+            write_whole(&writer, " ", *member);
         fputc('\n', out);
     }
     for (int b = 0; b < function->blocks.count; b++)

@@ -1,5 +1,6 @@
 /* The rules that the engine relies on without looking: every number names something that exists and is of the right
- * kind, and every statement has its operands. They hold for what a front end wrote, and after the engine rewrites it. */
+ * kind, and every statement has its operands. They hold for what a front end wrote, and after the engine rewrites it.
+ */
 #include "common/ir.h"
 
 static const char MISSING[] = "no such variable, group or block";

@@ -3,8 +3,8 @@
 #include "common/fs.h"
 #include "engine/baseline/baseline.h"
 #include "engine/evidence/evidence.h"
-#include "engine/model/assertify/assertify.h"
-#include "engine/model/learner/learner.h"
+#include "engine/llm/assertify/assertify.h"
+#include "engine/llm/learner/learner.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -162,8 +162,8 @@ static json_object *build(Driver *driver, const Request *request) {
 
 static json_object *prove(Driver *driver, const Request *request) {
     json_object *results = results_of_outcomes(driver, analyse(driver, request));
-    if (model_dry_run(driver->model))
-        fputs(model_dry_run(driver->model), stderr);
+    if (llm_dry_run(driver->llm))
+        fputs(llm_dry_run(driver->llm), stderr);
     if (driver_lacks_solver(driver) && driver->emit)
         fail(driver_notice(driver));
     if (driver_lacks_solver(driver))

@@ -2,7 +2,7 @@
  * only those before it:
  *
  *     file      the facts file
- *     subject   a function as facts see it: its names, points and fingerprints, and terms as text
+ *     procedure   a function as facts see it: its names, points and fingerprints, and terms as text
  *     claims    facts set against today's function: matched, proved or refuted
  *     describe  finding a function's facts
  *     compare   all that for a compiled file, through the cache

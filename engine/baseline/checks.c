@@ -5,7 +5,7 @@
 enum { MOST_CHECKS_PER_LOOP = 4, MOST_POINTS = 8 };
 
 typedef struct {
-    Subject *subject;
+    Procedure *procedure;
     Chooser chooser;
 } Checker;
 
@@ -33,7 +33,7 @@ static EdgeList points_for(const Flow *flow, int number, FactKind kind) {
 static bool may_read(const Checker *checker, EdgeList points, Term formula, Role role) {
     TermList symbols = term_collect(formula, TERM_SYMBOL);
     EACH(point, points) {
-        const Block *blocks = checker->subject->function->blocks.at;
+        const Block *blocks = checker->procedure->function->blocks.at;
         if ((point->from != NONE && blocks[point->from].frame != 0) || blocks[point->to].frame != 0)
             return false;
         EACH(symbol, symbols) {
@@ -60,9 +60,9 @@ static PrintedValueList values_of(const Analysis *analysis, Term formula, FactKi
 }
 
 static bool add_check(const Checker *checker, int loop, Fact fact, OutcomeFactList *facts) {
-    Analysis *analysis = checker->subject->analysis;
+    Analysis *analysis = checker->procedure->analysis;
     const Loop *shape = &analysis->flow->loops.at[loop];
-    Term formula = fact_read(checker->subject, loop, loop, fact.text);
+    Term formula = fact_read(checker->procedure, loop, loop, fact.text);
     if (!formula || term_has_role(formula, ROLE_RESULT) || term_has_role(formula, ROLE_BOUND))
         return false;
     EdgeList entries = shape->entries;
@@ -91,7 +91,7 @@ static bool wants_check(const Judgement *judgement, FactStatus status) {
 }
 
 static void add_loop_checks(const Checker *checker, int loop, JudgementList judgements, OutcomeFactList *facts) {
-    const Flow *flow = checker->subject->analysis->flow;
+    const Flow *flow = checker->procedure->analysis->flow;
     const Block *head = &flow->function->blocks.at[flow->loops.at[loop].head];
     int added = 0;
     for (FactStatus status = FACT_BROKEN; status <= FACT_UNPROVED && head->frame == 0; status++) {
@@ -110,13 +110,13 @@ void baseline_add_checks(Driver *driver, Outcome *outcome, JudgementList judgeme
         return;
     Arena *arena = arena_new();
     Arena *outer = arena_switch(arena);
-    Checker checker = {.subject = subject_open(outcome->function, driver->solver)};
-    const Flow *flow = checker.subject->analysis->flow;
+    Checker checker = {.procedure = procedure_open(outcome->function, driver->solver)};
+    const Flow *flow = checker.procedure->analysis->flow;
     checker.chooser = (Chooser){.readable = readable_find(flow), .secrets = flow_find_secrets(outcome->function)};
     for (int loop = 0; loop < flow->loops.count && loop < outcome->loops.count; loop++)
         add_loop_checks(&checker, loop, judgements, &outcome->loops.at[loop].facts);
     *outcome = outcome_copy(*outcome, outer);
-    subject_close(checker.subject);
+    procedure_close(checker.procedure);
     arena_switch(outer);
     arena_free(arena);
 }

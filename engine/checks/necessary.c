@@ -1,5 +1,5 @@
-/* Turns each proved doom into a check before its loop, written with what is known there. */
-#include "engine/checks/doom.h"
+/* Turns each proved condition into a check before its loop, written with what is known there. */
+#include "engine/checks/failure_conditions.h"
 
 typedef struct {
     const Analysis *analysis;
@@ -63,16 +63,16 @@ static Term named_at_entry(Term x, void *context) {
 }
 
 /* A message calls a value with no name `size`, so it must be that. */
-static bool can_be_named(const Analysis *analysis, Doom doom, Term formula) {
+static bool can_be_named(const Analysis *analysis, FailureCondition condition, Term formula) {
     TermList symbols = term_collect(formula, TERM_SYMBOL);
     EACH(symbol, symbols) {
-        if (*symbol != doom.limit && !analysis_variable(analysis, (*symbol)->variable)->name)
+        if (*symbol != condition.limit && !analysis_variable(analysis, (*symbol)->variable)->name)
             return false;
     }
     return true;
 }
 
-static void describe(const Analysis *analysis, Doom doom, Entry *entry, Check *check) {
+static void describe(const Analysis *analysis, FailureCondition condition, Entry *entry, Check *check) {
     check->text = check->alternatives.count == 0 ? NULL : "";
     EACH(alternative, check->alternatives) {
         const char *text = print_formula(analysis, NULL, *alternative);
@@ -82,13 +82,13 @@ static void describe(const Analysis *analysis, Doom doom, Entry *entry, Check *c
         }
         check->text = *check->text ? arena_format("%s || %s", check->text, text) : text;
     }
-    Term index = doom.index ? term_rewrite(doom.index, constant_at_entry, entry) : NULL;
-    Term limit = doom.limit ? term_rewrite(doom.limit, constant_at_entry, entry) : NULL;
+    Term index = condition.index ? term_rewrite(condition.index, constant_at_entry, entry) : NULL;
+    Term limit = condition.limit ? term_rewrite(condition.limit, constant_at_entry, entry) : NULL;
     if (check->alternatives.count > 0)
         return;
     /* It fails in every run, so there is no variable to blame. */
-    check->text = doom.obligation->kind == CHECK_DIVISOR ? "divisor != 0" : "index >= 0 && index < size";
-    if (doom.obligation->kind == CHECK_DIVISOR)
+    check->text = condition.obligation->kind == CHECK_DIVISOR ? "divisor != 0" : "index >= 0 && index < size";
+    if (condition.obligation->kind == CHECK_DIVISOR)
         PUSH(check->extra_values, ((NamedValue){"divisor", term_constant(0)}));
     if (index && term_is_constant(index))
         PUSH(check->extra_values, ((NamedValue){"index", index}));
@@ -110,11 +110,11 @@ static void drop_weaker_checks(CheckList *checks, const Check *stronger) {
     checks->count = kept;
 }
 
-static void add_check(Chooser *chooser, int loop, Doom doom) {
+static void add_check(Chooser *chooser, int loop, FailureCondition condition) {
     Analysis *analysis = chooser->analysis;
     Entry entry = {analysis, loop, analysis->graph->loops[loop].start};
     TermList literals = {0};
-    EACH(literal, doom.literals) {
+    EACH(literal, condition.literals) {
         Term named = term_rewrite(*literal, named_at_entry, &entry);
         PUSH(literals, term_rewrite(named, constant_at_entry, &entry));
     }
@@ -129,8 +129,9 @@ static void add_check(Chooser *chooser, int loop, Doom doom) {
     }
     if (earlier.count > 0 && teacher_finds_plausible(analysis, earlier, check.formula))
         return;
-    describe(analysis, doom, &entry, &check);
-    if (!check.text || !can_be_named(analysis, doom, check.formula) || !expression_of_formula(analysis, check.formula))
+    describe(analysis, condition, &entry, &check);
+    if (!check.text || !can_be_named(analysis, condition, check.formula) ||
+        !expression_of_formula(analysis, check.formula))
         return;
     check.points = analysis->flow->loops.at[loop].entries;
     drop_weaker_checks(&chooser->checks, &check);
@@ -139,11 +140,11 @@ static void add_check(Chooser *chooser, int loop, Doom doom) {
 
 void choose_necessary(Chooser *chooser) {
     Analysis *analysis = chooser->analysis;
-    LoopDooms *all = NEW(LoopDooms, analysis->flow->loops.count);
+    LoopFailures *all = NEW(LoopFailures, analysis->flow->loops.count);
     for (int loop = analysis->flow->loops.count - 1; loop >= 0; loop--)
-        dooms_find(analysis, loop, all);
+        failure_conditions_find(analysis, loop, all);
     for (int loop = 0; loop < analysis->flow->loops.count; loop++) {
-        EACH(doom, all[loop].dooms)
-            add_check(chooser, loop, *doom);
+        EACH(condition, all[loop].conditions)
+            add_check(chooser, loop, *condition);
     }
 }

@@ -7,15 +7,15 @@ void driver_open(Driver *driver) {
     const Settings *settings = driver->settings;
     driver->solver = solver_new(settings_text(settings, "solver"));
     solver_set_deadline(driver->solver, driver->budget.deadline);
-    driver->model = model_client_new(settings);
-    if (driver->model && driver->budget.deadline > 0)
-        model_limit_time(driver->model, driver->budget.deadline - solver_clock());
+    driver->llm = llm_client_new(settings);
+    if (driver->llm && driver->budget.deadline > 0)
+        llm_limit_time(driver->llm, driver->budget.deadline - solver_clock());
     driver->cache = cache_open(settings_text(settings, "cache-dir"), settings_number(settings, "cache-size"));
     driver->remote = remote_open(settings, driver->cache);
 }
 
 void driver_close(Driver *driver) {
-    model_client_free(driver->model);
+    llm_client_free(driver->llm);
     solver_free(driver->solver);
     remote_close(driver->remote);
     cache_close(driver->cache);
@@ -35,8 +35,8 @@ const char *driver_notice(Driver *driver) {
         return arena_format("%s; nothing new is proved", solver_problem(driver->solver));
     if (driver->notice)
         return driver->notice;
-    if (model_problem(driver->model))
-        return model_problem(driver->model);
+    if (llm_problem(driver->llm))
+        return llm_problem(driver->llm);
     if (driver_is_late(driver))
         return "the time ran out; these are the results so far";
     if (solver_interruptions(driver->solver) > 0)

@@ -8,7 +8,7 @@
 #include "common/record_set.h"
 #include "common/settings.h"
 #include "engine/link/link.h"
-#include "engine/model_client/client.h"
+#include "engine/llm_client/client.h"
 #include "engine/outcome/outcome.h"
 #include "engine/schedule/schedule.h"
 
@@ -17,7 +17,7 @@ typedef struct {
     Cache *cache;
     RemoteCache *remote; /* NULL when there is none */
     Solver *solver;
-    ModelClient *model; /* NULL without one */
+    LlmClient *llm; /* NULL without one */
     Options options;
     Budget budget; /* that each function starts with */
     const char *emit;

@@ -1,5 +1,5 @@
 /* Compiles a model's assertion as C would evaluate it, except that where C's result is undefined (an overflow, a zero
- * divisor, a bad shift) the check passes. engine/model/formula/meaning.c is its twin for the solver. */
+ * divisor, a bad shift) the check passes. engine/llm/formula/meaning.c is its twin for the solver. */
 #include "gcc-plugin/inject/inject.h"
 
 namespace holdfast {

@@ -1,5 +1,5 @@
-/* Whole analyses of small functions: verdicts, invariants, and the checks that stop a doomed loop. */
-#include "engine/checks/doom.h"
+/* Whole analyses of small functions: verdicts, invariants, and the checks that stop a loop that must fail. */
+#include "engine/checks/failure_conditions.h"
 #include "tests/engine/fixture.h"
 
 #include <string.h>
@@ -56,7 +56,7 @@ TEST(deep_effort_finds_a_polynomial) {
     assert_int_equal(analyse_loop(square, after, true).finding.verdict, VERDICT_PROVED);
 }
 
-TEST(a_doomed_loop_gets_a_necessary_check) {
+TEST(a_loop_that_must_fail_gets_a_necessary_check) {
     assert_string_equal(analyse_loop("['check', 'index', $i, '8']", "", false).necessary, "n <= 8;");
 }
 
@@ -103,7 +103,7 @@ int main(void) {
         engine_test(a_refutation_has_its_input),
         engine_test(an_approximation_neither_proves_nor_refutes),
         engine_test(deep_effort_finds_a_polynomial),
-        engine_test(a_doomed_loop_gets_a_necessary_check),
+        engine_test(a_loop_that_must_fail_gets_a_necessary_check),
         engine_test(a_loop_that_may_stop_first_gets_none),
         engine_test(a_precondition_spares_the_runs_that_end_first),
         engine_test(of_two_equivalent_literals_one_stays),

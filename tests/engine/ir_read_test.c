@@ -1,4 +1,5 @@
-/* The IR reader and verifier name what is wrong with a unit, and the text form tells apart functions that mean different things. */
+/* The IR reader and verifier name what is wrong with a unit, and the text form tells apart functions that mean
+ * different things. */
 #include "tests/engine/fixture.h"
 
 #include <stdlib.h>

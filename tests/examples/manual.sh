@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The commands that the README and the first page of the manual give. The Java tests take theirs from the README too.
+# The commands that the README and the manual show. The Java tests take theirs from the README too.
 # shellcheck source=tests/support/shell.sh
 source "$(dirname "$0")/../support/shell.sh"
 
@@ -22,6 +22,11 @@ test_the_readme_shows_real_output() {
 test_getting_started_shows_real_output() {
     cp -r "$repository/examples/make/." .
     replay docs/getting-started.md
+}
+
+test_the_architecture_shows_real_output() {
+    cp "$repository/examples/demo/spaces.c" .
+    replay docs/architecture.md
 }
 
 test_the_readme_s_table() {

@@ -14,11 +14,11 @@ static void compare(const Baseline *baseline) {
     EACH(pair, compiled.pairs) {
         if (!pair->section || baseline_check_section(baseline, pair->section))
             continue;
-        Subject *subject = subject_open(pair->function, driver->solver);
-        ClaimList claims = claims_of_section(subject, pair->section, false);
-        claims_prove(subject, claims);
-        claims_drop_redefined(subject, claims);
-        subject_close(subject);
+        Procedure *procedure = procedure_open(pair->function, driver->solver);
+        ClaimList claims = claims_of_section(procedure, pair->section, false);
+        claims_prove(procedure, claims);
+        claims_drop_redefined(procedure, claims);
+        procedure_close(procedure);
     }
 }
 

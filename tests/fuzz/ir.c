@@ -27,7 +27,7 @@ static void open_detailed(Driver *driver, json_object *json) {
         return;
     EACH(pair, compiled.pairs) {
         if (!pair->function->skipped)
-            subject_close(subject_open(pair->function, driver->solver));
+            procedure_close(procedure_open(pair->function, driver->solver));
     }
 }
 

@@ -1,9 +1,9 @@
 /* A model server's reply, at each depth: the body, the assertions in it, and a condition as a check and as a lemma. */
-#include "engine/model/assertify/inquiry.h"
-#include "engine/model/formula/formula.h"
-#include "engine/model/judge.h"
-#include "engine/model/learner/lesson.h"
-#include "engine/model_client/private.h"
+#include "engine/llm/assertify/inquiry.h"
+#include "engine/llm/formula/formula.h"
+#include "engine/llm/judge.h"
+#include "engine/llm/learner/lesson.h"
+#include "engine/llm_client/private.h"
 #include "tests/fuzz/fuzz.h"
 
 static void read_as_lemma(const Function *function, const char *text) {
@@ -18,7 +18,7 @@ static void read_as_lemma(const Function *function, const char *text) {
 
 void fuzz_one(const char *bytes, size_t size) {
     (void)size;
-    ModelRequest request = {.reply = bytes};
+    LlmRequest request = {.reply = bytes};
     chat_read_error(&(HttpReply){.headers = (char[]){""}, .body = arena_format("%s", bytes)});
     ChatReply reply = chat_read_reply(bytes, &request);
     if (!reply.problem)
@@ -27,7 +27,7 @@ void fuzz_one(const char *bytes, size_t size) {
     Driver *driver = fuzz_driver();
     Function *function = &driver->program.units.at[0]->functions.at[0];
     Inquiry inquiry = {.function = function};
-    for (int slot = 0; slot < json_count(json_field(model_source(function), "slots")); slot++)
+    for (int slot = 0; slot < json_count(json_field(llm_source(function), "slots")); slot++)
         PUSH(inquiry.slots, slot);
     reply_read(&(Assertify){.most_assertions = 4}, &inquiry, &request);
     EACH(suggestion, inquiry.suggestions) {

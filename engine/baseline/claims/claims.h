@@ -2,7 +2,7 @@
 #ifndef HOLDFAST_ENGINE_BASELINE_CLAIMS_CLAIMS_H
 #define HOLDFAST_ENGINE_BASELINE_CLAIMS_CLAIMS_H
 
-#include "engine/baseline/subject/subject.h"
+#include "engine/baseline/procedure/procedure.h"
 #include "engine/exec/explore.h"
 #include "engine/outcome/outcome.h"
 
@@ -27,20 +27,20 @@ typedef struct {
 typedef LIST(Claim) ClaimList;
 
 /* prove.c. A claim starts unproved, or unmatched when it names what is not there. */
-Claim claim_read(Subject *subject, int loop, Fact fact);
-void claims_prove(Subject *subject, ClaimList claims);
+Claim claim_read(Procedure *procedure, int loop, Fact fact);
+void claims_prove(Procedure *procedure, ClaimList claims);
 /* Tries again after the engine's own learners, if an invariant or an obligation is still unproved. */
-void claims_prove_with_learners(Subject *subject, ClaimList claims);
+void claims_prove_with_learners(Procedure *procedure, ClaimList claims);
 
 /* obligations.c: those of a kind that lie directly in a loop, or with NONE outside all. */
-ObligationCount obligations_count(Subject *subject, int loop, CheckKind kind);
+ObligationCount obligations_count(Procedure *procedure, int loop, CheckKind kind);
 /* The kind that a fact's topic names, or NONE. */
 int obligation_kind(const char *name);
 /* Settles an unproved claim about obligations, as far as counting can. */
-void obligations_judge(Subject *subject, Claim *claim);
+void obligations_judge(Procedure *procedure, Claim *claim);
 
 /* refute.c: with `audits`, also runs against what is proved, which must never succeed. */
-void claims_refute(Subject *subject, ClaimList claims, bool audits);
+void claims_refute(Procedure *procedure, ClaimList claims, bool audits);
 
 /* evaluate.c: the values of the variables, and of memory, at one time of a run. */
 typedef struct {
@@ -50,15 +50,15 @@ typedef struct {
 
 typedef struct {
     Machine *machine;
-    const Subject *subject;
+    const Procedure *procedure;
     const Snapshot *head, *entry; /* a NULL head means now */
     Datum operands[MOST_OPERANDS];
-} Scene;
+} Observation;
 
-Datum scene_value(const Scene *scene, Term x);
+Datum observed_value(const Observation *observation, Term x);
 /* What each name in the formula stands for, and the run's inputs. */
-BindingList scene_values(const Scene *scene, const Printer *printer, Term formula);
-BindingList scene_inputs(const Scene *scene);
+BindingList observed_values(const Observation *observation, const Printer *printer, Term formula);
+BindingList observed_inputs(const Observation *observation);
 
 /* match_loops.c: today's loop for each of the section's. `has_same_heads`: none has come, gone or been turned. */
 typedef struct {
@@ -77,15 +77,15 @@ typedef struct {
 typedef LIST(Renaming) RenamingList;
 
 /* For a function with an equal fingerprint, whose variables correspond one to one; and for any other. */
-RenamingList renamings_by_place(Subject *subject, int loop, DeclarationList old, DeclarationList now);
+RenamingList renamings_by_place(Procedure *procedure, int loop, DeclarationList old, DeclarationList now);
 RenamingList renamings_by_guess(DeclarationList old, DeclarationList now);
 /* Sets `*is_guess` if it uses a guess. */
 const char *renamings_apply(RenamingList renamings, const char *text, bool *is_guess);
 
 /* match.c: a section's facts as claims about a function, in the section's order. */
-ClaimList claims_of_section(Subject *subject, const Section *section, bool is_guess);
+ClaimList claims_of_section(Procedure *procedure, const Section *section, bool is_guess);
 
 /* counters.c: unproved facts about a counter that has taken on another meaning become unmatched. */
-void claims_drop_redefined(Subject *subject, ClaimList claims);
+void claims_drop_redefined(Procedure *procedure, ClaimList claims);
 
 #endif

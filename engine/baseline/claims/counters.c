@@ -39,9 +39,9 @@ static bool was_counter(ClaimList claims, int loop, int variable) {
     return had_step && had_test;
 }
 
-static bool is_tested(Subject *subject, int loop, int variable) {
-    Term symbol = analysis_symbol(subject->analysis, ROLE_VARIABLE, variable);
-    PointList exits = points_find(subject, loop, FACT_EXIT, "");
+static bool is_tested(Procedure *procedure, int loop, int variable) {
+    Term symbol = analysis_symbol(procedure->analysis, ROLE_VARIABLE, variable);
+    PointList exits = points_find(procedure, loop, FACT_EXIT, "");
     EACH(exit, exits) {
         for (const Path *path = exit->state.path; path; path = path->parent) {
             if (!path->is_assumption && term_list_find(term_collect(path->condition, TERM_SYMBOL), symbol) != NONE)
@@ -61,16 +61,17 @@ static void drop_facts(const Flow *flow, ClaimList claims, int loop, int variabl
     }
 }
 
-void claims_drop_redefined(Subject *subject, ClaimList claims) {
-    const Flow *flow = subject->analysis->flow;
+void claims_drop_redefined(Procedure *procedure, ClaimList claims) {
+    const Flow *flow = procedure->analysis->flow;
     /* Inner loops go first. Where an inner counter starts may name the outer one, and a fact that has been dropped with
      * that one would no longer show that the inner one is redefined too. */
     for (int loop = flow->loops.count - 1; loop >= 0; loop--) {
-        for (int v = 0; v < subject->function->variables.count; v++) {
+        for (int v = 0; v < procedure->function->variables.count; v++) {
             bool is_assigned = bits_has(flow->loops.at[loop].assigned, v);
-            if (subject->keys[v] && is_assigned && is_redefined(claims, loop, v))
+            if (procedure->keys[v] && is_assigned && is_redefined(claims, loop, v))
                 drop_facts(flow, claims, loop, v);
-            else if (subject->keys[v] && !is_assigned && was_counter(claims, loop, v) && !is_tested(subject, loop, v))
+            else if (procedure->keys[v] && !is_assigned && was_counter(claims, loop, v) &&
+                     !is_tested(procedure, loop, v))
                 drop_facts(flow, claims, loop, NONE);
         }
     }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct {
-    Subject *subject;
+    Procedure *procedure;
     const Section *section;
     const LoopMatch *matches;
     bool is_same_shape;
@@ -18,23 +18,23 @@ typedef struct {
 
 static RenamingList renamings_for(const Matching *matching, int loop) {
     DeclarationList old = matching->section->variables;
-    DeclarationList now = function_declarations(matching->subject->function);
-    return matching->is_same_shape ? renamings_by_place(matching->subject, loop, old, now)
+    DeclarationList now = function_declarations(matching->procedure->function);
+    return matching->is_same_shape ? renamings_by_place(matching->procedure, loop, old, now)
                                    : renamings_by_guess(old, now);
 }
 
-/* A leg names the other loop by how far off it is in the facts file. */
-static const char *leg_topic_today(const Matching *matching, int place, const char *topic, bool *is_guess) {
+/* A transition names the other loop by how far off it is in the facts file. */
+static const char *transition_topic_today(const Matching *matching, int place, const char *topic, bool *is_guess) {
     long other = place + strtol(topic, NULL, 10) % (matching->section->loops.count + 1);
     if (other < 0 || other >= matching->section->loops.count || matching->matches[other].loop == NONE)
         return "gone";
     *is_guess |= matching->matches[other].is_guess;
-    return leg_topic(matching->subject, matching->matches[place].loop, matching->matches[other].loop);
+    return transition_topic(matching->procedure, matching->matches[place].loop, matching->matches[other].loop);
 }
 
 /* Whether the loop carries a variable from one iteration to the next that the accepted function did not have. */
 static bool has_new_state(const Matching *matching, int loop) {
-    const Flow *flow = matching->subject->analysis->flow;
+    const Flow *flow = matching->procedure->analysis->flow;
     DeclarationList now = function_declarations(flow->function);
     bool has_any = false;
     EACH(declaration, now) {
@@ -69,22 +69,22 @@ static Fact reworded(const Matching *matching, const Part *part, Fact fact, bool
         fact.text = renamings_apply(part->renamings, fact.text, is_guess);
     if (fact.kind == FACT_INDEX || fact.kind == FACT_STORE)
         fact.topic = renamings_apply(part->renamings, fact.topic, is_guess);
-    if (fact.kind == FACT_LEG)
-        fact.topic = leg_topic_today(matching, part->place, fact.topic, is_guess);
+    if (fact.kind == FACT_TRANSITION)
+        fact.topic = transition_topic_today(matching, part->place, fact.topic, is_guess);
     return fact;
 }
 
 static Claim claim_today(const Matching *matching, const Part *part, Fact accepted) {
     bool has_guessed_name = false;
     Claim claim =
-        claim_read(matching->subject, part->match.loop, reworded(matching, part, accepted, &has_guessed_name));
+        claim_read(matching->procedure, part->match.loop, reworded(matching, part, accepted, &has_guessed_name));
     bool has_guessed_place = matching->is_guess || part->match.is_guess;
     /* These kinds are about the code from one head to the next, which any loop can cut in another way. */
-    bool covers_other_code = accepted.kind >= FACT_LEG && !matching->has_same_heads;
+    bool covers_other_code = accepted.kind >= FACT_TRANSITION && !matching->has_same_heads;
     /* A write may now go to a new variable first, or happen in a new callee, where it is not counted. */
     bool may_miss_writes = strstr(accepted.text, "\\writes") && (part->has_new_state || matching->has_new_call);
     /* A new variable may have taken over from one, or from a field, that the loop no longer uses. */
-    bool may_have_stand_in = part->has_new_state && names_what_loop_lacks(matching->subject->analysis->flow, &claim);
+    bool may_have_stand_in = part->has_new_state && names_what_loop_lacks(matching->procedure->analysis->flow, &claim);
     claim.is_guess = has_guessed_name || has_guessed_place || covers_other_code || may_miss_writes || may_have_stand_in;
     return claim;
 }
@@ -102,24 +102,24 @@ static void add_claims(const Matching *matching, int place, FactList facts, Clai
         PUSH(*claims, claim_today(matching, &part, *fact));
 }
 
-static bool mark_new_calls(Subject *subject, const Section *section) {
+static bool mark_new_calls(Procedure *procedure, const Section *section) {
     bool has_any = false;
-    EACH(block, subject->function->blocks) {
+    EACH(block, procedure->function->blocks) {
         EACH(statement, block->code) {
             const char *callee = listed_callee(statement);
-            subject->is_new_call[statement->id] = callee && !names_include(section->callees, callee);
-            has_any |= subject->is_new_call[statement->id];
+            procedure->is_new_call[statement->id] = callee && !names_include(section->callees, callee);
+            has_any |= procedure->is_new_call[statement->id];
         }
     }
     return has_any;
 }
 
-ClaimList claims_of_section(Subject *subject, const Section *section, bool is_guess) {
-    bool is_same_shape = strcmp(section->shape, function_shape(subject->function)) == 0 &&
-                         function_declarations(subject->function).count == section->variables.count;
-    Matching matching = {subject, section, .is_same_shape = is_same_shape, .is_guess = is_guess};
-    matching.matches = loops_match(subject->analysis->flow, section, is_same_shape, &matching.has_same_heads);
-    matching.has_new_call = mark_new_calls(subject, section);
+ClaimList claims_of_section(Procedure *procedure, const Section *section, bool is_guess) {
+    bool is_same_shape = strcmp(section->shape, function_shape(procedure->function)) == 0 &&
+                         function_declarations(procedure->function).count == section->variables.count;
+    Matching matching = {procedure, section, .is_same_shape = is_same_shape, .is_guess = is_guess};
+    matching.matches = loops_match(procedure->analysis->flow, section, is_same_shape, &matching.has_same_heads);
+    matching.has_new_call = mark_new_calls(procedure, section);
     ClaimList claims = {0};
     add_claims(&matching, NONE, section->facts, &claims);
     for (int i = 0; i < section->loops.count; i++)

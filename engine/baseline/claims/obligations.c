@@ -12,8 +12,8 @@ int obligation_kind(const char *name) {
     return NONE;
 }
 
-ObligationCount obligations_count(Subject *subject, int loop, CheckKind kind) {
-    Analysis *analysis = subject->analysis;
+ObligationCount obligations_count(Procedure *procedure, int loop, CheckKind kind) {
+    Analysis *analysis = procedure->analysis;
     ObligationCount count = {0};
     EACH(finding, analysis->findings) {
         if (finding->kind != kind || analysis->flow->loop_of[finding->statement->block] != loop)
@@ -34,12 +34,12 @@ ObligationCount obligations_count(Subject *subject, int loop, CheckKind kind) {
     return count;
 }
 
-void obligations_judge(Subject *subject, Claim *claim) {
+void obligations_judge(Procedure *procedure, Claim *claim) {
     ObligationCount accepted;
     if (claim->status != FACT_UNPROVED || !obligation_count_parse(claim->fact.text, &accepted))
         return;
     CheckKind kind = (CheckKind)obligation_kind(claim->fact.topic);
-    ObligationCount today = obligations_count(subject, claim->loop, kind);
+    ObligationCount today = obligations_count(procedure, claim->loop, kind);
     if (today.open > accepted.open)
         return;
     /* Indexes and divisors come and go with the -O level, but an assert only with an edit. */

@@ -23,22 +23,22 @@ static bool suits_kind(Term formula, FactKind kind) {
     return kind != FACT_INVARIANT || term_is_over_variables(formula);
 }
 
-Claim claim_read(Subject *subject, int loop, Fact fact) {
+Claim claim_read(Procedure *procedure, int loop, Fact fact) {
     Claim claim = {fact, loop, FACT_UNMATCHED, .block = NONE};
     if (fact.kind == FACT_OBLIGATION) {
         claim.status = obligation_kind(fact.topic) == NONE ? FACT_UNMATCHED : FACT_UNPROVED;
         return claim;
     }
-    claim.later_loop = later_loop_of(subject, loop, fact.kind, fact.topic);
+    claim.later_loop = later_loop_of(procedure, loop, fact.kind, fact.topic);
     if (claim.later_loop == NONE && loop != NONE)
         return claim;
-    claim.formula = fact_read(subject, loop, claim.later_loop, fact.text);
+    claim.formula = fact_read(procedure, loop, claim.later_loop, fact.text);
     if (!claim.formula || !suits_kind(claim.formula, fact.kind))
         return claim;
-    claim.points = points_find(subject, loop, fact.kind, fact.topic);
+    claim.points = points_find(procedure, loop, fact.kind, fact.topic);
     bool has_operands = true;
     EACH(point, claim.points)
-        has_operands &= point_instance(subject, loop, point, claim.formula) != NULL;
+        has_operands &= point_instance(procedure, loop, point, claim.formula) != NULL;
     if (has_operands && (claim.points.count > 0 || !*fact.topic))
         claim.status = FACT_UNPROVED;
     return claim;
@@ -46,14 +46,14 @@ Claim claim_read(Subject *subject, int loop, Fact fact) {
 
 /* Where goals are to hold, and what may be assumed there. */
 typedef struct {
-    Subject *subject;
+    Procedure *procedure;
     const Point *point;
     int loop;
     bool uses_function; /* what is known at the loop's head, and not only the way from there */
 } Context;
 
 static Query whole_query(const Context *context, TermList goals) {
-    Analysis *analysis = context->subject->analysis;
+    Analysis *analysis = context->procedure->analysis;
     const Point *point = context->point;
     if (point->graph == analysis->graph) {
         Question question = {point->state.path, analysis->flow->position[point->block], goals, .loop = NONE};
@@ -80,7 +80,7 @@ static bool is_evident(const Context *context, Term goal) {
 }
 
 static Answer decide(const Context *context, TermList goals, bool *failed) {
-    Subject *subject = context->subject;
+    Procedure *procedure = context->procedure;
     Query query = whole_query(context, goals);
     Term all = term_junction(TERM_AND, query.goals);
     if (all->kind == TERM_TRUE || term_size(all) > LARGEST_GOAL)
@@ -90,11 +90,11 @@ static Answer decide(const Context *context, TermList goals, bool *failed) {
     query = query_slice(query, SLICE);
     query_add_facts(&query, false);
     int moves = SEARCH_MOVES + MOVES_PER_GOAL * goals.count;
-    if (search_counterexamples(query, moves, &subject->analysis->random, failed, NULL) > 0)
+    if (search_counterexamples(query, moves, &procedure->analysis->random, failed, NULL) > 0)
         return ANSWER_COUNTEREXAMPLE;
     if (query_is_nonlinear(query))
         query = query_linearise(query, 0);
-    return solver_ask(subject->analysis->solver, query, SOLVER_STEPS, failed, NULL);
+    return solver_ask(procedure->analysis->solver, query, SOLVER_STEPS, failed, NULL);
 }
 
 /* Clears holds[i] for each goal that is not proved. Goals are asked together, and halved when that is too hard. */
@@ -132,7 +132,7 @@ static void prove_at_point(Context context, TermList goals, bool *holds) {
     }
     bool *is_left = arena_copy(NULL, holds, (size_t)goals.count);
     prove_goals(&context, goals, holds);
-    const Graph *graph = context.subject->analysis->graph;
+    const Graph *graph = context.procedure->analysis->graph;
     if (context.point->graph == graph || !graph->loops[context.loop].head.path ||
         graph->flow->loops.at[context.loop].size > LARGEST_LOOP_IN_CONTEXT)
         return;
@@ -148,7 +148,7 @@ static bool share_points(const Claim *x, const Claim *y) {
     return x->loop == y->loop && x->fact.kind == y->fact.kind && strcmp(x->fact.topic, y->fact.topic) == 0;
 }
 
-static void prove_group(Subject *subject, ClaimList group) {
+static void prove_group(Procedure *procedure, ClaimList group) {
     bool *holds = NEW(bool, group.count);
     PointList points = {0};
     for (int i = 0; i < group.count; i++) {
@@ -162,16 +162,16 @@ static void prove_group(Subject *subject, ClaimList group) {
             Term formula = holds[i] ? group.at[i].formula : term_truth(true);
             PUSH(goals, group.at[i].fact.kind == FACT_INVARIANT
                             ? graph_instantiate(point->graph, loop, point->state, formula)
-                            : point_instance(subject, loop, point, formula));
+                            : point_instance(procedure, loop, point, formula));
         }
-        prove_at_point((Context){subject, point, loop, false}, goals, holds);
+        prove_at_point((Context){procedure, point, loop, false}, goals, holds);
     }
     for (int i = 0; i < group.count; i++)
         group.at[i].status = holds[i] ? FACT_KEPT : group.at[i].status;
 }
 
-static void settle_invariants(Subject *subject, ClaimList claims) {
-    Analysis *analysis = subject->analysis;
+static void settle_invariants(Procedure *procedure, ClaimList claims) {
+    Analysis *analysis = procedure->analysis;
     bool has_candidate = false;
     bool is_plain = true;
     EACH(claim, claims) {
@@ -182,36 +182,36 @@ static void settle_invariants(Subject *subject, ClaimList claims) {
                     term_collect(claim->formula, TERM_PRODUCT).count == 0;
     }
     /* Only deep effort keeps elements and products in its queries. */
-    analysis->budget.effort = is_plain && !subject->has_searched ? &EFFORT_QUICK : &EFFORT_DEEP;
+    analysis->budget.effort = is_plain && !procedure->has_searched ? &EFFORT_QUICK : &EFFORT_DEEP;
     analysis->budget.questions_left = QUESTIONS;
     if (has_candidate)
         teacher_settle(analysis);
     analysis->budget.effort = &EFFORT_QUICK;
 }
 
-void claims_prove(Subject *subject, ClaimList claims) {
-    settle_invariants(subject, claims);
+void claims_prove(Procedure *procedure, ClaimList claims) {
+    settle_invariants(procedure, claims);
     for (int first = 0, end = 1; first < claims.count; first = end++) {
         while (end < claims.count && share_points(&claims.at[first], &claims.at[end]))
             end++;
         if (claims.at[first].fact.kind != FACT_OBLIGATION)
-            prove_group(subject, (ClaimList){claims.at + first, end - first, 0});
+            prove_group(procedure, (ClaimList){claims.at + first, end - first, 0});
     }
     EACH(claim, claims) {
         if (claim->fact.kind == FACT_OBLIGATION)
-            obligations_judge(subject, claim);
+            obligations_judge(procedure, claim);
     }
 }
 
-void claims_prove_with_learners(Subject *subject, ClaimList claims) {
+void claims_prove_with_learners(Procedure *procedure, ClaimList claims) {
     bool has_open = false;
     EACH(claim, claims)
         has_open |= claim->status == FACT_UNPROVED &&
                     (claim->fact.kind == FACT_INVARIANT || claim->fact.kind == FACT_OBLIGATION);
-    if (has_open && !subject->has_searched) {
-        subject->has_searched = true;
-        subject->analysis->budget.questions_left = QUESTIONS;
-        analysis_search(subject->analysis);
-        claims_prove(subject, claims);
+    if (has_open && !procedure->has_searched) {
+        procedure->has_searched = true;
+        procedure->analysis->budget.questions_left = QUESTIONS;
+        analysis_search(procedure->analysis);
+        claims_prove(procedure, claims);
     }
 }

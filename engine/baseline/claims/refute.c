@@ -21,7 +21,7 @@ typedef struct {
 } Scope;
 
 typedef struct {
-    Subject *subject;
+    Procedure *procedure;
     const Flow *flow;
     Scope *scopes;           /* of each loop; scopes[NONE] is the function's */
     WatchList *at_statement; /* by id */
@@ -34,44 +34,44 @@ typedef struct {
 
 static void take_snapshot(Machine *machine, const Watcher *watcher, const Scope *scope, Snapshot *snapshot) {
     if (!snapshot->variables)
-        snapshot->variables = NEW(Datum, watcher->subject->function->variables.count);
+        snapshot->variables = NEW(Datum, watcher->procedure->function->variables.count);
     EACH(variable, scope->variables)
         snapshot->variables[*variable] = machine_peek(machine, operand_of(*variable));
     snapshot->moment = machine_moment(machine);
 }
 
-static Scene scene_of(Machine *machine, const Watcher *watcher, int loop) {
+static Observation observe(Machine *machine, const Watcher *watcher, int loop) {
     const Scope *scope = &watcher->scopes[loop];
-    Scene scene = {machine, watcher->subject, &scope->head, &scope->entry, {{0}}};
+    Observation observation = {machine, watcher->procedure, &scope->head, &scope->entry, {{0}}};
     for (int i = 0; i < MOST_OPERANDS; i++)
-        scene.operands[i] = datum_inexact();
-    return scene;
+        observation.operands[i] = datum_inexact();
+    return observation;
 }
 
-static void mark_broken(Watcher *watcher, const Scene *scene, Claim *claim, int block, int line) {
-    Printer printer = {watcher->subject, claim->loop, claim->later_loop, later_word(claim->fact.kind), false};
+static void mark_broken(Watcher *watcher, const Observation *observation, Claim *claim, int block, int line) {
+    Printer printer = {watcher->procedure, claim->loop, claim->later_loop, later_word(claim->fact.kind), false};
     claim->status = FACT_BROKEN;
     claim->block = block;
     claim->line = line;
     Arena *of_run = arena_switch(watcher->arena);
-    claim->inputs = scene_inputs(scene);
-    claim->values = claim->formula ? scene_values(scene, &printer, claim->formula) : (BindingList){0};
+    claim->inputs = observed_inputs(observation);
+    claim->values = claim->formula ? observed_values(observation, &printer, claim->formula) : (BindingList){0};
     arena_switch(of_run);
-    explore_limit(scene->machine, --watcher->open > 0 ? STEPS_AFTER_FIRST : 0);
+    explore_limit(observation->machine, --watcher->open > 0 ? STEPS_AFTER_FIRST : 0);
 }
 
-static bool is_violated(const Scene *scene, const Claim *claim) {
+static bool is_violated(const Observation *observation, const Claim *claim) {
     if (claim->status == FACT_BROKEN)
         return false;
-    explore_note_progress(scene->machine);
-    Datum value = scene_value(scene, claim->formula);
+    explore_note_progress(observation->machine);
+    Datum value = observed_value(observation, claim->formula);
     return !is_inexact(value) && value.number == 0;
 }
 
 /* For a step, the statement of this iteration that last wrote what it is about. */
 static const Statement *culprit_of(const Watcher *watcher, const Claim *claim) {
     const Statement *culprit = NULL;
-    TermList symbols = claim->fact.kind == FACT_STEP || claim->fact.kind == FACT_LEG
+    TermList symbols = claim->fact.kind == FACT_STEP || claim->fact.kind == FACT_TRANSITION
                            ? term_collect(claim->formula, TERM_SYMBOL)
                            : (TermList){0};
     int latest = watcher->scopes[claim->loop].head_time;
@@ -85,14 +85,14 @@ static const Statement *culprit_of(const Watcher *watcher, const Claim *claim) {
     return culprit;
 }
 
-static void test_kind(Watcher *watcher, const Scene *scene, int loop, FactKind kind, int block) {
+static void test_kind(Watcher *watcher, const Observation *observation, int loop, FactKind kind, int block) {
     EACH(watch, watcher->scopes[loop].watches) {
-        bool leads_elsewhere = kind == FACT_LEG && watch->claim->later_loop != watcher->flow->loop_of[block];
-        if (watch->claim->fact.kind != kind || leads_elsewhere || !is_violated(scene, watch->claim))
+        bool leads_elsewhere = kind == FACT_TRANSITION && watch->claim->later_loop != watcher->flow->loop_of[block];
+        if (watch->claim->fact.kind != kind || leads_elsewhere || !is_violated(observation, watch->claim))
             continue;
         const Statement *culprit = culprit_of(watcher, watch->claim);
-        int line = culprit ? culprit->site.line : loop_line(watcher->subject->function, block);
-        mark_broken(watcher, scene, watch->claim, culprit ? culprit->block : block, line);
+        int line = culprit ? culprit->site.line : loop_line(watcher->procedure->function, block);
+        mark_broken(watcher, observation, watch->claim, culprit ? culprit->block : block, line);
     }
 }
 
@@ -108,22 +108,22 @@ static void arrive_at_head(Machine *machine, Watcher *watcher, int loop, bool ha
     Scope *scope = &watcher->scopes[loop];
     int head = watcher->flow->loops.at[loop].head;
     if (watcher->latest_loop != NONE && watcher->scopes[watcher->latest_loop].head.variables) {
-        Scene from_latest = scene_of(machine, watcher, watcher->latest_loop);
-        test_kind(watcher, &from_latest, watcher->latest_loop, FACT_LEG, head);
+        Observation from_latest = observe(machine, watcher, watcher->latest_loop);
+        test_kind(watcher, &from_latest, watcher->latest_loop, FACT_TRANSITION, head);
     }
     watcher->latest_loop = loop;
     if (scope->watches.count == 0)
         return;
     explore_note_progress(machine);
-    Scene scene = scene_of(machine, watcher, loop);
+    Observation observation = observe(machine, watcher, loop);
     if (has_gone_round && scope->has_passed_head) {
-        test_kind(watcher, &scene, loop, FACT_STEP, head);
-        test_kind(watcher, &scene, loop, FACT_CONTINUE, head);
+        test_kind(watcher, &observation, loop, FACT_STEP, head);
+        test_kind(watcher, &observation, loop, FACT_CONTINUE, head);
     }
     take_snapshot(machine, watcher, scope, &scope->head);
     scope->head_time = watcher->time;
     scope->has_passed_head = true;
-    test_kind(watcher, &scene, loop, FACT_INVARIANT, head);
+    test_kind(watcher, &observation, loop, FACT_INVARIANT, head);
 }
 
 static void on_edge(Machine *machine, Edge edge, void *context) {
@@ -132,8 +132,8 @@ static void on_edge(Machine *machine, Edge edge, void *context) {
     for (int loop = flow->loop_of[edge.from]; loop != NONE && !loop_contains(flow, &flow->loops.at[loop], edge.to);
          loop = flow->loops.at[loop].parent) {
         if (watcher->scopes[loop].head.variables && watcher->scopes[loop].has_passed_head) {
-            Scene scene = scene_of(machine, watcher, loop);
-            test_kind(watcher, &scene, loop, FACT_EXIT, edge.from);
+            Observation observation = observe(machine, watcher, loop);
+            test_kind(watcher, &observation, loop, FACT_EXIT, edge.from);
         }
     }
     int innermost = flow->loop_of[edge.to];
@@ -150,23 +150,23 @@ static void on_edge(Machine *machine, Edge edge, void *context) {
         machine_stop(machine);
 }
 
-static void read_operands(Scene *scene, const Point *point) {
+static void read_operands(Observation *observation, const Point *point) {
     const Statement *statement = point->statement;
     OperandList operands = statement->operands;
     if (statement->op == OP_CALL) {
         for (int i = 0; i < operands.count && OPERAND_FIRST_ARGUMENT + i < MOST_OPERANDS; i++)
-            scene->operands[OPERAND_FIRST_ARGUMENT + i] = machine_peek(scene->machine, operands.at[i]);
+            observation->operands[OPERAND_FIRST_ARGUMENT + i] = machine_peek(observation->machine, operands.at[i]);
         return;
     }
     if (statement->op == OP_STORE)
-        scene->operands[OPERAND_VALUE] = machine_peek(scene->machine, operands.at[0]);
-    Datum start = scene_value(scene, point->start);
-    Datum place = machine_peek(scene->machine, operands.at[operands.count - 1]);
-    Wide bytes =
-        type_wrap((Type){scene->subject->analysis->language->pointer_bits, true, false}, place.number - start.number);
+        observation->operands[OPERAND_VALUE] = machine_peek(observation->machine, operands.at[0]);
+    Datum start = observed_value(observation, point->start);
+    Datum place = machine_peek(observation->machine, operands.at[operands.count - 1]);
+    Wide bytes = type_wrap((Type){observation->procedure->analysis->language->pointer_bits, true, false},
+                           place.number - start.number);
     if (point->scale > 0 && !is_inexact(start) && bytes % point->scale == 0)
-        scene->operands[OPERAND_INDEX] =
-            machine_derive(scene->machine, OP_DIV, place, datum_of(point->scale), bytes / point->scale);
+        observation->operands[OPERAND_INDEX] =
+            machine_derive(observation->machine, OP_DIV, place, datum_of(point->scale), bytes / point->scale);
 }
 
 static void on_statement(Machine *machine, const Statement *statement, void *context) {
@@ -176,12 +176,12 @@ static void on_statement(Machine *machine, const Statement *statement, void *con
         watcher->write_times[statement->target] = ++watcher->time;
     }
     EACH(watch, watcher->at_statement[statement->id]) {
-        Scene scene = scene_of(machine, watcher, watch->claim->loop);
-        if (!scene.head->variables || watcher->latest_loop != watch->claim->loop)
+        Observation observation = observe(machine, watcher, watch->claim->loop);
+        if (!observation.head->variables || watcher->latest_loop != watch->claim->loop)
             continue;
-        read_operands(&scene, watch->point);
-        if (is_violated(&scene, watch->claim))
-            mark_broken(watcher, &scene, watch->claim, statement->block, statement->site.line);
+        read_operands(&observation, watch->point);
+        if (is_violated(&observation, watch->claim))
+            mark_broken(watcher, &observation, watch->claim, statement->block, statement->site.line);
     }
 }
 
@@ -201,22 +201,22 @@ static void on_failure(Machine *machine, const Failure *failure, void *context) 
             continue;
         int_list_add_once(&watch->failed, check->id);
         if (watch->failed.count > accepted.open) {
-            Scene scene = scene_of(machine, watcher, loop);
-            mark_broken(watcher, &scene, claim, check->block, check->site.line);
+            Observation observation = observe(machine, watcher, loop);
+            mark_broken(watcher, &observation, claim, check->block, check->site.line);
         }
     }
 }
 
 static void on_finish(Machine *machine, int block, Datum result, void *context) {
     Watcher *watcher = context;
-    Scene scene = scene_of(machine, watcher, NONE);
-    scene.operands[OPERAND_RESULT] = result;
-    test_kind(watcher, &scene, NONE, FACT_RETURN, block);
+    Observation observation = observe(machine, watcher, NONE);
+    observation.operands[OPERAND_RESULT] = result;
+    test_kind(watcher, &observation, NONE, FACT_RETURN, block);
     int loop = watcher->latest_loop;
     if (loop != NONE && watcher->scopes[loop].head.variables) {
-        scene = scene_of(machine, watcher, loop);
-        scene.operands[OPERAND_RESULT] = result;
-        test_kind(watcher, &scene, loop, FACT_RETURN, watcher->flow->loops.at[loop].head);
+        observation = observe(machine, watcher, loop);
+        observation.operands[OPERAND_RESULT] = result;
+        test_kind(watcher, &observation, loop, FACT_RETURN, watcher->flow->loops.at[loop].head);
     }
 }
 
@@ -233,7 +233,7 @@ static void watch_claim(Watcher *watcher, Claim *claim) {
     const Flow *flow = watcher->flow;
     Scope *scope = &watcher->scopes[claim->loop];
     /* The list of failures must outlive a run, so it gets all its room now. */
-    int room = claim->fact.kind == FACT_OBLIGATION ? watcher->subject->analysis->findings.count + 1 : 0;
+    int room = claim->fact.kind == FACT_OBLIGATION ? watcher->procedure->analysis->findings.count + 1 : 0;
     PUSH(scope->watches, ((Watch){claim, NULL, {NEW(int, room), 0, room}}));
     note_variables(scope, claim->formula);
     EACH(point, claim->points) {
@@ -261,10 +261,10 @@ static void spread_interest(const Flow *flow, bool *is_of_interest) {
     }
 }
 
-void claims_refute(Subject *subject, ClaimList claims, bool audits) {
-    const Function *function = subject->function;
-    const Flow *flow = subject->analysis->flow;
-    Watcher watcher = {.subject = subject,
+void claims_refute(Procedure *procedure, ClaimList claims, bool audits) {
+    const Function *function = procedure->function;
+    const Flow *flow = procedure->analysis->flow;
+    Watcher watcher = {.procedure = procedure,
                        .arena = arena_current(),
                        .flow = flow,
                        .scopes = NEW(Scope, flow->loops.count + 1) + 1,
@@ -280,5 +280,5 @@ void claims_refute(Subject *subject, ClaimList claims, bool audits) {
     Observer observer = {on_start, on_edge, on_statement, on_failure, on_finish, &watcher};
     /* A call that the edit brought in may stand for code that it took out, so it is opaque. */
     if (watcher.open > 0)
-        explore(function, observer, subject->is_new_call, audits ? STEPS_AFTER_FIRST : SEARCH_STEPS);
+        explore(function, observer, procedure->is_new_call, audits ? STEPS_AFTER_FIRST : SEARCH_STEPS);
 }

@@ -30,20 +30,20 @@ RenamingList renamings_by_guess(DeclarationList old, DeclarationList now) {
 
 typedef enum { OUT_OF_SIGHT, IN_SIGHT, USED_BY_LOOP } Relevance;
 
-static Relevance relevance_of(Subject *subject, int loop, int variable) {
-    const char *key = subject->keys[variable];
-    if (!key || subject_variable(subject, loop, key) != variable)
+static Relevance relevance_of(Procedure *procedure, int loop, int variable) {
+    const char *key = procedure->keys[variable];
+    if (!key || procedure_variable(procedure, loop, key) != variable)
         return OUT_OF_SIGHT;
-    return loop != NONE && bits_has(subject->analysis->flow->loops.at[loop].mentioned, variable) ? USED_BY_LOOP
-                                                                                                 : IN_SIGHT;
+    return loop != NONE && bits_has(procedure->analysis->flow->loops.at[loop].mentioned, variable) ? USED_BY_LOOP
+                                                                                                   : IN_SIGHT;
 }
 
 /* A name that several variables shared may have become several names, so the most relevant goes first. */
-RenamingList renamings_by_place(Subject *subject, int loop, DeclarationList old, DeclarationList now) {
+RenamingList renamings_by_place(Procedure *procedure, int loop, DeclarationList old, DeclarationList now) {
     RenamingList renamings = {0};
     for (int relevance = USED_BY_LOOP; relevance >= OUT_OF_SIGHT; relevance--) {
         for (int i = old.count - 1; i >= 0; i--) {
-            if ((int)relevance_of(subject, loop, now.at[i].variable) == relevance)
+            if ((int)relevance_of(procedure, loop, now.at[i].variable) == relevance)
                 PUSH(renamings, ((Renaming){old.at[i].name, now.at[i].name, false}));
         }
     }

@@ -48,19 +48,19 @@ void cached_text_keep(Driver *driver, const uint8_t *key, const char *text, int 
         cache_put(driver->cache, key, text, strlen(text));
 }
 
-Sitting sitting_open(Driver *driver, const Pair *pair) {
-    Sitting sitting = {.subject = subject_open(pair->function, driver->solver)};
-    topic_hash(driver, arena_format("answers %s %s", pair->file, pair->function->symbol), sitting.key);
-    sitting.answers = answers_read(cached_text(driver, sitting.key));
-    solver_use_answers(driver->solver, sitting.answers);
-    return sitting;
+CachedProcedure cached_procedure_open(Driver *driver, const Pair *pair) {
+    CachedProcedure cached = {.procedure = procedure_open(pair->function, driver->solver)};
+    topic_hash(driver, arena_format("answers %s %s", pair->file, pair->function->symbol), cached.key);
+    cached.answers = answers_read(cached_text(driver, cached.key));
+    solver_use_answers(driver->solver, cached.answers);
+    return cached;
 }
 
-void sitting_close(Driver *driver, Sitting *sitting) {
-    const char *text = answers_text(sitting->answers);
+void cached_procedure_close(Driver *driver, CachedProcedure *cached) {
+    const char *text = answers_text(cached->answers);
     if (text)
-        cache_put(driver->cache, sitting->key, text, strlen(text));
+        cache_put(driver->cache, cached->key, text, strlen(text));
     solver_use_answers(driver->solver, NULL);
-    answers_free(sitting->answers);
-    subject_close(sitting->subject);
+    answers_free(cached->answers);
+    procedure_close(cached->procedure);
 }

@@ -15,14 +15,14 @@ const char *cached_text(Driver *driver, const uint8_t *key);
 /* Keeps nothing if the solver has failed, or been interrupted since, as the result might then not repeat. */
 void cached_text_keep(Driver *driver, const uint8_t *key, const char *text, int interruptions_before);
 
-/* A subject, with what the solver said of any earlier version of its function. */
+/* A procedure, with what the solver said of any earlier version of its function. */
 typedef struct {
-    Subject *subject;
+    Procedure *procedure;
     Answers *answers;
     uint8_t key[CACHE_KEY_SIZE];
-} Sitting;
+} CachedProcedure;
 
-Sitting sitting_open(Driver *driver, const Pair *pair);
-void sitting_close(Driver *driver, Sitting *sitting);
+CachedProcedure cached_procedure_open(Driver *driver, const Pair *pair);
+void cached_procedure_close(Driver *driver, CachedProcedure *cached);
 
 #endif

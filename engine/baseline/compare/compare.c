@@ -52,24 +52,24 @@ static bool decode(const Pair *pair, const char *text, Arena *arena, JudgementLi
 
 /* Returns the judgements as the cache stores them. */
 static const char *compare_anew(Compiled *compiled, const Pair *pair, bool audits, bool *needs_runs) {
-    Sitting sitting = sitting_open(compiled->driver, pair);
-    Subject *subject = sitting.subject;
-    ClaimList claims = claims_of_section(subject, pair->section, pair->is_guess);
-    claims_prove(subject, claims);
-    claims_drop_redefined(subject, claims);
+    CachedProcedure cached = cached_procedure_open(compiled->driver, pair);
+    Procedure *procedure = cached.procedure;
+    ClaimList claims = claims_of_section(procedure, pair->section, pair->is_guess);
+    claims_prove(procedure, claims);
+    claims_drop_redefined(procedure, claims);
     *needs_runs = false;
     EACH(claim, claims)
         *needs_runs |= claim->status == FACT_UNPROVED && !claim->is_guess;
     /* Without a solver nothing is proved, and running against every fact would only slow the build. */
     if (!solver_problem(compiled->driver->solver))
-        claims_refute(subject, claims, audits);
+        claims_refute(procedure, claims, audits);
     bool has_broken = false;
     EACH(claim, claims)
         has_broken |= claim->status == FACT_BROKEN;
     if (!has_broken)
-        claims_prove_with_learners(subject, claims);
-    const char *text = encode(pair, claims, subject->analysis->flow);
-    sitting_close(compiled->driver, &sitting);
+        claims_prove_with_learners(procedure, claims);
+    const char *text = encode(pair, claims, procedure->analysis->flow);
+    cached_procedure_close(compiled->driver, &cached);
     return text;
 }
 

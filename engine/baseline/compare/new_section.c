@@ -27,9 +27,9 @@ static bool keep_only_kept(FactList *facts, JudgementList judgements, int *place
 /* A later comparison of the same code asks the very questions that the last round here did, so it keeps every fact. */
 static const char *derive_anew(Compiled *compiled, const Pair *pair, InvariantList invariants,
                                const Section *unchanged) {
-    Sitting sitting = sitting_open(compiled->driver, pair);
-    Section section = section_derive(sitting.subject, invariants, unchanged);
-    sitting_close(compiled->driver, &sitting);
+    CachedProcedure cached = cached_procedure_open(compiled->driver, pair);
+    Section section = section_derive(cached.procedure, invariants, unchanged);
+    cached_procedure_close(compiled->driver, &cached);
     section.file = section.symbol = "any";
     section.variant = "";
     Pair again = *pair;

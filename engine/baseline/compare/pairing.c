@@ -9,7 +9,7 @@ const char *compiled_open(Compiled *compiled, Driver *driver, json_object *unit,
     *compiled = (Compiled){.driver = driver, .unit = ir_read_detailed_unit(unit, &error)};
     if (!compiled->unit)
         return error;
-    compiled->program = subject_program(compiled->unit);
+    compiled->program = procedure_program(compiled->unit);
     for (int number = 0; number < compiled->unit->functions.count; number++) {
         Function *function = &compiled->unit->functions.at[number];
         if (function->helper)

@@ -1,5 +1,6 @@
 /* Proposes what has become of the variables and of memory when a run arrives at a loop's head: after a whole iteration,
- * which makes steps, or after the loop-free code from another head, which makes a leg. */
+ * which makes steps, or after the loop-free code from another head, which makes a transition (a `leg` in the facts
+ * file). */
 #include "engine/baseline/describe/describe.h"
 
 #include <string.h>
@@ -19,9 +20,10 @@ static bool names_any(Term x, Bits variables) {
     return false;
 }
 
-/* A statement that has nothing to do with an inner loop may move from before it to after it, and so to another leg. */
+/* A statement that has nothing to do with an inner loop may move from before it to after it, and so to another
+ * transition. */
 static bool may_move(const Describer *describer, Term left, Term value) {
-    const Flow *flow = describer->subject->analysis->flow;
+    const Flow *flow = describer->procedure->analysis->flow;
     const Loop *ends[] = {&flow->loops.at[describer->loop], &flow->loops.at[describer->later_loop]};
     for (int i = 0; i < 2 && describer->loop != describer->later_loop; i++) {
         const Loop *inner = ends[i];
@@ -35,8 +37,8 @@ static bool may_move(const Describer *describer, Term left, Term value) {
 
 /* Returns whether every case could be said. */
 static bool describe_change(const Describer *describer, const Point *point, Term left, Term value, int variable) {
-    Term before = term_rewrite(left, as_at_head, describer->subject->analysis);
-    if (value == before && describer->kind == FACT_LEG)
+    Term before = term_rewrite(left, as_at_head, describer->procedure->analysis);
+    if (value == before && describer->kind == FACT_TRANSITION)
         return true;
     if (term_size(value) > LARGEST_VALUE || may_move(describer, left, value))
         return false;
@@ -55,17 +57,17 @@ static bool describe_change(const Describer *describer, const Point *point, Term
     return is_described;
 }
 
-/* A step that passes inner loops says only what does not depend on them; its legs say the rest. */
+/* A step that passes inner loops says only what does not depend on them; its transitions say the rest. */
 static bool is_left_to_legs(const Describer *describer, Term value) {
     return describer->kind == FACT_STEP &&
            (term_has_role(value, ROLE_HEAD) || (describer->has_legs && value->kind == TERM_ITE));
 }
 
 static void describe_variables(const Describer *describer, const Point *point) {
-    const Subject *subject = describer->subject;
-    Analysis *analysis = subject->analysis;
-    for (int v = 0; v < subject->function->variables.count; v++) {
-        Term value = subject->keys[v] && flow_is_live(analysis->flow, point->block, v)
+    const Procedure *procedure = describer->procedure;
+    Analysis *analysis = procedure->analysis;
+    for (int v = 0; v < procedure->function->variables.count; v++) {
+        Term value = procedure->keys[v] && flow_is_live(analysis->flow, point->block, v)
                          ? state_peek(point->graph, point->state, v)
                          : NULL;
         Term now = analysis_symbol(analysis, ROLE_VARIABLE, v);
@@ -83,7 +85,7 @@ static void describe_variables(const Describer *describer, const Point *point) {
 
 /* Says when a field is certain to be written, where what it then holds cannot be said. */
 static void describe_writes(const Describer *describer, const Point *point, int counter) {
-    const Analysis *analysis = describer->subject->analysis;
+    const Analysis *analysis = describer->procedure->analysis;
     Term before = analysis_symbol(analysis, ROLE_VARIABLE, counter);
     Term count = term_replace(state_read(point->graph, point->state, counter), before, term_constant(0));
     const char *text = arena_format("%s > 0", analysis_variable(analysis, counter)->name);
@@ -117,29 +119,29 @@ static bool may_precede(const Event *event, const Point *point, int counter, con
 }
 
 static void describe_memory(const Describer *describer, const Point *point, bool *is_undescribed) {
-    Subject *subject = describer->subject;
-    const Flow *flow = subject->analysis->flow;
+    Procedure *procedure = describer->procedure;
+    const Flow *flow = procedure->analysis->flow;
     Printer printer = describer_printer(describer, false);
     TermList described = {0};
     TermList failed = {0};
     IntList counters = {0};
-    EACH(event, subject_segment(subject, describer->loop)->events) {
+    EACH(event, procedure_segment(procedure, describer->loop)->events) {
         const Statement *store = event->statement;
         bool is_on_the_way = loop_contains(
             flow,
             &flow->loops.at[describer->kind == FACT_STEP ? describer->loop : loop_outermost(flow, describer->loop)],
             store->block);
-        if (store->op != OP_STORE || !is_on_the_way || !subject->function->variables.at[store->target].view)
+        if (store->op != OP_STORE || !is_on_the_way || !procedure->function->variables.at[store->target].view)
             continue;
-        int counter = counter_of(subject->function, store->target);
-        if (!may_precede(event, point, counter, subject->analysis))
+        int counter = counter_of(procedure->function, store->target);
+        if (!may_precede(event, point, counter, procedure->analysis))
             continue;
-        Term place = event_place(subject, event, analysis_symbol(subject->analysis, ROLE_NEXT, store->target));
+        Term place = event_place(procedure, event, analysis_symbol(procedure->analysis, ROLE_NEXT, store->target));
         if (term_list_find(described, place) == NONE && term_list_find(failed, place) == NONE) {
             Term contents = state_peek(point->graph, point->state, store->target);
             bool is_described =
                 contents && number_text(&printer, place) &&
-                describe_change(describer, point, place, event_place(subject, event, contents), store->target);
+                describe_change(describer, point, place, event_place(procedure, event, contents), store->target);
             term_list_add_once(is_described ? &described : &failed, place);
         }
         is_undescribed[store->id] |= term_list_find(failed, place) != NONE;
@@ -152,6 +154,6 @@ static void describe_memory(const Describer *describer, const Point *point, bool
 
 void describe_arrival(const Describer *describer, const Point *point, bool *is_undescribed) {
     describe_variables(describer, point);
-    if (describer->kind == FACT_LEG || !describer->has_legs)
+    if (describer->kind == FACT_TRANSITION || !describer->has_legs)
         describe_memory(describer, point, is_undescribed);
 }

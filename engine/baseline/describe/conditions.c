@@ -39,30 +39,30 @@ static Term replace_opaque(Term x, void *context) {
 
 /* A dead variable may be reused or removed without harm, so only a live one gives a name. */
 static bool may_give_name(const Describer *describer, const Point *point, int number, Term x) {
-    Subject *subject = describer->subject;
-    const Variable *variable = &subject->function->variables.at[number];
+    Procedure *procedure = describer->procedure;
+    const Variable *variable = &procedure->function->variables.at[number];
     if (variable->view)
         return term_has_role(x, ROLE_FRESH);
     bool is_at_head = !point->statement && describer->kind != FACT_EXIT && describer->kind != FACT_RETURN;
-    if (!subject->keys[number] ||
-        (is_at_head && !variable->is_result && !flow_is_live(subject->analysis->flow, point->block, number)))
+    if (!procedure->keys[number] ||
+        (is_at_head && !variable->is_result && !flow_is_live(procedure->analysis->flow, point->block, number)))
         return false;
-    return subject_variable(subject, variable->is_result ? describer->loop : describer->later_loop,
-                            subject->keys[number]) == number;
+    return procedure_variable(procedure, variable->is_result ? describer->loop : describer->later_loop,
+                              procedure->keys[number]) == number;
 }
 
 Term named_at(const Describer *describer, const Point *point, Term x, int except) {
-    const Subject *subject = describer->subject;
+    const Procedure *procedure = describer->procedure;
     Naming naming = {0};
     /* The results of calls go first, since they make better names than the variables that hold them. */
     for (int results = 1; results >= 0 && is_opaque(x); results--) {
-        for (int v = 0; v < subject->function->variables.count; v++) {
-            const Variable *variable = &subject->function->variables.at[v];
+        for (int v = 0; v < procedure->function->variables.count; v++) {
+            const Variable *variable = &procedure->function->variables.at[v];
             Term value =
                 v != except && variable->is_result == results ? state_peek(point->graph, point->state, v) : NULL;
             if (!value || !is_opaque(value) || !may_give_name(describer, point, v, x))
                 continue;
-            Term name = analysis_symbol(subject->analysis, ROLE_NEXT, v);
+            Term name = analysis_symbol(procedure->analysis, ROLE_NEXT, v);
             int budget = MOST_LEAVES;
             if (variable->is_result)
                 add_arms(&naming, value, name, &budget);

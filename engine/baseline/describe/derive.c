@@ -5,25 +5,25 @@
 #include <string.h>
 
 /* A report writes a congruence as an equality where its variables wrap at that width anyway. */
-static const char *as_congruence(const Subject *subject, const char *text, int bits) {
+static const char *as_congruence(const Procedure *procedure, const char *text, int bits) {
     const char *equals = strstr(text, " == ");
-    const char *cast = language_wrapping_cast(subject->analysis->language, bits);
+    const char *cast = language_wrapping_cast(procedure->analysis->language, bits);
     if (!equals || !cast || strpbrk(text, "|&"))
         return NULL;
     return arena_format("(%s) (%.*s) == (%s) (%s)", cast, (int)(equals - text), text, cast, equals + strlen(" == "));
 }
 
-static void propose_invariants(Subject *subject, int loop, InvariantList invariants, ProposalList *proposals) {
-    Describer describer = {subject, loop, loop, FACT_INVARIANT, "", proposals, {0}, false};
-    int line = loop_line(subject->function, subject->analysis->flow->loops.at[loop].head);
+static void propose_invariants(Procedure *procedure, int loop, InvariantList invariants, ProposalList *proposals) {
+    Describer describer = {procedure, loop, loop, FACT_INVARIANT, "", proposals, {0}, false};
+    int line = loop_line(procedure->function, procedure->analysis->flow->loops.at[loop].head);
     EACH(invariant, invariants) {
         /* A distance in bytes between pointers of two types would tie the fact to a struct's layout. */
         if (invariant->line != line || strstr(invariant->text, "(char *)"))
             continue;
         Proposal *proposal = proposal_begin(&describer);
         proposal_add(proposal, invariant->text);
-        proposal_add(proposal, as_congruence(subject, invariant->text, 32));
-        proposal_add(proposal, as_congruence(subject, invariant->text, 64));
+        proposal_add(proposal, as_congruence(procedure, invariant->text, 32));
+        proposal_add(proposal, as_congruence(procedure, invariant->text, 64));
     }
 }
 
@@ -36,7 +36,7 @@ static int by_points(const void *left, const void *right) {
 }
 
 /* One round for each wording. An invariant may need one that a later round proves, so all of those go in the first. */
-static void prove_proposals(Subject *subject, ProposalList all, FactList *facts) {
+static void prove_proposals(Procedure *procedure, ProposalList all, FactList *facts) {
     ProposalList open = {0};
     EACH(proposal, all) {
         if (proposal->wordings.count > 0)
@@ -52,11 +52,11 @@ static void prove_proposals(Subject *subject, ProposalList all, FactList *facts)
             int end = proposal->kind == FACT_INVARIANT ? proposal->wordings.count : round + 1;
             for (int w = round; w < end; w++) {
                 Fact fact = {proposal->kind, proposal->topic, proposal->wordings.at[w], 0};
-                PUSH(claims, claim_read(subject, proposal->loop, fact));
+                PUSH(claims, claim_read(procedure, proposal->loop, fact));
                 PUSH(owners, i);
             }
         }
-        claims_prove(subject, claims);
+        claims_prove(procedure, claims);
         bool *is_done = NEW(bool, open.count);
         for (int i = 0; i < claims.count; i++) {
             const Claim *claim = &claims.at[i];
@@ -75,9 +75,9 @@ static void prove_proposals(Subject *subject, ProposalList all, FactList *facts)
     }
 }
 
-static void add_obligations(Subject *subject, int loop, FactList *facts) {
+static void add_obligations(Procedure *procedure, int loop, FactList *facts) {
     for (int kind = CHECK_ASSERT; kind <= CHECK_LENGTH; kind++) {
-        ObligationCount count = obligations_count(subject, loop, (CheckKind)kind);
+        ObligationCount count = obligations_count(procedure, loop, (CheckKind)kind);
         if (count.proved > 0)
             PUSH(*facts, ((Fact){FACT_OBLIGATION, CHECK_NAMES[kind], obligation_count_text(count), 0}));
     }
@@ -91,28 +91,28 @@ static bool has_shape(const Section *section, const char *shape) {
     return false;
 }
 
-Section section_derive(Subject *subject, InvariantList invariants, const Section *unchanged) {
-    const Flow *flow = subject->analysis->flow;
+Section section_derive(Procedure *procedure, InvariantList invariants, const Section *unchanged) {
+    const Flow *flow = procedure->analysis->flow;
     ProposalList proposals = {0};
     bool *is_left_out = NEW(bool, flow->loops.count + 1) + 1;
-    describe_results(subject, &proposals);
+    describe_results(procedure, &proposals);
     for (int loop = 0; loop < flow->loops.count; loop++) {
         is_left_out[loop] = has_shape(unchanged, loop_shape(flow, loop));
         if (!is_left_out[loop]) {
-            propose_invariants(subject, loop, invariants, &proposals);
-            describe_loop(subject, loop, &proposals);
+            propose_invariants(procedure, loop, invariants, &proposals);
+            describe_loop(procedure, loop, &proposals);
         }
     }
     FactList *facts = NEW(FactList, flow->loops.count + 1) + 1; /* facts[NONE] are the function's own */
-    prove_proposals(subject, proposals, facts);
+    prove_proposals(procedure, proposals, facts);
     for (int loop = NONE; loop < flow->loops.count; loop++) {
         if (!is_left_out[loop])
-            add_obligations(subject, loop, &facts[loop]);
+            add_obligations(procedure, loop, &facts[loop]);
         facts_sort(&facts[loop]);
     }
-    Section section = {.shape = function_shape(subject->function),
-                       .variables = function_declarations(subject->function),
-                       .callees = function_callees(subject->function),
+    Section section = {.shape = function_shape(procedure->function),
+                       .variables = function_declarations(procedure->function),
+                       .callees = function_callees(procedure->function),
                        .facts = facts[NONE]};
     IntList order = loops_in_source_order(flow);
     EACH(loop, order)

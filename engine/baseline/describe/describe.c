@@ -3,11 +3,12 @@
 #include "engine/baseline/describe/describe.h"
 
 static void describe_entry(Describer describer) {
-    Analysis *analysis = describer.subject->analysis;
+    Analysis *analysis = describer.procedure->analysis;
     const Loop *loop = &analysis->flow->loops.at[describer.loop];
     describer.kind = FACT_INVARIANT;
     for (int v = 0; v < analysis->function->variables.count; v++) {
-        if (!describer.subject->keys[v] || !bits_has(loop->assigned, v) || !flow_is_live(analysis->flow, loop->head, v))
+        if (!describer.procedure->keys[v] || !bits_has(loop->assigned, v) ||
+            !flow_is_live(analysis->flow, loop->head, v))
             continue;
         Term start = state_peek(analysis->graph, analysis->graph->loops[describer.loop].entry, v);
         Term said = start ? entry_express(analysis, describer.loop, start) : NULL;
@@ -19,17 +20,17 @@ static void describe_entry(Describer describer) {
     }
 }
 
-/* Legs stay inside one nest of loops. The code between two nests is no part of either. */
+/* Transitions stay inside one nest of loops. The code between two nests is no part of either. */
 static void describe_legs(Describer describer, bool *is_undescribed) {
-    const Flow *flow = describer.subject->analysis->flow;
-    describer.kind = FACT_LEG;
+    const Flow *flow = describer.procedure->analysis->flow;
+    describer.kind = FACT_TRANSITION;
     for (int to = 0; to < flow->loops.count; to++) {
         if (loop_outermost(flow, to) != loop_outermost(flow, describer.loop) ||
             (to == describer.loop && !describer.has_legs))
             continue;
         describer.later_loop = to;
-        describer.topic = leg_topic(describer.subject, describer.loop, to);
-        PointList points = points_find(describer.subject, describer.loop, FACT_LEG, describer.topic);
+        describer.topic = transition_topic(describer.procedure, describer.loop, to);
+        PointList points = points_find(describer.procedure, describer.loop, FACT_TRANSITION, describer.topic);
         if (points.count > 0) {
             propose_reach(&describer, points);
             describe_arrival(&describer, &points.at[0], is_undescribed);
@@ -37,17 +38,17 @@ static void describe_legs(Describer describer, bool *is_undescribed) {
     }
 }
 
-void describe_loop(Subject *subject, int loop, ProposalList *proposals) {
-    const Flow *flow = subject->analysis->flow;
-    if (!subject->analysis->graph->loops[loop].head.path)
+void describe_loop(Procedure *procedure, int loop, ProposalList *proposals) {
+    const Flow *flow = procedure->analysis->flow;
+    if (!procedure->analysis->graph->loops[loop].head.path)
         return;
-    Describer describer = {subject, loop, loop, FACT_RETURN, "", proposals, {0}, false};
+    Describer describer = {procedure, loop, loop, FACT_RETURN, "", proposals, {0}, false};
     describer.has_legs = loop + 1 < flow->loops.count && flow->loops.at[loop + 1].parent == loop;
-    PointList returns = points_find(subject, loop, FACT_RETURN, "");
+    PointList returns = points_find(procedure, loop, FACT_RETURN, "");
     describe_operand(&describer, returns, OPERAND_RESULT, true);
     describe_entry(describer);
-    bool *is_undescribed = NEW(bool, subject->function->statement_count);
-    PointList backs = points_find(subject, loop, FACT_STEP, "");
+    bool *is_undescribed = NEW(bool, procedure->function->statement_count);
+    PointList backs = points_find(procedure, loop, FACT_STEP, "");
     if (backs.count > 0) {
         describer.kind = FACT_CONTINUE;
         propose_reach(&describer, backs);
@@ -56,21 +57,21 @@ void describe_loop(Subject *subject, int loop, ProposalList *proposals) {
         describer.going_on = path_conjuncts(backs.at[0].state.path);
     }
     describer.kind = FACT_EXIT;
-    propose_reach(&describer, points_find(subject, loop, FACT_EXIT, ""));
+    propose_reach(&describer, points_find(procedure, loop, FACT_EXIT, ""));
     describe_legs(describer, is_undescribed);
     describe_events(describer, is_undescribed);
 }
 
-void describe_results(Subject *subject, ProposalList *proposals) {
-    Describer describer = {subject, NONE, NONE, FACT_RETURN, "", proposals, {0}, false};
-    Analysis *analysis = subject->analysis;
-    PointList returns = points_find(subject, NONE, FACT_RETURN, "");
+void describe_results(Procedure *procedure, ProposalList *proposals) {
+    Describer describer = {procedure, NONE, NONE, FACT_RETURN, "", proposals, {0}, false};
+    Analysis *analysis = procedure->analysis;
+    PointList returns = points_find(procedure, NONE, FACT_RETURN, "");
     Wide low = WIDE_INFINITY;
     Wide high = -WIDE_INFINITY;
     const Variable *type = NULL;
     EACH(point, returns) {
         Term result = point->operands[OPERAND_RESULT];
-        int variable = subject->function->blocks.at[point->block].operand.variable;
+        int variable = procedure->function->blocks.at[point->block].operand.variable;
         type = variable >= 0 ? analysis_variable(analysis, variable) : type;
         if (!result || (type && type->type.is_pointer))
             return;
@@ -87,9 +88,9 @@ void describe_results(Subject *subject, ProposalList *proposals) {
     Proposal *least = proposal_begin(&describer);
     for (int bound = 1; bound >= (type->type.is_signed ? -1 : 1); bound--)
         proposal_add(least, arena_format("\\result >= %d", bound));
-    for (int v = 0; v < subject->function->variables.count; v++) {
+    for (int v = 0; v < procedure->function->variables.count; v++) {
         const Variable *parameter = analysis_variable(analysis, v);
-        if (parameter->kind != VARIABLE_PARAMETER || !subject->keys[v] || parameter->type.is_pointer ||
+        if (parameter->kind != VARIABLE_PARAMETER || !procedure->keys[v] || parameter->type.is_pointer ||
             parameter->type.bits == 1)
             continue;
         Proposal *proposal = proposal_begin(&describer);

@@ -16,7 +16,7 @@ typedef LIST(Proposal) ProposalList;
 
 /* Writes proposals of one kind and topic. */
 typedef struct {
-    Subject *subject;
+    Procedure *procedure;
     int loop, later_loop;
     FactKind kind;
     const char *topic;
@@ -36,7 +36,7 @@ typedef LIST(Case) CaseList;
 enum { SMALL_RANGE = 1 << 17, LARGEST_VALUE = 20000 };
 
 static inline Printer describer_printer(const Describer *describer, bool hides_wraps) {
-    return (Printer){describer->subject, describer->loop, describer->later_loop, later_word(describer->kind),
+    return (Printer){describer->procedure, describer->loop, describer->later_loop, later_word(describer->kind),
                      hides_wraps};
 }
 
@@ -69,8 +69,8 @@ void describe_operand(const Describer *describer, PointList points, int operand,
 void describe_events(Describer describer, const bool *is_undescribed);
 
 /* describe.c */
-void describe_loop(Subject *subject, int loop, ProposalList *proposals);
-void describe_results(Subject *subject, ProposalList *proposals);
+void describe_loop(Procedure *procedure, int loop, ProposalList *proposals);
+void describe_results(Procedure *procedure, ProposalList *proposals);
 
 /* derive.c: the facts of a function that can be proved, besides these invariants as far as they can. */
 typedef struct {
@@ -81,6 +81,6 @@ typedef struct {
 typedef LIST(Invariant) InvariantList;
 
 /* Loops whose shapes `unchanged` has get no facts; it may be NULL. */
-Section section_derive(Subject *subject, InvariantList invariants, const Section *unchanged);
+Section section_derive(Procedure *procedure, InvariantList invariants, const Section *unchanged);
 
 #endif

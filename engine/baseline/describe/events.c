@@ -25,7 +25,7 @@ void describe_operand(const Describer *describer, PointList points, int operand,
 }
 
 static void describe_range(const Describer *describer, PointList points) {
-    Analysis *analysis = describer->subject->analysis;
+    Analysis *analysis = describer->procedure->analysis;
     Term index = operand_symbol(OPERAND_INDEX);
     Wide low = WIDE_INFINITY;
     Wide high = -WIDE_INFINITY;
@@ -55,7 +55,7 @@ static void describe_range(const Describer *describer, PointList points) {
 /* What is left in a place is sturdier than what one store puts there, so a store is described only failing that. */
 static void describe_stores(Describer *describer, const bool *is_undescribed) {
     describer->kind = FACT_STORE;
-    PointList points = points_find(describer->subject, describer->loop, FACT_STORE, describer->topic);
+    PointList points = points_find(describer->procedure, describer->loop, FACT_STORE, describer->topic);
     bool is_needed = false;
     EACH(point, points)
         is_needed |= is_undescribed[point->statement->id];
@@ -67,7 +67,7 @@ static void describe_stores(Describer *describer, const bool *is_undescribed) {
 
 static void describe_topic(Describer *describer, bool is_call, const bool *is_undescribed) {
     describer->kind = is_call ? FACT_CALL : FACT_INDEX;
-    PointList points = points_find(describer->subject, describer->loop, describer->kind, describer->topic);
+    PointList points = points_find(describer->procedure, describer->loop, describer->kind, describer->topic);
     bool are_few = points.count > 0 && points.count <= MOST_POINTS;
     if (is_call && are_few) {
         propose_reach(describer, points);
@@ -82,7 +82,7 @@ static void describe_topic(Describer *describer, bool is_call, const bool *is_un
 }
 
 void describe_events(Describer describer, const bool *is_undescribed) {
-    const Graph *graph = subject_segment(describer.subject, describer.loop);
+    const Graph *graph = procedure_segment(describer.procedure, describer.loop);
     NameList topics = {0};
     EACH(event, graph->events) {
         bool is_call = event->statement->op == OP_CALL;

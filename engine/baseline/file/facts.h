@@ -11,7 +11,7 @@ typedef enum {
     FACT_STEP,
     FACT_CONTINUE,
     FACT_EXIT,
-    FACT_LEG,
+    FACT_TRANSITION,
     FACT_INDEX,
     FACT_STORE,
     FACT_CALL,

@@ -54,7 +54,7 @@ static const char *read_fact(Reader *reader, FactKind kind, char *rest) {
         return "a fact needs a colon before its expression";
     *colon = '\0';
     Fact fact = {kind, text_trim(rest), text_trim(colon + 1), reader->line};
-    bool needs_topic = (kind >= FACT_LEG && kind <= FACT_CALL) || kind == FACT_OBLIGATION;
+    bool needs_topic = (kind >= FACT_TRANSITION && kind <= FACT_CALL) || kind == FACT_OBLIGATION;
     if (needs_topic != (*fact.topic != '\0'))
         return arena_format("'%s' takes %s before its colon", FACT_KIND_NAMES[kind],
                             needs_topic ? "a name" : "nothing");
