@@ -42,25 +42,38 @@ typedef struct {
     const char *of, *fields;
 } Layout;
 
-/* Fields with no comment are those of the JSON form. */
+/* A scalar or array of static storage that has no other name. */
+typedef struct {
+    const char *key;
+    const struct Unit *owner; /* of a static one, whose key means nothing in other units; otherwise NULL */
+    bool is_addressed, has_initial;
+    WideList initial;
+} Global;
+
+/* docs/ir.md explains the fields that have no comment. */
 typedef struct {
     Type type;
     VariableKind kind;
-    bool no_overflow, hidden, automatic, stable, is_static, addressed, has_initial;
-    int position, stride, rank, base, address;
+    const char *name;
+    bool no_overflow, hidden;
+    bool approximate; /* not every value of its type is possible, so an arbitrary one is no input */
     int scope_first, scope_last;
-    const char *name, *member, *global;
-    const struct Unit *owner; /* of a static global, whose key means nothing in other units */
-    bool approximate;         /* not every value of its type is possible, so an arbitrary one is no input */
-    WideList initial;
+    int frame;          /* which inlined call it belongs to; 0 for the function itself */
+    int position;       /* of a parameter */
+    int stride;         /* of a pointer */
+    IntList dependents; /* of a pointer: every variable that is reached through it */
+    /* In memory: */
+    int rank, base, address;
+    bool automatic, stable;
+    const char *member;
     const Layout *layout;
+    Global *global;
+    /* In a detailed body: */
     const View *view;
     const Object *object;
     const char *pointee;
     const char *counted; /* the field whose writes it counts, or NULL */
     bool is_result;      /* holds what the function in its name last returned */
-    IntList dependents;  /* every variable reached through this one */
-    int frame;           /* which inlined call it belongs to; 0 for the function itself */
 } Variable;
 
 enum { OPERAND_CONSTANT = -1, OPERAND_ABSENT = -2 };

@@ -108,6 +108,20 @@ static const Object *read_object(json_object *json) {
     return object;
 }
 
+static Global *read_global(Reader *reader, json_object *variable, VariableKind kind) {
+    json_object *initial = json_field(variable, "initial");
+    Global *global = NEW(Global, 1);
+    *global = (Global){.key = json_text(json_field(variable, "global"), ""),
+                       .owner = json_flag(variable, "static") ? reader->unit : NULL,
+                       .is_addressed = json_flag(variable, "addressed"),
+                       .has_initial = initial != NULL};
+    if (initial && kind != VARIABLE_ARRAY)
+        PUSH(global->initial, read_constant(reader, initial));
+    for (int i = 0; i < json_count(initial); i++)
+        PUSH(global->initial, read_constant(reader, json_item(initial, i)));
+    return global;
+}
+
 static Variable read_variable(Reader *reader, json_object *json, int parameters_before) {
     Variable variable = {
         .type = type_named(reader, json_text(json_field(json, "type"), "?"), json),
@@ -117,8 +131,6 @@ static Variable read_variable(Reader *reader, json_object *json, int parameters_
         .automatic = json_flag(json, "automatic"),
         .stable = json_flag(json, "stable"),
         .approximate = json_flag(json, "approximate"),
-        .is_static = json_flag(json, "static"),
-        .addressed = json_flag(json, "addressed"),
         .position = json_int(json_field(json, "position"), parameters_before),
         .stride = (int)wide_max(1, json_int(json_field(json, "stride"), 1)),
         .rank = json_int(json_field(json, "rank"), 1),
@@ -127,9 +139,9 @@ static Variable read_variable(Reader *reader, json_object *json, int parameters_
         .scope_first = json_int(json_item(json_field(json, "scope"), 0), NONE),
         .scope_last = json_int(json_item(json_field(json, "scope"), 1), NONE),
         .member = json_text(json_field(json, "member"), NULL),
-        .global = json_text(json_field(json, "global"), NULL),
     };
-    variable.owner = variable.is_static ? reader->unit : NULL;
+    if (json_text(json_field(json, "global"), NULL))
+        variable.global = read_global(reader, json, variable.kind);
     variable.pointee = json_text(json_field(json, "pointee"), "");
     if (json_field(json, "view") && variable.kind == VARIABLE_ARRAY)
         variable.view = read_view(reader, json_field(json, "view"), variable.rank);
@@ -137,12 +149,6 @@ static Variable read_variable(Reader *reader, json_object *json, int parameters_
         variable.layout = read_layout(reader, json_field(json, "layout"));
     if (json_field(json, "object"))
         variable.object = read_object(json_field(json, "object"));
-    json_object *initial = json_field(json, "initial");
-    variable.has_initial = initial != NULL;
-    if (initial && variable.kind != VARIABLE_ARRAY)
-        PUSH(variable.initial, read_constant(reader, initial));
-    for (int i = 0; i < json_count(initial); i++)
-        PUSH(variable.initial, read_constant(reader, json_item(initial, i)));
     return variable;
 }
 

@@ -3,8 +3,6 @@
  * function's own aliasing thus stays the front end's business. */
 #include "engine/link/link.h"
 
-#include <string.h>
-
 typedef struct {
     Function *caller;
     const Function *callee;
@@ -36,7 +34,7 @@ static int twin_of_global(Inliner *inliner, const Variable *global) {
     Variable twin = *global;
     for (int v = 0; v < caller->variables.count; v++) {
         Variable *known = &caller->variables.at[v];
-        if (known->global && strcmp(known->global, twin.global) == 0 && known->owner == twin.owner)
+        if (are_one_global(known, global))
             return same_storage(known, global) ? v : NONE;
     }
     twin.hidden = true; /* the front end has no number for it */

@@ -5,6 +5,8 @@
 
 #include "common/ir.h"
 
+#include <string.h>
+
 typedef LIST(Unit *) UnitList;
 typedef LIST(Function *) FunctionList;
 
@@ -61,6 +63,11 @@ bool link_expose_to_outside(Program *program, FunctionList functions);
 
 /* Links a whole program, and returns the functions that must be analysed to cover every run: the entry first. */
 FunctionList link_whole_program(Program *program);
+
+static inline bool are_one_global(const Variable *first, const Variable *second) {
+    return first->global && second->global && first->global->owner == second->global->owner &&
+           strcmp(first->global->key, second->global->key) == 0;
+}
 
 /* The function must be one of its unit's own, not a copy. */
 static inline int index_in_unit(const Function *function) {

@@ -39,8 +39,10 @@ static bool is_used_unseen(const Program *program, const Function *function) {
 static void expose_names(const Program *program, Function *function) {
     if (!function->helper && !(function == program->entry && strcmp(function->name, "main") == 0))
         function->escapes |= !function->is_static || function->unit->language.reflection;
-    EACH(variable, function->variables)
-        variable->has_initial &= variable->is_static;
+    EACH(variable, function->variables) {
+        if (variable->global && !variable->global->owner)
+            variable->global->has_initial = false;
+    }
 }
 
 /* Such a call may reach another body, so it becomes a call of anything; the body that it named may still run. */

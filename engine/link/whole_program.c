@@ -2,8 +2,6 @@
  * body reaches only what is passed to it, and what outside.c finds that it can name. */
 #include "engine/link/link.h"
 
-#include <string.h>
-
 enum { MAX_INITIAL_ELEMENTS = 32 };
 
 static FunctionList all_functions(const Program *program) {
@@ -38,9 +36,7 @@ static void add_calls(const Program *program, Function *caller, CallList *calls)
 static const Variable *definition_of(const Variable *global, FunctionList functions) {
     EACH(function, functions) {
         EACH(other, (*function)->variables) {
-            bool same = other == global || (other->global && !other->is_static && !global->is_static &&
-                                            strcmp(other->global, global->global) == 0);
-            if (same && other->has_initial && other->kind == global->kind)
+            if (are_one_global(other, global) && other->global->has_initial && other->kind == global->kind)
                 return other;
         }
     }
@@ -76,7 +72,7 @@ static bool turns_address_into_number(const Function *function) {
 /* A global that these units do not define lives with the functions that they do not define. */
 static bool names_foreign_global(const Function *function, FunctionList functions) {
     EACH(variable, function->variables) {
-        if (variable->global && !variable->is_static && !definition_of(variable, functions))
+        if (variable->global && !variable->global->owner && !definition_of(variable, functions))
             return true;
     }
     return false;
@@ -86,9 +82,9 @@ static void narrow_call(const Program *program, const Call *call, bool addresses
     Function *caller = call->caller;
     Group narrow = {.shared = true};
     EACH(member, caller->groups.at[call->statement->group].variables) {
-        const Variable *variable = &caller->variables.at[*member];
-        bool is_ours = variable->global && variable->has_initial;
-        if (!is_ours || variable->addressed || (!variable->is_static && program->units.count > 1))
+        const Global *global = caller->variables.at[*member].global;
+        bool is_ours = global && global->has_initial;
+        if (!is_ours || global->is_addressed || (!global->owner && program->units.count > 1))
             PUSH(narrow.variables, *member);
     }
     PUSH(caller->groups, narrow);
@@ -118,8 +114,8 @@ static void narrow_calls_without_body(const Program *program, FunctionList funct
 }
 
 static void initialise(int number, const Variable *definition, Site site, StatementList *code) {
-    bool is_known = definition && definition->initial.count <= MAX_INITIAL_ELEMENTS &&
-                    (definition->rank == 1 || definition->initial.count == 0);
+    bool is_known = definition && definition->global->initial.count <= MAX_INITIAL_ELEMENTS &&
+                    (definition->rank == 1 || definition->global->initial.count == 0);
     if (!is_known) {
         Statement unknown = synthetic_statement(OP_ANY, number, site);
         unknown.origin = ORIGIN_APPROX;
@@ -127,10 +123,11 @@ static void initialise(int number, const Variable *definition, Site site, Statem
         return;
     }
     bool is_array = definition->kind == VARIABLE_ARRAY;
-    PUSH(*code, synthetic_copy(number, (Operand){OPERAND_CONSTANT, is_array ? 0 : definition->initial.at[0]}, site));
-    for (int i = 0; is_array && i < definition->initial.count; i++) {
+    PUSH(*code,
+         synthetic_copy(number, (Operand){OPERAND_CONSTANT, is_array ? 0 : definition->global->initial.at[0]}, site));
+    for (int i = 0; is_array && i < definition->global->initial.count; i++) {
         Statement store = synthetic_statement(OP_STORE, number, site);
-        PUSH(store.operands, ((Operand){OPERAND_CONSTANT, definition->initial.at[i]}));
+        PUSH(store.operands, ((Operand){OPERAND_CONSTANT, definition->global->initial.at[i]}));
         PUSH(store.operands, ((Operand){OPERAND_CONSTANT, i}));
         PUSH(*code, store);
     }

@@ -19,8 +19,10 @@ static Function *unlinked_copy(const Driver *driver, const Function *function) {
     UNSHARE(copy->groups);
     UNSHARE(copy->blocks);
     /* Inlining tells a private global by the unit that owns it. */
-    EACH(variable, copy->variables)
-        variable->owner = variable->owner ? function->unit : NULL;
+    EACH(variable, copy->variables) {
+        if (variable->global && variable->global->owner)
+            variable->global->owner = function->unit;
+    }
     EACH(group, copy->groups)
         UNSHARE(group->variables);
     EACH(block, copy->blocks) {
