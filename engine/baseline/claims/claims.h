@@ -20,7 +20,7 @@ typedef struct {
     Term formula;
     PointList points;
     /* When it is broken: */
-    int block, line;
+    int block, line, input_count;
     BindingList values, inputs;
 } Claim;
 

@@ -1,8 +1,9 @@
 /* Watches runs of a function for one that violates an unproved claim. */
 #include "engine/baseline/claims/claims.h"
 
-/* Once a fact is broken the verdict stands, and the search only completes the report. */
-enum { SEARCH_STEPS = 12000000, STEPS_AFTER_FIRST = 1500000 };
+/* Once a fact is broken the verdict stands, and the search only completes the report: with the other facts, and
+ * with runs that need fewer inputs. */
+enum { SEARCH_STEPS = 12000000, STEPS_AFTER_FIRST = 1500000, STEPS_AFTER_LAST = 100000 };
 
 typedef struct {
     Claim *claim;
@@ -50,18 +51,20 @@ static Observation observe(Machine *machine, const Watcher *watcher, int loop) {
 
 static void mark_broken(Watcher *watcher, const Observation *observation, Claim *claim, int block, int line) {
     Printer printer = {watcher->procedure, claim->loop, claim->later_loop, later_word(claim->fact.kind), false};
+    watcher->open -= claim->status != FACT_BROKEN;
     claim->status = FACT_BROKEN;
+    claim->input_count = machine_input_count(observation->machine);
     claim->block = block;
     claim->line = line;
     Arena *of_run = arena_switch(watcher->arena);
     claim->inputs = observed_inputs(observation);
     claim->values = claim->formula ? observed_values(observation, &printer, claim->formula) : (BindingList){0};
     arena_switch(of_run);
-    explore_limit(observation->machine, --watcher->open > 0 ? STEPS_AFTER_FIRST : 0);
+    explore_limit(observation->machine, watcher->open > 0 ? STEPS_AFTER_FIRST : STEPS_AFTER_LAST);
 }
 
 static bool is_violated(const Observation *observation, const Claim *claim) {
-    if (claim->status == FACT_BROKEN)
+    if (claim->status == FACT_BROKEN && machine_input_count(observation->machine) >= claim->input_count)
         return false;
     explore_note_progress(observation->machine);
     Datum value = observed_value(observation, claim->formula);
