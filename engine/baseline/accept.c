@@ -90,7 +90,8 @@ static int accept_pair(Acceptance *acceptance, Compiled *compiled, const Pair *p
     Section section = pair_inherit(compiled, pair, &notices);
     section.variant = compiled->unit->output;
     Arena *own = arena_switch(acceptance->lasting);
-    /* Another output's section only lends its facts, and loses none. */
+    /* If the old section belongs to another output of this file, its facts are only borrowed and it stays as it is.
+     * Notices about dropped facts would then be false. */
     if (old && section_speaks_for(old, old->file, section.variant)) {
         acceptance->is_accounted_for[old - acceptance->old.sections.at] = true;
         EACH(notice, notices)
@@ -103,7 +104,8 @@ static int accept_pair(Acceptance *acceptance, Compiled *compiled, const Pair *p
     return has_content ? acceptance->fresh.count - 1 : NONE;
 }
 
-/* Whether it has moved, or is only a copy, is known when all records have been seen. Until then it inherits nothing. */
+/* A function with no section in its own file may have moved here, or be a copy of one that is still in place. That is
+ * known only when all records have been seen, so for now it inherits nothing. */
 static void accept_newcomer(Acceptance *acceptance, Compiled *compiled, Pair *pair, const char *record) {
     const Section *lookalike = pair->section;
     pair->section = NULL;
@@ -114,7 +116,8 @@ static void accept_newcomer(Acceptance *acceptance, Compiled *compiled, Pair *pa
     arena_switch(own);
 }
 
-/* A function that now looks like another variant of itself is paired with that, but people's facts are in its own. */
+/* Pairing goes by fingerprint, so an edited function may get the section of another output (a variant). But facts that
+ * people wrote for this output are in its own section, so `accept` takes that one. */
 static void prefer_own_variant(const Acceptance *acceptance, const Compiled *compiled, Pair *pair) {
     if (!pair->section || strcmp(pair->section->symbol, pair->function->symbol) != 0)
         return;
@@ -245,8 +248,8 @@ static bool same_function(const Section *x, const Section *y) {
     return strcmp(x->file, y->file) == 0 && strcmp(x->symbol, y->symbol) == 0;
 }
 
-/* A section that stood for several outputs goes on standing for those that have no record now. With none of them
- * recorded, the build has only moved. */
+/* One section may stand for `a.o` and `b.o` while only `a.o` was rebuilt. The old facts are then kept for `b.o`. If
+ * none of its outputs has a record, they are taken to have been renamed, and nothing is kept. */
 static void add_unrecorded(SectionList *variants, const Section *old) {
     NameList recorded = {0};
     bool has_moved = true;

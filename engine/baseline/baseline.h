@@ -1,11 +1,11 @@
 /* The baseline as the rest of the engine sees it: in a build, and behind `accept` and `diff`. Each of its folders uses
  * only those before it:
  *
- *     file      the facts file
- *     procedure   a function as facts see it: its names, points and fingerprints, and terms as text
- *     claims    facts set against today's function: matched, proved or refuted
- *     describe  finding a function's facts
- *     compare   all that for a compiled file, through the cache
+ *     file       the facts file
+ *     procedure  a function as facts see it: its names, points and fingerprints, and terms as text
+ *     claims     facts set against today's function: matched, proved or refuted
+ *     describe   finding a function's facts
+ *     compare    all that for a compiled file, through the cache
  */
 #ifndef HOLDFAST_ENGINE_BASELINE_BASELINE_H
 #define HOLDFAST_ENGINE_BASELINE_BASELINE_H

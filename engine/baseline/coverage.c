@@ -83,7 +83,8 @@ static const char *new_home(const RecordSet *records, const Section *section, Ga
     return NULL;
 }
 
-/* A build may well leave out a file that nobody touched. The facts file holds no digests, so as in make, times tell. */
+/* A file with no record is harmless if the build merely left it out, but could hide a bug if it was edited. The facts
+ * file holds no digests, so a source counts as edited when it is newer than that file. */
 static void add_unrecorded(const RecordSet *records, const Baseline *baseline, const Section *section, Gaps *gaps) {
     const char *path = record_path_from(records->root, section->file);
     struct stat source;

@@ -115,8 +115,9 @@ static void note_expected(Diff *diff, const RecordEntry *entry) {
         diff->coverage[i].is_expected |= section_speaks_for(&diff->baseline.sections.at[i], entry->file, entry->output);
 }
 
-/* The one section of that name which a recorded file has lost, or whose file is gone. Where today's file is not on disk
- * either, there are only records, and absence means nothing. */
+/* A function that was both edited and moved is known only by its name. This finds the one section of that name that a
+ * recorded file has lost, or whose file is gone. A missing file counts only if the function's new file is on disk,
+ * since `diff` may be run on records alone. */
 static const Section *left_behind(const Diff *diff, const Pair *pair) {
     const char *root = diff->driver->records.root;
     const Section *found = NULL;

@@ -50,11 +50,12 @@ static bool has_assumption(const Block *block) {
     return false;
 }
 
-/* Where paths meet, a path condition forgets what only some of them assumed. No loop may come before the block. */
+/* Where paths meet, the path condition drops an assumption that only some of them made, so it may admit runs that never
+ * get there. Returns whether that can happen on the way to the block, which no loop may precede. */
 static bool follows_forgotten_assumption(const Flow *flow, int block) {
     bool *leads_there = NEW(bool, flow->function->blocks.count);
     leads_there[block] = true;
-    int earliest = flow->position[block]; /* an edge from there goes round the blocks between */
+    int earliest = flow->position[block]; /* the earliest source of an edge seen so far; later blocks can be bypassed */
     for (int position = earliest; position >= 0; position--) {
         int number = flow->order.at[position];
         if (!leads_there[number])
@@ -86,8 +87,8 @@ static bool may_end_unseen(const Analysis *analysis, const Obligation *obligatio
     return follows_forgotten_assumption(flow, obligation->block);
 }
 
-/* Conditions that the parameters decide are kept; an assumption that repeats an earlier check is dropped, since
- * breaking it fails that check instead. */
+/* An obligation over parameters alone, such as `d != 0` under `if (n > 0)`, gives the precondition `n <= 0 || d != 0`.
+ * A path condition that repeats an earlier obligation is left out: a call that breaks it fails there instead. */
 static void choose_preconditions(Chooser *chooser) {
     Analysis *analysis = chooser->analysis;
     TermList checked = {0};

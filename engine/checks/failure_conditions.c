@@ -172,7 +172,8 @@ static bool is_possible(Finder *finder, FailureCondition condition) {
            0;
 }
 
-/* `condition` has the exact literals of a failure on `path`, the cause last. */
+/* Tries to turn a failure on `path` into failure conditions: that it comes in this iteration, or in a later one. The
+ * literals of `condition` still have their wraps, and the last is the cause, such as `i >= size`. */
 static void consider(Finder *finder, const Path *path, FailureCondition condition) {
     FailureConditionList *conditions = &finder->all[finder->loop].conditions;
     if (finder->attempts >= MAX_ATTEMPTS || conditions->count >= MAX_CONDITIONS || condition.literals.count == 0)

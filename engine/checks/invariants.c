@@ -41,7 +41,8 @@ static void add_facts_of_steady(const Analysis *analysis, int loop, Term symbol,
     }
 }
 
-/* It must name two variables, and a state must exist that breaks it although every fact about one alone holds. */
+/* `i <= n` is no real relation if `i <= 9` and `n >= 10` are known. So a relation must name two variables, and must not
+ * follow from the facts about each one alone. */
 static bool is_relational(Analysis *analysis, int loop, Term formula) {
     if (count_variables(formula) < 2)
         return false;

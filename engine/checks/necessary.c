@@ -1,4 +1,4 @@
-/* Turns each proved condition into a check before its loop, written with what is known there. */
+/* Turns each proved failure condition into a check before its loop, written with what is known there. */
 #include "engine/checks/failure_conditions.h"
 
 typedef struct {
@@ -33,7 +33,8 @@ static bool may_read_if_running(const Chooser *chooser, int number, TermList kno
     return teacher_proves(chooser->analysis, known, runs);
 }
 
-/* The negated literals, those that are always safe to read first; or none. */
+/* The check is the disjunction of the negated literals. One that reads `s->len` may be safe only if the loop runs, so
+ * it goes after those that are always safe, which must show that it does. False when they do not. */
 static bool order_alternatives(const Chooser *chooser, int loop, TermList literals, Check *check) {
     Edge head = {NONE, chooser->analysis->flow->loops.at[loop].head};
     TermList known = {0};
@@ -62,7 +63,7 @@ static Term named_at_entry(Term x, void *context) {
     return value ? entry_express(entry->analysis, entry->loop, value) : NULL;
 }
 
-/* A message calls a value with no name `size`, so it must be that. */
+/* Any variable without a name is printed as `size`. That is right only for the array's size, so no other may occur. */
 static bool can_be_named(const Analysis *analysis, FailureCondition condition, Term formula) {
     TermList symbols = term_collect(formula, TERM_SYMBOL);
     EACH(symbol, symbols) {

@@ -116,7 +116,7 @@ static void try_to_place(Placer *placer, int number) {
     placer->budget -= check->points.count;
 }
 
-/* A saved entry value takes a register for the whole loop. */
+/* An inner loop's check runs too often to be cheap, and a saved entry value takes a register for the whole loop. */
 static bool is_cheap_to_run(const Analysis *analysis, const Check *check) {
     return depth_of(analysis->flow, check->loop) == 0 && !term_has_role(check->formula, ROLE_ENTRY);
 }

@@ -12,7 +12,7 @@ static const char *print_condition(const Analysis *analysis, Bits leading, Term 
     }
     if (members.count == 1)
         return print_comparison(analysis, leading, x);
-    /* The exception, usually an equality, reads best last. */
+    /* Equalities go last, since they are usually the special case, as in `i <= n || i == 0`. */
     const char *text = NULL;
     for (int equalities = 0; equalities < 2; equalities++) {
         EACH(member, members) {
@@ -59,7 +59,7 @@ bool print_is_plain(const Analysis *analysis, Term formula) {
         Term x = *term;
         if (x->kind == TERM_PRODUCT || x->kind == TERM_OPERATION || x->kind == TERM_SELECT || x->kind == TERM_DIV)
             return false;
-        /* It is shown as `size`, which in the source may be something else. */
+        /* A variable without a name is printed as `size`, which in the source may mean something else. */
         if (x->kind == TERM_SYMBOL && x->role == ROLE_VARIABLE && !analysis_variable(analysis, x->variable)->name)
             return false;
         if (x->kind == TERM_MOD && x->parts[0]->kind != TERM_SYMBOL)

@@ -88,8 +88,8 @@ static void find_accessed(Sweeper *sweeper) {
     graph_free(iteration);
 }
 
-/* The literals of a clause, that about elements last: it is true whenever it is reached, so no branch depends on
- * data. There are none if the clause needs an element that the loop may not have accessed. */
+/* Orders a clause's literals so that the one about elements is tested last. It is then true whenever it is reached, so
+ * no branch depends on array data. Empty if the clause needs an element that the loop may not have accessed. */
 static TermList ordered_literals(const Sweeper *sweeper, Term clause) {
     TermList literals = {0};
     TermList claims = {0};
@@ -158,7 +158,8 @@ static void try_element(const Sweeper *sweeper, Term accessed, Check *check) {
         check->sweep = sweep;
 }
 
-/* Going over its values again takes the very step that the loop took, wraps and all. */
+/* A sweep recomputes the counter's past values by adding a constant, so that must be exactly what the loop did,
+ * including any wrap-around. */
 static bool can_be_replayed(const Analysis *analysis, const Changing *counter) {
     Type type = analysis_variable(analysis, counter->variable)->type;
     Term stepped = term_offset(counter->symbol, counter->step);

@@ -97,7 +97,7 @@ static Expression *congruence(Translator *translator, ExpressionOp op, Term x, W
     if (bits < 0 || bits > 64)
         return expression_typed(op, I64, division(translator, EXPRESSION_REM, x, modulus, false),
                                 expression_constant(0));
-    /* Moving the low bits to the top drops the others. */
+    /* `x % 2^bits == 0` exactly when x, shifted up until only those bits are left in the word, is zero. */
     int width = bits <= 32 ? 32 : 64;
     Expression *low_bits = number(translator, x, false);
     if (bits != width)
@@ -124,7 +124,7 @@ static Expression *comparison(Translator *translator, Term literal) {
     Term left = term_add(x, right);
     Wide low = wide_min(left->low, right->low);
     Wide high = wide_max(left->high, right->high);
-    /* Equal numbers are equal in any width, so an equality needs no more than 64 bits. */
+    /* A true equality stays true when both sides wrap, so testing it in 64 bits cannot raise a false alarm. */
     bool may_wrap = literal->kind == TERM_EQ && (low < INT64_MIN || high > INT64_MAX);
     Type type = may_wrap ? I64 : type_holding(translator, low, high, translator->analysis->language->widest);
     return expression_typed(op, type, number(translator, left, false), number(translator, right, false));

@@ -1,4 +1,4 @@
-/* Opens and closes the solver, the model and the caches, and tells what went wrong with them. */
+/* Opens and closes the solver, the language model's client and the caches, and tells what went wrong with them. */
 #include "engine/driver/driver.h"
 
 #include <stdlib.h>

@@ -90,7 +90,7 @@ const char *record_write(Driver *driver, const Unit *unit, OutcomeList outcomes,
 /* record_name.c. `is_new_object` says that the compiler is not about to overwrite an object. */
 const char *record_choose_output(const char *folder, json_object *record, const char *output, bool is_new_object);
 const char *record_path(const char *folder, json_object *record, const char *output);
-/* Nothing would ever replace the record of a Java class that has left its file. */
+/* When a Java class is removed from its file, no later compilation overwrites its record. This deletes such records. */
 void record_remove_former_parts(const char *folder, json_object *record);
 
 /* record_views.c: a record's `graphs` and `sources`. */

@@ -1,5 +1,5 @@
-/* A record is written before its object, so it cannot say what that looks like. But a moved object keeps its time,
- * which is just after the record's, and its symbol table names its source. */
+/* Looks for a record's object under another name. The record is written first, so it has no digest of the object to go
+ * by. But a moved object keeps its time, which is just after the record's, and its symbol table names its source. */
 #include "engine/driver/moved_object.h"
 
 #include "common/file_tree.h"
@@ -18,7 +18,7 @@ static const char *file_of(json_object *record) {
     return json_text(json_field(record, "file"), "");
 }
 
-/* Without the number that sets it apart from an earlier one. */
+/* The record's output without the suffix that record_name.c may add: "tmp.o" for "tmp.o~2". */
 static const char *object_of(json_object *record) {
     const char *output = json_text(json_field(json_field(record, "unit"), "output"), "");
     const char *number = strrchr(fs_base_name(output), '~');
@@ -50,7 +50,8 @@ static bool names_source(const char *path, const char *name) {
     return has_name;
 }
 
-/* The same source may have other objects, and another source the same name. Their records tell. */
+/* A likely object may really come from another compilation of this source, or from another source of the same name. It
+ * then has a record of its own. */
 static bool has_own_record(const char *object, const char *folder, json_object *record) {
     const char *prefix = arena_format("%s-", fs_base_name(file_of(record)));
     RecordPaths paths = {0};

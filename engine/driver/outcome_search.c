@@ -1,6 +1,6 @@
 /* Works out the outcome of a function that the local cache lacks: from a proof in the remote cache, or by a search.
- * The order in which terms were made, and the state of chance and of the solver, all shape which checks are chosen. So
- * a search too hands its proof to a fresh analysis, and both ways give the same outcome. */
+ * Both ways must give the same checks, but the choice depends on the order in which terms were made, and on the state
+ * of the random generator and the solver. So a search, too, writes a proof and builds the outcome afresh from that. */
 #include "engine/driver/driver.h"
 #include "engine/evidence/evidence.h"
 #include "engine/proof/proof.h"
@@ -14,7 +14,8 @@ typedef struct {
     bool holds;
 } Rebuilt;
 
-/* Confirming comes last, so that it leaves no trace in the outcome. */
+/* Builds an outcome from a proof. Confirming makes terms and asks the solver, which could change the checks that are
+ * chosen, so it comes last. */
 static Rebuilt rebuild(Driver *driver, const Task *task, const char *proof, size_t size, bool confirm) {
     Analysis *analysis = analysis_begin(task->function, task->options, driver->budget, driver->solver);
     Rebuilt rebuilt = {.reading = proof_adopt(analysis, proof, size)};
@@ -45,7 +46,7 @@ static Outcome fetch(Driver *driver, const Task *task) {
     return (Outcome){0};
 }
 
-/* An explanation is text, and is made from candidates that a proof leaves out. */
+/* A proof holds neither explanations nor the failed candidates behind them, so `--explain` cannot go through one. */
 static bool has_proof(Options options) {
     return !options.explain;
 }
@@ -92,7 +93,8 @@ static Outcome search_and_share(Driver *driver, const Task *task, bool may_share
         remote_put(driver->remote, task->key, proof, strlen(proof));
     if (rebuilt.outcome.is_analysed)
         return rebuilt.outcome;
-    /* A lemma's numbers can outgrow their limits when it is built anew. */
+    /* The proof could not be read back, as when a lemma's numbers grow too large in rebuilding. The first analysis is
+     * freed by now, so the search is repeated. */
     return outcome_of_search(analysis_run(task->function, task->options, driver->budget, driver->solver));
 }
 

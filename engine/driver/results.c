@@ -61,7 +61,8 @@ static RowList gather_obligations(const Driver *driver, const Function *function
                 add_row(&rows, row);
         }
     }
-    /* What no outcome holds, the program never calls. */
+    /* In a whole program, an obligation that is in no outcome is never reached, and so is proved, unless a skipped
+     * function might reach it. */
     EACH(block, function->blocks) {
         for (int s = 0; driver->program.entry && block->frame == 0 && s < block->code.count; s++) {
             const Statement *statement = &block->code.at[s];

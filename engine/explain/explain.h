@@ -1,4 +1,4 @@
-/* Says in words why a proof fails, for `prove --explain` and for the model's prompts. */
+/* Says in words why a proof fails, for `prove --explain` and for the language model's prompts. */
 #ifndef HOLDFAST_ENGINE_EXPLAIN_EXPLAIN_H
 #define HOLDFAST_ENGINE_EXPLAIN_EXPLAIN_H
 

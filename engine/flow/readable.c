@@ -117,7 +117,8 @@ static void walk_backward(const Readable *readable, const Block *block, Bits ahe
     }
 }
 
-/* The least solution, so that a loop which may spin for ever promises nothing beyond it. */
+/* Finds the memory that every path from a block is certain to read. It is the least fixed point, so a read after a loop
+ * that may never end does not count as certain. */
 static void find_read_ahead(Readable *readable) {
     const Flow *flow = readable->flow;
     Bits ahead = bits_new(readable->size);

@@ -47,7 +47,7 @@ static IntList variables_that_differ(const Flow *flow, ArrivalList arrivals) {
     return variables;
 }
 
-/* Leaves the arrivals' states as they mean, but may take over the first one's storage unless `keep` is set. */
+/* Joins the states that arrive at a block. Unless `keep` is set, the result overwrites the first arrival's values. */
 static State merge(const Builder *builder, ArrivalList arrivals, bool keep) {
     const Graph *graph = builder->graph;
     if (arrivals.count == 0)
@@ -158,8 +158,9 @@ static void run_positions(Builder *builder, int loop, int first, int last) {
     }
 }
 
-/* A run that enters beside the head is either still on its way to the head, and goes on from where it entered, or has
- * been there, and is one of the runs that the head stands for. Returns the path of those. */
+/* A goto into a loop's body bypasses the head, where the loop is cut. So a fresh flag splits each such entry: either
+ * the run has not yet reached the head, and goes on from where it entered, or it has, and the head's state covers it.
+ * Returns the path of all runs that have reached the head. */
 static const Path *split_side_entries(Builder *builder, const Loop *loop) {
     PathList to_head = {0};
     Term on_its_way = term_fresh_flag();
@@ -217,7 +218,8 @@ static void run_loop(Builder *builder, int number) {
     ArrivalList entries = entries_of(builder, loop);
     if (entries.count == 0)
         return;
-    /* Side entries go on with their own states, so those need their symbols before anything is copied. */
+    /* A variable gets its symbol when first read, so copies of one state would each make their own. An entry into the
+     * middle of the body goes on with its own state, so the loop's variables are read before anything is copied. */
     EACH_BIT(v, loop->mentioned, function->variables.count) {
         EACH(entry, entries) {
             if (flow_is_live(builder->flow, entry->edge.to, v))
@@ -225,7 +227,7 @@ static void run_loop(Builder *builder, int number) {
         }
     }
     node->entry = merge(builder, entries, true);
-    /* Only after merging: the entry values must be right for the runs still on their way, too. */
+    /* Splitting narrows the side entries' paths, so it follows the merge: the entry values must cover all runs. */
     if (loop->irreducible)
         node->entry.path = split_side_entries(builder, loop);
     node->start = loop->irreducible ? take_arrivals(builder, loop->head) : node->entry;

@@ -66,8 +66,9 @@ typedef struct Graph {
     const Flow *flow;
     Arena *arena;    /* holds the states */
     const int *slot; /* the flow's; a variable without one is kept by the cursor */
-    /* Each loop has a graph, and what takes time by the function's size must not be made anew for each. */
-    struct Graph *lender; /* of the next two fields: the function's graph for an iteration, otherwise itself */
+    /* The two tables below are as large as the function, too costly to make for each loop's graph, so they are
+     * shared. */
+    struct Graph *lender;              /* their owner: the function's graph for an iteration, otherwise this graph */
     Values *symbols[ROLE_INITIAL + 1]; /* for each role, every variable's symbol */
     Values **forgotten;                /* for each group, a mask of the slots that it makes arbitrary */
     LoopNode *loops;

@@ -106,7 +106,8 @@ static Junction *branch_for(Junction *root, const Path *path) {
     return branch;
 }
 
-/* Assumptions are dropped where paths meet. That only forgets a fact: the forks alone tell paths apart. */
+/* An assumption made on only some of the joined paths is dropped. That is sound: it only loses a fact, and the branch
+ * conditions alone tell the paths apart. */
 static Term own_condition(const Junction *branch) {
     return branch->node->is_assumption ? term_truth(true) : branch->node->condition;
 }

@@ -12,9 +12,10 @@ typedef struct Path {
     int depth;
     int fork; /* nodes of one fork exclude each other */
     bool is_assumption;
-    /* A fork splits its parent's weight into random shares. Paths whose weights add up to a node's cover all of it. */
+    /* After `if (c) ... else ...` the path should be the one before the branch again, without `c || !c`. To see that
+     * cheaply, a fork splits its weight into random shares: paths whose weights add up to a node's cover all of it. */
     uint64_t weight;
-    const struct Path *opening; /* where the part ends that path_window takes from the start */
+    const struct Path *opening; /* the last of the path's first WINDOW_OPENING nodes, for path_window */
     struct Junction **branch;   /* its part of the junction that is being made */
 } Path;
 

@@ -80,7 +80,8 @@ static const Values *mask_of_group(Graph *graph, int group) {
     return mask;
 }
 
-/* Each of a thousand calls may forget a thousand globals, of which few have had a value since the last. */
+/* Havocs the statement's group. A thousand calls may each havoc a thousand globals, of which few have a value at the
+ * time, so a large group is cleared with a mask and not one by one. */
 static void forget(Cursor *cursor, const Statement *statement) {
     IntList members = statement_forgets(cursor->graph->flow->function, statement);
     if (members.count > FEW_VARIABLES && cursor->state.values) {
@@ -108,7 +109,8 @@ static void check(Cursor *cursor, const Statement *statement, const Term *values
     oblige(cursor, statement, obligation);
 }
 
-/* A value is within its variable's type in every defined run, even when its term's bounds do not show it. */
+/* A widening conversion needs no wrap, even if the term's bounds exceed the source's type, as those of a signed `a + b`
+ * do. In a run without undefined behaviour, the value is within that type. */
 static Term convert(const Cursor *cursor, Operand source, Term value, Type type) {
     if (source.variable >= 0) {
         Type from = variable_of(cursor->graph, source.variable)->type;
@@ -151,8 +153,8 @@ static Term shift(Op op, Term x, Term count, Type type) {
     return term_ite(is_defined, shifted, term_fresh_number(type_min(type), type_max(type)));
 }
 
-/* In C, an offset that wrapped would lead out of the object. The detailed body leans on that, so that an element has
- * one address however it is written. */
+/* In a detailed body, `p + (i + 1)` and `(p + i) + 1` must be one term, but the offset's arithmetic wraps. In C an
+ * offset that really wrapped would lead out of the object, so wraps at the pointer's width are removed. */
 static Term without_wrapping(Term offset, int pointer_bits) {
     Term opened = offset;
     for (int i = 0; i < sum_count(offset); i++) {

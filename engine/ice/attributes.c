@@ -130,9 +130,10 @@ static void add_phase_relations(Chooser *chooser, Term guard) {
     }
 }
 
-/* Along one path the steps may be constant, even in a phase that no example reached. */
+/* If some path adds 1 to x and 2 to y, then `2 * x - y` is constant while that path is taken. This is read from the
+ * code, since no example may have reached that phase of the loop. */
 static void add_path_relations(Chooser *chooser, Term x, Term y, Term step_x, Term step_y, int depth) {
-    /* The odd factor only keeps a choice in both steps from cancelling out. */
+    /* Finds the ITEs of both steps in their sum. The arbitrary factor keeps one that is in both from cancelling out. */
     TermList choices = term_collect(term_add(step_x, term_scale(step_y, 1000003)), TERM_ITE);
     if (choices.count == 0 && term_is_constant(step_x) && term_is_constant(step_y)) {
         Term relation = term_combine(term_scale(x, step_y->constant), -step_x->constant, y);
@@ -146,7 +147,7 @@ static void add_path_relations(Chooser *chooser, Term x, Term y, Term step_x, Te
     }
 }
 
-/* A value that is tested against zero and then stepped stays within a step of zero. */
+/* Where `if (x < 0) x += d` takes its branch, x ends below d. So a variable is compared with its non-constant steps. */
 static void add_step_bounds(Chooser *chooser, Term symbol, Term next, int depth) {
     TermList choices = term_size(next) < 120 ? term_collect(next, TERM_ITE) : (TermList){0};
     for (int holds = 0; choices.count > 0 && depth > 0 && holds < 2; holds++)

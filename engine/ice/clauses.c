@@ -128,7 +128,8 @@ static void list_clauses(Synthesiser *synthesiser, int length, bool needs_progra
     }
 }
 
-/* Moves a threshold in as far as the positive points that only this literal admits allow. */
+/* Makes one literal as strong as it can be, such as `x <= 5` for `x <= 9`, while the clause still admits every positive
+ * point. */
 static void tighten(const Sample *sample, Clause *clause, int index) {
     Literal *literal = &clause->literals[index];
     int sign = literal->relation == AT_MOST ? 1 : -1;

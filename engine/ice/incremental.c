@@ -143,7 +143,8 @@ static void extend_sequence(Learning *learning) {
     }
 }
 
-/* A clause that proved nothing is true, but would only puzzle a reader. */
+/* The disjunctions learnt for an obligation that stays open are true, but would only puzzle a reader, so they are not
+ * shown. */
 static void mark_leftovers(Analysis *analysis, const int *counts_before) {
     for (int loop = 0; loop < analysis->flow->loops.count; loop++) {
         for (int i = counts_before[loop]; i < analysis->loops[loop].lemmas.count; i++)

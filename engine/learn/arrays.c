@@ -13,7 +13,7 @@ typedef struct {
     int loop;
     const Examples *examples;
     RowList rows;
-    int64_t *scrambled[SCRAMBLES]; /* other contents for a row's arrays */
+    int64_t *scrambled[SCRAMBLES]; /* random contents for the arrays, to see whether a claim could be false */
     SpanList spans;
     int proposed;
 } Learning;
@@ -66,7 +66,8 @@ static int cost_of(Region region) {
            (region.second ? term_size(region.second->low) + term_size(region.second->high) : 0);
 }
 
-/* A region whose lemma has failed before is passed over, which lets the smaller ones inside it through. */
+/* Adds a region to `largest` unless one there covers it. A region whose lemma has already failed is skipped, or it
+ * would hide the smaller ones inside it, which may hold. */
 static void offer(Learning *learning, const Survey *survey, RegionList *largest, Region region) {
     for (int r = 0; r < learning->rows.count; r++) {
         for (uint32_t rest = region.first->masks[r]; rest != 0; rest &= rest - 1)
@@ -91,7 +92,8 @@ static void offer(Learning *learning, const Survey *survey, RegionList *largest,
         PUSH(*largest, region);
 }
 
-/* A fact that the loop cannot affect is carried past it anyway. */
+/* A fact that the loop cannot change stays known without a lemma. So a lemma must name something that the loop writes,
+ * and an array that it uses. */
 static bool concerns_loop(const Learning *learning, Term lemma) {
     const Loop *loop = &learning->analysis->flow->loops.at[learning->loop];
     bool changes = false;

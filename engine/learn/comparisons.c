@@ -4,7 +4,7 @@
 
 enum { MAX_COMPARISON_SIZE = 14 };
 
-/* That the loop has not yet gone round, as far as a variable of `sum` can tell. */
+/* The condition that a counter in `sum` still has its entry value, such as `i == 0`; false if `sum` has no counter. */
 static Term still_at_start(Analysis *analysis, int loop, Term sum) {
     EACH(changing, analysis->loops[loop].changing) {
         if (changing->is_counter && term_contains(sum, changing->symbol)) {
@@ -52,7 +52,8 @@ void learn_comparisons(Analysis *analysis, int loop) {
         Term sum = term_without_wraps(written);
         if (!is_about_numbers(analysis, sum) || left-- <= 0)
             continue;
-        /* Its negation is 1 - sum <= 0 for an inequality. */
+        /* The loop may run while the test holds or while it fails, so both directions are tried. The negation of
+         * `sum <= 0` is `1 - sum <= 0`. */
         Wide turned = (*comparison)->kind == TERM_LE;
         propose_upper_bounds(analysis, loop, sum);
         propose_upper_bounds(analysis, loop, term_subtract(term_constant(turned), sum));

@@ -15,7 +15,8 @@ bool is_address_free(const Analysis *analysis, Term sum) {
     return addresses == 0;
 }
 
-/* Greedily takes away the steady variable that leaves the fewest parts. */
+/* Writes a value as a sum of steady variables and a constant, such as `buf + len`, or returns NULL. Each round
+ * subtracts the variable that leaves the fewest parts. */
 static Term express(const Analysis *analysis, int loop, Term rest, bool ignore_wraps) {
     State head = analysis->graph->loops[loop].head;
     Term expressed = term_constant(0);

@@ -134,7 +134,8 @@ static GivenList inputs_reaching(Analysis *analysis, int loop, bool is_small) {
     PUSH(question.goals, term_truth(false));
     question.position = NONE;
     Query query = teacher_query(analysis, &question);
-    /* The first model found tends to sit on the edges of the conditions; a wish for some input widens the choice. */
+    /* Models tend to lie on a condition's boundary, such as `n == 1` for `n > 0`, which makes poor examples. Random
+     * lower bounds on up to two symbols spread them out. */
     TermList symbols = term_collect(term_junction(TERM_AND, query.hypotheses), TERM_SYMBOL);
     for (int wish = 0; wish < 2 && symbols.count > 0 && !is_small; wish++) {
         Term symbol = symbols.at[random_below(&analysis->random, symbols.count)];
@@ -144,7 +145,7 @@ static GivenList inputs_reaching(Analysis *analysis, int loop, bool is_small) {
     if (search_counterexamples(query, 100, &analysis->random, &failed, &model) == 0)
         return (GivenList){0};
     GivenList script = run_script(analysis->graph, &model);
-    /* What a loop reads as it goes is better left to chance. */
+    /* Only inputs read outside loops are taken from the model. Those read inside one are drawn at random. */
     int kept = 0;
     EACH(given, script) {
         if (!given->statement || analysis->flow->loop_of[given->statement->block] == NONE)

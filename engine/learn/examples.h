@@ -16,7 +16,7 @@ typedef LIST(Row) RowList;
 
 typedef struct Examples {
     TermList columns, arrays; /* ROLE_VARIABLE and ROLE_ENTRY symbols */
-    TermList active;          /* the columns worth combining blindly */
+    TermList active;          /* the columns that learners try in all combinations */
     RowList rows;
 } Examples;
 

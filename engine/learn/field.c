@@ -35,7 +35,7 @@ static bool as_fraction(uint64_t x, Wide *numerator, Wide *denominator) {
     bool found = FLINT(_fmpq_reconstruct_fmpz)(&top, &bottom, &residue, &prime);
     *numerator = top;
     *denominator = bottom;
-    /* Any residue is some fraction; only a very small one is no accident. */
+    /* Most residues equal some fraction modulo the prime, by chance. Only a small one is taken to be the true value. */
     return found && wide_abs(*numerator) * *denominator < MAX_COEFFICIENT;
 }
 

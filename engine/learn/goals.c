@@ -44,7 +44,8 @@ static Term zero_at_exit(Term stay) {
     return stay->kind == TERM_NOT && stay->parts[0]->kind == TERM_EQ ? stay->parts[0]->parts[0] : NULL;
 }
 
-/* At the exit `i == n`, so a goal about the limit suggests the same about the counter. */
+/* A goal after the loop, such as `sum == 2 * n`, is no invariant. But `i == n` at the exit, so putting the counter for
+ * its limit gives a likely one: `sum == 2 * i`. */
 static void want_with_counter_for_limit(Analysis *analysis, int loop, Term goal, Term stay) {
     Term at_exit = zero_at_exit(stay);
     for (int i = 0; at_exit && i < sum_count(at_exit); i++) {

@@ -5,7 +5,8 @@ static Term one_step_back(Term x, void *facts) {
     const Changing *changing = x->kind == TERM_SYMBOL ? vocabulary_find(facts, x) : NULL;
     if (!changing)
         return NULL;
-    /* x' = x + step, where the step does not depend on x: undo it with the step as it was. */
+    /* If an iteration does `x += step` and the step does not depend on x, then x was `x - step` one iteration ago, with
+     * the step's own counters moved back too. */
     Term step = term_subtract(term_without_wraps(changing->next), x);
     if (!term_is_over_variables(step) || term_contains(step, x) || term_collect(step, TERM_ITE).count > 0)
         return x;

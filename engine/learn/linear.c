@@ -73,7 +73,7 @@ void learn_octagons(Analysis *analysis, int loop) {
         for (int j = 0; j < count; j++) {
             const Changing *second = &facts->changing.at[j];
             propose_orders(analysis, loop, first, second->symbol);
-            bool is_settled = first->has_constant_step && second->has_constant_step; /* by a conserved sum */
+            bool is_settled = first->has_constant_step && second->has_constant_step; /* left to learn_conserved_sums */
             if (j <= i || is_settled || !first->is_counter || !second->is_counter ||
                 !vocabulary_is_numeric(analysis, second->symbol))
                 continue;

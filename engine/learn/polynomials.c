@@ -104,7 +104,8 @@ static TermList find_zeros(const Examples *examples, TermList variables, RowList
     for (int r = 0; r < rows.count; r++)
         one.values[r] = 1;
     PUSH(space.basis, one);
-    /* Later columns are expressed by earlier ones, so what does not change comes first. */
+    /* A relation gives its last column in terms of earlier ones. Steady variables and entry values go first, so that
+     * changing variables are given in terms of them. */
     for (int i = variables.count - 1; i >= 0; i--) {
         Monomial factor = {variables.at[i], NEW(uint64_t, rows.count), 0};
         int column = term_list_find(examples->columns, factor.term);
@@ -141,7 +142,7 @@ static bool has_wrapped(const Examples *examples, Row row) {
     return false;
 }
 
-/* x * p == 0 is a disjunction in disguise. */
+/* `x * p == 0` only says that `x == 0 || p == 0`, so an equality whose parts all share a factor is not proposed. */
 static bool has_common_factor(Term zero) {
     Term first = sum_part(zero, 0);
     for (int f = 0; sum_constant(zero) == 0 && f < product_count(first); f++) {
@@ -172,7 +173,7 @@ static void propose_zeros(Analysis *analysis, int loop, TermList zeros) {
     }
 }
 
-/* A variable with few values satisfies polynomials of its own, which say nothing that a case split would not. */
+/* A variable with few values satisfies a useless polynomial: a flag has `f * f == f`. Such variables are left out. */
 static bool has_many_values(const Examples *examples, RowList rows, Term symbol) {
     int column = term_list_find(examples->columns, symbol);
     WideList seen = {0};

@@ -11,7 +11,7 @@ void learn_from_reserve(Analysis *analysis, int loop) {
     int retried = 0;
     EACH(formula, reserve) {
         if (term_has_role(*formula, ROLE_BOUND))
-            PUSH(facts->reserve, *formula); /* the array learner looks for these */
+            PUSH(facts->reserve, *formula); /* kept, so that the array learner does not guess them again */
         else if (retried < MAX_RETRIED && examples_allow(facts->examples, *formula))
             retried += lemma_propose(analysis, loop, *formula);
     }

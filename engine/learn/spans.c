@@ -86,7 +86,7 @@ static TermList list_boundaries(const Analysis *analysis, int loop) {
         if (analysis->loops[around].iteration)
             add_limits(&finder, around);
     }
-    /* From the other end: a counter that runs up often marks off a part that grows down from `n`. */
+    /* An inner loop's limit may be a boundary too: in bubble sort it stops at `n - i`, where the sorted part begins. */
     for (int inner = loop + 1; inner < analysis->flow->loops.count; inner++) {
         if (analysis->loops[inner].iteration && analysis->flow->loops.at[inner].parent == loop)
             add_limits(&finder, inner);

@@ -122,7 +122,8 @@ static void enter(const Inliner *inliner, StatementList *code) {
     }
 }
 
-/* What may alias a global that is written by name. */
+/* A callee that writes only globals, by name, has them copied back. But the caller's `*p` may alias one, so this makes
+ * the group to havoc: the call's own, less the globals. */
 static int group_without_globals(Function *caller, int whole) {
     Group group = {0};
     EACH(member, caller->groups.at[whole].variables) {
@@ -197,7 +198,8 @@ static int add_result_variable(Function *caller, const Statement *call, int fram
     return caller->variables.count - 1;
 }
 
-/* A long block may have hundreds of calls, so its tail stays in place when `start` fits over what came before it. */
+/* Returns `start` followed by `whole` from `tail` on. Copying the tail for each of a block's hundreds of calls would be
+ * quadratic, so where `start` fits it overwrites the statements before the tail. */
 static StatementList followed_by_tail(StatementList start, StatementList whole, int tail) {
     if (start.count > tail) {
         for (int s = tail; s < whole.count; s++)

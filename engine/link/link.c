@@ -111,7 +111,7 @@ static void link_call(Program *program, Function *caller, int block, int index, 
     if (!callee)
         return;
     call->has_body = true;
-    call->origin = ORIGIN_APPROX; /* it has a meaning, so not every result is possible */
+    call->origin = ORIGIN_APPROX; /* its body decides the result, so a run may not choose one freely */
     if (callee->skipped || (callee->replaceable && !program->entry))
         return;
     link_function(program, callee);

@@ -45,7 +45,8 @@ static void expose_names(const Program *program, Function *function) {
     }
 }
 
-/* Such a call may reach another body, so it becomes a call of anything; the body that it named may still run. */
+/* A call of a symbol that can be replaced may reach another body, so it becomes a call of unknown code. The body of
+ * that name may still run, so it is marked as escaping. */
 static void forget_callee(FunctionList functions, const char *symbol) {
     EACH(function, functions) {
         (*function)->escapes |= strcmp((*function)->symbol, symbol) == 0;
@@ -71,8 +72,8 @@ static void havoc_if_shared(const Function *function, Operand operand, Site site
     PUSH(*code, havoc);
 }
 
-/* The program's own `memcpy` runs where the source only copies a struct, so no call marks what it writes. Memory
- * outside the frame is then arbitrary at every read. */
+/* A program may define its own `memcpy`, which the compiler calls even for a struct assignment. The IR has no call
+ * there to show what it writes, so memory outside the frame is havocked before every read. */
 static void havoc_before_reads(Function *function) {
     EACH(block, function->blocks) {
         StatementList code = {0};
@@ -100,7 +101,7 @@ bool link_expose_to_outside(Program *program, FunctionList functions) {
         if (is_open && (*function)->replaceable && *function != program->entry)
             forget_callee(functions, (*function)->symbol);
     }
-    program->promotes_pointers &= !has_interposer; /* it would carry values past these */
+    program->promotes_pointers &= !has_interposer; /* promoted values would escape the havocs below */
     for (int i = 0; has_interposer && i < functions.count; i++)
         havoc_before_reads(functions.at[i]);
     return is_open;

@@ -69,7 +69,7 @@ static bool turns_address_into_number(const Function *function) {
     return false;
 }
 
-/* A global that these units do not define lives with the functions that they do not define. */
+/* A global that these units use but do not define belongs to outside code, which can read an address stored in it. */
 static bool names_foreign_global(const Function *function, FunctionList functions) {
     EACH(variable, function->variables) {
         if (variable->global && !variable->global->owner && !definition_of(variable, functions))

@@ -2,7 +2,8 @@
  * establishment and preservation and every `proved` verdict, or the proof is refused as a whole. */
 #include "engine/proof/proof.h"
 
-/* Most of a deep proof also follows from the small part of the function that a quick question holds. */
+/* Queries at deep effort are large and slow. Most goals also follow from quick effort's small slice, so that is tried
+ * first. */
 static bool follows_quickly(Analysis *analysis, Question question) {
     const Effort *effort = analysis->budget.effort;
     analysis->budget.effort = &EFFORT_QUICK;
@@ -22,7 +23,8 @@ static bool solver_confirms(Analysis *analysis, Question question) {
     return teacher_ask_solver(analysis, query, NEW(bool, query.goals.count), NULL) == ANSWER_PROVED;
 }
 
-/* Fewer goals get a slice of the function that suits them better. */
+/* A query is sliced for all its goals at once, and may then lack what one of them needs. So on failure they are
+ * halved. */
 static bool goals_hold(Analysis *analysis, Question question, TermList goals) {
     question.goals = goals;
     if (goals.count == 0 || solver_confirms(analysis, question))

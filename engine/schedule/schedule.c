@@ -91,7 +91,8 @@ static bool has_open_assert(const Analysis *analysis) {
 
 /* Each step is taken only while an obligation is open. */
 static void go_deeper(Analysis *analysis) {
-    /* An assert is worth any wait. The indexes of one real function could take a quarter of an hour, to no avail. */
+    /* Pursuing every index of a real function could take a quarter of an hour, usually in vain. So large queries use up
+     * the budget faster, unless an assert is open or this is a whole program's entry. */
     analysis->budget.charges_by_size = !analysis->options.is_entry && !has_open_assert(analysis);
     if (obligations_are_worth_pursuing(analysis))
         obligations_search_short_runs(analysis, UNROLLED_ROUNDS[0], false);
@@ -107,7 +108,8 @@ static void go_deeper(Analysis *analysis) {
         learn_and_decide(analysis, POLYNOMIAL_LEARNERS);
     if (reads_arrays(analysis->function))
         learn_and_decide(analysis, ARRAY_GOAL_LEARNERS);
-    /* Guesses that failed for want of a neighbour must not be passed over in the wider search. */
+    /* The array learner skips guesses that have failed before. But one may have failed only because it needs another
+     * lemma, which the wider search below may find. So those failures are forgotten. */
     for (int loop = 0; loop < analysis->flow->loops.count; loop++)
         forget_quantified_failures(&analysis->loops[loop]);
     for (int attempt = 0; attempt < ARRAY_ATTEMPTS && reads_arrays(analysis->function); attempt++)
@@ -126,7 +128,8 @@ static void go_deeper(Analysis *analysis) {
         ice_decision_trees(analysis);
 }
 
-/* Otherwise facts about arrays are sought only when an obligation needs them. A long function could take a minute. */
+/* With the `quantified` setting, facts about arrays are sought even when no obligation needs them. That could take a
+ * minute in a long function, so quick effort skips those. */
 static void learn_quantified_facts(Analysis *analysis) {
     if ((analysis_is_long(analysis) && !analysis->budget.effort->pursues_obligations) || !sweeps_are_possible(analysis))
         return;
@@ -149,7 +152,8 @@ Analysis *analysis_begin(const Function *function, Options options, Budget budge
 }
 
 void analysis_search(Analysis *analysis) {
-    /* cvc5's later steps can wake the watchdog, and then nothing is cached. Only asserts are worth that. */
+    /* With a large step limit cvc5 can run into the watchdog, and an interrupted analysis is not cached. Only an open
+     * assert, or a whole program's entry, is worth that risk. */
     if (!analysis->options.is_entry && !has_open_assert(analysis))
         analysis->budget.solver_steps_limit = EFFORT_QUICK.solver_steps;
     learners_propose(analysis, CHEAP_LEARNERS);

@@ -16,7 +16,8 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Processor time, so that a loaded machine gives the same answers. Each step of a long question takes longer. */
+/* The watchdog limits a busy solver by processor time, so that a loaded machine gives the same answers. A long question
+ * gets more, since each of cvc5's steps then takes longer. */
 enum { MAX_BUSY_SECONDS = 2, BYTES_PER_EXTRA_SECOND = 4096, MAX_IDLE_SECONDS = 10 };
 enum { MAX_REPLY = 8 << 20, POLL_MILLISECONDS = 100 };
 

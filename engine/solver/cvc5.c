@@ -48,8 +48,8 @@ static void restart_conversation(Solver *solver) {
     solver->logic = NULL;
 }
 
-/* A question that is passed over changes cvc5's state for the next, so what one function proved is not kept for
- * another. */
+/* Skipping a question that is already proved changes cvc5's state, and so perhaps its next answer. A function's answers
+ * must not depend on the functions before it, so the proved questions are forgotten too. */
 void solver_reset(Solver *solver) {
     restart_conversation(solver);
     answers_free(solver->proved);
@@ -99,7 +99,8 @@ static bool exchange(Solver *solver, const char *request) {
     ChildOutcome outcome = child_exchange(&solver->child, request, strlen(request), left);
     if (outcome == CHILD_ANSWERED)
         return true;
-    /* One question may outrun its budget of steps. A solver that never answers is broken. */
+    /* cvc5 sometimes overruns its step limit, which only loses that answer. It counts as hung if that happens at
+     * start-up, or several times in a row. */
     bool is_spinning =
         outcome == CHILD_BUSY && (!solver->logic || ++solver->overruns_in_a_row >= MAX_OVERRUNS_IN_A_ROW);
     child_stop(&solver->child);

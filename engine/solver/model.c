@@ -9,7 +9,7 @@ static Wide default_value(Term leaf) {
 
 static bool evaluate(const Model *model, Term x, WideList *values, Wide *value);
 
-/* An element that the model lacks may be one that it has under another name. */
+/* The model may lack `a[i]` but have `a[j]`. If it makes i and j equal, they are the same element. */
 static bool evaluate_element(const Model *model, Term element, WideList *values, Wide *value) {
     *value = default_value(element);
     for (int i = 0; i < model->leaves.count; i++) {

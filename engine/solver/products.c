@@ -66,7 +66,7 @@ typedef struct {
 
 typedef LIST(Equation) EquationList;
 
-/* A goal is assumed false, so its multiples say nothing. */
+/* The solver assumes a sole goal to be false, so facts of the form "if the goal holds, then ..." would be useless. */
 static bool is_refuted_goal(Term equality, TermList goals) {
     return goals.count == 1 && goals.at[0] == equality;
 }
@@ -173,7 +173,8 @@ Query query_split_products(Query query) {
     EACH(hypothesis, query.hypotheses)
         PUSH(split.hypotheses, *hypothesis);
     for (int i = 0; i < split.hypotheses.count; i++) {
-        /* Where a loop ends, `i <= n` and `i >= n` meet. */
+        /* After a loop, its invariant `i <= n` and its exit test `i >= n` give `i == n`, which can eliminate a
+         * symbol. */
         Term side = term_inequality_side(split.hypotheses.at[i]);
         if (side && term_list_find(split.hypotheses, term_le(term_constant(0), side)) != NONE)
             split.hypotheses.at[i] = term_eq(side, term_constant(0));

@@ -52,7 +52,8 @@ static Wide clamp(Term x, Wide value) {
 
 static void restart(Search *search) {
     int spread = 2 << random_below(search->random, 6);
-    /* The last arm of a long chain of choices is reached only when most flags agree. */
+    /* Fair coins would hardly ever reach the end of a long `else if` chain, where most flags must agree. So each
+     * restart sets flags with a chance of 10, 50 or 90 percent. */
     int flags_set_of_ten = 1 + 4 * random_below(search->random, 3);
     for (int n = 0; n < search->count; n++) {
         Term term = search->nodes[n].term;

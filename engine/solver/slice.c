@@ -118,7 +118,7 @@ Query query_slice(Query query, SliceLimits limits) {
     term_map_clear(&status);
     EACH(goal, query.goals)
         keep(&slicer, *goal);
-    /* That a point is unreachable is a goal with no values; the nearest condition is what it turns on. */
+    /* The goal `false` (this point is unreachable) has no values to slice by, so the nearest condition is used. */
     if (query.goals.count == 1 && query.goals.at[0]->kind == TERM_FALSE && query.hypotheses.count > 0)
         keep(&slicer, query.hypotheses.at[0]);
     slicer.limits.size += slicer.size;

@@ -18,9 +18,10 @@ bool model_satisfies(const Model *model, Term condition);
 
 typedef struct {
     TermList hypotheses, goals;
-    /* For each hypothesis, the goal that it stands or falls with, or NONE. May be empty. */
+    /* For each hypothesis that assumes a candidate lemma, the index of that lemma's goal; otherwise NONE. Once the goal
+     * fails, the hypothesis is no longer assumed (Houdini). May be empty. */
     IntList owners;
-    int frontier;         /* how terms with a smaller id were chosen is not likely to matter */
+    int frontier;         /* terms with a smaller id precede the loop; slicing may make their ITEs arbitrary */
     int congruence_count; /* the last hypotheses, which say that equal indexes give equal elements; cvc5 knows that */
     bool products_are_unknowns;
     TermList multiplied; /* for certificates: pairs of numbers whose product a hypothesis spells out */

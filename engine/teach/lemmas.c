@@ -53,7 +53,8 @@ int lemma_cost(Term formula) {
     return cost;
 }
 
-/* Search is reliable only on linear facts about numbers. */
+/* Local search often misses counterexamples that involve quantifiers or products, so its finding none is trusted only
+ * for formulas without them. */
 static bool is_plain(Term formula) {
     return !term_has_role(formula, ROLE_BOUND) && term_collect(formula, TERM_PRODUCT).count == 0;
 }
@@ -62,7 +63,8 @@ static bool follows_from_others(Analysis *analysis, const LoopFacts *facts, cons
     TermList others = {0};
     bool is_congruence = term_collect(lemma->formula, TERM_MOD).count > 0;
     EACH(other, facts->lemmas) {
-        /* Search seldom keeps a congruence true while it breaks a bound, so the bound would seem to follow. */
+        /* Given a hypothesis such as `i % 4 == 0`, local search seldom finds a state that meets it and breaks a bound,
+         * so the bound would wrongly seem implied. Congruences are assumed only for other congruences. */
         if (!is_congruence && term_collect(other->formula, TERM_MOD).count > 0)
             continue;
         if (other != lemma && other->status != LEMMA_DROPPED && !other->is_implied && is_plain(other->formula))
@@ -71,7 +73,8 @@ static bool follows_from_others(Analysis *analysis, const LoopFacts *facts, cons
     return others.count > 0 && teacher_finds_plausible(analysis, others, lemma->formula);
 }
 
-/* A mistake here loses a lemma, since an implied one is never called proved. */
+/* Marks the candidates that others seem to imply, the hardest to read first, so that cvc5 need not prove them. Guessing
+ * is safe: a marked candidate is neither assumed nor called proved, so a mistake only loses it. */
 void lemmas_mark_implied(Analysis *analysis, int loop) {
     LoopFacts *facts = &analysis->loops[loop];
     EACH(lemma, facts->lemmas)

@@ -47,7 +47,8 @@ static bool is_far(const Graph *graph, Term condition, IntList loops, int oldest
     return term_has_role(condition, ROLE_HEAD) && !speaks_of(graph, condition, loops, oldest);
 }
 
-/* The nearest condition always counts: that a point is unreachable is a goal with no values. */
+/* The path's conditions, less those that speak only of other loops. The nearest is always kept: the goal `false` (this
+ * point is unreachable) names no loop, and usually depends on that condition. */
 static TermList conditions_about(const Graph *graph, const Path *path, IntList loops) {
     Term storage[WINDOW_SIZE];
     TermList window = path_window(path, storage);

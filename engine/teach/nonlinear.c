@@ -10,8 +10,9 @@ static bool has_linear_proof(Analysis *analysis, Query query, int rounds, Query 
     return solver_ask(analysis->solver, *linear, LINEARISED_STEPS, &failed, NULL) == ANSWER_PROVED;
 }
 
-/* Without the nonlinear hypotheses that bring in symbols of their own: their multiples crowd out the useful ones.
- * Nor with needless congruences, which send the solver searching among the integers. */
+/* Only so many multiples of hypotheses are made, and irrelevant ones would use them up. So this drops hypotheses that
+ * multiply a symbol which the goal lacks. Unless the goal has a remainder it also drops congruences, which slow
+ * cvc5. */
 static Query focused(Query query) {
     Query narrow = {.goals = query.goals};
     bool has_remainders = term_collect(query.goals.at[0], TERM_MOD).count > 0;
@@ -66,7 +67,7 @@ Answer teacher_ask_nonlinear(Analysis *analysis, Query query, bool *failed, Mode
             goal++;
         if (goal == query.goals.count)
             return ANSWER_UNKNOWN;
-        /* The model ignores what products are, so it may be no real one. */
+        /* The linearised query treats `x * y` as a free unknown, so its model may be spurious. */
         bool is_real = model_satisfies(
             &found, term_and(term_junction(TERM_AND, query.hypotheses), term_not(query.goals.at[goal])));
         if (!is_real && ask_alone(analysis, query, query.goals.at[goal], &found) == ANSWER_PROVED) {

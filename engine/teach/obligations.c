@@ -4,8 +4,8 @@
 
 enum { FIRST_RUN_STEPS = 50000, EXTREME_RUN_STEPS = 1000, MAX_INPUTS_SHOWN = 200, EXTREME_RUNS = 24 };
 
-/* In terms looked at. A search evaluates each term of its query many times, and cvc5's time grows about as the square
- * of their number. */
+/* The limit on work, counted in terms visited. Local search evaluates each term of a query many times, and cvc5's time
+ * grows about as the square of their number. */
 enum { BASE_WORK = 4000000, WORK_PER_STATEMENT = 20, WORK_PER_LOOP = 20000, WORK_PER_TERM_SEARCHED = 40 };
 
 static bool is_wanted(const Analysis *analysis, const Statement *statement, CheckKind kind) {
@@ -82,7 +82,8 @@ int obligations_try_run(Analysis *analysis, RunPlan plan) {
         if (!finding || !failure->is_exact || finding->verdict == VERDICT_REFUTED)
             continue;
         if (plan.observe) {
-            /* An observer reads more than the program does. Only what the program reads should be shown. */
+            /* An observer reads values that the program never does, and they would be reported as inputs. So the run is
+             * repeated without it. */
             obligations_try_run(analysis, (RunPlan){.script = run.inputs, .spread = plan.spread, .steps = plan.steps});
             break;
         }

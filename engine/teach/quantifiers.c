@@ -15,7 +15,8 @@ static TermList elements_in(TermList roots) {
     return elements;
 }
 
-/* The values of `bound` that make an element of the lemma one of those read. */
+/* The values of `bound` at which the lemma speaks of an element that the query reads. For a lemma about `a[p + 1]` and
+ * a read of `a[i]`, that is `i - 1`. */
 static TermList matches(Term lemma, Term bound, TermList read) {
     TermList values = {0};
     TermList patterns = term_collect(lemma, TERM_SELECT);
@@ -124,7 +125,8 @@ void instantiate_quantifiers(Query *query) {
         if (!term_has_role(*hypothesis, ROLE_BOUND))
             PUSH(roots, *hypothesis);
     }
-    /* A second round follows a fact from one array, or one loop's version of it, to the next. */
+    /* An instance may read new elements: `a[p] == b[p]` at `a[i]` brings in `b[i]`. A second round instantiates the
+     * lemmas at those too. */
     Query first_round = instances_for(query, elements_in(roots));
     EACH(instance, first_round.hypotheses)
         PUSH(roots, *instance);

@@ -8,7 +8,7 @@ typedef struct {
     int loop;
     bool is_preservation;
     IntList used_loops;
-    int revisions; /* of its own loop and those used, when it last passed; NONE before */
+    int revisions; /* revisions_of when it last passed, or NONE; it is repeated once that changes */
 } Step;
 
 typedef LIST(Step) StepList;
@@ -60,7 +60,7 @@ static bool take_step(Analysis *analysis, Step *step, bool use_solver) {
     bool dropped = false;
     for (int i = 0; i < question.goals.count; i++) {
         if (failed[i] || question.goals.at[i]->kind == TERM_FALSE) {
-            /* A false goal may stand where the point is unreachable, and then the solver has said so. */
+            /* Even the goal `false` holds at an unreachable point. If the solver proved it, it stays. */
             if (!failed[i] && use_solver)
                 continue;
             lemma_drop(analysis, step->loop, &analysis->loops[step->loop].lemmas.at[question.lemmas.at[i]]);
@@ -79,7 +79,8 @@ static void repeat_until_stable(Analysis *analysis, StepList steps, bool use_sol
         step->revisions = NONE;
     for (bool dropped = true; dropped;) {
         dropped = false;
-        /* A drop uncovers weaker candidates. Each round asks about the whole nest, so those are tried at once. */
+        /* Dropping `i < n` revives `i <= n`, which it implied. Another round over the whole nest is costly, so the same
+         * step is repeated first, until it drops nothing. */
         EACH(step, steps) {
             while (take_step(analysis, step, use_solver))
                 dropped = true;

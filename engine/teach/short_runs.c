@@ -11,7 +11,8 @@ static Query query_for(const Graph *graph, const Finding *finding) {
         bool is_target = statement == finding->statement;
         bool ends_run =
             obligation->kind != CHECK_OVERFLOW || graph->flow->function->variables.at[statement->target].no_overflow;
-        /* Replaying rejects an overflow anyway, and bounds on products would only slow the solver. */
+        /* A run must pass the other obligations to get here, so they are assumed. Those with products are not: they
+         * slow the solver, and running the model's inputs rejects such a run anyway. */
         bool is_assumed =
             ends_run && obligation->kind != CHECK_ASSERT && term_collect(obligation->holds, TERM_PRODUCT).count == 0;
         if (obligation->holds->kind == TERM_TRUE || (!is_target && !is_assumed))

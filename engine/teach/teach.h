@@ -10,7 +10,7 @@ typedef struct {
     int position; /* loops whose head stands at or before this position may be assumed */
     TermList goals;
     int loop;           /* set when the goals are that loop's lemmas, after its body */
-    IntList lemmas;     /* which each goal is; a hypothesis then falls with its goal */
+    IntList lemmas;     /* each goal's index among the loop's lemmas; once it fails, it is no longer assumed */
     IntList used_loops; /* filled in: whose lemmas became hypotheses */
 } Question;
 
@@ -41,14 +41,15 @@ Query question_in_full(const Analysis *analysis, Question *question);
 Query teacher_query(Analysis *analysis, Question *question);
 /* How many moves a local search gets before it gives up. */
 int teacher_search_moves(const Analysis *analysis, Query query);
-/* As solver_ask, within the analysis's budget. At deep effort it hands a query with products to the next. */
+/* As solver_ask, within the budget. At deep effort, a query with products goes to teacher_ask_nonlinear. */
 Answer teacher_ask_solver(Analysis *analysis, Query query, bool *failed, Model *model);
 Answer teacher_ask_nonlinear(Analysis *analysis, Query query, bool *failed, Model *model);
-/* The smallest linear form of a split query with one goal that cvc5 proves. */
+/* Tries ever larger linearisations of a query from query_split_products, which must have one goal. On success, `linear`
+ * is the one that cvc5 proved. */
 bool teacher_linear_proof(Analysis *analysis, Query split, Query *linear);
 /* Searches first, and asks the solver if that finds nothing. */
 Answer teacher_decide(Analysis *analysis, Query query, bool *failed, Model *model);
-/* Whether that proves a question; or a goal from hypotheses alone, with no point in the graph. */
+/* Whether teacher_decide proves a question; or a goal from hypotheses alone, with no point in the graph. */
 bool teacher_confirms(Analysis *analysis, Question question);
 bool teacher_proves(Analysis *analysis, TermList hypotheses, Term goal);
 /* True when a short search finds no counterexample. Never grounds for a proof. */

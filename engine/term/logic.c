@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-/* A longer junction stays one part of the next, or a chain of n conditions would make n junctions of n parts. */
+/* Nested ANDs or ORs are flattened only up to this size. Otherwise a chain of n conditions would take quadratic
+ * space. */
 enum { MOST_FLATTENED = 128 };
 
 static Term make_condition(TermKind kind, int count, Term *parts) {

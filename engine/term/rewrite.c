@@ -42,7 +42,7 @@ Term term_rebuild(Term model, const Term *parts) {
     }
 }
 
-/* A replacement may itself rewrite, so each level of nesting has its own memory. */
+/* A `replace` callback may itself call term_rewrite, so each level of nesting has its own memo table. */
 enum { MAX_NESTING = 4 };
 
 typedef struct {

@@ -10,7 +10,8 @@ static bool names_variable(const Claim *claim, int variable, Role role) {
     return false;
 }
 
-/* One slip changes where a counter starts, or how it goes on. When both differ, it counts something else now. */
+/* Rewriting `for (i = 0; i < n; i++)` as `for (i = n; i > 0; i--)` breaks the facts about i, but is no bug. A bug
+ * usually changes where a counter starts or how it goes on. If both changed, it is taken to be a new counter. */
 static bool is_redefined(ClaimList claims, int loop, int variable) {
     bool starts_elsewhere = false;
     bool goes_on_otherwise = false;
@@ -27,7 +28,8 @@ static bool is_redefined(ClaimList claims, int loop, int variable) {
     return starts_elsewhere && goes_on_otherwise;
 }
 
-/* One slip can drop a counter's update or its test, but not both. */
+/* Whether the accepted facts both step and test the variable. A bug may lose a counter's update or its test; a loop
+ * that has lost both is taken to have been rewritten. */
 static bool was_counter(ClaimList claims, int loop, int variable) {
     bool had_step = false;
     bool had_test = false;
@@ -51,7 +53,7 @@ static bool is_tested(Procedure *procedure, int loop, int variable) {
     return false;
 }
 
-/* With NONE, every fact of the nest. */
+/* Marks the nest's unproved facts about a variable as unmatched; with NONE, all its unproved facts. */
 static void drop_facts(const Flow *flow, ClaimList claims, int loop, int variable) {
     EACH(claim, claims) {
         if (claim->status == FACT_UNPROVED && claim->loop != NONE &&

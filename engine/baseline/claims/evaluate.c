@@ -28,7 +28,7 @@ static Datum element_value(const Observation *observation, Term x) {
                                 snapshot ? snapshot->moment : NONE);
 }
 
-/* One exact member may decide it, whatever the others are. */
+/* `a || b` is exactly true if one member is, even when the others are inexact; likewise `a && b` and false. */
 static Datum junction_value_of(const Observation *observation, Term x) {
     bool deciding = x->kind == TERM_OR;
     Datum result = datum_of(!deciding);
@@ -44,7 +44,8 @@ static Datum junction_value_of(const Observation *observation, Term x) {
 static Datum comparison_value(const Observation *observation, Term x) {
     Datum side = observed_value(observation, x->parts[0]);
     machine_compare(observation->machine, x->hash, side, datum_of(0), 1);
-    /* The detailed body takes an offset that wraps for one that does not. */
+    /* The detailed body assumes that offsets do not wrap, but in a run they may. So two sides that differ by a multiple
+     * of the address space do not count as unequal. */
     Wide address_space = wide_power_of_two(observation->procedure->analysis->language->pointer_bits);
     bool differs_by_wrap = x->kind == TERM_EQ && side.number != 0 && side.number % address_space == 0;
     if (is_inexact(side) || (differs_by_wrap && observation->procedure->analysis->language->pointer_arithmetic))
@@ -97,7 +98,8 @@ Datum observed_value(const Observation *observation, Term x) {
     }
 }
 
-/* A pointer to the start of the very object that is named after it says no more than that it is not null. */
+/* A run names an object after the pointer to it, so "p = \start(p)" would tell a reader nothing. It is shown as
+ * "non-null". */
 static Binding binding_of(const Observation *observation, const char *name, Wide number, int pointer_stride) {
     const char *pointer =
         pointer_stride > 0 ? machine_pointer_text(observation->machine, number, pointer_stride) : NULL;

@@ -23,7 +23,8 @@ static RenamingList renamings_for(const Matching *matching, int loop) {
                                    : renamings_by_guess(old, now);
 }
 
-/* A transition names the other loop by how far off it is in the facts file. */
+/* A transition's topic, such as "+1", says how many loops further on in the facts file its target is. Loops may have
+ * come or gone since, so this works out today's distance. */
 static const char *transition_topic_today(const Matching *matching, int place, const char *topic, bool *is_guess) {
     long other = place + strtol(topic, NULL, 10) % (matching->section->loops.count + 1);
     if (other < 0 || other >= matching->section->loops.count || matching->matches[other].loop == NONE)

@@ -31,7 +31,8 @@ static int count_shape(const Section *section, const char *shape) {
     return count;
 }
 
-/* Loops that look alike go by order, since an edit to one of them would shift the rest. */
+/* A fingerprint matches a loop only if it is unique on both sides. Of two identical loops, the first may have been
+ * edited, and its facts would then go to the second. So those are matched by order. */
 static LoopMatch *match_by_shape_and_order(const Flow *flow, const Section *section, bool is_same_shape) {
     LoopMatch *matches = NEW(LoopMatch, section->loops.count);
     IntList order = loops_in_source_order(flow);
@@ -59,8 +60,8 @@ static LoopMatch *match_by_shape_and_order(const Flow *flow, const Section *sect
     return matches;
 }
 
-/* When a test moves to the other end of the body, the head stands for another moment. A body that is merely emptied has
- * its one test at both ends. */
+/* When `while` becomes `do ... while`, the head is at another moment of the iteration, and its facts may not apply. A
+ * `while` whose body was only emptied seems to test at both ends, and does not count as turned. */
 static bool is_turned(LoopTests old, LoopTests now) {
     return old != now && !(old == TESTS_FIRST && now == TESTS_BOTH);
 }
@@ -92,7 +93,8 @@ static int affinity(const Flow *flow, const LoopSection *old, int loop) {
     return shared;
 }
 
-/* Two loops that were both edited may have changed places as well. */
+/* Edited loops are matched by order, which is wrong if they also changed places. So where one's old facts share more
+ * names with the other loop, both matches are marked as guesses. */
 static void doubt_swaps(const Flow *flow, const Section *section, LoopMatch *matches) {
     IntList edited = {0};
     for (int i = 0; i < section->loops.count; i++) {

@@ -188,7 +188,8 @@ static void on_statement(Machine *machine, const Statement *statement, void *con
     }
 }
 
-/* More obligations fail than were open, so one that was proved is among them. */
+/* Obligations have no names, only counts. If more of them fail than were accepted as open, one that was proved must be
+ * among them. */
 static void on_failure(Machine *machine, const Failure *failure, void *context) {
     Watcher *watcher = context;
     const Statement *check = failure->statement;
@@ -281,7 +282,8 @@ void claims_refute(Procedure *procedure, ClaimList claims, bool audits) {
     }
     spread_interest(flow, watcher.is_of_interest);
     Observer observer = {on_start, on_edge, on_statement, on_failure, on_finish, &watcher};
-    /* A call that the edit brought in may stand for code that it took out, so it is opaque. */
+    /* A new call may do the work of code that the edit removed. Assuming what it does could break a fact falsely, so
+     * within it nothing is assumed of unknown functions. */
     if (watcher.open > 0)
         explore(function, observer, procedure->is_new_call, audits ? STEPS_AFTER_FIRST : SEARCH_STEPS);
 }

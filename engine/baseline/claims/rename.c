@@ -38,7 +38,8 @@ static Relevance relevance_of(Procedure *procedure, int loop, int variable) {
                                                                                                    : IN_SIGHT;
 }
 
-/* A name that several variables shared may have become several names, so the most relevant goes first. */
+/* Two variables that were both called `i` may now be `i` and `j`. The first renaming of a name counts, so variables
+ * that the loop uses come first, then those in scope. */
 RenamingList renamings_by_place(Procedure *procedure, int loop, DeclarationList old, DeclarationList now) {
     RenamingList renamings = {0};
     for (int relevance = USED_BY_LOOP; relevance >= OUT_OF_SIGHT; relevance--) {
@@ -50,7 +51,7 @@ RenamingList renamings_by_place(Procedure *procedure, int loop, DeclarationList 
     return renamings;
 }
 
-/* Not so a field, as in `s->len` and `\writes(len)`, or a callee. */
+/* Whether the token names a variable, and not a field, as `len` does in `s->len` and `\writes(len)`, or a callee. */
 static bool names_variable(SyntaxTokenList tokens, int i) {
     const char *before = i > 0 ? tokens.at[i - 1].text : "";
     bool is_field = strcmp(before, ".") == 0 || strcmp(before, "->") == 0 ||

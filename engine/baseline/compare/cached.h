@@ -15,7 +15,7 @@ const char *cached_text(Driver *driver, const uint8_t *key);
 /* Keeps nothing if the solver has failed, or been interrupted since, as the result might then not repeat. */
 void cached_text_keep(Driver *driver, const uint8_t *key, const char *text, int interruptions_before);
 
-/* A procedure, with what the solver said of any earlier version of its function. */
+/* A procedure, with the solver's cached answers about earlier versions of it. An edit leaves most of them valid. */
 typedef struct {
     Procedure *procedure;
     Answers *answers;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Stands under the first key for judgements that are under the second. */
+/* Stored under the function's own key when its judgements needed runs, and so are under the whole file's key. */
 static const char NEEDS_RUNS[] = "null";
 
 static void code_judgements(Codec *codec, const Function *function, JudgementList *judgements) {

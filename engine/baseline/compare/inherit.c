@@ -132,8 +132,8 @@ static void merge_all(Inheritance *inheritance, JudgementList judgements) {
     }
 }
 
-/* A fact that is not proved goes with the code that it was accepted for. While that code is the same, a person must
- * have written it, and it stays unless it is broken. */
+/* `accept` adds only proved facts. So if the code is unchanged, an unproved fact in the file was written by a person,
+ * and stays unless it is broken. Once the code has changed, every unproved fact goes. */
 static bool must_go(const Inheritance *inheritance, const Fact *fact, FactStatus status) {
     bool is_accepted = fact->line > 0;
     return status == FACT_BROKEN || (status != FACT_KEPT && !(is_accepted && inheritance->is_same_code));

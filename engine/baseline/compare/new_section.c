@@ -24,7 +24,8 @@ static bool keep_only_kept(FactList *facts, JudgementList judgements, int *place
     return facts->count == before;
 }
 
-/* A later comparison of the same code asks the very questions that the last round here did, so it keeps every fact. */
+/* A fact proved while deriving may not be proved by `diff`, which asks other questions, and unchanged code would then
+ * lose it. So the section is compared as `diff` will compare it, and cut down until every fact is kept. */
 static const char *derive_anew(Compiled *compiled, const Pair *pair, InvariantList invariants,
                                const Section *unchanged) {
     CachedProcedure cached = cached_procedure_open(compiled->driver, pair);

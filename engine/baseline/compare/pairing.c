@@ -34,7 +34,8 @@ typedef enum {
     UNRELATED
 } Likeness;
 
-/* Whether the section's own function is still there, and is not simply another one under its name. */
+/* Whether the section's function still exists under its name. If the function of that name has the fingerprint of
+ * another section, it is that other function, renamed. */
 static bool has_heir(const Compiled *compiled, const Baseline *baseline, const Section *section) {
     EACH(pair, compiled->pairs) {
         if (strcmp(pair->file, section->file) != 0 || strcmp(pair->function->symbol, section->symbol) != 0)

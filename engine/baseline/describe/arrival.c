@@ -20,8 +20,8 @@ static bool names_any(Term x, Bits variables) {
     return false;
 }
 
-/* A statement that has nothing to do with an inner loop may move from before it to after it, and so to another
- * transition. */
+/* A harmless edit may move a statement from before an unrelated inner loop to after it, and so into another transition.
+ * A fact about it would then break, so none is proposed. */
 static bool may_move(const Describer *describer, Term left, Term value) {
     const Flow *flow = describer->procedure->analysis->flow;
     const Loop *ends[] = {&flow->loops.at[describer->loop], &flow->loops.at[describer->later_loop]};

@@ -140,7 +140,8 @@ bool cases_add(const Describer *describer, Case whole, CaseList *cases) {
     }
     Term if_then = weakened(describer, choice->parts[0]);
     Term if_otherwise = weakened(describer, term_not(choice->parts[0]));
-    /* A condition that is a conjunction says more when it holds than when it does not. */
+    /* Part of a condition may be impossible to say. Of `a && b` with b unsayable, `a` is still known where it holds,
+     * but nothing where it fails; of `a || b`, the reverse. `likely` is taken from the side that says something. */
     Term likely = choice->parts[0]->kind == TERM_OR || if_then->kind == TERM_TRUE ? term_not(if_otherwise) : if_then;
     bool is_unknown = if_then->kind == TERM_TRUE && if_otherwise->kind == TERM_TRUE;
     Case then = {is_unknown ? likely : term_and(whole.likely, likely), term_and(whole.sure, term_not(if_otherwise)),

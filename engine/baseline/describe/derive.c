@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A report writes a congruence as an equality where its variables wrap at that width anyway. */
+/* Invariants arrive as text, where `a == b` may mean equal modulo 2^32 or 2^64, because the variables wrap at that
+ * width. This spells out that reading, with casts. */
 static const char *as_congruence(const Procedure *procedure, const char *text, int bits) {
     const char *equals = strstr(text, " == ");
     const char *cast = language_wrapping_cast(procedure->analysis->language, bits);
@@ -35,7 +36,8 @@ static int by_points(const void *left, const void *right) {
     return order ? order : strcmp(x->wordings.at[0], y->wordings.at[0]);
 }
 
-/* One round for each wording. An invariant may need one that a later round proves, so all of those go in the first. */
+/* Round N tries the Nth wording of each proposal that is still unproved. Invariants may need each other to be
+ * inductive, so all their wordings are tried in the first round. */
 static void prove_proposals(Procedure *procedure, ProposalList all, FactList *facts) {
     ProposalList open = {0};
     EACH(proposal, all) {

@@ -27,7 +27,7 @@ typedef struct {
 
 /* One way in which a value comes about. */
 typedef struct {
-    Term likely, sure; /* conditions for it: with what cannot be said left out, and with that counted against it */
+    Term likely, sure; /* its condition, with unsayable parts ignored; and a stricter one that implies it */
     Term value;        /* NULL when it cannot be said */
 } Case;
 

@@ -52,7 +52,8 @@ static void describe_range(const Describer *describer, PointList points) {
     }
 }
 
-/* What is left in a place is sturdier than what one store puts there, so a store is described only failing that. */
+/* A fact about what a place holds after the iteration survives more edits than one about a single store. So stores are
+ * described only where arrival.c could not say that. */
 static void describe_stores(Describer *describer, const bool *is_undescribed) {
     describer->kind = FACT_STORE;
     PointList points = points_find(describer->procedure, describer->loop, FACT_STORE, describer->topic);

@@ -223,7 +223,7 @@ static const char *part_text(const Printer *printer, Term x) {
     }
 }
 
-/* A pointer to bytes takes part in a sum as a number does. Any other does not. */
+/* Sums count in bytes, but the text `p + 1` counts in elements. So this fails on any pointer but one to bytes. */
 static bool list_pieces(const Printer *printer, Term x, Pieces *sum) {
     *sum = (Pieces){.constant = sum_constant(x)};
     for (int i = 0; i < sum_count(x); i++) {

@@ -30,7 +30,8 @@ void merge_shared_heads(Function *function);
 /* procedure.c */
 Procedure *procedure_open(const Function *function, Solver *solver);
 void procedure_close(Procedure *procedure);
-/* From the loop's head, in any state: once round it; and as far as the next head of any loop, with its events. */
+/* Graphs that start at the loop's head, in any state. An iteration goes once round the loop. A segment ends at the next
+ * head of any loop, and lists its events. */
 const Graph *procedure_iteration(Procedure *procedure, int loop);
 const Graph *procedure_segment(Procedure *procedure, int loop);
 /* The variable that a name means in a loop, or with NONE at the function's start; NONE if there is not exactly one. */
