@@ -39,6 +39,7 @@ typedef struct {
 /* Where a memory variable, or each element of an array, lies under its pointer, in bytes. */
 typedef struct {
     int offset, size, step;
+    int64_t count; /* of elements; 0 when it is not known */
     const char *of, *fields;
 } Layout;
 

@@ -94,6 +94,7 @@ static const Layout *read_layout(Reader *reader, json_object *json) {
     *layout = (Layout){.offset = json_int(json_field(json, "offset"), 0),
                        .size = json_int(json_field(json, "size"), 0),
                        .step = json_int(json_field(json, "step"), 0),
+                       .count = json_object_get_int64(json_field(json, "count")),
                        .of = json_text(json_field(json, "of"), ""),
                        .fields = json_text(json_field(json, "fields"), "")};
     if (layout->offset < 0 || layout->offset > FARTHEST_FIELD || layout->size < 1 || layout->size > 8)

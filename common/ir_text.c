@@ -83,6 +83,8 @@ static void write_variable(const Writer *writer, int number) {
         fprintf(out, " %s", type_name(variable->type));
     if (variable->kind == VARIABLE_ARRAY)
         fprintf(out, " rank %d", variable->rank);
+    if (variable->layout && variable->layout->count > 0)
+        fprintf(out, " count %s", wide_text(variable->layout->count));
     if (variable->base != NONE)
         write_operand(writer, " base ", operand_of(variable->base));
     if (variable->address != NONE)

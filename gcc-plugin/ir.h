@@ -62,6 +62,7 @@ struct Layout {
     HOST_WIDE_INT offset = 0;
     HOST_WIDE_INT size = 0; /* 0 when the variable has no layout */
     HOST_WIDE_INT step = 0;
+    HOST_WIDE_INT count = 0;
     std::string of;
     std::string fields;
 };

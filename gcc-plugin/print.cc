@@ -116,6 +116,8 @@ static void print_layout(std::string &out, const Layout &layout) {
         number_field(out, "offset", layout.offset);
     if (layout.step > 0)
         number_field(out, "step", layout.step);
+    if (layout.count > 0)
+        number_field(out, "count", layout.count);
     if (!layout.of.empty())
         text_field(out, "of", layout.of);
     if (!layout.fields.empty())

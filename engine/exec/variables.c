@@ -182,11 +182,19 @@ static void add_element(Machine *machine, Element **place, const Datum indexes[2
     **place = (Element){{indexes[0].number, indexes[1].number}, value, NULL};
 }
 
+/* An access through a pointer has no check of its index, and a run that leaves a declared array is undefined. */
+static void require_inside(Machine *machine, const Elements *elements, Datum index) {
+    const Layout *layout = variable_of(machine, elements->first_owner)->layout;
+    if (layout && layout->count > 0 && (index.number < 0 || index.number >= layout->count))
+        machine_approximate(machine);
+}
+
 Datum array_load(Machine *machine, int array, const Datum indexes[2]) {
     if (variable_of(machine, array)->view)
         return memory_load(machine, variable_of(machine, array), indexes);
     follow_base(machine, array);
     Elements *elements = elements_of(machine, array);
+    require_inside(machine, elements, indexes[0]);
     const Cell *cell = cell_of(machine, array);
     Element **place = find_element(elements, indexes);
     if (!*place) {
@@ -208,7 +216,9 @@ void array_store(Machine *machine, int array, const Datum indexes[2], Datum valu
         return;
     }
     follow_base(machine, array);
-    Element **place = find_element(elements_of(machine, array), indexes);
+    Elements *elements = elements_of(machine, array);
+    require_inside(machine, elements, indexes[0]);
+    Element **place = find_element(elements, indexes);
     if (*place)
         (*place)->value = value;
     else

@@ -97,6 +97,9 @@ static Layout layout_of(const Place &place, const Path &path, int rank) {
         return layout;
     layout.size = size;
     layout.step = path.step;
+    bool is_declared_array = place.base == NONE && TREE_CODE(TREE_TYPE(place.object)) == ARRAY_TYPE;
+    if (is_declared_array && path.step > 0)
+        layout.count = size_in_bytes_of(TREE_TYPE(place.object)) / path.step;
     if (flag_strict_aliasing && get_alias_set(place.reference) != 0)
         layout.of = type_key(strip_array_types(TREE_TYPE(innermost_of(place.reference))));
     return layout;
