@@ -231,7 +231,8 @@ static inline Variable variable_new(VariableKind kind, Type type) {
                       .base = NONE,
                       .address = NONE,
                       .scope_first = NONE,
-                      .scope_last = NONE};
+                      .scope_last = NONE,
+                      .pointee = ""};
 }
 
 /* What follows an array's index in the source, such as the `.x` of `a[i].x`. */

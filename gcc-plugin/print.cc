@@ -176,8 +176,6 @@ static void print_object(std::string &out, tree object) {
 }
 
 static void print_details(std::string &out, const Variable &variable) {
-    if (variable.type.is_pointer)
-        text_field(out, "pointee", type_key(TREE_TYPE(variable.source_type)));
     if (variable.kind == KIND_ADDRESS)
         print_object(out, variable.decl);
     if (variable.rank > 1)
@@ -196,6 +194,8 @@ static void print_variable(std::string &out, const Variable &variable, int numbe
         number_field(out, "position", variable.position);
     if (variable.type.is_pointer && size_in_bytes_of(TREE_TYPE(variable.source_type)) > 1)
         number_field(out, "stride", size_in_bytes_of(TREE_TYPE(variable.source_type)));
+    if (variable.type.is_pointer && (is_detailed || !variable.name.empty()))
+        text_field(out, "pointee", type_key(TREE_TYPE(variable.source_type)));
     if (variable.scope.first != NONE) {
         key(out, "scope");
         numbers(out, {variable.scope.first, variable.scope.last});

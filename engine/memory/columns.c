@@ -84,6 +84,7 @@ static bool is_worth_promoting(const Promotion *promotion, const Column *column)
     return column->is_walked || (column->is_original && variable_of(promotion, column->root)->kind == VARIABLE_ADDRESS);
 }
 
+/* Keeps the columns that are worth promoting, and none unless some pointer walks. */
 static void drop_the_rest(Promotion *promotion) {
     bool has_walk = false;
     EACH(column, promotion->columns)
@@ -100,7 +101,7 @@ static void drop_the_rest(Promotion *promotion) {
         promotion->column_of[v] = promotion->column_of[v] == NONE ? NONE : numbers[promotion->column_of[v]];
 }
 
-/* A run cannot choose freely what another variable may hold too. */
+/* Whether some variable outside the column may hold the same bytes. A run then cannot choose the column's values. */
 static bool has_other_name(const Promotion *promotion, int number) {
     const Column *column = &promotion->columns.at[number];
     for (int v = 0; v < promotion->variable_count; v++) {

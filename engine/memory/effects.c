@@ -3,11 +3,12 @@
  * rules that out. */
 #include "engine/memory/promotion.h"
 
+/* Whether the groups of that frame list the column's array whenever a write may change it. */
 static bool is_judged_by_front_end(const Promotion *promotion, const Column *column, int frame) {
     return column->is_original && variable_of(promotion, column->array)->frame == frame;
 }
 
-/* Without a pointer, code reaches only globals and its own locals. */
+/* Whether the column is a local array of the function itself, which an inlined callee can write only by a pointer. */
 static bool is_local_of_entry(const Promotion *promotion, const Column *column) {
     const Variable *array = variable_of(promotion, column->array);
     return column->is_original && array->frame == 0 && array->automatic && array->base == NONE;
@@ -54,7 +55,8 @@ static int group_without(Function *function, int number, IntList kept) {
     return add_group(function, rest);
 }
 
-/* Never in a call's own group: what is only not ruled out must not count as an input. */
+/* A statement of its own, because a run takes what is in a call's group for an input. These arrays may well be
+ * unchanged, so their new values are approximations. */
 static void append_forget(Promotion *promotion, IntList arrays, Site site, StatementList *code) {
     if (arrays.count == 0)
         return;

@@ -2,6 +2,8 @@
 #include "engine/memory/memory.h"
 #include "engine/memory/promotion.h"
 
+#include <string.h>
+
 typedef struct {
     Promotion *promotion;
     Function *function;
@@ -25,14 +27,19 @@ static int promoted_root(const Promotion *promotion, int variable) {
     return NONE;
 }
 
-/* Where both pointers are in sight, a fact can speak of the index as the source would: `p - a`. */
+/* Whether the source could write `p - a` wherever `p` is in scope. C subtracts only pointers to one type. */
+static bool can_be_subtracted(const Variable *pointer, const Variable *root) {
+    bool are_in_sight = pointer->name && root->name && pointer->frame == root->frame && root->scope_first == NONE;
+    return are_in_sight && pointer->stride == root->stride && strcmp(pointer->pointee, root->pointee) == 0;
+}
+
+/* A fact is shown only if it can speak of the index as the source would. */
 static Variable index_for(const Promotion *promotion, const Variable *pointer, const Variable *root) {
     Variable index = variable_new(pointer->name ? VARIABLE_LOCAL : VARIABLE_TEMPORARY, (Type){64, .is_signed = true});
     index.no_overflow = index.hidden = index.approximate = true;
     index.name = pointer->name;
     index.frame = hidden_frame(promotion->function);
-    if (pointer->name && root->name && pointer->frame == root->frame && pointer->stride == root->stride &&
-        root->scope_first == NONE) {
+    if (can_be_subtracted(pointer, root)) {
         index.name = arena_format("(%s - %s)", pointer->name, root->name);
         index.frame = pointer->frame;
         index.scope_first = pointer->scope_first;

@@ -53,7 +53,7 @@ void roots_add_for_parameters(Function *function) {
     entry->code = code;
 }
 
-/* What a statement makes of its target, as far as is known yet. */
+/* The root that one assignment gives its target, by what is known so far of its source. */
 static Pointer derivation(const Finder *finder, const Block *block, int position) {
     const Statement *statement = &block->code.at[position];
     const Variable *variables = finder->function->variables.at;
@@ -71,7 +71,8 @@ static Pointer derivation(const Finder *finder, const Block *block, int position
     return result;
 }
 
-/* `int *a = malloc(n)` is a better root than the `void *` that it is copied from. */
+/* A pointer that is set once, outside every loop, is a root if it has no other. It also replaces a root of bytes:
+ * `int *a = malloc(n)` is a better root than the `void *` that it is copied from. */
 static bool makes_root(const Finder *finder, const Statement *statement, Pointer derived) {
     const Variable *target = &finder->function->variables.at[statement->target];
     bool is_parameter = target->kind == VARIABLE_PARAMETER && target->frame == 0;

@@ -94,6 +94,21 @@ test_acsl_names_no_variable_that_is_one_of_its_keywords() {
     lacks out 'invariant.*real'
 }
 
+test_acsl_subtracts_only_pointers_to_one_type() {
+    cat >clear.c <<'END'
+#include <assert.h>
+void clear(char *a, int n) {
+    for (BYTE *p = (BYTE *)a; p < (BYTE *)a + n; p++)
+        *p = 0;
+    assert(n < 1 || ((BYTE *)a)[n - 1] == 0);
+}
+END
+    expect 0 holdfast prove --emit acsl clear.c -- -DBYTE=char
+    has out 'loop invariant \(p - a\) >= 0;'
+    expect 0 holdfast prove --emit acsl clear.c -- '-DBYTE=unsigned char'
+    lacks out 'p - a'
+}
+
 test_acsl_spells_out_wrapping_and_names_the_loop_statement() {
     expect 0 holdfast prove --emit acsl "$annotated"
     has out 'loop invariant \(unsigned\) \(x \+ y\) == \(unsigned\) \(a \+ b\);'
