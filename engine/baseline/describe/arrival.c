@@ -58,9 +58,9 @@ static bool describe_change(const Describer *describer, const Point *point, Term
 }
 
 /* A step that passes inner loops says only what does not depend on them; its transitions say the rest. */
-static bool is_left_to_legs(const Describer *describer, Term value) {
+static bool is_left_to_transitions(const Describer *describer, Term value) {
     return describer->kind == FACT_STEP &&
-           (term_has_role(value, ROLE_HEAD) || (describer->has_legs && value->kind == TERM_ITE));
+           (term_has_role(value, ROLE_HEAD) || (describer->has_transitions && value->kind == TERM_ITE));
 }
 
 static void describe_variables(const Describer *describer, const Point *point) {
@@ -74,8 +74,9 @@ static void describe_variables(const Describer *describer, const Point *point) {
         if (!value || value == now || analysis_variable(analysis, v)->kind == VARIABLE_ADDRESS)
             continue;
         Term next = analysis_symbol(analysis, ROLE_NEXT, v);
-        bool is_described = !is_left_to_legs(describer, value) && describe_change(describer, point, next, value, v);
-        if (!is_described && !describer->has_legs && describer->kind == FACT_STEP &&
+        bool is_described =
+            !is_left_to_transitions(describer, value) && describe_change(describer, point, next, value, v);
+        if (!is_described && !describer->has_transitions && describer->kind == FACT_STEP &&
             vocabulary_is_numeric(analysis, now)) {
             propose_formula(describer, term_le(now, next));
             propose_formula(describer, term_le(next, now));
@@ -90,7 +91,7 @@ static void describe_writes(const Describer *describer, const Point *point, int 
     Term count = term_replace(state_read(point->graph, point->state, counter), before, term_constant(0));
     const char *text = arena_format("%s > 0", analysis_variable(analysis, counter)->name);
     CaseList cases = {0};
-    if (term_size(count) > LARGEST_VALUE || (describer->has_legs && may_move(describer, before, count)))
+    if (term_size(count) > LARGEST_VALUE || (describer->has_transitions && may_move(describer, before, count)))
         return;
     cases_add(describer, (Case){term_truth(true), term_truth(true), named_at(describer, point, count, NONE)}, &cases);
     EACH(one, cases) {
@@ -154,6 +155,6 @@ static void describe_memory(const Describer *describer, const Point *point, bool
 
 void describe_arrival(const Describer *describer, const Point *point, bool *is_undescribed) {
     describe_variables(describer, point);
-    if (describer->kind == FACT_TRANSITION || !describer->has_legs)
+    if (describer->kind == FACT_TRANSITION || !describer->has_transitions)
         describe_memory(describer, point, is_undescribed);
 }

@@ -21,12 +21,12 @@ static void describe_entry(Describer describer) {
 }
 
 /* Transitions stay inside one nest of loops. The code between two nests is no part of either. */
-static void describe_legs(Describer describer, bool *is_undescribed) {
+static void describe_transitions(Describer describer, bool *is_undescribed) {
     const Flow *flow = describer.procedure->analysis->flow;
     describer.kind = FACT_TRANSITION;
     for (int to = 0; to < flow->loops.count; to++) {
         if (loop_outermost(flow, to) != loop_outermost(flow, describer.loop) ||
-            (to == describer.loop && !describer.has_legs))
+            (to == describer.loop && !describer.has_transitions))
             continue;
         describer.later_loop = to;
         describer.topic = transition_topic(describer.procedure, describer.loop, to);
@@ -43,7 +43,7 @@ void describe_loop(Procedure *procedure, int loop, ProposalList *proposals) {
     if (!procedure->analysis->graph->loops[loop].head.path)
         return;
     Describer describer = {procedure, loop, loop, FACT_RETURN, "", proposals, {0}, false};
-    describer.has_legs = loop + 1 < flow->loops.count && flow->loops.at[loop + 1].parent == loop;
+    describer.has_transitions = loop + 1 < flow->loops.count && flow->loops.at[loop + 1].parent == loop;
     PointList returns = points_find(procedure, loop, FACT_RETURN, "");
     describe_operand(&describer, returns, OPERAND_RESULT, true);
     describe_entry(describer);
@@ -58,7 +58,7 @@ void describe_loop(Procedure *procedure, int loop, ProposalList *proposals) {
     }
     describer.kind = FACT_EXIT;
     propose_reach(&describer, points_find(procedure, loop, FACT_EXIT, ""));
-    describe_legs(describer, is_undescribed);
+    describe_transitions(describer, is_undescribed);
     describe_events(describer, is_undescribed);
 }
 

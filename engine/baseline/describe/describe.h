@@ -21,8 +21,8 @@ typedef struct {
     FactKind kind;
     const char *topic;
     ProposalList *proposals;
-    TermList going_on; /* the conditions of every iteration that goes on, which need not be repeated */
-    bool has_legs;     /* the loop has inner loops */
+    TermList going_on;    /* the conditions of every iteration that goes on, which need not be repeated */
+    bool has_transitions; /* the loop has inner loops */
 } Describer;
 
 /* One way in which a value comes about. */
