@@ -13,6 +13,7 @@ static void read_as_lemma(const Function *function, const char *text) {
             PUSH(variables, v);
     }
     const char *problem;
+    terms_begin(); /* as an analysis has, when a lemma is read for it */
     lemma_read(function, variables, text, &problem);
 }
 

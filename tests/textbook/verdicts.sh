@@ -40,4 +40,12 @@ test_partitioned() {
     check_pair dutch-flag
 }
 
+test_swapped_through_pointers() {
+    check_pair lomuto-partition
+}
+
+test_mirrored_by_two_pointers() {
+    check_pair reverse
+}
+
 run_tests "$@"
