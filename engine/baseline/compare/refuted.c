@@ -84,7 +84,7 @@ void pair_add_refutations(const Pair *pair, JudgementList judgements) {
         }
         Tally today = tally_of(flow_find_loops(pair->function), head, obligation_kind(kind), pair->obligations);
         bool has_lost_proof = status == FACT_UNPROVED && today.proved < accepted.proved;
-        if (today.refuted > accepted.open || (today.refuted > 0 && has_lost_proof))
+        if (today.failure && (today.refuted > accepted.open || has_lost_proof))
             mark_broken(judgement, today);
     }
 }
