@@ -254,6 +254,10 @@ static inline Statement synthetic_copy(int target, Operand source, Site site) {
     return copy;
 }
 
+static inline bool is_reported_assert(const Statement *statement) {
+    return statement->op == OP_CHECK && statement->check == CHECK_ASSERT && !statement->silent;
+}
+
 static inline bool variable_in_memory(const Variable *variable) {
     return variable->kind == VARIABLE_MEMORY || variable->kind == VARIABLE_ARRAY;
 }

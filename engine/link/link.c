@@ -53,7 +53,7 @@ void link_skip(Function *function, const char *reason) {
         PUSH(function->loop_lines, function->blocks.at[loop->head].site.line);
     EACH(block, function->blocks) {
         EACH(statement, block->code) {
-            if (statement->op == OP_CHECK && statement->check == CHECK_ASSERT && !statement->silent)
+            if (is_reported_assert(statement))
                 PUSH(function->assert_lines, statement->site.line);
         }
     }
@@ -171,7 +171,7 @@ const Statement *statement_by_id(const Function *function, int id) {
 static bool has_assert(const Function *function) {
     EACH(block, function->blocks) {
         EACH(statement, block->code) {
-            if (statement->op == OP_CHECK && statement->check == CHECK_ASSERT && !statement->silent)
+            if (is_reported_assert(statement))
                 return true;
         }
     }

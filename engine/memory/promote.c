@@ -58,6 +58,23 @@ static void add_indexes(Promotion *promotion) {
     }
 }
 
+static bool relates_operands(const Statement *statement) {
+    return statement->op == OP_SUB || (statement->op >= OP_EQ && statement->op <= OP_GE);
+}
+
+static void note_strangers(Promotion *promotion) {
+    EACH(block, promotion->function->blocks) {
+        EACH(statement, block->code) {
+            for (int side = 0; side < 2 && relates_operands(statement); side++) {
+                int root = promoted_root(promotion, statement->operands.at[side].variable);
+                int other = statement->operands.at[!side].variable;
+                if (root != NONE && other >= 0 && promoted_root(promotion, other) != root)
+                    promotion->pointers[root].meets_stranger = true;
+            }
+        }
+    }
+}
+
 static Operand index_of(const Promotion *promotion, int pointer) {
     int index = promotion->pointers[pointer].index;
     return index == NONE ? constant_operand(0) : operand_of(index);
@@ -87,7 +104,8 @@ static void append_arbitrary(Rewriter *rewriter, int target, Origin origin) {
     PUSH(rewriter->code, any);
 }
 
-/* The pointer is worked out from its index, so that a loop which only walks it no longer carries it. */
+/* The pointer is worked out from its index, so that a loop which only walks it no longer carries it. But `p < end`
+ * needs `p` as a counter when `end` has no index, and then the pointer goes on as before. */
 static void move_pointer(Rewriter *rewriter, Statement statement) {
     Promotion *promotion = rewriter->promotion;
     Pointer pointer = promotion->pointers[statement.target];
@@ -103,6 +121,10 @@ static void move_pointer(Rewriter *rewriter, Statement statement) {
                     offset_in_elements(rewriter->function, rewriter->source, rewriter->position,
                                        statement.operands.at[1], step, &rewriter->code));
     PUSH(rewriter->code, synthetic_copy(pointer.index, index, rewriter->site));
+    if (promotion->pointers[pointer.root].meets_stranger) {
+        PUSH(rewriter->code, statement);
+        return;
+    }
     Operand bytes = append(rewriter, OP_MUL, operand_of(pointer.index), constant_operand(step));
     append_changed(rewriter, statement, OP_ADD, operand_of(pointer.root), bytes);
 }
@@ -127,15 +149,14 @@ static void set_root(Rewriter *rewriter, Statement statement) {
 /* False unless it compares or subtracts two pointers with one promoted root. */
 static bool relate_pointers(Rewriter *rewriter, Statement statement) {
     const Promotion *promotion = rewriter->promotion;
-    bool subtracts = statement.op == OP_SUB;
-    if (!subtracts && (statement.op < OP_EQ || statement.op > OP_GE))
+    if (!relates_operands(&statement))
         return false;
     int first = statement.operands.at[0].variable;
     int second = statement.operands.at[1].variable;
     int root = promoted_root(promotion, first);
     if (root == NONE || root != promoted_root(promotion, second))
         return false;
-    if (subtracts) {
+    if (statement.op == OP_SUB) {
         Operand elements = append(rewriter, OP_SUB, index_of(promotion, first), index_of(promotion, second));
         append_changed(rewriter, statement, OP_MUL, elements, constant_operand(variable_of(promotion, root)->stride));
     } else {
@@ -229,8 +250,11 @@ bool promote_pointers(Function *function) {
     columns_find(&promotion);
     if (promotion.columns.count == 0)
         return false;
-    add_indexes(&promotion);
     const Flow *flow = flow_find_loops(&copy);
+    if (!promotion_is_needed(&promotion, flow))
+        return false;
+    add_indexes(&promotion);
+    note_strangers(&promotion);
     EACH(block, flow->order)
         rewrite_block(&promotion, &copy.blocks.at[*block]);
     retire_other_names(&promotion);

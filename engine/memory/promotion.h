@@ -7,9 +7,10 @@
 /* A root is a pointer that never changes once it is set. Another pointer is derived from it if every value that it gets
  * is the root's plus a whole number of the root's elements. */
 typedef struct {
-    int root;   /* itself for a root; NONE for what is neither a root nor derived */
-    bool moves; /* it may differ from its root */
-    int index;  /* the variable that counts its distance from the root, or NONE */
+    int root;            /* itself for a root; NONE for what is neither a root nor derived */
+    bool moves;          /* it may differ from its root */
+    int index;           /* the variable that counts its distance from the root, or NONE */
+    bool meets_stranger; /* of a root: one of its pointers is compared with a pointer of another root, or of none */
 } Pointer;
 
 /* One field of every element under a root, or the elements themselves. */
@@ -43,6 +44,9 @@ Operand offset_in_elements(Function *function, StatementList source, int positio
 void columns_find(Promotion *promotion);
 /* Whether no store to one can change the other. */
 bool columns_are_apart(const Promotion *promotion, const Column *first, const Column *second);
+
+/* need.c. Whether the columns can matter to an assert. */
+bool promotion_is_needed(const Promotion *promotion, const Flow *flow);
 
 /* effects.c. Appends a statement that is not itself promoted, and forgets the columns that it may change. `stored` is
  * the column that the statement before it stored to, or NULL. */

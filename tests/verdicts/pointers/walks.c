@@ -58,3 +58,21 @@ void two_pointers(int *a, int i, int j) {
     assert(q - p == (ptrdiff_t)j - i); // proved
     assert(a[i] == 1);                 // refuted
 }
+
+/* No assert looks at the elements, so the facts stay with the pointers. */
+size_t length(const char *text) {
+    const char *start = text;
+    while (*text) // invariant: text >= start
+        text++;
+    assert(text >= start); // proved
+    return text - start;
+}
+
+void up_to_another_parameter(char *p, char *end) {
+    if (p >= end)
+        return;
+    while (p < end)
+        *p++ = 1;
+    assert(p == end);   // proved
+    assert(p[-1] == 1); // proved
+}
