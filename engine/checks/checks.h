@@ -4,6 +4,7 @@
 
 #include "engine/checks/expression.h"
 #include "engine/learn/learn.h"
+#include "engine/logic/print.h"
 
 typedef enum { GRADE_PROVED, GRADE_NECESSARY, GRADE_BASELINE, GRADE_COUNT } Grade;
 
@@ -81,12 +82,12 @@ ArgumentFacts call_site_facts(Analysis *analysis, const CallSite *site);
 /* Why a loop has no relational invariant. */
 const char *loop_reason(const Analysis *analysis, int loop, CheckList checks);
 
-/* print*.c: NULL when the language cannot say it. Variables in `leading` go on the left; it may be NULL. */
-const char *print_formula(const Analysis *analysis, Bits leading, Term formula);
-const char *print_number(const Analysis *analysis, Term x);
-const char *print_comparison(const Analysis *analysis, Bits leading, Term literal);
+/* text.c: this printer writes {N} for the name of variable N. */
+Printer check_printer(const Analysis *analysis);
+/* NULL when it is not to be shown. Variables in `leading` go on the left; it may be NULL. */
+const char *check_text(const Analysis *analysis, Bits leading, Term formula);
 /* Whether the text, compiled as it stands, means the formula. */
-bool print_is_plain(const Analysis *analysis, Term formula);
+bool check_is_plain(const Analysis *analysis, Term formula);
 
 /* translate.c: NULL when it cannot be computed safely. */
 Expression *expression_of_formula(const Analysis *analysis, Term formula);

@@ -29,7 +29,7 @@ static bool add_fact(Chooser *chooser, ContractRole role, Grade grade, Term form
         if (other->role == role && term_subsumes(other->formula, formula))
             return false;
     }
-    check.text = print_formula(analysis, NULL, formula);
+    check.text = check_text(analysis, NULL, formula);
     if (!check.text || !expression_of_formula(analysis, formula))
         return false;
     PUSH(chooser->checks, check);
@@ -168,6 +168,7 @@ static void choose_return_facts(Chooser *chooser) {
         (struct TermNode){.kind = TERM_SYMBOL,
                           .role = ROLE_RESULT,
                           .variable = NONE,
+                          .constant = OPERAND_RESULT,
                           .low = returned->type.is_signed || returned->type.bits < 64 ? INT64_MIN : 0,
                           .high = returned->type.is_signed || returned->type.bits < 64 ? INT64_MAX : UINT64_MAX});
     TermList candidates = return_candidates(analysis, result);

@@ -89,7 +89,7 @@ void choose_invariants(Chooser *chooser, int loop) {
     EACH(lemma, analysis->loops[loop].lemmas) {
         Term formula = lemma->formula;
         const char *text = check_is_visible(analysis, loop, formula)
-                               ? print_formula(analysis, analysis->flow->loops.at[loop].written, formula)
+                               ? check_text(analysis, analysis->flow->loops.at[loop].written, formula)
                                : NULL;
         if (!text || lemma->is_leftover || restates_another(analysis, loop, formula) ||
             lemma_cost(formula) > analysis->budget.effort->shown_cost)

@@ -76,7 +76,7 @@ static bool can_be_named(const Analysis *analysis, FailureCondition condition, T
 static void describe(const Analysis *analysis, FailureCondition condition, Entry *entry, Check *check) {
     check->text = check->alternatives.count == 0 ? NULL : "";
     EACH(alternative, check->alternatives) {
-        const char *text = print_formula(analysis, NULL, *alternative);
+        const char *text = check_text(analysis, NULL, *alternative);
         if (!text || !check->text) {
             check->text = NULL;
             return;

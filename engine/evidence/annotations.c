@@ -22,7 +22,7 @@ void annotation_add_fact(const Analysis *analysis, int loop, const Language *lan
     in_language.language = language;
     if (!check_is_visible(analysis, loop, formula))
         return;
-    const char *text = print_formula(&in_language, analysis->flow->loops.at[loop].written, formula);
+    const char *text = check_text(&in_language, analysis->flow->loops.at[loop].written, formula);
     text = text ? text_with_names(analysis->function, text) : NULL;
     if (text && !has_text(*facts, text))
         PUSH(*facts, text);

@@ -42,7 +42,7 @@ static bool can_be_read(const Analysis *analysis, const Readable *readable, int 
 
 static void add_in_c(const Analysis *analysis, int loop, Term formula, TextList *facts) {
     Language language = *analysis->language;
-    if (!print_is_plain(analysis, formula)) {
+    if (!check_is_plain(analysis, formula)) {
         double largest = magnitude(formula);
         if (largest >= (language.widest > 64 ? TWO_TO_126 : TWO_TO_63))
             return;

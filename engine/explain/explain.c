@@ -38,7 +38,7 @@ static Term weakest_precondition(Analysis *analysis, int loop, const Finding *fi
 
 const char *explain_candidate(Analysis *analysis, int loop, Term needed) {
     const LoopNode *node = &analysis->graph->loops[loop];
-    const char *text = needed ? print_formula(analysis, analysis->flow->loops.at[loop].written, needed) : NULL;
+    const char *text = needed ? check_text(analysis, analysis->flow->loops.at[loop].written, needed) : NULL;
     for (int is_preservation = 0; text && is_preservation < 2; is_preservation++) {
         Question question = question_of_loop(analysis, loop, is_preservation);
         if (!question.path)

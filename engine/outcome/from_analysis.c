@@ -14,12 +14,13 @@ static Expression *condition_of(const Analysis *analysis, const Check *check) {
 
 static PrintedValueList values_of(const Analysis *analysis, const Check *check) {
     PrintedValueList values = {0};
+    Printer printer = check_printer(analysis);
     TermList symbols = term_collect(check->formula, TERM_SYMBOL);
     if (check->sweep)
-        printed_value_add(&values, analysis, print_number(analysis, term_bound(0)), check->sweep->index);
+        printed_value_add(&values, analysis, print_number(&printer, term_bound(0)), check->sweep->index);
     EACH(symbol, symbols) {
         if ((*symbol)->role != ROLE_ENTRY && (*symbol)->role != ROLE_BOUND && !(*symbol)->is_array)
-            printed_value_add(&values, analysis, print_number(analysis, *symbol), *symbol);
+            printed_value_add(&values, analysis, print_number(&printer, *symbol), *symbol);
     }
     EACH(extra, check->extra_values)
         printed_value_add(&values, analysis, extra->name, extra->value);
@@ -34,7 +35,7 @@ static OutcomeFactList facts_of(const Analysis *analysis, CheckList checks, int 
         OutcomeFact fact = {check->text, check->grade, check->role, check->is_relational, .points = check->points};
         if (check->points.count > 0) {
             fact.condition = condition_of(analysis, check);
-            fact.is_plain = print_is_plain(analysis, check->formula) && check->formula->kind != TERM_FALSE;
+            fact.is_plain = check_is_plain(analysis, check->formula) && check->formula->kind != TERM_FALSE;
             fact.entries = loop == NONE ? (EdgeList){0} : analysis->flow->loops.at[loop].entries;
             fact.values = values_of(analysis, check);
         }

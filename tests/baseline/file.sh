@@ -21,6 +21,18 @@ test_a_partial_build_loses_nothing() {
     has holdfast.facts '^function other$'
 }
 
+test_a_fact_in_other_words_is_not_found_again() {
+    accept_loops
+    sed -i 's/continue: r < length/continue: length >= 1 + r/' holdfast.facts
+    has holdfast.facts 'length >= 1'
+    cp holdfast.facts before
+    expect 0 holdfast accept records
+    cmp before holdfast.facts
+    edit "s/!= ' '/!= 'x'/"
+    compare 1
+    json '[.facts[] | select(.status == "gained" and .function == "squeeze").kind] | unique == ["step"]'
+}
+
 test_named_functions_only() {
     accept_loops
     edit 's/r < length/r <= length/; s/k + 1/k + 2/'

@@ -37,6 +37,10 @@ static Wide read_operand(Reader *reader) {
         return -read_operand(reader);
     if (take(reader, "(unsigned char) "))
         return (uint8_t)read_operand(reader);
+    if (take(reader, "(signed char) "))
+        return (int8_t)read_operand(reader);
+    if (take(reader, "(int) "))
+        return (int32_t)read_operand(reader);
     if (take(reader, "(unsigned) "))
         return (uint32_t)read_operand(reader);
     Wide value = 0;
@@ -97,7 +101,7 @@ TEST(the_text_means_the_formula) {
     Random random = {11};
     for (int round = 0; round < 20000; round++) {
         Term formula = random_condition(&random, symbols, round % 4 == 0);
-        const char *text = print_formula(analysis, NULL, formula);
+        const char *text = check_text(analysis, NULL, formula);
         for (int tried = 0; text && tried < 10; tried++) {
             Model model = edge_model(&random, symbols);
             Reader reader = {analysis, &model, text, ROLE_VARIABLE};
@@ -107,8 +111,56 @@ TEST(the_text_means_the_formula) {
     }
 }
 
+static const char *name_of(const void *function, int variable, NameUse use) {
+    (void)use;
+    return ((const Function *)function)->variables.at[variable].name;
+}
+
+static int find_name(const void *context, const char *key, NameUse use) {
+    const Function *function = context;
+    for (int v = 0; v < function->variables.count && use != NAME_OF_ARRAY; v++) {
+        if (function->variables.at[v].name && strcmp(name_key(function->variables.at[v].name), key) == 0)
+            return v;
+    }
+    return NONE;
+}
+
+/* `!(a || b)` is written as `!a && !b`. */
+static Term with_negations_inside(Term x) {
+    if (term_is_comparison(term_atom(x)) || term_atom(x)->count == 0)
+        return x;
+    TermKind kind = term_members(TERM_OR, x).count > 1 ? TERM_OR : TERM_AND;
+    TermList members = term_members(kind, x);
+    EACH(member, members)
+        *member = with_negations_inside(*member);
+    return term_junction(kind, members);
+}
+
+TEST(a_stored_fact_reads_back_as_the_same_term) {
+    const Analysis *analysis = fixture_bare_analysis(VARIABLES);
+    const Function *function = analysis->function;
+    Printer printer = {function, analysis->language, name_of, function, .later = "\\next", .reads_back = true};
+    Names names = {function, find_name, function, .is_in_loop = true};
+    TermList symbols = {0};
+    for (int v = 0; v < 6; v++) {
+        PUSH(symbols, analysis_symbol(analysis, ROLE_VARIABLE, v));
+        PUSH(symbols, analysis_symbol(analysis, v % 2 ? ROLE_ENTRY : ROLE_NEXT, v));
+    }
+    Random random = {12};
+    int printed = 0;
+    for (int round = 0; round < 20000; round++) {
+        Term formula = with_negations_inside(random_condition(&random, symbols, round % 4 == 0));
+        printer.is_ascending = round % 3 == 0;
+        const char *text = print_formula(&printer, formula);
+        printed += text != NULL;
+        if (text && read_fact(&names, text, NULL) != formula)
+            fail_msg("\"%s\" is not the formula of round %d", text, round);
+    }
+    assert_true(printed > 5000);
+}
+
 static void assert_prints(const Analysis *analysis, Term formula, const char *text) {
-    assert_string_equal(with_names(print_formula(analysis, NULL, formula)), text);
+    assert_string_equal(with_names(check_text(analysis, NULL, formula)), text);
 }
 
 TEST(numbers) {
@@ -144,6 +196,7 @@ TEST(pointers_count_in_elements) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         engine_test(the_text_means_the_formula),
+        engine_test(a_stored_fact_reads_back_as_the_same_term),
         engine_test(numbers),
         engine_test(pointers_count_in_elements),
     };

@@ -57,7 +57,7 @@ typedef struct {
 
 Datum observed_value(const Observation *observation, Term x);
 /* What each name in the formula stands for, and the run's inputs. */
-BindingList observed_values(const Observation *observation, const Printer *printer, Term formula);
+BindingList observed_values(const Observation *observation, const FactScope *scope, Term formula);
 BindingList observed_inputs(const Observation *observation);
 
 /* match_loops.c: today's loop for each of the section's. `has_same_heads`: none has come, gone or been turned. */

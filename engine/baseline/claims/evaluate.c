@@ -108,17 +108,17 @@ static Binding binding_of(const Observation *observation, const char *name, Wide
     return (Binding){name, pointer, number};
 }
 
-BindingList observed_values(const Observation *observation, const Printer *printer, Term formula) {
+BindingList observed_values(const Observation *observation, const FactScope *scope, Term formula) {
     BindingList values = {0};
     TermList all = term_closure((TermList){&formula, 1, 1});
     int stride_of_operands = 0;
     EACH(part, all) {
-        const Variable *pointer = pointer_variable(observation->procedure, *part);
+        const Variable *pointer = pointer_variable(observation->procedure->function, *part);
         stride_of_operands = pointer ? pointer->stride : stride_of_operands;
     }
     EACH(part, all) {
-        const Variable *pointer = pointer_variable(observation->procedure, *part);
-        const char *name = term_is_leaf(*part) ? number_text(printer, *part) : NULL;
+        const Variable *pointer = pointer_variable(observation->procedure->function, *part);
+        const char *name = term_is_leaf(*part) ? fact_print(scope, *part) : NULL;
         Datum value = name ? observed_value(observation, *part) : datum_inexact();
         if (is_inexact(value) || (pointer && pointer->kind == VARIABLE_ADDRESS))
             continue;

@@ -50,7 +50,7 @@ static Observation observe(Machine *machine, const Watcher *watcher, int loop) {
 }
 
 static void mark_broken(Watcher *watcher, const Observation *observation, Claim *claim, int block, int line) {
-    Printer printer = {watcher->procedure, claim->loop, claim->later_loop, later_word(claim->fact.kind), false};
+    FactScope scope = {watcher->procedure, claim->loop, claim->later_loop, later_word(claim->fact.kind), false};
     watcher->open -= claim->status != FACT_BROKEN;
     claim->status = FACT_BROKEN;
     claim->input_count = machine_input_count(observation->machine);
@@ -58,7 +58,7 @@ static void mark_broken(Watcher *watcher, const Observation *observation, Claim 
     claim->line = line;
     Arena *of_run = arena_switch(watcher->arena);
     claim->inputs = observed_inputs(observation);
-    claim->values = claim->formula ? observed_values(observation, &printer, claim->formula) : (BindingList){0};
+    claim->values = claim->formula ? observed_values(observation, &scope, claim->formula) : (BindingList){0};
     arena_switch(of_run);
     explore_limit(observation->machine, watcher->open > 0 ? STEPS_AFTER_FIRST : STEPS_AFTER_LAST);
 }

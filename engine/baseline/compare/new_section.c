@@ -4,13 +4,18 @@
 
 #include <string.h>
 
-/* What a deeper search found earlier stays for as long as it holds. */
-static void add_accepted_invariants(Compiled *compiled, const Pair *pair, InvariantList *invariants) {
+/* Accepted invariants are proposed again, so that what a deeper search found stays for as long as it holds. */
+static KeptFactList find_kept(Compiled *compiled, const Pair *pair, InvariantList *invariants) {
+    KeptFactList kept = {0};
     JudgementList judgements = pair_compare(compiled, pair, false);
     EACH(judgement, judgements) {
-        if (judgement->fact.kind == FACT_INVARIANT && judgement->status == FACT_KEPT)
+        if (judgement->status != FACT_KEPT)
+            continue;
+        PUSH(kept, ((KeptFact){judgement->head, judgement->fact}));
+        if (judgement->fact.kind == FACT_INVARIANT)
             PUSH(*invariants, ((Invariant){pair_line(pair, judgement), judgement->fact.text}));
     }
+    return kept;
 }
 
 /* Their judgements begin at `*place`, which moves past them. Returns whether all were kept. */
@@ -26,10 +31,10 @@ static bool keep_only_kept(FactList *facts, JudgementList judgements, int *place
 
 /* A fact proved while deriving may not be proved by `diff`, which asks other questions, and unchanged code would then
  * lose it. So the section is compared as `diff` will compare it, and cut down until every fact is kept. */
-static const char *derive_anew(Compiled *compiled, const Pair *pair, InvariantList invariants,
+static const char *derive_anew(Compiled *compiled, const Pair *pair, InvariantList invariants, KeptFactList kept,
                                const Section *unchanged) {
     CachedProcedure cached = cached_procedure_open(compiled->driver, pair);
-    Section section = section_derive(cached.procedure, invariants, unchanged);
+    Section section = section_derive(cached.procedure, invariants, kept, unchanged);
     cached_procedure_close(compiled->driver, &cached);
     section.file = section.symbol = "any";
     section.variant = "";
@@ -53,18 +58,19 @@ Section pair_derive(Compiled *compiled, const Pair *pair, const Section *unchang
     InvariantList invariants = {0};
     EACH(found, pair->invariants)
         PUSH(invariants, *found);
-    if (pair->section)
-        add_accepted_invariants(compiled, pair, &invariants);
+    KeptFactList kept = pair->section ? find_kept(compiled, pair, &invariants) : (KeptFactList){0};
     const char *question = arena_format("derive %s", unchanged ? section_text(unchanged) : "");
     EACH(invariant, invariants)
         question = arena_format("%s\n%d %s", question, invariant->line - pair->function->line, invariant->text);
+    EACH(old, kept)
+        question = arena_format("%s\n%d %s", question, old->head, fact_line(&old->fact));
     uint8_t key[CACHE_KEY_SIZE];
     question_key(compiled, pair, question, key);
     Section section;
     const char *text = cached_text(driver, key);
     if (!text || !section_parse(text, &section)) {
         int interruptions = solver_interruptions(driver->solver);
-        text = derive_anew(compiled, pair, invariants, unchanged);
+        text = derive_anew(compiled, pair, invariants, kept, unchanged);
         cached_text_keep(driver, key, text, interruptions);
     }
     arena_switch(outer);

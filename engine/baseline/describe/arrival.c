@@ -122,7 +122,7 @@ static bool may_precede(const Event *event, const Point *point, int counter, con
 static void describe_memory(const Describer *describer, const Point *point, bool *is_undescribed) {
     Procedure *procedure = describer->procedure;
     const Flow *flow = procedure->analysis->flow;
-    Printer printer = describer_printer(describer, false);
+    FactScope scope = describer_scope(describer, false);
     TermList described = {0};
     TermList failed = {0};
     IntList counters = {0};
@@ -141,7 +141,7 @@ static void describe_memory(const Describer *describer, const Point *point, bool
         if (term_list_find(described, place) == NONE && term_list_find(failed, place) == NONE) {
             Term contents = state_peek(point->graph, point->state, store->target);
             bool is_described =
-                contents && number_text(&printer, place) &&
+                contents && fact_print(&scope, place) &&
                 describe_change(describer, point, place, event_place(procedure, event, contents), store->target);
             term_list_add_once(is_described ? &described : &failed, place);
         }

@@ -74,8 +74,8 @@ Term named_at(const Describer *describer, const Point *point, Term x, int except
 }
 
 static bool can_say(const Describer *describer, Term x) {
-    Printer printer = describer_printer(describer, false);
-    return (term_is_condition(x) ? formula_text(&printer, x) : number_text(&printer, x)) != NULL;
+    FactScope scope = describer_scope(describer, false);
+    return fact_print(&scope, x) != NULL;
 }
 
 /* The outermost choice in a number. A truncating division is none, though it is stored as one. */

@@ -77,6 +77,20 @@ static void prove_proposals(Procedure *procedure, ProposalList all, FactList *fa
     }
 }
 
+/* A person, or an earlier release, may have worded a fact differently. It is no new fact for that. */
+static void keep_wording(Procedure *procedure, int loop, KeptFactList kept, Fact *fact) {
+    int head = loop == NONE ? NONE : procedure->analysis->flow->loops.at[loop].head;
+    int later_loop = later_loop_of(procedure, loop, fact->kind, fact->topic);
+    Term meaning = fact_read(procedure, loop, later_loop, fact->text);
+    EACH(old, kept) {
+        if (old->head == head && old->fact.kind == fact->kind && strcmp(old->fact.topic, fact->topic) == 0 &&
+            fact_read(procedure, loop, later_loop, old->fact.text) == meaning) {
+            fact->text = old->fact.text;
+            return;
+        }
+    }
+}
+
 static void add_obligations(Procedure *procedure, int loop, FactList *facts) {
     for (int kind = CHECK_ASSERT; kind <= CHECK_LENGTH; kind++) {
         ObligationCount count = obligations_count(procedure, loop, (CheckKind)kind);
@@ -93,7 +107,7 @@ static bool has_shape(const Section *section, const char *shape) {
     return false;
 }
 
-Section section_derive(Procedure *procedure, InvariantList invariants, const Section *unchanged) {
+Section section_derive(Procedure *procedure, InvariantList invariants, KeptFactList kept, const Section *unchanged) {
     const Flow *flow = procedure->analysis->flow;
     ProposalList proposals = {0};
     bool *is_left_out = NEW(bool, flow->loops.count + 1) + 1;
@@ -108,6 +122,8 @@ Section section_derive(Procedure *procedure, InvariantList invariants, const Sec
     FactList *facts = NEW(FactList, flow->loops.count + 1) + 1; /* facts[NONE] are the function's own */
     prove_proposals(procedure, proposals, facts);
     for (int loop = NONE; loop < flow->loops.count; loop++) {
+        EACH(fact, facts[loop])
+            keep_wording(procedure, loop, kept, fact);
         if (!is_left_out[loop])
             add_obligations(procedure, loop, &facts[loop]);
         facts_sort(&facts[loop]);

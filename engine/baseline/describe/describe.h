@@ -35,9 +35,9 @@ typedef LIST(Case) CaseList;
 
 enum { SMALL_RANGE = 1 << 17, LARGEST_VALUE = 20000 };
 
-static inline Printer describer_printer(const Describer *describer, bool hides_wraps) {
-    return (Printer){describer->procedure, describer->loop, describer->later_loop, later_word(describer->kind),
-                     hides_wraps};
+static inline FactScope describer_scope(const Describer *describer, bool hides_wraps) {
+    return (FactScope){describer->procedure, describer->loop, describer->later_loop, later_word(describer->kind),
+                       hides_wraps};
 }
 
 /* wording.c */
@@ -80,7 +80,16 @@ typedef struct {
 
 typedef LIST(Invariant) InvariantList;
 
-/* Loops whose shapes `unchanged` has get no facts; it may be NULL. */
-Section section_derive(Procedure *procedure, InvariantList invariants, const Section *unchanged);
+/* An accepted fact that still holds. */
+typedef struct {
+    int head; /* of its loop, or NONE */
+    Fact fact;
+} KeptFact;
+
+typedef LIST(KeptFact) KeptFactList;
+
+/* Loops whose shapes `unchanged` has get no facts; it may be NULL. A fact that means the same as a kept one is worded
+ * as that is. */
+Section section_derive(Procedure *procedure, InvariantList invariants, KeptFactList kept, const Section *unchanged);
 
 #endif

@@ -33,7 +33,7 @@ static void describe_range(const Describer *describer, PointList points) {
         low = wide_min(low, point->operands[OPERAND_INDEX]->low);
         high = wide_max(high, point->operands[OPERAND_INDEX]->high);
     }
-    Printer printer = describer_printer(describer, false);
+    FactScope scope = describer_scope(describer, false);
     Proposal *proposal = proposal_begin(describer);
     if (low < high && low >= 0 && high < SMALL_RANGE)
         proposal_add(proposal, arena_format("0 <= \\index && \\index <= %s", wide_text(high)));
@@ -46,7 +46,7 @@ static void describe_range(const Describer *describer, PointList points) {
                 bits_has(analysis->flow->loops.at[describer->loop].assigned, (*symbol)->variable))
                 bound = NULL;
         }
-        const char *limit = bound ? formula_text(&printer, term_le(index, bound)) : NULL;
+        const char *limit = bound ? fact_print(&scope, term_le(index, bound)) : NULL;
         proposal_add(proposal, limit ? arena_format("0 <= \\index && %s", limit) : NULL);
         proposal_add(proposal, limit);
     }
@@ -88,10 +88,10 @@ void describe_events(Describer describer, const bool *is_undescribed) {
     EACH(event, graph->events) {
         bool is_call = event->statement->op == OP_CALL;
         describer.kind = FACT_INDEX;
-        Printer printer = describer_printer(&describer, false);
+        FactScope scope = describer_scope(&describer, false);
         Point point = {graph, event->state, .block = event->statement->block, .statement = event->statement};
         Term operands[2] = {NULL, is_call ? NULL : named_at(&describer, &point, event->operands[1], NONE)};
-        describer.topic = event_topic(&printer, event->statement, operands);
+        describer.topic = event_topic(&scope, event->statement, operands);
         if (describer.topic && !names_include(topics, describer.topic)) {
             PUSH(topics, describer.topic);
             describe_topic(&describer, is_call, is_undescribed);

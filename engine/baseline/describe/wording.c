@@ -16,8 +16,8 @@ void proposal_add(Proposal *proposal, const char *wording) {
 void propose_formula(const Describer *describer, Term formula) {
     Proposal *proposal = proposal_begin(describer);
     for (int hides_wraps = 1; hides_wraps >= 0; hides_wraps--) {
-        Printer printer = describer_printer(describer, hides_wraps);
-        proposal_add(proposal, formula_text(&printer, formula));
+        FactScope scope = describer_scope(describer, hides_wraps);
+        proposal_add(proposal, fact_print(&scope, formula));
     }
 }
 
@@ -39,12 +39,12 @@ static Term shortened(Term guard) {
 
 void add_equalities(const Describer *describer, Proposal *proposal, Term guard, Term left, TermList values) {
     for (int hides_wraps = 1; hides_wraps >= 0 && guard->kind != TERM_FALSE; hides_wraps--) {
-        Printer printer = describer_printer(describer, hides_wraps);
-        const char *name = number_text(&printer, left);
-        const char *text = guard->kind == TERM_TRUE ? "" : formula_text(&printer, shortened(guard));
+        FactScope scope = describer_scope(describer, hides_wraps);
+        const char *name = fact_print(&scope, left);
+        const char *text = guard->kind == TERM_TRUE ? "" : fact_print(&scope, shortened(guard));
         const char *joint = text && *text ? " ==> " : "";
         EACH(value, values) {
-            const char *right = number_text(&printer, *value);
+            const char *right = fact_print(&scope, *value);
             text = text && name && right ? arena_format("%s%s%s == %s", text, joint, name, right) : NULL;
             joint = " || ";
         }
@@ -91,7 +91,7 @@ void propose_reach(const Describer *describer, PointList points) {
 const char *guarded_text(const Describer *describer, Term guard, const char *text) {
     if (guard->kind == TERM_TRUE)
         return text;
-    Printer printer = describer_printer(describer, false);
-    const char *when = guard->kind == TERM_FALSE ? NULL : formula_text(&printer, shortened(guard));
+    FactScope scope = describer_scope(describer, false);
+    const char *when = guard->kind == TERM_FALSE ? NULL : fact_print(&scope, shortened(guard));
     return when ? arena_format("%s ==> %s", when, text) : NULL;
 }

@@ -27,7 +27,7 @@ Term event_place(const Procedure *procedure, const Event *event, Term array) {
 static Term sole_pointer(const Procedure *procedure, Term address) {
     Term pointer = NULL;
     for (int i = 0; i < sum_count(address); i++) {
-        if (!pointer_variable(procedure, sum_part(address, i)))
+        if (!pointer_variable(procedure->function, sum_part(address, i)))
             continue;
         if (pointer || sum_coefficient(address, i) != 1)
             return NULL;
@@ -37,8 +37,8 @@ static Term sole_pointer(const Procedure *procedure, Term address) {
 }
 
 /* The same access with \index for its last index. A field that stays where it is has none. */
-static Term general_place(const Printer *printer, const Statement *access, const Term *operands) {
-    const Procedure *procedure = printer->procedure;
+static Term general_place(const FactScope *scope, const Statement *access, const Term *operands) {
+    const Procedure *procedure = scope->procedure;
     int array = array_of(access);
     const View *view = procedure->function->variables.at[array].view;
     Term indexes[2] = {operands[1], NULL};
@@ -52,12 +52,12 @@ static Term general_place(const Printer *printer, const Statement *access, const
     return term_select(analysis_symbol(procedure->analysis, ROLE_VARIABLE, array), 1 + (indexes[1] != NULL), indexes);
 }
 
-static const char *plain_topic(const Printer *printer, const Statement *statement, const Term *operands) {
+static const char *plain_topic(const FactScope *scope, const Statement *statement, const Term *operands) {
     if (statement->op == OP_CALL)
         return statement->callee && !strpbrk(callee_spelling(statement), "\\: ") ? callee_spelling(statement) : NULL;
-    if (!is_access(printer->procedure, statement))
+    if (!is_access(scope->procedure, statement))
         return NULL;
-    const char *text = number_text(printer, general_place(printer, statement, operands));
+    const char *text = fact_print(scope, general_place(scope, statement, operands));
     const char *index = text ? strstr(text, operand_name(OPERAND_INDEX)) : NULL;
     if (!text || strchr(text, ':'))
         return NULL;
@@ -71,11 +71,11 @@ static bool event_is_afterwards(const Flow *flow, int loop, const Statement *sta
            loop_contains(flow, &flow->loops.at[loop_outermost(flow, loop)], statement->block);
 }
 
-const char *event_topic(const Printer *printer, const Statement *statement, const Term *operands) {
-    const Flow *flow = printer->procedure->analysis->flow;
-    bool is_afterwards = event_is_afterwards(flow, printer->loop, statement);
-    const char *topic = is_afterwards || flow->loop_of[statement->block] == printer->loop
-                            ? plain_topic(printer, statement, operands)
+const char *event_topic(const FactScope *scope, const Statement *statement, const Term *operands) {
+    const Flow *flow = scope->procedure->analysis->flow;
+    bool is_afterwards = event_is_afterwards(flow, scope->loop, statement);
+    const char *topic = is_afterwards || flow->loop_of[statement->block] == scope->loop
+                            ? plain_topic(scope, statement, operands)
                             : NULL;
     return topic && is_afterwards ? arena_format("%s%s", topic, AFTERWARDS) : topic;
 }
@@ -104,7 +104,7 @@ static Term read_topic(Procedure *procedure, int loop, const char *topic) {
 
 static bool has_pointer(const Procedure *procedure, Term x) {
     for (int i = 0; i < sum_count(x); i++) {
-        if (pointer_variable(procedure, sum_part(x, i)))
+        if (pointer_variable(procedure->function, sum_part(x, i)))
             return true;
     }
     return false;

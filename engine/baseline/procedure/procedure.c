@@ -82,24 +82,3 @@ int procedure_variable(Procedure *procedure, int loop, const char *key) {
     }
     return found;
 }
-
-typedef struct {
-    Procedure *procedure;
-    int loop, later_loop;
-} Place;
-
-static int find_name(const void *context, const char *key, NameUse use) {
-    const Place *place = context;
-    if (use == NAME_OF_ARRAY)
-        return NONE;
-    return procedure_variable(place->procedure, use == NAME_LATER ? place->later_loop : place->loop, key);
-}
-
-Term fact_read(Procedure *procedure, int loop, int later_loop, const char *text) {
-    Names names = {procedure->function, find_name, &(Place){procedure, loop, later_loop}, loop != NONE};
-    return read_fact(&names, text, NULL);
-}
-
-Term fact_read_number(Procedure *procedure, int loop, const Syntax *syntax) {
-    return read_term(&(Names){procedure->function, find_name, &(Place){procedure, loop, loop}, loop != NONE}, syntax);
-}

@@ -5,7 +5,7 @@
 #include "engine/baseline/file/facts.h"
 #include "engine/learn/learn.h"
 #include "engine/link/link.h"
-#include "engine/logic/read.h"
+#include "engine/logic/print.h"
 
 typedef struct {
     const Function *function;
@@ -36,9 +36,6 @@ const Graph *procedure_iteration(Procedure *procedure, int loop);
 const Graph *procedure_segment(Procedure *procedure, int loop);
 /* The variable that a name means in a loop, or with NONE at the function's start; NONE if there is not exactly one. */
 int procedure_variable(Procedure *procedure, int loop, const char *key);
-/* NULL when the text names what the function lacks. Names in \next are those of `later_loop`. */
-Term fact_read(Procedure *procedure, int loop, int later_loop, const char *text);
-Term fact_read_number(Procedure *procedure, int loop, const Syntax *syntax);
 
 /* loops.c */
 int loop_depth(const Flow *flow, int loop);
@@ -55,22 +52,23 @@ DeclarationList function_declarations(const Function *function);
 const char *listed_callee(const Statement *statement);
 NameList function_callees(const Function *function);
 
-/* fact_print.c: NULL when it cannot be said, or not briefly. */
+/* fact_text.c. A scope says whose names a fact uses. */
 typedef struct {
     Procedure *procedure;
     int loop, later_loop;
     const char *later; /* the word for a value at the fact's own point */
     bool hides_wraps;  /* leaves out wraps of 32 bits and more, for a plainer wording that may still be provable */
-} Printer;
+} FactScope;
 
 static inline const char *later_word(FactKind kind) {
     return kind == FACT_STEP || kind == FACT_CONTINUE || kind == FACT_TRANSITION ? "\\next" : "\\now";
 }
 
-const char *formula_text(const Printer *printer, Term condition);
-const char *number_text(const Printer *printer, Term x);
-/* The pointer symbol or pointer element that `x` is, as a variable; otherwise NULL. */
-const Variable *pointer_variable(const Procedure *procedure, Term x);
+/* NULL when the text names what the function lacks. Names in \next are those of `later_loop`. */
+Term fact_read(Procedure *procedure, int loop, int later_loop, const char *text);
+Term fact_read_number(Procedure *procedure, int loop, const Syntax *syntax);
+/* A condition or a number. NULL when it cannot be said, or not briefly. */
+const char *fact_print(const FactScope *scope, Term x);
 
 /* points.c */
 typedef struct {
@@ -91,7 +89,7 @@ PointList points_find(Procedure *procedure, int loop, FactKind kind, const char 
 int later_loop_of(const Procedure *procedure, int loop, FactKind kind, const char *topic);
 const char *transition_topic(const Procedure *procedure, int from, int to);
 /* The topic that an event falls under, or NULL. `operands` are the event's, in terms that have names. */
-const char *event_topic(const Printer *printer, const Statement *statement, const Term *operands);
+const char *event_topic(const FactScope *scope, const Statement *statement, const Term *operands);
 /* What an access reads or writes, as an element of the given array term. */
 Term event_place(const Procedure *procedure, const Event *event, Term array);
 /* What a formula says at a point. NULL when it names an operand that the point lacks. */

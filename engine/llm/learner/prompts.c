@@ -62,7 +62,7 @@ static const char *as_items(TextList texts) {
 }
 
 static void add_formula(const Analysis *analysis, int loop, Term formula, const char *label, TextList *texts) {
-    const char *text = check_is_visible(analysis, loop, formula) ? print_formula(analysis, NULL, formula) : NULL;
+    const char *text = check_is_visible(analysis, loop, formula) ? check_text(analysis, NULL, formula) : NULL;
     if (text)
         PUSH(*texts, arena_format("%s%s", label, text_with_names(analysis->function, text)));
 }

@@ -1,0 +1,54 @@
+/* Reads and prints facts with the names that a procedure has in one of its loops. */
+#include "engine/baseline/procedure/procedure.h"
+
+#include <string.h>
+
+enum { LONGEST_TEXT = 250, LARGEST_TERM = 120 };
+
+static int find_name(const void *context, const char *key, NameUse use) {
+    const FactScope *scope = context;
+    if (use == NAME_OF_ARRAY)
+        return NONE;
+    return procedure_variable(scope->procedure, use == NAME_LATER ? scope->later_loop : scope->loop, key);
+}
+
+Term fact_read(Procedure *procedure, int loop, int later_loop, const char *text) {
+    Names names = {procedure->function, find_name, &(FactScope){procedure, loop, .later_loop = later_loop},
+                   loop != NONE};
+    return read_fact(&names, text, NULL);
+}
+
+Term fact_read_number(Procedure *procedure, int loop, const Syntax *syntax) {
+    Names names = {procedure->function, find_name, &(FactScope){procedure, loop, .later_loop = loop}, loop != NONE};
+    return read_term(&names, syntax);
+}
+
+/* Another variable may hide it. */
+static const char *name_of(const void *context, int variable, NameUse use) {
+    const Procedure *procedure = ((const FactScope *)context)->procedure;
+    const char *key = procedure->keys[variable];
+    return key && find_name(context, key, use) == variable ? procedure->function->variables.at[variable].name : NULL;
+}
+
+static Term open_wide_wrap(Term x, void *has_changed) {
+    Term inside = x->kind == TERM_MOD && x->constant > INT32_MAX ? term_open_wrap(x) : NULL;
+    *(bool *)has_changed |= inside != NULL;
+    return inside;
+}
+
+const char *fact_print(const FactScope *scope, Term x) {
+    unsigned sayable = 1U << ROLE_VARIABLE | 1U << ROLE_ENTRY | 1U << ROLE_NEXT | 1U << ROLE_RESULT;
+    if ((x->roles & ~sayable) != 0 || term_size(x) > LARGEST_TERM)
+        return NULL;
+    for (bool has_changed = scope->hides_wraps; has_changed;) {
+        has_changed = false;
+        x = term_rewrite(x, open_wide_wrap, &has_changed);
+    }
+    if (x->kind == TERM_TRUE || x->kind == TERM_FALSE)
+        return NULL;
+    const Analysis *analysis = scope->procedure->analysis;
+    Printer printer = {analysis->function,    analysis->language,   name_of,           scope,
+                       .later = scope->later, .is_ascending = true, .reads_back = true};
+    const char *text = term_is_condition(x) ? print_formula(&printer, x) : print_number(&printer, x);
+    return text && strlen(text) < LONGEST_TEXT ? text : NULL;
+}
