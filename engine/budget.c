@@ -42,6 +42,7 @@ const Effort EFFORT_DEEP = {
     .slice = {.rounds = 6, .size = 6000, .is_exact = true},
     /* A query about all of a real function would be out of the solver's reach. */
     .slice_in_long_function = {.rounds = 4, .size = 400, .is_exact = true},
+    .multiplies = true,
     .goal_size = INT_MAX,
     .search_moves = 300,
     .solver_steps = 200000,
@@ -51,8 +52,26 @@ const Effort EFFORT_DEEP = {
     .checks_factor = 8,
 };
 
+/* No setting chooses this one. The facts file has hundreds of small goals for a function, and most restate its code. */
+const Effort EFFORT_BASELINE = {
+    .name = "baseline",
+    .assumes_every_loop = true,
+    .slice = {.rounds = 3, .size = 100, .is_exact = true},
+    .slice_in_long_function = {.rounds = 3, .size = 100, .is_exact = true},
+    .goal_size = 120,
+    .case_splits = 24,
+    .search_moves = 100,
+    .solver_steps = 20000,
+};
+
 void budget_open(Budget *budget, int loops) {
     budget->questions_left = (BASE_QUESTIONS + QUESTIONS_PER_LOOP * loops) * budget->effort->questions_factor;
+}
+
+Budget budget_unmetered(Budget budget, const Effort *effort) {
+    budget.effort = effort;
+    budget.questions_left = INT_MAX;
+    return budget;
 }
 
 bool budget_is_spent(const Budget *budget) {
@@ -70,5 +89,6 @@ bool budget_charge(Budget *budget, Query query) {
 }
 
 int budget_solver_steps(const Budget *budget) {
-    return budget->solver_steps_limit > 0 ? budget->solver_steps_limit : budget->effort->solver_steps;
+    int steps = budget->effort->solver_steps;
+    return budget->solver_steps_limit > 0 && budget->solver_steps_limit < steps ? budget->solver_steps_limit : steps;
 }

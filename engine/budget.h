@@ -25,7 +25,9 @@ typedef struct {
     int questions_factor;
     bool assumes_every_loop; /* and not only those whose values reach the question */
     SliceLimits slice, slice_in_long_function;
-    int goal_size; /* in terms */
+    bool multiplies; /* reasons about products; otherwise each is an unknown of its own */
+    int goal_size;   /* in terms */
+    int case_splits; /* that simplification may make, to spare the solver a goal */
     int search_moves, solver_steps;
 
     /* Runs that refute: */
@@ -38,7 +40,7 @@ typedef struct {
     bool saves_run_time; /* a second check in a loop must be cheap to run */
 } Effort;
 
-extern const Effort EFFORT_QUICK, EFFORT_DEEP;
+extern const Effort EFFORT_QUICK, EFFORT_DEEP, EFFORT_BASELINE;
 
 typedef struct {
     const Effort *effort;
@@ -54,6 +56,8 @@ enum { BASE_QUESTIONS = 60 };
 
 /* Allows the questions for a function with so many loops. */
 void budget_open(Budget *budget, int loops);
+/* The same deadline at another effort, for a caller whose input bounds the number of questions. */
+Budget budget_unmetered(Budget budget, const Effort *effort);
 bool budget_is_spent(const Budget *budget);
 /* Pays for one question. False when none is left. */
 bool budget_charge(Budget *budget, Query query);

@@ -63,7 +63,7 @@ static bool inner_loops_are_bounded(Analysis *analysis, int outer, LoopFailures 
         Finder inner;
         if (!all[loop].bound_is_known && prepare(&inner, analysis, loop, all))
             all[loop].is_bounded =
-                teacher_proves(analysis, path_conjuncts(inner.node->back.path), comes_nearer(&inner));
+                teacher_implies(analysis, path_conjuncts(inner.node->back.path), comes_nearer(&inner));
         all[loop].bound_is_known = true;
         if (!all[loop].is_bounded)
             return false;
@@ -150,7 +150,7 @@ static bool is_proved(Finder *finder, Term failure, Term now, Term later) {
     EACH(exit, finder->node->exits)
         goal = term_and(goal, term_not(path_condition(exit->state.path, NULL)));
     return inner_loops_are_bounded(finder->analysis, finder->loop, finder->all) &&
-           teacher_proves(finder->analysis, hypotheses, goal);
+           teacher_implies(finder->analysis, hypotheses, goal);
 }
 
 /* Whether the code before the loop can lead to a condition. An outer loop need not inherit one that it cannot. */

@@ -30,7 +30,7 @@ static bool may_read_if_running(const Chooser *chooser, int number, TermList kno
             !readable_before(chooser->readable, (Edge){loop->head, head->successors.at[side]}, (*symbol)->variable))
             return false;
     }
-    return teacher_proves(chooser->analysis, known, runs);
+    return teacher_implies(chooser->analysis, known, runs);
 }
 
 /* The check is the disjunction of the negated literals. One that reads `s->len` may be safe only if the loop runs, so

@@ -80,7 +80,7 @@ static bool follows_from_earlier(Analysis *analysis, ProbeList probes, int index
         if (is_kept && probes.at[i].slot == probes.at[index].slot)
             PUSH(earlier, holds_for_any_values(analysis, &probes.at[i]));
     }
-    return teacher_proves(analysis, earlier, holds_for_any_values(analysis, &probes.at[index]));
+    return teacher_implies(analysis, earlier, holds_for_any_values(analysis, &probes.at[index]));
 }
 
 static void propose_as_lemmas(Analysis *analysis, const Probe *probe) {

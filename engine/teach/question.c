@@ -118,7 +118,7 @@ static Query prepared(const Analysis *analysis, Query query) {
     SliceLimits limits = analysis_is_long(analysis) ? effort->slice_in_long_function : effort->slice;
     instantiate_quantifiers(&query);
     query = query_slice(query, limits);
-    query_add_facts(&query, limits.is_exact);
+    query_add_facts(&query, effort->multiplies);
     return query;
 }
 
@@ -136,8 +136,12 @@ int teacher_search_moves(const Analysis *analysis, Query query) {
 Answer teacher_ask_solver(Analysis *analysis, Query query, bool *failed, Model *model) {
     if (!budget_charge(&analysis->budget, query))
         return ANSWER_UNKNOWN;
-    if (analysis->budget.effort->slice.is_exact && query_is_nonlinear(query))
-        return teacher_ask_nonlinear(analysis, query, failed, model);
+    const Effort *effort = analysis->budget.effort;
+    if (effort->slice.is_exact && query_is_nonlinear(query)) {
+        if (effort->multiplies)
+            return teacher_ask_nonlinear(analysis, query, failed, model);
+        query = query_linearise(query, 0);
+    }
     return solver_ask(analysis->solver, query, budget_solver_steps(&analysis->budget), failed, model);
 }
 
@@ -156,7 +160,7 @@ bool teacher_confirms(Analysis *analysis, Question question) {
     return teacher_decide(analysis, query, NEW(bool, query.goals.count), NULL) == ANSWER_PROVED;
 }
 
-bool teacher_proves(Analysis *analysis, TermList hypotheses, Term goal) {
+bool teacher_implies(Analysis *analysis, TermList hypotheses, Term goal) {
     Query query = {.hypotheses = hypotheses};
     PUSH(query.goals, goal);
     bool failed = false;

@@ -20,29 +20,16 @@ static int revisions_of(const Analysis *analysis, const Step *step) {
     return total;
 }
 
-/* Halves a query that is too hard, down to the single goals that are. */
-static void confirm(Analysis *analysis, Question *whole, int first, int count, bool *failed) {
-    Question part = *whole;
-    part.goals = (TermList){whole->goals.at + first, count, 0};
-    part.lemmas = (IntList){whole->lemmas.at + first, count, 0};
-    part.used_loops = (IntList){0};
-    Query query = teacher_query(analysis, &part);
-    EACH(loop, part.used_loops)
-        int_list_add_once(&whole->used_loops, *loop);
-    bool is_too_large = term_size(term_junction(TERM_AND, query.goals)) > analysis->budget.effort->goal_size;
-    Answer answer = is_too_large ? ANSWER_UNKNOWN : teacher_ask_solver(analysis, query, failed + first, NULL);
-    bool has_failure = false;
-    for (int i = 0; i < count; i++)
-        has_failure |= failed[first + i];
-    if (answer == ANSWER_PROVED || has_failure)
-        return;
-    if (count > 1 && analysis_may_go_on(analysis)) {
-        confirm(analysis, whole, first, count / 2, failed);
-        confirm(analysis, whole, first + count / 2, count - count / 2, failed);
-        return;
+/* A flag for each goal that a search breaks. */
+static bool *search(Analysis *analysis, Question *question) {
+    bool *failed = NEW(bool, question->goals.count);
+    if (question->goals.count > 0 && analysis_may_go_on(analysis)) {
+        Query query = teacher_query(analysis, question);
+        search_counterexamples(query, teacher_search_moves(analysis, query), &analysis->random, failed, NULL);
     }
-    for (int i = 0; i < count; i++)
-        failed[first + i] = true;
+    for (int i = 0; i < question->goals.count; i++)
+        failed[i] |= question->goals.at[i]->kind == TERM_FALSE;
+    return failed;
 }
 
 /* Returns whether it dropped anything. */
@@ -50,19 +37,10 @@ static bool take_step(Analysis *analysis, Step *step, bool use_solver) {
     if (step->revisions == revisions_of(analysis, step))
         return false;
     Question question = question_of_candidates(analysis, step->loop, step->is_preservation);
-    bool *failed = NEW(bool, question.goals.count);
-    if (question.goals.count > 0 && use_solver) {
-        confirm(analysis, &question, 0, question.goals.count, failed);
-    } else if (question.goals.count > 0 && analysis_may_go_on(analysis)) {
-        Query query = teacher_query(analysis, &question);
-        search_counterexamples(query, teacher_search_moves(analysis, query), &analysis->random, failed, NULL);
-    }
+    const bool *failed = use_solver ? teacher_prove(analysis, &question) : search(analysis, &question);
     bool dropped = false;
     for (int i = 0; i < question.goals.count; i++) {
-        if (failed[i] || question.goals.at[i]->kind == TERM_FALSE) {
-            /* Even the goal `false` holds at an unreachable point. If the solver proved it, it stays. */
-            if (!failed[i] && use_solver)
-                continue;
+        if (failed[i]) {
             lemma_drop(analysis, step->loop, &analysis->loops[step->loop].lemmas.at[question.lemmas.at[i]]);
             dropped = true;
         }

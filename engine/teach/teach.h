@@ -11,6 +11,7 @@ typedef struct {
     TermList goals;
     int loop;           /* set when the goals are that loop's lemmas, after its body */
     IntList lemmas;     /* each goal's index among the loop's lemmas; once it fails, it is no longer assumed */
+    bool is_doubtful;   /* no search has tried to break the goals yet */
     IntList used_loops; /* filled in: whose lemmas became hypotheses */
 } Question;
 
@@ -51,9 +52,13 @@ bool teacher_linear_proof(Analysis *analysis, Query split, Query *linear);
 Answer teacher_decide(Analysis *analysis, Query query, bool *failed, Model *model);
 /* Whether teacher_decide proves a question; or a goal from hypotheses alone, with no point in the graph. */
 bool teacher_confirms(Analysis *analysis, Question question);
-bool teacher_proves(Analysis *analysis, TermList hypotheses, Term goal);
+bool teacher_implies(Analysis *analysis, TermList hypotheses, Term goal);
 /* True when a short search finds no counterexample. Never grounds for a proof. */
 bool teacher_finds_plausible(Analysis *analysis, TermList hypotheses, Term goal);
+
+/* prove.c. Replaces each goal that it proves by `true`, and returns a flag for each that failed. When the goals are
+ * lemmas, the others rest on the one that failed, so it may then leave some untried. */
+bool *teacher_prove(Analysis *analysis, Question *question);
 
 /* Replaces each quantified hypothesis by its instances at the indexes that the query reads. */
 void instantiate_quantifiers(Query *query);

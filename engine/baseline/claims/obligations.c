@@ -19,10 +19,8 @@ ObligationCount obligations_count(Procedure *procedure, int loop, CheckKind kind
         if (finding->kind != kind || analysis->flow->loop_of[finding->statement->block] != loop)
             continue;
         if (finding->verdict == VERDICT_UNKNOWN) {
-            Question question = question_of_obligation(analysis, finding->obligation);
-            bool failed = false;
             analysis->budget.effort = kind == CHECK_ASSERT ? &EFFORT_DEEP : &EFFORT_QUICK;
-            if (teacher_decide(analysis, teacher_query(analysis, &question), &failed, NULL) == ANSWER_PROVED)
+            if (teacher_confirms(analysis, question_of_obligation(analysis, finding->obligation)))
                 finding->verdict = VERDICT_PROVED;
             analysis->budget.effort = &EFFORT_QUICK;
         }

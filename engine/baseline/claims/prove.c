@@ -5,17 +5,7 @@
 
 #include <string.h>
 
-enum {
-    SOLVER_STEPS = 20000,
-    LARGEST_GOAL = 120,
-    LARGEST_LOOP_IN_CONTEXT = 300,
-    MOST_SPLITS = 24,
-    SEARCH_MOVES = 100,
-    MOVES_PER_GOAL = 20,
-    QUESTIONS = 2000
-};
-
-static const SliceLimits SLICE = {.rounds = 3, .size = 100, .is_exact = true};
+enum { LARGEST_LOOP_IN_CONTEXT = 300, QUESTIONS = 2000 };
 
 const char *const FACT_STATUS_NAMES[] = {"broken", "unproved", "unmatched", "gained", "kept"};
 
@@ -44,104 +34,23 @@ Claim claim_read(Procedure *procedure, int loop, Fact fact) {
     return claim;
 }
 
-/* Where goals are to hold, and what may be assumed there. */
-typedef struct {
-    Procedure *procedure;
-    const Point *point;
-    int loop;
-    bool uses_function; /* what is known at the loop's head, and not only the way from there */
-} Context;
-
-static Query whole_query(const Context *context, TermList goals) {
-    Analysis *analysis = context->procedure->analysis;
-    const Point *point = context->point;
-    if (point->graph == analysis->graph) {
-        Question question = {point->state.path, analysis->flow->position[point->block], goals, .loop = NONE};
-        return question_in_full(analysis, &question);
-    }
-    if (!context->uses_function)
-        return (Query){.hypotheses = path_conjuncts(point->state.path), .goals = goals};
-    State head = analysis->graph->loops[context->loop].head;
-    Question question = {head.path, analysis->flow->loops.at[context->loop].first, .loop = NONE};
+/* Replaces each goal that holds at the point by `true`. */
+static void prove_at_point(Analysis *analysis, int loop, const Point *point, TermList goals) {
+    const Graph *graph = analysis->graph;
+    /* Any other graph starts at the loop's head in an arbitrary state, where no lemma is assumed. */
+    int position = point->graph == graph ? analysis->flow->position[point->block] : NONE;
+    teacher_prove(analysis, &(Question){point->state.path, position, goals, .loop = NONE, .is_doubtful = true});
+    if (point->graph == graph || !graph->loops[loop].head.path ||
+        graph->flow->loops.at[loop].size > LARGEST_LOOP_IN_CONTEXT)
+        return;
+    State head = graph->loops[loop].head;
+    Question in_function = {head.path, graph->flow->loops.at[loop].first, .loop = NONE, .is_doubtful = true};
     Term reached = path_condition(point->state.path, NULL);
     EACH(goal, goals)
-        PUSH(question.goals, graph_instantiate(analysis->graph, context->loop, head, term_implies(reached, *goal)));
-    return question_in_full(analysis, &question);
-}
-
-static bool is_evident(const Context *context, Term goal) {
-    int splits = MOST_SPLITS;
-    if (goal->kind == TERM_TRUE || term_is_impossible(term_not(goal), &splits))
-        return true;
-    Query query = whole_query(context, (TermList){&goal, 1, 1});
-    Term failure = term_and(term_junction(TERM_AND, query.hypotheses), term_not(query.goals.at[0]));
-    splits = MOST_SPLITS * LARGEST_GOAL / (LARGEST_GOAL + term_size(failure));
-    return term_is_impossible(failure, &splits);
-}
-
-static Answer decide(const Context *context, TermList goals, bool *failed) {
-    Procedure *procedure = context->procedure;
-    Query query = whole_query(context, goals);
-    Term all = term_junction(TERM_AND, query.goals);
-    if (all->kind == TERM_TRUE || term_size(all) > LARGEST_GOAL)
-        return all->kind == TERM_TRUE ? ANSWER_PROVED : ANSWER_UNKNOWN;
-    query.owners = (IntList){0};
-    instantiate_quantifiers(&query);
-    query = query_slice(query, SLICE);
-    query_add_facts(&query, false);
-    int moves = SEARCH_MOVES + MOVES_PER_GOAL * goals.count;
-    if (search_counterexamples(query, moves, &procedure->analysis->random, failed, NULL) > 0)
-        return ANSWER_COUNTEREXAMPLE;
-    if (query_is_nonlinear(query))
-        query = query_linearise(query, 0);
-    return solver_ask(procedure->analysis->solver, query, SOLVER_STEPS, failed, NULL);
-}
-
-/* Clears holds[i] for each goal that is not proved. Goals are asked together, and halved when that is too hard. */
-static void prove_goals(const Context *context, TermList goals, bool *holds) {
-    for (;;) {
-        TermList open = {0};
-        IntList places = {0};
-        for (int i = 0; i < goals.count; i++) {
-            if (holds[i] && goals.at[i]->kind != TERM_TRUE) {
-                PUSH(open, goals.at[i]);
-                PUSH(places, i);
-            }
-        }
-        bool *failed = NEW(bool, open.count);
-        if (open.count == 0 || decide(context, open, failed) == ANSWER_PROVED)
-            return;
-        bool has_failure = false;
-        for (int i = 0; i < open.count; i++) {
-            holds[places.at[i]] = !failed[i] && open.count > 1;
-            has_failure |= !holds[places.at[i]];
-        }
-        if (!has_failure) {
-            int half = places.at[open.count / 2];
-            prove_goals(context, (TermList){goals.at, half, 0}, holds);
-            prove_goals(context, (TermList){goals.at + half, goals.count - half, 0}, holds + half);
-            return;
-        }
-    }
-}
-
-static void prove_at_point(Context context, TermList goals, bool *holds) {
-    for (int i = 0; i < goals.count; i++) {
-        if (holds[i] && is_evident(&context, goals.at[i]))
-            goals.at[i] = term_truth(true);
-    }
-    bool *is_left = arena_copy(NULL, holds, (size_t)goals.count);
-    prove_goals(&context, goals, holds);
-    const Graph *graph = context.procedure->analysis->graph;
-    if (context.point->graph == graph || !graph->loops[context.loop].head.path ||
-        graph->flow->loops.at[context.loop].size > LARGEST_LOOP_IN_CONTEXT)
-        return;
+        PUSH(in_function.goals, graph_instantiate(graph, loop, head, term_implies(reached, *goal)));
+    const bool *failed = teacher_prove(analysis, &in_function);
     for (int i = 0; i < goals.count; i++)
-        is_left[i] &= !holds[i];
-    context.uses_function = true;
-    prove_goals(&context, goals, is_left);
-    for (int i = 0; i < goals.count; i++)
-        holds[i] |= is_left[i];
+        goals.at[i] = failed[i] ? goals.at[i] : term_truth(true);
 }
 
 static bool share_points(const Claim *x, const Claim *y) {
@@ -164,7 +73,9 @@ static void prove_group(Procedure *procedure, ClaimList group) {
                             ? graph_instantiate(point->graph, loop, point->state, formula)
                             : point_instance(procedure, loop, point, formula));
         }
-        prove_at_point((Context){procedure, point, loop, false}, goals, holds);
+        prove_at_point(procedure->analysis, loop, point, goals);
+        for (int i = 0; i < group.count; i++)
+            holds[i] &= goals.at[i]->kind == TERM_TRUE;
     }
     for (int i = 0; i < group.count; i++)
         group.at[i].status = holds[i] ? FACT_KEPT : group.at[i].status;
@@ -191,12 +102,15 @@ static void settle_invariants(Procedure *procedure, ClaimList claims) {
 
 void claims_prove(Procedure *procedure, ClaimList claims) {
     settle_invariants(procedure, claims);
+    Budget own = procedure->analysis->budget;
+    procedure->analysis->budget = budget_unmetered(own, &EFFORT_BASELINE);
     for (int first = 0, end = 1; first < claims.count; first = end++) {
         while (end < claims.count && share_points(&claims.at[first], &claims.at[end]))
             end++;
         if (claims.at[first].fact.kind != FACT_OBLIGATION)
             prove_group(procedure, (ClaimList){claims.at + first, end - first, 0});
     }
+    procedure->analysis->budget = own;
     EACH(claim, claims) {
         if (claim->fact.kind == FACT_OBLIGATION)
             obligations_judge(procedure, claim);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { LONGEST_TEXT = 250, LARGEST_TERM = 120 };
+enum { LONGEST_TEXT = 260, LARGEST_TERM = 120 };
 
 static int find_name(const void *context, const char *key, NameUse use) {
     const FactScope *scope = context;
