@@ -8,9 +8,9 @@ target_compile_definitions(holdfast-compiler PRIVATE HOLDFAST_GCC_VERSION="${CMA
                                                      HOLDFAST_GCC_TARGET="${gcc_target}")
 
 # A command of one file lies here, and a larger one has a folder.
-file(GLOB parts CONFIGURE_DEPENDS annotate/*.c describe/*.c doctor/*.c eval/*.c lower/*.c prove/*.c)
-add_executable(holdfast-command main.c arguments.c engine_call.c results.c results_text.c scratch.c
-                                cache_command.c cflags.c config.c gradle_init.c suppress.c ${parts})
+file(GLOB parts CONFIGURE_DEPENDS annotate/*.c describe/*.c doctor/*.c eval/*.c lower/*.c prove/*.c run/*.c)
+add_executable(holdfast-command main.c arguments.c engine_call.c record_lookup.c results.c results_text.c scratch.c
+                                cache_command.c cflags.c config.c gradle_init.c suppress.c shim/gradle.c ${parts})
 target_link_libraries(holdfast-command PRIVATE PkgConfig::EXPAT)
 add_subdirectory(report)
 
@@ -23,3 +23,16 @@ foreach(program holdfast-command holdfast-cc)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${HOLDFAST_BIN_DIR})
   install(TARGETS ${program} DESTINATION bin)
 endforeach()
+
+# `holdfast run` puts the folders of these links on search paths.
+add_executable(holdfast-shim shim/main.c shim/gcc.c shim/gradle.c cc/invocation.c run/probe.c)
+target_link_libraries(holdfast-shim PRIVATE holdfast-compiler)
+set_target_properties(holdfast-shim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${HOLDFAST_PRIVATE_DIR})
+add_dependencies(holdfast-command holdfast-shim)
+foreach(link gcc/cc1 gcc/lto1 javac/javac gradle/gradle)
+  get_filename_component(folder ${HOLDFAST_PRIVATE_DIR}/shims/${link} DIRECTORY)
+  file(MAKE_DIRECTORY ${folder})
+  file(CREATE_LINK ../../holdfast-shim ${HOLDFAST_PRIVATE_DIR}/shims/${link} SYMBOLIC)
+endforeach()
+install(TARGETS holdfast-shim DESTINATION lib/holdfast)
+install(DIRECTORY ${HOLDFAST_PRIVATE_DIR}/shims DESTINATION lib/holdfast)

@@ -46,9 +46,15 @@ const char *arguments_option(const Arguments *arguments, const char *name);
 /* Loads the settings that govern `source_path`, and complains of a bad one. */
 bool arguments_load_settings(const Arguments *arguments, const char *source_path);
 
+/* record_lookup.c: the record folder that a command reads. That is `given`, unless it is NULL, and else the folder in
+ * which `holdfast run` records. NULL when there is no such folder. The settings are loaded. */
+const char *arguments_find_records(const Arguments *arguments, const char *given);
+/* The same, but it complains when there is none. */
+const char *arguments_need_records(const Arguments *arguments, const char *given);
+
 extern const Command accept_command, annotate_command, cache_command, cflags_command, completion_command,
     config_command, corpus_command, diff_command, doctor_command, eval_command, gradle_init_command, manual_command,
-    prove_command, report_command, suppress_command;
+    prove_command, report_command, run_command, suppress_command;
 
 /* Every command, with NULL after the last; and the lines of help that show how to turn Holdfast on. */
 extern const Command *const commands[];

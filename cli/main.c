@@ -10,13 +10,27 @@
 #include <string.h>
 
 const Command *const commands[] = {
-    &cflags_command,   &gradle_init_command, &prove_command,  &annotate_command,
-    &suppress_command, &eval_command,        &corpus_command, &report_command,
-    &accept_command,   &diff_command,        &cache_command,  &config_command,
-    &doctor_command,   &completion_command,  &manual_command, NULL,
+    &run_command,
+    &cflags_command,
+    &gradle_init_command,
+    &prove_command,
+    &annotate_command,
+    &suppress_command,
+    &eval_command,
+    &corpus_command,
+    &report_command,
+    &accept_command,
+    &diff_command,
+    &cache_command,
+    &config_command,
+    &doctor_command,
+    &completion_command,
+    &manual_command,
+    NULL,
 };
 
-const char ways_to_build[] = "  CFLAGS=\"-O2 $(holdfast cflags)\" make\n"
+const char ways_to_build[] = "  holdfast run -- make\n"
+                             "  CFLAGS=\"-O2 $(holdfast cflags)\" make\n"
                              "  make CC=holdfast-cc\n"
                              "  mvn -Dmaven.compiler.fork=true -Dmaven.compiler.executable=holdfast-javac test\n"
                              "  gradle -I \"$(holdfast gradle-init)\" test\n";
@@ -90,7 +104,7 @@ static const Command *find_command(const char *name) {
     return NULL;
 }
 
-static Status run_command(const Command *command, char **words) {
+static Status execute(const Command *command, char **words) {
     Arena *arena = arena_new();
     Arena *outer = arena_switch(arena);
     Arguments arguments;
@@ -121,7 +135,7 @@ static Status dispatch(char **words) {
     if (!command)
         return STATUS_ERROR;
     if (!wants_help)
-        return run_command(command, words + 1);
+        return execute(command, words + 1);
     print_command_help(command);
     return STATUS_OK;
 }

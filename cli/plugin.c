@@ -3,6 +3,7 @@
 #include "cli/plugin.h"
 
 #include "cli/compiler.h"
+#include "cli/message.h"
 #include "common/alloc.h"
 #include "common/fs.h"
 #include "common/process.h"
@@ -171,4 +172,20 @@ char *plugin_guess(const Words *compiler, const Settings *settings, char **probl
     char *path = plugins.count == 1 ? alloc_copy(plugins.items[0]) : plugin_find(compiler, settings, problem);
     words_free(&plugins);
     return path;
+}
+
+PluginOutcome plugin_add(Words *command, const Words *compiler, const Settings *settings) {
+    if (settings_flag(settings, "disable"))
+        return PLUGIN_LEFT_OUT;
+    char *problem;
+    char *plugin = plugin_find(compiler, settings, &problem);
+    if (!plugin) {
+        bool strict = settings_flag(settings, "strict");
+        complain("%s; %s", problem, strict ? "stopping, as strict is set" : "compiling without checks");
+        free(problem);
+        return strict ? PLUGIN_REQUIRED : PLUGIN_LEFT_OUT;
+    }
+    compiler_add_plugin(command, plugin, settings);
+    free(plugin);
+    return PLUGIN_ADDED;
 }

@@ -13,6 +13,12 @@ char *plugin_find(const Words *compiler, const Settings *settings, char **proble
 /* The same for a caller that can explain a failure afterwards: the only plugin of an installation is not tried. */
 char *plugin_guess(const Words *compiler, const Settings *settings, char **problem);
 
+typedef enum { PLUGIN_ADDED, PLUGIN_LEFT_OUT, PLUGIN_REQUIRED } PluginOutcome;
+
+/* For a build: adds the flags that load the plugin for `compiler`, or says why there is none. Under `strict` the build
+ * must then stop. */
+PluginOutcome plugin_add(Words *command, const Words *compiler, const Settings *settings);
+
 void plugin_key(const Words *compiler, const char *plugin, uint8_t key[CACHE_KEY_SIZE]);
 
 #endif

@@ -42,15 +42,20 @@ static bool mentions(const ProcessFile *command, const char *word) {
     return memmem(command->text, command->size, word, strlen(word)) != NULL;
 }
 
+/* The program, or for an interpreter its script. */
+static const char *tool_of(const ProcessFile *command) {
+    const char *first = command->text;
+    return is_among(" sh bash dash python python3 ", first) ? first + strlen(first) + 1 : first;
+}
+
 static bool is_build_tool(const ProcessFile *command) {
     const char *first = command->text;
     const char *second = first + strlen(first) + 1;
     /* `cmake -E` only runs one command of a build. */
     if (strcmp(second, "-E") == 0 && is_among(" cmake ", first))
         return false;
-    bool is_interpreter = is_among(" sh bash dash python python3 ", first);
     bool is_maven = is_among(" java ", first) && mentions(command, "plexus.classworlds");
-    return is_maven || is_among(BUILD_TOOLS, is_interpreter ? second : first);
+    return is_maven || is_among(BUILD_TOOLS, tool_of(command));
 }
 
 /* Returns the time of its birth. Its name can hold blanks, so fields are counted from the bracket after it. */
@@ -83,6 +88,17 @@ const char *build_identity(bool *is_whole) {
         *is_whole |= is_tool;
     }
     return identity;
+}
+
+bool lineage_is_under_configure(void) {
+    int pid = getppid();
+    for (int depth = 0; pid > 0 && depth < MOST_ANCESTORS; depth++) {
+        ProcessFile command = read_process_file(pid, "cmdline");
+        if (is_build_tool(&command))
+            return is_among(" configure ", tool_of(&command));
+        read_status(pid, &pid);
+    }
+    return false;
 }
 
 /* Its file tells ccache from the `gcc` that is a link to it. A daemon that changed its user shows only its command. */

@@ -12,6 +12,9 @@ extern "C" {
  * this run. */
 const char *build_identity(bool *is_whole);
 
+/* Whether the nearest build tool above this process is a configure script. */
+bool lineage_is_under_configure(void);
+
 /* The nearest of the first `generations` ancestors whose program has this name, with links resolved; or 0. */
 int lineage_find(const char *program, int generations);
 

@@ -94,3 +94,16 @@ bool record_leave_out(const char *path, json_object *reasons) {
 bool record_leave_out_all(const char *path, const char *reason) {
     return amend(path, NULL, reason);
 }
+
+bool record_mark_as_test(const char *path) {
+    char *record = fs_read_file(path, NULL);
+    if (!record)
+        return false;
+    const char *end = strrchr(record, '}');
+    char *text = end ? alloc_format("%.*s,\"test\":true%s", (int)(end - record), record, end) : NULL;
+    errno = EINVAL;
+    bool is_written = text && fs_write_atomically(path, text, strlen(text));
+    free(text);
+    free(record);
+    return is_written;
+}

@@ -14,6 +14,9 @@ extern "C" {
 bool record_leave_out(const char *path, json_object *reasons);
 bool record_leave_out_all(const char *path, const char *reason);
 
+/* Says that the record is of a test, which only its front end's build tool knows. */
+bool record_mark_as_test(const char *path);
+
 #ifdef __cplusplus
 }
 #endif

@@ -13,6 +13,11 @@ static int by_name(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
+const char *records_default_folder(const Settings *settings, const char *root) {
+    const char *chosen = settings_text(settings, "record");
+    return chosen ? record_path_from(".", chosen) : record_path_from(root, PROJECT_FOLDER "/records");
+}
+
 const char *records_list(const char *folder, RecordPaths *paths) {
     DIR *listing = opendir(folder);
     if (!listing)
@@ -26,7 +31,9 @@ const char *records_list(const char *folder, RecordPaths *paths) {
     }
     closedir(listing);
     if (paths->count == 0)
-        return arena_format("%s holds no records; rebuild with HOLDFAST_RECORD set to its absolute path", folder);
+        return arena_format(
+            "%s holds no records; rebuild under holdfast run, or with HOLDFAST_RECORD set to its absolute path",
+            folder);
     qsort(paths->at, (size_t)paths->count, sizeof *paths->at, by_name);
     return NULL;
 }

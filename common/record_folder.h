@@ -3,12 +3,19 @@
 #define HOLDFAST_COMMON_RECORD_FOLDER_H
 
 #include "common/arena.h"
+#include "common/settings.h"
 
 #include <json-c/json.h>
 
 enum { RECORD_VERSION = 1 };
 
 typedef LIST(const char *) RecordPaths;
+
+/* What `holdfast run` keeps at a project's root. */
+#define PROJECT_FOLDER ".holdfast"
+
+/* Not an error, but the resolved folder that the `record` setting names, or else the one in the project at `root`. */
+const char *records_default_folder(const Settings *settings, const char *root);
 
 /* Sorted by name. An empty folder is an error. */
 const char *records_list(const char *folder, RecordPaths *paths);

@@ -21,6 +21,7 @@ static const char *read_entry(const char *folder, const char *path, RecordEntry 
     *entry = (RecordEntry){.path = path};
     entry->file = copy_of(json_field(record, "file"));
     entry->output = copy_of(json_field(unit, "output"));
+    entry->is_test = json_flag(record, "test");
     if (json_field(record, "root"))
         entry->home = record_path_from(folder, copy_of(json_field(record, "root")));
     for (int i = 0; i < json_count(json_field(unit, "parts")); i++)

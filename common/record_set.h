@@ -28,6 +28,7 @@ typedef struct {
     const char *file, *output;
     LIST(RecordedSource) sources;
     LIST(const char *) parts; /* of a Java file: the outputs of all its classes */
+    bool is_test;             /* of a class that only tests the product */
     struct timespec written;
     RecordState state;
     const char *changed; /* the file that makes it stale */

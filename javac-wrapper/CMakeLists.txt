@@ -39,3 +39,21 @@ add_custom_target(holdfast-javac-plugin ALL DEPENDS ${jar})
 add_dependencies(holdfast-javac holdfast-javac-plugin)
 configure_file(holdfast.init.gradle ${HOLDFAST_PRIVATE_DIR} COPYONLY)
 install(FILES ${jar} holdfast.init.gradle DESTINATION lib/holdfast)
+
+# The extension runs in Maven's JVM, which may be an old one. The declarations of Maven's API stay out of its jar.
+file(GLOB_RECURSE maven_sources CONFIGURE_DEPENDS maven/*.java)
+set(maven_classes ${CMAKE_CURRENT_BINARY_DIR}/maven-classes)
+set(maven_jar ${HOLDFAST_PRIVATE_DIR}/holdfast-maven.jar)
+set(components META-INF/plexus/components.xml)
+add_custom_command(
+  OUTPUT ${maven_jar}
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${maven_classes}
+  COMMAND ${Java_JAVAC_EXECUTABLE} ${lint_flags} --release 8 -d ${maven_classes} ${maven_sources}
+  COMMAND ${Java_JAR_EXECUTABLE} --create --no-compress --file ${maven_jar} -C ${maven_classes} holdfast
+          -C ${CMAKE_CURRENT_SOURCE_DIR}/maven ${components}
+  DEPENDS ${maven_sources} maven/${components}
+  COMMENT "Building holdfast-maven.jar"
+  VERBATIM)
+add_custom_target(holdfast-maven-extension ALL DEPENDS ${maven_jar})
+add_dependencies(holdfast-javac holdfast-maven-extension)
+install(FILES ${maven_jar} DESTINATION lib/holdfast)

@@ -22,7 +22,8 @@ enum { PACKAGE_COUNT = sizeof internal_packages / sizeof internal_packages[0] };
 /* A link named javac may lead back to this program. */
 static bool is_another_program(const char *path) {
     char *resolved = fs_resolve(path);
-    bool is_another = strcmp(fs_base_name(resolved), "holdfast-javac") != 0;
+    const char *name = fs_base_name(resolved);
+    bool is_another = strcmp(name, "holdfast-javac") != 0 && strcmp(name, "holdfast-shim") != 0;
     free(resolved);
     return is_another;
 }

@@ -58,6 +58,7 @@
         <configuration>
           <sourceDirectories>
             <sourceDirectory>${project.basedir}/java</sourceDirectory>
+            <sourceDirectory>${project.basedir}/maven</sourceDirectory>
             <sourceDirectory>${project.basedir}/../bench/java-load</sourceDirectory>
             <sourceDirectory>${project.basedir}/../bench/edits</sourceDirectory>
             <sourceDirectory>${project.basedir}/../examples</sourceDirectory>

@@ -1,6 +1,10 @@
 /* holdfast-javac stands in for javac. It runs the real one with Holdfast's plugin, and holds back the output until it
  * knows how that went: if the run failed for any reason but errors in the source, plain javac runs and speaks instead.
  *
+ * Holdfast's own callers add two flags, which are shaped so that Maven passes them on and javac ignores them:
+ *     -J-Dholdfast.javac=PROGRAM   the javac that the build would have run
+ *     -J-Dholdfast.test=1          the sources are tests
+ *
  * Two more uses are private to Holdfast:
  *     holdfast-javac --holdfast-serve PURPOSE                    see serve.c
  *     holdfast-javac --holdfast-lower PURPOSE FILE ARGUMENT...   writes each class's IR as a line of FILE */
@@ -31,6 +35,15 @@ static int become(const char *const *command) {
     messages_notice(cause, true);
     free(cause);
     return JAVAC_SYSTEM_ERROR;
+}
+
+/* The value of the first argument that starts with `flag`, or NULL. */
+static const char *own_flag(char *const *arguments, const char *flag) {
+    for (; *arguments; arguments++) {
+        if (strncmp(*arguments, flag, strlen(flag)) == 0)
+            return *arguments + strlen(flag);
+    }
+    return NULL;
 }
 
 static void show_output(const ProcessResult *result) {
@@ -119,8 +132,9 @@ static int compile(const char *javac, char *const *arguments, bool is_strict) {
         free(mailbox_close(for_records));
         return fall_back(javac, arguments, "cannot make a temporary file", is_strict);
     }
-    const char *options[] = {"report", for_report.path,       "records", for_records.path,
-                             "strict", is_strict ? "1" : "0", NULL};
+    const char *test = own_flag(arguments, "-J-Dholdfast.test=");
+    const char *options[] = {"report", for_report.path,  "records", for_records.path, "strict", is_strict ? "1" : "0",
+                             "test",   test ? test : "", NULL};
     ProcessResult result;
     process_run(&(ProcessRequest){.argv = jdk_command_with_plugin(javac, options, arguments)}, &result);
     char *report = mailbox_close(for_report);
@@ -155,6 +169,8 @@ static int lower(const char *javac, char *const *words) {
 
 /* Maven asks for the version before it compiles, and one warning is enough. */
 static bool only_asks_version(char *const *arguments) {
+    while (arguments[0] && strncmp(arguments[0], "-J", strlen("-J")) == 0)
+        arguments++;
     return arguments[0] && !arguments[1] &&
            (strcmp(arguments[0], "-version") == 0 || strcmp(arguments[0], "--version") == 0);
 }
@@ -223,6 +239,9 @@ int main(int argc, char **argv) {
     /* A bad setting is reported later, with the first file that it governs. */
     Settings *settings = settings_new();
     settings_load(settings, NULL);
+    const char *wanted = own_flag(argv + 1, "-J-Dholdfast.javac=");
+    if (wanted && !settings_text(settings, "javac"))
+        settings_set(settings, "javac", wanted);
     char *javac = jdk_find_javac(settings);
     int status = JAVAC_SYSTEM_ERROR;
     if (javac)

@@ -1,5 +1,6 @@
 /* Serves the javac plugin. A request {"settings": FILE} is answered with the settings that govern that file, and
- * {"function": NAME} with whether they want that function. {"record": PATH, "left_out": REASONS} corrects a record.
+ * {"function": NAME} with whether they want that function. {"record": PATH, "left_out": REASONS} corrects a record,
+ * and {"record": PATH, "test": true} marks it as a test's.
  * Any other is a unit, and is answered with the engine's reply. Whatever goes wrong becomes the answer's notice. */
 #include "javac-wrapper/serve.h"
 
@@ -89,9 +90,13 @@ static json_object *plan_for(const char *const *command, const Settings *setting
     return reply;
 }
 
-static json_object *amend_record(const char *path, json_object *reasons) {
+static json_object *amend_record(const char *path, json_object *request) {
     json_object *answer = json_object_new_object();
-    if (json_object_is_type(reasons, json_type_object) && !record_leave_out(path, reasons)) {
+    json_object *reasons = json_object_object_get(request, "left_out");
+    bool is_amended = !json_object_is_type(reasons, json_type_object) || record_leave_out(path, reasons);
+    if (is_amended && json_object_get_boolean(json_object_object_get(request, "test")))
+        is_amended = record_mark_as_test(path);
+    if (!is_amended) {
         char *notice = alloc_format("cannot update the record %s: %s", path, strerror(errno));
         add_text(answer, "notice", notice);
         free(notice);
@@ -111,7 +116,7 @@ static json_object *answer_to(const char *const *command, Settings **settings, c
     const char *record = json_object_get_string(json_object_object_get(parsed, "record"));
     json_object *answer;
     if (record) {
-        answer = amend_record(record, json_object_object_get(parsed, "left_out"));
+        answer = amend_record(record, parsed);
     } else if (file) {
         settings_free(*settings);
         *settings = settings_new();

@@ -13,21 +13,10 @@
 /* A worker may run a script that runs holdfast-cc. */
 enum { DISTCCD_GENERATIONS = 2 };
 
-typedef enum { PLUGIN_ADDED, PLUGIN_LEFT_OUT, PLUGIN_REQUIRED } PluginOutcome;
-
 static PluginOutcome add_plugin(Words *command, const Settings *settings, const char *source) {
-    if (settings_flag(settings, "disable"))
-        return PLUGIN_LEFT_OUT;
-    char *problem;
-    char *plugin = plugin_find(command, settings, &problem);
-    if (!plugin) {
-        bool strict = settings_flag(settings, "strict");
-        complain("%s; %s", problem, strict ? "stopping, as strict is set" : "compiling without checks");
-        free(problem);
-        return strict ? PLUGIN_REQUIRED : PLUGIN_LEFT_OUT;
-    }
-    compiler_add_plugin(command, plugin, settings);
-    free(plugin);
+    PluginOutcome outcome = plugin_add(command, command, settings);
+    if (outcome != PLUGIN_ADDED)
+        return outcome;
     char *stamp = stamp_of_setup(settings, source, NULL);
     words_add_format(command, PLUGIN_ARGUMENT "digest=%s", stamp);
     free(stamp);

@@ -14,13 +14,17 @@ static const char *text_of(json_object *object, const char *key) {
 /* NULL after a complaint. */
 static json_object *ask_engine(const Arguments *arguments, const char *task, const char *flag) {
     const char *root = source_root(arguments);
-    if (!root)
+    const char *given = record_operand(arguments);
+    const char *folder = root ? arguments_need_records(arguments, given) : NULL;
+    if (!folder)
         return NULL;
     Words command = engine_call_begin(task, arguments->settings);
     words_add_format(&command, "--source-root=%s", root);
     if (arguments_option(arguments, flag))
         words_add_format(&command, "--%s", flag);
     words_add(&command, "--");
+    if (!given)
+        words_add(&command, folder);
     words_add_all(&command, &arguments->operands);
     json_object *answer = engine_call(&command);
     words_free(&command);
@@ -38,8 +42,6 @@ static void print_notices(json_object *answer) {
 }
 
 static Status run_accept(const Arguments *arguments) {
-    if (arguments->operands.count == 0)
-        return complain("accept takes a record folder, and then any functions");
     json_object *answer = arguments_load_settings(arguments, NULL) ? ask_engine(arguments, "accept", "prune") : NULL;
     if (!answer)
         return STATUS_ERROR;
@@ -105,8 +107,8 @@ static Status run_diff(const Arguments *arguments) {
     bool is_text = !format || strcmp(format, "text") == 0;
     if (!is_text && strcmp(format, "json") != 0 && !publish_has_format(format))
         return complain("--format must be text, json, sarif or html, not '%s'", format);
-    if (arguments->operands.count != 1)
-        return complain("diff takes one record folder");
+    if (arguments->operands.count > 1)
+        return complain("diff takes at most one record folder");
     json_object *answer = arguments_load_settings(arguments, NULL) ? baseline_changes(arguments) : NULL;
     if (!answer)
         return STATUS_ERROR;
@@ -125,10 +127,11 @@ static Status run_diff(const Arguments *arguments) {
 
 const Command accept_command = {
     .name = "accept",
-    .operands = "RECORD_DIR [FUNCTION]...",
+    .operands = "[RECORD_DIR] [FUNCTION]...",
     .summary = "Keep the facts of a recorded build as the baseline",
-    .details = "Writes holdfast.facts at the project's root, to be committed. It replaces the facts of the recorded\n"
-               "files, or only of the functions named, as NAME or FILE:NAME, and leaves the rest.",
+    .details =
+        "Writes holdfast.facts at the project's root, to be committed. It replaces the facts of the recorded\n"
+        "files, or only of the functions named, as NAME or FILE:NAME, and leaves the rest.\n" DEFAULT_RECORDS_HELP,
     .options = {{"prune", NULL, "The records are a whole build: drop the facts of every other file"},
                 {"source-root", "DIR", "Where the sources are; the project's root by default"}},
     .run = run_accept,
@@ -136,11 +139,11 @@ const Command accept_command = {
 
 const Command diff_command = {
     .name = "diff",
-    .operands = "RECORD_DIR",
+    .operands = "[RECORD_DIR]",
     .summary = "Compare a recorded build with the baseline",
     .details = "Lists the facts that are broken, each with the values and inputs that break it, then those that are\n"
                "unproved, unmatched or gained. Exits 1 when a fact is broken, and 2 when the records are stale or\n"
-               "it could not compare what it should.",
+               "it could not compare what it should. " DEFAULT_RECORDS_HELP,
     .options = {{"format", "text|json|sarif|html", "How to print it; text by default"},
                 {"source-root", "DIR", "Where the sources are; the project's root by default"},
                 {"audit", NULL, "Also run against the facts that are proved, as a test of Holdfast itself"}},

@@ -27,8 +27,8 @@ static Status print_results(const Arguments *arguments, void (*print)(json_objec
 }
 
 static Status run(const Arguments *arguments) {
-    if (arguments->operands.count != 1)
-        return complain("report takes one record folder");
+    if (arguments->operands.count > 1)
+        return complain("report takes at most one record folder");
     const char *format = arguments_option(arguments, "format");
     if (!format || strcmp(format, "text") == 0)
         return print_results(arguments, print_text);
@@ -48,10 +48,11 @@ static Status run(const Arguments *arguments) {
 
 const Command report_command = {
     .name = "report",
-    .operands = "RECORD_DIR",
-    .summary = "Report on a build that ran with the record setting",
+    .operands = "[RECORD_DIR]",
+    .summary = "Report on a build that was recorded",
     .details = "Lists each function's loops, invariants and obligations, then the totals. Verdicts do not change the\n"
-               "exit status. The HTML page also shows the source, and what changed when there is a baseline.",
+               "exit status. The HTML page also shows the source, and what changed when there is a "
+               "baseline.\n" DEFAULT_RECORDS_HELP,
     .options = {{"format", "text|json|sarif|html", "How to print it; text by default"},
                 {"source-root", "DIR", "Where the sources are; the project's root by default"}},
     .run = run,

@@ -143,6 +143,15 @@ const char *source_root(const Arguments *arguments) {
     return record_path_from(".", given ? given : settings_root(arguments->settings));
 }
 
+/* `accept` also takes functions, as NAME or FILE:NAME. Its first operand is one if it can be, and is no folder. */
+const char *record_operand(const Arguments *arguments) {
+    const char *first = arguments->operands.count > 0 ? arguments->operands.items[0] : NULL;
+    if (!first || arguments->command != &accept_command || fs_is_folder(first))
+        return first;
+    bool may_be_function = strchr(first, ':') || !strchr(first, '/');
+    return may_be_function && arguments_find_records(arguments, NULL) ? NULL : first;
+}
+
 static void add_folder_notices(const RecordSet *set, const char *folder, json_object *notices) {
     add_notice(notices, folder, record_set_doubt(set));
     RecordTexts others = record_set_notices(set);
@@ -154,9 +163,9 @@ bool build_read(Build *build, const Arguments *arguments) {
     *build = (Build){.graphs = json_object_new_object(),
                      .last_lines = json_object_new_object(),
                      .digests = json_object_new_object()};
-    const char *folder = arguments->operands.items[0];
     const char *root = source_root(arguments);
-    if (!root)
+    const char *folder = root ? arguments_need_records(arguments, record_operand(arguments)) : NULL;
+    if (!folder)
         return false;
     RecordSet set;
     json_object *functions = json_object_new_array();

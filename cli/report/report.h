@@ -48,8 +48,12 @@ typedef struct {
     LIST(SourceFile) files;
 } Document;
 
+#define DEFAULT_RECORDS_HELP "Without RECORD_DIR, it reads what holdfast run recorded."
+
 /* records.c: the folder in which the sources are looked for, or NULL after a complaint. The settings are loaded. */
 const char *source_root(const Arguments *arguments);
+/* The record folder among the operands, or NULL when they name none. */
+const char *record_operand(const Arguments *arguments);
 /* Reads the folder that the arguments name. Complains and returns false on a bad record; either way, call build_free.
  */
 bool build_read(Build *build, const Arguments *arguments);

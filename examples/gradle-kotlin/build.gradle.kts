@@ -1,5 +1,6 @@
-// An ordinary Gradle build in Kotlin, with a toolchain. This runs its tests with checks:
+// An ordinary Gradle build in Kotlin, with a toolchain. Either command runs its tests with checks:
 //
+//     holdfast run -- gradle test
 //     gradle -I "$(holdfast gradle-init)" test
 
 plugins {

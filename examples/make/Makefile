@@ -1,5 +1,6 @@
-# This Makefile sets its own CFLAGS, so Holdfast comes in as the compiler:
+# An ordinary Makefile, which sets its own CFLAGS. Either command builds it with checks:
 #
+#     holdfast run -- make check
 #     make CC=holdfast-cc check
 
 CFLAGS = -O2 -Wall -Wextra -Werror

@@ -31,11 +31,8 @@ test_the_architecture_shows_real_output() {
 
 test_the_readme_s_table() {
     cp -r "$repository/examples/make/." .
-    for purpose in 'Build C with checks' 'Add them to your own flags' 'Record a build'; do
-        make --silent clean
-        expect 0 bash -c "$(readme_command "$purpose")"
-        grep -q 'check failed' runs || fail "'$purpose' added no check"
-    done
+    expect 0 bash -c "$(readme_command 'Build C with checks, and record it')"
+    has runs 'check failed'
     expect 0 bash -c "$(readme_command 'See what it found')"
     has report.html encode_runs
     expect 0 bash -c "$(readme_command 'Keep its facts')"

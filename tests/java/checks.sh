@@ -173,4 +173,15 @@ test_settings_leave_code_alone() {
     diff -r plain checked
 }
 
+test_run_with_make_and_javac() {
+    write_count
+    printf 'Count.class: Count.java\n\tjavac %s Count.java\n' "${quick[*]}" >Makefile
+    make --silent
+    expect 0 holdfast run -- make
+    says 'holds 1 record$'
+    has Count.class Holdfast
+    make --silent
+    lacks Count.class Holdfast
+}
+
 run_tests "$@"

@@ -25,7 +25,7 @@ test_groovy() {
     cp -r "$repository/examples/gradle-groovy/." .
     write_count
     { echo 'package example;' && cat Count.java; } >src/main/java/example/Count.java
-    expect 0 bash -c "$(readme_command 'Build with Gradle') --console=plain --warning-mode=fail --build-cache"
+    with_holdfast 0 --build-cache test
     has out '^holdfast: :compileJava: [1-9][0-9]* checks in 2 of 2 loops'
     has build/test-results/test/TEST-example.SearchTest.xml 'tests="2" skipped="0" failures="0"'
 
@@ -56,6 +56,22 @@ test_groovy() {
     expect 0 gradle jar
     jar tf build/libs/search.jar >out
     lacks out Holdfast
+}
+
+test_run() {
+    cp -r "$repository/examples/gradle-groovy/." .
+    expect 0 gradle testClasses
+    expect 0 bash -c "$(readme_command 'Build with Gradle')"
+    has err 'holds 2 records, 1 of them of tests$'
+    equal "$(jq -r 'select(.test) | .file' .holdfast/records/*)" src/test/java/example/SearchTest.java
+
+    script gradlew "exec '$(command -v gradle)' \"\$@\""
+    expect 0 holdfast run -- ./gradlew testClasses
+    says 'nothing was compiled; .* holds 2 records'
+    has $classes/Search.class Holdfast
+
+    expect 0 gradle jar
+    lacks $classes Holdfast
 }
 
 test_kotlin_with_a_toolchain_and_the_configuration_cache() {

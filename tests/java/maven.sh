@@ -8,7 +8,7 @@ flags=(-Dmaven.compiler.fork=true -Dmaven.compiler.executable=holdfast-javac)
 
 test_the_example() {
     cp -r "$repository/examples/maven/." .
-    expect 0 bash -c "$(readme_command 'Build with Maven') -B"
+    expect 0 mvn -B "${flags[@]}" test
     has out 'holdfast: [1-9][0-9]* checks? in 1 of 1 loop$'
     has out 'Tests run: 2, Failures: 0, Errors: 0'
     expect 0 holdfast doctor
@@ -24,6 +24,40 @@ test_the_example() {
     sed -i 's/return w;/return missing;/' src/main/java/example/Text.java
     expect 1 mvn -B -Pholdfast compile
     has out '^\[ERROR\] .*Text.java:\[15,1[56]\] .*cannot find symbol'
+}
+
+# configure_compiler XML: gives the example's compiler plugin this configuration.
+configure_compiler() {
+    sed "s|<version>3.14.0</version>|&<configuration>$1</configuration>|" "$repository/examples/maven/pom.xml" >pom.xml
+}
+
+test_run_on_a_built_tree_whose_pom_has_its_own_ideas() {
+    cp -r "$repository/examples/maven/." .
+    configure_compiler '<fork>false</fork><compilerArgs><arg>-parameters</arg></compilerArgs>'
+    expect 0 mvn -B compile
+    expect 0 bash -c "$(readme_command 'Build with Maven') -B jar:jar"
+    has err 'holds 2 records, 1 of them of tests$'
+    equal "$(jq -r 'select(.test) | .file' .holdfast/records/*)" src/test/java/example/TextTest.java
+    has target/classes/example/Text.class MethodParameters
+    has target/classes/example/Text.class Holdfast
+    expect 0 holdfast report
+
+    expect 0 mvn -B package -Dmaven.test.skip
+    jar tf target/text-1.0.jar >out
+    lacks out Holdfast
+    lacks target/classes Holdfast
+}
+
+test_run_keeps_the_javac_that_a_pom_names() {
+    cp -r "$repository/examples/maven/." .
+    script own-javac "touch '$PWD/was-run'" "exec '$JAVA_HOME/bin/javac' \"\$@\""
+    configure_compiler "<fork>true</fork><executable>$PWD/own-javac</executable>"
+    sed -i 's|<configuration>|&<useIncrementalCompilation>false</useIncrementalCompilation>|' pom.xml
+    expect 0 holdfast run -- sh -c 'mvn -B compile'
+    has err 'holds 1 record$'
+    [[ -f was-run ]] || fail "the POM's javac was not run"
+    expect 0 mvn -B compile
+    lacks target/classes Holdfast
 }
 
 test_a_model_and_a_baseline() {
@@ -49,6 +83,8 @@ test_the_oldest_compiler_plugin_shows_the_warning() {
     echo rubbish >copy/lib/holdfast/holdfast-javac.jar
     PATH=$PWD/copy/bin:$PATH expect 0 mvn -B "${flags[@]}" -Dmaven.compiler.source=8 -Dmaven.compiler.target=8 compile
     has out '^\[WARNING\] .*holdfast: .*compiled without checks'
+    expect 0 holdfast run -- mvn -B -Dmaven.compiler.source=8 -Dmaven.compiler.target=8 compile
+    has err 'recorded 1 compilation'
 }
 
 test_maven_4_with_both_kinds_of_compiler_plugin() {
@@ -67,6 +103,8 @@ test_maven_4_with_both_kinds_of_compiler_plugin() {
         rm -r target
         HOLDFAST_SOLVER=/absent/cvc5 HOLDFAST_CACHE_DIR=$PWD/empty expect 0 "${maven4[@]}"
         has out '^\[WARNING\] .*holdfast: .*cvc5'
+        expect 0 holdfast run -- "${maven4[@]}" -P-holdfast
+        has err 'recorded 1 compilation'
     done
 }
 

@@ -17,6 +17,7 @@ import java.util.Map;
  *   <li>{@code report}: the file for messages; without it they go to standard error
  *   <li>{@code records}: a file that gets the path of each record as it is written, one a line
  *   <li>{@code strict}: 1 when a plugin that cannot even start must fail the compilation
+ *   <li>{@code test}: 1 when the build tool says that the sources are tests, and 0 when it says that they are not
  *   <li>{@code dump}: a file for the units, one a line, which are then not given to the engine
  *   <li>{@code purpose}: {@code build}, {@code prove} or {@code annotate}
  *   <li>{@code label}: the name under which a summary is printed, when there is no report file
@@ -43,6 +44,12 @@ final class Arguments {
 
     Policy.Purpose purpose() {
         return Policy.Purpose.valueOf(values.getOrDefault("purpose", "build").toUpperCase(Locale.ROOT));
+    }
+
+    /** Where no build tool has said, the usual layout of a project decides. */
+    boolean isTest(String sourcePath) {
+        String told = values.getOrDefault("test", "");
+        return told.isEmpty() ? sourcePath.contains("/src/test/java/") : told.equals("1");
     }
 
     /** Empty when javac's own environment will do. The file has NAME=VALUE items, with a zero byte between them. */

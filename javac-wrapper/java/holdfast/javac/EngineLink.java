@@ -65,6 +65,10 @@ final class EngineLink implements AutoCloseable {
         return ask(Map.of("record", record, "left_out", reasons));
     }
 
+    Json markAsTest(String record) throws IOException {
+        return ask(Map.of("record", record, "test", true));
+    }
+
     @Override
     public void close() {
         server.destroy();

@@ -130,7 +130,7 @@ final class Instrumenter implements AutoCloseable {
                 warnOf(source, plan);
                 splice(type, unit, plan, suggestions, Splicer.Options.of(settings));
             } finally {
-                correctRecord(tree, plan);
+                correctRecord(source, tree, plan);
             }
         }
     }
@@ -145,13 +145,16 @@ final class Instrumenter implements AutoCloseable {
     }
 
     /** The engine wrote the record as if every check of the plan would go in. */
-    private void correctRecord(ClassTree tree, Json plan) throws IOException {
+    private void correctRecord(CompilationUnitTree source, ClassTree tree, Json plan) throws IOException {
         if (!plan.get("record").isPresent()) {
             return;
         }
         String record = plan.get("record").text();
         if (arguments.get("records") != null) {
             Files.writeString(Path.of(arguments.get("records")), record + "\n", APPEND);
+        }
+        if (arguments.isTest(pathOf(source))) {
+            noteNotice(engine.markAsTest(record));
         }
         Map<String, Object> reasons = new LinkedHashMap<>();
         for (Json check : Injected.missingFrom(tree, plan.get("checks").elements())) {
