@@ -95,15 +95,23 @@ bool record_leave_out_all(const char *path, const char *reason) {
     return amend(path, NULL, reason);
 }
 
-bool record_mark_as_test(const char *path) {
+static bool add_member(const char *path, const char *member) {
     char *record = fs_read_file(path, NULL);
     if (!record)
         return false;
     const char *end = strrchr(record, '}');
-    char *text = end ? alloc_format("%.*s,\"test\":true%s", (int)(end - record), record, end) : NULL;
+    char *text = end ? alloc_format("%.*s,%s%s", (int)(end - record), record, member, end) : NULL;
     errno = EINVAL;
     bool is_written = text && fs_write_atomically(path, text, strlen(text));
     free(text);
     free(record);
     return is_written;
+}
+
+bool record_mark_as_test(const char *path) {
+    return add_member(path, "\"test\":true");
+}
+
+bool record_mark_as_generated(const char *path) {
+    return add_member(path, "\"note\":\"" GENERATED_NOTE "\"");
 }

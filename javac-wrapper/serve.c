@@ -80,6 +80,9 @@ static json_object *plan_for(const char *const *command, const Settings *setting
             json_object_put(reply);
             reply = engine_failure("gave an answer that is not a plan");
         }
+        const char *record = json_object_get_string(json_object_object_get(reply, "record"));
+        if (record)
+            record_mark_as_generated(record);
     } else {
         char *failure = process_failure(&result);
         reply = engine_failure(failure);

@@ -1,6 +1,7 @@
 /* holdfast run: runs any build command with Holdfast on, and records what it compiles. */
 #include "cli/run/run.h"
 #include "common/fs.h"
+#include "common/record_amend.h"
 #include "common/record_folder.h"
 
 #include <errno.h>
@@ -9,7 +10,7 @@
 #include <unistd.h>
 
 static bool make_own_folder(const Run *run) {
-    static const char ignore_all[] = "# Written by holdfast run.\n*\n";
+    static const char ignore_all[] = "# " GENERATED_NOTE "\n*\n";
     const char *ignore_file = arena_format("%s/.gitignore", run->own_folder);
     bool is_made = fs_make_folders(run->own_folder);
     if (is_made && access(ignore_file, F_OK) != 0)

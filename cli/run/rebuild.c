@@ -7,6 +7,7 @@
 #include "cli/run/run.h"
 #include "common/fs.h"
 #include "common/json_fields.h"
+#include "common/record_amend.h"
 #include "common/record_folder.h"
 #include "common/stamp.h"
 
@@ -63,6 +64,7 @@ static json_object *ledger_read(const Run *run) {
         return ledger;
     json_object_put(ledger);
     ledger = json_object_new_object();
+    json_set_text(ledger, "note", GENERATED_NOTE);
     json_set_text(ledger, "setup", setup);
     return ledger;
 }

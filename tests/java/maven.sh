@@ -41,6 +41,9 @@ test_run_on_a_built_tree_whose_pom_has_its_own_ideas() {
     has target/classes/example/Text.class MethodParameters
     has target/classes/example/Text.class Holdfast
     expect 0 holdfast report
+    mvn -B org.apache.rat:apache-rat-plugin:0.13:check >out || true
+    has target/rat.txt '^ +\.holdfast/records/Text'
+    lacks target/rat.txt '\?\? +\.holdfast'
 
     expect 0 mvn -B package -Dmaven.test.skip
     jar tf target/text-1.0.jar >out
