@@ -171,7 +171,7 @@ typedef struct {
     int pointer_bits, widest;
     bool checks_on_edges, cheap_checks, necessary;
     bool pointer_arithmetic, reflection;
-    bool signed_wraps, masked_shifts, truth_literals, typedefs;
+    bool signed_wraps, masked_shifts, truth_literals, typedefs, java_tokens;
     LIST(TypeName) types; /* of a type's spellings, the first is printed */
     /* For facts that another tool will read: */
     bool spells_wraps;   /* `x + y` does not wrap there, though x and y are unsigned */

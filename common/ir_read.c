@@ -348,6 +348,7 @@ static void read_language(Reader *reader, json_object *json) {
         .masked_shifts = json_flag(json, "masked_shifts"),
         .truth_literals = json_flag(json, "truth_literals"),
         .typedefs = json_flag(json, "typedefs"),
+        .java_tokens = json_flag(json, "java_tokens"),
     };
     if (language->pointer_bits < 8 || language->pointer_bits > 64)
         reject(reader, "bad pointer width", json);

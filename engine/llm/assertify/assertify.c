@@ -40,7 +40,7 @@ static void add_inquiry(Assertify *assertify, const Function *function) {
         PUSH(offsets, json_int(json_field(json_item(slots, i), "offset"), 0));
     Inquiry inquiry = {.function = function, .source = source};
     const char *text = json_text(json_field(source, "text"), "");
-    inquiry.code = source_marked(text, assertify->is_java, offsets, &inquiry.slots);
+    inquiry.code = source_marked(text, assertify->language->java_tokens, offsets, &inquiry.slots);
     if (inquiry.slots.count > 0)
         PUSH(assertify->inquiries, inquiry);
 }
@@ -53,8 +53,7 @@ static Assertify *assertify_new(Driver *driver, const Unit *unit) {
     Assertify *assertify = NEW(Assertify, 1);
     assertify->driver = driver;
     assertify->unit = unit;
-    assertify->language = unit->language.name;
-    assertify->is_java = strcmp(assertify->language, "Java") == 0;
+    assertify->language = &unit->language;
     assertify->level = (Level)(settings_text(driver->settings, "llm-level")[0] - 'A');
     assertify->context = at_most(settings_number(driver->settings, "llm-context"), LARGEST_CONTEXT);
     assertify->reply_tokens = at_most((uint64_t)assertify->context / REPLY_SHARE_OF_CONTEXT, MOST_REPLY_TOKENS);

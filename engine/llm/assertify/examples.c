@@ -47,9 +47,9 @@ static double dot_product(const Vector *left, const Vector *right) {
     return sum;
 }
 
-static Vector vector_of(const char *text, bool is_java) {
-    const char *pruned = source_pruned(text, is_java);
-    Tokens tokens = tokens_read(pruned, strlen(pruned), is_java);
+static Vector vector_of(const char *text, bool java_tokens) {
+    const char *pruned = source_pruned(text, java_tokens);
+    Tokens tokens = tokens_read(pruned, strlen(pruned), java_tokens);
     Vector vector = {0};
     for (size_t i = 0; i < tokens.count; i++) {
         if (tokens_are_kind(&tokens, i, TOKEN_WORD) || tokens_are_kind(&tokens, i, TOKEN_LITERAL))
@@ -60,7 +60,7 @@ static Vector vector_of(const char *text, bool is_java) {
     vector.length = sqrt(dot_product(&vector, &vector));
     SourceFunctionList definitions = source_functions(&tokens);
     size_t brace = definitions.count > 0 ? definitions.at[0].brace : 0;
-    vector.body = source_canonical(source_spelling(&tokens, brace, tokens.count), is_java);
+    vector.body = source_canonical(source_spelling(&tokens, brace, tokens.count), java_tokens);
     tokens_free(&tokens);
     return vector;
 }
@@ -73,7 +73,7 @@ static json_object *corpus_of_unit(const Assertify *assertify) {
     json_object *corpus = corpus_new();
     EACH(function, assertify->unit->functions) {
         const char *text = json_text(json_field(llm_source(function), "text"), "");
-        Tokens tokens = tokens_read(text, strlen(text), assertify->is_java);
+        Tokens tokens = tokens_read(text, strlen(text), assertify->language->java_tokens);
         corpus_add(corpus, "", &tokens);
         tokens_free(&tokens);
     }
@@ -90,11 +90,11 @@ static CandidateList read_candidates(const Assertify *assertify) {
     json_object *entries = json_field(corpus, "functions");
     for (int i = 0; i < json_count(entries); i++) {
         json_object *entry = json_item(entries, i);
-        if (strcmp(json_text(json_field(entry, "language"), ""), assertify->language) != 0)
+        if (strcmp(json_text(json_field(entry, "language"), ""), assertify->language->name) != 0)
             continue;
         Example example = {arena_format("%s", json_text(json_field(entry, "name"), "")),
                            arena_format("%s", json_text(json_field(entry, "text"), "")), 0};
-        PUSH(candidates, ((Candidate){example, vector_of(example.text, assertify->is_java)}));
+        PUSH(candidates, ((Candidate){example, vector_of(example.text, assertify->language->java_tokens)}));
     }
     json_object_put(corpus);
     return candidates;
@@ -125,7 +125,7 @@ void examples_add(Assertify *assertify) {
         return;
     CandidateList candidates = read_candidates(assertify);
     EACH(inquiry, assertify->inquiries) {
-        Vector own = vector_of(json_text(json_field(inquiry->source, "text"), ""), assertify->is_java);
+        Vector own = vector_of(json_text(json_field(inquiry->source, "text"), ""), assertify->language->java_tokens);
         EACH(candidate, candidates) {
             candidate->example.similarity = cosine(&own, &candidate->vector);
             if (candidate->example.similarity >= LEAST_SIMILARITY && !overlaps(&own, &candidate->vector))

@@ -40,8 +40,7 @@ typedef struct {
 struct Assertify {
     Driver *driver;
     const Unit *unit;
-    const char *language;
-    bool is_java;
+    const Language *language;
     Level level;
     int context, reply_tokens, most_assertions;
     int round;

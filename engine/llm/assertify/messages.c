@@ -22,14 +22,14 @@ static const char *with_part(const Assertify *assertify, const char *text, const
 
 static const char *system_message(const Assertify *assertify) {
     const char *rules =
-        with_part(assertify, "", arena_format("assert-rules-%s", assertify->language), &(PromptField){0});
+        with_part(assertify, "", arena_format("assert-rules-%s", assertify->language->name), &(PromptField){0});
     const char *count = arena_format("%d", assertify->most_assertions);
-    const PromptField fields[] = {{"language", assertify->language}, {"rules", rules}, {"count", count}, {0}};
+    const PromptField fields[] = {{"language", assertify->language->name}, {"rules", rules}, {"count", count}, {0}};
     return rules ? with_part(assertify, "", "assert-system", fields) : NULL;
 }
 
 static const char *function_part(const Assertify *assertify, const char *name, const char *head, const char *code) {
-    Tokens tokens = tokens_read(head, strlen(head), assertify->is_java);
+    Tokens tokens = tokens_read(head, strlen(head), assertify->language->java_tokens);
     const char *signature = source_spelling(&tokens, 0, tokens.count);
     tokens_free(&tokens);
     const PromptField fields[] = {{"name", name}, {"signature", signature}, {"code", code}, {0}};
@@ -45,7 +45,8 @@ static const char *inputs_of(const Assertify *assertify, const Inquiry *inquiry)
         const char *type = json_text(json_field(json_item(names, i), "type"), "");
         const char *kind = json_text(json_field(json_item(names, i), "kind"), "");
         bool is_outside = strcmp(kind, "field") == 0 || strcmp(kind, "global") == 0;
-        if (strcmp(kind, "parameter") == 0 || (is_outside && source_mentions(inquiry->code, name, assertify->is_java)))
+        if (strcmp(kind, "parameter") == 0 ||
+            (is_outside && source_mentions(inquiry->code, name, assertify->language->java_tokens)))
             inputs = joined(inputs, ", ", arena_format("%s (%s, %s)", name, kind, type));
     }
     return *inputs ? inputs : "none";
@@ -89,12 +90,12 @@ static int slot_after(IntList offsets, IntList shown, size_t offset) {
 }
 
 static void add_example(const Assertify *assertify, const Example *example, LlmRequest *request) {
-    Tokens tokens = tokens_read(example->text, strlen(example->text), assertify->is_java);
+    Tokens tokens = tokens_read(example->text, strlen(example->text), assertify->language->java_tokens);
     const char *blanked = source_blanked(&tokens, true);
-    Tokens pruned = tokens_read(blanked, tokens.size, assertify->is_java);
+    Tokens pruned = tokens_read(blanked, tokens.size, assertify->language->java_tokens);
     IntList offsets = source_statement_offsets(&pruned);
     IntList shown = {0};
-    const char *code = source_marked(example->text, assertify->is_java, offsets, &shown);
+    const char *code = source_marked(example->text, assertify->language->java_tokens, offsets, &shown);
 
     SuggestionList answers = {0};
     SourceAssertionList assertions = source_assertions(&tokens, 0, tokens.count);

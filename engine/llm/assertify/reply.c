@@ -55,9 +55,9 @@ const char *one_line(const char *text, size_t limit) {
 }
 
 /* Models often write the whole statement, or end the expression with a semicolon. Comments go too. */
-static const char *bare_condition(const char *text, bool is_java) {
+static const char *bare_condition(const char *text, bool java_tokens) {
     const char *statement = arena_format("%s;", text);
-    Tokens tokens = tokens_read(statement, strlen(statement), is_java);
+    Tokens tokens = tokens_read(statement, strlen(statement), java_tokens);
     size_t end = tokens.count;
     for (int i = 0; i < 2 && end > 0 && tokens_are(&tokens, end - 1, ";"); i++)
         end--;
@@ -82,10 +82,10 @@ static const char *defect_of(const Inquiry *inquiry, const Suggestion *suggestio
 }
 
 static bool is_repeat(const Assertify *assertify, const Inquiry *inquiry, const Suggestion *suggestion) {
-    const char *canonical = source_canonical(suggestion->text, assertify->is_java);
+    const char *canonical = source_canonical(suggestion->text, assertify->language->java_tokens);
     EACH(known, inquiry->suggestions) {
         if (known->slot == suggestion->slot &&
-            strcmp(source_canonical(known->text, assertify->is_java), canonical) == 0)
+            strcmp(source_canonical(known->text, assertify->language->java_tokens), canonical) == 0)
             return true;
     }
     return false;
@@ -95,7 +95,7 @@ static void add_suggestion(const Assertify *assertify, Inquiry *inquiry, json_ob
     json_object *condition = json_field(item, "condition");
     size_t size = (size_t)json_object_get_string_len(condition);
     const char *written = arena_format("%.*s", LONGEST_CONDITION, json_text(condition, ""));
-    const char *bare = bare_condition(written, assertify->is_java);
+    const char *bare = bare_condition(written, assertify->language->java_tokens);
     Suggestion suggestion = {.slot = json_int(json_field(item, "slot"), NONE),
                              .text = one_line(bare, LONGEST_CONDITION),
                              .round = assertify->round};

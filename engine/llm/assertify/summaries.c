@@ -34,7 +34,7 @@ static json_object *summary_schema(void) {
 
 /* Of a long function the first lines must do: as many bytes as the context has tokens, which is a third of it. */
 static const char *code_to_summarise(const Assertify *assertify, json_object *holder) {
-    const char *code = source_pruned(json_text(json_field(holder, "text"), ""), assertify->is_java);
+    const char *code = source_pruned(json_text(json_field(holder, "text"), ""), assertify->language->java_tokens);
     if (strlen(code) <= (size_t)assertify->context)
         return code;
     const char *cut = memrchr(code, '\n', (size_t)assertify->context);
@@ -47,7 +47,7 @@ static void want(const Assertify *assertify, Agenda *agenda, Inquiry *inquiry, S
     while (topic < agenda->topics.count && strcmp(agenda->topics.at[topic].code, code) != 0)
         topic++;
     if (topic == agenda->topics.count) {
-        const PromptField fields[] = {{"language", assertify->language}, {"code", code}, {0}};
+        const PromptField fields[] = {{"language", assertify->language->name}, {"code", code}, {0}};
         const char *rules = prompt_text(assertify->driver, "summary-system", fields);
         const char *question = prompt_text(assertify->driver, "summary-function", fields);
         if (!rules || !question)
@@ -69,7 +69,7 @@ static void want_callees(const Assertify *assertify, Agenda *agenda, Inquiry *in
         const char *name = json_text(json_field(json_item(callees, i), "name"), "");
         const char *last_part = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
         /* What only a pruned assertion calls would give that assertion away. */
-        if (!source_mentions(inquiry->code, last_part, assertify->is_java))
+        if (!source_mentions(inquiry->code, last_part, assertify->language->java_tokens))
             continue;
         Synopsis *summary = &inquiry->callees.at[inquiry->callees.count++];
         summary->name = name;

@@ -113,6 +113,7 @@ public final class Unit {
         language.put("casts", casts);
         if (policy.asksModel()) {
             language.put("validates", true);
+            language.put("java_tokens", true);
         }
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("format", "holdfast-ir");
