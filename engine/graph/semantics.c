@@ -1,5 +1,6 @@
 /* What each statement does to a symbolic state. engine/exec/step.c is its twin for concrete values. */
 #include "engine/graph/graph.h"
+#include "engine/logic/address.h"
 
 enum { FEW_VARIABLES = 8 };
 
@@ -153,18 +154,6 @@ static Term shift(Op op, Term x, Term count, Type type) {
     return term_ite(is_defined, shifted, term_fresh_number(type_min(type), type_max(type)));
 }
 
-/* In a detailed body, `p + (i + 1)` and `(p + i) + 1` must be one term, but the offset's arithmetic wraps. In C an
- * offset that really wrapped would lead out of the object, so wraps at the pointer's width are removed. */
-static Term without_wrapping(Term offset, int pointer_bits) {
-    Term opened = offset;
-    for (int i = 0; i < sum_count(offset); i++) {
-        Term part = sum_part(offset, i);
-        if (part->kind == TERM_MOD && wide_log2(part->constant) == pointer_bits && term_open_wrap(part))
-            opened = term_combine(opened, sum_coefficient(offset, i), term_subtract(term_open_wrap(part), part));
-    }
-    return opened;
-}
-
 static Term load(const Cursor *cursor, const Statement *statement, const Term *values) {
     int rank = statement->operands.count - 1;
     if (cursor->graph->flow->function->statement_count > HUGE_FUNCTION)
@@ -210,7 +199,7 @@ static Term compute(Cursor *cursor, const Statement *statement, const Term *valu
         break;
     }
     if (op == OP_ADD && type.is_pointer && cursor->graph->flow->function->unit->is_detailed)
-        return term_add(values[0], without_wrapping(values[1], type.bits));
+        return address_add(cursor->graph->flow->function, values[0], values[1]);
     Term exact = arithmetic(op, values[0], values[1]);
     if (type.is_signed) {
         Term fits = term_within(exact, type_min(type), type_max(type));

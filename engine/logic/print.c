@@ -12,14 +12,6 @@ static const Variable *variable_of(const Printer *printer, Term symbol) {
     return &printer->function->variables.at[symbol->variable];
 }
 
-const Variable *pointer_variable(const Function *function, Term x) {
-    Term symbol = x->kind == TERM_SELECT ? x->parts[0] : x;
-    if (symbol->kind != TERM_SYMBOL || symbol->variable == NONE)
-        return NULL;
-    const Variable *variable = &function->variables.at[symbol->variable];
-    return variable->type.is_pointer && (symbol == x || variable->view) ? variable : NULL;
-}
-
 static const char *joined(const char *left, const char *mark, const char *right) {
     bool fits = left && right && strlen(left) + strlen(right) < LONGEST_TEXT;
     return fits ? arena_format("%s %s %s", left, mark, right) : NULL;
@@ -77,11 +69,7 @@ static const char *element_text(const Printer *printer, Term x) {
 
 /* Splits an address into its one pointer and a count of elements of `stride` bytes, or of that pointer's own with 0. */
 static Term split_address(const Printer *printer, Term address, int stride, Term *count) {
-    Term pointer = NULL;
-    for (int i = 0; i < sum_count(address); i++) {
-        if (pointer_variable(printer->function, sum_part(address, i)) && sum_coefficient(address, i) == 1 && !pointer)
-            pointer = sum_part(address, i);
-    }
+    Term pointer = address_base(printer->function, address);
     if (!pointer)
         return NULL;
     stride = stride ? stride : pointer_variable(printer->function, pointer)->stride;
@@ -105,6 +93,7 @@ static Term index_within(Term offset, int stride) {
 static const char *path_text(const Printer *printer, const View *view, Term offset) {
     const char *text = "";
     const char *rest = view->path;
+    offset = address_as_written(printer->function, offset);
     EACH(stride, view->strides) {
         Term index = index_within(offset, *stride);
         const char *inside = index_text(printer, index);
@@ -143,12 +132,6 @@ static const char *place_text(const Printer *printer, Term x) {
 static const char *cast_text(const Printer *printer, const char *cast, Term x) {
     const char *inside = operand_text(printer, x);
     return inside ? widened(printer, arena_format("(%s) %s", cast, inside)) : NULL;
-}
-
-/* A signed wrap is stored as a remainder that is shifted by half the period. NULL when `x` is no such remainder. */
-static const char *signed_cast_of(const Printer *printer, Term x) {
-    bool is_shifted = term_open_wrap(x) && wide_abs(sum_constant(x->parts[0])) > x->constant / 4;
-    return is_shifted ? language_cast(printer->language, wide_log2(x->constant), true) : NULL;
 }
 
 /* TERM_DIV and TERM_MOD round down, as `>>` and `&` do. `/` and `%` agree with them only from zero up, so a
@@ -240,7 +223,8 @@ static bool write_parts(const Printer *printer, Term x, Sum *sum) {
     for (int i = 0; i < sum_count(x); i++) {
         Term part = sum_part(x, i);
         Item item = {.coefficient = sum_coefficient(x, i), .term = part};
-        const char *cast = signed_cast_of(printer, part);
+        const char *cast =
+            term_is_signed_wrap(part) ? language_cast(printer->language, wide_log2(part->constant), true) : NULL;
         if (cast) {
             item.text = cast_text(printer, cast, term_offset(term_open_wrap(part), -part->constant / 2));
             sum->constant += item.coefficient * (part->constant / 2);

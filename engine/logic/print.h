@@ -4,6 +4,7 @@
 #define HOLDFAST_ENGINE_LOGIC_PRINT_H
 
 #include "engine/flow/bits.h"
+#include "engine/logic/address.h"
 #include "engine/logic/read.h"
 
 typedef struct {
@@ -25,8 +26,5 @@ typedef struct {
 /* Each gives NULL when the language cannot say it, or not briefly. */
 const char *print_formula(const Printer *printer, Term formula);
 const char *print_number(const Printer *printer, Term x);
-
-/* The variable or the view of memory that `x` reads, if `x` is a pointer; otherwise NULL. */
-const Variable *pointer_variable(const Function *function, Term x);
 
 #endif

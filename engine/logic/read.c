@@ -2,6 +2,7 @@
 #include "engine/logic/read.h"
 
 #include "common/text.h"
+#include "engine/logic/address.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ typedef struct {
     const Language *language;
     Role role;
     TextList bound;
+    TermList premises;   /* of the fact: that each of its sums of a pointer and a number is an address */
     const char *problem; /* the first */
 } Reader;
 
@@ -93,7 +95,8 @@ static Value load(Reader *reader, Place place, Role role) {
     const Variable *variable = &reader->function->variables.at[number];
     Term indexes[2] = {place.base.term, term_constant(0)};
     for (int i = 0; i < place.indexes.count && i < variable->view->strides.count; i++)
-        indexes[1] = term_combine(indexes[1], variable->view->strides.at[i], place.indexes.at[i]);
+        indexes[1] =
+            address_add(reader->function, indexes[1], term_scale(place.indexes.at[i], variable->view->strides.at[i]));
     Term array = symbol(reader, role, number);
     return typed(term_select(array, variable->rank, indexes), variable);
 }
@@ -129,7 +132,7 @@ static Place read_element(Reader *reader, const Syntax *syntax) {
         PUSH(place.indexes, index);
         return place;
     }
-    pointer.term = term_combine(pointer.term, pointer.stride, index);
+    pointer.term = address_add(reader->function, pointer.term, term_scale(index, pointer.stride));
     return place_at(reader, pointer, "");
 }
 
@@ -256,12 +259,20 @@ static bool read_array_element(Reader *reader, const Syntax *syntax, Value *valu
     return true;
 }
 
-static Value read_sum(Value x, int sign, Value y) {
+/* With an `n` too large for any object, `p + n` is one thing in mathematics and another in the code. A fact that has
+ * such a sum says nothing of that case. */
+static Value read_sum(Reader *reader, Value x, int sign, Value y) {
     if (x.pointee && y.pointee && sign < 0)
         return number(term_quotient(term_subtract(x.term, y.term), term_constant(x.stride)));
     if (y.pointee && !x.pointee && sign > 0)
-        return read_sum(y, sign, x);
-    x.term = term_combine(x.term, (Wide)sign * x.stride, y.term);
+        return read_sum(reader, y, sign, x);
+    Term step = term_scale(y.term, (Wide)sign * x.stride);
+    if (!x.pointee || y.pointee || reader->names->has_no_premises) {
+        x.term = term_add(x.term, step);
+        return x;
+    }
+    PUSH(reader->premises, address_add_is_exact(reader->function, x.term, step));
+    x.term = address_add(reader->function, x.term, step);
     return x;
 }
 
@@ -274,7 +285,7 @@ static Value read_arithmetic(Reader *reader, const Syntax *syntax) {
     Value x = read_value(reader, syntax->parts.at[0]);
     Value y = read_value(reader, syntax->parts.at[1]);
     if (strcmp(syntax->text, "+") == 0 || strcmp(syntax->text, "-") == 0)
-        return read_sum(x, syntax->text[0] == '+' ? 1 : -1, y);
+        return read_sum(reader, x, syntax->text[0] == '+' ? 1 : -1, y);
     if (strcmp(syntax->text, "*") == 0)
         return number(term_multiply(x.term, y.term));
     for (size_t i = 0; i < sizeof OPERATIONS / sizeof *OPERATIONS; i++) {
@@ -399,6 +410,8 @@ static Term read_quantified(Reader *reader, const Syntax *syntax) {
     if (reader->bound.count > MOST_BOUND_NAMES)
         return fail(reader, "it has more than two bound names").term;
     Term formula = as_condition(reader, syntax);
+    if (reader->premises.count > 0)
+        formula = term_implies(term_junction(TERM_AND, reader->premises), formula);
     return term_has_role(formula, ROLE_FRESH) ? fail(reader, "its numbers are too large").term : formula;
 }
 

@@ -18,7 +18,8 @@ typedef struct {
     /* The variable whose name has this key, or NONE. */
     int (*find)(const void *context, const char *key, NameUse use);
     const void *context;
-    bool is_in_loop; /* so that `\entry` and `\next` have a meaning */
+    bool is_in_loop;      /* so that `\entry` and `\next` have a meaning */
+    bool has_no_premises; /* `p + n` is the exact sum, even where that is no address */
 } Names;
 
 /* The key of a variable's name, the same for `(*p)->n` and `( *p )->n`. NULL for a name that is no expression. */

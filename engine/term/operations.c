@@ -147,6 +147,18 @@ Term term_operation_facts(Term operation, bool nonlinear) {
     }
 }
 
+/* `p[i]` and `p[i + 1]` lie apart whether or not their offsets wrap. That shows once the wraps cancel out. */
+static Term same_index(Term x, Term y) {
+    Term difference = term_subtract(x, y);
+    for (int i = 0; i < sum_count(difference); i++) {
+        Term part = sum_part(difference, i);
+        Term rest = part->kind == TERM_MOD ? term_mod(difference, part->constant) : NULL;
+        if (rest && rest->low > 0)
+            return term_truth(false);
+    }
+    return term_eq(x, y);
+}
+
 static Term select_within(Term array, int rank, const Term *indexes, int *budget) {
     if (!array->is_array)
         return array; /* a number stands for an array filled with it */
@@ -161,7 +173,7 @@ static Term select_within(Term array, int rank, const Term *indexes, int *budget
         Term then = select_within(array->parts[1], rank, indexes, budget);
         return term_ite(array->parts[0], then, select_within(array->parts[2], rank, indexes, budget));
     }
-    Term same = term_and(term_eq(indexes[0], array->parts[2]), term_eq(indexes[rank - 1], array->parts[1 + rank]));
+    Term same = term_and(same_index(indexes[0], array->parts[2]), term_eq(indexes[rank - 1], array->parts[1 + rank]));
     if (same->kind == TERM_TRUE)
         return array->parts[1];
     return term_ite(same, array->parts[1], select_within(array->parts[0], rank, indexes, budget));

@@ -117,6 +117,10 @@ Term term_open_wrap(Term x) {
     return inside;
 }
 
+bool term_is_signed_wrap(Term x) {
+    return term_open_wrap(x) && wide_abs(sum_constant(x->parts[0])) > x->constant / 4;
+}
+
 static Term open_wrap(Term x, void *changed) {
     Term inside = term_open_wrap(x);
     *(bool *)changed |= inside != NULL;

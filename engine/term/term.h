@@ -139,6 +139,8 @@ Term term_replace(Term x, Term from, Term to);
 /* Pretends that nothing wraps. The result is a guess for a learner, never part of a proof. */
 Term term_without_wraps(Term x);
 Term term_open_wrap(Term x); /* NULL unless x itself is a wrap */
+/* A signed wrap is a remainder that is shifted by half the period. Whether x is such a remainder. */
+bool term_is_signed_wrap(Term x);
 
 /* walk.c. The closure is every distinct term inside the roots, parts first. */
 TermList term_closure(TermList roots);

@@ -37,6 +37,27 @@ test_runs_get_past_guards() {
     reaches '' 'for (int k = 0; k < 20000; k++) p[k] = k; if (p[19999] != 19999) return 0'
 }
 
+# status_of STATEMENT FACT: what becomes of a hand-written fact about a loop with this body.
+status_of() {
+    rm -f holdfast.facts
+    echo "void poke(int *p, unsigned long i, int n) { for (int k = 0; k < n; k++) { $1; } }" >poke.c
+    record poke.c
+    expect 0 holdfast accept records
+    sed -i '/^    /d' holdfast.facts
+    printf '    step: %s\n' "$2" >>holdfast.facts
+    holdfast diff --format json records | jq -r '.facts[] | select(.kind == "step").status'
+}
+
+test_an_offset_may_wrap() {
+    [[ $(status_of 'p[i + 1] = 7' '\next(p[0]) == p[0]') =~ ^(broken|unproved)$ ]]
+    [[ $(status_of 'p[(long) i] = 7' '\next(p[-1]) == p[-1]') =~ ^(broken|unproved)$ ]]
+    [[ $(status_of 'p += i + 1; *p = 7' '\next(p) > p') =~ ^(broken|unproved)$ ]]
+    equal "$(status_of 'p[i + 1] = 7' '\next(p[i]) == p[i]')" kept
+    equal "$(status_of '(p + i)[1] = 7' '\next(p[i + 1]) == 7')" kept
+    equal "$(status_of 'p += i; *p = 7' '\next(p) == p + i')" kept
+    equal "$(status_of 'p += i; *p = 7' 'i < 100 ==> \next(p) >= p')" kept
+}
+
 test_no_run_rests_on_what_cannot_happen() {
     is_only_unproved 'static const int table[] = {1, 1, 1};' '' 'table[n % 3]'
     is_only_unproved 'extern const int one;' '' one

@@ -17,7 +17,7 @@ static int find_name(const void *context, const char *key, NameUse use) {
 static Names sample_names(void) {
     const Function *function =
         fixture_bare_analysis("i local i32; n local i32; a array i32; m array i32 ,'rank': 2")->function;
-    return (Names){function, find_name, function, true};
+    return (Names){function, find_name, function, .is_in_loop = true};
 }
 
 static Term now(const char *name) {

@@ -44,8 +44,8 @@ static Datum junction_value_of(const Observation *observation, Term x) {
 static Datum comparison_value(const Observation *observation, Term x) {
     Datum side = observed_value(observation, x->parts[0]);
     machine_compare(observation->machine, x->hash, side, datum_of(0), 1);
-    /* The detailed body assumes that offsets do not wrap, but in a run they may. So two sides that differ by a multiple
-     * of the address space do not count as unequal. */
+    /* In a proof `\index` is the index as the source has it, but a run sees it wrapped. So two sides that differ by a
+     * multiple of the address space do not count as unequal. */
     Wide address_space = wide_power_of_two(observation->procedure->analysis->language->pointer_bits);
     bool differs_by_wrap = x->kind == TERM_EQ && side.number != 0 && side.number % address_space == 0;
     if (is_inexact(side) || (differs_by_wrap && observation->procedure->analysis->language->pointer_arithmetic))

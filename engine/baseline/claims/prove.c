@@ -88,6 +88,10 @@ static void settle_invariants(Procedure *procedure, ClaimList claims) {
     EACH(claim, claims) {
         if (claim->fact.kind != FACT_INVARIANT || claim->status != FACT_UNPROVED || claim->points.count == 0)
             continue;
+        /* `p + n == \entry(p + n)` is inductive as plain arithmetic, but not under the premise that `n` is small. */
+        Term stronger = fact_read_without_premises(procedure, claim->loop, claim->fact.text);
+        if (stronger && stronger != claim->formula)
+            has_candidate |= lemma_propose(analysis, claim->loop, stronger);
         has_candidate |= lemma_propose(analysis, claim->loop, claim->formula);
         is_plain &= term_collect(claim->formula, TERM_SELECT).count == 0 &&
                     term_collect(claim->formula, TERM_PRODUCT).count == 0;

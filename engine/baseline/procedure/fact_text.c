@@ -14,12 +14,18 @@ static int find_name(const void *context, const char *key, NameUse use) {
 
 Term fact_read(Procedure *procedure, int loop, int later_loop, const char *text) {
     Names names = {procedure->function, find_name, &(FactScope){procedure, loop, .later_loop = later_loop},
-                   loop != NONE};
+                   .is_in_loop = loop != NONE};
     return read_fact(&names, text, NULL);
 }
 
+Term fact_read_without_premises(Procedure *procedure, int loop, const char *text) {
+    FactScope scope = {procedure, loop, .later_loop = loop};
+    return read_fact(&(Names){procedure->function, find_name, &scope, true, .has_no_premises = true}, text, NULL);
+}
+
 Term fact_read_number(Procedure *procedure, int loop, const Syntax *syntax) {
-    Names names = {procedure->function, find_name, &(FactScope){procedure, loop, .later_loop = loop}, loop != NONE};
+    Names names = {procedure->function, find_name, &(FactScope){procedure, loop, .later_loop = loop},
+                   .is_in_loop = loop != NONE};
     return read_term(&names, syntax);
 }
 
@@ -30,19 +36,23 @@ static const char *name_of(const void *context, int variable, NameUse use) {
     return key && find_name(context, key, use) == variable ? procedure->function->variables.at[variable].name : NULL;
 }
 
-static Term open_wide_wrap(Term x, void *has_changed) {
-    Term inside = x->kind == TERM_MOD && x->constant > INT32_MAX ? term_open_wrap(x) : NULL;
-    *(bool *)has_changed |= inside != NULL;
-    return inside;
+/* The reader gives an offset its wrap back. */
+static Term without_hidden_wrap(Term x, void *context) {
+    const FactScope *scope = context;
+    if (scope->hides_wraps && x->kind == TERM_MOD && x->constant > INT32_MAX)
+        return term_open_wrap(x);
+    const Function *function = scope->procedure->function;
+    Term written = sum_has_pointer(function, x) ? address_as_written(function, x) : x;
+    return written != x ? written : NULL;
 }
 
 const char *fact_print(const FactScope *scope, Term x) {
     unsigned sayable = 1U << ROLE_VARIABLE | 1U << ROLE_ENTRY | 1U << ROLE_NEXT | 1U << ROLE_RESULT;
     if ((x->roles & ~sayable) != 0 || term_size(x) > LARGEST_TERM)
         return NULL;
-    for (bool has_changed = scope->hides_wraps; has_changed;) {
-        has_changed = false;
-        x = term_rewrite(x, open_wide_wrap, &has_changed);
+    for (Term before = NULL; x != before;) {
+        before = x;
+        x = term_rewrite(x, without_hidden_wrap, (void *)scope);
     }
     if (x->kind == TERM_TRUE || x->kind == TERM_FALSE)
         return NULL;

@@ -24,18 +24,6 @@ Term event_place(const Procedure *procedure, const Event *event, Term array) {
     return term_select(array, procedure->function->variables.at[array_of(event->statement)].rank, event->operands + 1);
 }
 
-static Term sole_pointer(const Procedure *procedure, Term address) {
-    Term pointer = NULL;
-    for (int i = 0; i < sum_count(address); i++) {
-        if (!pointer_variable(procedure->function, sum_part(address, i)))
-            continue;
-        if (pointer || sum_coefficient(address, i) != 1)
-            return NULL;
-        pointer = sum_part(address, i);
-    }
-    return pointer;
-}
-
 /* The same access with \index for its last index. A field that stays where it is has none. */
 static Term general_place(const FactScope *scope, const Statement *access, const Term *operands) {
     const Procedure *procedure = scope->procedure;
@@ -43,7 +31,7 @@ static Term general_place(const FactScope *scope, const Statement *access, const
     const View *view = procedure->function->variables.at[array].view;
     Term indexes[2] = {operands[1], NULL};
     Term index = operand_symbol(OPERAND_INDEX);
-    Term pointer = sole_pointer(procedure, indexes[0]);
+    Term pointer = address_base(procedure->function, indexes[0]);
     if (view->strides.count > 0) {
         indexes[1] = term_scale(index, view->strides.at[view->strides.count - 1]);
     } else if (pointer && view->object == NONE && (pointer != indexes[0] || !*view->path)) {
@@ -102,29 +90,23 @@ static Term read_topic(Procedure *procedure, int loop, const char *topic) {
     return place && place->kind == TERM_SELECT ? place : NULL;
 }
 
-static bool has_pointer(const Procedure *procedure, Term x) {
-    for (int i = 0; i < sum_count(x); i++) {
-        if (pointer_variable(procedure->function, sum_part(x, i)))
-            return true;
-    }
-    return false;
-}
-
 static bool match_access(const Procedure *procedure, Term place, const Event *event, Point *point) {
     if (!is_access(procedure, event->statement) || array_of(event->statement) != place->parts[0]->variable)
         return false;
     Term index = operand_symbol(OPERAND_INDEX);
     int last = place->count - 1;
-    point->scale = (int)sum_coefficient_of(place->parts[last], index);
-    point->start = term_combine(place->parts[last], -point->scale, index);
+    Term general = address_as_written(procedure->function, place->parts[last]);
+    point->scale = (int)sum_coefficient_of(general, index);
+    point->start = term_combine(general, -point->scale, index);
     Term start = point_instance(procedure, 0, point, point->start);
     point->operands[OPERAND_VALUE] = event->statement->op == OP_STORE ? event->operands[0] : NULL;
     if (!start || (last == 2 && event->operands[1] != point_instance(procedure, 0, point, place->parts[1])))
         return false;
-    Term further = term_subtract(event->operands[last], start);
+    Term further = term_subtract(address_as_written(procedure->function, event->operands[last]),
+                                 address_as_written(procedure->function, start));
     if (point->scale <= 0)
         return further == term_constant(0);
-    if (has_pointer(procedure, further) || sum_gcd(further) % point->scale != 0 ||
+    if (sum_has_pointer(procedure->function, further) || sum_gcd(further) % point->scale != 0 ||
         sum_constant(further) % point->scale != 0)
         return false;
     point->operands[OPERAND_INDEX] = sum_divide_exactly(further, point->scale);

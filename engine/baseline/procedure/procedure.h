@@ -66,6 +66,7 @@ static inline const char *later_word(FactKind kind) {
 
 /* NULL when the text names what the function lacks. Names in \next are those of `later_loop`. */
 Term fact_read(Procedure *procedure, int loop, int later_loop, const char *text);
+Term fact_read_without_premises(Procedure *procedure, int loop, const char *text);
 Term fact_read_number(Procedure *procedure, int loop, const Syntax *syntax);
 /* A condition or a number. NULL when it cannot be said, or not briefly. */
 const char *fact_print(const FactScope *scope, Term x);

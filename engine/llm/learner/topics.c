@@ -39,7 +39,8 @@ static int find_name(const void *context, const char *key, NameUse use) {
 }
 
 Term lemma_read(const Function *function, IntList variables, const char *text, const char **problem) {
-    Term lemma = read_fact(&(Names){function, find_name, &(InScope){function, variables}, true}, text, problem);
+    Term lemma =
+        read_fact(&(Names){function, find_name, &(InScope){function, variables}, .is_in_loop = true}, text, problem);
     if (!lemma || term_is_over_variables(lemma))
         return lemma;
     *problem = "it is not about the state at the loop's head";
