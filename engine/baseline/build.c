@@ -25,7 +25,7 @@ static void add_warnings(const Pair *pair, const Function *ordinary, JudgementLi
             continue;
         const char *values = judgement->values.count > 0 ? arena_format(" (%s)", bindings_text(judgement->values)) : "";
         const char *text = arena_format("%s breaks an accepted fact: %s%s [holdfast:broken]", pair->function->name,
-                                        fact_line(&judgement->fact), values);
+                                        fact_line_text(&judgement->fact), values);
         PUSH(*warnings, ((Warning){site_in(ordinary, judgement->block, pair_line(pair, judgement)), text}));
     }
 }

@@ -59,7 +59,7 @@ static PrintedValueList values_of(const Analysis *analysis, Term formula, FactKi
     return values;
 }
 
-static bool add_check(const Checker *checker, int loop, Fact fact, OutcomeFactList *facts) {
+static bool add_check(const Checker *checker, int loop, FactLine fact, OutcomeFactList *facts) {
     Analysis *analysis = checker->procedure->analysis;
     const Loop *shape = &analysis->flow->loops.at[loop];
     Term formula = fact_read(checker->procedure, loop, loop, fact.text);
@@ -77,7 +77,7 @@ static bool add_check(const Checker *checker, int loop, Fact fact, OutcomeFactLi
     if (points.count == 0 || points.count > MOST_POINTS || !expression_of_formula(analysis, formula) ||
         !may_read(checker, points, formula, ROLE_VARIABLE) || !may_read(checker, entries, formula, ROLE_ENTRY))
         return false;
-    PUSH(*facts, ((OutcomeFact){.text = fact.kind == FACT_INVARIANT ? fact.text : fact_line(&fact),
+    PUSH(*facts, ((OutcomeFact){.text = fact.kind == FACT_INVARIANT ? fact.text : fact_line_text(&fact),
                                 .grade = GRADE_BASELINE,
                                 .points = points,
                                 .entries = entries,

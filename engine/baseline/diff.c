@@ -23,8 +23,8 @@ typedef struct {
 
 /* A function that is compiled twice to the same effect is listed once. */
 static json_object *add_row(Diff *diff, FactStatus status, const char *file, const char *function, int line,
-                            Fact fact) {
-    const char *key = arena_format("%d %d %s\n%s\n%s", status, line, file, function, fact_line(&fact));
+                            FactLine fact) {
+    const char *key = arena_format("%d %d %s\n%s\n%s", status, line, file, function, fact_line_text(&fact));
     if (json_field(diff->seen, key))
         return NULL;
     json_set_flag(diff->seen, key, true);
@@ -40,18 +40,18 @@ static json_object *add_row(Diff *diff, FactStatus status, const char *file, con
 }
 
 static void add_unmatched(Diff *diff, const Section *section, const char *file, const char *function, int line) {
-    FactList facts = section_facts(section);
+    FactLineList facts = section_facts(section);
     EACH(fact, facts)
         add_row(diff, FACT_UNMATCHED, file, function, line, *fact);
 }
 
 /* Returns the facts that still hold, as they read today. */
-static FactList add_judgements(Diff *diff, Compiled *compiled, const Pair *pair) {
+static FactLineList add_judgements(Diff *diff, Compiled *compiled, const Pair *pair) {
     JudgementList judgements = pair_compare(compiled, pair, diff->audits);
     pair_add_refutations(pair, judgements);
-    FactList kept = {0};
+    FactLineList kept = {0};
     EACH(judgement, judgements) {
-        Fact today = judgement->fact;
+        FactLine today = judgement->fact;
         today.line = pair_line(pair, judgement);
         json_object *row = add_row(diff, judgement->status, pair->file, pair->function->name, today.line, today);
         if (row && judgement->status == FACT_BROKEN) {
@@ -64,7 +64,7 @@ static FactList add_judgements(Diff *diff, Compiled *compiled, const Pair *pair)
     return kept;
 }
 
-static void add_gained_at(Diff *diff, const Pair *pair, FactList facts, int line, FactList kept) {
+static void add_gained_at(Diff *diff, const Pair *pair, FactLineList facts, int line, FactLineList kept) {
     EACH(fact, facts) {
         bool is_known = false;
         EACH(old, kept)
@@ -74,7 +74,7 @@ static void add_gained_at(Diff *diff, const Pair *pair, FactList facts, int line
     }
 }
 
-static void add_gained(Diff *diff, Compiled *compiled, const Pair *pair, FactList kept) {
+static void add_gained(Diff *diff, Compiled *compiled, const Pair *pair, FactLineList kept) {
     Section now = pair_derive(compiled, pair, pair->section);
     const Flow *flow = flow_find_loops(pair->function);
     IntList order = loops_in_source_order(flow);
@@ -103,7 +103,7 @@ static void diff_pair(Diff *diff, Compiled *compiled, const Pair *pair) {
             add_unmatched(diff, section, pair->file, pair->function->name, pair->function->line);
         return;
     }
-    FactList kept = section ? add_judgements(diff, compiled, pair) : (FactList){0};
+    FactLineList kept = section ? add_judgements(diff, compiled, pair) : (FactLineList){0};
     if (!section || strcmp(section->shape, pair->shape) != 0)
         add_gained(diff, compiled, pair, kept);
 }

@@ -27,15 +27,15 @@ static const Section *heir_of(const Section *old, SectionList sections) {
 }
 
 static void note_lost_facts(const Section *old, const Section *heir, NameList *notices) {
-    FactList facts = section_facts(old);
-    FactList left = heir ? section_facts(heir) : (FactList){0};
+    FactLineList facts = section_facts(old);
+    FactLineList left = heir ? section_facts(heir) : (FactLineList){0};
     EACH(fact, facts) {
         bool is_left = false;
         EACH(other, left)
             is_left |= other->line == fact->line || facts_are_equal(fact, other);
         if (!is_left)
-            PUSH(*notices,
-                 section_notice(old, heir ? "dropped with its variant" : "dropped with its function", fact_line(fact)));
+            PUSH(*notices, section_notice(old, heir ? "dropped with its variant" : "dropped with its function",
+                                          fact_line_text(fact)));
     }
 }
 

@@ -25,14 +25,14 @@ typedef struct {
     LIST(Clause) shortlist; /* cheapest first */
 } Synthesiser;
 
-static bool literal_holds(const Literal *literal, Point point) {
+static bool literal_holds(const Literal *literal, SamplePoint point) {
     Wide value = point[literal->attribute];
     if (literal->relation == DIFFERS)
         return value != literal->threshold;
     return literal->relation == AT_MOST ? value <= literal->threshold : value >= literal->threshold;
 }
 
-static bool clause_holds(const Clause *clause, Point point, int except) {
+static bool clause_holds(const Clause *clause, SamplePoint point, int except) {
     for (int i = 0; i < clause->length; i++) {
         if (i != except && literal_holds(&clause->literals[i], point))
             return true;
@@ -41,7 +41,7 @@ static bool clause_holds(const Clause *clause, Point point, int except) {
 }
 
 static void add_literal(Synthesiser *synthesiser, Literal literal) {
-    PointList positive = synthesiser->sample->positive;
+    SamplePointList positive = synthesiser->sample->positive;
     literal.admits = bits_new(positive.count);
     bits_fill(literal.admits, positive.count, true);
     int admitted = 0;
@@ -55,7 +55,7 @@ static void add_literal(Synthesiser *synthesiser, Literal literal) {
         PUSH(synthesiser->literals, literal);
 }
 
-static void list_literals(Synthesiser *synthesiser, Point negative) {
+static void list_literals(Synthesiser *synthesiser, SamplePoint negative) {
     for (int a = 0; a < synthesiser->sample->attributes.count; a++) {
         const Attribute *attribute = &synthesiser->sample->attributes.at[a];
         WideList thresholds = attribute->thresholds;
@@ -169,7 +169,7 @@ static Term formula_of(const Sample *sample, const Clause *clause) {
     return formula;
 }
 
-Term clause_synthesise(const Sample *sample, Point negative, int length, bool needs_program_literal, int *score) {
+Term clause_synthesise(const Sample *sample, SamplePoint negative, int length, bool needs_program_literal, int *score) {
     Arena *scratch = arena_new();
     Arena *outer = arena_switch(scratch);
     Synthesiser synthesiser = {.sample = sample};

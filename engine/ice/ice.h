@@ -27,22 +27,23 @@ typedef LIST(Attribute) AttributeList;
 AttributeList attributes_choose(Analysis *analysis, int loop, int level);
 
 /* A state, as the values of the attributes. */
-typedef Wide *Point;
-typedef LIST(Point) PointList;
+typedef Wide *SamplePoint;
+typedef LIST(SamplePoint) SamplePointList;
 
 typedef struct {
     AttributeList attributes;
-    PointList positive, negative;
-    PointList before, after; /* the implications */
+    SamplePointList positive, negative;
+    SamplePointList before, after; /* the implications */
 } Sample;
 
 /* With the loop's examples as its positive points. */
 Sample sample_new(Analysis *analysis, int loop, int level);
 /* NULL when a value is too large. */
-Point sample_point_of_model(const Analysis *analysis, int loop, const Sample *sample, State state, const Model *model);
+SamplePoint sample_point_of_model(const Analysis *analysis, int loop, const Sample *sample, State state,
+                                  const Model *model);
 
 /* The best clause of at most `length` literals that admits every positive point and excludes `negative`; NULL if there
  * is none. A lower score is better. */
-Term clause_synthesise(const Sample *sample, Point negative, int length, bool needs_program_literal, int *score);
+Term clause_synthesise(const Sample *sample, SamplePoint negative, int length, bool needs_program_literal, int *score);
 
 #endif

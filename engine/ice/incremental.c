@@ -39,7 +39,7 @@ static Sample *sample_of(Learning *learning, int loop) {
     return learning->samples[loop];
 }
 
-static Point point_at(Learning *learning, int loop, State state, const Model *model) {
+static SamplePoint point_at(Learning *learning, int loop, State state, const Model *model) {
     return sample_point_of_model(learning->analysis, loop, sample_of(learning, loop), state, model);
 }
 
@@ -50,7 +50,7 @@ static bool exclude_a_state(Learning *learning, const Question *question, const 
     int best_loop = NONE;
     int best_score = 0;
     EACH(loop, loops) {
-        Point point = point_at(learning, *loop, analysis->graph->loops[*loop].head, model);
+        SamplePoint point = point_at(learning, *loop, analysis->graph->loops[*loop].head, model);
         Sample *sample = sample_of(learning, *loop);
         int score = 0;
         Term clause = point ? clause_synthesise(sample, point, LEVELS[learning->level].clause_length,
@@ -89,8 +89,8 @@ static Progress check_step(Learning *learning, int loop, bool is_preservation, b
         return answer == ANSWER_PROVED ? HOLDS : STUCK;
     const LoopNode *node = &analysis->graph->loops[loop];
     Sample *sample = sample_of(learning, loop);
-    Point before = is_preservation ? point_at(learning, loop, node->head, &model) : NULL;
-    Point after = point_at(learning, loop, is_preservation ? node->back : node->start, &model);
+    SamplePoint before = is_preservation ? point_at(learning, loop, node->head, &model) : NULL;
+    SamplePoint after = point_at(learning, loop, is_preservation ? node->back : node->start, &model);
     if (before && after) {
         PUSH(sample->before, before);
         PUSH(sample->after, after);

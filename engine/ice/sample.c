@@ -3,8 +3,8 @@
 
 enum { MAX_POSITIVE = 260 };
 
-static Point point_of_row(const Examples *examples, AttributeList attributes, Row row) {
-    Point point = NEW(Wide, attributes.count + 1);
+static SamplePoint point_of_row(const Examples *examples, AttributeList attributes, Row row) {
+    SamplePoint point = NEW(Wide, attributes.count + 1);
     for (int a = 0; a < attributes.count; a++) {
         if (!examples_evaluate(examples, row, attributes.at[a].term, NULL, &point[a]))
             return NULL;
@@ -16,14 +16,15 @@ Sample sample_new(Analysis *analysis, int loop, int level) {
     const Examples *examples = analysis->loops[loop].examples;
     Sample sample = {.attributes = attributes_choose(analysis, loop, level)};
     for (int r = 0; r < examples->rows.count; r += examples->rows.count / MAX_POSITIVE + 1) {
-        Point point = point_of_row(examples, sample.attributes, examples->rows.at[r]);
+        SamplePoint point = point_of_row(examples, sample.attributes, examples->rows.at[r]);
         if (point)
             PUSH(sample.positive, point);
     }
     return sample;
 }
 
-Point sample_point_of_model(const Analysis *analysis, int loop, const Sample *sample, State state, const Model *model) {
+SamplePoint sample_point_of_model(const Analysis *analysis, int loop, const Sample *sample, State state,
+                                  const Model *model) {
     Row row;
     if (!examples_row_of_model(analysis, loop, state, model, &row))
         return NULL;

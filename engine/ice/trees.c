@@ -10,7 +10,7 @@ typedef enum { UNLABELLED, POSITIVE, NEGATIVE } Label;
 
 typedef struct {
     const Sample *sample;
-    PointList points; /* the positive, the negative, and then each implication's two */
+    SamplePointList points; /* the positive, the negative, and then each implication's two */
     Label *labels;
     int first_implication;
     bool is_contradictory;
@@ -103,7 +103,7 @@ static Term tree_for(const Sample *sample) {
 }
 
 /* Adds a counterexample to the sample. Returns how the question went. */
-static Answer challenge(Analysis *analysis, int loop, Sample *sample, Question question, PointList *kind) {
+static Answer challenge(Analysis *analysis, int loop, Sample *sample, Question question, SamplePointList *kind) {
     const LoopNode *node = &analysis->graph->loops[loop];
     Model model;
     if (question.goals.count == 0)
@@ -112,9 +112,10 @@ static Answer challenge(Analysis *analysis, int loop, Sample *sample, Question q
         teacher_decide(analysis, teacher_query(analysis, &question), NEW(bool, question.goals.count), &model);
     if (answer != ANSWER_COUNTEREXAMPLE)
         return answer;
-    Point point =
+    SamplePoint point =
         sample_point_of_model(analysis, loop, sample, kind == &sample->positive ? node->start : node->head, &model);
-    Point after = kind == &sample->before ? sample_point_of_model(analysis, loop, sample, node->back, &model) : point;
+    SamplePoint after =
+        kind == &sample->before ? sample_point_of_model(analysis, loop, sample, node->back, &model) : point;
     if (!point || !after)
         return ANSWER_UNKNOWN;
     PUSH(*kind, point);

@@ -12,8 +12,8 @@ typedef enum { FACT_BROKEN, FACT_UNPROVED, FACT_UNMATCHED, FACT_GAINED, FACT_KEP
 extern const char *const FACT_STATUS_NAMES[];
 
 typedef struct {
-    Fact fact; /* with today's names */
-    int loop;  /* NONE for the function's own, and where its loop is gone */
+    FactLine fact; /* with today's names */
+    int loop;      /* NONE for the function's own, and where its loop is gone */
     FactStatus status;
     bool is_guess; /* its loop or a variable was matched by a guess, so that a run against it shows nothing */
     int later_loop;
@@ -27,7 +27,7 @@ typedef struct {
 typedef LIST(Claim) ClaimList;
 
 /* prove.c. A claim starts unproved, or unmatched when it names what is not there. */
-Claim claim_read(Procedure *procedure, int loop, Fact fact);
+Claim claim_read(Procedure *procedure, int loop, FactLine fact);
 void claims_prove(Procedure *procedure, ClaimList claims);
 /* Tries again after the engine's own learners, if an invariant or an obligation is still unproved. */
 void claims_prove_with_learners(Procedure *procedure, ClaimList claims);

@@ -65,7 +65,7 @@ typedef struct {
     bool has_new_state;
 } Part;
 
-static Fact reworded(const Matching *matching, const Part *part, Fact fact, bool *is_guess) {
+static FactLine reworded(const Matching *matching, const Part *part, FactLine fact, bool *is_guess) {
     if (fact.kind != FACT_OBLIGATION)
         fact.text = renamings_apply(part->renamings, fact.text, is_guess);
     if (fact.kind == FACT_INDEX || fact.kind == FACT_STORE)
@@ -75,7 +75,7 @@ static Fact reworded(const Matching *matching, const Part *part, Fact fact, bool
     return fact;
 }
 
-static Claim claim_today(const Matching *matching, const Part *part, Fact accepted) {
+static Claim claim_today(const Matching *matching, const Part *part, FactLine accepted) {
     bool has_guessed_name = false;
     Claim claim =
         claim_read(matching->procedure, part->match.loop, reworded(matching, part, accepted, &has_guessed_name));
@@ -90,7 +90,7 @@ static Claim claim_today(const Matching *matching, const Part *part, Fact accept
     return claim;
 }
 
-static void add_claims(const Matching *matching, int place, FactList facts, ClaimList *claims) {
+static void add_claims(const Matching *matching, int place, FactLineList facts, ClaimList *claims) {
     LoopMatch match = place == NONE ? (LoopMatch){NONE, false} : matching->matches[place];
     if (place != NONE && match.loop == NONE) {
         EACH(fact, facts)

@@ -1,11 +1,10 @@
-/* Proves claims. Invariants go first, through the teacher. Any other fact is tried on one iteration from any state,
- * which is how it was found, and then with all that the function says about the loop's head. */
+/* Proves claims. Invariants go first, as lemmas, so that the other facts can rest on them. */
 #include "engine/baseline/claims/claims.h"
 #include "engine/schedule/schedule.h"
 
 #include <string.h>
 
-enum { LARGEST_LOOP_IN_CONTEXT = 300, QUESTIONS = 2000 };
+enum { QUESTIONS = 2000 };
 
 const char *const FACT_STATUS_NAMES[] = {"broken", "unproved", "unmatched", "gained", "kept"};
 
@@ -13,7 +12,7 @@ static bool suits_kind(Term formula, FactKind kind) {
     return kind != FACT_INVARIANT || term_is_over_variables(formula);
 }
 
-Claim claim_read(Procedure *procedure, int loop, Fact fact) {
+Claim claim_read(Procedure *procedure, int loop, FactLine fact) {
     Claim claim = {fact, loop, FACT_UNMATCHED, .block = NONE};
     if (fact.kind == FACT_OBLIGATION) {
         claim.status = obligation_kind(fact.topic) == NONE ? FACT_UNMATCHED : FACT_UNPROVED;
@@ -28,29 +27,10 @@ Claim claim_read(Procedure *procedure, int loop, Fact fact) {
     claim.points = points_find(procedure, loop, fact.kind, fact.topic);
     bool has_operands = true;
     EACH(point, claim.points)
-        has_operands &= point_instance(procedure, loop, point, claim.formula) != NULL;
+        has_operands &= point_instance(procedure->analysis, point, claim.formula) != NULL;
     if (has_operands && (claim.points.count > 0 || !*fact.topic))
         claim.status = FACT_UNPROVED;
     return claim;
-}
-
-/* Replaces each goal that holds at the point by `true`. */
-static void prove_at_point(Analysis *analysis, int loop, const Point *point, TermList goals) {
-    const Graph *graph = analysis->graph;
-    /* Any other graph starts at the loop's head in an arbitrary state, where no lemma is assumed. */
-    int position = point->graph == graph ? analysis->flow->position[point->block] : NONE;
-    teacher_prove(analysis, &(Question){point->state.path, position, goals, .loop = NONE, .is_doubtful = true});
-    if (point->graph == graph || !graph->loops[loop].head.path ||
-        graph->flow->loops.at[loop].size > LARGEST_LOOP_IN_CONTEXT)
-        return;
-    State head = graph->loops[loop].head;
-    Question in_function = {head.path, graph->flow->loops.at[loop].first, .loop = NONE, .is_doubtful = true};
-    Term reached = path_condition(point->state.path, NULL);
-    EACH(goal, goals)
-        PUSH(in_function.goals, graph_instantiate(graph, loop, head, term_implies(reached, *goal)));
-    const bool *failed = teacher_prove(analysis, &in_function);
-    for (int i = 0; i < goals.count; i++)
-        goals.at[i] = failed[i] ? goals.at[i] : term_truth(true);
 }
 
 static bool share_points(const Claim *x, const Claim *y) {
@@ -60,23 +40,13 @@ static bool share_points(const Claim *x, const Claim *y) {
 static void prove_group(Procedure *procedure, ClaimList group) {
     bool *holds = NEW(bool, group.count);
     PointList points = {0};
+    TermList formulas = {0};
     for (int i = 0; i < group.count; i++) {
         holds[i] = group.at[i].status == FACT_UNPROVED;
         points = holds[i] ? group.at[i].points : points;
+        PUSH(formulas, group.at[i].formula);
     }
-    int loop = group.at[0].loop;
-    EACH(point, points) {
-        TermList goals = {0};
-        for (int i = 0; i < group.count; i++) {
-            Term formula = holds[i] ? group.at[i].formula : term_truth(true);
-            PUSH(goals, group.at[i].fact.kind == FACT_INVARIANT
-                            ? graph_instantiate(point->graph, loop, point->state, formula)
-                            : point_instance(procedure, loop, point, formula));
-        }
-        prove_at_point(procedure->analysis, loop, point, goals);
-        for (int i = 0; i < group.count; i++)
-            holds[i] &= goals.at[i]->kind == TERM_TRUE;
-    }
+    points_prove(procedure->analysis, points, formulas, holds);
     for (int i = 0; i < group.count; i++)
         group.at[i].status = holds[i] ? FACT_KEPT : group.at[i].status;
 }

@@ -39,7 +39,7 @@ void compiled_pair(Compiled *compiled, const Baseline *baseline);
 
 /* What became of one accepted fact. */
 typedef struct {
-    Fact fact; /* with today's names */
+    FactLine fact; /* with today's names */
     FactStatus status;
     bool is_guess;
     int head; /* of its loop, or NONE */

@@ -15,16 +15,17 @@ typedef struct {
     NameList *notices;
 } Inheritance;
 
-static void drop(const Inheritance *inheritance, const Fact *fact, const char *cause) {
-    PUSH(*inheritance->notices, section_notice(inheritance->old, arena_format("dropped, %s", cause), fact_line(fact)));
+static void drop(const Inheritance *inheritance, const FactLine *fact, const char *cause) {
+    PUSH(*inheritance->notices,
+         section_notice(inheritance->old, arena_format("dropped, %s", cause), fact_line_text(fact)));
 }
 
-static void drop_for_status(const Inheritance *inheritance, const Fact *fact, FactStatus status) {
+static void drop_for_status(const Inheritance *inheritance, const FactLine *fact, FactStatus status) {
     drop(inheritance, fact, FACT_STATUS_NAMES[status]);
 }
 
 /* A loop has one count for each kind of obligation, so two counts of a kind are versions of one fact. */
-static Fact *find_version(FactList facts, const Fact *fact) {
+static FactLine *find_version(FactLineList facts, const FactLine *fact) {
     EACH(other, facts) {
         if (other->kind == fact->kind && strcmp(other->topic, fact->topic) == 0 &&
             (fact->kind == FACT_OBLIGATION || text_is_same_but_for_blanks(other->text, fact->text)))
@@ -34,7 +35,7 @@ static Fact *find_version(FactList facts, const Fact *fact) {
 }
 
 /* Whether a fact of that kind was found which the accepted ones lack. */
-static bool has_new_of_kind(FactList found, FactList accepted, FactKind kind) {
+static bool has_new_of_kind(FactLineList found, FactLineList accepted, FactKind kind) {
     EACH(fact, found) {
         if (fact->kind == kind && !find_version(accepted, fact))
             return true;
@@ -42,7 +43,7 @@ static bool has_new_of_kind(FactList found, FactList accepted, FactKind kind) {
     return false;
 }
 
-static void insert_in_order(FactList *facts, Fact fact) {
+static void insert_in_order(FactLineList *facts, FactLine fact) {
     int place = 0;
     while (place < facts->count && facts_compare(&facts->at[place], &fact) < 0)
         place++;
@@ -53,15 +54,15 @@ static void insert_in_order(FactList *facts, Fact fact) {
 
 /* One loop's accepted facts with today's names, and what a comparison said of each. */
 typedef struct {
-    FactList facts;
+    FactLineList facts;
     FactStatus *statuses;
 } Judged;
 
-static Judged take_judgements(FactList facts, JudgementList judgements, int *place) {
+static Judged take_judgements(FactLineList facts, JudgementList judgements, int *place) {
     Judged judged = {.statuses = NEW(FactStatus, facts.count)};
     for (int i = 0; i < facts.count; i++) {
         const Judgement *judgement = &judgements.at[(*place)++];
-        Fact today = judgement->fact;
+        FactLine today = judgement->fact;
         today.line = facts.at[i].line;
         PUSH(judged.facts, today);
         judged.statuses[i] = judgement->status;
@@ -70,11 +71,11 @@ static Judged take_judgements(FactList facts, JudgementList judgements, int *pla
 }
 
 /* The accepted facts keep their order, which may be a person's, and the new ones go among them. */
-static FactList merge(const Inheritance *inheritance, Judged accepted, FactList found) {
-    FactList merged = {0};
+static FactLineList merge(const Inheritance *inheritance, Judged accepted, FactLineList found) {
+    FactLineList merged = {0};
     for (int i = 0; i < accepted.facts.count; i++) {
-        Fact fact = accepted.facts.at[i];
-        const Fact *version = find_version(found, &fact);
+        FactLine fact = accepted.facts.at[i];
+        const FactLine *version = find_version(found, &fact);
         /* A field can be renamed without a change of the fingerprint. Its facts are then found under the new name. */
         bool is_superseded =
             accepted.statuses[i] == FACT_UNMATCHED && has_new_of_kind(found, accepted.facts, fact.kind);
@@ -82,7 +83,7 @@ static FactList merge(const Inheritance *inheritance, Judged accepted, FactList 
             if (!version || !text_is_same_but_for_blanks(version->text, fact.text))
                 drop(inheritance, &fact, "counted anew");
             if (version)
-                PUSH(merged, ((Fact){fact.kind, fact.topic, version->text, fact.line}));
+                PUSH(merged, ((FactLine){fact.kind, fact.topic, version->text, fact.line}));
         } else if (!version && (accepted.statuses[i] == FACT_BROKEN || is_superseded)) {
             drop_for_status(inheritance, &fact, accepted.statuses[i]);
         } else {
@@ -134,16 +135,16 @@ static void merge_all(Inheritance *inheritance, JudgementList judgements) {
 
 /* `accept` adds only proved facts. So if the code is unchanged, an unproved fact in the file was written by a person,
  * and stays unless it is broken. Once the code has changed, every unproved fact goes. */
-static bool must_go(const Inheritance *inheritance, const Fact *fact, FactStatus status) {
+static bool must_go(const Inheritance *inheritance, const FactLine *fact, FactStatus status) {
     bool is_accepted = fact->line > 0;
     return status == FACT_BROKEN || (status != FACT_KEPT && !(is_accepted && inheritance->is_same_code));
 }
 
 /* Removes the facts that must go, or only the broken ones. Their judgements begin at `*place`, which moves past them.
  */
-static void sift_facts(const Inheritance *inheritance, FactList *facts, JudgementList judgements, int *place,
+static void sift_facts(const Inheritance *inheritance, FactLineList *facts, JudgementList judgements, int *place,
                        bool only_broken) {
-    FactList left = {0};
+    FactLineList left = {0};
     EACH(fact, *facts) {
         FactStatus status = judgements.at[(*place)++].status;
         if (only_broken ? status != FACT_BROKEN : !must_go(inheritance, fact, status))
@@ -155,13 +156,13 @@ static void sift_facts(const Inheritance *inheritance, FactList *facts, Judgemen
 }
 
 static void note_open_facts(const Inheritance *inheritance, JudgementList judgements) {
-    FactList facts = section_facts(&inheritance->section);
+    FactLineList facts = section_facts(&inheritance->section);
     for (int i = 0; i < facts.count; i++) {
         FactStatus status = judgements.at[i].status;
         if (status == FACT_KEPT)
             continue;
         const char *event = arena_format("stays, though %s", FACT_STATUS_NAMES[status]);
-        PUSH(*inheritance->notices, section_notice(inheritance->old, event, fact_line(&facts.at[i])));
+        PUSH(*inheritance->notices, section_notice(inheritance->old, event, fact_line_text(&facts.at[i])));
     }
 }
 

@@ -19,7 +19,7 @@ static KeptFactList find_kept(Compiled *compiled, const Pair *pair, InvariantLis
 }
 
 /* Their judgements begin at `*place`, which moves past them. Returns whether all were kept. */
-static bool keep_only_kept(FactList *facts, JudgementList judgements, int *place) {
+static bool keep_only_kept(FactLineList *facts, JudgementList judgements, int *place) {
     int before = facts->count;
     facts->count = 0;
     for (int i = 0; i < before; i++) {
@@ -63,7 +63,7 @@ Section pair_derive(Compiled *compiled, const Pair *pair, const Section *unchang
     EACH(invariant, invariants)
         question = arena_format("%s\n%d %s", question, invariant->line - pair->function->line, invariant->text);
     EACH(old, kept)
-        question = arena_format("%s\n%d %s", question, old->head, fact_line(&old->fact));
+        question = arena_format("%s\n%d %s", question, old->head, fact_line_text(&old->fact));
     uint8_t key[CACHE_KEY_SIZE];
     question_key(compiled, pair, question, key);
     Section section;

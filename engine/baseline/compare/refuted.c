@@ -45,7 +45,7 @@ static Tally tally_of(const Flow *flow, int head, int kind, DecidedList obligati
 }
 
 /* Of the whole function. */
-static ObligationCount accepted_in_all(FactList facts, const char *kind) {
+static ObligationCount accepted_in_all(FactLineList facts, const char *kind) {
     ObligationCount sum = {0};
     EACH(fact, facts) {
         ObligationCount count;
@@ -68,7 +68,7 @@ static void mark_broken(Judgement *judgement, Tally tally) {
 /* Obligations have no names, only counts. A proved one is among the refuted when more are refuted than were open, and
  * is taken to be when a proof has been lost too. Where the loop is gone or was guessed, the function's counts serve. */
 void pair_add_refutations(const Pair *pair, JudgementList judgements) {
-    FactList facts = section_facts(pair->section);
+    FactLineList facts = section_facts(pair->section);
     for (int i = 0; i < facts.count && !pair->is_guess; i++) {
         Judgement *judgement = &judgements.at[i];
         FactStatus status = judgement->status;

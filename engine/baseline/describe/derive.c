@@ -38,7 +38,7 @@ static int by_points(const void *left, const void *right) {
 
 /* Round N tries the Nth wording of each proposal that is still unproved. Invariants may need each other to be
  * inductive, so all their wordings are tried in the first round. */
-static void prove_proposals(Procedure *procedure, ProposalList all, FactList *facts) {
+static void prove_proposals(Procedure *procedure, ProposalList all, FactLineList *facts) {
     ProposalList open = {0};
     EACH(proposal, all) {
         if (proposal->wordings.count > 0)
@@ -53,7 +53,7 @@ static void prove_proposals(Procedure *procedure, ProposalList all, FactList *fa
             const Proposal *proposal = &open.at[i];
             int end = proposal->kind == FACT_INVARIANT ? proposal->wordings.count : round + 1;
             for (int w = round; w < end; w++) {
-                Fact fact = {proposal->kind, proposal->topic, proposal->wordings.at[w], 0};
+                FactLine fact = {proposal->kind, proposal->topic, proposal->wordings.at[w], 0};
                 PUSH(claims, claim_read(procedure, proposal->loop, fact));
                 PUSH(owners, i);
             }
@@ -78,7 +78,7 @@ static void prove_proposals(Procedure *procedure, ProposalList all, FactList *fa
 }
 
 /* A person, or an earlier release, may have worded a fact differently. It is no new fact for that. */
-static void keep_wording(Procedure *procedure, int loop, KeptFactList kept, Fact *fact) {
+static void keep_wording(Procedure *procedure, int loop, KeptFactList kept, FactLine *fact) {
     int head = loop == NONE ? NONE : procedure->analysis->flow->loops.at[loop].head;
     int later_loop = later_loop_of(procedure, loop, fact->kind, fact->topic);
     Term meaning = fact_read(procedure, loop, later_loop, fact->text);
@@ -91,11 +91,11 @@ static void keep_wording(Procedure *procedure, int loop, KeptFactList kept, Fact
     }
 }
 
-static void add_obligations(Procedure *procedure, int loop, FactList *facts) {
+static void add_obligations(Procedure *procedure, int loop, FactLineList *facts) {
     for (int kind = CHECK_ASSERT; kind <= CHECK_LENGTH; kind++) {
         ObligationCount count = obligations_count(procedure, loop, (CheckKind)kind);
         if (count.proved > 0)
-            PUSH(*facts, ((Fact){FACT_OBLIGATION, CHECK_NAMES[kind], obligation_count_text(count), 0}));
+            PUSH(*facts, ((FactLine){FACT_OBLIGATION, CHECK_NAMES[kind], obligation_count_text(count), 0}));
     }
 }
 
@@ -119,7 +119,7 @@ Section section_derive(Procedure *procedure, InvariantList invariants, KeptFactL
             describe_loop(procedure, loop, &proposals);
         }
     }
-    FactList *facts = NEW(FactList, flow->loops.count + 1) + 1; /* facts[NONE] are the function's own */
+    FactLineList *facts = NEW(FactLineList, flow->loops.count + 1) + 1; /* facts[NONE] are the function's own */
     prove_proposals(procedure, proposals, facts);
     for (int loop = NONE; loop < flow->loops.count; loop++) {
         EACH(fact, facts[loop])

@@ -83,7 +83,7 @@ typedef LIST(Invariant) InvariantList;
 /* An accepted fact that still holds. */
 typedef struct {
     int head; /* of its loop, or NONE */
-    Fact fact;
+    FactLine fact;
 } KeptFact;
 
 typedef LIST(KeptFact) KeptFactList;

@@ -89,7 +89,7 @@ void describe_events(Describer describer, const bool *is_undescribed) {
         bool is_call = event->statement->op == OP_CALL;
         describer.kind = FACT_INDEX;
         FactScope scope = describer_scope(&describer, false);
-        Point point = {graph, event->state, .block = event->statement->block, .statement = event->statement};
+        Point point = {graph, describer.loop, event->state, event->statement->block, .statement = event->statement};
         Term operands[2] = {NULL, is_call ? NULL : named_at(&describer, &point, event->operands[1], NONE)};
         describer.topic = event_topic(&scope, event->statement, operands);
         if (describer.topic && !names_include(topics, describer.topic)) {

@@ -10,22 +10,22 @@ const char *const FACT_KIND_NAMES[] = {"invariant", "step", "continue", "exit", 
 const char *const LOOP_TESTS_NAMES[] = {"within", "first", "last", "both"};
 
 static int by_kind_and_text(const void *left, const void *right) {
-    const Fact *x = left;
-    const Fact *y = right;
+    const FactLine *x = left;
+    const FactLine *y = right;
     int order = (int)x->kind - (int)y->kind;
     order = order ? order : strcmp(x->topic, y->topic);
     return order ? order : strcmp(x->text, y->text);
 }
 
-int facts_compare(const Fact *x, const Fact *y) {
+int facts_compare(const FactLine *x, const FactLine *y) {
     return by_kind_and_text(x, y);
 }
 
-bool facts_are_equal(const Fact *x, const Fact *y) {
+bool facts_are_equal(const FactLine *x, const FactLine *y) {
     return by_kind_and_text(x, y) == 0;
 }
 
-void facts_sort(FactList *facts) {
+void facts_sort(FactLineList *facts) {
     if (facts->count > 1)
         qsort(facts->at, (size_t)facts->count, sizeof *facts->at, by_kind_and_text);
     int kept = 0;
@@ -56,12 +56,12 @@ bool section_speaks_for(const Section *section, const char *file, const char *ou
     return strcmp(section->file, file) == 0 && (!*section->variant || strcmp(section->variant, output) == 0);
 }
 
-const char *fact_line(const Fact *fact) {
+const char *fact_line_text(const FactLine *fact) {
     return arena_format("%s%s%s: %s", FACT_KIND_NAMES[fact->kind], *fact->topic ? " " : "", fact->topic, fact->text);
 }
 
-FactList section_facts(const Section *section) {
-    FactList facts = {0};
+FactLineList section_facts(const Section *section) {
+    FactLineList facts = {0};
     EACH(fact, section->facts)
         PUSH(facts, *fact);
     EACH(loop, section->loops) {
@@ -82,10 +82,10 @@ static NameList names_copy(NameList names) {
     return copy;
 }
 
-static FactList facts_copy(FactList facts) {
-    FactList copy = {0};
+static FactLineList facts_copy(FactLineList facts) {
+    FactLineList copy = {0};
     EACH(fact, facts)
-        PUSH(copy, ((Fact){fact->kind, text_copy(fact->topic), text_copy(fact->text), fact->line}));
+        PUSH(copy, ((FactLine){fact->kind, text_copy(fact->topic), text_copy(fact->text), fact->line}));
     return copy;
 }
 

@@ -21,14 +21,15 @@ typedef enum {
 
 extern const char *const FACT_KIND_NAMES[];
 
+/* A fact as the file has it. */
 typedef struct {
     FactKind kind;
     const char *topic; /* the array, the callee, the other loop or the kind of obligation; otherwise empty */
     const char *text;
     int line; /* in the facts file */
-} Fact;
+} FactLine;
 
-typedef LIST(Fact) FactList;
+typedef LIST(FactLine) FactLineList;
 
 /* Whether a loop can be left before an iteration has done anything, or after it has done everything. */
 typedef enum { TESTS_WITHIN, TESTS_FIRST, TESTS_LAST, TESTS_BOTH } LoopTests;
@@ -39,7 +40,7 @@ typedef struct {
     const char *shape;
     int depth;
     LoopTests tests;
-    FactList facts;
+    FactLineList facts;
     int line;
 } LoopSection;
 
@@ -63,7 +64,7 @@ typedef struct {
     NameList outputs;    /* those that it stands for, when there are several and they do not differ */
     DeclarationList variables;
     NameList callees;
-    FactList facts;
+    FactLineList facts;
     LIST(LoopSection) loops;
     int line;
 } Section;
@@ -111,18 +112,18 @@ void sections_sort(SectionList sections);
 /* Whether it belongs to the compilation of that file into that output. */
 bool section_speaks_for(const Section *section, const char *file, const char *output);
 /* Also removes repeats. */
-void facts_sort(FactList *facts);
-int facts_compare(const Fact *x, const Fact *y);
-bool facts_are_equal(const Fact *x, const Fact *y);
+void facts_sort(FactLineList *facts);
+int facts_compare(const FactLine *x, const FactLine *y);
+bool facts_are_equal(const FactLine *x, const FactLine *y);
 
 /* The function's own facts, then those of each loop. */
-FactList section_facts(const Section *section);
+FactLineList section_facts(const Section *section);
 /* A copy in the current arena. */
 Section section_copy(const Section *section);
 /* Tells the user what has become of a part of the section. */
 const char *section_notice(const Section *section, const char *event, const char *part);
 /* The kind, the topic and the text, as one line. */
-const char *fact_line(const Fact *fact);
+const char *fact_line_text(const FactLine *fact);
 
 /* What an obligation's fact says, of those of one kind in one loop. */
 typedef struct {

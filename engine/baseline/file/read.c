@@ -53,7 +53,7 @@ static const char *read_fact(Reader *reader, FactKind kind, char *rest) {
     if (!colon)
         return "a fact needs a colon before its expression";
     *colon = '\0';
-    Fact fact = {kind, text_trim(rest), text_trim(colon + 1), reader->line};
+    FactLine fact = {kind, text_trim(rest), text_trim(colon + 1), reader->line};
     bool needs_topic = (kind >= FACT_TRANSITION && kind <= FACT_CALL) || kind == FACT_OBLIGATION;
     if (needs_topic != (*fact.topic != '\0'))
         return arena_format("'%s' takes %s before its colon", FACT_KIND_NAMES[kind],
@@ -217,7 +217,7 @@ const char *baseline_read(const char *path, Baseline *baseline) {
 }
 
 const char *baseline_check_section(const Baseline *baseline, const Section *section) {
-    FactList facts = section_facts(section);
+    FactLineList facts = section_facts(section);
     EACH(fact, facts) {
         const char *error = NULL;
         ObligationCount count;

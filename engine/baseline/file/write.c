@@ -7,9 +7,9 @@ const char *obligation_count_text(ObligationCount count) {
     return arena_format("%d proved, %d open", count.proved, count.open);
 }
 
-static void add_facts(LineList *lines, const Section *section, FactList facts, const char *indent) {
+static void add_facts(LineList *lines, const Section *section, FactLineList facts, const char *indent) {
     EACH(fact, facts) {
-        const char *text = arena_format("%s%s", indent, fact_line(fact));
+        const char *text = arena_format("%s%s", indent, fact_line_text(fact));
         PUSH(*lines, ((Line){.text = text, section, .is_fact_or_loop = true, .old_line = fact->line}));
     }
 }

@@ -98,9 +98,9 @@ static bool match_access(const Procedure *procedure, Term place, const Event *ev
     Term general = address_as_written(procedure->function, place->parts[last]);
     point->scale = (int)sum_coefficient_of(general, index);
     point->start = term_combine(general, -point->scale, index);
-    Term start = point_instance(procedure, 0, point, point->start);
+    Term start = point_instance(procedure->analysis, point, point->start);
     point->operands[OPERAND_VALUE] = event->statement->op == OP_STORE ? event->operands[0] : NULL;
-    if (!start || (last == 2 && event->operands[1] != point_instance(procedure, 0, point, place->parts[1])))
+    if (!start || (last == 2 && event->operands[1] != point_instance(procedure->analysis, point, place->parts[1])))
         return false;
     Term further = term_subtract(address_as_written(procedure->function, event->operands[last]),
                                  address_as_written(procedure->function, start));
@@ -133,7 +133,7 @@ static PointList event_points(Procedure *procedure, int loop, FactKind kind, con
     Term place = kind == FACT_CALL ? NULL : read_topic(procedure, loop, topic);
     PointList points = {0};
     EACH(event, graph->events) {
-        Point point = {graph, event->state, .block = event->statement->block, .statement = event->statement};
+        Point point = {graph, loop, event->state, event->statement->block, .statement = event->statement};
         bool is_in_reach = is_afterwards ? event_is_afterwards(graph->flow, loop, event->statement)
                                          : graph->flow->loop_of[point.block] == loop;
         if (!is_in_reach || (kind == FACT_STORE && event->statement->op != OP_STORE))
@@ -145,11 +145,11 @@ static PointList event_points(Procedure *procedure, int loop, FactKind kind, con
     return points;
 }
 
-static PointList return_points(const Graph *graph) {
+static PointList return_points(const Graph *graph, int loop) {
     PointList points = {0};
     EACH(arrival, graph->returns) {
         Operand result = graph->flow->function->blocks.at[arrival->edge.from].operand;
-        Point point = {graph, arrival->state, .block = arrival->edge.from};
+        Point point = {graph, loop, arrival->state, .block = arrival->edge.from};
         if (result.variable != OPERAND_ABSENT)
             point.operands[OPERAND_RESULT] = result.variable == OPERAND_CONSTANT
                                                  ? term_constant(result.constant)
@@ -161,43 +161,19 @@ static PointList return_points(const Graph *graph) {
 
 PointList points_find(Procedure *procedure, int loop, FactKind kind, const char *topic) {
     if (kind == FACT_RETURN)
-        return return_points(loop == NONE ? procedure->analysis->graph : procedure_segment(procedure, loop));
+        return return_points(loop == NONE ? procedure->analysis->graph : procedure_segment(procedure, loop), loop);
     if (kind == FACT_INDEX || kind == FACT_STORE || kind == FACT_CALL)
         return event_points(procedure, loop, kind, topic);
     const Graph *graph = kind == FACT_INVARIANT    ? procedure->analysis->graph
                          : kind == FACT_TRANSITION ? procedure_segment(procedure, loop)
                                                    : procedure_iteration(procedure, loop);
-    loop = later_loop_of(procedure, loop, kind, topic);
-    const LoopNode *node = &graph->loops[loop];
+    int later_loop = later_loop_of(procedure, loop, kind, topic);
+    const LoopNode *node = &graph->loops[later_loop];
     State state = kind == FACT_INVARIANT ? node->head : kind == FACT_TRANSITION ? node->start : node->back;
     PointList points = {0};
     if (kind != FACT_EXIT && state.path)
-        PUSH(points, ((Point){graph, state, .block = graph->flow->loops.at[loop].head}));
+        PUSH(points, ((Point){graph, loop, state, .block = graph->flow->loops.at[later_loop].head}));
     for (int i = 0; kind == FACT_EXIT && i < node->exits.count; i++)
-        PUSH(points, ((Point){graph, node->exits.at[i].state, .block = node->exits.at[i].edge.from}));
+        PUSH(points, ((Point){graph, loop, node->exits.at[i].state, .block = node->exits.at[i].edge.from}));
     return points;
-}
-
-typedef struct {
-    const Procedure *procedure;
-    const Point *point;
-    bool is_from_start, has_failed;
-} Instance;
-
-static Term value_at_point(Term x, void *context) {
-    Instance *instance = context;
-    if (x->role == ROLE_NEXT)
-        return state_read(instance->point->graph, instance->point->state, x->variable);
-    if (x->role == ROLE_VARIABLE && instance->is_from_start)
-        return analysis_symbol(instance->procedure->analysis, ROLE_INITIAL, x->variable);
-    if (x->role != ROLE_RESULT)
-        return NULL;
-    instance->has_failed |= !instance->point->operands[x->constant];
-    return instance->point->operands[x->constant];
-}
-
-Term point_instance(const Procedure *procedure, int loop, const Point *point, Term formula) {
-    Instance instance = {procedure, point, loop == NONE, false};
-    Term result = term_rewrite(formula, value_at_point, &instance);
-    return instance.has_failed ? NULL : result;
 }

@@ -6,6 +6,7 @@
 #include "engine/learn/learn.h"
 #include "engine/link/link.h"
 #include "engine/logic/print.h"
+#include "engine/teach/points.h"
 
 typedef struct {
     const Function *function;
@@ -71,20 +72,7 @@ Term fact_read_number(Procedure *procedure, int loop, const Syntax *syntax);
 /* A condition or a number. NULL when it cannot be said, or not briefly. */
 const char *fact_print(const FactScope *scope, Term x);
 
-/* points.c */
-typedef struct {
-    const Graph *graph;
-    State state;
-    Term operands[MOST_OPERANDS];
-    int block;
-    const Statement *statement; /* for an index, a store or a call */
-    Term start;                 /* for an index: the address or offset of element 0 */
-    int scale;
-} Point;
-
-typedef LIST(Point) PointList;
-
-/* Where the facts of one kind and topic must hold. `loop` is NONE for the function's own. */
+/* points.c. Where the facts of one kind and topic must hold. `loop` is NONE for the function's own. */
 PointList points_find(Procedure *procedure, int loop, FactKind kind, const char *topic);
 /* The loop that a transition leads to, or NONE; for a fact of any other kind, its own. */
 int later_loop_of(const Procedure *procedure, int loop, FactKind kind, const char *topic);
@@ -93,7 +81,5 @@ const char *transition_topic(const Procedure *procedure, int from, int to);
 const char *event_topic(const FactScope *scope, const Statement *statement, const Term *operands);
 /* What an access reads or writes, as an element of the given array term. */
 Term event_place(const Procedure *procedure, const Event *event, Term array);
-/* What a formula says at a point. NULL when it names an operand that the point lacks. */
-Term point_instance(const Procedure *procedure, int loop, const Point *point, Term formula);
 
 #endif
