@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+const char *const VERDICTS_WORST_FIRST[] = {"refuted", "unknown", "conditional", "proved", NULL};
+
 const char *results_text(json_object *object, const char *name) {
     return json_text(json_field(object, name), NULL);
 }
@@ -28,6 +30,21 @@ size_t results_count(json_object *function, const char *kind, const char *verdic
             count += results_text_is(obligation, "verdict", verdict);
     }
     return count;
+}
+
+size_t results_total(json_object *results, const char *kind, const char *verdict) {
+    json_object *functions = json_field(results, "functions");
+    size_t total = 0;
+    for (int i = 0; i < json_count(functions); i++)
+        total += results_count(json_item(functions, i), kind, verdict);
+    return total;
+}
+
+const char *results_verdict_of_asserts(json_object *results) {
+    for (const char *const *verdict = VERDICTS_WORST_FIRST; *verdict; verdict++)
+        if (results_total(results, "assert", *verdict) > 0)
+            return *verdict;
+    return "none";
 }
 
 static bool has(json_object *object, const char *name, json_type type) {
@@ -70,11 +87,10 @@ static const char *defect_in_loop(json_object *loop) {
 }
 
 static const char *defect_in_obligation(json_object *obligation) {
-    static const char *const verdicts[] = {"proved", "refuted", "unknown", NULL};
     if (!has(obligation, "line", json_type_int) || !has(obligation, "kind", json_type_string))
         return "an obligation lacks its line or kind";
-    if (!has_one_of(obligation, "verdict", verdicts))
-        return "an obligation's verdict is not proved, refuted or unknown";
+    if (!has_one_of(obligation, "verdict", VERDICTS_WORST_FIRST))
+        return "an obligation's verdict is not proved, conditional, refuted or unknown";
     return may_have(obligation, "inputs", json_type_object) ? NULL : "an obligation's inputs are not an object";
 }
 
@@ -88,10 +104,9 @@ static const char *defect_in_function(json_object *function) {
 }
 
 const char *results_defect(json_object *results) {
-    static const char *const verdicts[] = {"proved", "refuted", "unknown", "none", NULL};
     if (!has(results, "functions", json_type_array))
         return "it has no list of functions";
-    if (!has_one_of(results, "verdict", verdicts))
-        return "its verdict is not proved, refuted, unknown or none";
+    if (!has_one_of(results, "verdict", VERDICTS_WORST_FIRST) && !results_text_is(results, "verdict", "none"))
+        return "its verdict is not proved, conditional, refuted, unknown or none";
     return defect_in_list(json_field(results, "functions"), defect_in_function);
 }

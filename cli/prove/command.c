@@ -113,8 +113,7 @@ static Status show_results(const Arguments *arguments, json_object *results) {
         if (settings_flag(arguments->settings, "strict"))
             return STATUS_ERROR;
     }
-    const char *verdict = results_text(results, "verdict");
-    if (strcmp(verdict, "proved") != 0 && strcmp(verdict, "none") != 0)
+    if (results_total(results, NULL, "refuted") > 0 || results_text_is(results, "verdict", "unknown"))
         return STATUS_NOT_PROVED;
     return json_field(results, "complete") && !json_flag(results, "complete") ? STATUS_ERROR : STATUS_OK;
 }
@@ -195,7 +194,7 @@ const Command prove_command = {
     .name = "prove",
     .operands = "FILE...",
     .summary = "Find the invariants of source files and prove or refute their asserts",
-    .details = "Exits 0 when every assert is proved or there is none, 1 when one is refuted or unknown, 2 on an error.",
+    .details = "Exits 1 when an obligation of any kind is refuted or an assert is unknown, 2 on an error, and else 0.",
     .options = {{"json", NULL, "Print JSON"},
                 {"entry", "NAME", "Take the files as the whole program, started at this function"},
                 {"timeout", "SECONDS", "Stop searching after this long; what is still open is unknown"},

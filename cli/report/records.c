@@ -95,19 +95,9 @@ static int by_place_then_worst(const void *left_item, const void *right_item) {
     json_object *left = *(json_object *const *)left_item;
     json_object *right = *(json_object *const *)right_item;
     int order = compare_places(left, right);
-    static const char *const worst_first[] = {"refuted", "unknown", NULL};
-    for (const char *const *verdict = worst_first; *verdict && order == 0; verdict++)
+    for (const char *const *verdict = VERDICTS_WORST_FIRST; *verdict && order == 0; verdict++)
         order = compare_numbers((long)results_count(right, NULL, *verdict), (long)results_count(left, NULL, *verdict));
     return order ? order : strcmp(json_object_to_json_string(left), json_object_to_json_string(right));
-}
-
-static const char *overall_verdict(json_object *functions) {
-    static const char *const worst_first[] = {"refuted", "unknown", "proved", NULL};
-    for (const char *const *verdict = worst_first; *verdict; verdict++)
-        for (int i = 0; i < json_count(functions); i++)
-            if (results_count(json_item(functions, i), "assert", *verdict) > 0)
-                return *verdict;
-    return "none";
 }
 
 /* A function is compiled more than once when it is in a header, or in both a static and a shared library. Each
@@ -127,10 +117,11 @@ static json_object *merge(json_object *functions, json_object *notices) {
     }
 
     json_object *report = json_object_new_object();
-    json_object_object_add(report, "verdict", json_object_new_string(overall_verdict(distinct)));
+    json_set_text(report, "verdict", "none");
     json_object_object_add(report, "summary", summary);
     json_object_object_add(report, "notices", json_object_get(notices));
     json_object_object_add(report, "functions", distinct);
+    json_set_text(report, "verdict", results_verdict_of_asserts(report));
     return report;
 }
 

@@ -49,7 +49,7 @@ test_the_overflow_in_binary_search_is_found() {
     json '[.functions[].obligations[]?.verdict] | unique == ["proved"]'
 
     sed -i 's|(low + high) >>> 1|(low + high) / 2|' Search.java
-    expect 0 holdfast prove --json --checks overflow Search.java
+    expect 1 holdfast prove --json --checks overflow Search.java
     json 'any(.functions[].obligations[]?; .line == 12 and .kind == "overflow" and .verdict == "refuted" and
               .inputs["sorted.length"] > 1073741823)'
 }

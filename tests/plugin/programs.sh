@@ -102,8 +102,8 @@ END
         is_empty err
         expect 0 ./a.out
     done
-    holdfast prove --json spans.c >results
-    equal "$(jq -c '.functions[] | select(.name == "once") | .obligations | map([.kind, .verdict])' results)" \
+    expect 1 holdfast prove --json spans.c
+    equal "$(jq -c '.functions[] | select(.name == "once") | .obligations | map([.kind, .verdict])' out)" \
         '[["length","refuted"]]'
 }
 

@@ -15,8 +15,8 @@ from notation import VERDICTS, Invariant, Mismatch, Program, Verdict, read_progr
 
 Json = dict[str, Any]
 
-# The verdicts on a whole program, worst first, and the exit status of each.
-STATUSES = {"refuted": 1, "unknown": 1, "proved": 0, "none": 0}
+# The verdicts on a whole program, worst first, and the exit status of each when no obligation is refuted.
+STATUSES = {"refuted": 1, "unknown": 1, "conditional": 0, "proved": 0, "none": 0}
 
 
 def run(command: list[str], folder: Path) -> subprocess.CompletedProcess[str]:
@@ -31,10 +31,33 @@ def inputs_of(obligation: Json) -> dict[str, str]:
     return {name: str(value) for name, value in obligation.get("inputs", {}).items()}
 
 
+def calls_of(obligation: Json) -> list[str]:
+    return [call["function"] for call in obligation.get("trace", [])]
+
+
 def describe(obligation: Json) -> str:
-    inputs = ", ".join(f"{name} = {value}" for name, value in inputs_of(obligation).items())
     kind = "" if obligation["kind"] == "assert" else f"{obligation['kind']} "
-    return f"{kind}{obligation['verdict']}" + (f" by {inputs}" if inputs else "")
+    details = {
+        "by": ", ".join(f"{name} = {value}" for name, value in inputs_of(obligation).items()),
+        "through": ", ".join(calls_of(obligation)),
+        "on": "; ".join(obligation.get("requires", [])),
+        "because": obligation.get("reason", ""),
+    }
+    return f"{kind}{obligation['verdict']}" + "".join(f" {word} {text}" for word, text in details.items() if text)
+
+
+def appear_in_order(wanted: list[str], calls: list[str]) -> bool:
+    """Other calls may lie between. A Java method may be named without its class."""
+    remaining = iter(calls)
+    return all(any(call == name or call.endswith(f".{name}") for call in remaining) for name in wanted)
+
+
+def meets(obligation: Json, wanted: Verdict) -> bool:
+    return (obligation["verdict"] in VERDICTS[wanted.verdict]
+            and wanted.inputs.items() <= inputs_of(obligation).items()
+            and appear_in_order(wanted.calls, calls_of(obligation))
+            and wanted.precondition in "\n".join(obligation.get("requires", []))
+            and wanted.reason in obligation.get("reason", ""))
 
 
 def check_verdict(wanted: Verdict, obligations: list[Json]) -> Iterator[Mismatch]:
@@ -42,7 +65,7 @@ def check_verdict(wanted: Verdict, obligations: list[Json]) -> Iterator[Mismatch
     if not found and wanted.verdict != "none":
         yield Mismatch(wanted.line, wanted.text, f"no {wanted.kind} obligation")
     for each in found:
-        if each["verdict"] not in VERDICTS[wanted.verdict] or not wanted.inputs.items() <= inputs_of(each).items():
+        if not meets(each, wanted):
             yield Mismatch(wanted.line, wanted.text, describe(each))
 
 
@@ -88,8 +111,9 @@ def check_proof(program: Program, folder: Path, arguments: list[str]) -> Iterato
 
     asserts = [each["verdict"] for each in obligations if each["kind"] == "assert"]
     worst = min(asserts, key=list(STATUSES).index, default="none")
-    if (results["verdict"], done.returncode) != (worst, STATUSES[worst]):
-        yield Mismatch(program.line, f"the verdict {worst} and status {STATUSES[worst]}",
+    status = 1 if any(each["verdict"] == "refuted" for each in obligations) else STATUSES[worst]
+    if (results["verdict"], done.returncode) != (worst, status):
+        yield Mismatch(program.line, f"the verdict {worst} and status {status}",
                        f"{results['verdict']} and {done.returncode}")
 
 

@@ -13,10 +13,11 @@ KINDS = ("assert", "index", "divisor", "length", "overflow", "null")
 # Each verdict that a comment can name, and the answers of `prove` that meet it.
 VERDICTS = {
     "proved": {"proved"},
+    "conditional": {"conditional"},
     "refuted": {"refuted"},
     "unknown": {"unknown"},
     "not proved": {"unknown", "refuted"},
-    "not refuted": {"unknown", "proved"},
+    "not refuted": {"unknown", "conditional", "proved"},
     "fails": {"unknown", "refuted"},
     "none": {"none"},
 }
@@ -24,7 +25,15 @@ VERDICTS = {
 HEADERS = ("prove", "flags", "levels", "others", "build", "arguments")
 
 DIRECTIVE = re.compile(r"(?P<key>\w+):\s*(?P<value>.+)")
-VERDICT = re.compile(rf"(?:(?P<kind>{'|'.join(KINDS)}) )?(?P<verdict>{'|'.join(VERDICTS)})(?: by (?P<inputs>.+))?")
+VERDICT = re.compile(rf"(?:(?P<kind>{'|'.join(KINDS)}) )?(?P<verdict>{'|'.join(VERDICTS)})(?P<details> .+)?")
+
+# What may follow a verdict. Any other verdict may have inputs only.
+BY_INPUTS = r"(?: by (?P<inputs>.+?))?"
+DETAILS = {
+    "conditional": r"(?: on (?P<precondition>.+))?",
+    "unknown": r"(?: because (?P<reason>.+))?",
+    "refuted": BY_INPUTS + r"(?: through (?P<calls>.+?))?(?: by (?P<later_inputs>.+))?",
+}
 INPUT = re.compile(r"(?P<name>.+) = (?P<value>\S+)")
 LITERAL_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|/\*[\s\S]*?\*/|//(?P<comment>.*)""")
 
@@ -49,6 +58,9 @@ class Verdict:
     kind: str
     verdict: str
     inputs: dict[str, str]
+    calls: list[str]  # functions of its trace, in order
+    precondition: str  # a part of one that it requires
+    reason: str  # a part of why it is unknown
 
 
 @dataclass
@@ -107,20 +119,29 @@ def directive_of(line: Line) -> tuple[str, str] | None:
     return match["key"], match["value"]
 
 
-def read_verdict(line: int, text: str) -> Verdict:
-    match = VERDICT.fullmatch(text)
-    if not match:
-        raise Mismatch(line, "a verdict or an invariant", f"'{text}'")
+def read_inputs(line: int, text: str) -> dict[str, str]:
     inputs = {}
-    for item in match["inputs"].split(", ") if match["inputs"] else []:
+    for item in text.split(", ") if text else []:
         pair = INPUT.fullmatch(item)
         if not pair:
             raise Mismatch(line, "NAME = VALUE", f"'{item}'")
         inputs[pair["name"]] = pair["value"]
+    return inputs
+
+
+def read_verdict(line: int, text: str) -> Verdict:
+    match = VERDICT.fullmatch(text)
+    rest = match and re.fullmatch(DETAILS.get(match["verdict"], BY_INPUTS), match["details"] or "")
+    if not match or not rest:
+        raise Mismatch(line, "a verdict or an invariant", f"'{text}'")
     kind = match["kind"] or "assert"
     if match["verdict"] == "fails" and kind != "assert":
         raise Mismatch(line, "an assert before 'fails'", kind)
-    return Verdict(line, text, kind, match["verdict"], inputs)
+    details = rest.groupdict(default="")
+    inputs = read_inputs(line, details.get("inputs", "")) | read_inputs(line, details.get("later_inputs", ""))
+    calls = details["calls"].split(", ") if details.get("calls") else []
+    return Verdict(line, text, kind, match["verdict"], inputs, calls, details.get("precondition", ""),
+                   details.get("reason", ""))
 
 
 def add_expectations(program: Program, line: int, comment: str) -> None:

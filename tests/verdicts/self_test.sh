@@ -34,6 +34,32 @@ test_each_mismatch_is_named() {
     reports '5: expected index proved, got index refuted'
 }
 
+# answer OBLIGATION: in place of Holdfast, a script that gives this assert at line 2. No one program has every detail.
+answer() {
+    jq -n "$1 + {line: 2, kind: \"assert\"} | {verdict, functions: [{loops: [], obligations: [.]}]}" >answer.json
+    script stand-in/bin/holdfast "cat '$PWD/answer.json'" "jq -e '.verdict == \"conditional\"' '$PWD/answer.json' >/dev/null"
+    build=$PWD/stand-in
+}
+
+test_preconditions_reasons_and_calls() {
+    answer '{verdict: "conditional", requires: ["p != NULL", "n > 0"]}'
+    check 0 "$breaks // conditional // conditional on n > 0 // not refuted"
+    check 1 "$breaks // conditional on n > 1 // not proved // proved"
+    reports '2: expected conditional on n > 1, got conditional on p != NULL; n > 0'
+    reports '2: expected not proved, got conditional'
+    reports '2: expected proved, got conditional'
+
+    answer '{verdict: "unknown", reason: "n is set by f"}'
+    check 0 "$breaks // unknown because set by f"
+    check 1 "$breaks // unknown because a float"
+    reports '2: expected unknown because a float, got unknown because n is set by f'
+
+    answer '{verdict: "refuted", inputs: {n: 9}, trace: [{function: "f"}, {function: "g"}, {function: "A.h"}]}'
+    check 0 "$breaks // refuted through f, h // refuted by n = 9 through g // refuted through g by n = 9"
+    check 1 "$breaks // refuted through g, f // refuted through f, f // refuted through f by n = 8"
+    equal "$(grep -c 'got refuted by n = 9 through f, g, A.h' out)" 3
+}
+
 test_a_program_needs_an_expectation() {
     check 1 'int x;'
     reports '1: expected an expectation'
@@ -43,7 +69,8 @@ test_a_program_needs_an_expectation() {
 
 test_a_malformed_comment_is_no_prose() {
     local comment
-    for comment in prooved 'idnex none' 'proved really' 'invariant:' 'refuted by n' 'index fails' ''; do
+    for comment in prooved 'idnex none' 'proved really' 'invariant:' 'refuted by n' 'index fails' '' \
+        'proved on n' 'conditional because n' 'unknown through f' 'conditional on'; do
         check 1 "$holds // proved // $comment"
         reports '2: expected '
     done
