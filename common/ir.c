@@ -1,6 +1,7 @@
 /* The IR's spellings, and the ranges of its types. */
 #include "common/ir.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const char *const OP_NAMES[] = {"copy",  "neg", "abs",    "not",  "add",    "sub",   "mul",    "div",
@@ -9,6 +10,7 @@ const char *const OP_NAMES[] = {"copy",  "neg", "abs",    "not",  "add",    "sub
                                 "store", "any", "forget", "call", "assume", "check", NULL};
 const char *const END_NAMES[] = {"goto", "branch", "switch", "choose", "return", "stop", NULL};
 const char *const ORIGIN_NAMES[] = {"input", "approx", "element", "uninit", NULL};
+const char *const CAUSE_NAMES[] = {"write", "zero", "end", "barrier", NULL};
 const char *const CHECK_NAMES[] = {"assert", "index", "divisor", "length", "overflow", "null", NULL};
 const char *const VARIABLE_KIND_NAMES[] = {"parameter", "local", "temporary", "memory", "array", "address", NULL};
 
@@ -51,4 +53,28 @@ Wide type_wrap(Type type, Wide value) {
     Wide modulus = wide_power_of_two(type.bits);
     Wide wrapped = value & (modulus - 1);
     return wrapped > type_max(type) ? wrapped - modulus : wrapped;
+}
+
+static bool initial_byte(const Object *object, size_t known, int64_t offset, unsigned *byte) {
+    *byte = 0;
+    if ((uint64_t)offset >= known)
+        return object->is_zero_filled;
+    const char digits[] = {object->bytes[2 * offset], object->bytes[2 * offset + 1], '\0'};
+    char *end;
+    *byte = (unsigned)strtoul(digits, &end, 16);
+    return end == digits + 2;
+}
+
+bool object_initial_value(const Object *object, const Language *language, int64_t offset, int size, Wide *value) {
+    if (offset < 0 || offset + size > object->size)
+        return false;
+    size_t known = strnlen(object->bytes, 2 * (size_t)(offset + size)) / 2;
+    *value = 0;
+    for (int i = 0; i < size; i++) {
+        unsigned byte;
+        if (!initial_byte(object, known, offset + (language->big_endian ? i : size - 1 - i), &byte))
+            return false;
+        *value = *value << 8 | byte;
+    }
+    return true;
 }

@@ -7,7 +7,10 @@
 #include <json-c/json.h>
 #include <stdio.h>
 
-enum { IR_VERSION = 1, NONE = -1 };
+enum { IR_VERSION = 2, NONE = -1 };
+
+/* Sizes and offsets stay below this, so that they can be counted in bits. */
+#define FARTHEST_BYTE (INT64_C(1) << 48)
 
 typedef struct {
     int bits;
@@ -23,17 +26,24 @@ typedef enum {
     VARIABLE_ADDRESS
 } VariableKind;
 
-/* In a detailed body: the memory that an array stands for, and the object that an address points at. */
+/* The memory that an array stands for: one path of fields and indexes, under any pointer to a type or under one object.
+ * docs/ir.md explains the fields. */
 typedef struct {
-    const char *path, *of, *kind;
+    const char *path, *of, *kind, *cast;
     int object, element, offset, size;
     IntList strides;
+    int start;    /* NONE when it is not known */
+    int64_t span; /* 0 when it is not known */
+    int bit, bits;
+    bool is_ragged, is_constant;
 } View;
 
+/* What an address points at. */
 typedef struct {
-    const char *key, *bytes;
+    const char *key; /* NULL for one in the function's frame */
+    const char *bytes;
     int64_t size;
-    bool is_constant;
+    bool is_constant, is_zero_filled, is_static, is_private, is_per_thread;
 } Object;
 
 /* Where a memory variable, or each element of an array, lies under its pointer, in bytes. */
@@ -51,28 +61,49 @@ typedef struct {
     WideList initial;
 } Global;
 
+/* Where a statement or block stood in the front end's function. */
+typedef struct {
+    const struct Function *function;
+    int block, statement, line;
+} Site;
+
+/* The load or store that a variable in memory was first made for, in the front end's numbers. A check reads the
+ * variable just as that statement does. */
+typedef struct {
+    Site site;
+    int view, pointer;
+} Access;
+
 /* docs/ir.md explains the fields that have no comment. */
 typedef struct {
     Type type;
     VariableKind kind;
     const char *name;
+    int number; /* by which the front end knows it; NONE for one that the engine added for itself */
     bool no_overflow, hidden;
     bool approximate; /* not every value of its type is possible, so an arbitrary one is no input */
     int scope_first, scope_last;
-    int frame;          /* which inlined call it belongs to; 0 for the function itself */
-    int position;       /* of a parameter */
-    int stride;         /* of a pointer */
-    IntList dependents; /* of a pointer: every variable that is reached through it */
-    /* In memory: */
-    int rank, base, address;
-    bool automatic, stable;
-    const char *member;
-    const Layout *layout;
-    Global *global;
-    /* In a detailed body: */
-    const View *view;
-    const Object *object;
+    int frame;    /* which inlined call it belongs to; 0 for the function itself */
+    int position; /* of a parameter */
+    /* Of a pointer: */
+    int stride, into;
     const char *pointee;
+    bool is_unshared;
+    IntList dependents;   /* every variable that is reached through it */
+    const Object *object; /* of an address */
+    /* Of an array: */
+    int rank;
+    const View *view; /* unless the function is promoted */
+    /* In the memory of a promoted function: */
+    int base;           /* the pointer that it is reached through, which comes before it; or NONE */
+    int address;        /* for a whole declared scalar or array, the variable that points at its start; or NONE */
+    bool automatic;     /* it lives in this call's frame, and starts uninitialised */
+    bool stable;        /* no call or store changes it or frees it */
+    const char *member; /* a key for its place and type under the base or the address, the same in every function */
+    const Layout *layout;
+    const Access *access;
+    Global *global;
+    /* In the baseline's ghosts: */
     const char *counted; /* the field whose writes it counts, or NULL */
     bool is_result;      /* holds what the function in its name last returned */
 } Variable;
@@ -98,17 +129,21 @@ typedef enum {
 typedef enum { ORIGIN_INPUT, ORIGIN_APPROX, ORIGIN_ELEMENT, ORIGIN_UNINIT } Origin;
 typedef enum { CHECK_ASSERT, CHECK_INDEX, CHECK_DIVISOR, CHECK_LENGTH, CHECK_OVERFLOW, CHECK_NULL } CheckKind;
 
-/* Where a statement or block stood before inlining. */
+typedef enum { CAUSE_WRITE, CAUSE_ZERO, CAUSE_END, CAUSE_BARRIER } Cause;
+
+/* A change to memory that no store shows. The forget's operands are the pointer and the size, and may be absent. */
 typedef struct {
-    const struct Function *function;
-    int block, statement, line;
-} Site;
+    Cause cause;
+    int64_t offset;
+    const char *kind;
+} Effect;
 
 typedef struct {
     Op op;
     int target;           /* the array, for a store */
     OperandList operands; /* a load's first is the array; a store's first is the value */
-    int group;
+    int group;            /* made by engine/memory */
+    const Effect *effect; /* of a forget that has no group yet */
     Origin origin;
     CheckKind check;
     bool barrier, returns, usually_returns;
@@ -141,17 +176,23 @@ typedef struct {
     Site site;
 } Block;
 
+/* The variables that one kind of write may change. */
 typedef struct {
     IntList variables;
-    bool shared;
+    bool shared; /* it may also change memory outside this call's frame that the function does not name */
     int frame;
+    /* Allocated memory takes the type of the last store. After `*ip = 1; *fp = 2.0f`, a proof may still take `*ip` for
+     * 1, since the program may not read it there. A check has no such excuse. */
+    bool retypes;
+    int spared_base; /* whose own scalars lie beside that store, or NONE */
 } Group;
 
 typedef struct Function {
     const struct Unit *unit;
     const char *name, *symbol, *file, *skipped, *replaces;
     int line;
-    bool is_static, replaceable, escapes, interposes, helper;
+    bool is_static, replaceable, escapes, interposes, helper, is_typed;
+    const struct Function *addressed; /* what it was promoted from; NULL while its memory is reached by address */
     bool is_inner_root; /* of a whole program, analysed for any arguments, so that a failing run refutes nothing */
     IntList loop_lines, assert_lines;
     LIST(Variable) variables;
@@ -170,8 +211,8 @@ typedef struct {
     const char *name, *null;
     int pointer_bits, widest;
     bool checks_on_edges, cheap_checks, necessary;
-    bool pointer_arithmetic, reflection;
-    bool signed_wraps, masked_shifts, truth_literals, typedefs, java_tokens;
+    bool pointer_arithmetic, reflection, racy_heap, big_endian;
+    bool signed_wraps, masked_shifts, truth_literals, typedefs, line_macro, java_tokens;
     LIST(TypeName) types; /* of a type's spellings, the first is printed */
     /* For facts that another tool will read: */
     bool spells_wraps;   /* `x + y` does not wrap there, though x and y are unsigned */
@@ -181,7 +222,6 @@ typedef struct {
 typedef struct Unit {
     const char *file, *output;
     Language language;
-    bool is_detailed;
     bool omits_functions; /* those that need no work, and so some callers */
     TextList imports, exports;
     LIST(Function) functions;
@@ -192,13 +232,17 @@ extern const char *const OP_NAMES[];
 extern const char *const END_NAMES[];
 extern const char *const ORIGIN_NAMES[];
 extern const char *const CHECK_NAMES[];
+extern const char *const CAUSE_NAMES[];
 extern const char *const VARIABLE_KIND_NAMES[];
 
 /* Reads and validates a unit into the current arena. On NULL, *error names the cause. */
 Unit *ir_read_unit(json_object *json, const char **error);
 
-/* The same unit with its detailed bodies, or where it has none, with its ordinary ones again. */
-Unit *ir_read_detailed_unit(json_object *json, const char **error);
+/* Rewrites a unit of an earlier version in place, as this version would have it. Any other is left alone. */
+void ir_migrate(json_object *unit);
+
+/* The number of `size` bytes at `offset` in an object as the program starts. False when that is not known. */
+bool object_initial_value(const Object *object, const Language *language, int64_t offset, int size, Wide *value);
 
 /* The first rule of the IR that a function with a body breaks, and where; or NULL. */
 const char *ir_verify(const Function *function);
@@ -223,16 +267,8 @@ static inline bool type_equal(Type first, Type second) {
 
 /* For a variable that the engine adds: it is visible everywhere, and reached through nothing. */
 static inline Variable variable_new(VariableKind kind, Type type) {
-    return (Variable){type,
-                      kind,
-                      .position = NONE,
-                      .stride = 1,
-                      .rank = 1,
-                      .base = NONE,
-                      .address = NONE,
-                      .scope_first = NONE,
-                      .scope_last = NONE,
-                      .pointee = ""};
+    return (Variable){type,      kind,         .number = NONE,  .position = NONE,    .stride = 1,        .into = NONE,
+                      .rank = 1, .base = NONE, .address = NONE, .scope_first = NONE, .scope_last = NONE, .pointee = ""};
 }
 
 /* What follows an array's index in the source, such as the `.x` of `a[i].x`. */
@@ -242,6 +278,20 @@ static inline const char *element_fields(const Variable *array) {
 
 static inline Operand operand_of(int variable) {
     return (Operand){.variable = variable};
+}
+
+static inline Operand constant_operand(Wide value) {
+    return (Operand){OPERAND_CONSTANT, value};
+}
+
+static inline int function_add_variable(Function *function, Variable variable) {
+    PUSH(function->variables, variable);
+    return function->variables.count - 1;
+}
+
+/* The array of a load or a store. */
+static inline int accessed_array(const Statement *access) {
+    return access->op == OP_LOAD ? access->operands.at[0].variable : access->target;
 }
 
 static inline Statement synthetic_statement(Op op, int target, Site site) {

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FARTHEST_FIELD = 1 << 30 };
-
 typedef struct {
     Unit *unit;
     Function *function;
@@ -80,75 +78,60 @@ static const View *read_view(Reader *reader, json_object *json, int rank) {
                    .object = read_optional_number(reader, json_field(json, "object")),
                    .element = (int)wide_max(1, json_int(json_field(json, "element"), 1)),
                    .offset = json_int(json_field(json, "offset"), 0),
-                   .size = json_int(json_field(json, "size"), 0)};
+                   .size = json_int(json_field(json, "size"), 0),
+                   .cast = json_text(json_field(json, "cast"), NULL),
+                   .start = json_int(json_field(json, "start"), NONE),
+                   .span = json_object_get_int64(json_field(json, "span")),
+                   .bit = json_int(json_field(json, "bit"), 0),
+                   .bits = json_int(json_field(json, "bits"), 0),
+                   .is_ragged = json_flag(json, "ragged"),
+                   .is_constant = json_flag(json, "constant")};
     int indexes = 0;
     for (const char *at = strstr(view->path, "[]"); at; at = strstr(at + 1, "[]"))
         PUSH(view->strides, (int)wide_max(1, json_int(json_item(json_field(json, "strides"), indexes++), 1)));
-    if (view->size < 1 || view->size > 8 || indexes > 2 || rank != 1 + (indexes > 0))
+    bool is_inside = view->offset >= 0 && view->start <= view->offset && view->span >= 0 && view->span < FARTHEST_BYTE;
+    bool has_its_bits = view->bit >= 0 && view->bits >= 0 && (int64_t)view->bit + view->bits <= 8L * view->size;
+    if (view->size < 1 || view->size > 8 || indexes > 2 || rank != 1 + (indexes > 0) || !is_inside || !has_its_bits)
         reject(reader, "bad view", json);
     return view;
 }
 
-static const Layout *read_layout(Reader *reader, json_object *json) {
-    Layout *layout = NEW(Layout, 1);
-    *layout = (Layout){.offset = json_int(json_field(json, "offset"), 0),
-                       .size = json_int(json_field(json, "size"), 0),
-                       .step = json_int(json_field(json, "step"), 0),
-                       .count = json_object_get_int64(json_field(json, "count")),
-                       .of = json_text(json_field(json, "of"), ""),
-                       .fields = json_text(json_field(json, "fields"), "")};
-    if (layout->offset < 0 || layout->offset > FARTHEST_FIELD || layout->size < 1 || layout->size > 8)
-        reject(reader, "bad layout", json);
-    return layout;
-}
-
 static const Object *read_object(json_object *json) {
     Object *object = NEW(Object, 1);
-    *object = (Object){json_text(json_field(json, "key"), NULL), json_text(json_field(json, "bytes"), ""),
-                       json_object_get_int64(json_field(json, "size")), json_flag(json, "constant")};
+    *object = (Object){.key = json_text(json_field(json, "key"), NULL),
+                       .bytes = json_text(json_field(json, "bytes"), ""),
+                       .size = json_object_get_int64(json_field(json, "size")),
+                       .is_constant = json_flag(json, "constant"),
+                       .is_zero_filled = json_flag(json, "zero_filled"),
+                       .is_static = json_flag(json, "static"),
+                       .is_private = json_flag(json, "private"),
+                       .is_per_thread = json_flag(json, "per_thread")};
     return object;
 }
 
-static Global *read_global(Reader *reader, json_object *variable, VariableKind kind) {
-    json_object *initial = json_field(variable, "initial");
-    Global *global = NEW(Global, 1);
-    *global = (Global){.key = json_text(json_field(variable, "global"), ""),
-                       .owner = json_flag(variable, "static") ? reader->unit : NULL,
-                       .is_addressed = json_flag(variable, "addressed"),
-                       .has_initial = initial != NULL};
-    if (initial && kind != VARIABLE_ARRAY)
-        PUSH(global->initial, read_constant(reader, initial));
-    for (int i = 0; i < json_count(initial); i++)
-        PUSH(global->initial, read_constant(reader, json_item(initial, i)));
-    return global;
-}
-
 static Variable read_variable(Reader *reader, json_object *json, int parameters_before) {
-    Variable variable = {
-        .type = type_named(reader, json_text(json_field(json, "type"), "?"), json),
-        .kind = (VariableKind)read_word(reader, json_field(json, "kind"), VARIABLE_KIND_NAMES),
-        .no_overflow = strcmp(json_text(json_field(json, "overflow"), ""), "undefined") == 0,
-        .hidden = json_flag(json, "hidden"),
-        .automatic = json_flag(json, "automatic"),
-        .stable = json_flag(json, "stable"),
-        .approximate = json_flag(json, "approximate"),
-        .position = json_int(json_field(json, "position"), parameters_before),
-        .stride = (int)wide_max(1, json_int(json_field(json, "stride"), 1)),
-        .rank = json_int(json_field(json, "rank"), 1),
-        .base = read_optional_number(reader, json_field(json, "base")),
-        .address = read_optional_number(reader, json_field(json, "address")),
-        .scope_first = json_int(json_item(json_field(json, "scope"), 0), NONE),
-        .scope_last = json_int(json_item(json_field(json, "scope"), 1), NONE),
-        .member = json_text(json_field(json, "member"), NULL),
-    };
-    if (json_text(json_field(json, "global"), NULL))
-        variable.global = read_global(reader, json, variable.kind);
-    variable.pointee = json_text(json_field(json, "pointee"), "");
-    if (json_field(json, "view") && variable.kind == VARIABLE_ARRAY)
+    Type type = type_named(reader, json_text(json_field(json, "type"), "?"), json);
+    Variable variable = variable_new(read_word(reader, json_field(json, "kind"), VARIABLE_KIND_NAMES), type);
+    if (variable.kind == VARIABLE_MEMORY)
+        reject(reader, "memory that is not reached by address", json);
+    variable.number = reader->function->variables.count;
+    variable.no_overflow = strcmp(json_text(json_field(json, "overflow"), ""), "undefined") == 0;
+    variable.hidden = json_flag(json, "hidden");
+    variable.scope_first = json_int(json_item(json_field(json, "scope"), 0), NONE);
+    variable.scope_last = json_int(json_item(json_field(json, "scope"), 1), NONE);
+    if (variable.kind == VARIABLE_PARAMETER)
+        variable.position = json_int(json_field(json, "position"), parameters_before);
+    if (type.is_pointer) {
+        variable.stride = (int)wide_max(1, json_int(json_field(json, "stride"), 1));
+        variable.pointee = json_text(json_field(json, "pointee"), "");
+        variable.into = read_optional_number(reader, json_field(json, "into"));
+        variable.is_unshared = json_flag(json, "unshared");
+    }
+    if (variable.kind == VARIABLE_ARRAY) {
+        variable.rank = json_int(json_field(json, "rank"), 1);
         variable.view = read_view(reader, json_field(json, "view"), variable.rank);
-    if (json_field(json, "layout"))
-        variable.layout = read_layout(reader, json_field(json, "layout"));
-    if (json_field(json, "object"))
+    }
+    if (variable.kind == VARIABLE_ADDRESS)
         variable.object = read_object(json_field(json, "object"));
     return variable;
 }
@@ -165,16 +148,26 @@ static void read_call(Reader *reader, json_object *json, Statement *call) {
     call->target = read_optional_number(reader, json_item(json, 1));
     call->callee = json_text(json_item(json, 2), NULL);
     call->operands = read_operands(reader, json_item(json, 3), 0);
-    call->group = read_optional_number(reader, json_item(json, 4));
-    call->barrier = call->group != NONE;
+    call->barrier = json_object_get_boolean(json_item(json, 4));
     call->origin = (Origin)read_word(reader, json_item(json, 5), ORIGIN_NAMES);
     call->usually_returns = strcmp(json_text(json_item(json, 6), ""), "usually") == 0;
     call->returns = !call->usually_returns && json_object_get_boolean(json_item(json, 6));
 }
 
+static void read_forget(Reader *reader, json_object *json, Statement *forget) {
+    Effect *effect = NEW(Effect, 1);
+    *effect = (Effect){(Cause)read_word(reader, json_item(json, 1), CAUSE_NAMES),
+                       json_object_get_int64(json_item(json, 4)), json_text(json_item(json, 5), "")};
+    if (wide_abs(effect->offset) >= FARTHEST_BYTE)
+        reject(reader, "bad offset", json);
+    PUSH(forget->operands, read_optional_operand(reader, json_item(json, 2)));
+    PUSH(forget->operands, read_optional_operand(reader, json_item(json, 3)));
+    forget->effect = effect;
+    forget->barrier = effect->cause == CAUSE_BARRIER;
+    forget->origin = ORIGIN_APPROX;
+}
+
 static Statement read_statement(Reader *reader, json_object *json) {
-    enum { CAUSE_ALIAS, CAUSE_BARRIER, CAUSE_STORE };
-    static const char *const causes[] = {"alias", "barrier", "store", NULL};
     Statement statement = {.op = (Op)read_word(reader, json_item(json, 0), OP_NAMES), .target = NONE, .group = NONE};
     json_object *first = json_item(json, 1);
     switch (statement.op) {
@@ -183,10 +176,7 @@ static Statement read_statement(Reader *reader, json_object *json) {
         statement.origin = (Origin)read_word(reader, json_item(json, 2), ORIGIN_NAMES);
         break;
     case OP_FORGET:
-        statement.group = read_number(reader, first);
-        statement.barrier = read_word(reader, json_item(json, 2), causes) == CAUSE_BARRIER;
-        statement.follows_store = read_word(reader, json_item(json, 2), causes) == CAUSE_STORE;
-        statement.origin = ORIGIN_APPROX;
+        read_forget(reader, json, &statement);
         break;
     case OP_CALL:
         read_call(reader, json, &statement);
@@ -268,14 +258,6 @@ static void read_body(Reader *reader, json_object *json) {
         parameters += variable.kind == VARIABLE_PARAMETER;
         PUSH(function->variables, variable);
     }
-    json_object *groups = json_field(json, "groups");
-    for (int g = 0; g < json_count(groups); g++) {
-        json_object *members = json_field(json_item(groups, g), "variables");
-        Group group = {.shared = json_flag(json_item(groups, g), "shared")};
-        for (int i = 0; i < json_count(members); i++)
-            PUSH(group.variables, read_number(reader, json_item(members, i)));
-        PUSH(function->groups, group);
-    }
     read_blocks(reader, json_field(json, "blocks"), json_field(side, "lines"));
     const char *problem = ir_verify(function);
     if (problem)
@@ -311,6 +293,7 @@ static void read_function(Reader *reader, json_object *json, Function *function)
         .interposes = json_flag(json, "interposes"),
         .replaces = json_text(json_field(json, "replaces"), NULL),
         .helper = json_flag(json, "helper"),
+        .is_typed = json_flag(json, "typed"),
         .loop_lines = read_lines(json_field(json, "loop_lines")),
         .assert_lines = read_lines(json_field(json, "assert_lines")),
         .frame_count = 1,
@@ -344,10 +327,13 @@ static void read_language(Reader *reader, json_object *json) {
         .necessary = json_flag(json, "necessary"),
         .pointer_arithmetic = !json_field(json, "pointer_arithmetic") || json_flag(json, "pointer_arithmetic"),
         .reflection = json_flag(json, "reflection"),
+        .racy_heap = json_flag(json, "racy_heap"),
+        .big_endian = json_flag(json, "big_endian"),
         .signed_wraps = json_flag(json, "signed_wraps"),
         .masked_shifts = json_flag(json, "masked_shifts"),
         .truth_literals = json_flag(json, "truth_literals"),
         .typedefs = json_flag(json, "typedefs"),
+        .line_macro = json_flag(json, "line_macro"),
         .java_tokens = json_flag(json, "java_tokens"),
     };
     if (language->pointer_bits < 8 || language->pointer_bits > 64)
@@ -369,27 +355,17 @@ static void read_unit(Reader *reader, json_object *json) {
     unit->exports = read_texts(json_field(json, "exports"));
     unit->omits_functions = json_flag(json, "omits_functions");
     read_language(reader, json_field(json, "language"));
-    json_object *functions = json_field(json, unit->is_detailed ? "detailed" : "functions");
+    json_object *functions = json_field(json, "functions");
     unit->functions.count = unit->functions.capacity = json_count(functions);
     unit->functions.at = NEW(Function, unit->functions.count);
     for (int f = 0; f < unit->functions.count; f++)
         read_function(reader, json_item(functions, f), &unit->functions.at[f]);
 }
 
-static Unit *read_or_reject(json_object *json, bool is_detailed, const char **error) {
+Unit *ir_read_unit(json_object *json, const char **error) {
     Reader reader = {.unit = NEW(Unit, 1), .error = error};
-    reader.unit->is_detailed = is_detailed;
     if (setjmp(reader.on_error))
         return NULL;
     read_unit(&reader, json);
     return reader.unit;
-}
-
-Unit *ir_read_unit(json_object *json, const char **error) {
-    return read_or_reject(json, false, error);
-}
-
-Unit *ir_read_detailed_unit(json_object *json, const char **error) {
-    int count = json_count(json_field(json, "detailed"));
-    return read_or_reject(json, count > 0 && count == json_count(json_field(json, "functions")), error);
 }

@@ -184,6 +184,9 @@ void ir_write_text(FILE *out, const Function *function, bool with_source) {
         fprintf(out, "  g%d:", g);
         EACH(member, function->groups.at[g].variables)
             write_whole(&writer, " ", *member);
+        write_flag(&writer, function->groups.at[g].retypes, "retypes");
+        if (function->groups.at[g].retypes && function->groups.at[g].spared_base != NONE)
+            write_operand(&writer, " beside ", operand_of(function->groups.at[g].spared_base));
         fputc('\n', out);
     }
     for (int b = 0; b < function->blocks.count; b++)

@@ -43,6 +43,11 @@ static void verify_operand(Verifier *verifier, Operand operand, bool may_be_abse
         verify_scalar(verifier, operand.variable);
 }
 
+static void verify_address(Verifier *verifier, int number) {
+    if (exists(verifier, number, verifier->function->variables.count))
+        require(verifier, verifier->function->variables.at[number].kind == VARIABLE_ADDRESS, "not an address");
+}
+
 static void verify_variable(Verifier *verifier, int number) {
     const Variable *variable = &verifier->function->variables.at[number];
     require(verifier, variable->rank >= 1 && variable->rank <= 2, "bad rank");
@@ -52,7 +57,9 @@ static void verify_variable(Verifier *verifier, int number) {
     if (variable->address != NONE)
         verify_scalar(verifier, variable->address);
     if (variable->view && variable->view->object != NONE)
-        verify_scalar(verifier, variable->view->object);
+        verify_address(verifier, variable->view->object);
+    if (variable->into != NONE)
+        verify_address(verifier, variable->into);
 }
 
 /* Returns how many operands it takes; NONE for any number. */
@@ -70,7 +77,7 @@ static int verify_target(Verifier *verifier, const Statement *statement) {
     case OP_LOAD:
         return statement->operands.count > 0 ? 1 + verify_array(verifier, statement->operands.at[0].variable) : 2;
     case OP_FORGET:
-        return 0;
+        return statement->effect ? 2 : 0;
     case OP_CALL:
         return NONE;
     case OP_CHECK:
@@ -96,8 +103,8 @@ static void verify_statement(Verifier *verifier, const Statement *statement) {
     int count = verify_target(verifier, statement);
     require(verifier, count == NONE || count == statement->operands.count, "wrong number of operands");
     for (int i = statement->op == OP_LOAD; i < statement->operands.count; i++)
-        verify_operand(verifier, statement->operands.at[i], statement->op == OP_CALL);
-    if (statement->op == OP_FORGET || statement->group != NONE)
+        verify_operand(verifier, statement->operands.at[i], statement->op == OP_CALL || statement->op == OP_FORGET);
+    if ((statement->op == OP_FORGET && !statement->effect) || statement->group != NONE)
         exists(verifier, statement->group, verifier->function->groups.count);
 }
 

@@ -4,6 +4,7 @@
 #include "common/record_set.h"
 
 #include "common/fs.h"
+#include "common/ir.h"
 #include "common/json_fields.h"
 
 #include <stdlib.h>
@@ -95,6 +96,8 @@ static void rename_member(const RecordSet *set, const RecordEntry *entry, json_o
 
 const char *record_entry_read(const RecordSet *set, const RecordEntry *entry, json_object **record) {
     const char *error = record_read(entry->path, record);
+    if (!error)
+        ir_migrate(json_field(*record, "unit"));
     if (error || strcmp(entry->origin, set->root) == 0)
         return error;
     json_object *unit = json_field(*record, "unit");
@@ -102,7 +105,7 @@ const char *record_entry_read(const RecordSet *set, const RecordEntry *entry, js
     rename_member(set, entry, unit, "file");
     if (entry->parts.count == 0)
         rename_member(set, entry, unit, "output");
-    json_object *lists[] = {json_field(unit, "functions"), json_field(unit, "detailed"), json_field(*record, "graphs"),
+    json_object *lists[] = {json_field(unit, "functions"), json_field(*record, "graphs"),
                             json_field(json_field(*record, "results"), "functions")};
     for (size_t list = 0; list < sizeof lists / sizeof *lists; list++) {
         for (int i = 0; i < json_count(lists[list]); i++)

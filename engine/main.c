@@ -5,6 +5,7 @@
 #include "engine/evidence/evidence.h"
 #include "engine/llm/assertify/assertify.h"
 #include "engine/llm/learner/learner.h"
+#include "engine/memory/memory.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -73,7 +74,7 @@ static Unit *read_unit(const char *path) {
     Unit *unit = json ? ir_read_unit(json, &error) : NULL;
     if (!unit)
         fail(error);
-    return unit;
+    return memory_promote_unit(unit);
 }
 
 static void apply_settings(Driver *driver, const Request *request, const Unit *first) {
@@ -155,6 +156,7 @@ static json_object *build(Driver *driver, const Request *request) {
     }
     json_object *plan = plan_of_outcomes(driver, outcomes, broken);
     assertify_add_to_plan(assertify, plan);
+    plan_describe_memory(unit, plan);
     if (record)
         json_set_text(plan, "record", record);
     return with_notice(driver, plan);

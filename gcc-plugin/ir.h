@@ -22,22 +22,6 @@ struct Operand {
     HOST_WIDE_INT value = 0;
 };
 
-/* The size of a place that has no known end. */
-const HOST_WIDE_INT UNBOUNDED = -1;
-
-/* What is known about where an access lands. With nothing set, it is anywhere that a pointer can reach. */
-struct Place {
-    tree object = NULL_TREE; /* the declared object that it lies in */
-    int base = NONE;         /* the pointer that it is reached through */
-    bool has_extent = false;
-    HOST_WIDE_INT offset = 0; /* in bits, from the base, or without one from the object */
-    HOST_WIDE_INT size = UNBOUNDED;
-    /* For one field of every element of an array, in bytes. The field lies at `phase` from the base or the object, and
-     * again after each `step`. */
-    HOST_WIDE_INT step = 0, phase = 0, width = 0;
-    tree reference = NULL_TREE; /* for type-based reasoning; null when it may have any type */
-};
-
 enum Kind { KIND_PARAMETER, KIND_LOCAL, KIND_TEMPORARY, KIND_MEMORY, KIND_ARRAY, KIND_ADDRESS };
 
 struct Scope {
@@ -45,26 +29,18 @@ struct Scope {
     int last = NONE;
 };
 
-/* In a detailed body, what an array stands for. docs/ir.md explains the fields. */
+/* What an array stands for. docs/ir.md explains the fields. */
 struct View {
     std::string path;
-    std::string of;
     std::string kind;
+    tree of = NULL_TREE;
     int object = NONE;
-    HOST_WIDE_INT element = 0;
     HOST_WIDE_INT offset = 0;
     HOST_WIDE_INT size = 0; /* 0 when the variable is no view */
     std::vector<HOST_WIDE_INT> strides;
-};
-
-/* docs/ir.md explains the fields. */
-struct Layout {
-    HOST_WIDE_INT offset = 0;
-    HOST_WIDE_INT size = 0; /* 0 when the variable has no layout */
-    HOST_WIDE_INT step = 0;
-    HOST_WIDE_INT count = 0;
-    std::string of;
-    std::string fields;
+    HOST_WIDE_INT start = 0, span = 0;
+    HOST_WIDE_INT bit = 0, bits = 0;
+    bool is_ragged = false;
 };
 
 struct Variable {
@@ -72,34 +48,18 @@ struct Variable {
     Kind kind = KIND_TEMPORARY;
     std::string name;
     tree source_type = NULL_TREE;
-    tree decl = NULL_TREE; /* the register, or the object that it is part of or the address of */
+    tree decl = NULL_TREE; /* the register, or the object that it is the address of */
     bool overflow_undefined = false;
     bool hidden = false;
-    bool approximate = false;
+    bool is_private = false; /* of an address: no pointer of unknown origin can reach its object */
     int position = NONE;
+    int into = NONE;
     Scope scope;
-    int base = NONE;
-    std::string member;
-    int address = NONE;         /* of a whole declared object, the variable that holds its address */
-    std::string pointed_member; /* and its `member` under any pointer to its start */
-    std::string global;
-    int rank = 0;
-    Layout layout;
     View view;
-    std::vector<Place> places; /* one for each access path by which the function reaches it */
-};
-
-/* A change to memory. It becomes a group once all of the function's variables are known. */
-struct Write {
-    Place place;
-    bool is_barrier = false; /* it reaches whatever a called function could */
-    bool shared = false;
-    int assigned = NONE; /* the variable that gets the stored value, and so is not forgotten */
-};
-
-struct Group {
-    std::vector<int> variables;
-    bool shared = false;
+    /* Of memory that the engine has named in its plan: */
+    int pointer = NONE;         /* the variable that it is reached through */
+    tree reference = NULL_TREE; /* one of the program's own accesses to it */
+    int rank = 0;
 };
 
 // clang-format off
@@ -108,7 +68,7 @@ enum Op {
     OP_NEG, OP_ABS, OP_NOT, OP_EQ, OP_NE, OP_LT, OP_LE, OP_GT, OP_GE, OP_SELECT, OP_LOAD, OP_STORE,
     OP_ANY, OP_FORGET, OP_CALL, OP_ASSUME, OP_CHECK,
     /* These concern variables that may not have been met yet; finish_function replaces them. */
-    OP_LEAVE_SCOPE, OP_END_LIFETIME, OP_CLEAR
+    OP_LEAVE_SCOPE, OP_END_LIFETIME
 };
 // clang-format on
 
@@ -117,14 +77,14 @@ struct Statement {
     int destination = NONE;
     std::vector<Operand> operands;
     const char *word = nullptr; /* the origin, cause or kind of obligation */
-    int write = NONE;
-    int group = NONE;
-    Place stored; /* where the store behind a forget landed */
+    tree reference = NULL_TREE; /* of a load or a store; for the end of a lifetime, the object */
+    HOST_WIDE_INT offset = 0;   /* of a forget, as is `kind` */
+    std::string kind;
     tree callee = NULL_TREE;
-    const char *effect = nullptr; /* in a detailed body, a callee that only a run looks at */
+    const char *effect = nullptr; /* a callee that only a run looks at */
+    bool writes = false;
     bool returns = false;
     bool usually_returns = false;
-    bool may_set_type = false; /* of a call: its callee may give allocated memory a new type */
     location_t location = UNKNOWN_LOCATION;
     const gimple *source = nullptr;
 };
@@ -165,9 +125,8 @@ struct Function {
     bool helper = false;
     bool escapes = false;
     bool interposes = false;
-    bool is_detailed = false;
+    bool is_typed = false;
     std::vector<Variable> variables;
-    std::vector<Group> groups;
     std::vector<Block> blocks;
     std::vector<int> block_numbers; /* by GCC's index of the block */
     std::string source;             /* the JSON of what a model is shown, or empty */
@@ -190,15 +149,10 @@ struct Unit {
     bool omits_functions = false;
     std::set<std::string> imports, exports;
     std::vector<Function> functions;
-    std::vector<Function> detailed; /* the same functions again, for the baseline; or none */
 };
 
 inline bool is_present(const Operand &operand) {
     return operand.is_constant || operand.variable != NONE;
-}
-
-inline bool is_in_memory(const Variable &variable) {
-    return variable.kind == KIND_MEMORY || variable.kind == KIND_ARRAY;
 }
 
 /* Wider arithmetic than two words would need the compiler's support library. */

@@ -80,7 +80,6 @@ static void add_checks(const Settings *settings, const std::vector<std::string> 
     note_trouble(plan.notice);
     for (const Warning &warning : plan.warnings)
         warn_mildly(warning.location, warning.text.c_str());
-    mark_calls_that_set_types(unit);
     inject_checks(plan, settings);
     record_left_out(plan);
 }

@@ -2,6 +2,7 @@
  * JSON objects would cost more than the lowering. */
 #include "gcc-plugin/linkage.h"
 #include "gcc-plugin/lower/lower.h"
+#include "gcc-plugin/source/source.h"
 
 namespace holdfast {
 
@@ -12,9 +13,6 @@ static const char *const OP_NAMES[] = {"copy",  "add", "sub",    "mul",  "div", 
 static_assert(ARRAY_SIZE(OP_NAMES) == OP_CHECK + 1, "one name for each operation of the IR");
 static const char *const KIND_NAMES[] = {"parameter", "local", "temporary", "memory", "array", "address"};
 static const char *const END_NAMES[] = {"goto", "branch", "switch", "choose", "return", "stop"};
-
-/* A longer table would only make the unit big. */
-static const HOST_WIDE_INT MOST_INITIAL_VALUES = 64;
 
 std::string type_name(Type type) {
     return type.is_pointer ? "ptr" : (type.is_signed ? "i" : "u") + std::to_string(type.bits);
@@ -94,97 +92,71 @@ static void print_operand(std::string &out, const Operand &operand) {
         text(out, std::to_string(operand.value));
 }
 
-static void print_initial(std::string &out, const Variable &variable) {
-    std::vector<Operand> values;
-    if (variable.rank > 1 || !initial_values(variable.decl, MOST_INITIAL_VALUES, values))
-        return;
-    key(out, "initial");
-    if (variable.rank == 0) {
-        print_operand(out, values.empty() ? constant_operand(0) : values[0]);
-        return;
-    }
-    out += '[';
-    for (const Operand &value : values)
-        print_operand(out, value);
-    close_with(out, ']');
+/* GIMPLE has dropped the source's casts, so the engine writes one where a pointer's type is not the view's. */
+static const std::string &cast_to(tree type) {
+    static std::map<tree, std::string> spellings;
+    auto entry = spellings.emplace(type, "");
+    tree named = type;
+    while (POINTER_TYPE_P(named) && !TYPE_NAME(named))
+        named = TREE_TYPE(named);
+    if (entry.second && TYPE_NAME(named))
+        entry.first->second = spell_type(type);
+    return entry.first->second;
 }
 
-static void print_layout(std::string &out, const Layout &layout) {
-    out += "\"layout\":{";
-    number_field(out, "size", layout.size);
-    if (layout.offset > 0)
-        number_field(out, "offset", layout.offset);
-    if (layout.step > 0)
-        number_field(out, "step", layout.step);
-    if (layout.count > 0)
-        number_field(out, "count", layout.count);
-    if (!layout.of.empty())
-        text_field(out, "of", layout.of);
-    if (!layout.fields.empty())
-        text_field(out, "fields", layout.fields);
-    close_with(out, '}');
-}
-
-static void print_storage(std::string &out, const Variable &variable) {
-    if (variable.layout.size > 0 && (variable.base != NONE || variable.address != NONE || variable.rank == 1))
-        print_layout(out, variable.layout);
-    if (variable.rank > 1)
-        number_field(out, "rank", variable.rank);
-    if (variable.address != NONE) {
-        number_field(out, "address", variable.address);
-        text_field(out, "member", variable.pointed_member);
-    }
-    if (variable.base != NONE) {
-        number_field(out, "base", variable.base);
-        text_field(out, "member", variable.member);
-    } else if (!variable.global.empty()) {
-        text_field(out, "global", variable.global);
-        flag_field(out, "static", !TREE_PUBLIC(variable.decl));
-        flag_field(out, "addressed", is_addressed(variable.decl));
-        print_initial(out, variable);
-    } else {
-        flag_field(out, "automatic", is_automatic(variable.decl));
-    }
+static void number_field_unless_zero(std::string &out, const char *name, HOST_WIDE_INT value) {
+    if (value != 0)
+        number_field(out, name, value);
 }
 
 static void print_view(std::string &out, const View &view) {
+    if (!view.strides.empty())
+        number_field(out, "rank", 2);
     out += "\"view\":{";
     text_field(out, "path", view.path);
-    text_field(out, "of", view.of);
+    text_field(out, "of", type_key(view.of));
     text_field(out, "kind", view.kind);
-    number_field(out, "element", view.element);
-    number_field(out, "offset", view.offset);
+    number_field(out, "element", size_in_bytes_of(view.of));
+    number_field_unless_zero(out, "offset", view.offset);
     number_field(out, "size", view.size);
+    number_field_unless_zero(out, "bit", view.bit);
+    number_field_unless_zero(out, "bits", view.bits);
     if (view.object != NONE)
         number_field(out, "object", view.object);
-    out += "\"strides\":[";
-    for (HOST_WIDE_INT stride : view.strides)
-        number(out, stride);
-    close_with(out, ']');
+    else if (!cast_to(view.of).empty())
+        text_field(out, "cast", cast_to(view.of));
+    if (!view.strides.empty()) {
+        number_field(out, "start", view.start);
+        number_field_unless_zero(out, "span", MAX(view.span, 0));
+        flag_field(out, "ragged", view.is_ragged);
+        out += "\"strides\":[";
+        for (HOST_WIDE_INT stride : view.strides)
+            number(out, stride);
+        close_with(out, ']');
+    }
     close_with(out, '}');
 }
 
-static void print_object(std::string &out, tree object) {
+static void print_object(std::string &out, const Variable &address) {
+    tree object = address.decl;
     out += "\"object\":{";
     number_field(out, "size", is_automatic(object) || !DECL_EXTERNAL(object) ? object_size(object) : -1);
-    if (!is_automatic(object))
+    flag_field(out, "private", address.is_private);
+    if (!is_automatic(object)) {
         text_field(out, "key", DECL_NAME(object) ? global_key(object) : "");
-    flag_field(out, "constant", !is_automatic(object) && TREE_READONLY(object));
-    if (is_constant_object(object))
-        text_field(out, "bytes", initial_bytes_in_hex(object));
+        flag_field(out, "static", !TREE_PUBLIC(object));
+        flag_field(out, "per_thread", DECL_THREAD_LOCAL_P(object));
+        flag_field(out, "constant", TREE_READONLY(object) && !TREE_THIS_VOLATILE(object));
+        std::string bytes;
+        if (initial_bytes(object, bytes)) {
+            text_field(out, "bytes", bytes);
+            flag_field(out, "zero_filled", true);
+        }
+    }
     close_with(out, '}');
 }
 
-static void print_details(std::string &out, const Variable &variable) {
-    if (variable.kind == KIND_ADDRESS)
-        print_object(out, variable.decl);
-    if (variable.rank > 1)
-        number_field(out, "rank", variable.rank);
-    if (variable.view.size > 0)
-        print_view(out, variable.view);
-}
-
-static void print_variable(std::string &out, const Variable &variable, int number, bool is_detailed) {
+static void print_variable(std::string &out, const Variable &variable, int number) {
     out += '{';
     text_field(out, "type", type_name(variable.type));
     text_field(out, "kind", KIND_NAMES[variable.kind]);
@@ -194,18 +166,19 @@ static void print_variable(std::string &out, const Variable &variable, int numbe
         number_field(out, "position", variable.position);
     if (variable.type.is_pointer && size_in_bytes_of(TREE_TYPE(variable.source_type)) > 1)
         number_field(out, "stride", size_in_bytes_of(TREE_TYPE(variable.source_type)));
-    if (variable.type.is_pointer && (is_detailed || !variable.name.empty()))
+    if (variable.type.is_pointer)
         text_field(out, "pointee", type_key(TREE_TYPE(variable.source_type)));
+    if (variable.into != NONE)
+        number_field(out, "into", variable.into);
     if (variable.scope.first != NONE) {
         key(out, "scope");
         numbers(out, {variable.scope.first, variable.scope.last});
     }
     flag_field(out, "hidden", variable.hidden);
-    flag_field(out, "approximate", variable.approximate);
-    if (is_detailed)
-        print_details(out, variable);
-    else if (is_in_memory(variable))
-        print_storage(out, variable);
+    if (variable.kind == KIND_ADDRESS)
+        print_object(out, variable);
+    if (variable.kind == KIND_ARRAY)
+        print_view(out, variable.view);
     close_with(out, '}');
 }
 
@@ -221,7 +194,7 @@ static void print_call(std::string &out, const Statement &call) {
     for (const Operand &argument : call.operands)
         print_operand(out, argument);
     close_with(out, ']');
-    number_or_null(out, call.group);
+    out += call.writes ? "true," : "false,";
     text(out, call.word);
     out += call.returns ? "true," : call.usually_returns ? "\"usually\"," : "false,";
 }
@@ -232,12 +205,16 @@ static void print_statement(std::string &out, const Statement &statement) {
     if (statement.op == OP_CALL) {
         print_call(out, statement);
     } else {
-        if (statement.op != OP_CHECK && statement.op != OP_ASSUME)
-            number(out, statement.op == OP_FORGET ? statement.group : statement.destination);
+        if (statement.destination != NONE)
+            number(out, statement.destination);
         if (statement.word)
             text(out, statement.word);
         for (const Operand &operand : statement.operands)
             print_operand(out, operand);
+    }
+    if (statement.op == OP_FORGET) {
+        number(out, statement.offset);
+        text(out, statement.kind);
     }
     close_with(out, ']');
 }
@@ -308,14 +285,7 @@ static void print_side_table(std::string &out, const Function &function) {
 static void print_body(std::string &out, const Function &function) {
     out += "\n\"variables\":[";
     for (size_t i = 0; i < function.variables.size(); i++)
-        print_variable(out, function.variables[i], (int)i, function.is_detailed);
-    close_with(out, ']');
-    out += "\n\"groups\":[";
-    for (const Group &group : function.groups) {
-        out += "{\"variables\":";
-        numbers(out, group.variables);
-        out += group.shared ? "\"shared\":true}," : "\"shared\":false},";
-    }
+        print_variable(out, function.variables[i], (int)i);
     close_with(out, ']');
     out += "\"blocks\":[";
     for (const Block &block : function.blocks)
@@ -344,6 +314,7 @@ static void print_function(std::string &out, const Function &function) {
     if (const char *wrapped = wrapped_symbol(decl))
         text_field(out, "replaces", wrapped);
     flag_field(out, "helper", function.helper);
+    flag_field(out, "typed", function.is_typed);
     if (!function.assert_lines.empty()) {
         key(out, "assert_lines");
         numbers(out, function.assert_lines);
@@ -366,6 +337,8 @@ static void print_language(std::string &out) {
     text_field(out, "placement", "edges");
     flag_field(out, "necessary", true);
     flag_field(out, "typedefs", true);
+    flag_field(out, "line_macro", true);
+    flag_field(out, "big_endian", BYTES_BIG_ENDIAN);
     text_field(out, "null", "NULL");
     bool long_has_64_bits = TYPE_PRECISION(long_integer_type_node) == 64;
     out += "\"casts\":{";
@@ -417,7 +390,7 @@ static void print_omissions(std::string &out, const Unit &unit) {
 std::string print_unit(const Unit &unit) {
     std::string out = "{";
     text_field(out, "format", "holdfast-ir");
-    number_field(out, "version", 1);
+    number_field(out, "version", 2);
     text_field(out, "file", unit.file);
     text_field(out, "output", unit.output);
     flag_field(out, "new_object", unit.is_new_object);
@@ -433,12 +406,6 @@ std::string print_unit(const Unit &unit) {
     for (const Function &function : unit.functions)
         print_function(out, function);
     close_with(out, ']');
-    if (!unit.detailed.empty()) {
-        out += "\"detailed\":[";
-        for (const Function &function : unit.detailed)
-            print_function(out, function);
-        close_with(out, ']');
-    }
     close_with(out, '}');
     out.back() = '\n';
     return out;

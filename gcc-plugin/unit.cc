@@ -227,26 +227,6 @@ static std::string output_name(const Settings *settings) {
     return path;
 }
 
-/* A run reads memory as little-endian bytes. */
-static bool wants_details(const Settings *settings) {
-    return !BYTES_BIG_ENDIAN && (settings_text(settings, "record") || settings_has_baseline(settings));
-}
-
-static Function lower_in_detail(const Settings *settings, const Function &ordinary) {
-    Function function;
-    function.node = ordinary.node;
-    function.skipped = ordinary.skipped;
-    function.helper = ordinary.helper;
-    function.loop_lines = ordinary.loop_lines;
-    function.is_detailed = true;
-    if (!function.skipped) {
-        push_cfun(DECL_STRUCT_FUNCTION(function.node->decl));
-        lower_function(function, settings);
-        pop_cfun();
-    }
-    return function;
-}
-
 Unit collect_unit(const Settings *settings, bool keep_all) {
     std::vector<Function> functions;
     for (cgraph_node *node : functions_in_source_order(keep_all)) {
@@ -282,10 +262,6 @@ Unit collect_unit(const Settings *settings, bool keep_all) {
         import_unseen_uses(unit, calls);
         if (!unit.functions.empty())
             note_failures_through_pointers(settings, unit.functions.front());
-    }
-    if (!keep_all && wants_details(settings)) {
-        for (const Function &function : unit.functions)
-            unit.detailed.push_back(lower_in_detail(settings, function));
     }
     return unit;
 }

@@ -58,16 +58,16 @@ Expression *expression_constant(Wide value) {
     return expression;
 }
 
-json_object *expression_json(const Expression *expression) {
+json_object *expression_json(const Function *function, const Expression *expression) {
     unsigned fields = SHAPES[expression->op].fields;
     json_object *json = json_object_new_array_ext(expression->parts.count + 2);
     json_object_array_add(json, json_object_new_string(SHAPES[expression->op].name));
     if (fields & HAS_TYPE)
         json_object_array_add(json, json_object_new_string(type_name(expression->type)));
     if (fields & HAS_VARIABLE)
-        json_object_array_add(json, json_object_new_int(expression->variable));
+        json_object_array_add(json, json_object_new_int(function->variables.at[expression->variable].number));
     EACH(part, expression->parts)
-        json_object_array_add(json, expression_json(*part));
+        json_object_array_add(json, expression_json(function, *part));
     if (fields & HAS_CONSTANT)
         json_object_array_add(json, json_object_new_string(wide_text(expression->constant)));
     return json;

@@ -39,7 +39,8 @@ Expression *expression_typed(ExpressionOp op, Type type, Expression *first, Expr
 Expression *expression_variable(int variable);
 Expression *expression_constant(Wide value);
 
-json_object *expression_json(const Expression *expression);
+/* With the numbers by which the front end knows the variables. */
+json_object *expression_json(const Function *function, const Expression *expression);
 void expression_code(Codec *codec, const Function *function, Expression **expression);
 void type_code(Codec *codec, Type *type);
 

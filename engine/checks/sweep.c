@@ -69,6 +69,22 @@ static bool stays_in_place(const Sweeper *sweeper, int array) {
     return base == NONE || (!bits_has(shape_of(sweeper)->written, base) && stays_in_place(sweeper, base));
 }
 
+/* A sweep reads elements long after the program did, so every other store of the loop may have given them a new type.
+ */
+static bool keeps_its_type(const Sweeper *sweeper, int array) {
+    const Flow *flow = sweeper->analysis->flow;
+    for (int position = shape_of(sweeper)->first; position <= shape_of(sweeper)->last; position++) {
+        const StatementList *code = &flow->function->blocks.at[flow->order.at[position]].code;
+        for (int s = 0; s < code->count; s++) {
+            const Statement *statement = &code->at[s];
+            bool is_own_store = statement->follows_store && code->at[s - 1].target == array;
+            if (statement->group != NONE && flow->function->groups.at[statement->group].retypes && !is_own_store)
+                return analysis_variable(sweeper->analysis, array)->base == NONE;
+        }
+    }
+    return true;
+}
+
 static void find_accessed(Sweeper *sweeper) {
     const Analysis *analysis = sweeper->analysis;
     Graph *iteration = graph_of_segment_with_events(analysis->flow, sweeper->loop);
@@ -76,11 +92,12 @@ static void find_accessed(Sweeper *sweeper) {
         const Statement *access = event->statement;
         if (access->op == OP_CALL || access->synthetic)
             continue;
-        int array = access->op == OP_LOAD ? access->operands.at[0].variable : access->target;
+        int array = accessed_array(access);
         const Variable *variable = analysis_variable(analysis, array);
         Term index = event->operands[1];
         if (variable->rank != 1 || variable->hidden || variable->frame != 0 || !stays_in_place(sweeper, array) ||
-            !follows_counter(sweeper, index) || !runs_in_every_iteration(analysis->flow, shape_of(sweeper), access))
+            !keeps_its_type(sweeper, array) || !follows_counter(sweeper, index) ||
+            !runs_in_every_iteration(analysis->flow, shape_of(sweeper), access))
             continue;
         index = term_replace(index, sweeper->counter->symbol, sweeper->past);
         term_list_add_once(&sweeper->accessed, term_select(analysis_symbol(analysis, ROLE_VARIABLE, array), 1, &index));

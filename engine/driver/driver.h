@@ -24,8 +24,7 @@ typedef struct {
     const char *notice;   /* a problem that is neither the solver's nor the cache's */
     bool has_lost_solver; /* in a worker */
     Program program;
-    const Unit *probed_unit, *unlinked_unit; /* the last unit given to probes_prepare, and its second reading */
-    RecordSet records;                       /* for accept and diff */
+    RecordSet records; /* for accept and diff */
 } Driver;
 
 /* A function that the local cache lacks. */
@@ -82,6 +81,8 @@ void topic_hash(const Driver *driver, const char *topic, uint8_t key[CACHE_KEY_S
 
 /* plan.c and results.c. A plan that is made after the results says where in them each of its checks stands. */
 json_object *plan_of_outcomes(const Driver *driver, OutcomeList outcomes, WarningList further);
+/* Once the plan has all its checks. */
+void plan_describe_memory(const Unit *unit, json_object *plan);
 json_object *results_of_outcomes(const Driver *driver, OutcomeList outcomes);
 
 /* record.c: returns the record's absolute path, or NULL after a notice. */

@@ -1,6 +1,8 @@
 /* Writes outcomes as the reply to a front end, in that front end's own numbers for blocks. */
 #include "engine/driver/driver.h"
 
+#include <stdlib.h>
+
 enum { PLAN_VERSION = 1 };
 
 static void add_block(json_object *list, const Function *function, int block) {
@@ -41,13 +43,13 @@ static void add_check(const Driver *driver, const Function *function, int head, 
     json_set_flag(check, "plain", fact->is_plain);
     if (fact->result)
         json_set_text(check, "result", fact->result);
-    json_object_object_add(check, "expr", expression_json(fact->condition));
+    json_object_object_add(check, "expr", expression_json(function, fact->condition));
     json_object *values = json_set_array(check, "values");
     EACH(printed, fact->values) {
         json_object *value = json_append_object(values);
         json_set_text(value, "name", text_with_names(function, printed->name));
         json_set_text(value, "type", type_name(printed->type));
-        json_object_object_add(value, "expr", expression_json(printed->expression));
+        json_object_object_add(value, "expr", expression_json(function, printed->expression));
     }
 }
 
@@ -95,6 +97,43 @@ static void add_certain_failures(const Outcome *outcome, json_object *warnings) 
                            arena_format("%s in every call of %s [holdfast:refuted]", failure_text(obligation),
                                         outcome->function->name)};
         add_warning(&warning, warnings);
+    }
+}
+
+static int by_number(const void *left, const void *right) {
+    return (*(const Variable *const *)left)->number - (*(const Variable *const *)right)->number;
+}
+
+/* The front end does not know the variables that promotion made, so it is told how to read each. */
+static void add_memory(const Function *function, json_object *list) {
+    LIST(const Variable *) readable = {0};
+    EACH(variable, function->variables) {
+        if (variable->access && variable->number != NONE && !variable->hidden)
+            PUSH(readable, variable);
+    }
+    if (readable.count > 1)
+        qsort(readable.at, (size_t)readable.count, sizeof(const Variable *), by_number);
+    EACH(variable, readable) {
+        const Access *access = (*variable)->access;
+        json_object *json = json_append_object(list);
+        json_set_int(json, "function", index_in_unit(function));
+        json_set_int(json, "variable", (*variable)->number);
+        json_set_int(json, "pointer", access->pointer);
+        json_set_int(json, "rank", (*variable)->kind == VARIABLE_ARRAY ? (*variable)->rank : 0);
+        json_set_int(json, "block", access->site.block);
+        json_set_int(json, "statement", access->site.statement);
+    }
+}
+
+void plan_describe_memory(const Unit *unit, json_object *plan) {
+    bool *has_check = NEW(bool, unit->functions.count);
+    json_object *checks = json_field(plan, "checks");
+    for (int i = 0; i < json_count(checks); i++)
+        has_check[json_int(json_field(json_item(checks, i), "function"), 0)] = true;
+    json_object *list = json_set_array(plan, "memory");
+    for (int f = 0; f < unit->functions.count; f++) {
+        if (has_check[f])
+            add_memory(&unit->functions.at[f], list);
     }
 }
 

@@ -23,17 +23,15 @@ static json_object *shallow_copy(json_object *object) {
     return copy;
 }
 
-static void make_functions_portable(const Driver *driver, json_object *ir, const char *key) {
-    json_object *originals = json_field(ir, key);
-    if (!originals)
-        return;
+static void make_functions_portable(const Driver *driver, json_object *ir) {
+    json_object *originals = json_field(ir, "functions");
     json_object *functions = json_object_new_array();
     for (int i = 0; i < json_count(originals); i++) {
         json_object *function = shallow_copy(json_item(originals, i));
         make_path_relative(driver, function);
         json_object_array_add(functions, function);
     }
-    json_object_object_add(ir, key, functions);
+    json_object_object_add(ir, "functions", functions);
 }
 
 static json_object *portable_unit(const Driver *driver, const Unit *unit) {
@@ -41,8 +39,7 @@ static json_object *portable_unit(const Driver *driver, const Unit *unit) {
     json_object_object_del(ir, "includes");
     json_object_object_del(ir, "new_object");
     make_path_relative(driver, ir);
-    make_functions_portable(driver, ir, "functions");
-    make_functions_portable(driver, ir, "detailed");
+    make_functions_portable(driver, ir);
     return ir;
 }
 

@@ -45,8 +45,7 @@ static bool sources_differ(json_object *record, json_object *earlier) {
 static bool have_same_code(json_object *record, json_object *earlier) {
     json_object *unit = json_field(record, "unit");
     json_object *earlier_unit = json_field(earlier, "unit");
-    return json_object_equal(json_field(unit, "functions"), json_field(earlier_unit, "functions")) &&
-           json_object_equal(json_field(unit, "detailed"), json_field(earlier_unit, "detailed"));
+    return json_object_equal(json_field(unit, "functions"), json_field(earlier_unit, "functions"));
 }
 
 /* Whether the record at `path` holds anything that `record` does not bring up to date. */

@@ -13,10 +13,10 @@ typedef struct {
     int emulation;        /* or NONE */
 } Callee;
 
-/* An emulation works on memory by address, which only a detailed body has. */
+/* An emulation works on memory by address, which a promoted function lacks. */
 static Callee look_up(Machine *machine, const Statement *call) {
     const Unit *unit = machine->function->unit;
-    if (!call->callee || (!unit->is_detailed && !machine->strategy.enters_calls))
+    if (!call->callee || (machine->function->addressed && !machine->strategy.enters_calls))
         return (Callee){NULL, NONE};
     TableSlot *slot = table_slot(&machine->callees, statement_key(machine, call));
     if (!slot->item) {
@@ -25,7 +25,7 @@ static Callee look_up(Machine *machine, const Statement *call) {
             if (strcmp(function->symbol, call->callee) == 0)
                 callee->body = function;
         }
-        callee->emulation = unit->is_detailed && !callee->body ? library_find(call->callee) : NONE;
+        callee->emulation = !machine->function->addressed && !callee->body ? library_find(call->callee) : NONE;
     }
     return *(Callee *)slot->item;
 }
@@ -73,7 +73,7 @@ static void step_over(Machine *machine, const Statement *call, bool has_body, bo
         machine_approximate(machine);
     /* That a function like `die(message)` comes back is one of the things that it may do, like returning 7. */
     machine->now.way.varies |= !call->returns && !call->usually_returns;
-    if (call->callee && call->group != NONE && !gives_inputs)
+    if (call->callee && call->barrier && !gives_inputs)
         memory_clobber(machine, datum_inexact());
 }
 

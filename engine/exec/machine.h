@@ -3,7 +3,7 @@
 #define HOLDFAST_ENGINE_EXEC_MACHINE_H
 
 #include "engine/exec/exec.h"
-#include "engine/exec/table.h"
+#include "engine/table.h"
 
 enum { MOST_SHIFT = 60 }; /* of a hint, either way */
 

@@ -59,16 +59,10 @@ static void fill(Contents *contents, Place place, uint8_t wanted, Datum value) {
 }
 
 static Datum constant_at(const Machine *machine, const Object *object, Place place) {
-    Wide offset = region_offset(machine, place.address);
-    if ((Wide)strlen(object->bytes) < 2 * (offset + place.size))
-        return datum_inexact();
-    Wide value = 0;
-    for (int i = place.size - 1; i >= 0; i--) {
-        const char digits[] = {object->bytes[2 * (offset + i)], object->bytes[2 * (offset + i) + 1], '\0'};
-        unsigned byte = (unsigned)strtoul(digits, NULL, 16);
-        value = value << 8 | byte;
-    }
-    return datum_of(value);
+    int64_t offset = (int64_t)region_offset(machine, place.address);
+    Wide value;
+    bool is_known = object_initial_value(object, machine->language, offset, place.size, &value);
+    return is_known ? datum_of(value) : datum_inexact();
 }
 
 static Datum first_value(Machine *machine, const Region *region, Place place) {
@@ -164,7 +158,8 @@ static bool keeps_its_kind(Machine *machine, Place place) {
 
 static bool is_accessible(Machine *machine, Place place) {
     bool is_aligned = place.address % place.size == 0 && place.address % WORD_SIZE + place.size <= WORD_SIZE;
-    return is_aligned && region_holds(machine, place.address, place.size) &&
+    /* Words are kept with their low byte first. */
+    return is_aligned && !machine->language->big_endian && region_holds(machine, place.address, place.size) &&
            (!place.view || keeps_its_kind(machine, place));
 }
 
@@ -180,12 +175,14 @@ static bool find_place(Machine *machine, const Variable *view, const Datum index
 
 Datum memory_peek(Machine *machine, const Variable *view, const Datum indexes[2], int moment) {
     Place place;
-    if (!find_place(machine, view, indexes, &place))
+    if (view->view->bits > 0 || !find_place(machine, view, indexes, &place))
         return datum_inexact();
     return read_place(machine, place, moment == NONE ? machine->now.moment : moment);
 }
 
 Datum memory_load(Machine *machine, const Variable *view, const Datum indexes[2]) {
+    if (view->view->bits > 0)
+        return datum_inexact();
     Place place;
     if (find_place(machine, view, indexes, &place))
         return read_place(machine, place, machine->now.moment);
@@ -195,9 +192,19 @@ Datum memory_load(Machine *machine, const Variable *view, const Datum indexes[2]
     return datum_inexact();
 }
 
+/* A run does not follow bit-fields, so the bytes that one lies in become unknown. */
+static void store_bit_field(Machine *machine, const View *view, const Datum indexes[2]) {
+    machine->now.has_ended |= is_inexact(indexes[0]) || is_inexact(indexes[1]);
+    Wide address = indexes[0].number + view->offset + (view->strides.count > 0 ? indexes[1].number : 0);
+    for (int i = 0; i < view->size; i++)
+        memory_store_bytes(machine, address + i, 1, datum_inexact());
+}
+
 void memory_store(Machine *machine, const Variable *view, const Datum indexes[2], Datum value) {
     Place place;
-    if (find_place(machine, view, indexes, &place))
+    if (view->view->bits > 0)
+        store_bit_field(machine, view->view, indexes);
+    else if (find_place(machine, view, indexes, &place))
         write_place(machine, place, value);
     else
         machine->now.has_ended = true;

@@ -46,7 +46,7 @@ static uint64_t identity_of(const Machine *machine, const Given *given) {
 /* An address that was made arbitrary may be that of an object which another variable stands for. */
 static Datum address_of(Machine *machine, const Variable *variable, const Given *given) {
     const Object *object = variable->object;
-    if (!object) {
+    if (machine->function->addressed) {
         Datum start = region_start(machine, identity_of(machine, given), (Region){.name = variable->name, .size = -1});
         start.taint.is_inexact |= given->statement != NULL;
         return start;
@@ -137,7 +137,7 @@ static bool is_handed(const Machine *machine, int number, const Statement *call)
 void variables_forget(Machine *machine, const Statement *statement, bool are_inputs) {
     const Function *function = machine->now.frame->function;
     /* A view's contents are in memory, where only a real write changes them. */
-    IntList forgotten = function->unit->is_detailed ? (IntList){0} : statement_forgets(function, statement);
+    IntList forgotten = function->addressed ? statement_forgets(function, statement) : (IntList){0};
     if (forgotten.count == 0 && statement->target == NONE)
         return;
     Cell cell = {.source = statement, .occurrence = count_occurrence(machine, statement_key(machine, statement))};

@@ -7,6 +7,7 @@ struct Readable {
     int size;      /* the sets are by slot */
     Bits in_block; /* by variable: which of those without a slot are safe, in the block being walked */
     Bits *moved;   /* for each group, the memory that is reached through its variables */
+    Bits *retyped; /* for each group, the memory that it keeps its value but may give another type; or NULL */
     Bits survives_barrier;
     Bits *safe_at_start, *safe_at_end; /* initialised, or already accessed */
     Bits *read_ahead;                  /* at a block's start */
@@ -36,6 +37,18 @@ static Bits reached_through(const Readable *readable, IntList variables) {
     return reached;
 }
 
+static Bits retyped_by(const Readable *readable, const Group *group) {
+    Bits retyped = bits_new(readable->size);
+    EACH(number, readable->flow->slotted) {
+        const Variable *variable = &readable->flow->function->variables.at[*number];
+        if (variable->base != NONE && (variable->base != group->spared_base || variable->kind == VARIABLE_ARRAY))
+            add(readable, retyped, *number);
+    }
+    EACH(member, group->variables)
+        drop(readable, retyped, *member);
+    return retyped;
+}
+
 /* Removes the memory whose address a statement may change, or that it may free. */
 static void remove_moved(const Readable *readable, const Statement *statement, Bits bits) {
     const Function *function = readable->flow->function;
@@ -63,6 +76,8 @@ static void step_forward(const Readable *readable, const Statement *statement, B
             initialises &= has(readable, safe, operand->variable);
     }
     remove_moved(readable, statement, safe);
+    if (statement->group != NONE && readable->retyped[statement->group])
+        bits_subtract(safe, readable->retyped[statement->group], readable->size);
     if (statement->target == NONE)
         return;
     bool is_guess = statement->synthetic || statement->op == OP_ANY;
@@ -144,6 +159,7 @@ Readable *readable_find(const Flow *flow) {
                            .size = size,
                            .in_block = bits_new(function->variables.count),
                            .moved = NEW(Bits, function->groups.count),
+                           .retyped = NEW(Bits, function->groups.count),
                            .survives_barrier = bits_new(size),
                            .safe_at_start = NEW(Bits, function->blocks.count),
                            .safe_at_end = NEW(Bits, function->blocks.count),
@@ -153,8 +169,11 @@ Readable *readable_find(const Flow *flow) {
         if (!variable_in_memory(variable) || variable->stable)
             bits_add(readable->survives_barrier, slot);
     }
-    for (int group = 0; group < function->groups.count; group++)
-        readable->moved[group] = reached_through(readable, function->groups.at[group].variables);
+    for (int number = 0; number < function->groups.count; number++) {
+        const Group *group = &function->groups.at[number];
+        readable->moved[number] = reached_through(readable, group->variables);
+        readable->retyped[number] = group->retypes ? retyped_by(readable, group) : NULL;
+    }
     EACH(block, flow->order) {
         readable->safe_at_start[*block] = bits_new(size);
         readable->read_ahead[*block] = bits_new(size);

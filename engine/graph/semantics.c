@@ -198,7 +198,7 @@ static Term compute(Cursor *cursor, const Statement *statement, const Term *valu
     default:
         break;
     }
-    if (op == OP_ADD && type.is_pointer && cursor->graph->flow->function->unit->is_detailed)
+    if (op == OP_ADD && type.is_pointer && !cursor->graph->flow->function->addressed)
         return address_add(cursor->graph->flow->function, values[0], values[1]);
     Term exact = arithmetic(op, values[0], values[1]);
     if (type.is_signed) {

@@ -38,7 +38,7 @@ static int twin_of_global(Inliner *inliner, const Variable *global) {
             return same_storage(known, global) ? v : NONE;
     }
     twin.hidden = true; /* the front end has no number for it */
-    twin.scope_first = twin.address = NONE;
+    twin.scope_first = twin.address = twin.number = NONE;
     PUSH(caller->variables, twin);
     EACH(group, caller->groups) {
         if (group->shared && group->frame == 0)
@@ -81,11 +81,14 @@ static void copy_declarations(Inliner *inliner) {
         copy.base += copy.base == NONE ? 0 : inliner->first_variable;
         copy.address += copy.address == NONE ? 0 : inliner->first_variable;
         copy.global = NULL;
+        copy.number = NONE;
         copy.automatic = true;
         PUSH(caller->variables, copy);
     }
     EACH(original, inliner->callee->groups) {
         Group copy = {.shared = original->shared, .frame = original->frame + inliner->first_frame};
+        copy.retypes = original->retypes;
+        copy.spared_base = NONE;
         EACH(member, original->variables)
             PUSH(copy.variables, *member + inliner->first_variable);
         PUSH(caller->groups, copy);

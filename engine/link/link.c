@@ -2,7 +2,7 @@
 #include "engine/link/link.h"
 
 #include "engine/flow/flow.h"
-#include "engine/memory/memory.h"
+#include "engine/memory/pointers/pointers.h"
 
 #include <string.h>
 

@@ -143,7 +143,7 @@ static void verdicts_key(const Driver *driver, const Function *probed, ProbeList
         const Probe *first_in_slot = probes.at;
         while (first_in_slot->slot != probe->slot)
             first_in_slot++;
-        json_object *formula = formula_json(probe->formula);
+        json_object *formula = formula_json(probed, probe->formula);
         const char *text =
             arena_format("verdict 1 %s %d", json_object_to_json_string(formula), (int)(first_in_slot - probes.at));
         EACH(block, probe->blocks)

@@ -1,37 +1,19 @@
-/* Builds the probed copy. Slots are numbered as the front end wrote the IR, which linking changes, so the copy starts
- * from a second reading of the unit. */
+/* Builds the probed copy. Slots are numbered as the front end wrote the IR, which linking changes, so the function is
+ * promoted once more. */
 #include "engine/llm/probe.h"
 
+#include "engine/memory/memory.h"
+
 void probes_prepare(Driver *driver, const Function *function) {
-    const Unit *unit = function->unit;
-    link_function(&driver->program, &unit->functions.at[index_in_unit(function)]);
-    if (driver->probed_unit == unit)
-        return;
-    const char *unused;
-    driver->unlinked_unit = ir_read_unit(unit->json, &unused);
-    driver->probed_unit = unit;
+    link_function(&driver->program, &function->unit->functions.at[index_in_unit(function)]);
 }
 
-static Function *unlinked_copy(const Driver *driver, const Function *function) {
-    Function *copy = arena_copy(NULL, &driver->unlinked_unit->functions.at[index_in_unit(function)], sizeof *copy);
-    copy->unit = function->unit;
-    UNSHARE(copy->variables);
-    UNSHARE(copy->groups);
-    UNSHARE(copy->blocks);
-    /* Inlining tells a private global by the unit that owns it. */
-    EACH(variable, copy->variables) {
-        if (variable->global && variable->global->owner)
-            variable->global->owner = function->unit;
-    }
-    EACH(group, copy->groups)
-        UNSHARE(group->variables);
+static Function *unlinked_copy(const Function *function) {
+    Function *copy = NEW(Function, 1);
+    memory_promote(function->addressed, (Environment){0}, function->unit, copy);
     EACH(block, copy->blocks) {
-        UNSHARE(block->code);
-        UNSHARE(block->successors);
-        EACH(statement, block->code) {
-            UNSHARE(statement->operands);
+        EACH(statement, block->code)
             statement->silent |= statement->op == OP_CHECK;
-        }
     }
     return copy;
 }
@@ -65,8 +47,11 @@ static void probe_edge(Function *function, int own_blocks, Probe *probe, int fro
     }
 }
 
-static void probe_statement(Function *function, Probe *probe, int block, int index) {
+static void probe_statement(Function *function, Probe *probe, int block, int statement) {
     Block rest = function->blocks.at[block];
+    int index = 0;
+    while (index < rest.code.count && rest.code.at[index].site.statement < statement)
+        index++;
     rest.code.at += index;
     rest.code.capacity = rest.code.count -= index;
     PUSH(function->blocks, rest);
@@ -85,7 +70,7 @@ static bool is_pair(json_object *pair, int first, int second) {
 }
 
 const Function *probes_insert(const Driver *driver, const Function *function, ProbeList probes) {
-    Function *copy = unlinked_copy(driver, function);
+    Function *copy = unlinked_copy(function);
     int own_blocks = copy->blocks.count;
     EACH(probe, probes) {
         json_object *edges = json_field(probe->slot, "edges");
@@ -96,7 +81,7 @@ const Function *probes_insert(const Driver *driver, const Function *function, Pr
     }
     /* From the end of each block, so that a split leaves the earlier statements their numbers. */
     for (int block = 0; block < own_blocks; block++) {
-        for (int index = copy->blocks.at[block].code.count; index >= 0; index--) {
+        for (int index = function->addressed->blocks.at[block].code.count; index >= 0; index--) {
             EACH(probe, probes) {
                 if (is_pair(json_field(probe->slot, "point"), block, index))
                     probe_statement(copy, probe, block, index);
@@ -105,7 +90,7 @@ const Function *probes_insert(const Driver *driver, const Function *function, Pr
     }
     link_finish(copy);
     Program program = driver->program; /* the real one must not remember the copy */
-    program.promotes_pointers = false; /* a suggestion names the variables that the front end made */
+    program.promotes_pointers = false; /* a suggestion names memory as the source does */
     link_function(&program, copy);
     return copy;
 }

@@ -12,9 +12,9 @@ static bool is_always_undefined(const Function *function, const Formula *formula
     return formula_defined(formula, &(Valuation){.function = function})->kind == TERM_FALSE;
 }
 
-static json_object *check_of(const Formula *formula) {
+static json_object *check_of(const Function *function, const Formula *formula) {
     json_object *check = json_object_new_object();
-    json_object_object_add(check, "formula", formula_json(formula));
+    json_object_object_add(check, "formula", formula_json(function, formula));
     json_object *values = json_set_array(check, "values");
     FormulaList reads = formula_reads(formula);
     EACH(read, reads) {
@@ -25,7 +25,7 @@ static json_object *check_of(const Formula *formula) {
         json_set_text(value, "type", formula_type_name(formula_promoted(*read)->type));
         json_object *number = json_set_array(value, "expr");
         json_object_array_add(number, json_object_new_string("var"));
-        json_object_array_add(number, json_object_new_int((*read)->variable));
+        json_object_array_add(number, json_object_new_int(function->variables.at[(*read)->variable].number));
     }
     return check;
 }
@@ -47,7 +47,7 @@ static Refusal examine(const Driver *driver, const Function *function, Suggestio
         return (Refusal){"unsafe", "it divides by zero, overflows, or shifts too far"};
     refusal = probe_safety(probes_insert(driver, function, (ProbeList){&probe, 1, 1}), &probe);
     if (!refusal.cause)
-        suggestion->check = check_of(probe.formula);
+        suggestion->check = check_of(function, probe.formula);
     return refusal;
 }
 

@@ -211,7 +211,7 @@ static Value read_call(Reader *reader, const Syntax *syntax) {
     Value value;
     if (syntax->parts.count != 2 || reader->role != ROLE_VARIABLE || !reader->names->is_in_loop)
         return fail(reader, has_call);
-    if (syntax_is(callee, SYNTAX_NAME, "\\writes") && reader->function->unit->is_detailed)
+    if (syntax_is(callee, SYNTAX_NAME, "\\writes") && !reader->function->addressed)
         return count_of_writes(reader, syntax->parts.at[1]->text);
     if (syntax_is(callee, SYNTAX_NAME, "\\next") || syntax_is(callee, SYNTAX_NAME, "\\now"))
         return read_stored(reader, syntax->parts.at[1], ROLE_NEXT, &value) ? value : fail(reader, has_call);

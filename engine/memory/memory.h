@@ -1,17 +1,31 @@
-/* A front end names memory by the pointer that reaches it: `*p`, `p[i]`, `p->x`. What is known under one pointer is
- * lost when that pointer moves, and says nothing of the array that it walks. Promotion finds the array behind each
- * pointer of a linked function, and turns the pointer into an index:
+/* A front end reaches all memory by address, through views. That suits a run, but the learners need scalars. Promotion
+ * gives a variable of its own to each place that the source can name:
  *
- *     for (p = a; p < a + n; p++)        for (i = 0; i < n; i++)
- *         *p = 0;                            a[i] = 0;
+ *     %1 = .len[s]                       %1 = s->len
+ *     %2 = %1 + 1                        %2 = %1 + 1
+ *     .len[s] = %2                       s->len = %2
+ *                                        forget g0     # whatever else that store may have changed, such as t->len
  */
 #ifndef HOLDFAST_ENGINE_MEMORY_MEMORY_H
 #define HOLDFAST_ENGINE_MEMORY_MEMORY_H
 
 #include "common/ir.h"
 
-/* Gives the function new lists, so a copy that was made of it earlier stays as it was. False when nothing changed. The
- * result may be analysed, but not inlined. */
-bool promote_pointers(Function *function);
+/* What promotion may take for granted beyond the language's own rules. */
+typedef struct {
+    bool is_unraced; /* no other thread writes what the function reads */
+    bool is_apart;   /* a buffer does not overlap a struct or a variable that is reached in another way */
+} Environment;
+
+/* Makes `promoted` from a function whose memory is reached by address, and which stays as it is. Blocks keep their
+ * numbers, and statements their sites. */
+void memory_promote(const Function *addressed, Environment environment, const Unit *unit, Function *promoted);
+
+/* The same for all of a unit, with nothing taken for granted. */
+Unit *memory_promote_unit(const Unit *addressed);
+
+/* Leaves memory by address, and gives each write the group of the views that it may change. Proofs can then take each
+ * view for an array. */
+void memory_group_views(Function *function);
 
 #endif

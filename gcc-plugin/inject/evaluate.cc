@@ -53,38 +53,32 @@ static tree operate(const Cursor &cursor, tree_code code, tree type, tree left, 
 }
 
 /* Memory is read by the path that the program uses, so that its alignment and aliasing rules carry over. */
+static tree read_memory(const Cursor &cursor, const Variable &variable, tree index) {
+    tree start = innermost_of(variable.reference);
+    if (TREE_CODE(start) != MEM_REF)
+        return load(cursor, with_innermost(variable.reference, start, index));
+    tree pointer = read_variable(cursor, variable.pointer);
+    if (index && start == variable.reference) {
+        tree bytes = operate(cursor, MULT_EXPR, sizetype, index, TYPE_SIZE_UNIT(TREE_TYPE(start)));
+        tree element = create_tmp_reg(TYPE_MAIN_VARIANT(TREE_TYPE(pointer)));
+        append(cursor, gimple_build_assign(element, POINTER_PLUS_EXPR, pointer, bytes));
+        pointer = element;
+    }
+    start = copy_node(start);
+    TREE_OPERAND(start, 0) = pointer;
+    TREE_OPERAND(start, 1) = build_zero_cst(TREE_TYPE(TREE_OPERAND(start, 1)));
+    return load(cursor, with_innermost(variable.reference, start, index));
+}
+
 tree read_variable(const Cursor &cursor, int number) {
     const Variable &variable = cursor.function->variables[number];
     if (variable.kind == KIND_ADDRESS)
         return load(cursor, build_fold_addr_expr(variable.decl));
-    if (variable.kind != KIND_MEMORY)
-        return variable.decl;
-
-    tree reference = variable.places[0].reference;
-    tree start = variable.decl;
-    if (variable.base != NONE) {
-        start = copy_node(innermost_of(reference));
-        TREE_OPERAND(start, 0) = read_variable(cursor, variable.base);
-    }
-    return load(cursor, with_innermost(reference, start, NULL_TREE));
+    return variable.kind == KIND_MEMORY ? read_memory(cursor, variable, NULL_TREE) : variable.decl;
 }
 
 tree read_element(const Cursor &cursor, int array, tree index) {
-    const Variable &variable = cursor.function->variables[array];
-    tree reference = variable.places[0].reference;
-    tree start = variable.decl;
-    tree pointer = variable.base == NONE ? NULL_TREE : read_variable(cursor, variable.base);
-    if (TREE_CODE(reference) == MEM_REF) {
-        tree bytes = operate(cursor, MULT_EXPR, sizetype, index, TYPE_SIZE_UNIT(TREE_TYPE(reference)));
-        tree first = pointer ? pointer : load(cursor, build_fold_addr_expr(variable.decl));
-        pointer = create_tmp_reg(TYPE_MAIN_VARIANT(TREE_TYPE(first)));
-        append(cursor, gimple_build_assign(pointer, POINTER_PLUS_EXPR, first, bytes));
-    }
-    if (pointer) {
-        start = copy_node(innermost_of(reference));
-        TREE_OPERAND(start, 0) = pointer;
-    }
-    return load(cursor, with_innermost(reference, start, index));
+    return read_memory(cursor, cursor.function->variables[array], index);
 }
 
 static tree as_number(const Cursor &cursor, tree value) {

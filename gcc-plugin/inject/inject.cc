@@ -46,12 +46,6 @@ static bool can_evaluate(const Check &check, const std::vector<Expression *> &no
     for (const Expression *node : nodes) {
         if (needs_unset_temporary(*check.function, node->variable, point))
             return false;
-        /* A necessary check reads only what its loop is certain to. */
-        if (node->form == FORM_VARIABLE && check.grade != "necessary" &&
-            may_have_new_type(*check.function, node->variable, point))
-            return false;
-        if (node->form == FORM_ELEMENT && loop_may_change_type(check, node->variable, point))
-            return false;
         /* This would call the compiler's support library, which the program may not link. */
         if ((node->code == TRUNC_DIV_EXPR || node->code == TRUNC_MOD_EXPR) && node->type.bits > BITS_PER_WORD)
             return false;
@@ -59,17 +53,12 @@ static bool can_evaluate(const Check &check, const std::vector<Expression *> &no
     return true;
 }
 
-/* Elements need no test of their own: the program reads each with no store between. */
 static bool can_evaluate(const Check &check, const Formula &formula) {
     const Function &function = *check.function;
-    int variable = formula.code == ARRAY_REF ? function.variables[formula.variable].base : formula.variable;
-    if (variable != NONE && check.slot->before && may_have_new_type(function, variable, *check.slot))
-        return false;
+    int variable = formula.variable;
     if (check.slot->before && needs_unset_temporary(function, variable, check.slot->before))
         return false;
     for (Point point : check.points) {
-        if (variable != NONE && may_have_new_type(function, variable, point))
-            return false;
         if (needs_unset_temporary(function, variable, point))
             return false;
     }

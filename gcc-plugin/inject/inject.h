@@ -45,12 +45,6 @@ Handler define_handler(const std::vector<Check> &checks);
 bool only_logs(const std::string &grade, const char *on_fail);
 tree site_of(const Check &check, const char *on_fail);
 
-/* reuse.cc */
-void mark_calls_that_set_types(Unit &unit);
-bool may_have_new_type(const Function &function, int variable, Point point);
-bool may_have_new_type(const Function &function, int variable, const Slot &slot);
-bool loop_may_change_type(const Check &check, int array, Point exit);
-
 /* temporaries.cc; the variable may be NONE */
 bool needs_unset_temporary(const Function &function, int variable, Point point);
 bool needs_unset_temporary(const Function &function, int variable, gimple *before);

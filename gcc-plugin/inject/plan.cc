@@ -2,6 +2,8 @@
  * expression must be one that can be compiled without undefined behaviour. */
 #include "gcc-plugin/inject/plan.h"
 
+#include "gcc-plugin/lower/lower.h"
+
 namespace holdfast {
 
 static const size_t MOST_VALUES = 64;
@@ -340,7 +342,43 @@ static Warning read_warning(Reader &reader, json_object *item) {
     return warning;
 }
 
-const char *read_plan(const Unit &unit, json_object *reply, Plan &plan) {
+static int count_indexes(tree reference) {
+    return handled_component_p(reference)
+               ? (TREE_CODE(reference) == ARRAY_REF) + count_indexes(TREE_OPERAND(reference, 0))
+               : 0;
+}
+
+/* Adds a variable that the engine made for some memory. It is read as one of the function's own statements accesses it.
+ */
+static void read_memory(Reader &reader, Function &function, json_object *item) {
+    static const size_t MOST_VARIABLES = 1 << 22;
+    std::vector<Variable> &variables = function.variables;
+    int block = read_index(reader, field(item, "block"), function.blocks.size(), "a block does not exist");
+    if (block == NONE)
+        return;
+    const std::vector<Statement> &code = function.blocks[block].code;
+    int place = read_index(reader, field(item, "statement"), code.size(), "a statement does not exist");
+    int number = read_index(reader, field(item, "variable"), MOST_VARIABLES, "a variable does not exist");
+    int pointer = read_index(reader, field(item, "pointer"), variables.size(), "a variable does not exist");
+    if (reader.fault ||
+        !expect(reader, code[place].reference && number >= (int)variables.size(), "memory is malformed"))
+        return;
+    tree reference = code[place].reference;
+    Variable variable = variable_of_type(TREE_TYPE(reference), KIND_MEMORY);
+    variable.rank = json_object_get_int(field(item, "rank"));
+    variable.kind = variable.rank == 0 ? KIND_MEMORY : KIND_ARRAY;
+    variable.pointer = pointer;
+    variable.reference = reference;
+    const Variable &start = variables[pointer];
+    bool is_element = TREE_CODE(reference) == MEM_REF && variable.rank == 1;
+    expect(reader, is_element || count_indexes(reference) == variable.rank, "memory is malformed");
+    expect(reader, start.type.is_pointer && start.kind != KIND_TEMPORARY && start.kind != KIND_ARRAY,
+           "memory is malformed");
+    variables.resize(number);
+    variables.push_back(variable);
+}
+
+const char *read_plan(Unit &unit, json_object *reply, Plan &plan) {
     Reader reader;
     if (read_text(reader, field(reply, "format")) != "holdfast-plan" ||
         json_object_get_int(field(reply, "version")) != 1)
@@ -351,6 +389,10 @@ const char *read_plan(const Unit &unit, json_object *reply, Plan &plan) {
         plan.notice = read_text(reader, field(reply, "notice"));
     if (field(reply, "dry_run"))
         plan.dry_run = json_object_get_string(field(reply, "dry_run"));
+    for (json_object *item : read_list(reader, field(reply, "memory"))) {
+        if (select_function(reader, unit, item))
+            read_memory(reader, unit.functions[reader.function - unit.functions.data()], item);
+    }
     for (json_object *item : read_list(reader, field(reply, "warnings"))) {
         if (select_function(reader, unit, item))
             plan.warnings.push_back(read_warning(reader, item));

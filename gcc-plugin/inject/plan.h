@@ -81,8 +81,9 @@ struct Plan {
     std::vector<Check> checks;
 };
 
-/* Null on success; otherwise what is wrong, and nothing of the plan but `record` may be used. */
-const char *read_plan(const Unit &unit, json_object *reply, Plan &plan);
+/* Null on success; otherwise what is wrong, and nothing of the plan but `record` may be used. The unit gains the
+ * variables that the engine made for memory. */
+const char *read_plan(Unit &unit, json_object *reply, Plan &plan);
 
 } // namespace holdfast
 

@@ -23,7 +23,7 @@ static bool is_set_at_start(basic_block start, const gimple *definition) {
 /* Of the variable, and of the pointers that it is read through. */
 static std::vector<const gimple *> definitions_for(const Function &function, int variable) {
     std::vector<const gimple *> definitions;
-    for (; variable != NONE; variable = function.variables[variable].base) {
+    for (; variable != NONE; variable = function.variables[variable].pointer) {
         tree name = function.variables[variable].decl;
         if (name && TREE_CODE(name) == SSA_NAME)
             definitions.push_back(SSA_NAME_DEF_STMT(name));

@@ -1,14 +1,21 @@
-/* Turns a GIMPLE memory reference into the place where it lands and, when it has a shape that the IR can name, into a
- * memory variable or an array element. Those shapes are an object or a named pointer, then any fields, then either two
- * indexes or one index and any fields. */
+/* Every access goes by address through a view: an array that stands for one path of fields and indexes under any
+ * pointer to one type, or under one declared object. What no view can express is told to a run by a call, and to a
+ * proof by a forget. */
 #include "gcc-plugin/lower/lower.h"
 
 namespace holdfast {
 
-/* Longer chains of pointers are seldom still unchanged when they are next used. */
-static const int DEEPEST_BASE = 4;
-static const HOST_WIDE_INT FARTHEST_BYTE = HOST_WIDE_INT_1 << 48;
-static const HOST_WIDE_INT LARGEST_ELEMENT = 1 << 20;
+static const size_t MOST_INDEXES = 2;
+
+/* The fields and indexes that lead from the innermost reference to what is accessed. */
+struct Path {
+    View view; /* as far as it could be followed */
+    std::vector<tree> indexes;
+    bool is_whole = true; /* it has only fields at fixed places and indexes of fixed size, and few of those */
+    /* What it is certain to stay within, in bytes: */
+    bool is_narrowing = true;
+    HOST_WIDE_INT first = 0, size = 0; /* a negative `first` is unknown, and so is a `size` that is not positive */
+};
 
 tree innermost_of(tree reference) {
     while (handled_component_p(reference))
@@ -27,198 +34,163 @@ tree with_innermost(tree reference, tree innermost, tree index) {
     return copy;
 }
 
-static HOST_WIDE_INT bits_or_unbounded(tree type) {
-    HOST_WIDE_INT bytes = size_in_bytes_of(type);
-    return bytes > 0 ? bytes * BITS_PER_UNIT : UNBOUNDED;
-}
-
-static std::string spell_field(tree field) {
-    return DECL_NAME(field) ? std::string(".") + IDENTIFIER_POINTER(DECL_NAME(field)) : "";
-}
-
-static void follow_field(Path &path, tree field) {
-    bool is_fixed = tree_fits_shwi_p(bit_position(field)) && int_byte_position(field) < FARTHEST_BYTE;
-    if (is_fixed && path.is_exact) {
-        path.offset += int_bit_position(field);
-        path.size = DECL_BIT_FIELD_TYPE(field) ? tree_to_shwi(DECL_SIZE(field)) : bits_or_unbounded(TREE_TYPE(field));
-        path.fields += spell_field(field);
-    } else if (is_fixed && path.indexes.size() == 1 && path.step > 0 && path.step < LARGEST_ELEMENT &&
-               !DECL_BIT_FIELD_TYPE(field)) {
-        path.has_element_fields = true;
-        path.element_offset += int_byte_position(field);
-        path.element_fields += spell_field(field);
-    } else {
-        path.is_nameable = false;
-        path.is_exact = false;
+static void follow_field(Path &path, tree component) {
+    tree field = TREE_OPERAND(component, 1);
+    bool is_fixed = !TREE_OPERAND(component, 2) && tree_fits_shwi_p(bit_position(field)) &&
+                    path.view.offset + int_byte_position(field) < INT_MAX;
+    path.is_whole = path.is_whole && is_fixed;
+    path.is_narrowing = path.is_narrowing && is_fixed;
+    if (!path.is_whole)
+        return;
+    View &view = path.view;
+    view.offset += int_byte_position(field);
+    view.path += DECL_NAME(field) ? std::string(".") + IDENTIFIER_POINTER(DECL_NAME(field)) : "";
+    view.size = size_in_bytes_of(TREE_TYPE(component));
+    if (DECL_BIT_FIELD_TYPE(field)) {
+        view.bit = int_bit_position(field) % BITS_PER_UNIT;
+        view.bits = tree_to_shwi(DECL_SIZE(field));
+        view.size = CEIL(view.bit + view.bits, BITS_PER_UNIT);
+    }
+    if (path.is_narrowing) {
+        path.first = view.offset;
+        path.size = view.size;
     }
 }
 
-static void follow_index(Path &path, tree reference) {
-    tree array = TREE_OPERAND(reference, 0);
-    if (path.is_exact && !has_reliable_length(array))
-        path.size = UNBOUNDED;
-    if (path.is_exact && TREE_CODE(array) == MEM_REF)
-        path.has_extent = false;
-    path.is_exact = false;
-    path.indexes.push_back(TREE_OPERAND(reference, 1));
-    path.step = size_in_bytes_of(TREE_TYPE(reference));
-    if (path.indexes.size() == 2)
-        path.row_size = size_in_bytes_of(TREE_TYPE(array));
-
-    /* Two indexes name an element only if the second cannot run into the next row. */
-    bool rows_are_apart = path.indexes.size() == 1 || (path.indexes.size() == 2 && has_reliable_length(array));
-    if (!rows_are_apart || path.has_element_fields || !is_modelled(TREE_TYPE(path.indexes.back())))
-        path.is_nameable = false;
+static void follow_index(Path &path, tree element) {
+    tree array = TREE_OPERAND(element, 0);
+    View &view = path.view;
+    if (path.is_narrowing) {
+        path.size = has_reliable_length(array) ? path.size : 0;
+        path.first = TREE_CODE(array) == MEM_REF ? -1 : path.first;
+        view.start = view.offset;
+        view.span = path.size;
+    } else {
+        view.is_ragged = !has_reliable_length(array);
+    }
+    path.is_narrowing = false;
+    view.path += "[]";
+    view.size = size_in_bytes_of(TREE_TYPE(element));
+    view.strides.push_back(view.size);
+    path.indexes.push_back(TREE_OPERAND(element, 1));
+    path.is_whole = path.is_whole && view.size > 0 && view.size < INT_MAX && path.indexes.size() <= MOST_INDEXES &&
+                    is_modelled(TREE_TYPE(path.indexes.back()));
 }
 
 static Path path_of(tree reference) {
     if (!handled_component_p(reference)) {
         Path path;
-        path.size = bits_or_unbounded(TREE_TYPE(reference));
+        path.view.of = TREE_TYPE(reference);
+        path.size = path.view.size = size_in_bytes_of(TREE_TYPE(reference));
         return path;
     }
     Path path = path_of(TREE_OPERAND(reference, 0));
     if (TREE_CODE(reference) == COMPONENT_REF) {
-        follow_field(path, TREE_OPERAND(reference, 1));
+        follow_field(path, reference);
     } else if (TREE_CODE(reference) == ARRAY_REF) {
         follow_index(path, reference);
     } else {
-        path.is_nameable = false;
-        path.is_exact = false;
-        path.has_extent = path.has_extent && TREE_CODE(reference) != VIEW_CONVERT_EXPR;
+        path.is_whole = path.is_narrowing = false;
+        path.first = TREE_CODE(reference) == VIEW_CONVERT_EXPR ? -1 : path.first;
     }
     return path;
 }
 
-static Place place_at(const Lowering &lowering, const Pointer &start, tree pointer) {
-    Place place;
-    place.base = start.base;
-    place.object = start.object || !pointer ? start.object : object_pointed_into(lowering.survey, pointer);
-    HOST_WIDE_INT bytes = signed_bytes(start.offset.constant);
-    bool is_anchored = start.object || start.base != NONE;
-    place.has_extent = is_anchored && start.offset.terms.empty() && -FARTHEST_BYTE < bytes && bytes < FARTHEST_BYTE;
-    if (place.has_extent)
-        place.offset = bytes * BITS_PER_UNIT;
-    return place;
-}
-
-/* Everything from where `pointer` points onward, of any type. */
-Place place_pointed_at(Lowering &lowering, tree pointer) {
-    return place_at(lowering, trace_pointer(lowering, pointer), pointer);
-}
-
-static bool has_name(const Lowering &lowering, const Pointer &start) {
-    if (start.object)
-        return source_name(start.object) != nullptr;
-    int depth = 0;
-    for (int base = start.base; base != NONE; base = lowering.function->variables[base].base)
-        depth++;
-    return depth > 0 && depth <= DEEPEST_BASE && !lowering.function->variables[start.base].name.empty();
-}
-
-/* A reference that stands for every element that `reference` could be, at any time. */
-static tree generalise(Lowering &lowering, tree reference) {
-    if (!lowering.unknown_index)
-        lowering.unknown_index = build_decl(UNKNOWN_LOCATION, VAR_DECL, NULL_TREE, ssizetype);
-    tree innermost = innermost_of(reference);
-    if (TREE_CODE(innermost) == MEM_REF) {
-        innermost = copy_node(innermost);
-        TREE_OPERAND(innermost, 1) = build_int_cst(TREE_TYPE(TREE_OPERAND(innermost, 1)), 0);
-    }
-    return with_innermost(reference, innermost, lowering.unknown_index);
-}
-
-static void note_stripe(Place &place, const Path &path) {
-    if (!path.has_element_fields)
-        return;
-    place.step = path.step;
-    place.phase = path.offset / BITS_PER_UNIT + path.element_offset;
-    place.width = size_in_bytes_of(TREE_TYPE(place.reference));
-}
-
-static bool is_array_of(tree object, tree element) {
-    tree whole = TREE_TYPE(object);
-    if (TREE_CODE(whole) != ARRAY_TYPE)
-        return false;
-    return is_modelled(element) ? same_type(type_of(TREE_TYPE(whole)), type_of(element))
-                                : same_source_type(TREE_TYPE(whole), element);
-}
-
-/* `p[i]` or `p[i].x`, where GIMPLE has only a byte offset. `within` leads from the element to what is accessed. */
-static void name_element(Lowering &lowering, Access &access, tree reference, const Pointer &start, const Path &within) {
-    tree element = TREE_TYPE(innermost_of(reference));
-    bool is_whole_bytes = within.offset % BITS_PER_UNIT == 0 && within.size == bits_or_unbounded(TREE_TYPE(reference));
-    if (!within.indexes.empty() || !is_whole_bytes || size_in_bytes_of(element) >= LARGEST_ELEMENT ||
-        (start.object && !is_array_of(start.object, element)))
-        return;
-    Path path;
-    path.step = size_in_bytes_of(element);
-    path.has_element_fields = handled_component_p(reference);
-    path.element_fields = within.fields;
-    path.element_offset = within.offset / BITS_PER_UNIT;
-    Operand index = element_index(lowering, start.offset, path.step);
-    if (!is_present(index))
-        return;
-    note_stripe(access.place, path);
-    Place elements = access.place;
-    elements.has_extent = false;
-    elements.reference = generalise(lowering, reference);
-    access.variable = memory_variable(lowering, elements, path, 1);
-    access.indexes.push_back(index);
-}
-
-static void name_access(Lowering &lowering, Access &access, tree reference, const Pointer &start, const Path &path) {
-    tree innermost = innermost_of(reference);
-    bool is_plain_dereference = TREE_CODE(reference) == MEM_REF;
-    bool starts_as_declared = is_zero(start.offset);
-    if (start.object)
-        starts_as_declared = starts_as_declared && same_source_type(TREE_TYPE(innermost), TREE_TYPE(start.object));
-    else if (is_plain_dereference)
-        starts_as_declared = starts_as_declared && !is_cursor(lowering.survey, TREE_OPERAND(reference, 0));
-
-    if (starts_as_declared) {
-        note_stripe(access.place, path);
-        Place whole = access.place;
-        whole.reference = generalise(lowering, reference);
-        access.variable = memory_variable(lowering, whole, path, (int)path.indexes.size());
-        for (tree index : path.indexes)
-            access.indexes.push_back(operand_of(lowering, index));
-    } else if (TREE_CODE(innermost) == MEM_REF) {
-        name_element(lowering, access, reference, start, path);
-    }
+static int view_variable(Lowering &lowering, const View &view, tree type) {
+    std::string key = view.path + " " + type_key(view.of) + " " + view.kind + " " + type_name(type_of(type));
+    for (HOST_WIDE_INT number :
+         {(HOST_WIDE_INT)view.object, size_in_bytes_of(view.of), view.offset, view.bit, view.span})
+        key += " " + std::to_string(number);
+    for (HOST_WIDE_INT stride : view.strides)
+        key += " " + std::to_string(stride);
+    auto entry = lowering.views.emplace(key, (int)lowering.function->variables.size());
+    if (!entry.second)
+        return entry.first->second;
+    Variable variable = variable_of_type(type, KIND_ARRAY);
+    variable.view = view;
+    return add_variable(lowering, variable);
 }
 
 Access describe_access(Lowering &lowering, tree reference) {
-    tree innermost = innermost_of(reference);
-    tree pointer = TREE_CODE(innermost) == MEM_REF ? TREE_OPERAND(innermost, 0) : NULL_TREE;
     Access access;
-    Pointer start;
-    if (pointer) {
-        start = trace_pointer(lowering, pointer);
-        start.offset.constant += TREE_INT_CST_LOW(TREE_OPERAND(innermost, 1));
-    } else if (is_distinct_object(innermost)) {
-        start.object = innermost;
-    } else {
-        return access;
-    }
-
-    Path path = path_of(reference);
-    access.place = place_at(lowering, start, pointer);
-    access.place.has_extent = access.place.has_extent && path.has_extent;
-    access.place.offset += path.offset;
-    access.place.size = path.size;
-    /* The oracle would take an alias or a weak symbol for an object of its own. */
-    if (!pointer || TREE_CODE(pointer) != ADDR_EXPR || access.place.object)
-        access.place.reference = reference;
-
+    tree innermost = innermost_of(reference);
+    bool is_through_pointer = TREE_CODE(innermost) == MEM_REF;
+    if (is_through_pointer && is_register(TREE_OPERAND(innermost, 0)))
+        operand_of(lowering, TREE_OPERAND(innermost, 0));
     bool is_ordinary = !TREE_THIS_VOLATILE(reference) && !reverse_storage_order_for_component_p(reference);
-    if (!is_ordinary || !is_modelled(TREE_TYPE(reference)))
+    if (!is_ordinary || !is_modelled(TREE_TYPE(reference)) || (!is_through_pointer && !is_distinct_object(innermost)))
         return access;
-    if (lowering.function->is_detailed)
-        view_access(lowering, access, reference);
-    else if (path.is_nameable && has_name(lowering, start))
-        name_access(lowering, access, reference, start, path);
+    Path path = path_of(reference);
+    View &view = path.view;
+    if (!path.is_whole || view.size <= 0 || view.size > (HOST_WIDE_INT)sizeof(HOST_WIDE_INT))
+        return access;
+    /* An alias or a weak symbol may be any other object, of whatever type. */
+    tree pointer = is_through_pointer ? TREE_OPERAND(innermost, 0) : NULL_TREE;
+    bool may_be_any = pointer && TREE_CODE(pointer) == ADDR_EXPR && !object_pointed_into(lowering.survey, pointer);
+    view.kind = may_be_any ? "" : storage_kind(reference);
+    view.object = is_through_pointer ? NONE : address_variable(lowering, innermost);
+    access.indexes = {lower_address(lowering, innermost)};
+    if (!path.indexes.empty())
+        access.indexes.push_back(constant_operand(0));
+    for (size_t i = 0; i < path.indexes.size(); i++) {
+        Operand index = operand_of(lowering, path.indexes[i]);
+        Operand bytes = compute(lowering, OP_MUL, sizetype, {index, constant_operand(view.strides[i])});
+        access.indexes[1] = advance(lowering, access.indexes[1], bytes);
+    }
+    access.view = view_variable(lowering, view, TREE_TYPE(reference));
     return access;
+}
+
+void emit_effect(Lowering &lowering, const char *name, const std::vector<Operand> &operands, int result) {
+    Statement &call = emit(lowering, OP_CALL, result, operands);
+    call.effect = name;
+    call.word = "approx";
+    call.returns = true;
+}
+
+void emit_forget_of(Lowering &lowering, tree reference, const char *cause) {
+    tree innermost = innermost_of(reference);
+    Path path = path_of(reference);
+    Operand pointer;
+    bool is_anchored = is_distinct_object(innermost);
+    if (TREE_CODE(innermost) == MEM_REF) {
+        tree start = TREE_OPERAND(innermost, 0);
+        tree bytes = TREE_OPERAND(innermost, 1);
+        is_anchored = is_register(start) || object_pointed_into(lowering.survey, start);
+        pointer = is_anchored ? operand_of(lowering, start) : pointer;
+        path.first = path.first >= 0 && tree_fits_uhwi_p(bytes) && tree_to_uhwi(bytes) < INT_MAX
+                         ? path.first + tree_to_shwi(bytes)
+                         : -1;
+    } else if (is_anchored) {
+        pointer = lower_address(lowering, innermost);
+    }
+    Statement &forget = emit_forget(lowering, cause, pointer, path.size > 0 ? constant_operand(path.size) : Operand());
+    forget.offset = path.first;
+    forget.kind = is_anchored ? storage_kind(reference) : "";
+}
+
+/* Absent unless the reference is a whole number of bytes at a place that can be computed. */
+static Operand address_of_bytes(Lowering &lowering, tree reference) {
+    Path path = path_of(reference);
+    bool is_plain = path.is_whole && path.view.bits == 0 && path.view.size >= 0;
+    return is_plain && !is_register(innermost_of(reference)) ? lower_address(lowering, reference) : Operand();
+}
+
+void emit_unmodelled_store(Lowering &lowering, tree target, tree source) {
+    Operand address = address_of_bytes(lowering, target);
+    Operand size = constant_operand(size_in_bytes_of(TREE_TYPE(target)));
+    bool clears =
+        source && TREE_CODE(source) == CONSTRUCTOR && CONSTRUCTOR_NELTS(source) == 0 && !TREE_CLOBBER_P(source);
+    if (!is_present(address))
+        emit_effect(lowering, "\\clobber", {lower_address(lowering, innermost_of(target))});
+    else if (clears)
+        emit_effect(lowering, "\\fill", {address, constant_operand(0), size});
+    else if (source && (DECL_P(source) || REFERENCE_CLASS_P(source)))
+        emit_effect(lowering, "\\copy", {address, address_of_bytes(lowering, source), size});
+    else
+        emit_effect(lowering, "\\clobber", {address, size});
+    bool is_exact = clears && path_of(target).is_narrowing && !TREE_THIS_VOLATILE(target);
+    emit_forget_of(lowering, target, is_exact ? "zero" : "write");
 }
 
 } // namespace holdfast

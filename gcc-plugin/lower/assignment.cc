@@ -1,5 +1,5 @@
 /* Lowers GIMPLE assignments: arithmetic, addresses, loads and stores. What the IR cannot express gives an arbitrary
- * value, and a store forgets whatever it may overlap. */
+ * value. */
 #include "gcc-plugin/lower/lower.h"
 
 namespace holdfast {
@@ -57,7 +57,6 @@ Operand lower_comparison(Lowering &lowering, tree_code code, tree left, tree rig
                    {operand_of(lowering, left), operand_of(lowering, right)});
 }
 
-/* GIMPLE's byte offsets are unsigned, with steps backward as huge numbers. */
 static Operand signed_offset(Lowering &lowering, Operand offset) {
     if (offset.is_constant)
         return constant_operand(signed_bytes(offset.value));
@@ -141,31 +140,26 @@ static void lower_load(Lowering &lowering, int destination, tree reference) {
     }
 
     Access access = describe_access(lowering, reference);
-    require_valid_access(lowering, reference, access);
+    require_valid_access(lowering, reference);
     if (TREE_THIS_VOLATILE(reference)) {
         emit_barrier(lowering, destination);
-    } else if (access.variable == NONE || destination == NONE) {
+    } else if (access.view == NONE || destination == NONE) {
         emit_any(lowering, destination, "element");
     } else {
-        std::vector<Operand> operands = access.indexes;
-        operands.insert(operands.begin(), variable_operand(access.variable));
-        emit(lowering, access.indexes.empty() ? OP_COPY : OP_LOAD, destination, operands);
+        access.indexes.insert(access.indexes.begin(), variable_operand(access.view));
+        emit(lowering, OP_LOAD, destination, access.indexes).reference = reference;
     }
 }
 
 static void store(Lowering &lowering, tree target, Operand value, tree source) {
     Access access = describe_access(lowering, target);
-    require_valid_access(lowering, target, access);
-    int assigned = is_present(value) ? access.variable : NONE;
-    if (assigned != NONE) {
-        std::vector<Operand> operands = access.indexes;
-        operands.insert(operands.begin(), value);
-        emit(lowering, access.indexes.empty() ? OP_COPY : OP_STORE, assigned, operands);
-    } else if (lowering.function->is_detailed) {
+    require_valid_access(lowering, target);
+    if (is_present(value) && access.view != NONE) {
+        access.indexes.insert(access.indexes.begin(), value);
+        emit(lowering, OP_STORE, access.view, access.indexes).reference = target;
+    } else {
         emit_unmodelled_store(lowering, target, source);
     }
-    /* This comes second because the store may change the very pointer that it went through. */
-    emit_forget(lowering, add_write(lowering, access.place, assigned));
     if (TREE_THIS_VOLATILE(target))
         emit_barrier(lowering, NONE);
 }
@@ -187,16 +181,10 @@ void assign(Lowering &lowering, tree target, Operand value, tree source) {
 /* The end of an object's lifetime, or `object = {}`. */
 static void lower_constructor(Lowering &lowering, tree target, tree constructor) {
     bool is_whole_local = is_distinct_object(target) && is_automatic(target) && !is_register(target);
-    if (!is_whole_local || TREE_THIS_VOLATILE(target) || CONSTRUCTOR_NELTS(constructor) != 0) {
+    if (is_whole_local && !TREE_THIS_VOLATILE(target) && TREE_CLOBBER_P(constructor))
+        emit(lowering, OP_END_LIFETIME, NONE, {}).reference = target;
+    else
         assign(lowering, target, Operand(), constructor);
-        return;
-    }
-    if (lowering.function->is_detailed && !TREE_CLOBBER_P(constructor))
-        emit_unmodelled_store(lowering, target, constructor);
-    Place whole;
-    whole.object = target;
-    int write = add_write(lowering, whole, NONE);
-    emit(lowering, TREE_CLOBBER_P(constructor) ? OP_END_LIFETIME : OP_CLEAR, NONE, {}).write = write;
 }
 
 void lower_assignment(Lowering &lowering, gassign *assignment) {

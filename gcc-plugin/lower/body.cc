@@ -144,6 +144,7 @@ void lower_function(Function &function, const Settings *settings) {
     Lowering lowering;
     lowering.function = &function;
     lowering.settings = settings;
+    function.is_typed = flag_strict_aliasing;
     lowering.survey = survey_function(cfun);
     lowering.scopes = number_scopes(cfun->decl);
     lowering.location = place_of_function(cfun->decl);

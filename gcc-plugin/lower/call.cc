@@ -30,9 +30,8 @@ bool is_failed_assert(const Settings *settings, gimple *statement) {
 
 /* Not `returns`: a volatile access or an asm may be how the program stops. */
 void emit_barrier(Lowering &lowering, int destination) {
-    int write = add_barrier(lowering);
     Statement &call = emit(lowering, OP_CALL, destination, {});
-    call.write = write;
+    call.writes = true;
     call.word = "approx";
 }
 
@@ -84,20 +83,16 @@ static built_in_function builtin_called(gcall *call) {
 
 /* A library function that changes only what its first argument points to, for `length` bytes if that is given. */
 static void write_through_first_argument(Lowering &lowering, gcall *call, tree length) {
-    tree pointer = gimple_call_arg(call, 0);
-    Place place = place_pointed_at(lowering, pointer);
-    if (length) {
-        require_room(lowering, pointer, length);
-        if (tree_fits_uhwi_p(length) && tree_to_uhwi(length) <= INT_MAX)
-            place.size = tree_to_shwi(length) * BITS_PER_UNIT;
-    }
-    if (lowering.function->is_detailed) {
-        std::vector<Operand> arguments;
-        for (unsigned i = 0; i < gimple_call_num_args(call); i++)
-            arguments.push_back(operand_of(lowering, gimple_call_arg(call, i)));
-        emit_effect(lowering, IDENTIFIER_POINTER(DECL_NAME(gimple_call_fndecl(call))), arguments);
-    }
-    emit_forget(lowering, add_write(lowering, place, NONE));
+    if (length)
+        require_room(lowering, gimple_call_arg(call, 0), length);
+    std::vector<Operand> arguments;
+    arguments.reserve(gimple_call_num_args(call));
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+        arguments.push_back(operand_of(lowering, gimple_call_arg(call, i)));
+    emit_effect(lowering, IDENTIFIER_POINTER(DECL_NAME(gimple_call_fndecl(call))), arguments);
+    bool fills = builtin_called(call) == BUILT_IN_MEMSET || builtin_called(call) == BUILT_IN_MEMSET_CHK;
+    const char *cause = fills && integer_zerop(gimple_call_arg(call, 1)) ? "zero" : "write";
+    emit_forget(lowering, cause, arguments[0], length ? operand_of(lowering, length) : Operand());
 }
 
 /* False for a builtin that is an ordinary call here. */
@@ -139,22 +134,10 @@ static bool lower_builtin(Lowering &lowering, gcall *call, Operand &result) {
 
 static Operand lower_argument(Lowering &lowering, tree argument) {
     if (REFERENCE_CLASS_P(argument))
-        require_valid_access(lowering, argument, describe_access(lowering, argument));
+        require_valid_access(lowering, argument);
     if (TREE_THIS_VOLATILE(argument))
         emit_barrier(lowering, NONE);
     return operand_of(lowering, argument);
-}
-
-/* Nothing marks a constant as __LINE__. An argument may stand some lines below its call, but near the top of a file
- * such numbers are too common for that to count. */
-static bool may_be_line_number(const gcall *call, tree argument) {
-    static const int MOST_LINES = 4;
-    static const int TOP_LINES = 20;
-    if (!tree_fits_shwi_p(argument) || gimple_call_builtin_p(call))
-        return false;
-    int line = LOCATION_LINE(gimple_location(call));
-    HOST_WIDE_INT value = tree_to_shwi(argument);
-    return value >= line && value <= line + (line > TOP_LINES ? MOST_LINES : 0);
 }
 
 /* Gives a run the letters of a short literal, which the C library is about to read. Absent for anything else. */
@@ -173,9 +156,7 @@ static Operand lower_literal(Lowering &lowering, tree argument) {
     return variable_operand(pointer);
 }
 
-static Operand lower_detailed_argument(Lowering &lowering, gcall *call, tree argument) {
-    if (may_be_line_number(call, argument))
-        return Operand();
+static Operand lower_argument_of(Lowering &lowering, gcall *call, tree argument) {
     bool only_reads = gimple_call_builtin_p(call) && (gimple_call_flags(call) & ECF_PURE);
     Operand literal = only_reads ? lower_literal(lowering, argument) : Operand();
     return is_present(literal) ? literal : lower_argument(lowering, argument);
@@ -228,23 +209,18 @@ static void emit_call(Lowering &lowering, gcall *call, int destination) {
     tree callee = gimple_call_fndecl(call);
     std::vector<Operand> arguments;
     arguments.reserve(gimple_call_num_args(call));
-    for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
-        tree argument = gimple_call_arg(call, i);
-        arguments.push_back(lowering.function->is_detailed ? lower_detailed_argument(lowering, call, argument)
-                                                           : lower_argument(lowering, argument));
-    }
-
-    bool shows_pointer = lowering.function->is_detailed && !callee && !gimple_call_internal_p(call);
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+        arguments.push_back(lower_argument_of(lowering, call, gimple_call_arg(call, i)));
+    bool shows_pointer = !callee && !gimple_call_internal_p(call);
     if (shows_pointer)
         arguments.push_back(operand_of(lowering, gimple_call_fn(call)));
 
     int flags = gimple_call_flags(call);
     bool changes_nothing = (flags & (ECF_CONST | ECF_PURE)) != 0;
     bool is_library = gimple_call_internal_p(call) || (callee && is_from_library(callee));
-    int write = changes_nothing ? NONE : add_barrier(lowering);
 
     Statement &statement = emit(lowering, OP_CALL, destination, arguments);
-    statement.write = write;
+    statement.writes = !changes_nothing;
     statement.effect = shows_pointer ? "\\through" : nullptr;
     statement.callee = can_name(call, callee) ? callee : NULL_TREE;
     /* A const or pure function gives equal results for equal arguments, so not every sequence of them is possible. */
@@ -253,8 +229,7 @@ static void emit_call(Lowering &lowering, gcall *call, int destination) {
     /* Programs declare functions pure that still exit on bad input. */
     statement.returns = changes_nothing && is_library && !(flags & (ECF_LOOPING_CONST_OR_PURE | ECF_NORETURN));
     statement.usually_returns = usually_returns(call);
-    if (lowering.function->is_detailed)
-        clobber_what_format_may_write(lowering, call);
+    clobber_what_format_may_write(lowering, call);
 }
 
 /* The arguments stay out: they hold a line number, which would change the method hash. A function of the program's own
@@ -265,12 +240,11 @@ static void lower_failed_assert(Lowering &lowering, gcall *call) {
     tree callee = gimple_call_fndecl(call);
     bool goes_on = EDGE_COUNT(gimple_bb(call)->succs) != 0;
     bool is_of_c_library = !is_defined_here(callee) && strncmp(symbol_name(callee), "__assert", 8) == 0;
-    bool is_named = !lowering.function->is_detailed && !is_of_c_library && can_name(call, callee);
+    bool is_named = !is_of_c_library && can_name(call, callee);
     if (!goes_on && !is_named)
         return;
-    int write = goes_on ? add_barrier(lowering) : NONE;
     Statement &statement = emit(lowering, OP_CALL, NONE, {});
-    statement.write = write;
+    statement.writes = goes_on;
     statement.word = "approx";
     statement.callee = is_named ? callee : NULL_TREE;
 }
@@ -333,13 +307,12 @@ void lower_asm(Lowering &lowering, gasm *statement) {
     emit_barrier(lowering, NONE);
     for (unsigned i = 0; i < gimple_asm_noutputs(statement); i++) {
         tree output = TREE_VALUE(gimple_asm_output_op(statement, i));
-        if (is_register(innermost_of(output))) {
+        tree innermost = innermost_of(output);
+        if (is_register(innermost))
             assign(lowering, output, Operand());
-        } else {
-            Place place;
-            place.object = describe_access(lowering, output).place.object;
-            emit_forget(lowering, add_write(lowering, place, NONE));
-        }
+        else
+            emit_forget(lowering, "write",
+                        is_distinct_object(innermost) ? lower_address(lowering, innermost) : Operand(), Operand());
     }
 }
 

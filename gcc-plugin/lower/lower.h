@@ -13,7 +13,6 @@ struct Survey {
     std::set<tree> address_taken;
     std::map<tree, std::vector<gimple *>> definitions; /* of each register */
     std::map<tree, tree> pointees;                     /* the one object that a register can point into */
-    std::set<tree> cursors;                            /* pointers that take part in arithmetic */
     std::set<tree> unevaluated;                        /* temporaries for operands that C does not evaluate */
 };
 
@@ -31,69 +30,26 @@ struct Lowering {
     Scopes scopes;
     std::map<tree, int> registers;
     std::map<tree, int> addresses;
-    std::vector<int> in_memory;                                /* the memory and array variables */
-    std::map<std::tuple<int, tree, std::string>, int> members; /* the same, by base, object and key */
-    std::vector<Write> writes;
+    std::map<std::string, int> views;
     int block = 0;
     location_t location = UNKNOWN_LOCATION;
     const gimple *source = nullptr;
-    tree unknown_index = NULL_TREE;
 };
 
-/* A byte count as a sum, exact modulo the size of the address space. */
-struct Term {
-    int variable;
-    unsigned HOST_WIDE_INT factor;
-};
-struct Offset {
-    std::vector<Term> terms;
-    unsigned HOST_WIDE_INT constant = 0;
-};
-
-/* A pointer as an offset from an object, or from a named pointer, or from neither. */
-struct Pointer {
-    tree object = NULL_TREE;
-    int base = NONE;
-    Offset offset;
-};
-
-/* The fields and indexes that lead from the innermost reference to what is accessed. */
-struct Path {
-    bool is_nameable = true;
-    std::string fields; /* each as ".name" */
-    std::vector<tree> indexes;
-    HOST_WIDE_INT row_size = 0; /* in bytes, for two indexes */
-    /* After a single index, as in `a[i].x`: the element's size, and the fields with their offset in it, in bytes. */
-    HOST_WIDE_INT step = 0;
-    bool has_element_fields = false;
-    std::string element_fields;
-    HOST_WIDE_INT element_offset = 0;
-    bool is_exact = true; /* so far the extent is that of the reference itself, not of something around it */
-    HOST_WIDE_INT offset = 0;
-    HOST_WIDE_INT size = UNBOUNDED;
-    bool has_extent = true;
-};
-
-/* A load or a store: where it lands, and the variable or element that stands for it, if there is one. */
+/* A load or a store: its view, and the address and further bytes that index it. */
 struct Access {
-    Place place;
-    int variable = NONE;
+    int view = NONE; /* NONE when the IR cannot express it */
     std::vector<Operand> indexes;
 };
 
 /* access.cc */
 Access describe_access(Lowering &lowering, tree reference);
-Place place_pointed_at(Lowering &lowering, tree pointer);
 tree innermost_of(tree reference);
 tree with_innermost(tree reference, tree innermost, tree index);
-
-/* alias.cc */
-void mark_constrained(Lowering &lowering);
-bool is_private(const Lowering &lowering, const Place &place);
-bool may_change(const Lowering &lowering, const Write &write, int variable);
-bool is_exposed(const Lowering &lowering, tree object);
-int add_write(Lowering &lowering, const Place &place, int assigned);
-int add_barrier(Lowering &lowering);
+void emit_effect(Lowering &lowering, const char *name, const std::vector<Operand> &operands, int result = NONE);
+/* A store that has no view. `source` is what is stored, and may be null. */
+void emit_unmodelled_store(Lowering &lowering, tree target, tree source);
+void emit_forget_of(Lowering &lowering, tree reference, const char *cause);
 
 /* assignment.cc */
 void lower_assignment(Lowering &lowering, gassign *assignment);
@@ -116,13 +72,13 @@ bool is_failed_assert(const Settings *settings, gimple *statement);
 /* finish.cc */
 void finish_function(Lowering &lowering);
 
-/* memory.cc */
-int memory_variable(Lowering &lowering, const Place &place, const Path &path, int rank);
+/* kinds.cc */
 bool same_source_type(tree a, tree b);
 std::string type_key(tree type);
+std::string storage_kind(tree reference);
 
 /* obligations.cc */
-void require_valid_access(Lowering &lowering, tree reference, const Access &access);
+void require_valid_access(Lowering &lowering, tree reference);
 void require_divisor(Lowering &lowering, Operand divisor);
 void require_room(Lowering &lowering, tree pointer, tree length);
 
@@ -130,7 +86,6 @@ void require_room(Lowering &lowering, tree pointer, tree length);
 Scopes number_scopes(tree function_decl);
 int scope_of(const Scopes &scopes, const gimple *statement);
 std::set<int> scopes_before(const Scopes &scopes, basic_block block);
-bool leaves_scope(const Statement &statement, const Variable &variable);
 
 /* survey.cc */
 Survey survey_function(function *body);
@@ -138,20 +93,6 @@ gassign *only_definition(const Survey &survey, tree name);
 bool is_unevaluated(const Survey &survey, gimple *statement);
 bool is_never_assigned(const Survey &survey, tree name);
 tree object_pointed_into(const Survey &survey, tree pointer);
-bool is_cursor(const Survey &survey, tree pointer);
-
-/* trace.cc */
-Pointer trace_pointer(Lowering &lowering, tree pointer);
-bool is_zero(const Offset &offset);
-HOST_WIDE_INT signed_bytes(unsigned HOST_WIDE_INT bytes);
-Operand element_index(Lowering &lowering, const Offset &offset, HOST_WIDE_INT element_size);
-
-/* views.cc */
-void view_access(Lowering &lowering, Access &access, tree reference);
-std::string storage_kind(tree reference);
-bool kinds_may_overlap(tree a, tree b);
-void emit_effect(Lowering &lowering, const char *name, const std::vector<Operand> &operands, int result = NONE);
-void emit_unmodelled_store(Lowering &lowering, tree target, tree source);
 
 /* variables.cc */
 Type type_of(tree type);
@@ -164,6 +105,7 @@ int new_temporary(Lowering &lowering, tree type);
 int register_variable(Lowering &lowering, tree name);
 int address_variable(Lowering &lowering, tree object);
 Scope visibility_of(const Lowering &lowering, tree decl);
+HOST_WIDE_INT signed_bytes(unsigned HOST_WIDE_INT bytes);
 Operand variable_operand(int variable);
 Operand constant_operand(HOST_WIDE_INT value);
 Operand operand_of(Lowering &lowering, tree value);
@@ -171,7 +113,7 @@ Statement &emit(Lowering &lowering, Op op, int destination, const std::vector<Op
 Operand compute(Lowering &lowering, Op op, tree type, const std::vector<Operand> &operands);
 Operand approximation(Lowering &lowering, tree type);
 void emit_any(Lowering &lowering, int destination, const char *origin);
-void emit_forget(Lowering &lowering, int write);
+Statement &emit_forget(Lowering &lowering, const char *cause, Operand pointer, Operand size);
 
 } // namespace holdfast
 

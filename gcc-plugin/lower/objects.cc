@@ -96,56 +96,55 @@ Operand integer_operand(tree constant) {
     return operand;
 }
 
-static bool append_constant(std::vector<Operand> &values, tree type, tree value) {
-    if (TREE_CODE(value) != INTEGER_CST)
-        return false;
-    values.push_back(integer_operand(fold_convert(type, value)));
-    return true;
-}
-
 HOST_WIDE_INT object_size(tree object) {
     tree size = DECL_SIZE_UNIT(object);
     return size && tree_fits_shwi_p(size) ? tree_to_shwi(size) : -1;
 }
 
-std::string initial_bytes_in_hex(tree object) {
-    const HOST_WIDE_INT most_bytes = 2048;
-    HOST_WIDE_INT size = object_size(object);
-    tree initial = ctor_for_folding(object);
-    if (size <= 0 || size > most_bytes || !initial || initial == error_mark_node)
-        return "";
+/* Writes a value's bytes over `hex` from `offset` on. Those of an address become "??", as only the linker knows them.
+ */
+static bool encode(tree value, HOST_WIDE_INT offset, HOST_WIDE_INT size, std::string &hex) {
+    if (size < 0 || offset < 0 || 2 * (offset + size) > (HOST_WIDE_INT)hex.size())
+        return false;
     std::vector<unsigned char> bytes(size);
-    if (native_encode_initializer(initial, bytes.data(), (int)size) != size)
-        return "";
-    std::string hex;
-    for (unsigned char byte : bytes)
-        hex.append({"0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]});
-    return hex;
+    if (size == 0 || native_encode_initializer(value, bytes.data(), (int)size) == size) {
+        for (HOST_WIDE_INT i = 0; i < size; i++)
+            hex.replace(2 * (offset + i), 2, {"0123456789abcdef"[bytes[i] / 16], "0123456789abcdef"[bytes[i] % 16]});
+        return true;
+    }
+    if (TREE_CODE(value) != CONSTRUCTOR) {
+        hex.replace(2 * offset, 2 * size, 2 * size, '?');
+        return POINTER_TYPE_P(TREE_TYPE(value));
+    }
+    for (unsigned i = 0; i < CONSTRUCTOR_NELTS(value); i++) {
+        tree index = CONSTRUCTOR_ELT(value, i)->index;
+        tree part = CONSTRUCTOR_ELT(value, i)->value;
+        HOST_WIDE_INT part_size = size_in_bytes_of(TREE_TYPE(part));
+        bool is_field = index && TREE_CODE(index) == FIELD_DECL && !DECL_BIT_FIELD_TYPE(index);
+        if (!is_field && !(index && tree_fits_shwi_p(index) && tree_to_shwi(index) < size))
+            return false;
+        HOST_WIDE_INT step = is_field ? 0 : size_in_bytes_of(TREE_TYPE(TREE_TYPE(value)));
+        if (!encode(part, offset + (is_field ? int_byte_position(index) : tree_to_shwi(index) * step), part_size, hex))
+            return false;
+    }
+    return true;
 }
 
-bool initial_values(tree object, HOST_WIDE_INT most, std::vector<Operand> &values) {
+bool initial_bytes(tree object, std::string &hex) {
+    /* A longer table would only make the unit big. */
+    const HOST_WIDE_INT most_bytes = 2048;
     tree initial = DECL_INITIAL(object);
-    if (DECL_EXTERNAL(object) || (DECL_COMMON(object) && TREE_PUBLIC(object)))
+    HOST_WIDE_INT size = object_size(object);
+    if (DECL_EXTERNAL(object) || (DECL_COMMON(object) && TREE_PUBLIC(object)) || initial == error_mark_node)
         return false;
     if (!initial)
         return true;
-    tree type = strip_array_types(TREE_TYPE(object));
-    if (TREE_CODE(initial) == STRING_CST && size_in_bytes_of(type) == 1) {
-        HOST_WIDE_INT length = MIN(TREE_STRING_LENGTH(initial), size_in_bytes_of(TREE_TYPE(object)));
-        for (HOST_WIDE_INT i = 0; i < length && i < most; i++)
-            append_constant(values, type, build_int_cst(type, TREE_STRING_POINTER(initial)[i]));
-        return length <= most;
-    }
-    if (TREE_CODE(initial) != CONSTRUCTOR)
-        return append_constant(values, type, initial);
-    for (unsigned i = 0; i < CONSTRUCTOR_NELTS(initial); i++) {
-        const constructor_elt *element = CONSTRUCTOR_ELT(initial, i);
-        if (!element->index || !tree_fits_shwi_p(element->index) || tree_to_shwi(element->index) >= most)
-            return false;
-        values.resize(tree_to_shwi(element->index), integer_operand(integer_zero_node));
-        if (!append_constant(values, type, element->value))
-            return false;
-    }
+    if (size <= 0 || size > most_bytes)
+        return initializer_zerop(initial);
+    hex.assign(2 * size, '0');
+    if (!encode(initial, 0, size, hex))
+        return false;
+    hex.resize((hex.find_last_not_of('0') + 2) / 2 * 2);
     return true;
 }
 

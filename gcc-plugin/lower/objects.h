@@ -20,11 +20,10 @@ bool is_addressed(tree object);
 /* A key for an object of static storage that is the same in every function. */
 std::string global_key(tree object);
 
-/* What a scalar or an array of them holds when the program starts, up to trailing zeros. False when that is unknown,
- * or takes more than `most` values. */
-bool initial_values(tree object, HOST_WIDE_INT most, std::vector<Operand> &values);
-/* The same for any object, as bytes; empty when they are unknown or too many. */
-std::string initial_bytes_in_hex(tree object);
+/* What an object of static storage holds when the program starts, in hexadecimal and without trailing zeros. False when
+ * that is unknown, or too long. */
+bool initial_bytes(tree object, std::string &hex);
+
 /* In bytes, with what a flexible last member takes; -1 when that is not a constant. */
 HOST_WIDE_INT object_size(tree object);
 Operand integer_operand(tree constant);

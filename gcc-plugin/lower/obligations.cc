@@ -2,6 +2,8 @@
  * warning or stop the program, so an array counts only when its size is beyond doubt. */
 #include "gcc-plugin/lower/lower.h"
 
+#include <tree-dfa.h>
+
 namespace holdfast {
 
 static void require(Lowering &lowering, const char *kind, const std::vector<Operand> &operands) {
@@ -103,25 +105,38 @@ static Operand length_of(Lowering &lowering, tree array) {
     return variable_length(lowering, type);
 }
 
+/* False unless the pointer is always so many bytes into a declared object. */
+static bool has_fixed_distance(const Survey &survey, tree pointer, HOST_WIDE_INT *distance, int depth = 0) {
+    static const int DEEPEST = 8;
+    if (TREE_CODE(pointer) == ADDR_EXPR) {
+        poly_int64 bytes;
+        tree whole = get_addr_base_and_unit_offset(TREE_OPERAND(pointer, 0), &bytes);
+        return whole && DECL_P(whole) && bytes.is_constant(distance);
+    }
+    gassign *definition = depth < DEEPEST ? only_definition(survey, pointer) : nullptr;
+    if (!definition || !has_fixed_distance(survey, gimple_assign_rhs1(definition), distance, depth + 1))
+        return false;
+    if (gimple_assign_rhs_code(definition) != POINTER_PLUS_EXPR)
+        return true;
+    tree step = gimple_assign_rhs2(definition);
+    *distance = signed_bytes(*distance + (TREE_CODE(step) == INTEGER_CST ? TREE_INT_CST_LOW(step) : 0));
+    return TREE_CODE(step) == INTEGER_CST;
+}
+
 /* How many bytes into `object` the pointer is. */
 static Operand distance_into(Lowering &lowering, tree object, tree pointer, HOST_WIDE_INT further) {
-    Pointer traced = trace_pointer(lowering, pointer);
-    if (traced.object == object && traced.offset.terms.empty())
-        return constant_operand(signed_bytes(traced.offset.constant + further));
+    HOST_WIDE_INT fixed = 0;
+    if (has_fixed_distance(lowering.survey, pointer, &fixed))
+        return constant_operand(signed_bytes((unsigned HOST_WIDE_INT)fixed + further));
     Operand start = variable_operand(address_variable(lowering, object));
     Operand distance = compute(lowering, OP_SUB, ssizetype, {operand_of(lowering, pointer), start});
     return further == 0 ? distance : compute(lowering, OP_ADD, ssizetype, {distance, constant_operand(further)});
 }
 
-static void require_inside_object(Lowering &lowering, tree reference, const Access &access) {
-    tree object = access.place.object;
+static void require_inside_object(Lowering &lowering, tree reference) {
+    tree object = object_pointed_into(lowering.survey, TREE_OPERAND(innermost_of(reference), 0));
     if (!object || !has_reliable_length(object))
         return;
-    if (TREE_CODE(reference) == MEM_REF && access.indexes.size() == 1 && access.place.base == NONE &&
-        !lowering.function->is_detailed) {
-        require_below(lowering, "index", access.indexes[0], length_of(lowering, object));
-        return;
-    }
     HOST_WIDE_INT offset = 0;
     for (tree part = reference; handled_component_p(part); part = TREE_OPERAND(part, 0)) {
         if (TREE_CODE(part) != COMPONENT_REF || DECL_BIT_FIELD_TYPE(TREE_OPERAND(part, 1)) || TREE_OPERAND(part, 2))
@@ -134,7 +149,11 @@ static void require_inside_object(Lowering &lowering, tree reference, const Acce
         return;
     offset += signed_bytes(TREE_INT_CST_LOW(TREE_OPERAND(innermost, 1)));
     Operand distance = distance_into(lowering, object, TREE_OPERAND(innermost, 0), offset);
-    require_below(lowering, "index", distance, constant_operand(size_in_bytes_of(TREE_TYPE(object)) - size + 1));
+    bool is_element = size == size_in_bytes_of(TREE_TYPE(TREE_TYPE(object)));
+    if (is_element && distance.is_constant && distance.value % size == 0)
+        require_below(lowering, "index", constant_operand(distance.value / size), length_of(lowering, object));
+    else
+        require_below(lowering, "index", distance, constant_operand(size_in_bytes_of(TREE_TYPE(object)) - size + 1));
 }
 
 static void require_indexes(Lowering &lowering, tree reference) {
@@ -147,10 +166,10 @@ static void require_indexes(Lowering &lowering, tree reference) {
     require_below(lowering, "index", operand_of(lowering, TREE_OPERAND(reference, 1)), length);
 }
 
-void require_valid_access(Lowering &lowering, tree reference, const Access &access) {
+void require_valid_access(Lowering &lowering, tree reference) {
     require_indexes(lowering, reference);
     if (TREE_CODE(innermost_of(reference)) == MEM_REF)
-        require_inside_object(lowering, reference, access);
+        require_inside_object(lowering, reference);
 }
 
 /* The array field whose start `pointer` is, as in `memcpy(s->name, …)`. */

@@ -89,20 +89,4 @@ std::set<int> scopes_before(const Scopes &scopes, basic_block block) {
     return found;
 }
 
-static bool is_within(Scope scope, const Operand &number) {
-    return scope.first <= number.value && number.value <= scope.last;
-}
-
-/* The operands of OP_LEAVE_SCOPE are the scope arrived in, then those that control may have come from. */
-bool leaves_scope(const Statement &statement, const Variable &variable) {
-    if (statement.op != OP_LEAVE_SCOPE || variable.kind != KIND_LOCAL ||
-        is_within(variable.scope, statement.operands[0]))
-        return false;
-    for (const Operand &previous : statement.operands) {
-        if (is_within(variable.scope, previous))
-            return true;
-    }
-    return false;
-}
-
 } // namespace holdfast

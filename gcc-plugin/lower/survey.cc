@@ -137,23 +137,6 @@ tree object_pointed_into(const Survey &survey, tree pointer) {
     return object == error_mark_node ? NULL_TREE : object;
 }
 
-/* The variable or field that a pointer was read from, or failing that its type. Only precision depends on this. */
-static tree source_of(const Survey &survey, tree pointer) {
-    while (TREE_CODE(pointer) == SSA_NAME) {
-        gassign *definition = only_definition(survey, pointer);
-        if (!definition || !gimple_assign_single_p(definition))
-            return pointer;
-        pointer = gimple_assign_rhs1(definition);
-    }
-    if (TREE_CODE(pointer) == COMPONENT_REF)
-        return TREE_OPERAND(pointer, 1);
-    return DECL_P(pointer) ? pointer : TYPE_MAIN_VARIANT(TREE_TYPE(pointer));
-}
-
-bool is_cursor(const Survey &survey, tree pointer) {
-    return survey.cursors.count(source_of(survey, pointer)) != 0;
-}
-
 Survey survey_function(function *body) {
     Survey survey;
     std::vector<gimple *> pointer_definitions;
@@ -177,10 +160,6 @@ Survey survey_function(function *body) {
     }
     find_pointees(survey, pointer_definitions);
     find_unevaluated(survey, inspected);
-    for (gimple *statement : pointer_definitions) {
-        if (is_gimple_assign(statement) && gimple_assign_rhs_code(statement) == POINTER_PLUS_EXPR)
-            survey.cursors.insert(source_of(survey, gimple_assign_rhs1(statement)));
-    }
     return survey;
 }
 

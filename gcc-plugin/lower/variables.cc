@@ -88,9 +88,18 @@ int address_variable(Lowering &lowering, tree object) {
     if (const char *spelling = source_name(object))
         variable.name = std::string(is_array ? "" : "&") + spelling;
     variable.hidden = variable.name.empty() || !TREE_ADDRESSABLE(object);
+    if (is_automatic(object))
+        variable.is_private = lowering.survey.address_taken.count(object) == 0;
+    else
+        variable.is_private = !TREE_PUBLIC(object) && !DECL_EXTERNAL(object) && !is_addressed(object);
     int number = add_variable(lowering, variable);
     lowering.addresses[object] = number;
     return number;
+}
+
+/* GIMPLE's byte offsets are unsigned, with steps backward as huge numbers. */
+HOST_WIDE_INT signed_bytes(unsigned HOST_WIDE_INT bytes) {
+    return sext_hwi((HOST_WIDE_INT)bytes, POINTER_SIZE);
 }
 
 Operand variable_operand(int variable) {
@@ -150,10 +159,10 @@ void emit_any(Lowering &lowering, int destination, const char *origin) {
         emit(lowering, OP_ANY, destination, {}).word = origin;
 }
 
-void emit_forget(Lowering &lowering, int write) {
-    Statement &statement = emit(lowering, OP_FORGET, NONE, {});
-    statement.write = write;
-    statement.word = lowering.writes[write].assigned == NONE ? "alias" : "store";
+Statement &emit_forget(Lowering &lowering, const char *cause, Operand pointer, Operand size) {
+    Statement &forget = emit(lowering, OP_FORGET, NONE, {pointer, size});
+    forget.word = cause;
+    return forget;
 }
 
 } // namespace holdfast

@@ -1,5 +1,5 @@
-/* The names that an assertion may use at each slot: parameters and locals by C's rules of scope, the fields and globals
- * that the function itself accesses, and enumerators. */
+/* The names that an assertion may use at each slot: parameters and locals by C's rules of scope, the globals that the
+ * function itself accesses, and enumerators. The engine adds the fields that are reached from these. */
 #include "gcc-plugin/source/source.h"
 
 #include "common/json_fields.h"
@@ -16,8 +16,8 @@ struct Binding {
 };
 
 struct Name {
-    std::string root; /* the identifier that it starts with */
-    tree decl;        /* what that must stand for; null for something declared outside the function */
+    std::string spelling;
+    tree decl; /* what that must stand for; null for something declared outside the function */
     json_object *json;
 };
 
@@ -75,8 +75,7 @@ static void bind_block(Naming &naming, const SourceFile &file, const Outline &ou
         bind_block(naming, file, outline, inner);
 }
 
-static json_object *entry_for(Naming &naming, const std::string &spelling, const std::string &root, tree decl,
-                              const char *kind) {
+static json_object *entry_for(Naming &naming, const std::string &spelling, tree decl, const char *kind) {
     for (const Name &name : naming.names) {
         if (name.decl == decl && spelling == json_text(json_field(name.json, "name"), ""))
             return name.json;
@@ -84,12 +83,12 @@ static json_object *entry_for(Naming &naming, const std::string &spelling, const
     json_object *json = json_append_object(naming.list);
     json_set_text(json, "name", spelling.c_str());
     json_set_text(json, "kind", kind);
-    naming.names.push_back(Name{root, decl, json});
+    naming.names.push_back(Name{spelling, decl, json});
     return json;
 }
 
 static void add_constant(Naming &naming, const std::string &spelling, tree decl, HOST_WIDE_INT value) {
-    json_object *json = entry_for(naming, spelling, spelling, decl, "constant");
+    json_object *json = entry_for(naming, spelling, decl, "constant");
     json_set_text(json, "type", "int");
     json_set_text(json, "value", std::to_string(value).c_str());
 }
@@ -104,47 +103,39 @@ static void add_declaration(Naming &naming, tree decl) {
     if (TREE_CODE(decl) == CONST_DECL && fits_int(DECL_INITIAL(decl))) {
         add_constant(naming, spelling, decl, tree_to_shwi(DECL_INITIAL(decl)));
     } else if (VAR_P(decl) || TREE_CODE(decl) == PARM_DECL) {
-        json_object *json = entry_for(naming, spelling, spelling, decl, VAR_P(decl) ? "local" : "parameter");
+        json_object *json = entry_for(naming, spelling, decl, VAR_P(decl) ? "local" : "parameter");
         json_set_text(json, "type", spell_type(TREE_TYPE(decl)).c_str());
     }
 }
 
-/* The IR also has arrays that C would not write as NAME[i], such as the `x` of each `a[i].x`. */
-static bool is_indexed_last(const Function &function, const Variable &array) {
-    tree reference = array.places[0].reference;
-    if (array.rank != 1)
-        return false;
-    if (TREE_CODE(reference) == ARRAY_REF)
-        return TREE_CODE(TREE_OPERAND(reference, 0)) != MEM_REF || array.base == NONE;
-    tree whole = array.base == NONE ? TREE_TYPE(array.decl) : function.variables[array.base].source_type;
-    return TREE_CODE(reference) == MEM_REF && same_source_type(TREE_TYPE(whole), array.source_type);
-}
-
-static void add_variable_name(Naming &naming, int number) {
-    const std::vector<Variable> &variables = naming.function.variables;
-    const Variable &variable = variables[number];
-    const Variable *root = &variable;
-    while (root->base != NONE)
-        root = &variables[root->base];
-    bool is_array = variable.kind == KIND_ARRAY;
-    bool is_spelt = !variable.name.empty() && variable.name[0] != '&' && variable.name.find("((") == std::string::npos;
-    if (!is_spelt || variable.hidden || !root->decl || !source_name(root->decl) ||
-        (is_array && !is_indexed_last(naming.function, variable)))
-        return;
-    bool is_local = decl_function_context(root->decl) != NULL_TREE;
-    if (is_local && !is_offered(root->decl))
-        return;
-    std::string first_word = source_name(root->decl);
-    json_object *json = entry_for(naming, variable.name, first_word, is_local ? root->decl : NULL_TREE,
-                                  variable.name == first_word ? "global" : "field");
+static void describe_type(const Variable &variable, json_object *json) {
     if (!json_field(json, "type"))
-        json_set_text(json, "type", (spell_type(variable.source_type) + (is_array ? "[]" : "")).c_str());
-    json_set_int(json, is_array ? "elements" : "variable", number);
-    if (!variable.type.is_pointer || is_array || VOID_TYPE_P(TREE_TYPE(variable.source_type)))
+        json_set_text(json, "type", spell_type(variable.source_type).c_str());
+    if (!variable.type.is_pointer || VOID_TYPE_P(TREE_TYPE(variable.source_type)))
         return;
     HOST_WIDE_INT stride = size_in_bytes_of(TREE_TYPE(variable.source_type));
     json_set_int(json, "stride", stride < INT_MAX ? (int)stride : 0);
     json_set_text(json, "pointee", type_key(TREE_TYPE(variable.source_type)).c_str());
+}
+
+static void add_variable_name(Naming &naming, int number) {
+    const Variable &variable = naming.function.variables[number];
+    tree decl = variable.decl;
+    bool is_address = variable.kind == KIND_ADDRESS;
+    if (!decl || !source_name(decl) || (variable.hidden && !is_address))
+        return;
+    bool is_local = decl_function_context(decl) != NULL_TREE;
+    if (is_local && !is_offered(decl))
+        return;
+    json_object *json = entry_for(naming, source_name(decl), is_local ? decl : NULL_TREE, "global");
+    if (is_address) {
+        json_set_int(json, "object", number);
+        json_set_text(json, "type", spell_type(TREE_TYPE(decl)).c_str());
+    }
+    if (!variable.hidden && variable.name[0] != '&') {
+        json_set_int(json, "variable", number);
+        describe_type(variable, json);
+    }
 }
 
 /* Those that the function mentions, and the others of the types that its variables have. */
@@ -187,9 +178,9 @@ static json_object *names_at(const Naming &naming, int offset) {
     }
     json_object *numbers = json_object_new_array();
     for (size_t i = 0; i < naming.names.size(); i++) {
-        const Binding *binding = innermost[naming.names[i].root];
+        const Binding *binding = innermost[naming.names[i].spelling];
         if (naming.names[i].decl == (binding ? binding->decl : NULL_TREE) &&
-            !is_redefined_by_macro(naming.names[i].root))
+            !is_redefined_by_macro(naming.names[i].spelling))
             json_object_array_add(numbers, json_object_new_int((int)i));
     }
     return numbers;
@@ -209,8 +200,12 @@ std::vector<json_object *> describe_names(const Function &function, const Defini
         if (is_offered(binding.decl))
             add_declaration(naming, binding.decl);
     }
-    for (size_t number = 0; number < function.variables.size(); number++)
+    json_object *types = json_set_object(source, "types");
+    for (size_t number = 0; number < function.variables.size(); number++) {
         add_variable_name(naming, (int)number);
+        if (function.variables[number].kind == KIND_ARRAY)
+            describe_type(function.variables[number], json_set_object(types, std::to_string(number).c_str()));
+    }
     add_enumerators(naming, definition);
     std::vector<json_object *> lists;
     lists.reserve(function.slots.size());

@@ -61,7 +61,7 @@ TEST(a_loop_that_must_fail_gets_a_necessary_check) {
 }
 
 TEST(a_loop_that_may_stop_first_gets_none) {
-    const char *body = "['call', null, 'g', [], 0, 'input', false], ['check', 'index', $i, '8']";
+    const char *body = "['call', null, 'g', [], true, 'input', false], ['check', 'index', $i, '8']";
     assert_string_equal(analyse_loop(body, "", false).necessary, "");
 }
 

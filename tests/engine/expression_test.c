@@ -82,7 +82,7 @@ static void compare(const char *variables, bool is_exact) {
     for (int round = 0; round < 5000; round++) {
         Term formula = random_condition(&random, symbols, round % 4 == 0);
         const Expression *translated = expression_of_formula(analysis, formula);
-        json_object *expression = translated ? expression_json(translated) : NULL;
+        json_object *expression = translated ? expression_json(analysis->function, translated) : NULL;
         for (int tried = 0; expression && tried < 10; tried++) {
             Model model = edge_model(&random, symbols);
             Wide truth = 0;

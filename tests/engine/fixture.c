@@ -1,6 +1,8 @@
 /* Expands the tests' short notation into units, and frees what a test made. */
 #include "tests/engine/fixture.h"
 
+#include "common/json_fields.h"
+
 #include "engine/driver/driver.h"
 
 #include <ctype.h>
@@ -73,10 +75,9 @@ static const char *appended(const char *list, const char *item) {
     return *list ? arena_format("%s, %s", list, item) : item;
 }
 
-/* The fields `variables`, `groups` and `side`. */
+/* A front end has no variables in memory, so they are read as locals, and `promote` then gives them their kind. */
 static const char *declarations(const char *variables) {
     const char *objects = "";
-    const char *memory = "";
     const char *names = "";
     fixture.names.count = 0;
     for (char *rest = arena_format("%s", variables); rest;) {
@@ -85,15 +86,39 @@ static const char *declarations(const char *variables) {
         const char *kind = strtok_r(NULL, " ", &fields);
         const char *type = strtok_r(NULL, " ", &fields);
         const char *overflow = type[0] == 'u' ? "wraps" : "undefined";
-        objects = appended(objects, arena_format("{'kind': '%s', 'type': '%s', 'overflow': '%s' %s}", kind, type,
-                                                 overflow, fields ? fields : ""));
-        if (strcmp(kind, "memory") == 0 || strcmp(kind, "array") == 0)
-            memory = appended(memory, arena_format("%d", fixture.names.count));
+        const char *own = strcmp(kind, "array") == 0    ? "'array', 'view': {'size': 1}"
+                          : strcmp(kind, "memory") == 0 ? "'local', 'memory': true"
+                                                        : arena_format("'%s'", kind);
+        objects = appended(objects, arena_format("{'kind': %s, 'type': '%s', 'overflow': '%s' %s}", own, type, overflow,
+                                                 fields ? fields : ""));
         names = appended(names, strcmp(kind, "temporary") == 0 ? "null" : arena_format("'%s'", name));
         PUSH(fixture.names, name);
     }
-    return arena_format("'variables': [%s], 'groups': [{'shared': true, 'variables': [%s]}], 'side': {'names': [%s]}",
-                        objects, memory, names);
+    return arena_format("'variables': [%s], 'side': {'names': [%s]}", objects, names);
+}
+
+static void promote(Function *function, json_object *declared) {
+    Group all = {.shared = true};
+    for (int v = 0; v < function->variables.count; v++) {
+        Variable *variable = &function->variables.at[v];
+        json_object *json = json_item(declared, v);
+        variable->kind = json_flag(json, "memory") ? VARIABLE_MEMORY : variable->kind;
+        variable->base = json_int(json_field(json, "base"), NONE);
+        variable->approximate = json_flag(json, "approximate");
+        variable->stable = json_flag(json, "stable");
+        variable->view = NULL;
+        if (variable_in_memory(variable))
+            PUSH(all.variables, v);
+    }
+    PUSH(function->groups, all);
+    EACH(block, function->blocks) {
+        EACH(statement, block->code) {
+            statement->group = statement->barrier || statement->effect ? 0 : NONE;
+            statement->operands.count = statement->effect ? 0 : statement->operands.count;
+            statement->effect = NULL;
+        }
+    }
+    function->addressed = function;
 }
 
 static const char *block_objects(const char *blocks) {
@@ -111,7 +136,7 @@ static const char *block_objects(const char *blocks) {
 Function *fixture_function(const char *variables, const char *blocks) {
     static const char language[] = "{'widest': 128, 'placement': 'edges', 'null': 'NULL', "
                                    "'casts': {'u8': 'unsigned char', 'u32': 'unsigned'}}";
-    const char *text = arena_format("{'format': 'holdfast-ir', 'version': 1, 'language': %s, "
+    const char *text = arena_format("{'format': 'holdfast-ir', 'version': 2, 'language': %s, "
                                     "'functions': [{'name': 'f', %s, 'blocks': [%s]}]}",
                                     language, declarations(variables), block_objects(blocks));
     const char *error = NULL;
@@ -121,6 +146,7 @@ Function *fixture_function(const char *variables, const char *blocks) {
         return NULL;
     }
     fixture.function = &unit->functions.at[0];
+    promote(fixture.function, json_field(json_item(json_field(unit->json, "functions"), 0), "variables"));
     link_finish(fixture.function);
     return fixture.function;
 }

@@ -14,9 +14,9 @@ int fixture_leave(void **state);
 /* Parses JSON, in which quotes may be single. It is freed when the test ends. */
 json_object *fixture_json(const char *text);
 
-/* A linked function. `variables` has "NAME KIND TYPE [,more fields]" for each, between semicolons; signed overflow is
- * undefined. `blocks` has "[statements], [end]" for each, between bars. $NAME stands for a variable's number. Group 0
- * holds all memory. */
+/* A promoted and linked function. `variables` has "NAME KIND TYPE [,more fields]" for each, between semicolons; signed
+ * overflow is undefined. `blocks` has "[statements], [end]" for each, between bars. $NAME stands for a variable's
+ * number. A forget, and a call that writes, may change all memory. */
 Function *fixture_function(const char *variables, const char *blocks);
 Flow *fixture_flow(const char *variables, const char *blocks);
 

@@ -4,7 +4,7 @@
 static const char VARIABLES[] = "c parameter u1; p parameter ptr; x local i32; y local i32; "
                                 "len memory i32 ,'base': $p; key array u8; h parameter i32 ,'hidden': true";
 static const char READ[] = "['copy', $x, $len]";
-static const char CALL[] = "['call', null, 'g', [], 0, 'input', true]";
+static const char CALL[] = "['call', null, 'g', [], true, 'input', true]";
 
 static bool is_readable_at_block_1(const char *name, const char *blocks) {
     const Readable *readable = readable_find(fixture_flow(VARIABLES, blocks));
@@ -27,7 +27,7 @@ TEST(a_local_must_be_initialised_on_every_path) {
 TEST(memory_must_have_been_accessed_since_the_last_barrier) {
     assert_false(is_readable_between("len", "", ""));
     assert_true(is_readable_between("len", READ, ""));
-    assert_true(is_readable_between("len", arena_format("%s, ['forget', 0, 'alias']", READ), ""));
+    assert_true(is_readable_between("len", arena_format("%s, ['forget', 'write']", READ), ""));
     assert_false(is_readable_between("len", arena_format("%s, %s", READ, CALL), ""));
     assert_false(is_readable_between("len", arena_format("%s, ['add', $p, $p, '4']", READ), ""));
 }

@@ -25,14 +25,14 @@ TEST(values_carry_their_origin) {
     assert_int_equal(ending_of("['any', $n, 'approx'], ['add', $x, $n, '1']"), INEXACT);
     assert_int_equal(ending_of("['load', $x, $a, '2']"), FROM_INPUTS);
     assert_int_equal(ending_of("['store', $a, '1', '2'], ['load', $x, $a, '2']"), CERTAIN);
-    assert_int_equal(ending_of("['forget', 0, 'alias'], ['load', $x, $a, '2']"), INEXACT);
+    assert_int_equal(ending_of("['forget', 'write'], ['load', $x, $a, '2']"), INEXACT);
     assert_int_equal(ending_of("['load', $x, $table, '2']"), INEXACT);
 }
 
 TEST(a_call_that_might_not_return_is_an_approximation) {
-    assert_int_equal(ending_of("['call', $x, 'g', [], 0, 'input', false]"), FROM_INPUTS);
-    assert_int_equal(ending_of("['call', $x, 'g', [], 0, 'approx', false]"), INEXACT);
-    assert_int_equal(ending_of("['call', null, null, [], 0, 'approx', false], ['copy', $x, '1']"), INEXACT);
+    assert_int_equal(ending_of("['call', $x, 'g', [], true, 'input', false]"), FROM_INPUTS);
+    assert_int_equal(ending_of("['call', $x, 'g', [], true, 'approx', false]"), INEXACT);
+    assert_int_equal(ending_of("['call', null, null, [], true, 'approx', false], ['copy', $x, '1']"), INEXACT);
 }
 
 TEST(addresses_are_made_up) {

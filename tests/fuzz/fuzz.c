@@ -1,5 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
+#include "engine/memory/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,10 +34,10 @@ Driver *fuzz_driver(void) {
     }
     const char *error;
     driver.program = (Program){0};
-    driver.probed_unit = NULL;
-    PUSH(driver.program.units, ir_read_unit(unit, &error));
-    if (!driver.program.units.at[0])
+    const Unit *addressed = ir_read_unit(unit, &error);
+    if (!addressed)
         abort();
+    PUSH(driver.program.units, memory_promote_unit(addressed));
     return &driver;
 }
 

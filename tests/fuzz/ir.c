@@ -1,5 +1,6 @@
 /* A unit of IR, as a front end sends it or a record holds it. */
 #include "engine/baseline/compare/comparison.h"
+#include "engine/memory/memory.h"
 #include "tests/fuzz/fuzz.h"
 
 static void analyse(Driver *driver, Unit *unit) {
@@ -21,7 +22,7 @@ static void analyse(Driver *driver, Unit *unit) {
     json_object_put(results_of_outcomes(driver, outcomes));
 }
 
-static void open_detailed(Driver *driver, json_object *json) {
+static void open_for_baseline(Driver *driver, json_object *json) {
     Compiled compiled;
     if (compiled_open(&compiled, driver, json, true))
         return;
@@ -34,11 +35,12 @@ static void open_detailed(Driver *driver, json_object *json) {
 void fuzz_one(const char *bytes, size_t size) {
     const char *error;
     json_object *json = json_parse_object(bytes, size, &error);
+    ir_migrate(json);
     Unit *unit = json ? ir_read_unit(json, &error) : NULL;
     if (unit) {
         Driver *driver = fuzz_driver();
-        analyse(driver, unit);
-        open_detailed(driver, json);
+        analyse(driver, memory_promote_unit(unit));
+        open_for_baseline(driver, json);
     }
     json_object_put(json);
 }

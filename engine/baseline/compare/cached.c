@@ -7,7 +7,7 @@
 #include <string.h>
 
 static json_object *bodies_of(const Compiled *compiled) {
-    return json_field(compiled->unit->json, compiled->unit->is_detailed ? "detailed" : "functions");
+    return json_field(compiled->unit->json, "functions");
 }
 
 /* The method hash leaves out what no proof depends on. Facts also speak of variables, fields and callees by name, and

@@ -6,7 +6,7 @@
 
 const char *compiled_open(Compiled *compiled, Driver *driver, json_object *unit, bool is_recorded) {
     const char *error = NULL;
-    *compiled = (Compiled){.driver = driver, .unit = ir_read_detailed_unit(unit, &error)};
+    *compiled = (Compiled){.driver = driver, .unit = ir_read_unit(unit, &error)};
     if (!compiled->unit)
         return error;
     compiled->program = procedure_program(compiled->unit);

@@ -2,6 +2,8 @@
  * written. */
 #include "engine/baseline/procedure/procedure.h"
 
+#include "engine/memory/memory.h"
+
 #include <string.h>
 
 const char *callee_spelling(const Statement *call) {
@@ -26,7 +28,7 @@ static int ghost_variable(Function *function, Variable ghost) {
     ghost.kind = VARIABLE_LOCAL;
     ghost.hidden = true;
     ghost.rank = 1;
-    ghost.base = ghost.address = ghost.scope_first = NONE;
+    ghost.base = ghost.address = ghost.scope_first = ghost.into = ghost.number = NONE;
     PUSH(function->variables, ghost);
     return function->variables.count - 1;
 }
@@ -64,10 +66,30 @@ static void add_ghosts(Function *function) {
     }
 }
 
-Program procedure_program(Unit *detailed) {
+/* Nothing marks a constant as __LINE__, and a fact about it would break whenever a line is added above. An argument may
+ * stand some lines below its call, but near the top of a file such numbers are too common for that to count. */
+static void drop_line_numbers(Statement *call) {
+    enum { MOST_LINES = 4, TOP_LINES = 20 };
+    int line = call->site.line;
+    bool is_built_in = call->returns || call->usually_returns;
+    EACH(argument, call->operands) {
+        if (!is_built_in && argument->variable == OPERAND_CONSTANT && argument->constant >= line &&
+            argument->constant <= line + (line > TOP_LINES ? MOST_LINES : 0))
+            *argument = operand_of(OPERAND_ABSENT);
+    }
+}
+
+Program procedure_program(Unit *addressed) {
     Program program = {.inline_size = NONE};
-    PUSH(program.units, detailed);
-    EACH(function, detailed->functions) {
+    PUSH(program.units, addressed);
+    EACH(function, addressed->functions) {
+        EACH(block, function->blocks) {
+            EACH(statement, block->code) {
+                if (statement->op == OP_CALL && addressed->language.line_macro)
+                    drop_line_numbers(statement);
+            }
+        }
+        memory_group_views(function);
         merge_shared_heads(function);
         add_ghosts(function);
     }

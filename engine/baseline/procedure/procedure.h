@@ -19,7 +19,7 @@ typedef struct {
 } Procedure;
 
 /* ghosts.c. Nothing is inlined, so that facts depend neither on the effort nor on a callee's body. */
-Program procedure_program(Unit *detailed);
+Program procedure_program(Unit *addressed);
 /* What facts call the callee: of a Java symbol such as "shop.Cart.add(int)", only "add". */
 const char *callee_spelling(const Statement *call);
 /* The last field in a view's path, or NULL. */

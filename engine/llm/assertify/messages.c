@@ -1,6 +1,8 @@
 /* Builds the messages that ask for assertions. Each level adds to the end of the one before, and examples come as
  * earlier turns of the conversation. */
 #include "engine/llm/assertify/inquiry.h"
+
+#include "engine/llm/formula/formula.h"
 #include "engine/llm/prompt.h"
 
 #include <string.h>
@@ -48,6 +50,11 @@ static const char *inputs_of(const Assertify *assertify, const Inquiry *inquiry)
         if (strcmp(kind, "parameter") == 0 ||
             (is_outside && source_mentions(inquiry->code, name, assertify->language->java_tokens)))
             inputs = joined(inputs, ", ", arena_format("%s (%s, %s)", name, kind, type));
+    }
+    Glossary glossary = glossary_of_names(inquiry->function, inquiry->source, NULL);
+    EACH(path, glossary.names) {
+        if (path->is_path && source_mentions(inquiry->code, path->spelling, assertify->is_java))
+            inputs = joined(inputs, ", ", arena_format("%s (field, %s)", path->spelling, path->type));
     }
     return *inputs ? inputs : "none";
 }

@@ -29,6 +29,7 @@ typedef struct {
     int variable, elements, length; /* each may be NONE */
     int stride;
     const char *pointee;
+    bool is_path; /* memory that is reached from another name */
     bool is_constant;
     Wide value;
 } Name;
@@ -45,6 +46,9 @@ typedef struct {
 } Refusal;
 
 /* glossary.c */
+/* The source's names with these numbers, or with NULL all of them, and the memory that the function reaches from them.
+ */
+Glossary glossary_of_names(const Function *function, json_object *source, json_object *numbers);
 Glossary glossary_of_slot(const Function *function, json_object *source, int slot);
 const Name *glossary_find(const Glossary *glossary, const char *spelling);
 /* Each is false when there is no such type. */
@@ -79,6 +83,6 @@ Term formula_defined(const Formula *formula, const Valuation *valuation);
 FormulaList formula_reads(const Formula *formula);
 bool formula_has(const Formula *formula, bool (*test)(const Formula *part));
 const char *formula_type_name(Type type);
-json_object *formula_json(const Formula *formula);
+json_object *formula_json(const Function *function, const Formula *formula);
 
 #endif

@@ -3,28 +3,80 @@
 
 #include <string.h>
 
-static int variable_field(const Function *function, json_object *name, const char *key, bool is_array) {
-    int number = json_int(json_field(name, key), NONE);
-    bool exists = number >= 0 && number < function->variables.count;
-    return exists && (function->variables.at[number].kind == VARIABLE_ARRAY) == is_array ? number : NONE;
+/* A front end gives its own number for a variable. One that no statement mentions has none here. */
+static int variable_field(const Function *function, json_object *name, const char *key) {
+    int wanted = json_int(json_field(name, key), NONE);
+    for (int v = 0; wanted != NONE && v < function->variables.count; v++) {
+        if (function->variables.at[v].number == wanted)
+            return v;
+    }
+    return NONE;
+}
+
+static Name name_of(const Function *function, json_object *json) {
+    Name name = {.spelling = json_text(json_field(json, "name"), ""),
+                 .type = json_text(json_field(json, "type"), ""),
+                 .variable = variable_field(function, json, "variable"),
+                 .elements = NONE,
+                 .length = variable_field(function, json, "length"),
+                 .stride = json_int(json_field(json, "stride"), 0),
+                 .pointee = json_text(json_field(json, "pointee"), NULL)};
+    name.is_constant = wide_parse(json_text(json_field(json, "value"), ""), &name.value);
+    return name;
+}
+
+/* Whether the variable is memory that the source reaches from this name, with no cast on the way. */
+static bool starts_at(const Function *function, const Variable *variable, json_object *name) {
+    if (!variable->access || variable->number == NONE || strstr(variable->name, "((") ||
+        (variable->kind == VARIABLE_ARRAY && (variable->rank != 1 || *element_fields(variable))))
+        return false;
+    while (variable->base != NONE && function->variables.at[variable->base].access)
+        variable = &function->variables.at[variable->base];
+    return variable->access->pointer ==
+           json_int(json_field(name, variable->base == NONE ? "object" : "variable"), NONE);
+}
+
+static void add_path(Glossary *glossary, json_object *source, int number) {
+    const Variable *variable = &glossary->function->variables.at[number];
+    json_object *type = json_field(json_field(source, "types"), wide_text(variable->access->view));
+    bool is_array = variable->kind == VARIABLE_ARRAY;
+    if (!type && !is_array)
+        return;
+    Name *name = (Name *)glossary_find(glossary, variable->name);
+    if (!name) {
+        PUSH(glossary->names, name_of(glossary->function, type));
+        name = &glossary->names.at[glossary->names.count - 1];
+        name->spelling = variable->name;
+        name->is_path = true;
+        name->type = is_array ? arena_format("%s[]", name->type) : name->type;
+    }
+    if (is_array) {
+        name->elements = number;
+    } else if (!variable->hidden) {
+        Name typed = name_of(glossary->function, type);
+        name->variable = number;
+        name->stride = typed.stride;
+        name->pointee = typed.pointee;
+    }
+}
+
+Glossary glossary_of_names(const Function *function, json_object *source, json_object *numbers) {
+    Glossary glossary = {.function = function, .language = &function->unit->language};
+    json_object *names = json_field(source, "names");
+    for (int i = 0; i < json_count(numbers ? numbers : names); i++) {
+        json_object *name = json_item(names, numbers ? json_int(json_item(numbers, i), NONE) : i);
+        PUSH(glossary.names, name_of(function, name));
+        for (int v = 0; v < function->variables.count; v++) {
+            if (starts_at(function, &function->variables.at[v], name))
+                add_path(&glossary, source, v);
+        }
+    }
+    return glossary;
 }
 
 Glossary glossary_of_slot(const Function *function, json_object *source, int slot) {
-    Glossary glossary = {.function = function, .language = &function->unit->language};
     json_object *in_scope = json_field(json_item(json_field(source, "slots"), slot), "names");
-    for (int i = 0; i < json_count(in_scope); i++) {
-        json_object *json = json_item(json_field(source, "names"), json_int(json_item(in_scope, i), NONE));
-        Name name = {.spelling = json_text(json_field(json, "name"), ""),
-                     .type = json_text(json_field(json, "type"), ""),
-                     .variable = variable_field(function, json, "variable", false),
-                     .elements = variable_field(function, json, "elements", true),
-                     .length = variable_field(function, json, "length", false),
-                     .stride = json_int(json_field(json, "stride"), 0),
-                     .pointee = json_text(json_field(json, "pointee"), NULL)};
-        name.is_constant = wide_parse(json_text(json_field(json, "value"), ""), &name.value);
-        PUSH(glossary.names, name);
-    }
-    return glossary;
+    return glossary_of_names(function, in_scope ? source : NULL, in_scope);
 }
 
 const Name *glossary_find(const Glossary *glossary, const char *spelling) {

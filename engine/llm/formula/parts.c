@@ -29,7 +29,7 @@ const char *formula_type_name(Type type) {
     return type.is_pointer ? "ptr" : type_name(type);
 }
 
-json_object *formula_json(const Formula *formula) {
+json_object *formula_json(const Function *function, const Formula *formula) {
     json_object *json = json_object_new_array();
     bool is_operation = formula->kind == FORMULA_OPERATION;
     const char *word = is_operation ? OP_NAMES[formula->op] : formula->kind == FORMULA_CONSTANT ? "const" : "var";
@@ -38,8 +38,8 @@ json_object *formula_json(const Formula *formula) {
     if (formula->kind == FORMULA_CONSTANT)
         json_object_array_add(json, json_object_new_string(wide_text(formula->constant)));
     else if (!is_operation || formula->op == OP_LOAD)
-        json_object_array_add(json, json_object_new_int(formula->variable));
+        json_object_array_add(json, json_object_new_int(function->variables.at[formula->variable].number));
     EACH(part, formula->parts)
-        json_object_array_add(json, formula_json(*part));
+        json_object_array_add(json, formula_json(function, *part));
     return json;
 }

@@ -1,6 +1,6 @@
 /* The IR adds bytes to a pointer, and an index counts elements. A division would hide from the learners that `p + i`
  * and `a[i]` use the same `i`, so the sum that gave the bytes is worked out again with smaller factors. */
-#include "engine/memory/promotion.h"
+#include "engine/memory/pointers/promotion.h"
 
 enum { LOOK_BACK = 32, DEEPEST_SUM = 8 };
 

@@ -1,5 +1,5 @@
 /* The hash table behind a run's memory and counts: open addressing, at most half full. */
-#include "engine/exec/table.h"
+#include "engine/table.h"
 
 enum { FIRST_SIZE = 64 };
 

@@ -1,6 +1,6 @@
 /* Promotion has a price: `p <= end` becomes a fact about indexes, which reads worse and cannot always be shown. So it
  * is done only where it can change the verdict of an assert. */
-#include "engine/memory/promotion.h"
+#include "engine/memory/pointers/promotion.h"
 
 /* An assert's condition takes a block for each `&&` and `||`, and a few more when it goes through an inlined call. */
 enum { MOST_GUARDS = 32 };

@@ -1,7 +1,7 @@
 /* Keeps each column true across the writes that are not promoted. A front end's groups speak only for the variables of
  * their own frame, and a column is read and written in every frame. So a write forgets a column unless something here
  * rules that out. */
-#include "engine/memory/promotion.h"
+#include "engine/memory/pointers/promotion.h"
 
 /* Whether the groups of that frame list the column's array whenever a write may change it. */
 static bool is_judged_by_front_end(const Promotion *promotion, const Column *column, int frame) {

@@ -1,6 +1,6 @@
 /* A hash table from 64-bit keys to a number or a pointer. It lives in the arena that it names, or the current one. */
-#ifndef HOLDFAST_ENGINE_EXEC_TABLE_H
-#define HOLDFAST_ENGINE_EXEC_TABLE_H
+#ifndef HOLDFAST_ENGINE_TABLE_H
+#define HOLDFAST_ENGINE_TABLE_H
 
 #include "common/arena.h"
 

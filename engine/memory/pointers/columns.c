@@ -1,6 +1,6 @@
 /* Sorts the memory variables under each root into columns. `*p`, `q[i]` and `a[j]` are three names for one column, and
  * `p->x` and `p->y` are names for two. */
-#include "engine/memory/promotion.h"
+#include "engine/memory/pointers/promotion.h"
 
 #include <string.h>
 
@@ -125,7 +125,7 @@ static int add_array(Promotion *promotion, const Column *column) {
     array.hidden = true;
     bool is_argument = root->kind == VARIABLE_PARAMETER && root->frame == 0;
     array.approximate = !is_argument && !is_entry_value(promotion->function, column->root);
-    return add_variable(promotion->function, array);
+    return function_add_variable(promotion->function, array);
 }
 
 void columns_find(Promotion *promotion) {

@@ -1,6 +1,6 @@
 /* What the steps of promotion share. */
-#ifndef HOLDFAST_ENGINE_MEMORY_PROMOTION_H
-#define HOLDFAST_ENGINE_MEMORY_PROMOTION_H
+#ifndef HOLDFAST_ENGINE_MEMORY_POINTERS_PROMOTION_H
+#define HOLDFAST_ENGINE_MEMORY_POINTERS_PROMOTION_H
 
 #include "engine/flow/flow.h"
 
@@ -74,12 +74,7 @@ static inline int pointer_to(const Variable *variable) {
     return variable->base != NONE ? variable->base : variable->address;
 }
 
-static inline Operand constant_operand(Wide value) {
-    return (Operand){OPERAND_CONSTANT, value};
-}
-
 /* build.c */
-int add_variable(Function *function, Variable variable);
 /* Appends `op` on one or two operands, into a new temporary of the signed type with so many bits. */
 Operand append_operation(Function *function, StatementList *code, Site site, Op op, int bits, Operand x, Operand y);
 

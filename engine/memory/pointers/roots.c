@@ -1,6 +1,6 @@
 /* Finds the root of each pointer. The answer holds at every point of the function, so a pointer that is used for two
  * arrays, or is ever null, has none. */
-#include "engine/memory/promotion.h"
+#include "engine/memory/pointers/promotion.h"
 
 /* A pointer's root before any assignment to it has been looked at. */
 enum { UNSEEN = -2 };
@@ -46,7 +46,7 @@ void roots_add_for_parameters(Function *function) {
         start.name = parameter.name;
         start.stride = parameter.stride;
         start.frame = hidden_frame(function);
-        PUSH(code, synthetic_copy(add_variable(function, start), operand_of(v), entry->site));
+        PUSH(code, synthetic_copy(function_add_variable(function, start), operand_of(v), entry->site));
     }
     EACH(statement, entry->code)
         PUSH(code, *statement);

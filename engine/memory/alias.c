@@ -1,0 +1,132 @@
+/* Decides which variables a write may change. Proofs trust the answer, so every doubt counts as "may". */
+#include "engine/memory/private.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool ends_before(const Place *a, const Place *b) {
+    return a->size != UNBOUNDED && a->offset + a->size <= b->offset;
+}
+
+/* `a[i].x` is no `a[j].y`, whatever the indexes. */
+static bool are_other_fields(const Place *a, const Place *b) {
+    if (a->step == 0 || a->step != b->step)
+        return false;
+    int64_t distance = ((b->phase - a->phase) % a->step + a->step) % a->step;
+    return distance >= a->width && distance + b->width <= a->step;
+}
+
+/* An argument was computed before this call's frame existed. */
+static bool is_outside_frame(const Memory *memory, const Place *place) {
+    return place->base != NONE && memory_variable(memory, place->base)->kind == VARIABLE_PARAMETER &&
+           memory->usage[place->base].assignments == 0;
+}
+
+static bool is_unshared(const Memory *memory, const Place *place) {
+    return place->base != NONE && memory_variable(memory, place->base)->is_unshared;
+}
+
+/* Programs keep objects of any type in a struct's array of bytes. */
+static bool may_be_storage_for(const Memory *memory, const View *bytes, const View *other) {
+    bool is_byte_array = bytes && bytes->size == 1 && bytes->strides.count > 0;
+    return is_byte_array && memory->function->addressed && memory->function->unit->language.pointer_arithmetic &&
+           (!other || strcmp(bytes->of, other->of) != 0);
+}
+
+static bool kinds_may_overlap(const Memory *memory, const Place *a, const Place *b) {
+    size_t shorter = strlen(a->kind) < strlen(b->kind) ? strlen(a->kind) : strlen(b->kind);
+    return strncmp(a->kind, b->kind, shorter) == 0 || may_be_storage_for(memory, a->view, b->view) ||
+           may_be_storage_for(memory, b->view, a->view);
+}
+
+/* What a pointer leads to with no field on the way, as in `buf[i]` or `memcpy(buf, …)`. */
+static bool is_buffer(const Place *place) {
+    return place->object == NONE && (!place->view || !strchr(place->view->path, '.'));
+}
+
+static bool are_taken_to_be_apart(const Memory *memory, const Place *written, const Place *other) {
+    bool is_whole_struct = !written->view && written->has_extent && written->size != UNBOUNDED;
+    return memory->environment.is_apart && is_buffer(written) && !is_buffer(other) && !is_whole_struct;
+}
+
+static bool may_overlap(const Memory *memory, const Place *written, const Place *other) {
+    if (written->size == 0 || (written->object != NONE && other->object != NONE && written->object != other->object))
+        return false;
+    bool same_object = written->object != NONE && written->object == other->object;
+    bool same_start = written->base == other->base && (written->base != NONE || same_object);
+    if (same_start && are_other_fields(written, other))
+        return false;
+    if (same_start && written->has_extent && other->has_extent)
+        return !ends_before(written, other) && !ends_before(other, written);
+    if (same_object)
+        return true;
+    if (!same_start && (is_unshared(memory, written) || is_unshared(memory, other)))
+        return false;
+    int object = written->object != NONE ? written->object : other->object;
+    if (object != NONE && memory_object(memory, object)->is_private)
+        return false;
+    bool is_in_frame = object != NONE && !memory_object(memory, object)->key;
+    if (is_in_frame && (is_outside_frame(memory, written) || is_outside_frame(memory, other)))
+        return false;
+    if (!same_start && are_taken_to_be_apart(memory, written, other))
+        return false;
+    return !memory->is_typed || kinds_may_overlap(memory, written, other);
+}
+
+bool place_is_private(const Memory *memory, const Place *place) {
+    const Object *object = place->object == NONE ? NULL : memory_object(memory, place->object);
+    return object ? !object->key && object->is_private : is_unshared(memory, place);
+}
+
+bool place_is_constant(const Memory *memory, const Place *place) {
+    const Object *object = place->object == NONE ? NULL : memory_object(memory, place->object);
+    bool is_defined_constant = object && object->is_constant && object->size >= 0;
+    return is_defined_constant || (place->view && place->view->is_constant);
+}
+
+bool write_may_change(const Memory *memory, const Write *write, int variable) {
+    const Place *place = variable < memory->places.count ? memory->places.at[variable] : NULL;
+    if (!place || variable == write->assigned || place_is_constant(memory, place))
+        return false;
+    return write->cause == CAUSE_BARRIER ? !place_is_private(memory, place) : may_overlap(memory, &write->place, place);
+}
+
+typedef struct {
+    int base, object, variable;
+    int64_t start, end;
+} Span;
+
+static int by_start(const void *left, const void *right) {
+    const Span *x = left;
+    const Span *y = right;
+    if (x->base != y->base || x->object != y->object)
+        return x->base != y->base ? x->base - y->base : x->object - y->object;
+    if (x->start != y->start)
+        return x->start < y->start ? -1 : 1;
+    return x->variable - y->variable;
+}
+
+/* A variable cannot hold just any value if it is constant, or if another one names some of the same bytes. Of those
+ * that overlap, the first keeps its freedom. */
+void places_mark_constrained(Memory *memory) {
+    LIST(Span) spans = {0};
+    EACH(number, memory->in_memory) {
+        const Place *place = memory->places.at[*number];
+        bool has_end = place->has_extent && place->size != UNBOUNDED;
+        PUSH(spans, ((Span){place->base, place->base == NONE ? place->object : NONE, *number,
+                            place->has_extent ? place->offset : INT64_MIN,
+                            has_end ? place->offset + place->size : INT64_MAX}));
+        if (place->base == NONE && memory_object(memory, place->object)->is_constant)
+            memory_variable(memory, *number)->approximate = true;
+    }
+    if (spans.count > 1)
+        qsort(spans.at, (size_t)spans.count, sizeof *spans.at, by_start);
+    for (int i = 1; i < spans.count; i++) {
+        const Span *before = &spans.at[i - 1];
+        Span *span = &spans.at[i];
+        if (span->base != before->base || span->object != before->object || span->start >= before->end)
+            continue;
+        memory_variable(memory, span->variable)->approximate = true;
+        span->end = span->end > before->end ? span->end : before->end;
+    }
+}

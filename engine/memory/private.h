@@ -1,0 +1,126 @@
+/* What the steps of promotion share. */
+#ifndef HOLDFAST_ENGINE_MEMORY_PRIVATE_H
+#define HOLDFAST_ENGINE_MEMORY_PRIVATE_H
+
+#include "engine/memory/memory.h"
+#include "engine/table.h"
+
+/* The size of a place that has no known end. */
+enum { UNBOUNDED = -1 };
+
+/* What is known about where an access lands. With nothing set, it is anywhere that a pointer can reach. */
+typedef struct {
+    int object; /* the address of the declared object that it lies in, or NONE */
+    int base;   /* the pointer that it is reached through, or NONE */
+    bool has_extent;
+    int64_t offset, size; /* in bits, from the base, or without one from the object */
+    /* For one field of every element of an array, in bytes. The field lies at `phase`, and again after each `step`. */
+    int64_t step, phase, width;
+    const char *kind;
+    const View *view; /* NULL for a write that is no store */
+} Place;
+
+/* A change to memory. It becomes a group once all of the function's variables are known. */
+typedef struct {
+    Place place;
+    Cause cause;
+    int assigned;   /* the variable that gets the stored value, and so is not forgotten; or NONE */
+    bool is_update; /* as in `s->n++`, where the read shows that the memory had the store's type already */
+} Write;
+
+/* A byte count as a sum, exact modulo the size of the address space. */
+typedef struct {
+    int variable;
+    Wide factor;
+} Addend;
+
+typedef struct {
+    LIST(Addend) addends;
+    Wide constant;
+} Offset;
+
+/* A pointer as an offset from an object, or from a named pointer, or from neither. */
+typedef struct {
+    int object, base;
+    int into; /* an object that it is known to point into, at whatever offset */
+    Offset offset;
+} Traced;
+
+/* What holds of a front end's variable throughout the function. */
+typedef struct {
+    int assignments;
+    const Statement *definition; /* the last of them */
+    bool is_cursor; /* a pointer that takes part in arithmetic, or a view that such a pointer is read from */
+} Usage;
+
+typedef struct {
+    Function *function; /* until groups_make has run, a statement's group is its number among the writes */
+    Environment environment;
+    bool is_typed; /* the kinds of two places can keep them apart */
+    int own_variables;
+    Usage *usage;
+    int *sole_predecessor;
+    int block;                  /* that is being rewritten */
+    IntList in_memory;          /* the variables that have a place */
+    LIST(const Place *) places; /* by variable */
+    LIST(Write) writes;
+    Table members;
+} Memory;
+
+/* survey.c */
+Memory memory_begin(Function *function);
+/* The variable or view that a pointer was read from. */
+int source_of_pointer(const Memory *memory, int pointer);
+void memory_add_place(Memory *memory, int variable, Place place);
+/* Returns its number. */
+int memory_add_write(Memory *memory, Write write);
+void memory_append(Memory *memory, Statement statement);
+
+/* trace.c. Both read back from the end of the block that is being rewritten. */
+Traced trace_pointer(const Memory *memory, Operand pointer);
+/* The statement that gave a temporary its value, provided that running it here would give the same one; or NULL. */
+const Statement *trace_definition(const Memory *memory, Operand temporary);
+/* The offset counted in elements, or absent when it may fall between two. It appends what computes that. */
+Operand offset_as_index(Memory *memory, Offset offset, int element_size, Site site);
+
+/* places.c */
+Place place_of_access(const Memory *memory, const View *view, Traced pointer);
+Write write_of_forget(const Memory *memory, const Statement *forget);
+Write write_of_barrier(void);
+
+/* alias.c */
+/* Whether nothing but the function's own statements can reach it. */
+bool place_is_private(const Memory *memory, const Place *place);
+bool place_is_constant(const Memory *memory, const Place *place);
+bool write_may_change(const Memory *memory, const Write *write, int variable);
+/* Marks the variables that cannot hold just any value. */
+void places_mark_constrained(Memory *memory);
+
+/* names.c. An access as a variable, and the indexes into it. */
+typedef struct {
+    int variable; /* NONE when the source has no name for what is accessed */
+    OperandList indexes;
+} Named;
+
+/* `place` gains what the name tells about it. */
+Named name_access(Memory *memory, const Statement *access, Traced pointer, Place *place);
+
+/* groups.c */
+void groups_make(Memory *memory);
+
+/* compact.c. Drops the address arithmetic that nothing reads any more, and the variables that nothing mentions. */
+void function_compact(Function *function);
+
+static inline Variable *memory_variable(const Memory *memory, int number) {
+    return &memory->function->variables.at[number];
+}
+
+static inline const Object *memory_object(const Memory *memory, int address) {
+    return memory_variable(memory, address)->object;
+}
+
+static inline bool offset_is_zero(Offset offset) {
+    return offset.addends.count == 0 && offset.constant == 0;
+}
+
+#endif
