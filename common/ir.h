@@ -43,7 +43,7 @@ typedef struct {
     const char *key; /* NULL for one in the function's frame */
     const char *bytes;
     int64_t size;
-    bool is_constant, is_zero_filled, is_static, is_private, is_per_thread;
+    bool is_constant, is_zero_filled, is_static, is_private, is_addressed, is_per_thread;
 } Object;
 
 /* Where a memory variable, or each element of an array, lies under its pointer, in bytes. */

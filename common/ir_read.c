@@ -105,6 +105,7 @@ static const Object *read_object(json_object *json) {
                        .is_zero_filled = json_flag(json, "zero_filled"),
                        .is_static = json_flag(json, "static"),
                        .is_private = json_flag(json, "private"),
+                       .is_addressed = json_flag(json, "addressed"),
                        .is_per_thread = json_flag(json, "per_thread")};
     return object;
 }

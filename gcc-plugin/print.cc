@@ -145,6 +145,7 @@ static void print_object(std::string &out, const Variable &address) {
     if (!is_automatic(object)) {
         text_field(out, "key", DECL_NAME(object) ? global_key(object) : "");
         flag_field(out, "static", !TREE_PUBLIC(object));
+        flag_field(out, "addressed", is_addressed(object));
         flag_field(out, "per_thread", DECL_THREAD_LOCAL_P(object));
         flag_field(out, "constant", TREE_READONLY(object) && !TREE_THIS_VOLATILE(object));
         std::string bytes;

@@ -126,7 +126,7 @@ static void describe_declared(const Memory *memory, Variable *variable, int addr
     if (!object->key || !*object->key || object->is_per_thread || *route->element_fields)
         return;
     Global *global = variable->global = NEW(Global, 1);
-    *global = (Global){object->key, object->is_static ? memory->function->unit : NULL, !object->is_private, false, {0}};
+    *global = (Global){object->key, object->is_static ? memory->function->unit : NULL, object->is_addressed, false, {0}};
     global->has_initial = read_initial_values(memory, object, variable, view_of(memory, route)->size, &global->initial);
 }
 

@@ -86,7 +86,9 @@ static const char *declarations(const char *variables) {
         const char *kind = strtok_r(NULL, " ", &fields);
         const char *type = strtok_r(NULL, " ", &fields);
         const char *overflow = type[0] == 'u' ? "wraps" : "undefined";
-        const char *own = strcmp(kind, "array") == 0    ? "'array', 'view': {'size': 1}"
+        const char *array = fields && strstr(fields, "'rank': 2") ? "'array', 'view': {'size': 1, 'path': '[]'}"
+                                                                  : "'array', 'view': {'size': 1}";
+        const char *own = strcmp(kind, "array") == 0    ? array
                           : strcmp(kind, "memory") == 0 ? "'local', 'memory': true"
                                                         : arena_format("'%s'", kind);
         objects = appended(objects, arena_format("{'kind': %s, 'type': '%s', 'overflow': '%s' %s}", own, type, overflow,

@@ -71,11 +71,18 @@ test_edges_of_a_computed_goto_get_no_check() {
 }
 
 test_memory_that_may_have_a_new_type_is_not_read() {
-    local check='"at": "exits", "expr": ["eq", "i32", ["var", "*number"], ["const", "1"]]'
-    plan "{\"in\": \"reuse\", $check}" "{\"in\": \"reuse_by_call\", $check}"
-    expect 0 scripted_gcc -O0 -fstrict-aliasing "$inputs/reuse.c"
+    local flags=(-O0 -fstrict-aliasing -fplugin-arg-holdfast-checks=every -fplugin-arg-holdfast-on-fail=abort)
+    expect 0 checked_gcc "${flags[@]}" -DKEEPS_ITS_TYPE "$inputs/reuse.c"
+    equal "$(strings a.out | grep -oP '\w+(?=: proved check failed: .*\*number)' | sort -u | xargs)" "reuse reuse_by_call"
+    expect 0 checked_gcc "${flags[@]}" "$inputs/reuse.c"
     is_empty err
     expect 0 ./a.out
+}
+
+test_memory_that_the_program_does_not_access_makes_a_plan_invalid() {
+    echo '{"memory": [{"function": 0, "variable": 90, "pointer": 0, "rank": 0, "block": 1, "statement": 0}]}' >plan.json
+    expect 0 scripted_gcc -O2 "$inputs/count.c"
+    says "plan is invalid"
 }
 
 test_an_invalid_plan_is_dropped_whole() {

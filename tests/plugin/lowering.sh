@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What the plugin makes of C: the names of memory, what a store forgets, the obligations, and what is skipped.
+# What the plugin and promotion make of C: the names of memory, what a store forgets, the obligations, and what is skipped.
 # shellcheck source=tests/plugin/support.sh
 source "$(dirname "$0")/support.sh"
 
@@ -18,16 +18,21 @@ lower() {
 
 statements='.blocks[].code[]'
 
-memory_is() {
-    equal "$(jq -r '[.side.names, .variables] | transpose | map(select(.[1].kind == "memory")[0],
-                    select(.[1].kind == "array")[0] + "[]" | select(. != "[]")) | join(" ")' out)" "$1"
+# promote SOURCE [FLAG]...: leaves the text of the promoted IR in the file out.
+promote() {
+    lower "$@"
+    "$build/lib/holdfast/holdfast-engine" prove --checks=overflow --emit=ir unit.json >out
 }
 
-# forgets NAMES: what the last store or call forgets. The end of a local's life, with nothing to forget, does not count.
+memory_is() {
+    equal "$(sed -nE 's/^  (.*): (memory|array) .*/\1/p' out | xargs -d '\n')" "$1"
+}
+
+# forgets NAMES: what the last store or call forgets. The end of a local's life does not count.
 forgets() {
-    equal "$(jq -r ". as \$f | [$statements | select(.[0] == \"forget\" and .[2] != \"barrier\")[1], select(.[0] == \"call\")[4]] |
-                    map(\$f.groups[.] | select(.shared or .variables != [])) | last |
-                    [\$f.side.names[.variables[]]] | join(\" \")" out)" "$1"
+    local group
+    group=$(grep -E '^    (forget|.*call .*) g[0-9]+ .*# line' out | grep -oE ' g[0-9]+ ' | tail -n 1 | xargs)
+    equal "$(sed -nE "s/^  $group: ?//p" out | sed -E 's/ ?retypes.*//')" "$1"
 }
 
 obligations_are() {
@@ -36,48 +41,51 @@ obligations_are() {
 }
 
 test_memory_has_the_names_of_the_source() {
-    lower 'int g; struct stream z;
+    promote 'int g; struct stream z;
            int f(struct state *s, int *p, int *q, void *v, int i) {
                return s->strm->avail + s->table[i] + *p + *q + q[i] + g + z.avail + *(char *)v; }'
     memory_is 's->strm s->strm->avail s->table[] *p q[] g z.avail *((char *)v)'
 }
 
 test_a_pointer_that_has_moved_on_names_memory_unless_it_is_in_memory_itself() {
-    lower 'char f(char *p) { return *p++; }'
+    promote 'char f(char *p) { return *p++; }'
     memory_is 'p[]'
-    lower 'char f(struct stream *z) { return *z->next++; }'
+    promote 'char f(struct stream *z) { return *z->next++; }'
     memory_is 'z->next'
 }
 
 test_an_object_with_two_names_has_none() {
-    lower 'int a, b; extern int label __asm__("a"), twin __attribute__((alias("b"))); int weak __attribute__((weak)), plain;
+    promote 'int a, b; extern int label __asm__("a"), twin __attribute__((alias("b"))); int weak __attribute__((weak)), plain;
            int f(void) { return a + label + b + twin + weak + plain; }'
     memory_is plain
 }
 
 test_types_keep_stores_apart_unless_told_not_to() {
     local source='void f(struct state *s, int *p, int i) { s->count += s->strm->avail; p[i] = 0; }'
-    lower "$source"
+    promote "$source"
     forgets 's->strm->avail'
-    lower "$source" -fno-strict-aliasing
+    promote "$source" -fno-strict-aliasing
     forgets 's->count s->strm s->strm->avail'
 }
 
 test_offsets_keep_fields_apart_but_not_union_members() {
-    lower 'void f(struct state *s, int i) { s->count++; s->table[i] = 0; }' -fno-strict-aliasing
+    promote 'void f(struct state *s, int i) { s->count++; s->table[i] = 0; }' -fno-strict-aliasing
     forgets ''
-    lower 'void f(union cell *c) { c->number++; c->real = 0; }'
+    promote 'void f(union cell *c) { c->number++; c->real = 0; }'
     forgets 'c->number'
 }
 
 test_a_call_spares_what_has_not_escaped() {
-    lower 'static int g; void h(int *); void f(int i) { int kept[4], lent; kept[i] = lent = g; h(&lent); }'
+    promote 'static int g; void h(int *); void f(int i) { int kept[4], lent; kept[i] = lent = g; h(&lent); }'
     forgets 'g lent'
 }
 
 test_memset_changes_only_its_target() {
-    lower 'void f(struct state *s, int n) { char a[64]; s->count = a[1] = 0; memset(a, 1, n); }'
-    forgets 'a'
+    local source='void f(struct state *s, int n) { char a[64]; s->count = a[1] = 0; memset(a, 1, n); }'
+    promote "$source"
+    has out '^  g[0-9]+: a\[\]$'
+    lacks out '^  g[0-9]+:.*s->count'
+    lower "$source"
     obligations_are 'length:65'
 }
 
@@ -85,7 +93,13 @@ test_known_sizes_give_obligations() {
     lower 'int m[3][5]; int f(struct state *s, int i, int n) { int v[n]; return m[i][n] + s->table[i] + v[i] + 7 / n; }'
     obligations_are 'index:3 index:5 index:8 index:n divisor'
     lower 'int a[10]; int f(int n) { int *p = a; while (n--) p++; return *p + *(a + n); }'
-    obligations_are 'index:37 index:10'
+    obligations_are 'index:37 index:37'
+}
+
+test_an_index_from_the_start_of_an_array_counts_elements() {
+    promote 'int a[10]; int f(int n) { int *p = a; return p[n] + *(a + 12); }'
+    has out 'check index n, 10'
+    has out 'check index 12, 10'
 }
 
 test_doubtful_sizes_give_none() {

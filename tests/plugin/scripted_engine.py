@@ -35,23 +35,44 @@ def first_loop(function: dict[str, Any]) -> dict[str, Any]:
             "exits": [edge for edge in edges if edge[0] in body and edge[1] not in body]}
 
 
-def number_variables(node: Any, names: list[str]) -> Any:
-    if isinstance(node, dict):
-        return {key: number_variables(value, names) for key, value in node.items()}
-    if not isinstance(node, list):
-        return node
-    if node[:1] == ["var"] and isinstance(node[1], str):
-        return ["var", names.index(node[1])]
-    return [number_variables(item, names) for item in node]
+class Numbering:
+    """Numbers a function's variables. Like the engine, it adds one for a global or for a path such as `s->inner->total`."""
+
+    def __init__(self, functions: list[dict[str, Any]], function: int, memory: list[dict[str, int]]) -> None:
+        self.function, self.body, self.memory = function, functions[function], memory
+        self.names: list[str] = self.body["side"]["names"]
+
+    def first_load(self, field: str, value: Any) -> dict[str, int]:
+        return next({"block": block, "statement": place}
+                    for block, body in enumerate(self.body["blocks"]) for place, statement in enumerate(body["code"])
+                    if statement[0] == "load" and self.body["variables"][statement[2]]["view"].get(field) == value)
+
+    def number(self, name: str) -> int:
+        if name not in self.names:
+            base, _, field = name.rpartition("->")
+            pointer = self.number(base or f"&{name}")
+            load = self.first_load("path", f".{field}") if base else self.first_load("object", pointer)
+            self.memory.append({"function": self.function, "variable": len(self.names), "pointer": pointer, **load})
+            self.names.append(name)
+        return self.names.index(name)
+
+    def apply(self, node: Any) -> Any:
+        if isinstance(node, dict):
+            return {key: self.apply(value) for key, value in node.items()}
+        if not isinstance(node, list):
+            return node
+        if node[:1] == ["var"] and isinstance(node[1], str):
+            return ["var", self.number(node[1])]
+        return [self.apply(item) for item in node]
 
 
-def complete(check: dict[str, Any], functions: list[dict[str, Any]]) -> dict[str, Any]:
+def complete(check: dict[str, Any], functions: list[dict[str, Any]], memory: list[dict[str, int]]) -> dict[str, Any]:
     name = check.pop("in")
     number = [function["name"] for function in functions].index(name)
     loop = first_loop(functions[number])
     defaults = {"function": number, "grade": "proved", "text": "fact", "where": f"test.c:1: {name}",
                 "head": loop["head"][0][0], "entries": loop["entries"], "points": loop[check.pop("at", "head")]}
-    return {**defaults, **number_variables(check, functions[number]["side"]["names"])}
+    return {**defaults, **Numbering(functions, number, memory).apply(check)}
 
 
 def main() -> None:
@@ -59,7 +80,8 @@ def main() -> None:
     Path("engine-arguments").write_text(" ".join(sys.argv[1:]))
     Path("unit.json").write_text(json.dumps(unit))
     plan = json.loads(Path("plan.json").read_text())
-    plan["checks"] = [complete(check, unit["functions"]) for check in plan.get("checks", [])]
+    plan.setdefault("memory", [])
+    plan["checks"] = [complete(check, unit["functions"], plan["memory"]) for check in plan.get("checks", [])]
     json.dump({"format": "holdfast-plan", "version": 1, **plan}, sys.stdout)
 
 

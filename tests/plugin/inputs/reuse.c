@@ -1,32 +1,40 @@
-/* Allocated memory that legally changes its type within a loop. */
+/* Allocated memory that legally changes its type within a loop, whose invariant `i >= *number` then may not be tested. */
 #include <stdlib.h>
 
-__attribute__((noipa)) void reuse(int *number, float *real, int n) {
-    do {
-        *number = 1;
-        *real = 2.0F;
-    } while (--n > 0);
+#ifdef KEEPS_ITS_TYPE
+#define CONVERT(real) (void)(real)
+#else
+#define CONVERT(real) (*(real) = 2.0F)
+#endif
+
+__attribute__((noipa)) int reuse(const int *number, float *real, int n) {
+    int i = *number;
+    for (; i < n; i++)
+        CONVERT(real);
+    return n < 0 ? *number : i;
 }
 
-static void convert(const int *number, float *real) {
-    *real = (float)*number;
+static void convert(float *real) {
+    CONVERT(real);
 }
 
-static void pass_on(const int *number, float *real) {
-    convert(number, real);
+static void pass_on(float *real) {
+    convert(real);
 }
 
-__attribute__((noipa)) void reuse_by_call(int *number, float *real, int n) {
-    do {
-        *number = 1;
-        pass_on(number, real);
-    } while (--n > 0);
+__attribute__((noipa)) int reuse_by_call(const int *number, float *real, int n) {
+    int i = *number;
+    for (; i < n; i++)
+        pass_on(real);
+    return n < 0 ? *number : i;
 }
 
 int main(void) {
     void *memory = malloc(sizeof(int) + sizeof(float));
-    reuse(memory, memory, 2);
-    reuse_by_call(memory, memory, 2);
+    *(int *)memory = 0;
+    reuse(memory, memory, 3);
+    *(int *)memory = 0;
+    reuse_by_call(memory, memory, 3);
     free(memory);
     return 0;
 }
