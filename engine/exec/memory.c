@@ -132,7 +132,7 @@ static void write_place(Machine *machine, Place place, Datum value) {
 /* A kind such as "integer4.len;" as a number: its type above, and below its field or 0. */
 static uint16_t kind_code(Machine *machine, const View *view) {
     const char *field = strchr(view->kind, '.');
-    if (!field)
+    if (!field || strchr(field, ' '))
         return 0;
     TableSlot *slot = table_slot(&machine->kinds, (uint64_t)(uintptr_t)view);
     if (slot->number == 0) {

@@ -33,10 +33,36 @@ static bool may_be_storage_for(const Memory *memory, const View *bytes, const Vi
            (!other || strcmp(bytes->of, other->of) != 0);
 }
 
-static bool kinds_may_overlap(const Memory *memory, const Place *a, const Place *b) {
-    size_t shorter = strlen(a->kind) < strlen(b->kind) ? strlen(a->kind) : strlen(b->kind);
-    return strncmp(a->kind, b->kind, shorter) == 0 || may_be_storage_for(memory, a->view, b->view) ||
-           may_be_storage_for(memory, b->view, a->view);
+static const char *next_kind(const char *kinds) {
+    const char *blank = strchr(kinds, ' ');
+    return blank ? blank + 1 : NULL;
+}
+
+static bool begins_with_other(const char *x, const char *y) {
+    while (*x == *y && *x != '\0' && *x != ' ') {
+        x++;
+        y++;
+    }
+    return *x == '\0' || *x == ' ' || *y == '\0' || *y == ' ';
+}
+
+/* A struct does not lie in a declared object that is too small for it. */
+static bool is_too_large_for(const Memory *memory, const Place *place, int object) {
+    int64_t size = object == NONE ? -1 : memory_object(memory, object)->size;
+    return size >= 0 && place->view && *place->kind && place->view->element > size;
+}
+
+static bool types_may_overlap(const Memory *memory, const Place *a, const Place *b) {
+    if (memory->function->addressed &&
+        (is_too_large_for(memory, a, b->object) || is_too_large_for(memory, b, a->object)))
+        return false;
+    for (const char *x = a->kind; x; x = next_kind(x)) {
+        for (const char *y = b->kind; y; y = next_kind(y)) {
+            if (begins_with_other(x, y))
+                return true;
+        }
+    }
+    return may_be_storage_for(memory, a->view, b->view) || may_be_storage_for(memory, b->view, a->view);
 }
 
 /* What a pointer leads to with no field on the way, as in `buf[i]` or `memcpy(buf, …)`. */
@@ -70,7 +96,7 @@ static bool may_overlap(const Memory *memory, const Place *written, const Place 
         return false;
     if (!same_start && are_taken_to_be_apart(memory, written, other))
         return false;
-    return !memory->is_typed || kinds_may_overlap(memory, written, other);
+    return !memory->is_typed || types_may_overlap(memory, written, other);
 }
 
 bool place_is_private(const Memory *memory, const Place *place) {

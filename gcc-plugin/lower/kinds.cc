@@ -42,27 +42,59 @@ static bool goes_through_untyped_pointer(tree innermost) {
     return TREE_CODE(innermost) == MEM_REF && TYPE_REF_CAN_ALIAS_ALL(TREE_TYPE(TREE_OPERAND(innermost, 1)));
 }
 
-/* Two accesses may overlap only if the kind of one begins with the kind of the other. */
-std::string storage_kind(tree reference) {
-    tree type = TREE_TYPE(reference);
-    if (!types_keep_apart() || !is_gimple_reg_type(type) || VECTOR_TYPE_P(type) || TREE_CODE(type) == COMPLEX_TYPE ||
-        may_have_any_type(type) || may_have_any_type(TREE_TYPE(innermost_of(reference))) ||
-        goes_through_untyped_pointer(innermost_of(reference)))
-        return "";
-    std::string field;
-    for (tree part = reference; handled_component_p(part); part = TREE_OPERAND(part, 0)) {
-        if (TREE_CODE(part) != COMPONENT_REF && TREE_CODE(part) != ARRAY_REF)
-            return "";
-        if (TREE_CODE(part) == COMPONENT_REF && field.empty() && DECL_NAME(TREE_OPERAND(part, 1)))
-            field = std::string(IDENTIFIER_POINTER(DECL_NAME(TREE_OPERAND(part, 1)))) + ";";
-        if (TREE_CODE(TREE_TYPE(TREE_OPERAND(part, 0))) == UNION_TYPE)
-            return "";
-    }
+/* Empty for what may stand for any type, as a character does. */
+static std::string scalar_kind(tree type, tree field) {
+    bool is_plain = INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type) || SCALAR_FLOAT_TYPE_P(type);
     HOST_WIDE_INT size = size_in_bytes_of(type);
-    if (size == 1 && field.empty())
+    if (!is_plain || may_have_any_type(type) || (size == 1 && !field))
         return "";
     const char *family = POINTER_TYPE_P(type) ? "pointer" : INTEGRAL_TYPE_P(type) ? "integer" : "float";
-    return family + std::to_string(size) + "." + field;
+    return family + std::to_string(size) + "." + (field ? std::string(IDENTIFIER_POINTER(field)) + ";" : "");
+}
+
+/* False when some part may be of any kind, or the parts are too many to list. */
+static bool list_kinds(tree type, tree field, std::set<std::string> &kinds) {
+    static const size_t MOST_KINDS = 24;
+    if (may_have_any_type(type) || kinds.size() > MOST_KINDS)
+        return false;
+    if (TREE_CODE(type) == ARRAY_TYPE)
+        return size_in_bytes_of(TREE_TYPE(type)) != 1 && list_kinds(TREE_TYPE(type), field, kinds);
+    if (!RECORD_OR_UNION_TYPE_P(type))
+        return !kinds.insert(scalar_kind(type, field)).first->empty();
+    for (tree member = TYPE_FIELDS(type); member; member = DECL_CHAIN(member)) {
+        if (TREE_CODE(member) == FIELD_DECL && !list_kinds(TREE_TYPE(member), DECL_NAME(member), kinds))
+            return false;
+    }
+    return true;
+}
+
+static const std::string &kinds_within(tree aggregate) {
+    static std::map<tree, std::string> known;
+    auto entry = known.emplace(aggregate, "");
+    std::set<std::string> kinds;
+    if (entry.second && list_kinds(aggregate, NULL_TREE, kinds)) {
+        for (const std::string &kind : kinds)
+            entry.first->second += (entry.first->second.empty() ? "" : " ") + kind;
+    }
+    return entry.first->second;
+}
+
+/* A whole struct has the kinds of all its parts, and a member of a union those of all members. */
+std::string storage_kind(tree reference) {
+    tree innermost = innermost_of(reference);
+    if (!types_keep_apart() || may_have_any_type(TREE_TYPE(innermost)) || goes_through_untyped_pointer(innermost))
+        return "";
+    tree type = TREE_TYPE(reference);
+    tree field = NULL_TREE;
+    for (tree part = reference; handled_component_p(part); part = TREE_OPERAND(part, 0)) {
+        tree whole = TREE_TYPE(TREE_OPERAND(part, 0));
+        if ((TREE_CODE(part) != COMPONENT_REF && TREE_CODE(part) != ARRAY_REF) || may_have_any_type(whole))
+            return "";
+        if (TREE_CODE(part) == COMPONENT_REF && !field)
+            field = DECL_NAME(TREE_OPERAND(part, 1));
+        type = TREE_CODE(whole) == UNION_TYPE ? whole : type;
+    }
+    return AGGREGATE_TYPE_P(type) ? kinds_within(type) : scalar_kind(type, field);
 }
 
 } // namespace holdfast
