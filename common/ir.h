@@ -35,7 +35,8 @@ typedef struct {
     int start;    /* NONE when it is not known */
     int64_t span; /* 0 when it is not known */
     int bit, bits;
-    bool is_ragged, is_constant;
+    bool is_ragged, is_constant, is_guarded, is_computed;
+    Type returns; /* of no bits when it is not given */
 } View;
 
 /* What an address points at. */
@@ -153,6 +154,7 @@ typedef struct {
     bool synthetic;     /* added by the engine: no access by the program */
     bool silent;        /* an obligation that is reported elsewhere, or not at all */
     bool advisory;      /* an obligation that a correct program may break */
+    bool presumed;      /* an assume or a check that promotion leaves out */
     const char *callee;
     int id, block; /* in the linked function; ids count through all of it */
     Site site;
@@ -211,7 +213,7 @@ typedef struct {
     const char *name, *null;
     int pointer_bits, widest;
     bool checks_on_edges, cheap_checks, necessary;
-    bool pointer_arithmetic, reflection, racy_heap, big_endian;
+    bool pointer_arithmetic, reflection, racy_heap, mockable, exceptions, big_endian;
     bool signed_wraps, masked_shifts, truth_literals, typedefs, line_macro, java_tokens;
     LIST(TypeName) types; /* of a type's spellings, the first is printed */
     /* For facts that another tool will read: */

@@ -85,7 +85,11 @@ static const View *read_view(Reader *reader, json_object *json, int rank) {
                    .bit = json_int(json_field(json, "bit"), 0),
                    .bits = json_int(json_field(json, "bits"), 0),
                    .is_ragged = json_flag(json, "ragged"),
-                   .is_constant = json_flag(json, "constant")};
+                   .is_constant = json_flag(json, "constant"),
+                   .is_guarded = json_flag(json, "guarded"),
+                   .is_computed = json_flag(json, "computed")};
+    if (json_field(json, "returns"))
+        view->returns = type_named(reader, json_text(json_field(json, "returns"), "?"), json);
     int indexes = 0;
     for (const char *at = strstr(view->path, "[]"); at; at = strstr(at + 1, "[]"))
         PUSH(view->strides, (int)wide_max(1, json_int(json_item(json_field(json, "strides"), indexes++), 1)));
@@ -145,6 +149,14 @@ static OperandList read_operands(Reader *reader, json_object *json, int first) {
     return operands;
 }
 
+/* The operands of an assume or a check, which a final `true` marks as presumed. */
+static void read_test(Reader *reader, json_object *json, int first, Statement *test) {
+    json_object *last = json_item(json, json_count(json) - 1);
+    test->presumed = json_object_is_type(last, json_type_boolean) && json_object_get_boolean(last);
+    for (int i = first; i < json_count(json) - test->presumed; i++)
+        PUSH(test->operands, read_optional_operand(reader, json_item(json, i)));
+}
+
 static void read_call(Reader *reader, json_object *json, Statement *call) {
     call->target = read_optional_number(reader, json_item(json, 1));
     call->callee = json_text(json_item(json, 2), NULL);
@@ -183,13 +195,13 @@ static Statement read_statement(Reader *reader, json_object *json) {
         read_call(reader, json, &statement);
         break;
     case OP_ASSUME:
-        statement.operands = read_operands(reader, json, 1);
+        read_test(reader, json, 1, &statement);
         break;
     case OP_CHECK:
         statement.advisory = strcmp(json_text(first, ""), "field") == 0;
         statement.check = statement.advisory ? CHECK_LENGTH : (CheckKind)read_word(reader, first, CHECK_NAMES);
         statement.silent = statement.check == CHECK_NULL;
-        statement.operands = read_operands(reader, json, 2);
+        read_test(reader, json, 2, &statement);
         break;
     default:
         statement.target = read_number(reader, first);
@@ -329,6 +341,8 @@ static void read_language(Reader *reader, json_object *json) {
         .pointer_arithmetic = !json_field(json, "pointer_arithmetic") || json_flag(json, "pointer_arithmetic"),
         .reflection = json_flag(json, "reflection"),
         .racy_heap = json_flag(json, "racy_heap"),
+        .mockable = json_flag(json, "mockable"),
+        .exceptions = json_flag(json, "exceptions"),
         .big_endian = json_flag(json, "big_endian"),
         .signed_wraps = json_flag(json, "signed_wraps"),
         .masked_shifts = json_flag(json, "masked_shifts"),

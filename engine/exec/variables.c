@@ -98,10 +98,11 @@ static Datum value_of(Machine *machine, int variable) {
     return cell->value;
 }
 
-/* A run that goes through a null pointer is undefined, and shows nothing. */
+/* A run that goes through a null pointer is undefined, and shows nothing. Java's tests for null are explicit, and its
+ * front end fetches the length of a reference before them. */
 static void follow_base(Machine *machine, int variable) {
     int base = variable_of(machine, variable)->base;
-    if (base != NONE && variable_read(machine, operand_of(base)).number == 0)
+    if (base != NONE && variable_read(machine, operand_of(base)).number == 0 && machine->language->pointer_arithmetic)
         machine_approximate(machine);
 }
 

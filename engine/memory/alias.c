@@ -110,6 +110,13 @@ bool place_is_constant(const Memory *memory, const Place *place) {
     return is_defined_constant || (place->view && place->view->is_constant);
 }
 
+bool place_is_raced(const Memory *memory, const Place *place) {
+    bool is_racy = memory->function->unit->language.racy_heap && !memory->environment.is_unraced;
+    /* Reflection can write even a constant that a class guards. */
+    bool is_fixed = place_is_constant(memory, place) && !(place->view && place->view->is_guarded);
+    return is_racy && !is_fixed && !place_is_private(memory, place);
+}
+
 bool write_may_change(const Memory *memory, const Write *write, int variable) {
     const Place *place = variable < memory->places.count ? memory->places.at[variable] : NULL;
     if (!place || variable == write->assigned || place_is_constant(memory, place))

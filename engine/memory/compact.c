@@ -6,6 +6,8 @@
  */
 static bool is_pure(const Function *function, const Statement *statement) {
     Op op = statement->op;
+    if (op == OP_ANY)
+        return function->variables.at[statement->target].kind == VARIABLE_TEMPORARY;
     if (op != OP_COPY && op != OP_ADD && op != OP_SUB && op != OP_MUL)
         return false;
     const Variable *target = &function->variables.at[statement->target];

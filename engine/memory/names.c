@@ -58,8 +58,10 @@ static const char *spell(const Memory *memory, const Place *place, const Route *
 
 /* The type that a place is accessed through, where types keep memory apart; otherwise nothing. */
 static const char *accessed_type(const Memory *memory, const View *view) {
-    if (!memory->is_typed || !*view->kind || !memory->function->unit->language.pointer_arithmetic)
+    if (!memory->is_typed || !*view->kind)
         return "";
+    if (!memory->function->unit->language.pointer_arithmetic)
+        return view->kind;
     size_t length = strlen(view->of);
     while (length > 2 && strncmp(view->of + length - 2, "[]", 2) == 0)
         length -= 2;
@@ -126,7 +128,8 @@ static void describe_declared(const Memory *memory, Variable *variable, int addr
     if (!object->key || !*object->key || object->is_per_thread || *route->element_fields)
         return;
     Global *global = variable->global = NEW(Global, 1);
-    *global = (Global){object->key, object->is_static ? memory->function->unit : NULL, object->is_addressed, false, {0}};
+    *global =
+        (Global){object->key, object->is_static ? memory->function->unit : NULL, object->is_addressed, false, {0}};
     global->has_initial = read_initial_values(memory, object, variable, view_of(memory, route)->size, &global->initial);
 }
 
@@ -137,7 +140,8 @@ static int add_variable(Memory *memory, const Place *place, const Route *route, 
     variable.name = spell(memory, place, route);
     variable.number = memory->function->variables.count;
     variable.no_overflow = view->no_overflow;
-    variable.approximate = view->approximate;
+    /* Whoever guards a reference may also keep what it leads to from holding just any value. */
+    variable.approximate = view->approximate || view->view->is_guarded || start->approximate;
     variable.stride = view->stride;
     variable.pointee = view->pointee;
     variable.rank = route->rank == 0 ? 1 : route->rank;

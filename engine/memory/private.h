@@ -5,6 +5,8 @@
 #include "engine/memory/memory.h"
 #include "engine/table.h"
 
+#include <string.h>
+
 /* The size of a place that has no known end. */
 enum { UNBOUNDED = -1 };
 
@@ -92,6 +94,8 @@ Write write_of_barrier(void);
 /* Whether nothing but the function's own statements can reach it. */
 bool place_is_private(const Memory *memory, const Place *place);
 bool place_is_constant(const Memory *memory, const Place *place);
+/* Another thread may write at any time whatever it can reach, so such memory gets no variable. */
+bool place_is_raced(const Memory *memory, const Place *place);
 bool write_may_change(const Memory *memory, const Write *write, int variable);
 /* Marks the variables that cannot hold just any value. */
 void places_mark_constrained(Memory *memory);
@@ -105,6 +109,14 @@ typedef struct {
 /* `place` gains what the name tells about it. */
 Named name_access(Memory *memory, const Statement *access, Traced pointer, Place *place);
 
+/* contents.c */
+/* Whether the variable is a temporary that holds a new array, until a local takes it. */
+bool holds_new_array(const Memory *memory, Operand pointer);
+/* After the copy by which a local takes a new array, appends the stores that gave the array its elements. */
+void append_first_elements(Memory *memory, const Statement *copy);
+/* For a `\sized` call, appends the assignment of the length under the field that was just stored. */
+void append_stored_length(Memory *memory, const Statement *sized);
+
 /* groups.c */
 void groups_make(Memory *memory);
 
@@ -117,6 +129,10 @@ static inline Variable *memory_variable(const Memory *memory, int number) {
 
 static inline const Object *memory_object(const Memory *memory, int address) {
     return memory_variable(memory, address)->object;
+}
+
+static inline bool calls(const Statement *statement, const char *callee) {
+    return statement->callee && strcmp(statement->callee, callee) == 0;
 }
 
 static inline bool offset_is_zero(Offset offset) {

@@ -4,12 +4,6 @@
 
 #include <string.h>
 
-/* Another thread may write at any time whatever it can reach, so such memory gets no variable. */
-static bool is_raced(const Memory *memory, const Place *place) {
-    bool is_racy = memory->function->unit->language.racy_heap && !memory->environment.is_unraced;
-    return is_racy && !place_is_constant(memory, place) && !place_is_private(memory, place);
-}
-
 static Statement with_operands(Statement statement, Op op, int target, Operand first, OperandList rest) {
     statement.op = op;
     statement.target = target;
@@ -27,7 +21,7 @@ static void append_arbitrary(Memory *memory, const Statement *statement, Origin 
 }
 
 static void append_forget(Memory *memory, Write write, Site site) {
-    if (is_raced(memory, &write.place))
+    if (place_is_raced(memory, &write.place))
         return;
     memory_append(memory, (Statement){.op = OP_FORGET,
                                       .target = NONE,
@@ -51,15 +45,24 @@ static bool was_just_read(const Memory *memory, int variable) {
     return false;
 }
 
+/* A check must not branch on what may be a secret. Where references have no arithmetic, neither they nor a length is.
+ */
+static Origin origin_of_unnamed(const Memory *memory, const Variable *view) {
+    bool is_data = view->view->strides.count > 0 && !view->type.is_pointer && !view->view->is_computed;
+    return is_data || memory->function->unit->language.pointer_arithmetic ? ORIGIN_ELEMENT : ORIGIN_APPROX;
+}
+
 static void promote_access(Memory *memory, const Statement *access) {
     const View *view = memory_variable(memory, accessed_array(access))->view;
     Traced pointer = trace_pointer(memory, access->operands.at[1]);
     Place place = place_of_access(memory, view, pointer);
-    bool is_followed = !is_raced(memory, &place);
+    bool is_followed = !place_is_raced(memory, &place) && !view->is_computed;
     Named named = is_followed ? name_access(memory, access, pointer, &place) : (Named){.variable = NONE};
     bool is_scalar = named.indexes.count == 0;
     if (access->op == OP_LOAD && named.variable == NONE) {
-        append_arbitrary(memory, access, is_followed || view->strides.count > 0 ? ORIGIN_ELEMENT : ORIGIN_APPROX);
+        if (view->returns.bits > 0)
+            memory_variable(memory, access->target)->type = view->returns;
+        append_arbitrary(memory, access, origin_of_unnamed(memory, memory_variable(memory, accessed_array(access))));
     } else if (access->op == OP_LOAD) {
         Op op = is_scalar ? OP_COPY : OP_LOAD;
         memory_append(memory, with_operands(*access, op, access->target, operand_of(named.variable), named.indexes));
@@ -97,22 +100,50 @@ static bool is_only_for_runs(const Statement *call) {
     return is_pseudo_call || (call->target == NONE && call->returns && !call->barrier);
 }
 
+static bool has_body(const Unit *unit, const Statement *call) {
+    EACH(function, unit->functions) {
+        if (calls(call, function->symbol))
+            return true;
+    }
+    return false;
+}
+
+/* Code that is not in sight may write anything, and may throw for the very arguments that a refutation needs. That is
+ * what a call with no callee says. */
+static bool is_opaque(const Unit *unit, const Statement *call) {
+    if (call->returns || !call->callee || call->callee[0] == '\\')
+        return false;
+    return unit->language.mockable || (unit->language.exceptions && !has_body(unit, call));
+}
+
 static void promote_call(Memory *memory, Statement call) {
+    Write barrier = write_of_barrier();
+    bool is_raced = place_is_raced(memory, &barrier.place);
+    if (is_opaque(memory->function->addressed->unit, &call)) {
+        call.callee = NULL;
+        call.operands = (OperandList){0};
+        call.origin = ORIGIN_APPROX;
+        call.barrier = true;
+    }
+    call.callee = calls(&call, "\\unseen") ? NULL : call.callee;
+    call.barrier &= !is_raced;
     if (is_only_for_runs(&call)) {
         if (call.target != NONE)
             append_arbitrary(memory, &call, ORIGIN_APPROX);
         return;
     }
-    Write barrier = write_of_barrier();
     call.callee = call.callee && call.callee[0] == '\\' ? NULL : call.callee;
-    call.barrier &= !is_raced(memory, &barrier.place);
     call.group = call.barrier ? memory_add_write(memory, barrier) : NONE;
     memory_append(memory, call);
 }
 
 static void promote_statement(Memory *memory, const Statement *statement) {
+    if (statement->presumed || (statement->op == OP_STORE && holds_new_array(memory, statement->operands.at[1])))
+        return;
     if (statement->op == OP_LOAD || statement->op == OP_STORE)
         promote_access(memory, statement);
+    else if (calls(statement, "\\sized"))
+        append_stored_length(memory, statement);
     else if (statement->op == OP_FORGET)
         append_forget(memory, write_of_forget(memory, statement), statement->site);
     else if (statement->op == OP_CALL)
@@ -121,6 +152,8 @@ static void promote_statement(Memory *memory, const Statement *statement) {
         memory_append(memory, counted_in_elements(memory, *statement));
     else if (statement->op != OP_ANY || !memory_variable(memory, statement->target)->view)
         memory_append(memory, *statement);
+    if (statement->op == OP_COPY && holds_new_array(memory, statement->operands.at[0]))
+        append_first_elements(memory, statement);
 }
 
 /* What the rewriting throws away is many times the size of its result, so that is copied out of a scratch arena. */

@@ -138,6 +138,10 @@ Traced trace_pointer(const Memory *memory, Operand pointer) {
             add_scaled(memory, &traced.offset, definition->operands.at[1], 1, DEEPEST_SUM);
         variable = definition->operands.at[0].variable;
     }
+    /* No store through an unknown pointer changes an unshared array, so a copy of its pointer must never be one. */
+    int source = variable < memory->own_variables ? source_of_pointer(memory, variable) : NONE;
+    if (source >= 0 && memory_variable(memory, source)->is_unshared)
+        variable = source;
     bool is_temporary = memory_variable(memory, variable)->kind == VARIABLE_TEMPORARY;
     const Statement *step = is_temporary ? step_from(memory, variable) : NULL;
     if (step) {

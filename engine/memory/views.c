@@ -23,6 +23,10 @@ static void append_forget(Memory *memory, Write write, Site site) {
 }
 
 static void rewrite(Memory *memory, Statement statement) {
+    /* These serve the promoted function alone. Settings add some, which must not change a fingerprint. */
+    bool is_null_check = statement.op == OP_CHECK && statement.check == CHECK_NULL;
+    if (is_null_check || calls(&statement, "\\unseen") || calls(&statement, "\\sized"))
+        return;
     if (statement.op == OP_FORGET) {
         append_forget(memory, write_of_forget(memory, &statement), statement.site);
         return;

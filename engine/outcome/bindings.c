@@ -39,7 +39,10 @@ BindingList bindings_of_inputs(const Function *function, const OutcomeObligation
             binding.text = language->null;
         else if (variable->type.is_pointer && (input->value >= LOWEST_OBJECT || !language->pointer_arithmetic))
             binding.text = "non-null";
-        if (variable->name || !variable->hidden)
+        /* Java's `this` is never null, so it tells nothing. */
+        bool is_receiver = variable->hidden && variable->kind == VARIABLE_PARAMETER && variable->type.is_pointer &&
+                           !language->pointer_arithmetic;
+        if ((variable->name || !variable->hidden) && !is_receiver)
             bindings_add(&bindings, binding);
     }
     return bindings;

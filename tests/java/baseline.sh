@@ -90,12 +90,28 @@ test_partial_builds_and_files_of_several_classes_lose_nothing() {
     has holdfast.facts '^function Count.count'
 }
 
-# A check goes at the block that the detailed body names, so the two bodies must agree on their blocks.
+test_more_checks_do_not_change_the_fingerprints() {
+    cat >Sum.java <<'END'
+class Sum {
+    static int first(int[] values, int n) {
+        int total = 0;
+        for (int i = 0; i < n; i++) total += values[i] / n;
+        return total;
+    }
+}
+END
+    recorded_build Sum.java
+    expect 0 holdfast accept records
+    mv holdfast.facts usual.facts
+    HOLDFAST_CHECKS=necessary,contracts recorded_build Sum.java
+    expect 0 holdfast accept records
+    has holdfast.facts '^  loop '
+    equal "$(grep -E '^  (shape|loop) ' holdfast.facts)" "$(grep -E '^  (shape|loop) ' usual.facts)"
+}
+
 test_awkward_programs_keep_their_facts() {
     cp "$programs/Awkward.java" .
     recorded_build Awkward.java
-    jq '.unit | [.functions, .detailed | map([.blocks[]?.end | .[0]])] | .[0] == .[1]' records/Awkward*.json >out
-    lacks out false
     expect 0 holdfast accept records
     expect 0 holdfast diff --audit --format json records
     json '[.facts[].status] | length > 100 and all(. == "kept")'

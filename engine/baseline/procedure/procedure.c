@@ -5,9 +5,9 @@
 #include <string.h>
 
 /* NULL for a variable that no fact names. */
-static const char *key_of(const Variable *variable) {
+static const char *key_of(const Language *language, const Variable *variable) {
     /* A parameter whose address is taken lives in memory, under the same name. */
-    bool is_shadow = variable->kind == VARIABLE_PARAMETER && variable->hidden;
+    bool is_shadow = variable->kind == VARIABLE_PARAMETER && variable->hidden && language->pointer_arithmetic;
     if (!variable->name || is_shadow || variable->counted || variable->kind == VARIABLE_ARRAY || variable->frame != 0)
         return NULL;
     return name_key(variable->name);
@@ -25,7 +25,7 @@ Procedure *procedure_open(const Function *function, Solver *solver) {
     procedure->is_new_call = NEW(bool, function->statement_count);
     procedure->keys = NEW(const char *, function->variables.count);
     for (int v = 0; v < function->variables.count; v++)
-        procedure->keys[v] = key_of(&function->variables.at[v]);
+        procedure->keys[v] = key_of(&function->unit->language, &function->variables.at[v]);
     return procedure;
 }
 

@@ -17,7 +17,7 @@ static uLong add_variable(uLong sum, const Function *function, int number, bool 
     const Variable *variable = &function->variables.at[number];
     sum = add_text(sum, variable->view ? variable->view->path : type_name(variable->type));
     if (with_names || is_global(variable))
-        return add_text(sum, variable->name ? variable->name : "");
+        return add_text(sum, variable->name && !variable->view ? variable->name : "");
     return add_text(sum, wide_text(number));
 }
 

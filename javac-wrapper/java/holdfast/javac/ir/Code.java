@@ -13,7 +13,6 @@ import java.util.Map;
  */
 public final class Code {
     private final List<Variable> variables = new ArrayList<>();
-    private final List<Group> groups = new ArrayList<>();
     private final List<Block> blocks = new ArrayList<>();
     private final Block stop = new Block();
     private BitSet assigned = new BitSet();
@@ -39,7 +38,7 @@ public final class Code {
     }
 
     public Variable view(IrType type, View view) {
-        Variable array = variable(type, "array", null);
+        Variable array = variable(type, "array", view.spelling());
         array.hide();
         array.set("rank", view.isIndexed() ? 2 : 1);
         array.set("view", view.toJson(type));
@@ -58,19 +57,6 @@ public final class Code {
         Variable address = variable(IrType.PTR, "address", "&" + name);
         address.set("object", object);
         return address;
-    }
-
-    public Group group(boolean shared) {
-        Group group = new Group(groups.size(), shared);
-        groups.add(group);
-        return group;
-    }
-
-    /** All of a group, as it will be in the end, but for one member. */
-    public Group groupWithout(Group whole, Variable excluded) {
-        Group group = new Group(groups.size(), whole, excluded);
-        groups.add(group);
-        return group;
     }
 
     /** Sets the source line of the statements that follow. */
@@ -133,9 +119,29 @@ public final class Code {
         return compute("any", type, "approx");
     }
 
-    /** A call that may not return. The result may be null. */
-    public void call(Variable result, String callee, List<Operand> arguments, String origin) {
-        emit("call", result, callee, arguments, null, origin, false);
+    /** A call that the engine cannot follow. The result may be null. */
+    public void call(Variable result, String callee, List<Operand> arguments, String origin, boolean returns) {
+        emit("call", result, callee, arguments, false, origin, returns);
+    }
+
+    /** Says what happened in a way that no other statement can. docs/ir.md lists the names. */
+    public void note(String name, List<Operand> arguments) {
+        call(null, name, arguments, "approx", true);
+    }
+
+    /** Code that the body has no call for may run here. A baseline assumes that it does no harm. */
+    public void unseen(boolean writes, boolean returns) {
+        emit("call", null, "\\unseen", List.of(), writes, "approx", returns);
+    }
+
+    /** Whatever other code can reach may have changed. */
+    public void barrier() {
+        emit("forget", "barrier", null, null, 0, "");
+    }
+
+    /** Memory of that kind may have changed, anywhere in an object, or in any object when that is null. */
+    public void forget(Variable object, String kind) {
+        emit("forget", "write", object, null, -1, kind);
     }
 
     /** Keeps a run that passes here from counting as a refutation, as it rests on something that is not modelled. */
@@ -230,10 +236,6 @@ public final class Code {
             declarations.add(variable.declaration());
             names.add(variable.name());
         }
-        List<Object> groupDeclarations = new ArrayList<>();
-        for (Group group : groups) {
-            groupDeclarations.add(group.declaration());
-        }
         List<Object> bodies = new ArrayList<>();
         List<Object> lines = new ArrayList<>();
         for (Block block : blocks) {
@@ -243,8 +245,8 @@ public final class Code {
         Map<String, Object> side = new LinkedHashMap<>();
         side.put("names", names);
         side.put("lines", lines);
+        function.put("typed", true);
         function.put("variables", declarations);
-        function.put("groups", groupDeclarations);
         function.put("blocks", bodies);
         function.put("side", side);
     }
@@ -264,9 +266,6 @@ public final class Code {
     private static Object encode(Object argument) {
         if (argument instanceof Operand operand) {
             return operand.toJson();
-        }
-        if (argument instanceof Group group) {
-            return group.number();
         }
         if (argument instanceof List<?> list) {
             List<Object> elements = new ArrayList<>();

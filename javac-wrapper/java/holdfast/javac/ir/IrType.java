@@ -17,7 +17,7 @@ public enum IrType {
 
     private final String spelling = name().toLowerCase(Locale.ROOT);
 
-    /** Its size in a detailed body's memory. */
+    /** Its size in memory. */
     public int bytes() {
         return switch (this) {
             case U1, I8 -> Byte.BYTES;

@@ -41,18 +41,12 @@ public final class Variable implements Operand {
         options.put("scope", List.of(first, last));
     }
 
-    /** Says through which reference this field or array is reached. */
-    public void setBase(Variable base, String member) {
-        options.put("base", base.number);
-        options.put("member", member);
+    /** Says that nothing else can reach the array that this reference points at. */
+    public void markUnshared() {
+        options.put("unshared", true);
     }
 
-    /** Says that this is a static field. */
-    public void setGlobal(String key) {
-        options.put("global", key);
-    }
-
-    /** In a detailed body, the type of what a reference points at. */
+    /** The type of what a reference points at. */
     public void setPointee(String key) {
         if (type == IrType.PTR) {
             options.put("pointee", key);

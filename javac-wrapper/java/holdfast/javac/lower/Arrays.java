@@ -7,6 +7,7 @@ import com.sun.source.tree.NewArrayTree;
 import holdfast.javac.ir.Constant;
 import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
+import holdfast.javac.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import javax.lang.model.element.Element;
@@ -24,37 +25,25 @@ final class Arrays {
         this.lowering = lowering;
     }
 
-    Value create(NewArrayTree tree) {
-        return create(tree, new ArrayList<>());
-    }
-
-    /** Gives a local its first value, and a short new array in it its elements. */
+    /** Gives a local its first value. Nothing else holds an array that is made for it. */
     void initialise(Element local, ExpressionTree initializer) {
-        if (!(initializer instanceof NewArrayTree creation)
-                || lowering.locals.read(local).elements() == null) {
-            lowering.locals.write(local, lowering.expressions.lowerAs(initializer, local.asType()));
-            return;
+        Value value = lowering.expressions.lowerAs(initializer, local.asType());
+        if (initializer instanceof NewArrayTree && value.operand() instanceof Variable array) {
+            array.markUnshared();
         }
-        List<Value> elements = new ArrayList<>();
-        lowering.locals.write(local, create(creation, elements));
-        if (elements.size() > MOST_INITIAL_ELEMENTS) {
-            return;
-        }
-        for (int i = 0; i < elements.size(); i++) {
-            Operand element = elements.get(i).operand();
-            lowering.code.emit("store", lowering.locals.read(local).elements(), element, new Constant(i));
-        }
+        lowering.locals.write(local, value);
     }
 
-    private Value create(NewArrayTree tree, List<Value> elements) {
+    Value create(NewArrayTree tree) {
         if (tree.getInitializers() != null) {
             TypeMirror elementType = ((ArrayType) typeOf(tree)).getComponentType();
+            List<Value> elements = new ArrayList<>();
             for (ExpressionTree initializer : tree.getInitializers()) {
                 elements.add(lowering.values.snapshot(lowering.expressions.lowerAs(initializer, elementType)));
             }
             Value array = lowering.values.object(new Constant(elements.size()));
             if (elements.size() <= MOST_INITIAL_ELEMENTS) {
-                lowering.heap.fill(array, elementType, elements);
+                lowering.views.fill(array, elementType, elements);
             }
             return array;
         }
@@ -67,12 +56,7 @@ final class Arrays {
             lowering.failures.require("le", Constant.ZERO, size);
         }
         if (dimensions.size() == 1) {
-            lowering.heap.fill(array, ((ArrayType) typeOf(tree)).getComponentType(), List.of());
-        }
-        if (array.length() instanceof Constant length && length.value() <= MOST_INITIAL_ELEMENTS) {
-            while (elements.size() < length.value()) {
-                elements.add(new Value(Constant.ZERO));
-            }
+            lowering.views.fill(array, ((ArrayType) typeOf(tree)).getComponentType(), List.of());
         }
         return array;
     }
@@ -80,7 +64,7 @@ final class Arrays {
     /** A new array with the elements of another, or the characters of a String. */
     Value copyOf(Value source, TypeMirror sourceType) {
         Value array = lowering.values.object(source.length());
-        lowering.heap.copy(array, source, sourceType);
+        lowering.views.copy(array, source, sourceType);
         return array;
     }
 

@@ -47,16 +47,16 @@ final class Calls {
         }
 
         Library.Call call = new Library.Call(tree, method, receiver, arguments);
-        Value modelled = lowering.detailedCalls == null ? null : lowering.detailedCalls.lookUp(call);
+        Value modelled = lowering.unknownCalls.lookUp(call);
         modelled = modelled == null ? library.call(call) : modelled;
         if (modelled != null) {
             return modelled;
         }
-        if (lowering.policy.followsCalls() && lowering.unit.canFollow(method)) {
+        if (lowering.unit.canFollow(method)) {
             return follow(method, receiver, arguments, typeOf(tree));
         }
-        if (lowering.detailedCalls != null && method.getKind() == ElementKind.METHOD) {
-            return lowering.detailedCalls.call(call);
+        if (method.getKind() == ElementKind.METHOD) {
+            return lowering.unknownCalls.call(call);
         }
         runUnknownCode();
         return lowering.values.unknown(typeOf(tree));
@@ -68,11 +68,10 @@ final class Calls {
         }
         List<Value> arguments = lowering.expressions.lowerAll(tree.getArguments());
         lowering.at(tree);
-        if (lowering.detailedCalls != null) {
-            lowering.detailedCalls.construct(
-                    elementOf(tree).getEnclosingElement().getSimpleName().toString(), arguments);
-        }
-        if (!Library.isHarmlessCreation(tree)) {
+        boolean isHarmless = Library.isHarmlessCreation(tree);
+        String className = elementOf(tree).getEnclosingElement().getSimpleName().toString();
+        lowering.unknownCalls.construct(className, arguments, isHarmless);
+        if (!isHarmless) {
             runUnknownCode();
         }
         return lowering.values.object(null);
@@ -80,14 +79,8 @@ final class Calls {
 
     /** Code that may write any field or element, and may never return. */
     void runUnknownCode() {
-        if (lowering.policy.isDetailed()) {
-            lowering.heap.forgetReachable();
-            return;
-        }
-        Variable returned = code.temporary(IrType.U1);
-        code.assign("call", returned, null, List.of(), null, "approx", false);
-        code.emit("assume", returned);
-        lowering.heap.forgetReachable();
+        code.unseen(false, false);
+        code.barrier();
     }
 
     /** The arguments, converted to the parameters' types unless their number can vary. */
@@ -108,7 +101,7 @@ final class Calls {
     private Value follow(ExecutableElement method, Value receiver, List<Value> arguments, TypeMirror resultType) {
         List<Operand> operands = new ArrayList<>();
         boolean isOwn = lowering.function.owner().equals(method.getEnclosingElement());
-        if (lowering.hasSelf(method)) {
+        if (Lowering.hasSelf(method)) {
             Operand implicit = isOwn ? lowering.self : null;
             Operand known = receiver.operand() == null ? implicit : receiver.operand();
             operands.add(known == null ? lowering.values.object(null).operand() : known);
@@ -116,15 +109,15 @@ final class Calls {
         addArguments(method, arguments, operands);
         if (!isOwn || method.getModifiers().contains(Modifier.SYNCHRONIZED)) {
             // The other class's initialiser may run first, or another thread that holds the lock.
-            lowering.heap.forgetReachable();
+            code.barrier();
         }
         IrType type = Types.of(method.getReturnType());
         Variable result = type == null ? null : code.temporary(type);
-        lowering.heap.call(result, lowering.unit.symbolOf(method), operands);
+        code.emit("call", result, lowering.unit.symbolOf(method), operands, true, "approx", false);
         if (method.getModifiers().contains(Modifier.SYNCHRONIZED)) {
-            lowering.heap.forgetReachable();
+            code.barrier();
         }
-        Value returned = result == null ? Value.NONE : lowering.heap.withLength(result, method.getReturnType());
+        Value returned = result == null ? Value.NONE : lowering.views.withLength(result, method.getReturnType());
         return lowering.values.convert(returned, method.getReturnType(), resultType);
     }
 

@@ -144,7 +144,7 @@ final class Conditions {
             /** A guard may store to an array that no other code can reach. */
             @Override
             public Void visitArrayAccess(ArrayAccessTree access, Void unused) {
-                lowering.heap.forgetAll();
+                lowering.views.forgetAll();
                 return super.visitArrayAccess(access, null);
             }
 

@@ -68,10 +68,10 @@ final class Exits {
         }
     }
 
-    /** A detailed body has no block for a close method, so every way out of the resources' try may run one. */
+    /** A close method has no block, so every way out of the resources' try may run one. */
     void closeResources() {
-        if (lowering.policy.isDetailed() && lowering.resourceDepth > 0) {
-            lowering.heap.forgetReachable();
+        if (lowering.resourceDepth > 0) {
+            code.barrier();
         }
     }
 
@@ -123,13 +123,10 @@ final class Exits {
         }
     }
 
-    /** A proof must allow for both answers. A run of a detailed body goes on as if nothing were thrown. */
+    /** A proof must allow for both answers. A baseline's run goes on as if nothing were thrown. */
     private Variable isThrown() {
-        if (!lowering.policy.isDetailed()) {
-            return code.approximate(IrType.U1);
-        }
         Variable thrown = code.temporary(IrType.U1);
-        code.assign("call", thrown, "\\zero", List.of(), null, "approx", true);
+        code.assign("call", thrown, "\\zero", List.of(), false, "approx", true);
         return thrown;
     }
 
@@ -191,7 +188,7 @@ final class Exits {
         frames.pop();
         code.jump(completed);
         code.start(handler);
-        lowering.heap.forgetAll();
+        lowering.views.forgetAll();
         mayThrow();
     }
 

@@ -160,8 +160,10 @@ final class Expressions {
         if (Types.isReference(typeOf(tree.getExpression()))) {
             // The cast may fail.
             Value value = lowerAs(tree.getExpression(), typeOf(tree));
-            boolean isErased = lowering.policy.isDetailed() && typeOf(tree).getKind() == TypeKind.TYPEVAR;
-            if (!isErased) {
+            if (typeOf(tree).getKind() == TypeKind.TYPEVAR) {
+                // Only the variable's bound is tested.
+                lowering.code.unseen(false, false);
+            } else {
                 lowering.code.doubt();
             }
             return value;

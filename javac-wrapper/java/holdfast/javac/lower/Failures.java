@@ -5,6 +5,8 @@ import holdfast.javac.ir.Constant;
 import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
 import holdfast.javac.ir.Variable;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
  * The tests that the JVM makes before it dereferences, indexes or divides. A failure ends the run: the paths to
@@ -13,6 +15,7 @@ import holdfast.javac.ir.Variable;
 final class Failures {
     private final Lowering lowering;
     private final Code code;
+    private final Set<Operand> presumedNonNull = new HashSet<>();
     private boolean isInAssert;
 
     Failures(Lowering lowering) {
@@ -24,6 +27,15 @@ final class Failures {
         isInAssert = isInside;
     }
 
+    /** The reference is null only while its class is initialised, which is no reason to withhold a refutation. */
+    void presumeNonNull(Variable reference) {
+        presumedNonNull.add(reference);
+    }
+
+    boolean isPresumedNonNull(Operand reference) {
+        return presumedNonNull.contains(reference);
+    }
+
     void requireNonNull(Value reference) {
         Operand operand = reference.operand();
         if (isInAssert && lowering.policy.purpose() == Policy.Purpose.ANNOTATE) {
@@ -33,12 +45,11 @@ final class Failures {
         if (code.isNonNull(operand)) {
             return;
         }
-        if ((lowering.policy.contracts() || lowering.policy.necessary()) && isObligation()) {
+        boolean isPresumed = isPresumedNonNull(operand);
+        if ((lowering.policy.contracts() || lowering.policy.necessary()) && isObligation() && !isPresumed) {
             code.emit("check", "null", operand);
         }
-        if (endsRun()) {
-            code.stopUnless(operand);
-        }
+        stopUnless(operand, isPresumed || !endsRun());
         if (operand instanceof Variable variable) {
             code.markNonNull(variable);
         }
@@ -48,9 +59,27 @@ final class Failures {
         if (isObligation()) {
             code.emit("check", "index", index, length);
         }
-        if (endsRun()) {
-            require("le", Constant.ZERO, index);
-            require("lt", index, length);
+        stopUnlessInside(index, length, !endsRun());
+    }
+
+    /** An index that only a baseline takes to be tested. */
+    void presumeIndex(Operand index, Operand length) {
+        if (isObligation()) {
+            code.emit("check", "index", index, length, true);
+        }
+        stopUnlessInside(index, length, true);
+    }
+
+    private void stopUnlessInside(Operand index, Operand length, boolean isPresumed) {
+        stopUnless(code.compute("le", IrType.U1, Constant.ZERO, index), isPresumed);
+        stopUnless(code.compute("lt", IrType.U1, index, length), isPresumed);
+    }
+
+    private void stopUnless(Operand condition, boolean isPresumed) {
+        if (isPresumed) {
+            code.emit("assume", condition, true);
+        } else {
+            code.stopUnless(condition);
         }
     }
 
@@ -70,9 +99,7 @@ final class Failures {
         if (isObligation()) {
             code.emit("check", "divisor", divisor);
         }
-        if (endsRun()) {
-            require("ne", divisor, Constant.ZERO);
-        }
+        stopUnless(code.compute("ne", IrType.U1, divisor, Constant.ZERO), !endsRun());
     }
 
     /** Stops unless a comparison holds. */

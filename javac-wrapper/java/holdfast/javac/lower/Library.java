@@ -71,10 +71,8 @@ final class Library {
             case "java.lang.String" -> strings.call(call);
             case "java.lang.Math", "java.lang.StrictMath", "java.lang.Integer", "java.lang.Long" -> numbers.call(call);
             case "java.lang.Character" -> numbers.callCharacter(call);
-            case "java.lang.StringBuilder" -> lowering.policy.isDetailed() ? null : strings.callBuilder(call);
             case "java.util.Objects" -> callObjects(call);
             case "java.util.Arrays" -> callArrays(call);
-            case "java.lang.reflect.Array" -> call.name().equals("getLength") ? reflectedLength(call) : null;
             case "java.io.PrintStream" -> print(call);
             default -> null;
         };
@@ -121,18 +119,12 @@ final class Library {
         return null;
     }
 
-    private Value reflectedLength(Call call) {
-        lowering.failures.requireNonNull(call.arguments().get(0));
-        code.doubt();
-        return new Value(lowering.values.lengthOf(call.arguments().get(0)));
-    }
-
     /** Printing returns, so it does not hide a refutation; a subclass may still write to the heap. */
     private Value print(Call call) {
         if (!call.name().equals("print") && !call.name().equals("println")) {
             return null;
         }
-        lowering.heap.forgetReachable();
+        code.barrier();
         return Value.NONE;
     }
 

@@ -6,7 +6,7 @@ import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
 import javax.lang.model.element.Modifier;
 
-/** Models of String's methods, and of appending to a StringBuilder. */
+/** Models of String's methods. */
 final class LibraryStrings {
     private static final Constant NOT_FOUND = new Constant(-1);
 
@@ -38,17 +38,9 @@ final class LibraryStrings {
         };
     }
 
-    /** Appending a number or a String runs none of the program's code. */
-    Value callBuilder(Library.Call call) {
-        boolean isHarmless = call.name().equals("append")
-                && call.arguments().size() == 1
-                && (!Types.isReference(call.parameter(0)) || Types.isString(call.parameter(0)));
-        return isHarmless ? call.receiver() : null;
-    }
-
     private Value charAt(Value string, Operand index) {
         lowering.failures.requireIndex(index, lowering.values.lengthOf(string));
-        return new Value(lowering.heap.loadCharacter(string, index));
+        return new Value(lowering.views.loadCharacter(string, index));
     }
 
     /** A supplementary code point takes two characters. */

@@ -34,7 +34,7 @@ final class Locals {
         }
         if (slot.length() != null) {
             code.markAssigned(slot.length());
-            lowering.heap.noteLength(slot.read());
+            lowering.views.noteLength(slot.read());
         }
     }
 
@@ -56,23 +56,22 @@ final class Locals {
         String name = local.getSimpleName().toString();
         Variable value = null;
         Variable length = null;
-        Variable elements = null;
         if (Types.of(type) != null) {
             value = code.variable(Types.of(type), kind, name);
             show(value, local, false, scope);
-            if (lowering.policy.isDetailed()) {
-                value.setPointee(Types.keyOf(type));
-            }
+            value.setPointee(Types.keyOf(type));
         }
         if (Types.hasLength(type)) {
             length = code.variable(IrType.U31, kind, Types.lengthName(name, type));
             show(length, local, true, scope);
-            elements = isReassigned(local) ? null : lowering.heap.elementsOfLocal(value, local);
+        }
+        if (lowering.survey.isPrivateArray(local)) {
+            lowering.views.addPrivateArray(value);
         }
         if (Types.isReference(type) && isReassigned(local)) {
             reassignedReferences.add(value);
         }
-        Slot slot = new Slot(value, length, elements);
+        Slot slot = new Slot(value, length);
         slots.put(local, slot);
         return slot;
     }
@@ -100,8 +99,8 @@ final class Locals {
     void write(Element local, Value value) {
         Slot slot = slotOf(local);
         slot.write(code, value);
-        if (slot.elements() != null) {
-            lowering.heap.forgetElements(slot.elements());
+        if (!isReassigned(local) && lowering.failures.isPresumedNonNull(value.operand())) {
+            lowering.failures.presumeNonNull(slot.value());
         }
         if (slot.value() != null) {
             lowering.exits.mayThrow();

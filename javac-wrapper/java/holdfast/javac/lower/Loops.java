@@ -72,8 +72,7 @@ final class Loops {
 
     void lower(EnhancedForLoopTree tree) {
         Value source = lowering.expressions.lower(tree.getExpression());
-        boolean keepsName = lowering.policy.isDetailed()
-                && tree.getExpression() instanceof IdentifierTree name
+        boolean keepsName = tree.getExpression() instanceof IdentifierTree name
                 && !Survey.of(tree.getStatement()).assigns(elementOf(name));
         source = keepsName ? source : lowering.values.snapshot(source);
         lowering.at(tree);
@@ -88,37 +87,29 @@ final class Loops {
         code.branch(hasNext(), entered, done);
         code.start(entered);
         TypeMirror type = elementOf(tree.getVariable()).asType();
-        DetailedCalls named = lowering.detailedCalls;
-        lowerBodyWith(
-                tree, named == null ? lowering.values.unknown(type) : named.callUnknown("next", List.of(), type), done);
+        lowerBodyWith(tree, lowering.unknownCalls.callUnknown("next", List.of(), type), done);
         repeat(tree, head, done);
     }
 
     private Operand hasNext() {
-        lowering.calls.runUnknownCode();
-        if (!lowering.policy.isDetailed()) {
-            return code.approximate(IrType.U1);
-        }
+        code.barrier();
         Variable answer = code.temporary(IrType.U1);
-        code.call(answer, "hasNext", List.of(), "input");
+        code.call(answer, "hasNext", List.of(), "input", false);
         return answer;
     }
 
-    private void lowerOverArray(EnhancedForLoopTree tree, Value source, TypeMirror elementType) {
-        Operand length = lowering.values.lengthOf(source);
-        // The body may put another array in the field that this one came from.
-        Value array = source.heapVersion() == Value.STABLE ? source : new Value(source.operand());
+    private void lowerOverArray(EnhancedForLoopTree tree, Value array, TypeMirror elementType) {
+        Operand length = lowering.values.lengthOf(array);
         // A fact about the element needs a name for the index.
-        Variable index = lowering.policy.isDetailed()
-                ? code.variable(IrType.I32, "local", tree.getVariable().getName() + "$index")
-                : code.temporary(IrType.U31);
+        Variable index = code.variable(IrType.I32, "local", tree.getVariable().getName() + "$index");
+        index.hide();
         code.assign("copy", index, Constant.ZERO);
         Block head = startHead(tree);
         Block entered = new Block();
         Block done = new Block();
         code.branch(code.compute("lt", IrType.U1, index, length), entered, done);
         code.start(entered);
-        Value element = lowering.heap.load(array, index, elementType);
+        Value element = lowering.views.load(array, index, elementType);
         TypeMirror variableType = elementOf(tree.getVariable()).asType();
         lowerBodyWith(tree, lowering.values.convert(element, elementType, variableType), done);
         code.assign("add", index, index, Constant.ONE);

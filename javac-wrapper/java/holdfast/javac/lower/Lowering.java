@@ -28,7 +28,7 @@ final class Lowering {
     final Values values;
     final Failures failures;
     final Locals locals;
-    final Memory heap;
+    final Views views;
     final Exits exits;
     final Statements statements;
     final Loops loops;
@@ -39,11 +39,9 @@ final class Lowering {
     final Places places;
     final Arrays arrays;
     final Calls calls;
+    final UnknownCalls unknownCalls;
 
-    /** Null unless the body is a detailed one. */
-    final DetailedCalls detailedCalls;
-
-    /** The variable for {@code this}; null when its fields are not modelled. */
+    /** The variable for {@code this}; null in a static method, a lambda or an initialiser. */
     Variable self;
 
     int switchExpressionDepth;
@@ -57,8 +55,8 @@ final class Lowering {
         values = new Values(this);
         failures = new Failures(this);
         locals = new Locals(this);
-        heap = policy.isDetailed() ? new Views(this) : new Heap(this);
-        detailedCalls = heap instanceof Views views ? new DetailedCalls(this, views) : null;
+        views = new Views(this);
+        unknownCalls = new UnknownCalls(this);
         exits = new Exits(this);
         statements = new Statements(this);
         loops = new Loops(this);
@@ -95,20 +93,18 @@ final class Lowering {
         code.finish(json);
     }
 
-    /** In order: {@code this} if it is modelled, then each parameter that is not a float, followed by its length. */
+    /** In order: {@code this} if there is one, then each parameter that is not a float, followed by its length. */
     private void declareParameters() {
         if (function.method() == null) {
             return;
         }
         if (hasSelf(function.method())) {
             self = code.variable(IrType.PTR, "parameter", "this");
-            if (!policy.isDetailed()) {
-                self.hide();
-            }
+            self.hide();
             code.emit("assume", self);
             code.markNonNull(self);
             if (function.method().getKind() == ElementKind.CONSTRUCTOR) {
-                heap.create(new Value(self));
+                views.create(new Value(self));
             }
         }
         for (VariableTree parameter : function.parameters()) {
@@ -116,9 +112,8 @@ final class Lowering {
         }
     }
 
-    boolean hasSelf(ExecutableElement method) {
-        return (policy.unsharedHeap() || policy.isDetailed())
-                && !method.getModifiers().contains(Modifier.STATIC);
+    static boolean hasSelf(ExecutableElement method) {
+        return !method.getModifiers().contains(Modifier.STATIC);
     }
 
     /** Gives the statements that follow a tree's line. */

@@ -121,10 +121,9 @@ final class Operators {
         Operand first = left.value().operand();
         Operand second = right.value().operand();
         if (first instanceof Variable && second instanceof Variable) {
-            if (lowering.policy.isDetailed()
-                    && !Types.mayBeInterned(left.type())
-                    && !Types.mayBeInterned(right.type())) {
+            if (!Types.mayBeInterned(left.type()) && !Types.mayBeInterned(right.type())) {
                 code.doubtIf(code.compute("eq", IrType.U1, first, second));
+                code.unseen(false, false);
             } else {
                 code.doubt();
             }

@@ -7,7 +7,6 @@ import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.ExpressionTree;
-import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.UnaryTree;
@@ -17,7 +16,6 @@ import holdfast.javac.ir.Operand;
 import holdfast.javac.ir.Variable;
 import java.util.List;
 import javax.lang.model.element.Element;
-import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
@@ -112,28 +110,13 @@ final class Places {
         }
         if (tree instanceof MemberSelectTree select) {
             Value receiver = lowering.expressions.keptDuring(lowering.expressions.lowerQualifier(select), later);
-            boolean isAnyObject = lowering.policy.isDetailed() && receiver.operand() instanceof Variable;
-            return field(
-                    receiver, isAnyObject ? (Variable) receiver.operand() : fixedName(select.getExpression()), element);
+            return field(receiver, receiver.operand() instanceof Variable object ? object : null, element);
         }
         // In a nested class, an inherited name may also be a field of an enclosing instance.
         TypeElement owner = lowering.function.owner();
-        boolean isInherited = lowering.policy.isDetailed() && owner.getNestingKind() == NestingKind.TOP_LEVEL;
+        boolean isInherited = owner.getNestingKind() == NestingKind.TOP_LEVEL;
         boolean isOwn = isInherited || owner.equals(element.getEnclosingElement());
         return field(Value.NONE, isOwn ? lowering.self : null, element);
-    }
-
-    /** The variable for a receiver that is the same object throughout the function, else null. */
-    private Variable fixedName(ExpressionTree receiver) {
-        if (!(receiver instanceof IdentifierTree name)) {
-            return null;
-        }
-        if (name.getName().contentEquals("this")) {
-            return lowering.self;
-        }
-        Element element = elementOf(name);
-        boolean isFixed = element.getKind() == ElementKind.PARAMETER && !lowering.locals.isReassigned(element);
-        return isFixed ? (Variable) lowering.locals.read(element).operand() : null;
     }
 
     private Place local(Element local) {
@@ -150,7 +133,7 @@ final class Places {
         };
     }
 
-    private Place field(Value receiver, Variable fixedName, Element field) {
+    private Place field(Value receiver, Variable object, Element field) {
         return new Place() {
             @Override
             public void validate() {
@@ -161,12 +144,12 @@ final class Places {
 
             @Override
             public Value read() {
-                return lowering.heap.readField(fixedName, field);
+                return lowering.views.readField(object, field);
             }
 
             @Override
             public void write(Value value) {
-                lowering.heap.writeField(fixedName, field, value);
+                lowering.views.writeField(object, field, value);
             }
         };
     }
@@ -181,12 +164,12 @@ final class Places {
 
             @Override
             public Value read() {
-                return lowering.heap.load(array, index, type);
+                return lowering.views.load(array, index, type);
             }
 
             @Override
             public void write(Value value) {
-                lowering.heap.store(array, index, value, type);
+                lowering.views.store(array, index, value, type);
             }
         };
     }

@@ -1,14 +1,14 @@
 package holdfast.javac.lower;
 
 /**
- * How much of Java one lowering models. A build trusts the least, because its facts become checks that must survive
+ * What a unit may take for granted. A build trusts the least, because its facts become checks that must survive
  * races, reflection, mocked methods and any mix of -ea and -da.
  *
  * @param purpose what the unit is for
  * @param unsharedHeap assume that no other thread, and no reflection, writes a field or an array element
  * @param necessary checks that stop a doomed loop are wanted
  * @param contracts facts about parameters and results are wanted too
- * @param everyFunction also lower the functions without a loop or an assert; a build then adds detailed bodies
+ * @param everyFunction also lower the functions without a loop or an assert
  * @param asksModel a language model writes assertions
  * @param isOnlyClass javac has read no other top-level class that could call this one
  */
@@ -20,21 +20,11 @@ public record Policy(
         boolean everyFunction,
         boolean asksModel,
         boolean isOnlyClass) {
-    /** The commands that lower Java, and the second, detailed body that a build adds for a baseline. */
+    /** The commands that lower Java. */
     public enum Purpose {
         BUILD,
         PROVE,
-        ANNOTATE,
-        BASELINE
-    }
-
-    /** The policy for a detailed body. That must have the ordinary one's blocks, some of which the heap decides. */
-    Policy detailed() {
-        return new Policy(Purpose.BASELINE, unsharedHeap, false, false, true, false, false);
-    }
-
-    boolean isDetailed() {
-        return purpose == Purpose.BASELINE;
+        ANNOTATE
     }
 
     boolean assumesAssertsRun() {
@@ -43,10 +33,6 @@ public record Policy(
 
     boolean followsCalls() {
         return purpose != Purpose.BUILD || contracts;
-    }
-
-    boolean modelsElements() {
-        return purpose == Purpose.PROVE || unsharedHeap;
     }
 
     /** A failure that the function catches dooms nothing, so only prove wants a verdict on it. */

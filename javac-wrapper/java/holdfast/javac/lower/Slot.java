@@ -9,11 +9,10 @@ import holdfast.javac.ir.Variable;
  *
  * @param value null for a float
  * @param length null for a type without one
- * @param elements null when they are not modelled
  */
-record Slot(Variable value, Variable length, Variable elements) {
+record Slot(Variable value, Variable length) {
     Value read() {
-        return new Value(value, length, elements, Value.STABLE);
+        return new Value(value, length);
     }
 
     void write(Code code, Value source) {

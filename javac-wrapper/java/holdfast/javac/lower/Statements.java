@@ -217,14 +217,14 @@ final class Statements {
 
     private void lowerSynchronized(SynchronizedTree tree) {
         lowering.failures.requireNonNull(lowering.expressions.lower(tree.getExpression()));
-        lowering.heap.forgetReachable();
+        code.barrier();
         lowerBeforeOtherCode(tree.getBlock());
     }
 
     /** However the block is left, a close method or another thread runs next. Neither can change a local. */
     private void lowerBeforeOtherCode(BlockTree block) {
         if (lowering.policy.unsharedHeap()) {
-            lowering.exits.lowerFinally(() -> lower(block), lowering.heap::forgetReachable, false);
+            lowering.exits.lowerFinally(() -> lower(block), code::barrier, false);
         } else {
             lower(block);
         }

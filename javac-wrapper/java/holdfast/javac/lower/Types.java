@@ -80,7 +80,7 @@ public final class Types {
         return type.getKind() == TypeKind.DECLARED && isNamed(((DeclaredType) type).asElement(), qualifiedName);
     }
 
-    /** The type as far as a detailed body tells types apart: every class but two is Object. */
+    /** The type as far as views tell types apart: every class but two is Object. */
     static String keyOf(TypeMirror type) {
         if (isArray(type)) {
             return keyOf(((ArrayType) type).getComponentType()) + "[]";
@@ -105,15 +105,6 @@ public final class Types {
 
     public static String lengthName(String reference, TypeMirror type) {
         return reference + (isArray(type) ? ".length" : ".length()");
-    }
-
-    /** The type of the elements of a String or an array of integers, else null. */
-    static IrType elementsOf(TypeMirror type) {
-        if (isArray(type)) {
-            TypeMirror component = ((ArrayType) type).getComponentType();
-            return isIntegral(component) ? of(component) : null;
-        }
-        return isString(type) ? IrType.U16 : null;
     }
 
     /** Whether every value of one type is a value of the other. */

@@ -42,8 +42,6 @@ public final class Unit {
     private final Map<Element, String> followableSymbols = new HashMap<>();
     private final List<Lowered> lowered = new ArrayList<>();
     private final List<Map<String, Object>> bodies = new ArrayList<>();
-    private final List<Map<String, Object>> detailedBodies = new ArrayList<>();
-    private final Map<Element, Integer> fieldNumbers = new HashMap<>();
     private final Map<String, Integer> symbolCounts = new HashMap<>();
     private final Linkage linkage = new Linkage();
     private int loopCount;
@@ -109,6 +107,9 @@ public final class Unit {
         for (String trait : List.of("cheap_checks", "reflection", "signed_wraps", "masked_shifts", "truth_literals")) {
             language.put(trait, true);
         }
+        language.put("exceptions", true);
+        language.put("racy_heap", !policy.unsharedHeap());
+        language.put("mockable", !policy.followsCalls());
         language.put("null", "null");
         language.put("casts", casts);
         if (policy.asksModel()) {
@@ -117,16 +118,13 @@ public final class Unit {
         }
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("format", "holdfast-ir");
-        json.put("version", 1);
+        json.put("version", 2);
         json.put("file", file);
         json.put("output", className);
         json.put("language", language);
         json.put("imports", List.copyOf(linkage.imports));
         json.put("exports", List.copyOf(linkage.exports));
         json.put("functions", bodies);
-        if (hasDetails()) {
-            json.put("detailed", detailedBodies);
-        }
         return json;
     }
 
@@ -141,15 +139,10 @@ public final class Unit {
                         && elements.getOrigin(function.method()) == Elements.Origin.EXPLICIT;
     }
 
-    private boolean hasDetails() {
-        return policy.everyFunction() && policy.purpose() == Policy.Purpose.BUILD;
-    }
-
     private void lower(Function function, Survey survey) {
         boolean isExcluded = !isIncluded.test(function.name().split("\\.")[0]);
         boolean isHelper = policy.purpose() == Policy.Purpose.ANNOTATE && hasDefaultSerialVersion(function.owner());
         Map<String, Object> json = headOf(function);
-        Map<String, Object> detailed = new LinkedHashMap<>(json);
         if (isHelper) {
             json.put("helper", true);
         }
@@ -157,10 +150,6 @@ public final class Unit {
         loopCount += survey.loops.size();
         lowered.add(new Lowered(function, sites, !isExcluded && !isHelper));
         bodies.add(json);
-        if (hasDetails()) {
-            addBody(detailed, new Lowering(this, policy.detailed(), function, survey), isExcluded);
-            detailedBodies.add(detailed);
-        }
     }
 
     private Map<String, Object> headOf(Function function) {
@@ -210,7 +199,7 @@ public final class Unit {
         int count = symbolCounts.merge(signature, 1, Integer::sum);
         String symbol = count == 1 ? signature : signature + "#" + count;
         symbols.put(function, symbol);
-        if ((policy.followsCalls() || hasDetails()) && isFollowable(function)) {
+        if ((policy.followsCalls() || policy.everyFunction()) && isFollowable(function)) {
             followableSymbols.put(function.method(), symbol);
         }
     }
@@ -258,11 +247,6 @@ public final class Unit {
         String member =
                 function.method() == null ? function.name() : function.method().toString();
         return binaryNameOf(function.owner()) + "." + member;
-    }
-
-    /** The same for every function of the unit, since a run follows calls. */
-    int numberOf(Element field) {
-        return fieldNumbers.computeIfAbsent(field, unused -> fieldNumbers.size());
     }
 
     boolean canFollow(ExecutableElement method) {

@@ -29,7 +29,7 @@ final class Values {
         code.emit("assume", reference);
         code.markNonNull(reference);
         Value object = new Value(reference, length);
-        lowering.heap.create(object);
+        lowering.views.create(object);
         return object;
     }
 
@@ -48,12 +48,12 @@ final class Values {
     Slot slotFor(TypeMirror type) {
         IrType mapped = Types.of(type);
         Variable value = mapped == null ? null : code.temporary(mapped);
-        return new Slot(value, Types.hasLength(type) ? code.temporary(IrType.U31) : null, null);
+        return new Slot(value, Types.hasLength(type) ? code.temporary(IrType.U31) : null);
     }
 
     /** The same value in temporaries, where later assignments to its variable cannot reach it. */
     Value snapshot(Value value) {
-        return new Value(snapshot(value.operand()), snapshot(value.length()), value.elements(), value.heapVersion());
+        return new Value(snapshot(value.operand()), snapshot(value.length()));
     }
 
     private Operand snapshot(Operand operand) {

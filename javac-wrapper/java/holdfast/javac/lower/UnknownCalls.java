@@ -20,10 +20,10 @@ import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.TypeMirror;
 
 /**
- * The calls of a detailed body that are neither followed nor modelled. Each keeps its name and arguments, for facts
+ * The calls that are neither followed nor modelled. Each keeps its name and arguments, for facts
  * about them. A method that a program can supply returns an input; one that the JDK fixes returns an approximation.
  */
-final class DetailedCalls {
+final class UnknownCalls {
     /** A run knows these for Latin-1, on which all versions of Unicode agree. */
     private static final Map<String, IntUnaryOperator> CHARACTER_TABLES = Map.of(
             "isDigit", letter -> Character.isDigit(letter) ? 1 : 0,
@@ -47,9 +47,9 @@ final class DetailedCalls {
     private final Map<String, Variable> tables = new HashMap<>();
     private final Map<String, Variable> tableAddresses = new HashMap<>();
 
-    DetailedCalls(Lowering lowering, Views views) {
+    UnknownCalls(Lowering lowering) {
         this.lowering = lowering;
-        this.views = views;
+        views = lowering.views;
         code = lowering.code;
     }
 
@@ -65,16 +65,24 @@ final class DetailedCalls {
         };
     }
 
+    /** Anyone can implement a CharSequence, so only a baseline presumes that it behaves like a String. */
     private Value readSequence(Library.Call call) {
-        if (call.name().equals("charAt")) {
-            lowering.failures.requireIndex(call.operand(0), views.sequenceLength(call.receiver()));
-            return new Value(views.sequenceCharacter(call.receiver(), call.operand(0)));
+        if (!call.name().equals("charAt") && !call.name().equals("length")) {
+            return null;
         }
-        return call.name().equals("length") ? new Value(views.sequenceLength(call.receiver())) : null;
+        code.unseen(true, false);
+        Operand length = views.sequenceLength(call.receiver());
+        if (call.name().equals("length")) {
+            return new Value(length);
+        }
+        lowering.failures.presumeIndex(call.operand(0), length);
+        return new Value(views.sequenceCharacter(call.receiver(), call.operand(0)));
     }
 
     private Value readLength(Value array) {
         lowering.failures.requireNonNull(array);
+        // It throws for an object that is no array.
+        code.unseen(false, false);
         return new Value(array.length() == null ? views.lengthOf(array.operand(), "Object") : array.length());
     }
 
@@ -91,7 +99,13 @@ final class DetailedCalls {
             Variable address =
                     code.object(call.name(), "java.lang.Character." + call.name(), size, contents(meaning, stored));
             tableAddresses.put(call.name(), address);
-            tables.put(call.name(), code.view(stored, View.ofObject(address, true)));
+            tables.put(
+                    call.name(),
+                    code.view(
+                            stored,
+                            View.ofObject(address, true, "table;")
+                                    .with(View.Trait.CONSTANT)
+                                    .with(View.Trait.COMPUTED)));
         }
         Operand element =
                 code.compute("load", stored, tables.get(call.name()), tableAddresses.get(call.name()), call.operand(0));
@@ -122,7 +136,7 @@ final class DetailedCalls {
                 ((TypeElement) method.getEnclosingElement()).getQualifiedName().toString();
         boolean isOnText = TEXT_CLASSES.contains(owner);
         Variable result = Types.isIntegral(type) ? code.temporary(Types.of(type)) : null;
-        code.call(result, call.name(), operands, "approx");
+        code.call(result, call.name(), operands, "approx", isHarmlessAppend(call, owner));
         noteWrites(call, isOnText);
         if (isOnText && !owner.equals("java.lang.String")) {
             views.forgetSequences(call.receiver());
@@ -137,18 +151,26 @@ final class DetailedCalls {
         return returnsReceiver ? call.receiver() : lowering.values.object(null);
     }
 
+    /** Appending a number or a String runs none of the program's code, and does not throw. */
+    private static boolean isHarmlessAppend(Library.Call call, String owner) {
+        return owner.equals("java.lang.StringBuilder")
+                && call.name().equals("append")
+                && call.arguments().size() == 1
+                && (!Types.isReference(call.parameter(0)) || Types.isString(call.parameter(0)));
+    }
+
     /** A constructor goes by the name of its class. An anonymous class has none. */
-    void construct(String className, List<Value> arguments) {
+    void construct(String className, List<Value> arguments, boolean isHarmless) {
         if (!className.isEmpty()) {
-            code.call(null, className, arguments.stream().map(Value::operand).toList(), "input");
+            code.call(null, className, arguments.stream().map(Value::operand).toList(), "input", isHarmless);
         }
     }
 
     /** A run lets it write nothing, which is among the things that it may do. */
     Value callUnknown(String name, List<Operand> operands, TypeMirror type) {
         Variable result = Types.of(type) == null ? null : code.temporary(Types.of(type));
-        code.call(result, name, operands, "input");
-        views.forgetReachable();
+        code.call(result, name, operands, "input", false);
+        code.barrier();
         return result == null ? Value.NONE : views.withLength(result, type);
     }
 
@@ -175,7 +197,7 @@ final class DetailedCalls {
             }
         }
         if (mayWrite) {
-            views.forgetReachable();
+            code.barrier();
         }
     }
 
