@@ -90,6 +90,18 @@ class Unshared {
         assert items.length == given.length; // proved
     }
 
+    void aCallMayReplaceTheArray(Runnable task) {
+        int before = items.length;
+        task.run();
+        assert items.length == before; // unknown
+    }
+
+    void soMayAStore(Unshared other) {
+        items = new int[1];
+        other.items = new int[2];
+        assert items.length == 1; // not proved
+    }
+
     void receiversMayBeOne(Unshared other) {
         size = 1;
         other.size = 2;
