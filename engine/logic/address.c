@@ -41,14 +41,14 @@ static Term offset_of(const Function *function, Term address) {
 /* `p + (i + 1)` and `(p + i) + 1` should be one term. Both stay within the object that `p` points into, which is
  * smaller than half of the address space. So their distance from `p` is the sum of the offsets, wrapped once. */
 Term address_add(const Function *function, Term address, Term bytes) {
-    if (!function->unit->is_detailed)
+    if (function->addressed)
         return term_add(address, bytes);
     Term offset = offset_of(function, address);
     return term_add(term_subtract(address, offset), term_wrap(term_add(offset, bytes), distance_type(function)));
 }
 
 Term address_add_is_exact(const Function *function, Term address, Term bytes) {
-    if (!function->unit->is_detailed)
+    if (function->addressed)
         return term_truth(true);
     Type type = distance_type(function);
     return term_within(term_add(offset_of(function, address), bytes), type_min(type), type_max(type));

@@ -53,7 +53,7 @@ static const char *inputs_of(const Assertify *assertify, const Inquiry *inquiry)
     }
     Glossary glossary = glossary_of_names(inquiry->function, inquiry->source, NULL);
     EACH(path, glossary.names) {
-        if (path->is_path && source_mentions(inquiry->code, path->spelling, assertify->is_java))
+        if (path->is_path && source_mentions(inquiry->code, path->spelling, assertify->language->java_tokens))
             inputs = joined(inputs, ", ", arena_format("%s (field, %s)", path->spelling, path->type));
     }
     return *inputs ? inputs : "none";
