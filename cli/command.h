@@ -52,7 +52,7 @@ const char *arguments_find_records(const Arguments *arguments, const char *given
 /* The same, but it complains when there is none. */
 const char *arguments_need_records(const Arguments *arguments, const char *given);
 
-extern const Command accept_command, annotate_command, cache_command, cflags_command, completion_command,
+extern const Command accept_command, annotate_command, cache_command, cflags_command, check_command, completion_command,
     config_command, corpus_command, diff_command, doctor_command, eval_command, gradle_init_command, manual_command,
     prove_command, report_command, run_command, suppress_command;
 

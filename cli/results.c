@@ -86,12 +86,27 @@ static const char *defect_in_loop(json_object *loop) {
     return defect_in_list(json_field(loop, "invariants"), defect_in_invariant);
 }
 
+static const char *defect_in_precondition(json_object *precondition) {
+    return json_object_is_type(precondition, json_type_string) ? NULL : "a precondition is not a text";
+}
+
+static const char *defect_in_call(json_object *call) {
+    if (!has(call, "function", json_type_string) || !has(call, "file", json_type_string))
+        return "a call in a trace lacks its function or file";
+    return NULL;
+}
+
 static const char *defect_in_obligation(json_object *obligation) {
     if (!has(obligation, "line", json_type_int) || !has(obligation, "kind", json_type_string))
         return "an obligation lacks its line or kind";
     if (!has_one_of(obligation, "verdict", VERDICTS_WORST_FIRST))
         return "an obligation's verdict is not proved, conditional, refuted or unknown";
-    return may_have(obligation, "inputs", json_type_object) ? NULL : "an obligation's inputs are not an object";
+    if (!may_have(obligation, "inputs", json_type_object))
+        return "an obligation's inputs are not an object";
+    if (!may_have(obligation, "requires", json_type_array) || !may_have(obligation, "trace", json_type_array))
+        return "an obligation's preconditions or trace are not a list";
+    const char *defect = defect_in_list(json_field(obligation, "requires"), defect_in_precondition);
+    return defect ? defect : defect_in_list(json_field(obligation, "trace"), defect_in_call);
 }
 
 static const char *defect_in_function(json_object *function) {

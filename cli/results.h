@@ -26,7 +26,26 @@ size_t results_total(json_object *results, const char *kind, const char *verdict
 /* The worst verdict of an assert, or "none". */
 const char *results_verdict_of_asserts(json_object *results);
 
+/* results_words.c. Each text is in the current arena, and is NULL when there is nothing to say. */
+
+/* The first few of an object's members, as "n = 9, size = 8". */
+const char *assignments_text(json_object *values);
+/* One of those that a conditional obligation requires, as "n > 0 (declared)"; and all of them, joined by "and". */
+const char *results_precondition(json_object *obligation, int index);
+const char *results_preconditions(json_object *obligation);
+/* Of a refuted index: "index 8, size 8". */
+const char *results_bad_index(json_object *obligation);
+/* Of an unknown obligation: the inputs from which it would fail. */
+const char *results_doubt(json_object *obligation);
+/* One call of a trace, as "fill(n = 9) calls push". */
+const char *results_call(json_object *trace, int index);
+/* Whether the trace says more than that the obligation's own function is called once. */
+bool results_has_calls(json_object *obligation);
+
+/* results_text.c */
 void results_print_functions(json_object *functions);
+void results_print_assumption(json_object *results);
 void results_print_verdict(json_object *results);
+void results_print_counts(json_object *results);
 
 #endif

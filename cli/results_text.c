@@ -3,6 +3,7 @@
 #include "cli/message.h"
 #include "cli/results.h"
 #include "cli/words.h"
+#include "common/arena.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +29,29 @@ static void print_loop(const char *file, json_object *loop) {
         print_invariant(json_item(invariants, i));
 }
 
+static void print_detail(const char *text) {
+    if (text)
+        print_line("      %s", text);
+}
+
+/* What the verdict rests on. */
+static void print_grounds(json_object *obligation) {
+    if (results_text(obligation, "expr") && !results_text_is(obligation, "verdict", "proved"))
+        print_line("      in %s", results_text(obligation, "expr"));
+    for (int i = 0; i < json_count(json_field(obligation, "requires")); i++)
+        print_line("      requires %s", results_precondition(obligation, i));
+    print_detail(results_text(obligation, "reason"));
+    print_detail(results_doubt(obligation));
+    print_detail(results_text(obligation, "explanation"));
+    print_detail(results_bad_index(obligation));
+
+    json_object *trace = results_has_calls(obligation) ? json_field(obligation, "trace") : NULL;
+    for (int i = 0; i < json_count(trace); i++) {
+        json_object *call = json_item(trace, i);
+        print_line("      %s:%d: %s", results_text(call, "file"), results_line(call), results_call(trace, i));
+    }
+}
+
 static void print_obligation(const char *file, json_object *obligation) {
     Words words = {0};
     words_add(&words, results_text(obligation, "kind"));
@@ -50,20 +74,29 @@ static void print_obligation(const char *file, json_object *obligation) {
 
     char *text = words_joined(&words);
     print_line("  %s:%d: %s", file, results_line(obligation), text);
-    if (results_text(obligation, "explanation"))
-        print_line("      %s", results_text(obligation, "explanation"));
+    print_grounds(obligation);
     free(text);
     words_free(&words);
+}
+
+static void print_clauses(json_object *contract, const char *keyword) {
+    json_object *clauses = json_field(contract, keyword);
+    for (int i = 0; i < json_count(clauses); i++)
+        print_line("  %s %s", keyword, json_text(json_item(clauses, i), ""));
 }
 
 static void print_function(json_object *function) {
     json_object *loops = json_field(function, "loops");
     json_object *obligations = json_field(function, "obligations");
-    if (json_count(loops) + json_count(obligations) == 0)
+    json_object *contract = json_field(function, "contract");
+    int clauses = json_count(json_field(contract, "requires")) + json_count(json_field(contract, "ensures"));
+    if (json_count(loops) + json_count(obligations) + clauses == 0)
         return;
     const char *file = results_text(function, "file");
     const char *skipped = results_text(function, "skipped");
     print_line("%s%s%s", results_text(function, "name"), skipped ? ", skipped: " : "", skipped ? skipped : "");
+    print_clauses(contract, "requires");
+    print_clauses(contract, "ensures");
 
     int next_loop = 0;
     int next_obligation = 0;
@@ -88,9 +121,43 @@ void results_print_functions(json_object *functions) {
         print_function(json_item(functions, i));
 }
 
+void results_print_assumption(json_object *results) {
+    if (results_text(results, "assumes"))
+        print_line("Java proofs assume that %s", results_text(results, "assumes"));
+}
+
 void results_print_verdict(json_object *results) {
     bool none = results_text_is(results, "verdict", "none");
     print_line("verdict: %s%s", results_text(results, "verdict"), none ? " (there is no assert)" : "");
-    if (results_text(results, "assumes"))
-        print_line("Java proofs assume that %s", results_text(results, "assumes"));
+    results_print_assumption(results);
+}
+
+/* As "3 proved (1 assert, 2 index)". */
+static const char *count_by_kind(json_object *results, const char *verdict) {
+    json_object *kinds = json_object_new_object();
+    json_object *functions = json_field(results, "functions");
+    for (int i = 0; i < json_count(functions); i++) {
+        json_object *obligations = json_field(json_item(functions, i), "obligations");
+        for (int j = 0; j < json_count(obligations); j++) {
+            const char *kind = results_text(json_item(obligations, j), "kind");
+            if (results_text_is(json_item(obligations, j), "verdict", verdict))
+                json_set_int(kinds, kind, json_int(json_field(kinds, kind), 0) + 1);
+        }
+    }
+    const char *parts = NULL;
+    json_object_iter kind;
+    json_object_object_foreachC(kinds, kind) {
+        const char *part = arena_format("%d %s", json_object_get_int(kind.val), kind.key);
+        parts = parts ? arena_format("%s, %s", parts, part) : part;
+    }
+    json_object_put(kinds);
+    const char *total = arena_format("%zu %s", results_total(results, NULL, verdict), verdict);
+    return parts ? arena_format("%s (%s)", total, parts) : total;
+}
+
+void results_print_counts(json_object *results) {
+    const char *counts = count_by_kind(results, VERDICTS_WORST_FIRST[0]);
+    for (const char *const *verdict = VERDICTS_WORST_FIRST + 1; *verdict; verdict++)
+        counts = arena_format("%s, %s", counts, count_by_kind(results, *verdict));
+    print_line("obligations: %s", counts);
 }

@@ -21,6 +21,8 @@ typedef struct {
     pid_t pid;
     struct pollfd streams[STREAM_COUNT]; /* Our ends, by the child's descriptor; -1 once closed. */
     size_t input_sent;
+    ProcessLineTaker *take_error_line;
+    size_t errors_offered; /* How much of the errors take_error_line has seen and left. */
     int status;
 } Child;
 
@@ -99,12 +101,35 @@ static void receive(int *descriptor, char **bytes, size_t *size) {
     }
 }
 
+static void offer_error_lines(Child *child, ProcessResult *result) {
+    for (;;) {
+        char *line = result->errors + child->errors_offered;
+        size_t rest = result->errors_size - child->errors_offered;
+        char *end = memchr(line, '\n', rest);
+        if (!end)
+            return;
+        size_t length = (size_t)(end + 1 - line);
+        *end = '\0';
+        bool is_taken = child->take_error_line(line);
+        *end = '\n';
+        if (is_taken) {
+            memmove(line, end + 1, rest - length + 1);
+            result->errors_size -= length;
+        } else {
+            child->errors_offered += length;
+        }
+    }
+}
+
 /* Returns whether anything arrived. */
 static bool receive_both(Child *child, ProcessResult *result) {
     size_t before = result->output_size + result->errors_size;
     receive(&child->streams[STDOUT_FILENO].fd, &result->output, &result->output_size);
     receive(&child->streams[STDERR_FILENO].fd, &result->errors, &result->errors_size);
-    return result->output_size + result->errors_size > before;
+    bool has_more = result->output_size + result->errors_size > before;
+    if (child->take_error_line)
+        offer_error_lines(child, result);
+    return has_more;
 }
 
 static double seconds_now(void) {
@@ -142,8 +167,12 @@ static void converse(Child *child, const ProcessRequest *request, ProcessResult 
 }
 
 bool process_run(const ProcessRequest *request, ProcessResult *result) {
+    return process_run_watched(request, NULL, result);
+}
+
+bool process_run_watched(const ProcessRequest *request, ProcessLineTaker *take, ProcessResult *result) {
     *result = (ProcessResult){.exit_code = -1, .output = alloc_copy(""), .errors = alloc_copy("")};
-    Child child = {.streams = {{.fd = -1}, {.fd = -1}, {.fd = -1}}};
+    Child child = {.streams = {{.fd = -1}, {.fd = -1}, {.fd = -1}}, .take_error_line = take};
 
     /* An ignored SIGCHLD, which some build tools pass down, would discard the exit status. */
     struct sigaction old_child_action;

@@ -29,6 +29,9 @@ typedef struct {
 
 /* True when the child exited 0. Always fills `result`, which process_result_free releases. */
 bool process_run(const ProcessRequest *request, ProcessResult *result);
+/* The same, but `take` sees each line of standard error as it comes, and those that it takes stay out of `errors`. */
+typedef bool ProcessLineTaker(const char *line);
+bool process_run_watched(const ProcessRequest *request, ProcessLineTaker *take, ProcessResult *result);
 void process_result_free(ProcessResult *result);
 
 /* How a run failed, as one malloc'd line to put after the program's name: "exited with status 2: FIRST ERROR LINE". */

@@ -94,6 +94,15 @@ static void rename_member(const RecordSet *set, const RecordEntry *entry, json_o
         json_set_text(holder, key, record_entry_name(set, entry, path));
 }
 
+static void rename_traces(const RecordSet *set, const RecordEntry *entry, json_object *function) {
+    json_object *obligations = json_field(function, "obligations");
+    for (int i = 0; i < json_count(obligations); i++) {
+        json_object *trace = json_field(json_item(obligations, i), "trace");
+        for (int j = 0; j < json_count(trace); j++)
+            rename_member(set, entry, json_item(trace, j), "file");
+    }
+}
+
 const char *record_entry_read(const RecordSet *set, const RecordEntry *entry, json_object **record) {
     const char *error = record_read(entry->path, record);
     if (!error)
@@ -108,8 +117,10 @@ const char *record_entry_read(const RecordSet *set, const RecordEntry *entry, js
     json_object *lists[] = {json_field(unit, "functions"), json_field(*record, "graphs"),
                             json_field(json_field(*record, "results"), "functions")};
     for (size_t list = 0; list < sizeof lists / sizeof *lists; list++) {
-        for (int i = 0; i < json_count(lists[list]); i++)
+        for (int i = 0; i < json_count(lists[list]); i++) {
             rename_member(set, entry, json_item(lists[list], i), "file");
+            rename_traces(set, entry, json_item(lists[list], i));
+        }
     }
     json_object *digests = json_set_object(*record, "sources");
     EACH(source, entry->sources)

@@ -33,7 +33,7 @@ const SettingSpec setting_specs[] = {
     {"baseline",          SETTING_PATH,    PROJECT_FREE,       false, "FILE",           NULL,
      "The file of accepted facts; by default holdfast.facts at the root"},
     {"compile-commands",  SETTING_PATH,    PROJECT_FREE,       false, "PATH",           NULL,
-     "The compile_commands.json, or its folder, that gives prove and annotate their flags"},
+     "The compile_commands.json, or its folder, that gives prove, check and annotate their flags"},
     {"solver",            SETTING_PROGRAM, PROJECT_NEVER,      true,  "PROGRAM",        NULL,
      "The cvc5 to run; by default the one on PATH"},
     {"javac",             SETTING_PROGRAM, PROJECT_NEVER,      false, "PROGRAM",        NULL,

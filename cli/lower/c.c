@@ -1,4 +1,4 @@
-/* Lowers C files for `holdfast prove` and `holdfast annotate`: GCC compiles each one to nowhere, and the plugin writes
+/* Lowers C files for `prove`, `check` and `annotate`: GCC compiles each one to nowhere, and the plugin writes
  * its IR. */
 #include "cli/lower/c.h"
 
@@ -131,10 +131,7 @@ static bool blame_plugin(const Words *compiler) {
     return is_blamed;
 }
 
-bool recipe_lower(const Recipe *recipe, const char *file, Words *units) {
-    const char *unit = scratch_file(".json");
-    if (!unit)
-        return false;
+bool recipe_lower_into(const Recipe *recipe, const char *file, const char *unit) {
     Words compiler = {0};
     words_add_all(&compiler, &recipe->compiler);
     words_add_split(&compiler, "-S -o /dev/null -O0 -fkeep-static-functions");
@@ -147,7 +144,6 @@ bool recipe_lower(const Recipe *recipe, const char *file, Words *units) {
     bool lowered = compiled && access(unit, R_OK) == 0;
     if (lowered) {
         fputs(result.errors, stderr);
-        words_add(units, unit);
     } else if (!blame_plugin(&recipe->compiler)) {
         fputs(result.errors, stderr);
         if (compiled)
@@ -161,6 +157,14 @@ bool recipe_lower(const Recipe *recipe, const char *file, Words *units) {
     process_result_free(&result);
     words_free(&compiler);
     return lowered;
+}
+
+bool recipe_lower(const Recipe *recipe, const char *file, Words *units) {
+    const char *unit = scratch_file(".json");
+    if (!unit || !recipe_lower_into(recipe, file, unit))
+        return false;
+    words_add(units, unit);
+    return true;
 }
 
 bool lower_c(const Words *sources, const Words *compiler_flags, const Settings *settings, Words *units) {

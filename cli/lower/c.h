@@ -26,6 +26,8 @@ bool recipe_run(const Recipe *recipe, const Words *compiler, const char *last_fl
 
 /* Adds the path of the file's IR to `units`. Returns false after a complaint. */
 bool recipe_lower(const Recipe *recipe, const char *file, Words *units);
+/* The same, into a file that the caller names. */
+bool recipe_lower_into(const Recipe *recipe, const char *file, const char *unit);
 
 /* The preprocessor's output for the file, with its line markers. Malloc'd; NULL when it fails. */
 char *recipe_preprocess(const Recipe *recipe, const char *last_flags, const char *file);

@@ -95,19 +95,16 @@ static bool is_inner_call(json_object *entry) {
     return is_inner;
 }
 
-static json_object *find_entry(const CompileCommands *database, const char *source) {
-    json_object *found = NULL;
+static void index_entries(CompileCommands *database) {
+    database->by_source = json_object_new_object();
     for (int i = 0; i < json_count(database->entries); i++) {
         json_object *entry = json_item(database->entries, i);
         char *path = path_of(database, entry, "file");
-        bool is_for_source = strcmp(path, source) == 0;
+        json_object *earlier = json_field(database->by_source, path);
+        if (!earlier || is_inner_call(earlier))
+            json_object_object_add(database->by_source, path, json_object_get(entry));
         free(path);
-        if (is_for_source && !is_inner_call(entry))
-            return entry;
-        if (is_for_source)
-            found = entry;
     }
-    return found;
 }
 
 static void note_precompiled_headers(CompileCommands *database) {
@@ -132,10 +129,12 @@ static bool load(CompileCommands *database, const char *path) {
     compile_commands_free(database);
     char *defect;
     *database = (CompileCommands){.path = alloc_copy(path), .entries = read_entries(path, &defect)};
-    if (database->entries)
+    if (database->entries) {
+        index_entries(database);
         note_precompiled_headers(database);
-    else
+    } else {
         complain("cannot read %s: %s", path, defect);
+    }
     free(defect);
     return database->entries != NULL;
 }
@@ -154,20 +153,39 @@ static bool read_entry(const CompileCommands *database, json_object *entry, cons
     return is_read;
 }
 
+/* Malloc'd, or NULL. `source` is a resolved path. */
+static char *file_for(const char *source, const Settings *settings, bool may_search) {
+    const char *named = settings_text(settings, "compile-commands");
+    if (named)
+        return fs_is_folder(named) ? fs_join(named, FILE_NAME) : alloc_copy(named);
+    return may_search ? nearest_file(source, settings_root(settings)) : NULL;
+}
+
+char *compile_commands_of_project(const Settings *settings) {
+    char *in_this_folder = fs_resolve("any.c");
+    char *path = file_for(in_this_folder, settings, true);
+    free(in_this_folder);
+    return path;
+}
+
+bool compile_commands_list(CompileCommands *database, const char *path, Words *sources) {
+    if (!load(database, path))
+        return false;
+    json_object_iter source;
+    json_object_object_foreachC(database->by_source, source) {
+        words_add(sources, source.key);
+    }
+    return true;
+}
+
 bool compile_commands_find(CompileCommands *database, const char *source, const Settings *settings, bool may_search,
                            BuildCommand *command) {
     *command = (BuildCommand){0};
-    const char *named = settings_text(settings, "compile-commands");
     char *resolved = fs_resolve(source);
-    char *path = NULL;
-    if (named)
-        path = fs_is_folder(named) ? fs_join(named, FILE_NAME) : alloc_copy(named);
-    else if (may_search)
-        path = nearest_file(resolved, settings_root(settings));
-
+    char *path = file_for(resolved, settings, may_search);
     bool is_well = !path || load(database, path);
     if (path && is_well) {
-        json_object *entry = find_entry(database, resolved);
+        json_object *entry = json_field(database->by_source, resolved);
         if (entry)
             is_well = read_entry(database, entry, source, command);
         else
@@ -181,6 +199,7 @@ bool compile_commands_find(CompileCommands *database, const char *source, const 
 void compile_commands_free(CompileCommands *database) {
     free(database->path);
     json_object_put(database->entries);
+    json_object_put(database->by_source);
     json_object_put(database->precompiled);
     *database = (CompileCommands){0};
 }

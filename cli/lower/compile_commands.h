@@ -1,4 +1,4 @@
-/* A build's compile_commands.json, from which `prove` and `annotate` learn how a file is compiled. */
+/* A build's compile_commands.json, from which `prove`, `check` and `annotate` learn how a file is compiled. */
 #ifndef HOLDFAST_CLI_LOWER_COMPILE_COMMANDS_H
 #define HOLDFAST_CLI_LOWER_COMPILE_COMMANDS_H
 
@@ -11,6 +11,7 @@
 typedef struct {
     char *path;
     json_object *entries;
+    json_object *by_source;   /* For the resolved path of each source, its first entry. */
     json_object *precompiled; /* For the resolved path of each precompiled header, the header that it is made from. */
 } CompileCommands;
 
@@ -25,6 +26,12 @@ typedef struct {
  * `may_search`, the nearest above the source. Returns false after a complaint. */
 bool compile_commands_find(CompileCommands *database, const char *source, const Settings *settings, bool may_search,
                            BuildCommand *command);
+
+/* The malloc'd path of the file in the settings, or else of the nearest from the current folder up; or NULL. */
+char *compile_commands_of_project(const Settings *settings);
+
+/* Reads the file, and adds the resolved path of each source in it, once. Returns false after a complaint. */
+bool compile_commands_list(CompileCommands *database, const char *path, Words *sources);
 void compile_commands_free(CompileCommands *database);
 
 /* Reads a command line that ran in `folder`. Returns NULL, or a malloc'd phrase on why it cannot be followed. */

@@ -2,6 +2,7 @@
 #ifndef HOLDFAST_CLI_LOWER_LOWER_H
 #define HOLDFAST_CLI_LOWER_LOWER_H
 
+#include "cli/lower/compile_commands.h"
 #include "cli/words.h"
 #include "common/settings.h"
 
@@ -10,7 +11,18 @@
 /* Writes units to scratch files and adds their paths to `units`. Returns false after a complaint. */
 typedef bool Lowering(const Words *sources, const Words *compiler_flags, const Settings *settings, Words *units);
 
+/* files.c: whether this is a source file that the settings want. False after a complaint. */
+bool lower_accepts(const char *source, const Settings *settings);
+
+/* Lowers each file by its language's front end. */
+Lowering lower_files;
+
 Lowering lower_c;
+
+/* many.c: the same on every processor, through the cache, and without the compiler's warnings. A file that cannot be
+ * lowered gets a complaint and a place in `failed`, and the others go on. */
+void lower_many_c(const Words *sources, const Words *compiler_flags, const Settings *settings,
+                  CompileCommands *database, Words *units, Words *failed);
 
 /* Flags are often pasted from a build, so those that would write its files or load the plugin twice are dropped. */
 void c_add_user_flags(Words *command, const Words *flags);

@@ -15,6 +15,7 @@ typedef struct {
     Disregard disregard;
     char *file;
     long line;
+    bool has_entered; /* The last marker entered a header. */
     bool is_system_text;
     int depth_in_header; /* 0 outside the header that is disregarded. */
 } Cursor;
@@ -34,10 +35,11 @@ static void read_marker(Cursor *cursor) {
         free(cursor->file);
         cursor->file = alloc_prefix(open + 1, (size_t)(close - open - 1));
         cursor->line = strtol(marker + 1, NULL, 10) - 1;
+        cursor->has_entered = strchr(flags, '1') != NULL;
         cursor->is_system_text = strchr(flags, '3') != NULL;
         const char *header = cursor->disregard.header;
         bool is_header = header && cursor->is_system_text && strcmp(fs_base_name(cursor->file), header) == 0;
-        if (strchr(flags, '1') && (is_header || cursor->depth_in_header > 0))
+        if (cursor->has_entered && (is_header || cursor->depth_in_header > 0))
             cursor->depth_in_header++;
         else if (strchr(flags, '2') && cursor->depth_in_header > 0)
             cursor->depth_in_header--;
@@ -110,4 +112,20 @@ char *preprocessed_difference(const char *first, const char *second, Disregard d
     free(one.file);
     free(other.file);
     return place;
+}
+
+Words preprocessed_files(const char *text) {
+    Words files = {0};
+    Cursor cursor = {text, .file = alloc_copy("")};
+    while (*cursor.next) {
+        if (is_at_marker(&cursor)) {
+            read_marker(&cursor);
+            if (files.count == 0 || (cursor.has_entered && !word_is_among(cursor.file, words_argv(&files))))
+                words_add(&files, cursor.file);
+        }
+        cursor.next += strcspn(cursor.next, "\n");
+        cursor.next += *cursor.next == '\n';
+    }
+    free(cursor.file);
+    return files;
 }

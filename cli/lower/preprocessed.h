@@ -1,6 +1,9 @@
-/* Compares two outputs of the preprocessor, to learn whether a change of macros or headers changed the program. */
+/* Reads the preprocessor's output: which files it read, and whether a change of macros or headers changed the program.
+ */
 #ifndef HOLDFAST_CLI_LOWER_PREPROCESSED_H
 #define HOLDFAST_CLI_LOWER_PREPROCESSED_H
+
+#include "cli/words.h"
 
 #include <stdbool.h>
 
@@ -13,5 +16,8 @@ typedef struct {
 
 /* NULL when both have the same tokens. Otherwise the malloc'd FILE:LINE in the first where they part. */
 char *preprocessed_difference(const char *first, const char *second, Disregard disregard);
+
+/* The source, and each header that the preprocessor entered, as its line markers spell them. */
+Words preprocessed_files(const char *text);
 
 #endif

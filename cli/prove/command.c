@@ -9,56 +9,13 @@
 #include "common/fs.h"
 #include "common/process.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
-
-typedef struct {
-    const char *suffix;
-    Lowering *lower;
-} Language;
-
-static const Language languages[] = {{".c", lower_c}, {".i", lower_c}, {".java", lower_java}, {NULL, NULL}};
-
-static bool check_source(const char *source, const Settings *settings) {
-    const Language *language = languages;
-    while (language->suffix && !fs_has_suffix(source, language->suffix))
-        language++;
-
-    if (access(source, R_OK) != 0)
-        complain("cannot read %s: %s", source, strerror(errno));
-    else if (fs_is_folder(source))
-        complain("%s is a folder; name the files in it", source);
-    else if (!language->suffix)
-        complain("%s is not a source file that prove reads: its name ends in neither .c nor .java", source);
-    else if (!settings_wants_file(settings, source))
-        complain("%s is left out by include-files or exclude-files; holdfast config shows them", source);
-    else
-        return true;
-    return false;
-}
 
 static bool lower_all(const Arguments *arguments, Words *units) {
-    const Words *sources = &arguments->operands;
-    for (size_t i = 0; i < sources->count; i++)
-        if (!check_source(sources->items[i], arguments->settings))
-            return false;
-
-    bool lowered = true;
-    for (const Language *language = languages; language->suffix && lowered; language++) {
-        Words own = {0};
-        for (size_t i = 0; i < sources->count; i++)
-            if (fs_has_suffix(sources->items[i], language->suffix))
-                words_add(&own, sources->items[i]);
-        lowered = own.count == 0 || language->lower(&own, &arguments->compiler_flags, arguments->settings, units);
-        words_free(&own);
-    }
-    if (lowered && units->count == 0)
-        complain("there is no class in %s", sources->count > 1 ? "these files" : sources->items[0]);
-    return lowered && units->count > 0;
+    return lower_files(&arguments->operands, &arguments->compiler_flags, arguments->settings, units);
 }
 
 /* A library's constructor or `-Wl,-init,f` runs code that no source file mentions. */
@@ -105,6 +62,7 @@ static Status show_results(const Arguments *arguments, json_object *results) {
     } else {
         results_print_functions(json_field(results, "functions"));
         results_print_verdict(results);
+        results_print_counts(results);
     }
 
     const char *notice = results_text(results, "notice");

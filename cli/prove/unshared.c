@@ -38,8 +38,12 @@ static void merge_obligation(json_object *results, json_object *obligation, json
     if (!results_text_is(unshared, "verdict", "refuted"))
         return;
     json_object_object_add(obligation, "verdict", json_object_new_string("refuted"));
-    if (json_field(unshared, "inputs"))
-        json_object_object_add(obligation, "inputs", json_object_get(json_field(unshared, "inputs")));
+    json_object_object_del(obligation, "reason");
+    json_object_object_del(obligation, "fails_from");
+    static const char *const evidence[] = {"inputs", "index", "limit", "trace", NULL};
+    for (const char *const *name = evidence; *name; name++)
+        if (json_field(unshared, *name))
+            json_object_object_add(obligation, *name, json_object_get(json_field(unshared, *name)));
     if (results_text_is(obligation, "kind", "assert"))
         json_object_object_add(results, "verdict", json_object_new_string("refuted"));
 }

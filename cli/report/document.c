@@ -6,26 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ASSIGNMENTS = 12 };
-
 static const char *field_or(json_object *object, const char *name, const char *fallback) {
     return json_text(json_field(object, name), fallback);
-}
-
-const char *assignments_text(json_object *values) {
-    const char *text = NULL;
-    int count = 0;
-    if (!json_object_is_type(values, json_type_object))
-        return NULL;
-    json_object_iter value;
-    json_object_object_foreachC(values, value) {
-        if (count++ == MOST_ASSIGNMENTS)
-            return arena_format("%s, and %d more (see --format json)", text,
-                                json_object_object_length(values) - MOST_ASSIGNMENTS);
-        const char *one = arena_format("%s = %s", value.key, value.val ? json_object_get_string(value.val) : "null");
-        text = text ? arena_format("%s, %s", text, one) : one;
-    }
-    return text;
 }
 
 static SourceFile *file_named(Document *document, const char *path) {
@@ -84,13 +66,28 @@ static void add_loop(Section *section, int earlier, json_object *loop) {
                  (Fact){FACET_GRADE, "skipped", "loop", results_line(loop), .note = results_text(loop, "reason")});
 }
 
+/* What the verdict rests on. */
+static const char *note_on_obligation(json_object *obligation) {
+    const char *conditions = results_preconditions(obligation);
+    if (!conditions)
+        conditions = results_text(obligation, "holds_if");
+    const char *parts[] = {conditions ? arena_format("it holds if %s", conditions) : NULL,
+                           results_bad_index(obligation), results_text(obligation, "reason"), results_doubt(obligation),
+                           results_text(obligation, "explanation")};
+    const char *note = NULL;
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        if (parts[i])
+            note = note ? arena_format("%s; %s", note, parts[i]) : parts[i];
+    return note;
+}
+
 static void add_obligation(Section *section, int earlier, json_object *obligation) {
-    const char *condition = results_text(obligation, "holds_if");
     add_fact(section, earlier,
              (Fact){FACET_VERDICT, results_text(obligation, "verdict"), results_text(obligation, "kind"),
-                    results_line(obligation), .inputs = assignments_text(json_field(obligation, "inputs")),
-                    .note = condition ? arena_format("it holds if %s", condition)
-                                      : results_text(obligation, "explanation")});
+                    results_line(obligation), .expr = results_text(obligation, "expr"),
+                    .inputs = assignments_text(json_field(obligation, "inputs")),
+                    .note = note_on_obligation(obligation), .column = json_int(json_field(obligation, "column"), 0),
+                    .trace = results_has_calls(obligation) ? json_field(obligation, "trace") : NULL});
 }
 
 /* What a model wrote and Holdfast threw away is no fact. */

@@ -11,26 +11,43 @@ bool publish_has_format(const char *format) {
     return format && (strcmp(format, "sarif") == 0 || strcmp(format, "html") == 0);
 }
 
-static void print_document(const Arguments *arguments, const Build *build, json_object *changes, const char *root) {
+static Document new_document(const Arguments *arguments, const Build *build, json_object *changes, Listing listing) {
+    const char *root = source_root(arguments);
     Document document = {.project = fs_base_name(root),
                          .root = root,
-                         .is_diff = arguments->command != &report_command,
+                         .listing = listing,
                          .summary = json_field(build->results, "summary"),
                          .changes = changes};
     document_fill(&document, build);
-    EACH(file, document.files)
-        source_file_read(file, root, json_text(json_field(build->digests, file->path), NULL));
+    return document;
+}
+
+static void print_document(const Arguments *arguments, const Document *document) {
     if (strcmp(arguments_option(arguments, "format"), "sarif") == 0)
-        print_sarif(&document);
+        print_sarif(document);
     else
-        print_html(&document);
+        print_html(document);
 }
 
 Status publish(const Arguments *arguments, json_object *changes) {
     Build build;
     bool usable = build_read(&build, arguments);
-    if (usable)
-        print_document(arguments, &build, changes, source_root(arguments));
+    if (usable) {
+        Listing listing = arguments->command == &report_command ? LISTS_FACTS : LISTS_CHANGES;
+        Document document = new_document(arguments, &build, changes, listing);
+        EACH(file, document.files)
+            source_file_read(file, document.root, json_text(json_field(build.digests, file->path), NULL));
+        print_document(arguments, &document);
+    }
     build_free(&build);
     return usable ? STATUS_OK : STATUS_ERROR;
+}
+
+void publish_findings(const Arguments *arguments, json_object *results) {
+    Listing listing = arguments_option(arguments, "all") ? LISTS_UNPROVED : LISTS_REFUTED;
+    Document document = new_document(arguments, &(Build){.results = results}, NULL, listing);
+    document.is_incomplete = !json_flag(results, "complete");
+    EACH(file, document.files)
+        source_file_read_current(file, document.root);
+    print_document(arguments, &document);
 }

@@ -22,6 +22,8 @@ typedef struct {
     int line;
     const char *expr, *values, *inputs, *note; /* each may be NULL */
     bool injected;
+    int column;         /* in bytes, or 0 */
+    json_object *trace; /* the calls that lead to a failure, or NULL */
 } Fact;
 
 typedef struct {
@@ -38,10 +40,14 @@ typedef struct {
     LIST(Section) sections;   /* one for each function */
 } SourceFile;
 
+/* What SARIF lists. The page has everything, and this chooses the filters that it opens with. */
+typedef enum { LISTS_FACTS, LISTS_CHANGES, LISTS_REFUTED, LISTS_UNPROVED } Listing;
+
 typedef struct {
     const char *project;
     const char *root; /* the resolved folder in which the files' paths start */
-    bool is_diff;
+    Listing listing;
+    bool is_incomplete; /* the command could not do its whole job */
     json_object *summary;
     json_object *changes; /* the output of `diff`; NULL without a baseline */
     LIST(const char *) notices;
@@ -60,21 +66,22 @@ bool build_read(Build *build, const Arguments *arguments);
 void build_free(Build *build);
 const char *function_key(const char *file, json_object *function);
 
-/* summary.c: totals over functions, {"loops": {…}, "obligations": {…}}. */
+/* summary.c: totals over functions, {"functions": {…}, "loops": {…}, "obligations": {…}}. */
 json_object *summary_new(void);
 void summary_add(json_object *summary, json_object *function);
 void summary_print(json_object *summary);
+void summary_print_skipped(json_object *summary);
 
 /* document.c */
 void document_fill(Document *document, const Build *build);
-/* The first few of an object's members, as "n = 9, size = 8"; NULL for none. */
-const char *assignments_text(json_object *values);
 
 /* baseline.c: the JSON of `diff` for the record folder, or NULL after a complaint. The settings are loaded. */
 json_object *baseline_changes(const Arguments *arguments);
 
 /* source_file.c. `digest` is NULL when the records give none. */
 void source_file_read(SourceFile *file, const char *root, const char *digest);
+/* The same for a file that is known to be as it was compiled. */
+void source_file_read_current(SourceFile *file, const char *root);
 const char *source_file_line(const SourceFile *file, int line);
 
 void print_sarif(const Document *document);

@@ -1,5 +1,5 @@
-/* Prints SARIF 2.1.0. `report` gives every check and obligation; `diff` gives only the facts that were lost, so that a
- * pull request shows nothing else. */
+/* Prints SARIF 2.1.0. `report` gives every check and obligation; `diff` gives only the facts that were lost, and
+ * `check` only its findings, so that a pull request shows nothing else. */
 #include "cli/report/line_hash.h"
 #include "cli/report/report.h"
 #include "common/fs.h"
@@ -29,6 +29,8 @@ static const Rule RULES[] = {
     {FACET_GRADE, "necessary", "necessary", "informational", "none", "Without this condition, the code must fail."},
     {FACET_GRADE, "baseline", "baseline", "review", "none", "An accepted fact, no longer proved, is checked instead."},
     {FACET_GRADE, "suggested", "suggested", "review", "none", "A model's assertion is neither proved nor refuted."},
+    {FACET_VERDICT, "conditional", "conditional", "informational", "none",
+     "An obligation holds when callers keep its preconditions."},
 };
 
 enum { RULE_COUNT = sizeof RULES / sizeof *RULES };
@@ -69,33 +71,81 @@ static const char *describe(const Section *section, const Fact *fact) {
 typedef struct {
     json_object *results;
     json_object *occurrences; /* of each fingerprint so far */
+    const char *root, *top;   /* of the project, and of the repository */
     const SourceFile *file;
     const char *path; /* from the top of the repository, where it lies inside that */
     LineHashes line_hashes;
 } Writer;
 
-static void add_location(const Writer *writer, const Section *section, int line, json_object *result) {
-    json_object *location = json_append_object(json_set_array(result, "locations"));
+static const char *into_arena(char *owned) {
+    const char *copy = arena_format("%s", owned);
+    free(owned);
+    return copy;
+}
+
+/* From the top of the repository, where the file lies inside that. */
+static const char *path_from_top(const Writer *writer, const char *path) {
+    const char *from_top = fs_below(writer->top, into_arena(fs_join(writer->root, path)));
+    return from_top ? from_top : path;
+}
+
+/* Returns its region, or NULL when there is no line. */
+static json_object *fill_location(json_object *location, const char *function, const char *path, int line) {
     json_object *logical = json_append_object(json_set_array(location, "logicalLocations"));
-    json_set_text(logical, "name", section->name);
+    json_set_text(logical, "name", function);
     json_set_text(logical, "kind", "function");
     json_object *physical = json_set_object(location, "physicalLocation");
     json_object *artifact = json_set_object(physical, "artifactLocation");
-    json_set_text(artifact, "uri", uri_of(writer->path));
-    if (writer->path[0] != '/')
+    json_set_text(artifact, "uri", uri_of(path));
+    if (path[0] != '/')
         json_set_text(artifact, "uriBaseId", "SRCROOT");
     if (line < 1)
-        return;
+        return NULL;
     json_object *region = json_set_object(physical, "region");
     json_set_int(region, "startLine", line);
-    if (source_file_line(writer->file, line))
-        json_set_text(json_set_object(region, "snippet"), "text", source_file_line(writer->file, line));
+    return region;
 }
 
-/* It leaves out the line and the values, so a viewer knows the result again after code has moved. */
+/* SARIF counts characters where a compiler may count bytes, and the two agree only in ASCII. */
+static bool column_is_portable(const char *text, int column) {
+    for (int i = 0; i < column; i++)
+        if (!text[i] || !isascii((unsigned char)text[i]))
+            return false;
+    return column > 0;
+}
+
+static void add_location(const Writer *writer, const Section *section, const Fact *fact, json_object *result) {
+    json_object *location = json_append_object(json_set_array(result, "locations"));
+    json_object *region = fill_location(location, section->name, writer->path, fact->line);
+    const char *text = source_file_line(writer->file, fact->line);
+    if (!text)
+        return;
+    if (column_is_portable(text, fact->column))
+        json_set_int(region, "startColumn", fact->column);
+    json_set_text(json_set_object(region, "snippet"), "text", text);
+}
+
+static void add_code_flow(const Writer *writer, json_object *trace, json_object *result) {
+    json_object *flow = json_append_object(json_set_array(result, "codeFlows"));
+    json_object *steps = json_set_array(json_append_object(json_set_array(flow, "threadFlows")), "locations");
+    int depth = 0;
+    for (int i = 0; i < json_count(trace); i++) {
+        json_object *call = json_item(trace, i);
+        json_object *step = json_append_object(steps);
+        json_object *location = json_set_object(step, "location");
+        fill_location(location, results_text(call, "function"), path_from_top(writer, results_text(call, "file")),
+                      results_line(call));
+        set_message(location, results_call(trace, i));
+        json_set_int(step, "nestingLevel", depth);
+        depth += !json_flag(call, "returned");
+    }
+}
+
+/* It leaves out the line and the values, so a viewer knows the result again after code has moved. An
+ * obligation's expression is left out too, since older records lack it. */
 static const char *fingerprint(const Writer *writer, const Section *section, const Fact *fact) {
     const char *identity = arena_format("%s\n%s\n%s\n%s\n%s", writer->file->path, section->name, fact->label,
-                                        fact->kind, fact->expr ? fact->expr : "");
+                                        fact->kind, fact->expr && fact->facet != FACET_VERDICT ? fact->expr : "");
     int occurrence = json_int(json_field(writer->occurrences, identity), 0) + 1;
     json_set_int(writer->occurrences, identity, occurrence);
     return arena_format("%.32s:%d", sha256_hex(identity, strlen(identity)), occurrence);
@@ -113,7 +163,9 @@ static void add_result(const Writer *writer, const Section *section, const Fact 
     json_set_text(result, "kind", RULES[index].kind);
     json_set_text(result, "level", RULES[index].level);
     set_message(result, describe(section, fact));
-    add_location(writer, section, fact->line, result);
+    add_location(writer, section, fact, result);
+    if (fact->trace)
+        add_code_flow(writer, fact->trace, result);
     json_object *fingerprints = json_set_object(result, "partialFingerprints");
     const char *own = fingerprint(writer, section, fact);
     json_set_text(fingerprints, "holdfastFact/v1", own);
@@ -122,12 +174,6 @@ static void add_result(const Writer *writer, const Section *section, const Fact 
         json_set_text(fingerprints, "primaryLocationLineHash", own);
     else if (fact->line <= writer->line_hashes.count)
         json_set_text(fingerprints, "primaryLocationLineHash", writer->line_hashes.at[fact->line - 1]);
-}
-
-static const char *into_arena(char *owned) {
-    const char *copy = arena_format("%s", owned);
-    free(owned);
-    return copy;
 }
 
 /* A code-scanning service takes paths from the top of the repository, and a project may lie in a folder of that. In a
@@ -142,21 +188,34 @@ static const char *repository_top(const char *root) {
     return workspace && fs_below(workspace, root) ? workspace : root;
 }
 
-static void begin_file(Writer *writer, const SourceFile *file, const char *root) {
-    const char *whole_path = into_arena(fs_join(root, file->path));
-    const char *from_top = fs_below(repository_top(root), whole_path);
+static void begin_file(Writer *writer, const SourceFile *file) {
+    const char *whole_path = into_arena(fs_join(writer->root, file->path));
     writer->file = file;
-    writer->path = from_top ? from_top : file->path;
+    writer->path = path_from_top(writer, file->path);
     writer->line_hashes = file->lines.count > 0 ? line_hashes_read(whole_path) : (LineHashes){0};
 }
 
+static bool is_listed(Listing listing, const Fact *fact) {
+    switch (listing) {
+    case LISTS_CHANGES:
+        return fact->facet == FACET_CHANGE;
+    case LISTS_REFUTED:
+        return fact->facet == FACET_VERDICT && strcmp(fact->label, "refuted") == 0;
+    case LISTS_UNPROVED:
+        return fact->facet == FACET_VERDICT && strcmp(fact->label, "proved") != 0;
+    default:
+        return fact->facet != FACET_CHANGE;
+    }
+}
+
 static void add_results(const Document *document, json_object *results) {
-    Writer writer = {results, .occurrences = json_object_new_object()};
+    Writer writer = {results, .occurrences = json_object_new_object(), .root = document->root,
+                     .top = repository_top(document->root)};
     EACH(file, document->files) {
-        begin_file(&writer, file, document->root);
+        begin_file(&writer, file);
         EACH(section, file->sections) {
             EACH(fact, section->facts) {
-                if ((fact->facet == FACET_CHANGE) == document->is_diff)
+                if (is_listed(document->listing, fact))
                     add_result(&writer, section, fact);
             }
         }
@@ -185,7 +244,7 @@ static void add_notification(json_object *notifications, const char *text) {
 
 static void add_invocation(const Document *document, json_object *run) {
     json_object *invocation = json_append_object(json_set_array(run, "invocations"));
-    json_set_flag(invocation, "executionSuccessful", true);
+    json_set_flag(invocation, "executionSuccessful", !document->is_incomplete);
     json_object *notifications = json_set_array(invocation, "toolExecutionNotifications");
     EACH(notice, document->notices)
         add_notification(notifications, *notice);
@@ -203,7 +262,8 @@ void print_sarif(const Document *document) {
     json_object *run = json_append_object(json_set_array(log, "runs"));
     add_tool(run);
     add_invocation(document, run);
-    json_object *summary = document->is_diff ? json_field(document->changes, "summary") : document->summary;
+    json_object *summary =
+        document->listing == LISTS_CHANGES ? json_field(document->changes, "summary") : document->summary;
     json_object_object_add(json_set_object(run, "properties"), "summary", json_object_get(summary));
     add_results(document, json_set_array(run, "results"));
     print_json(log);

@@ -36,18 +36,26 @@ static const char *read_lines(SourceFile *file, const char *path, const char *di
     if (!has_changed)
         split_lines(file, bytes, size);
     free(bytes);
-    if (has_changed)
-        return "The source is not shown, because it has changed since it was compiled.";
-    return digest ? NULL : "The record does not say which text was compiled, so lines may have moved since.";
+    return has_changed ? "The source is not shown, because it has changed since it was compiled." : NULL;
 }
 
-void source_file_read(SourceFile *file, const char *root, const char *digest) {
+static void read_within(SourceFile *file, const char *root, const char *digest) {
     char *joined = fs_join(root, file->path);
     char *path = fs_resolve(joined);
     file->caution = fs_below(root, path) ? read_lines(file, path, digest)
                                          : "The source is not shown, because it lies outside the project.";
     free(path);
     free(joined);
+}
+
+void source_file_read(SourceFile *file, const char *root, const char *digest) {
+    read_within(file, root, digest);
+    if (!file->caution && !digest)
+        file->caution = "The record does not say which text was compiled, so lines may have moved since.";
+}
+
+void source_file_read_current(SourceFile *file, const char *root) {
+    read_within(file, root, NULL);
 }
 
 const char *source_file_line(const SourceFile *file, int line) {

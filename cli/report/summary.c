@@ -3,8 +3,6 @@
 #include "cli/report/report.h"
 #include "cli/words.h"
 
-static const char *const verdicts[] = {"proved", "refuted", "unknown", NULL};
-
 static int count_of(json_object *counts, const char *name) {
     return json_object_get_int(json_field(counts, name));
 }
@@ -26,9 +24,14 @@ json_object *summary_new(void) {
     json_set_object(loops, "skipped_by_reason");
     json_set_object(loops, "not_relational_by_reason");
 
+    static const char *const function_counts[] = {"seen", "skipped", NULL};
+    json_object *functions = new_counts(function_counts);
+    json_set_object(functions, "skipped_by_reason");
+
     json_object *summary = json_object_new_object();
+    json_object_object_add(summary, "functions", functions);
     json_object_object_add(summary, "loops", loops);
-    json_object_object_add(summary, "obligations", new_counts(verdicts));
+    json_object_object_add(summary, "obligations", new_counts(VERDICTS_WORST_FIRST));
     add_to(summary, "left_out", 0);
     json_set_object(summary, "left_out_by_reason");
     return summary;
@@ -69,7 +72,16 @@ static void add_left_out(json_object *summary, json_object *checks) {
     }
 }
 
+static void add_function(json_object *counts, const char *skipped) {
+    add_to(counts, "seen", 1);
+    if (skipped) {
+        add_to(counts, "skipped", 1);
+        add_to(json_field(counts, "skipped_by_reason"), skipped, 1);
+    }
+}
+
 void summary_add(json_object *summary, json_object *function) {
+    add_function(json_field(summary, "functions"), results_text(function, "skipped"));
     json_object *loops = json_field(function, "loops");
     for (int i = 0; i < json_count(loops); i++) {
         add_loop(json_field(summary, "loops"), json_item(loops, i), results_text(function, "skipped"));
@@ -77,7 +89,7 @@ void summary_add(json_object *summary, json_object *function) {
     }
     add_left_out(summary, json_field(function, "facts"));
     add_left_out(summary, json_field(function, "suggestions"));
-    for (const char *const *verdict = verdicts; *verdict; verdict++)
+    for (const char *const *verdict = VERDICTS_WORST_FIRST; *verdict; verdict++)
         add_to(json_field(summary, "obligations"), *verdict, results_count(function, NULL, *verdict));
 }
 
@@ -94,7 +106,16 @@ static void print_commonest_first(json_object *counts) {
     words_free(&lines);
 }
 
+void summary_print_skipped(json_object *summary) {
+    json_object *functions = json_field(summary, "functions");
+    if (count_of(functions, "skipped") == 0)
+        return;
+    print_line("functions skipped: %d", count_of(functions, "skipped"));
+    print_commonest_first(json_field(functions, "skipped_by_reason"));
+}
+
 void summary_print(json_object *summary) {
+    summary_print_skipped(summary);
     json_object *loops = json_field(summary, "loops");
     int seen = count_of(loops, "seen");
     print_line("loops: %d seen, %d checked, %d proved but not checked, %d skipped", seen, count_of(loops, "checked"),
@@ -109,6 +130,7 @@ void summary_print(json_object *summary) {
     }
 
     json_object *obligations = json_field(summary, "obligations");
-    print_line("obligations: %d proved, %d refuted, %d unknown", count_of(obligations, "proved"),
-               count_of(obligations, "refuted"), count_of(obligations, "unknown"));
+    print_line("obligations: %d proved, %d refuted, %d unknown, %d conditional", count_of(obligations, "proved"),
+               count_of(obligations, "refuted"), count_of(obligations, "unknown"),
+               count_of(obligations, "conditional"));
 }

@@ -16,7 +16,7 @@ test_json() {
     json '.summary.loops | [.seen, .checked, .proved, .skipped, .relational] == [3, 2, 0, 1, 1]'
     json '.summary.loops.skipped_by_reason == {"calls setjmp": 1}'
     json '.summary.loops.not_relational_by_reason == {"calls setjmp": 1, "one variable changes": 1}'
-    json '.summary.obligations == {"proved": 1, "refuted": 1, "unknown": 0}'
+    json '.summary.obligations == {"proved": 1, "refuted": 1, "unknown": 0, "conditional": 0}'
 }
 
 test_text() {

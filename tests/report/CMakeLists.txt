@@ -1,3 +1,3 @@
-foreach(format sarif html)
+foreach(format sarif html findings)
   holdfast_script_test(report-${format} ${format}.sh)
 endforeach()

@@ -4,12 +4,6 @@
 source "$(dirname "$0")/support.sh"
 
 unset GITHUB_WORKSPACE
-schema=$repository/build/sarif-schema.json
-
-is_valid() {
-    [[ -f $schema ]] || fail "$schema is missing; run scripts/setup test"
-    /usr/bin/python3 -m jsonschema --instance "$1" "$schema" 2>err
-}
 
 # sarif STATUS COMMAND
 sarif() {

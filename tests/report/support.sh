@@ -30,3 +30,10 @@ break_a_fact() {
     sed -i 's/r < length/r <= length/' ledger.c
     record_build
 }
+
+# is_valid FILE: it is SARIF, by the schema.
+is_valid() {
+    local schema=$repository/build/sarif-schema.json
+    [[ -f $schema ]] || fail "$schema is missing; run scripts/setup test"
+    /usr/bin/python3 -m jsonschema --instance "$1" "$schema" 2>err
+}

@@ -10,7 +10,13 @@ enum { LONGEST_UNFOLDED = 24, CONTEXT = 6 };
 const char *const FACET_NAMES[] = {"change", "grade", "verdict"};
 
 bool html_shows_at_first(const Document *document, Facet facet, const char *label) {
-    return facet == FACET_CHANGE ? strcmp(label, "kept") != 0 : !document->is_diff;
+    if (facet == FACET_CHANGE)
+        return strcmp(label, "kept") != 0;
+    if (document->listing == LISTS_REFUTED)
+        return facet == FACET_VERDICT && (strcmp(label, "refuted") == 0 || strcmp(label, "unknown") == 0);
+    if (document->listing == LISTS_UNPROVED)
+        return facet == FACET_VERDICT && strcmp(label, "proved") != 0;
+    return document->listing == LISTS_FACTS;
 }
 
 /* A browser would break a line after the hyphen of `s->length`, so such a word is kept together. */
@@ -45,6 +51,11 @@ void html_fact(const Fact *fact, bool is_hidden) {
     write_values("inputs", "on the input", fact->inputs);
     if (fact->note)
         html("<p>%s</p>", fact->note);
+    for (int i = 0; i < json_count(fact->trace); i++) {
+        json_object *call = json_item(fact->trace, i);
+        html("<p class=\"call\">%s:%d: %s</p>", results_text(call, "file"), results_line(call),
+             results_call(fact->trace, i));
+    }
     html("</div></div>\n");
 }
 

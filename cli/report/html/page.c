@@ -26,6 +26,7 @@ static const Filter FILTERS[] = {
     {FACET_GRADE, "skipped", "A loop with no fact"},
     {FACET_VERDICT, "refuted", "Fails for the input shown"},
     {FACET_VERDICT, "unknown", "Neither proved nor refuted"},
+    {FACET_VERDICT, "conditional", "Holds when callers keep the preconditions shown"},
     {FACET_VERDICT, "proved", "Holds for every input"},
     {FACET_COUNT, NULL, NULL},
 };
@@ -126,8 +127,12 @@ static void write_totals(const Document *document) {
     if (json_int(json_field(document->summary, "left_out"), 0) > 0)
         write_total(json_int(json_field(document->summary, "left_out"), 0), "", "Checks left out");
     write_total(json_int(json_field(obligations, "proved"), 0), "proved", "Obligations proved");
+    write_total(json_int(json_field(obligations, "conditional"), 0), "conditional", "Conditional");
     write_total(json_int(json_field(obligations, "refuted"), 0), "refuted", "Refuted");
     write_total(json_int(json_field(obligations, "unknown"), 0), "unknown", "Unknown");
+    int skipped = json_int(json_field(json_field(document->summary, "functions"), "skipped"), 0);
+    if (skipped > 0)
+        write_total(skipped, "", "Functions skipped");
     html("</ul></header>\n");
     EACH(notice, document->notices)
         html("<p class=\"caution\">%s</p>\n", *notice);

@@ -1,0 +1,168 @@
+/* Runs the engine for `check`, and completes its results with totals and with what it never saw. */
+#include "cli/check/check.h"
+#include "cli/engine_call.h"
+#include "cli/progress.h"
+#include "cli/prove/prove.h"
+#include "common/alloc.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define PROGRESS "progress "
+
+enum { DECIMAL = 10 };
+
+static Words engine_command(const Arguments *arguments, const Subject *subject) {
+    Words command = engine_call_begin("check", arguments->settings);
+    words_add_format(&command, "--source-root=%s", source_root(arguments));
+    if (arguments_option(arguments, "timeout"))
+        words_add_format(&command, "--timeout=%s", arguments_option(arguments, "timeout"));
+    if (progress_is_shown())
+        words_add(&command, "--progress");
+    words_add_all(&command, &subject->operands);
+    return command;
+}
+
+/* Shows a line such as "progress 3 10 parse_value", and leaves any other among the engine's errors. */
+static bool take_progress(const char *line) {
+    if (!word_starts_with(line, PROGRESS))
+        return false;
+    char *rest;
+    long done = strtol(line + strlen(PROGRESS), &rest, DECIMAL);
+    long total = strtol(rest, &rest, DECIMAL);
+    progress_show((int)done, (int)total, rest + strspn(rest, " "));
+    return true;
+}
+
+static json_object *ask_engine(const Words *command) {
+    ProcessResult answer;
+    bool answered = process_run_watched(&(ProcessRequest){.argv = words_argv(command)}, take_progress, &answer);
+    progress_clear();
+    json_object *results = NULL;
+    const char *defect = NULL;
+    if (answered) {
+        fputs(answer.errors, stderr);
+        results = json_parse_object(answer.output, answer.output_size, &defect);
+        defect = results ? results_defect(results) : defect;
+    } else {
+        engine_explain_failure(command->items[0], &answer);
+    }
+    process_result_free(&answer);
+    if (!defect)
+        return results;
+    complain("the engine's answer is unusable: %s", defect);
+    json_object_put(results);
+    return NULL;
+}
+
+static int rank_of(json_object *obligation) {
+    int rank = 0;
+    while (!results_text_is(obligation, "verdict", VERDICTS_WORST_FIRST[rank]))
+        rank++;
+    return rank;
+}
+
+/* What tells an obligation from the others of its function. `seen` numbers those that are alike in all else. */
+static const char *obligation_key(json_object *obligation, json_object *seen) {
+    const char *key =
+        arena_format("%d:%d %s %s", results_line(obligation), json_int(json_field(obligation, "column"), 0),
+                     results_text(obligation, "kind"), json_text(json_field(obligation, "expr"), ""));
+    int occurrence = json_int(json_field(seen, key), 0) + 1;
+    json_set_int(seen, key, occurrence);
+    return arena_format("%d %s", occurrence, key);
+}
+
+static void keep_worst(json_object *worst, json_object *function) {
+    json_object *seen = json_object_new_object();
+    json_object *obligations = json_field(function, "obligations");
+    for (int i = 0; i < json_count(obligations); i++) {
+        json_object *obligation = json_item(obligations, i);
+        const char *key = obligation_key(obligation, seen);
+        json_object *known = json_field(worst, key);
+        if (!known || rank_of(obligation) < rank_of(known))
+            json_object_object_add(worst, key, json_object_get(obligation));
+    }
+    json_object_put(seen);
+}
+
+static void fold_into(json_object *function, json_object *copy) {
+    json_object *worst = json_object_new_object();
+    keep_worst(worst, function);
+    keep_worst(worst, copy);
+    json_object *obligations = json_set_array(function, "obligations");
+    json_object_iter each;
+    json_object_object_foreachC(worst, each) {
+        json_object_array_add(obligations, json_object_get(each.val));
+    }
+    json_object_put(worst);
+    if (results_text(copy, "skipped"))
+        json_set_text(function, "skipped", results_text(copy, "skipped"));
+}
+
+/* A function in a header is compiled once for each file that includes it, and one file's calls may break an access
+ * that another's do not. The user sees one function, so each of its obligations is listed once, at its worst. */
+static void fold_copies(json_object *results) {
+    json_object *functions = json_field(results, "functions");
+    json_object *first_copies = json_object_new_object();
+    json_object *distinct = json_object_new_array();
+    for (int i = 0; i < json_count(functions); i++) {
+        json_object *function = json_item(functions, i);
+        const char *key = function_key(results_text(function, "file"), function);
+        if (json_field(first_copies, key)) {
+            fold_into(json_field(first_copies, key), function);
+        } else {
+            json_object_object_add(first_copies, key, json_object_get(function));
+            json_object_array_add(distinct, json_object_get(function));
+        }
+    }
+    json_object_put(first_copies);
+    json_object_object_add(results, "functions", distinct);
+}
+
+static void add_summary(json_object *results, const Subject *subject, const Settings *settings) {
+    json_object *summary = summary_new();
+    json_object *functions = json_field(results, "functions");
+    for (int i = 0; i < json_count(functions); i++)
+        summary_add(summary, json_item(functions, i));
+    json_object *failed = json_set_array(summary, "failed_files");
+    for (size_t i = 0; i < subject->failed.count; i++) {
+        char *name = settings_relative_path(settings, subject->failed.items[i]);
+        json_object_array_add(failed, json_object_new_string(name));
+        free(name);
+    }
+    json_object_object_add(results, "summary", summary);
+}
+
+/* Afterwards `notices` has them all, the engine's one `notice` too. */
+static void gather_notices(json_object *results, const Subject *subject) {
+    json_object *notices = json_field(results, "notices");
+    if (!json_object_is_type(notices, json_type_array))
+        notices = json_set_array(results, "notices");
+    if (results_text(results, "notice"))
+        json_object_array_add(notices, json_object_get(json_field(results, "notice")));
+    EACH(notice, subject->notices)
+        json_object_array_add(notices, json_object_new_string(*notice));
+
+    json_object *failed = json_field(json_field(results, "summary"), "failed_files");
+    for (int i = 0; i < json_count(failed); i++) {
+        const char *text = arena_format("not examined, after an error: %s", json_text(json_item(failed, i), ""));
+        json_object_array_add(notices, json_object_new_string(text));
+    }
+}
+
+json_object *check_analyse(const Arguments *arguments, const Subject *subject) {
+    Words command = engine_command(arguments, subject);
+    json_object *results = ask_engine(&command);
+    words_free(&command);
+    if (!results)
+        return NULL;
+    if (settings_flag(arguments->settings, "unshared-heap"))
+        java_note_assumption(results);
+    fold_copies(results);
+    add_summary(results, subject, arguments->settings);
+    gather_notices(results, subject);
+    bool had_solver = !json_field(results, "complete") || json_flag(results, "complete");
+    json_set_flag(results, "complete", had_solver && subject->failed.count == 0);
+    return results;
+}
