@@ -42,7 +42,7 @@ pkg_check_modules(JSONC REQUIRED IMPORTED_TARGET json-c)
 pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET nettle)
 
 enable_testing()
-set(parts common cache engine prompts runtime gcc-plugin javac-wrapper cli packaging tests)
+set(parts common cache engine library prompts runtime gcc-plugin javac-wrapper cli packaging tests)
 if(HOLDFAST_FUZZ)
   set(parts common cache engine cli tests/fuzz)
 endif()

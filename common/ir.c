@@ -8,10 +8,15 @@ const char *const OP_NAMES[] = {"copy",  "neg", "abs",    "not",  "add",    "sub
                                 "rem",   "min", "max",    "and",  "or",     "xor",   "shl",    "shr",
                                 "eq",    "ne",  "lt",     "le",   "gt",     "ge",    "select", "load",
                                 "store", "any", "forget", "call", "assume", "check", NULL};
+const char *const OP_MARKS[OP_CHECK + 1] = {
+    [OP_ADD] = "+", [OP_SUB] = "-", [OP_MUL] = "*",  [OP_DIV] = "/",  [OP_REM] = "%", [OP_AND] = "&",
+    [OP_OR] = "|",  [OP_XOR] = "^", [OP_SHL] = "<<", [OP_SHR] = ">>", [OP_EQ] = "==", [OP_NE] = "!=",
+    [OP_LT] = "<",  [OP_LE] = "<=", [OP_GT] = ">",   [OP_GE] = ">=",
+};
 const char *const END_NAMES[] = {"goto", "branch", "switch", "choose", "return", "stop", NULL};
 const char *const ORIGIN_NAMES[] = {"input", "approx", "element", "uninit", NULL};
 const char *const CAUSE_NAMES[] = {"write", "zero", "end", "barrier", NULL};
-const char *const CHECK_NAMES[] = {"assert", "index", "divisor", "length", "overflow", "null", NULL};
+const char *const CHECK_NAMES[] = {"assert", "index", "divisor", "length", "overflow", "null", "contract", NULL};
 const char *const VARIABLE_KIND_NAMES[] = {"parameter", "local", "temporary", "memory", "array", "address", NULL};
 
 const char *language_cast(const Language *language, int bits, bool is_signed) {

@@ -36,7 +36,8 @@ typedef struct {
     int64_t span; /* 0 when it is not known */
     int bit, bits;
     bool is_ragged, is_constant, is_guarded, is_computed;
-    Type returns; /* of no bits when it is not given */
+    bool is_endless; /* it stands for something of all the bytes under its pointer, such as a string's length */
+    Type returns;    /* of no bits when it is not given */
 } View;
 
 /* What an address points at. */
@@ -66,6 +67,7 @@ typedef struct {
 typedef struct {
     const struct Function *function;
     int block, statement, line;
+    int column; /* 0 when it is not known */
 } Site;
 
 /* The load or store that a variable in memory was first made for, in the front end's numbers. A check reads the
@@ -73,10 +75,13 @@ typedef struct {
 typedef struct {
     Site site;
     int view, pointer;
+    const struct Variable *view_variable;
+    const struct Variable *address; /* of the declared object that it is named by, or NULL */
+    const struct Unit *unit;
 } Access;
 
 /* docs/ir.md explains the fields that have no comment. */
-typedef struct {
+typedef struct Variable {
     Type type;
     VariableKind kind;
     const char *name;
@@ -86,6 +91,7 @@ typedef struct {
     int scope_first, scope_last;
     int frame;    /* which inlined call it belongs to; 0 for the function itself */
     int position; /* of a parameter */
+    int length_of;
     /* Of a pointer: */
     int stride, into;
     const char *pointee;
@@ -128,7 +134,16 @@ typedef enum {
 // clang-format on
 
 typedef enum { ORIGIN_INPUT, ORIGIN_APPROX, ORIGIN_ELEMENT, ORIGIN_UNINIT } Origin;
-typedef enum { CHECK_ASSERT, CHECK_INDEX, CHECK_DIVISOR, CHECK_LENGTH, CHECK_OVERFLOW, CHECK_NULL } CheckKind;
+typedef enum {
+    CHECK_ASSERT,
+    CHECK_INDEX,
+    CHECK_DIVISOR,
+    CHECK_LENGTH,
+    CHECK_OVERFLOW,
+    CHECK_NULL,
+    CHECK_CONTRACT, /* the engine's own, of a guess */
+    CHECK_KIND_COUNT
+} CheckKind;
 
 typedef enum { CAUSE_WRITE, CAUSE_ZERO, CAUSE_END, CAUSE_BARRIER } Cause;
 
@@ -138,6 +153,19 @@ typedef struct {
     int64_t offset;
     const char *kind;
 } Effect;
+
+/* Something that a function may write, as its callers see it: under an argument, in an object of static storage, or
+ * with neither, anywhere. */
+typedef struct {
+    int position; /* of the argument, or NONE */
+    const Object *object;
+    const struct Unit *owner; /* that names the object so */
+    int64_t offset, size;     /* in bytes; negative when not known */
+    const char *kind;
+    bool is_buffer; /* it is reached by a pointer with no field on the way */
+} Assigned;
+
+typedef LIST(Assigned) AssignedList;
 
 typedef struct {
     Op op;
@@ -153,10 +181,15 @@ typedef struct {
     bool is_foreign;    /* a call that leaves a whole program: only what it is handed can be input */
     bool synthetic;     /* added by the engine: no access by the program */
     bool silent;        /* an obligation that is reported elsewhere, or not at all */
-    bool advisory;      /* an obligation that a correct program may break */
-    bool presumed;      /* an assume or a check that promotion leaves out */
+    /* An obligation that a correct program may break; a call whose failure is caught; an assume that every real run
+     * keeps, so that a run need not be able to tell. */
+    bool advisory;
+    bool presumed; /* an assume or a check that promotion leaves out */
     const char *callee;
-    int id, block; /* in the linked function; ids count through all of it */
+    const AssignedList *assigns;    /* all that a call may write, when that is known */
+    const struct Function *inlined; /* the body that a call is to be replaced by, whatever its name */
+    int tag;                        /* tells whoever made a contract's check what it is about */
+    int id, block;                  /* in the linked function; ids count through all of it */
     Site site;
 } Statement;
 
@@ -194,6 +227,10 @@ typedef struct Function {
     const char *name, *symbol, *file, *skipped, *replaces;
     int line;
     bool is_static, replaceable, escapes, interposes, helper, is_typed;
+    bool is_internal, is_constructor, has_receiver;
+    TextList overrides;
+    const struct Function *original;  /* as it was read; every copy leads back there */
+    const AssignedList *assigns;      /* after a thorough promotion; NULL when it may write anything */
     const struct Function *addressed; /* what it was promoted from; NULL while its memory is reached by address */
     bool is_inner_root; /* of a whole program, analysed for any arguments, so that a failing run refutes nothing */
     IntList loop_lines, assert_lines;
@@ -231,6 +268,7 @@ typedef struct Unit {
 } Unit;
 
 extern const char *const OP_NAMES[];
+extern const char *const OP_MARKS[]; /* such as `+`; NULL for one that is no binary operator */
 extern const char *const END_NAMES[];
 extern const char *const ORIGIN_NAMES[];
 extern const char *const CHECK_NAMES[];
@@ -269,13 +307,29 @@ static inline bool type_equal(Type first, Type second) {
 
 /* For a variable that the engine adds: it is visible everywhere, and reached through nothing. */
 static inline Variable variable_new(VariableKind kind, Type type) {
-    return (Variable){type,      kind,         .number = NONE,  .position = NONE,    .stride = 1,        .into = NONE,
-                      .rank = 1, .base = NONE, .address = NONE, .scope_first = NONE, .scope_last = NONE, .pointee = ""};
+    return (Variable){type,
+                      kind,
+                      .number = NONE,
+                      .position = NONE,
+                      .stride = 1,
+                      .into = NONE,
+                      .rank = 1,
+                      .base = NONE,
+                      .address = NONE,
+                      .scope_first = NONE,
+                      .scope_last = NONE,
+                      .pointee = "",
+                      .length_of = NONE};
 }
 
 /* What follows an array's index in the source, such as the `.x` of `a[i].x`. */
 static inline const char *element_fields(const Variable *array) {
     return array->layout ? array->layout->fields : "";
+}
+
+/* Within one function. */
+static inline bool site_equal(Site first, Site second) {
+    return first.block == second.block && first.statement == second.statement;
 }
 
 static inline Operand operand_of(int variable) {

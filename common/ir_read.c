@@ -124,8 +124,10 @@ static Variable read_variable(Reader *reader, json_object *json, int parameters_
     variable.hidden = json_flag(json, "hidden");
     variable.scope_first = json_int(json_item(json_field(json, "scope"), 0), NONE);
     variable.scope_last = json_int(json_item(json_field(json, "scope"), 1), NONE);
-    if (variable.kind == VARIABLE_PARAMETER)
+    if (variable.kind == VARIABLE_PARAMETER) {
         variable.position = json_int(json_field(json, "position"), parameters_before);
+        variable.length_of = read_optional_number(reader, json_field(json, "length_of"));
+    }
     if (type.is_pointer) {
         variable.stride = (int)wide_max(1, json_int(json_field(json, "stride"), 1));
         variable.pointee = json_text(json_field(json, "pointee"), "");
@@ -201,6 +203,8 @@ static Statement read_statement(Reader *reader, json_object *json) {
         statement.advisory = strcmp(json_text(first, ""), "field") == 0;
         statement.check = statement.advisory ? CHECK_LENGTH : (CheckKind)read_word(reader, first, CHECK_NAMES);
         statement.silent = statement.check == CHECK_NULL;
+        if (statement.check == CHECK_CONTRACT)
+            reject(reader, "unknown word", first);
         read_test(reader, json, 2, &statement);
         break;
     default:
@@ -239,18 +243,20 @@ static int read_line(json_object *json) {
     return (int)wide_max(0, json_int(json, 0));
 }
 
-static void read_blocks(Reader *reader, json_object *blocks, json_object *all_lines) {
+static void read_blocks(Reader *reader, json_object *blocks, json_object *side) {
     Function *function = reader->function;
     for (int b = 0; b < json_count(blocks); b++) {
         json_object *json = json_item(blocks, b);
         json_object *code = json_field(json, "code");
-        json_object *lines = json_item(all_lines, b);
+        json_object *lines = json_item(json_field(side, "lines"), b);
+        json_object *columns = json_item(json_field(side, "columns"), b);
         int count = json_count(code);
-        Block block = {.scope = json_int(json_field(json, "scope"), NONE), .site = {function, b, NONE, 0}};
+        Block block = {.scope = json_int(json_field(json, "scope"), NONE), .site = {function, b, NONE, .line = 0}};
         block.code = (StatementList){NEW(Statement, count), count, count};
         for (int s = 0; s < count; s++) {
             block.code.at[s] = read_statement(reader, json_item(code, s));
-            block.code.at[s].site = (Site){function, b, s, read_line(json_item(lines, s))};
+            block.code.at[s].site =
+                (Site){function, b, s, read_line(json_item(lines, s)), read_line(json_item(columns, s))};
         }
         for (int s = 0; s <= count && block.site.line == 0; s++)
             block.site.line = read_line(json_item(lines, s));
@@ -271,7 +277,7 @@ static void read_body(Reader *reader, json_object *json) {
         parameters += variable.kind == VARIABLE_PARAMETER;
         PUSH(function->variables, variable);
     }
-    read_blocks(reader, json_field(json, "blocks"), json_field(side, "lines"));
+    read_blocks(reader, json_field(json, "blocks"), side);
     const char *problem = ir_verify(function);
     if (problem)
         reject_because(reader, problem);
@@ -307,6 +313,11 @@ static void read_function(Reader *reader, json_object *json, Function *function)
         .replaces = json_text(json_field(json, "replaces"), NULL),
         .helper = json_flag(json, "helper"),
         .is_typed = json_flag(json, "typed"),
+        .is_internal = json_flag(json, "internal"),
+        .is_constructor = json_flag(json, "constructor"),
+        .has_receiver = json_flag(json, "receiver"),
+        .overrides = read_texts(json_field(json, "overrides")),
+        .original = function,
         .loop_lines = read_lines(json_field(json, "loop_lines")),
         .assert_lines = read_lines(json_field(json, "assert_lines")),
         .frame_count = 1,

@@ -12,12 +12,6 @@ typedef struct {
     const char **labels; /* of each variable; NULL for one that goes by its number */
 } Writer;
 
-static const char *const MARKS[OP_CHECK + 1] = {
-    [OP_ADD] = "+", [OP_SUB] = "-", [OP_MUL] = "*",  [OP_DIV] = "/",  [OP_REM] = "%", [OP_AND] = "&",
-    [OP_OR] = "|",  [OP_XOR] = "^", [OP_SHL] = "<<", [OP_SHR] = ">>", [OP_EQ] = "==", [OP_NE] = "!=",
-    [OP_LT] = "<",  [OP_LE] = "<=", [OP_GT] = ">",   [OP_GE] = ">=",
-};
-
 /* An array goes by the name of its pointer, and its index tells the two apart. */
 static int by_name(const void *left, const void *right) {
     const Variable *first = *(const Variable *const *)left;
@@ -93,6 +87,8 @@ static void write_variable(const Writer *writer, int number) {
         fprintf(out, " scope %d-%d", variable->scope_first, variable->scope_last);
     if (variable->frame != 0)
         fprintf(out, " frame %d", variable->frame);
+    if (variable->length_of != NONE)
+        fprintf(out, " length-of %d", variable->length_of);
     write_flag(writer, variable->no_overflow, "no-overflow");
     write_flag(writer, variable->hidden, "hidden");
     write_flag(writer, variable->automatic, "automatic");
@@ -116,9 +112,9 @@ static void write_action(const Writer *writer, const Statement *statement) {
         write_operand(writer, "", operands.at[0]);
     } else if (op == OP_LOAD) {
         write_element(writer, operands.at[0].variable, operands);
-    } else if (MARKS[op]) {
+    } else if (OP_MARKS[op]) {
         write_operand(writer, "", operands.at[0]);
-        fprintf(writer->out, " %s", MARKS[op]);
+        fprintf(writer->out, " %s", OP_MARKS[op]);
         write_operand(writer, " ", operands.at[1]);
     } else {
         fputs(OP_NAMES[op], writer->out);

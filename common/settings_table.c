@@ -34,6 +34,8 @@ const SettingSpec setting_specs[] = {
      "The file of accepted facts; by default holdfast.facts at the root"},
     {"compile-commands",  SETTING_PATH,    PROJECT_FREE,       false, "PATH",           NULL,
      "The compile_commands.json, or its folder, that gives prove, check and annotate their flags"},
+    {"contracts",         SETTING_PATH,    PROJECT_FREE,       false, "FILE",           NULL,
+     "Contracts of your own libraries, for prove and check"},
     {"solver",            SETTING_PROGRAM, PROJECT_NEVER,      true,  "PROGRAM",        NULL,
      "The cvc5 to run; by default the one on PATH"},
     {"javac",             SETTING_PROGRAM, PROJECT_NEVER,      false, "PROGRAM",        NULL,

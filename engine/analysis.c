@@ -5,7 +5,7 @@
 
 enum { LONG_FUNCTION = 400 }; /* in statements */
 
-const char *const VERDICT_NAMES[] = {"proved", "unknown", "refuted"};
+const char *const VERDICT_NAMES[] = {"proved", "conditional", "unknown", "refuted"};
 
 bool analysis_uses(const Analysis *analysis, const char *part) {
     return !analysis->options.without ||

@@ -11,6 +11,8 @@ typedef struct {
     bool annotate;                                          /* checks are for the source text */
     bool is_entry;                                          /* the function starts a whole program */
     bool explain;
+    bool is_variant;     /* it has contracts compiled in, and only its verdicts are wanted */
+    bool guesses;        /* and what contracts its open obligations may need */
     const char *without; /* parts to leave out, separated by commas, to measure what each adds */
 } Options;
 
@@ -51,7 +53,8 @@ typedef struct {
     struct Examples *examples;
 } LoopFacts;
 
-typedef enum { VERDICT_PROVED, VERDICT_UNKNOWN, VERDICT_REFUTED } Verdict;
+/* From best to worst. No analysis of one function gives `conditional`. */
+typedef enum { VERDICT_PROVED, VERDICT_CONDITIONAL, VERDICT_UNKNOWN, VERDICT_REFUTED } Verdict;
 
 extern const char *const VERDICT_NAMES[];
 

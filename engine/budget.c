@@ -52,6 +52,26 @@ const Effort EFFORT_DEEP = {
     .checks_factor = 8,
 };
 
+/* A function is analysed several times while its contract is found. It has many small goals, and a goal that is left
+ * unasked costs its callers their proofs too. */
+const Effort EFFORT_CONTRACTS = {
+    .name = "contracts",
+    .cost = 2,
+    .inlined_size = 60,
+    .loop_size = 2500,
+    .changing_variables = 10,
+    .comparisons = 6,
+    .conserved_parts = 5,
+    .questions_factor = 4,
+    .slice = {.rounds = 4, .size = 200},
+    .slice_in_long_function = {.rounds = 3, .size = 120},
+    .goal_size = 160,
+    .search_moves = 150,
+    .solver_steps = 40000,
+    .run_steps = 5000,
+    .counterexamples_tried = 12,
+};
+
 /* No setting chooses this one. The facts file has hundreds of small goals for a function, and most restate its code. */
 const Effort EFFORT_BASELINE = {
     .name = "baseline",

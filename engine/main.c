@@ -1,25 +1,29 @@
-/* holdfast-engine: `build` answers a front end with a plan, `prove` prints results, and `accept` and `diff` work on
- * records. docs/ir.md has the formats. */
+/* holdfast-engine: `build` answers a front end with a plan, `prove` and `check` print results, and `accept` and `diff`
+ * work on records. docs/ir.md has the formats. */
 #include "common/fs.h"
 #include "engine/baseline/baseline.h"
 #include "engine/evidence/evidence.h"
 #include "engine/llm/assertify/assertify.h"
 #include "engine/llm/learner/learner.h"
 #include "engine/memory/memory.h"
+#include "engine/project/project.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { JSON_DEPTH = 64, STACK_SIZE = 256 << 20 };
 
-static const char USAGE[] = "usage: holdfast-engine build|prove|accept|diff [--OPTION=VALUE]... [UNIT|RECORD_DIR]...";
+static const char USAGE[] =
+    "usage: holdfast-engine build|prove|check|accept|diff [--OPTION=VALUE]... [UNIT|RECORD_DIR]...";
 
 typedef struct {
-    bool is_build;
-    const char *entry;
+    bool is_build, is_check;
+    const char *entry, *source_root;
+    Library library;
     LIST(const char *) files;
 } Request;
 
@@ -38,6 +42,10 @@ static void read_option(Driver *driver, Request *request, const char *option) {
         driver->options.explain = true;
     } else if (strcmp(name, "linked-with-unseen") == 0) {
         driver->program.is_linked_with_unseen = true;
+    } else if (strcmp(name, "progress") == 0) {
+        driver->shows_progress = true;
+    } else if (value && strcmp(name, "source-root") == 0) {
+        request->source_root = value;
     } else if (value && strcmp(name, "entry") == 0) {
         request->entry = value;
     } else if (value && strcmp(name, "emit") == 0) {
@@ -74,16 +82,44 @@ static Unit *read_unit(const char *path) {
     Unit *unit = json ? ir_read_unit(json, &error) : NULL;
     if (!unit)
         fail(error);
-    return memory_promote_unit(unit);
+    return unit;
+}
+
+static void open_records(Driver *driver, const char *folder, const char *source_root, bool must_be_current) {
+    if (!settings_load(driver->settings, NULL))
+        fail(settings_error(driver->settings));
+    const char *error =
+        record_set_open(&driver->records, folder, source_root ? source_root : settings_root(driver->settings));
+    if (!error && must_be_current)
+        error = record_set_doubt(&driver->records);
+    if (error)
+        fail(error);
+}
+
+static UnitList read_units(Driver *driver, const Request *request) {
+    UnitList units = {0};
+    struct stat status;
+    if (request->is_check && request->files.count == 1 && stat(request->files.at[0], &status) == 0 &&
+        S_ISDIR(status.st_mode)) {
+        open_records(driver, request->files.at[0], request->source_root, true);
+        const char *error = units_of_records(&driver->records, &units);
+        if (error)
+            fail(error);
+        return units;
+    }
+    PUSH(units, read_unit(request->files.count > 0 ? request->files.at[0] : NULL));
+    for (int i = 1; i < request->files.count; i++)
+        PUSH(units, read_unit(request->files.at[i]));
+    return units;
 }
 
 static void apply_settings(Driver *driver, const Request *request, const Unit *first) {
     Settings *settings = driver->settings;
-    if (!settings_load(settings, first->file))
+    if (!driver->records.root && !settings_load(settings, first->file))
         driver->notice = settings_error(settings);
     const char *effort = settings_text(settings, "effort");
     Options *options = &driver->options;
-    bool is_deep = effort ? strcmp(effort, EFFORT_DEEP.name) == 0 : !request->is_build;
+    bool is_deep = effort ? strcmp(effort, EFFORT_DEEP.name) == 0 : !request->is_build && !request->is_check;
     driver->budget.effort = is_deep ? &EFFORT_DEEP : &EFFORT_QUICK;
     options->necessary =
         first->language.necessary || options->annotate || settings_list_has(settings, "checks", "necessary");
@@ -139,6 +175,12 @@ static json_object *with_notice(Driver *driver, json_object *answer) {
     return answer;
 }
 
+static void add_record_notices(const Driver *driver, json_object *list) {
+    RecordTexts notices = record_set_notices(&driver->records);
+    EACH(notice, notices)
+        json_object_array_add(list, json_object_new_string(*notice));
+}
+
 static json_object *build(Driver *driver, const Request *request) {
     const Unit *unit = driver->program.units.at[0];
     Assertify *assertify = assertify_run(driver, unit);
@@ -150,6 +192,7 @@ static json_object *build(Driver *driver, const Request *request) {
     WarningList broken = driver->options.annotate ? (WarningList){0} : baseline_apply(driver, outcomes);
     const char *record = NULL;
     if (settings_text(driver->settings, "record") && !driver->options.annotate) {
+        project_review(driver, outcomes);
         json_object *results = results_of_outcomes(driver, outcomes);
         assertify_add_to_results(assertify, results);
         record = record_write(driver, unit, outcomes, results);
@@ -163,7 +206,12 @@ static json_object *build(Driver *driver, const Request *request) {
 }
 
 static json_object *prove(Driver *driver, const Request *request) {
-    json_object *results = results_of_outcomes(driver, analyse(driver, request));
+    OutcomeList outcomes = analyse(driver, request);
+    if (!request->entry && !driver->emit)
+        project_decide(driver, &request->library, outcomes);
+    json_object *results = results_of_outcomes(driver, outcomes);
+    if (driver->records.root)
+        add_record_notices(driver, json_set_array(results, "notices"));
     if (llm_dry_run(driver->llm))
         fputs(llm_dry_run(driver->llm), stderr);
     if (driver_lacks_solver(driver) && driver->emit)
@@ -183,34 +231,36 @@ static void raise_stack_limit(void) {
 }
 
 static json_object *answer_about_units(Driver *driver, char **words) {
-    Request request = {.is_build = strcmp(words[0], "build") == 0};
+    Request request = {.is_build = strcmp(words[0], "build") == 0, .is_check = strcmp(words[0], "check") == 0};
     for (words++; *words; words++) {
         if (strncmp(*words, "--", 2) == 0)
             read_option(driver, &request, *words + 2);
         else
             PUSH(request.files, *words);
     }
-    Unit *first = read_unit(request.files.count > 0 ? request.files.at[0] : NULL);
-    PUSH(driver->program.units, first);
-    for (int i = 1; i < request.files.count; i++)
-        PUSH(driver->program.units, read_unit(request.files.at[i]));
-    apply_settings(driver, &request, first);
+    UnitList units = read_units(driver, &request);
+    units = request.is_check ? units_without_repeats(units) : units;
+    apply_settings(driver, &request, units.at[0]);
+    const char *error = request.is_build ? NULL : project_read_library(driver->settings, &request.library);
+    if (error)
+        fail(error);
+    EACH(unit, units)
+        PUSH(driver->program.units, request.entry ? project_promote_for_entry(&request.library, units, *unit)
+                                                  : memory_promote_unit(*unit, (Environment){0}));
     return request.is_build ? build(driver, &request) : prove(driver, &request);
 }
 
 static json_object *answer_about_records(Driver *driver, char **words) {
     bool accepts = strcmp(words[0], "accept") == 0;
     BaselineRequest request = {0};
-    const char *source_root = NULL;
+    Request options = {0};
     for (words++; *words && strncmp(*words, "--", 2) == 0 && strcmp(*words, "--") != 0; words++) {
         if (strcmp(*words, "--prune") == 0)
             request.prunes = true;
         else if (strcmp(*words, "--audit") == 0)
             request.audits = true;
-        else if (strncmp(*words, "--source-root=", strlen("--source-root=")) == 0)
-            source_root = strchr(*words, '=') + 1;
         else
-            read_option(driver, &(Request){0}, *words + 2);
+            read_option(driver, &options, *words + 2);
     }
     if (*words && strcmp(*words, "--") == 0)
         words++;
@@ -219,21 +269,13 @@ static json_object *answer_about_records(Driver *driver, char **words) {
         fail(USAGE);
     while (*++words)
         PUSH(request.functions, *words);
-    if (!settings_load(driver->settings, NULL))
-        fail(settings_error(driver->settings));
-    const char *root = source_root ? source_root : settings_root(driver->settings);
-    const char *error = record_set_open(&driver->records, request.folder, root);
-    if (!error && accepts)
-        error = record_set_doubt(&driver->records);
-    if (error)
-        fail(error);
+    open_records(driver, request.folder, options.source_root, accepts);
+    const char *error;
     driver_open(driver);
     json_object *json = accepts ? baseline_accept(driver, &request, &error) : baseline_diff(driver, &request, &error);
     if (!json)
         fail(error);
-    RecordTexts notices = record_set_notices(&driver->records);
-    EACH(notice, notices)
-        json_object_array_add(json_field(json, "notices"), json_object_new_string(*notice));
+    add_record_notices(driver, json_field(json, "notices"));
     return json;
 }
 
@@ -241,7 +283,7 @@ int main(int argc, char **argv) {
     arena_switch(arena_new());
     raise_stack_limit();
     const char *verb = argc > 1 ? argv[1] : "";
-    bool reads_units = strcmp(verb, "build") == 0 || strcmp(verb, "prove") == 0;
+    bool reads_units = strcmp(verb, "build") == 0 || strcmp(verb, "prove") == 0 || strcmp(verb, "check") == 0;
     if (!reads_units && strcmp(verb, "accept") != 0 && strcmp(verb, "diff") != 0)
         fail(USAGE);
     Driver driver = {.settings = settings_new(), .budget.effort = &EFFORT_QUICK};

@@ -29,3 +29,7 @@ TableSlot *table_slot(Table *table, uint64_t key) {
     slot->key = key;
     return slot;
 }
+
+void *table_find(const Table *table, uint64_t key) {
+    return table->size == 0 ? NULL : place_for(table, key)->item;
+}

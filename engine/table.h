@@ -22,5 +22,7 @@ typedef struct {
 
 /* Adds a zeroed slot when the key is new. The pointer is good until the next call. */
 TableSlot *table_slot(Table *table, uint64_t key);
+/* The item under a key, or NULL. */
+void *table_find(const Table *table, uint64_t key);
 
 #endif

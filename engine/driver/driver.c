@@ -49,6 +49,11 @@ bool driver_will_repeat(const Driver *driver, int interruptions_before) {
            !driver_is_late(driver);
 }
 
+void driver_show_progress(const Driver *driver, int done, int total, const char *activity) {
+    if (driver->shows_progress)
+        fprintf(stderr, "progress %d %d %s\n", done, total, activity ? activity : "analysing functions");
+}
+
 const char *relative_file(const Driver *driver, const Function *function) {
     char *path = settings_relative_path(driver->settings, function->file);
     const char *copy = arena_format("%s", path);

@@ -23,6 +23,9 @@ typedef struct {
     const char *emit;
     const char *notice;   /* a problem that is neither the solver's nor the cache's */
     bool has_lost_solver; /* in a worker */
+    bool shows_progress;
+    const char *activity; /* what the outcomes are wanted for */
+    int tasks_done, task_count;
     Program program;
     RecordSet records; /* for accept and diff */
 } Driver;
@@ -57,6 +60,8 @@ bool driver_will_repeat(const Driver *driver, int interruptions_before);
 bool driver_lacks_solver(const Driver *driver);
 /* The one line about what went wrong so far, or NULL. */
 const char *driver_notice(Driver *driver);
+/* Tells `holdfast check`, if that has asked. */
+void driver_show_progress(const Driver *driver, int done, int total, const char *activity);
 const char *relative_file(const Driver *driver, const Function *function);
 
 /* outcome.c */
@@ -84,6 +89,11 @@ json_object *plan_of_outcomes(const Driver *driver, OutcomeList outcomes, Warnin
 /* Once the plan has all its checks. */
 void plan_describe_memory(const Unit *unit, json_object *plan);
 json_object *results_of_outcomes(const Driver *driver, OutcomeList outcomes);
+
+/* results_decision.c */
+json_object *decision_json(const Driver *driver, const Decision *decision);
+/* Adds nothing for an empty one. */
+void contract_add_json(Contract contract, json_object *function);
 
 /* record.c: returns the record's absolute path, or NULL after a notice. */
 const char *record_write(Driver *driver, const Unit *unit, OutcomeList outcomes, json_object *results);

@@ -20,6 +20,7 @@ void method_hash(const Driver *driver, const Function *function, Options options
     fprintf(out, "options %s %d %d %d %d %d %d %d %d %s\n", driver->budget.effort->name, options.necessary,
             options.overflow, options.contracts, options.quantified, options.every, options.annotate, options.is_entry,
             options.explain, options.without ? options.without : "");
+    fprintf(out, "variant %d %d\n", options.is_variant, options.guesses);
     fprintf(out, "language %s\n", json_object_to_json_string(json_field(function->unit->json, "language")));
     ir_write_text(out, function, false);
     fclose(out);

@@ -11,6 +11,8 @@ static bool has_work(const Driver *driver, const Function *function) {
                 return true;
         }
     }
+    if (driver->options.is_variant)
+        return driver->options.overflow;
     return driver->options.overflow || driver->options.contracts || link_summary(&driver->program, function).has_loop;
 }
 
@@ -20,7 +22,7 @@ static Task look_up(Driver *driver, Function *function) {
     link_skip_if_invalid(function);
     link_skip_if_too_large(function);
     Task task = {.outcome.function = function};
-    if (function->skipped || function->helper || !has_work(driver, function))
+    if (function->skipped || (function->helper && !driver->options.is_variant) || !has_work(driver, function))
         return task;
     task.function = function;
     task.options = driver->options;
@@ -58,6 +60,8 @@ OutcomeList driver_outcomes(Driver *driver, FunctionList functions) {
         else
             PUSH(missing, &tasks[i]);
     }
+    driver->tasks_done = 0;
+    driver->task_count = missing.count;
     if (!driver->emit)
         tasks_work_in_parallel(driver, missing);
     EACH(task, missing) {

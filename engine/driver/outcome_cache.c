@@ -16,6 +16,7 @@ bool task_load(Driver *driver, Task *task) {
 }
 
 void task_store(Driver *driver, const Task *task) {
+    driver_show_progress(driver, ++driver->tasks_done, driver->task_count, driver->activity);
     if (task->is_from_remote)
         cache_count_late_hit(driver->cache);
     if (!task->will_repeat)

@@ -46,9 +46,10 @@ static Outcome fetch(Driver *driver, const Task *task) {
     return (Outcome){0};
 }
 
-/* A proof holds neither explanations nor the failed candidates behind them, so `--explain` cannot go through one. */
+/* A proof holds neither explanations nor the failed candidates behind them, so `--explain` cannot go through one.
+ * A variant has no checks to choose. */
 static bool has_proof(Options options) {
-    return !options.explain;
+    return !options.explain && !options.is_variant;
 }
 
 static Analysis *search(Driver *driver, const Task *task) {

@@ -6,11 +6,7 @@
 #include <string.h>
 
 typedef struct {
-    Site site;
-    CheckKind kind;
-    Verdict verdict;
-    const Function *analysed;
-    const OutcomeObligation *stored; /* NULL when no analysis has seen it */
+    Decision decision;
     int order;
 } Row;
 
@@ -19,14 +15,14 @@ typedef LIST(Row) RowList;
 static int by_site_and_order(const void *left, const void *right) {
     const Row *x = left;
     const Row *y = right;
-    if (x->site.block != y->site.block)
-        return x->site.block - y->site.block;
-    return x->site.statement != y->site.statement ? x->site.statement - y->site.statement : x->order - y->order;
+    if (x->decision.site.block != y->decision.site.block)
+        return x->decision.site.block - y->decision.site.block;
+    int distance = x->decision.site.statement - y->decision.site.statement;
+    return distance != 0 ? distance : x->order - y->order;
 }
 
-static void add_row(RowList *rows, Row row) {
-    row.order = rows->count;
-    PUSH(*rows, row);
+static void add_row(RowList *rows, Decision decision) {
+    PUSH(*rows, ((Row){decision, rows->count}));
 }
 
 /* Of the copies of one statement, the first with the worst verdict stands for all. */
@@ -35,13 +31,30 @@ static void merge_copies(RowList *rows) {
         qsort(rows->at, (size_t)rows->count, sizeof *rows->at, by_site_and_order);
     int kept = 0;
     EACH(row, *rows) {
-        Row *last = kept > 0 ? &rows->at[kept - 1] : NULL;
-        if (!last || last->site.block != row->site.block || last->site.statement != row->site.statement)
+        Decision *last = kept > 0 ? &rows->at[kept - 1].decision : NULL;
+        if (!last || !site_equal(last->site, row->decision.site))
             rows->at[kept++] = *row;
-        else if (row->verdict > last->verdict)
-            *last = *row;
+        else if (row->decision.verdict > last->verdict)
+            *last = row->decision;
     }
     rows->count = kept;
+}
+
+static void add_rows_of_outcome(RowList *rows, const Function *function, const Outcome *outcome) {
+    EACH(decision, outcome->decisions)
+        add_row(rows, *decision);
+    for (int i = 0; !outcome->is_decided && i < outcome->obligations.count; i++) {
+        const OutcomeObligation *obligation = &outcome->obligations.at[i];
+        if (statement_by_id(outcome->function, obligation->statement)->site.function != function)
+            continue;
+        Decision decision = decision_of(outcome->function, obligation, true);
+        /* Only a run from the program's entry refutes anything in a whole program. */
+        if (decision.verdict == VERDICT_REFUTED && outcome->function->is_inner_root) {
+            decision.verdict = VERDICT_UNKNOWN;
+            decision.fails_from_entry = false;
+        }
+        add_row(rows, decision);
+    }
 }
 
 static RowList gather_obligations(const Driver *driver, const Function *function, OutcomeList outcomes) {
@@ -49,67 +62,47 @@ static RowList gather_obligations(const Driver *driver, const Function *function
     bool has_unanalysed_root = false;
     EACH(outcome, outcomes) {
         has_unanalysed_root |= outcome->function->skipped != NULL;
-        bool may_hold_it = outcome->function == function || driver->program.entry;
-        for (int i = 0; may_hold_it && i < outcome->obligations.count; i++) {
-            const OutcomeObligation *stored = &outcome->obligations.at[i];
-            Site site = statement_by_id(outcome->function, stored->statement)->site;
-            Row row = {site, stored->kind, stored->verdict, outcome->function, .stored = stored};
-            /* Only a run from the program's entry refutes anything in a whole program. */
-            if (row.verdict == VERDICT_REFUTED && outcome->function->is_inner_root)
-                row.verdict = VERDICT_UNKNOWN;
-            if (site.function == function)
-                add_row(&rows, row);
-        }
+        if (outcome->function == function || driver->program.entry)
+            add_rows_of_outcome(&rows, function, outcome);
     }
     /* In a whole program, an obligation that is in no outcome is never reached, and so is proved, unless a skipped
      * function might reach it. */
+    Decision unseen = {.verdict = has_unanalysed_root ? VERDICT_UNKNOWN : VERDICT_PROVED,
+                       .reason = "a function that was skipped may lead here"};
     EACH(block, function->blocks) {
         for (int s = 0; driver->program.entry && block->frame == 0 && s < block->code.count; s++) {
             const Statement *statement = &block->code.at[s];
+            unseen.site = statement->site;
+            unseen.kind = statement->check;
             if (statement->op == OP_CHECK && !statement->silent)
-                add_row(&rows, (Row){statement->site, statement->check,
-                                     has_unanalysed_root ? VERDICT_UNKNOWN : VERDICT_PROVED, .stored = NULL});
+                add_row(&rows, unseen);
         }
     }
     merge_copies(&rows);
-    for (int i = 0; i < function->assert_lines.count; i++)
-        PUSH(rows,
-             ((Row){{function, NONE, i, function->assert_lines.at[i]}, CHECK_ASSERT, VERDICT_UNKNOWN, .stored = NULL}));
+    for (int i = 0; i < function->assert_lines.count; i++) {
+        Site site = {function, NONE, i, .line = function->assert_lines.at[i]};
+        add_row(&rows, (Decision){site, CHECK_ASSERT, VERDICT_UNKNOWN, .reason = function->skipped});
+    }
     return rows;
 }
 
 static int by_position(const void *left, const void *right) {
-    const Site *x = &((const Row *)left)->site;
-    const Site *y = &((const Row *)right)->site;
+    const Site *x = &((const Row *)left)->decision.site;
+    const Site *y = &((const Row *)right)->decision.site;
     if (x->line != y->line)
         return x->line - y->line;
     return x->block != y->block ? x->block - y->block : x->statement - y->statement;
 }
 
-static void add_explanation(const Row *row, json_object *json) {
-    if (!row->stored || !row->stored->explanation)
-        return;
-    const char *text = text_with_names(row->analysed, row->stored->explanation);
-    int head = row->stored->explained_at;
-    json_set_text(json, "explanation",
-                  head < 0 ? text : arena_format("loop at line %d: %s", loop_line(row->analysed, head), text));
-}
-
 /* Returns the worst verdict on an assert, or NONE. */
-static int add_obligations(RowList rows, json_object *list) {
+static int add_obligations(const Driver *driver, RowList rows, json_object *list) {
     int worst = NONE;
     if (rows.count > 1)
         qsort(rows.at, (size_t)rows.count, sizeof *rows.at, by_position);
     EACH(row, rows) {
-        json_object *json = json_append_object(list);
-        json_set_int(json, "line", row->site.line);
-        json_set_text(json, "kind", CHECK_NAMES[row->kind]);
-        json_set_text(json, "verdict", VERDICT_NAMES[row->verdict]);
-        if (row->verdict == VERDICT_REFUTED)
-            json_object_object_add(json, "inputs", bindings_json(bindings_of_inputs(row->analysed, row->stored)));
-        add_explanation(row, json);
-        if (row->kind == CHECK_ASSERT && (int)row->verdict > worst)
-            worst = (int)row->verdict;
+        json_object_array_add(list, decision_json(driver, &row->decision));
+        if (row->decision.kind == CHECK_ASSERT && (int)row->decision.verdict > worst)
+            worst = (int)row->decision.verdict;
     }
     return worst;
 }
@@ -250,9 +243,11 @@ static int add_function(const Driver *driver, const Function *function, OutcomeL
         if (outcome->function == function && outcome->facts.count > 0)
             add_facts(with_names(function, outcome->facts), (Site){.function = function, .block = NONE},
                       arena_format("%s/facts", pointer), json_set_array(json, "facts"));
+        if (outcome->function == function)
+            contract_add_json(outcome->contract, json);
     }
     add_loops(driver, function, outcomes, pointer, json_set_array(json, "loops"));
-    return add_obligations(gather_obligations(driver, function, outcomes), json_set_array(json, "obligations"));
+    return add_obligations(driver, gather_obligations(driver, function, outcomes), json_set_array(json, "obligations"));
 }
 
 json_object *results_of_outcomes(const Driver *driver, OutcomeList outcomes) {

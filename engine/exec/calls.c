@@ -13,18 +13,25 @@ typedef struct {
     int emulation;        /* or NONE */
 } Callee;
 
+static const Function *find_body(const Machine *machine, const Statement *call) {
+    const World *world = machine->strategy.world;
+    if (world)
+        return world->find(world->context, call);
+    EACH(function, machine->function->unit->functions) {
+        if (strcmp(function->symbol, call->callee) == 0)
+            return function;
+    }
+    return NULL;
+}
+
 /* An emulation works on memory by address, which a promoted function lacks. */
 static Callee look_up(Machine *machine, const Statement *call) {
-    const Unit *unit = machine->function->unit;
     if (!call->callee || (machine->function->addressed && !machine->strategy.enters_calls))
         return (Callee){NULL, NONE};
     TableSlot *slot = table_slot(&machine->callees, statement_key(machine, call));
     if (!slot->item) {
         Callee *callee = slot->item = NEW_IN(machine->lasting, Callee, 1);
-        EACH(function, unit->functions) {
-            if (strcmp(function->symbol, call->callee) == 0)
-                callee->body = function;
-        }
+        callee->body = find_body(machine, call);
         callee->emulation = !machine->function->addressed && !callee->body ? library_find(call->callee) : NONE;
     }
     return *(Callee *)slot->item;
@@ -95,4 +102,12 @@ void machine_call(Machine *machine, const Statement *call) {
     result.taint.varies = true;
     if (call->target != NONE)
         variable_write(machine, call->target, result);
+}
+
+StatementPointers machine_calls(const Machine *machine) {
+    int count = machine->now.frame->depth;
+    StatementPointers calls = {NEW(const Statement *, count), count, count};
+    for (const Frame *frame = machine->now.frame; frame->caller; frame = frame->caller)
+        calls.at[frame->depth - 1] = frame->call;
+    return calls;
 }

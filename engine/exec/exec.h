@@ -53,7 +53,17 @@ typedef struct {
     Wide index, limit;
 } Failure;
 
-/* Each may be NULL, and is called only for the function under test, not for those that it calls. */
+/* A whole project, for runs that cross its files and show only what its users can cause. */
+typedef struct {
+    /* The body that a call reaches, with its memory by address; or NULL. */
+    const Function *(*find)(void *context, const Statement *call);
+    /* Whether memory that the run has not written may hold any value. The view and the object may be NULL. */
+    bool (*is_input)(void *context, const Variable *view, const Object *object, const Unit *unit);
+    void *context;
+} World;
+
+/* Each may be NULL, and is called only for the function under test, not for those that it calls. In a world, their
+ * failures are told too. */
 typedef struct {
     void (*start)(Machine *machine, void *context);
     void (*edge)(Machine *machine, Edge edge, void *context);
@@ -62,6 +72,12 @@ typedef struct {
     void (*finish)(Machine *machine, int block, Datum result, void *context);
     void *context;
 } Observer;
+
+typedef LIST(const Statement *) StatementPointers;
+
+/* The calls that have not returned yet, the outermost first. */
+StatementPointers machine_calls(const Machine *machine);
+bool interpreter_emulates(const char *callee);
 
 /* Ends the run. */
 void machine_stop(Machine *machine);

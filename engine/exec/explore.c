@@ -241,14 +241,13 @@ static void try_script(Explorer *explorer, Script script) {
     explorer->steps_left -= machine->now.steps + STEPS_PER_RUN;
 }
 
-void explore(const Function *function, Observer observer, const bool *is_opaque, long steps) {
+static void explore_with(const Function *function, Observer observer, Strategy strategy, long steps) {
     Explorer explorer = {.steps_left = steps};
-    Strategy strategy = {.choose = choose,
-                         .compare = compare,
-                         .context = &explorer,
-                         .random = &explorer.random,
-                         .enters_calls = true,
-                         .is_opaque = is_opaque};
+    strategy.choose = choose;
+    strategy.compare = compare;
+    strategy.context = &explorer;
+    strategy.random = &explorer.random;
+    strategy.enters_calls = true;
     Machine *machine = explorer.machine = machine_new(function, strategy, observer);
     explorer.comparisons.arena = machine->lasting;
     for (int seed = 0; seed < FIRST_SEEDS; seed++)
@@ -260,4 +259,12 @@ void explore(const Function *function, Observer observer, const bool *is_opaque,
                    takes_proposal ? explorer.proposals.at[explorer.proposals_taken++] : vary_corpus(&explorer));
     }
     machine_free(machine);
+}
+
+void explore(const Function *function, Observer observer, const bool *is_opaque, long steps) {
+    explore_with(function, observer, (Strategy){.is_opaque = is_opaque}, steps);
+}
+
+void explore_world(const Function *function, Observer observer, const World *world, long steps) {
+    explore_with(function, observer, (Strategy){.world = world}, steps);
 }

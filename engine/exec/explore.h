@@ -8,6 +8,8 @@
 /* Runs the function again and again, until the steps are spent. `is_opaque` marks, by statement, the calls within
  * which nothing is assumed of unknown functions. What the observer allocates lasts for one run only. */
 void explore(const Function *function, Observer observer, const bool *is_opaque, long steps);
+/* The same for a function that calls into a whole project. */
+void explore_world(const Function *function, Observer observer, const World *world, long steps);
 
 /* For the observer. Leaves the search at most so many steps. */
 void explore_limit(Machine *machine, long steps);

@@ -136,11 +136,35 @@ static Datum find_in_block(Machine *machine, const Datum *arguments) {
     return find_letter(machine, arguments, arguments[2], false);
 }
 
-static Datum allocate(Machine *machine, const Datum *arguments) {
-    if (is_inexact(arguments[0]) || arguments[0].number >= wide_power_of_two(machine->region_bits - 1))
+static Datum new_block(Machine *machine, Datum size, bool is_zeroed) {
+    if (is_inexact(size) || size.number >= wide_power_of_two(machine->region_bits - 1))
         return datum_inexact();
-    uint64_t identity = next_identity(machine, identity_of_text("malloc"));
-    return region_start(machine, identity, (Region){.size = (int64_t)arguments[0].number, .is_local = true});
+    uint64_t identity = next_identity(machine, identity_of_text(is_zeroed ? "calloc" : "malloc"));
+    return region_start(machine, identity,
+                        (Region){.size = (int64_t)size.number, .is_local = true, .is_zeroed = is_zeroed});
+}
+
+static Datum allocate(Machine *machine, const Datum *arguments) {
+    return new_block(machine, arguments[0], false);
+}
+
+static Datum allocate_zeros(Machine *machine, const Datum *arguments) {
+    Datum size = {.taint = taint_join(arguments[0].taint, arguments[1].taint), .input = NONE};
+    size.taint.is_inexact |= !wide_multiply(arguments[0].number, arguments[1].number, &size.number);
+    return new_block(machine, size, true);
+}
+
+/* Only of a block whose size the run knows. */
+static Datum reallocate(Machine *machine, const Datum *arguments) {
+    if (!are_exact(machine, arguments, 2) || arguments[0].number == 0)
+        return new_block(machine, arguments[1], false);
+    const Region *region = region_at(machine, arguments[0].number);
+    Wide kept = region ? wide_min(region->size, arguments[1].number) : 0;
+    Datum block = kept > 0 ? new_block(machine, arguments[1], false) : datum_inexact();
+    if (!is_inexact(block))
+        copy_block(machine, (Datum[]){block, arguments[0], datum_of(kept)});
+    memory_clobber(machine, arguments[0]);
+    return block;
 }
 
 /* The arguments are the letters, up to a zero. */
@@ -193,6 +217,8 @@ static const struct {
     {" strchr __builtin_strchr ", find_in_string},
     {" memchr __builtin_memchr ", find_in_block},
     {" malloc __builtin_malloc ", allocate},
+    {" calloc __builtin_calloc ", allocate_zeros},
+    {" realloc __builtin_realloc ", reallocate},
     {" strcpy strncpy strcat strncat stpcpy mempcpy sprintf snprintf fread fgets free __builtin___memcpy_chk "
      "__builtin___memmove_chk __builtin___memset_chk ",
      clobber_target},
@@ -207,6 +233,10 @@ int library_find(const char *callee) {
             return (int)i;
     }
     return NONE;
+}
+
+bool interpreter_emulates(const char *callee) {
+    return library_find(callee) != NONE;
 }
 
 Datum library_call(Machine *machine, int emulation, const Datum *arguments) {

@@ -20,6 +20,7 @@ typedef struct {
     /* A method hash covers no callee that was not inlined, so a run whose result is cached must not enter one. */
     bool enters_calls;
     const bool *is_opaque; /* for each statement: within this call, nothing is assumed of unknown functions */
+    const World *world;    /* NULL for a run within one unit */
 } Strategy;
 
 /* An object's memory. It keeps its number, and so its addresses, from run to run. */
@@ -27,7 +28,8 @@ typedef struct {
     const Object *declared; /* NULL for what an input points at */
     const char *name;
     int64_t size; /* negative when any */
-    bool is_local;
+    bool is_local, is_zeroed;
+    const Unit *unit; /* that declares it */
     /* For one run: */
     int run, owner;
     int first_clobber, last_clobber; /* moments; 0 for never */

@@ -68,6 +68,12 @@ static Datum constant_at(const Machine *machine, const Object *object, Place pla
 static Datum first_value(Machine *machine, const Region *region, Place place) {
     if (region->declared && region->declared->is_constant)
         return constant_at(machine, region->declared, place);
+    if (region->is_zeroed)
+        return datum_of(0);
+    const World *world = machine->strategy.world;
+    if (world && !world->is_input(world->context, place.view, region->declared,
+                                  region->unit ? region->unit : machine->function->unit))
+        return region->declared ? constant_at(machine, region->declared, place) : datum_inexact();
     RunInput input = {.given.variable = NONE,
                       .identity = identity_mix((uint64_t)place.address, (uint64_t)place.size),
                       .variable = place.view,

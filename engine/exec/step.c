@@ -2,7 +2,7 @@
 #include "engine/exec/machine.h"
 
 static void fail(Machine *machine, const Statement *statement, CheckKind kind, const Datum values[3]) {
-    if (machine->now.frame->caller || !machine->observer.failure)
+    if ((machine->now.frame->caller && !machine->strategy.world) || !machine->observer.failure)
         return;
     Taint taint = taint_join(machine->now.way, taint_join(values[0].taint, values[1].taint));
     /* An assert(0) that nothing leads up to marks a function as not to be called. */
@@ -25,12 +25,21 @@ static void check(Machine *machine, const Statement *statement, const Datum valu
     if (has_limit)
         machine_compare(machine, ~statement_key(machine, statement), x, values[1], 1);
     bool holds = has_limit ? x.number >= 0 && x.number < values[1].number : x.number != 0;
-    if (!holds) {
+    if (!holds)
         fail(machine, statement, statement->check, values);
+    if (statement->check == CHECK_CONTRACT)
+        return; /* a guess that fails does nothing to the program */
+    if (!holds)
         machine_stop(machine);
-    } else if (is_inexact(x) || is_inexact(values[1])) {
+    else if (is_inexact(x) || is_inexact(values[1]))
         machine_approximate(machine);
-    }
+}
+
+static void assume(Machine *machine, const Statement *statement, Datum condition) {
+    if (statement->advisory && is_inexact(condition))
+        return;
+    machine_rely_on(machine, condition.taint);
+    machine->now.has_ended |= condition.number == 0;
 }
 
 static void compute(Machine *machine, const Statement *statement, const Datum values[3]) {
@@ -54,8 +63,7 @@ static void run_on_operands(Machine *machine, const Statement *statement) {
     for (int i = op == OP_LOAD; i < statement->operands.count; i++)
         values[i] = variable_read(machine, operands[i]);
     if (op == OP_ASSUME) {
-        machine_rely_on(machine, values[0].taint);
-        machine->now.has_ended |= values[0].number == 0;
+        assume(machine, statement, values[0]);
     } else if (op == OP_CHECK) {
         check(machine, statement, values);
     } else if (op == OP_STORE) {

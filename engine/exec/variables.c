@@ -16,10 +16,18 @@ typedef struct Elements {
     int first_owner; /* the variable that inputs are reported under */
 } Elements;
 
+/* Two files of a project may each have a static function or object of one name. */
+static uint64_t identity_in_unit(const Machine *machine, const char *name, const Unit *unit) {
+    uint64_t identity = identity_of_text(name);
+    if (!machine->strategy.world || !unit)
+        return identity;
+    return identity_mix(identity, identity_mix(identity_of_text(unit->file), identity_of_text(unit->output)));
+}
+
 void frame_enter(Machine *machine, const Function *function, const Statement *call) {
     Frame *caller = machine->now.frame;
     Frame *frame = NEW_IN(machine->now.scratch, Frame, 1);
-    uint64_t code_identity = identity_of_text(function->symbol);
+    uint64_t code_identity = identity_in_unit(machine, function->symbol, function->unit);
     *frame = (Frame){.function = function,
                      .cells = NEW_IN(machine->now.scratch, Cell, function->variables.count),
                      .code_identity = code_identity,
@@ -51,9 +59,12 @@ static Datum address_of(Machine *machine, const Variable *variable, const Given 
         start.taint.is_inexact |= given->statement != NULL;
         return start;
     }
-    uint64_t identity = object->key && *object->key ? identity_of_text(object->key)
-                                                    : identity_of(machine, &(Given){.variable = given->variable});
-    return region_start(machine, identity, (Region){object, variable->name, object->size, .is_local = !object->key});
+    const Unit *unit = machine->now.frame->function->unit;
+    uint64_t identity = object->key && *object->key
+                            ? identity_in_unit(machine, object->key, object->is_static ? unit : NULL)
+                            : identity_of(machine, &(Given){.variable = given->variable});
+    return region_start(machine, identity,
+                        (Region){object, variable->name, object->size, .is_local = !object->key, .unit = unit});
 }
 
 /* Memory with a second name cannot be given a value of its own. */

@@ -81,9 +81,7 @@ static void explain(Analysis *analysis, Finding *finding) {
             loop = *used;
     }
     if (loop == NONE) {
-        finding->explanation =
-            "provability fails, and no loop is to blame: it depends on a value that is only approximated, such as "
-            "a float, an alias or a library call";
+        finding->explanation = "provability fails, and no loop is to blame";
         return;
     }
     finding->explained_at = analysis->flow->loops.at[loop].head;

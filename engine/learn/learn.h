@@ -59,4 +59,7 @@ void steps_sample(Analysis *analysis, int loop);
 /* How much a sum of variables grows in every iteration, if that is constant. */
 bool steps_of_sum(const LoopFacts *facts, Term sum, Wide *step);
 
+/* assumed.c: what the function assumes at its entry. */
+void learn_assumptions(Analysis *analysis, int loop);
+
 #endif

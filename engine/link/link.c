@@ -9,11 +9,9 @@
 enum { MAX_LINKED_SIZE = 20000, MAX_GROWTH_IN_BUILDS = 2000 };
 
 struct LinkState {
-    Function *function;
     Function body; /* what callers inline: it is linked, but its pointers are not promoted */
     bool done;
     Summary summary;
-    struct LinkState *next;
 };
 
 static Function *find_in(const Unit *unit, const char *symbol, bool static_too) {
@@ -37,10 +35,7 @@ Function *program_find(const Program *program, const Unit *from, const char *sym
 }
 
 static struct LinkState *state_of(const Program *program, const Function *function) {
-    struct LinkState *state = program->states;
-    while (state && state->function != function)
-        state = state->next;
-    return state;
+    return table_find(&program->states, (uint64_t)(uintptr_t)function);
 }
 
 Summary link_summary(const Program *program, const Function *function) {
@@ -96,29 +91,46 @@ static Summary summarise(const Function *function) {
     return summary;
 }
 
-static bool should_inline(const Program *program, const Function *caller, const Function *callee, Summary summary,
+static bool is_worth_inlining(const Program *program, const struct LinkState *callee) {
+    return !callee->summary.has_loop && !callee->summary.has_barrier &&
+           callee->body.statement_count <= program->inline_size;
+}
+
+bool link_would_inline(const Program *program, const Function *function) {
+    return is_worth_inlining(program, state_of(program, function));
+}
+
+static bool should_inline(const Program *program, const Function *caller, const struct LinkState *callee,
                           int own_size) {
-    int size = caller->statement_count + callee->statement_count + callee->blocks.count;
+    int size = caller->statement_count + callee->body.statement_count + callee->body.blocks.count;
     if (program->entry)
         return size <= MAX_LINKED_SIZE;
-    return !summary.has_loop && !summary.has_barrier && callee->statement_count <= program->inline_size &&
-           size <= own_size + MAX_GROWTH_IN_BUILDS;
+    return is_worth_inlining(program, callee) && size <= own_size + MAX_GROWTH_IN_BUILDS;
+}
+
+/* NULL when nothing may be assumed of the callee's body. */
+static const struct LinkState *linked_callee(Program *program, const Function *caller, Statement *call) {
+    if (call->inlined)
+        return state_of(program->callees ? program->callees : program, call->inlined);
+    bool is_found_by_name = call->callee && !program->links_only_inlined;
+    Function *callee = is_found_by_name ? program_find(program, caller->unit, call->callee) : NULL;
+    if (!callee)
+        return NULL;
+    call->has_body = true;
+    call->origin = ORIGIN_APPROX; /* its body decides the result, so a run may not choose one freely */
+    if (callee->skipped || (callee->replaceable && !program->entry))
+        return NULL;
+    link_function(program, callee);
+    const struct LinkState *state = state_of(program, callee);
+    return state->done ? state : NULL; /* it is not done in a recursion */
 }
 
 static void link_call(Program *program, Function *caller, int block, int index, int own_size) {
     Statement *call = &caller->blocks.at[block].code.at[index];
-    Function *callee = call->callee ? program_find(program, caller->unit, call->callee) : NULL;
-    if (!callee)
+    const struct LinkState *state = linked_callee(program, caller, call);
+    if (!state)
         return;
-    call->has_body = true;
-    call->origin = ORIGIN_APPROX; /* its body decides the result, so a run may not choose one freely */
-    if (callee->skipped || (callee->replaceable && !program->entry))
-        return;
-    link_function(program, callee);
-    const struct LinkState *state = state_of(program, callee);
-    if (!state->done)
-        return; /* recursion */
-    if (should_inline(program, caller, &state->body, state->summary, own_size)) {
+    if (should_inline(program, caller, state, own_size)) {
         inline_call(caller, block, index, &state->body, state->summary, program->entry != NULL);
         return;
     }
@@ -182,8 +194,7 @@ void link_function(Program *program, Function *function) {
     if (function->skipped || state_of(program, function))
         return;
     struct LinkState *state = NEW(struct LinkState, 1);
-    *state = (struct LinkState){.function = function, .next = program->states};
-    program->states = state;
+    table_slot(&program->states, (uint64_t)(uintptr_t)function)->item = state;
     find_dependents(function);
     follow_pointer_copies(function);
     int own_size = function->statement_count;

@@ -4,6 +4,7 @@
 #define HOLDFAST_ENGINE_LINK_LINK_H
 
 #include "common/ir.h"
+#include "engine/table.h"
 
 #include <string.h>
 
@@ -17,13 +18,16 @@ typedef struct {
     bool returns, has_loop, has_barrier;
 } Summary;
 
-typedef struct {
+typedef struct Program {
     UnitList units;
     Function *entry;            /* set when the units are the whole program */
     bool is_linked_with_unseen; /* the link adds code or redirects calls, whatever the units import */
     bool promotes_pointers;     /* in functions with an assert; no check can read what that makes */
+    bool links_only_inlined;    /* whoever made the calls has found their callees already */
     int inline_size;            /* in statements */
-    struct LinkState *states;
+    Table states;               /* of the functions that have been linked */
+    const struct Program
+        *callees; /* in which the bodies that calls name as `inlined` were linked, if not in this one */
 } Program;
 
 Function *program_find(const Program *program, const Unit *from, const char *symbol);
@@ -33,6 +37,8 @@ void link_function(Program *program, Function *function);
 
 /* Of a linked function. */
 Summary link_summary(const Program *program, const Function *function);
+/* Whether it is small and simple enough to replace a call. */
+bool link_would_inline(const Program *program, const Function *function);
 
 /* Gives up on a linked function, keeping the lines of its loops and asserts for reports. */
 void link_skip(Function *function, const char *reason);
@@ -63,15 +69,16 @@ bool link_expose_to_outside(Program *program, FunctionList functions);
 
 /* Links a whole program, and returns the functions that must be analysed to cover every run: the entry first. */
 FunctionList link_whole_program(Program *program);
+/* Makes a linked function start with the initial values of these globals. */
+void link_give_first_values(Function *function, IntList globals);
 
 static inline bool are_one_global(const Variable *first, const Variable *second) {
     return first->global && second->global && first->global->owner == second->global->owner &&
            strcmp(first->global->key, second->global->key) == 0;
 }
 
-/* The function must be one of its unit's own, not a copy. */
 static inline int index_in_unit(const Function *function) {
-    return (int)(function - function->unit->functions.at);
+    return (int)(function->original - function->original->unit->functions.at);
 }
 
 /* members.c. The variable that is the same member as `model`, but under `base`; or NONE. */

@@ -133,6 +133,20 @@ static void initialise(int number, const Variable *definition, Site site, Statem
     }
 }
 
+static void prepend(Function *function, StatementList code) {
+    EACH(statement, function->blocks.at[0].code)
+        PUSH(code, *statement);
+    function->blocks.at[0].code = code;
+    link_finish(function);
+}
+
+void link_give_first_values(Function *function, IntList globals) {
+    StatementList code = {0};
+    EACH(global, globals)
+        initialise(*global, &function->variables.at[*global], function->blocks.at[0].site, &code);
+    prepend(function, code);
+}
+
 static void initialise_globals(Function *entry, FunctionList functions, bool runs_first) {
     Block *start = &entry->blocks.at[0];
     StatementList code = {0};
@@ -144,10 +158,7 @@ static void initialise_globals(Function *entry, FunctionList functions, bool run
             initialise(v, runs_first && variable->global ? definition_of(variable, functions) : NULL, start->site,
                        &code);
     }
-    EACH(statement, start->code)
-        PUSH(code, *statement);
-    start->code = code;
-    link_finish(entry);
+    prepend(entry, code);
 }
 
 static void add_root(FunctionList *roots, Function *function) {

@@ -16,8 +16,7 @@ static bool are_other_fields(const Place *a, const Place *b) {
     return distance >= a->width && distance + b->width <= a->step;
 }
 
-/* An argument was computed before this call's frame existed. */
-static bool is_outside_frame(const Memory *memory, const Place *place) {
+bool place_is_under_argument(const Memory *memory, const Place *place) {
     return place->base != NONE && memory_variable(memory, place->base)->kind == VARIABLE_PARAMETER &&
            memory->usage[place->base].assignments == 0;
 }
@@ -65,14 +64,13 @@ static bool types_may_overlap(const Memory *memory, const Place *a, const Place 
     return may_be_storage_for(memory, a->view, b->view) || may_be_storage_for(memory, b->view, a->view);
 }
 
-/* What a pointer leads to with no field on the way, as in `buf[i]` or `memcpy(buf, …)`. */
-static bool is_buffer(const Place *place) {
-    return place->object == NONE && (!place->view || !strchr(place->view->path, '.'));
-}
-
-static bool are_taken_to_be_apart(const Memory *memory, const Place *written, const Place *other) {
-    bool is_whole_struct = !written->view && written->has_extent && written->size != UNBOUNDED;
-    return memory->environment.is_apart && is_buffer(written) && !is_buffer(other) && !is_whole_struct;
+/* After `p = &s->len`, the function itself has made the two overlap. */
+static bool are_taken_to_be_apart(const Memory *memory, const Place *a, const Place *b) {
+    if (!memory->environment.is_apart || (a->family == b->family && a->family != 0))
+        return false;
+    if (a->is_buffer && b->is_buffer)
+        return place_is_under_argument(memory, a) && place_is_under_argument(memory, b);
+    return a->is_buffer || b->is_buffer;
 }
 
 static bool may_overlap(const Memory *memory, const Place *written, const Place *other) {
@@ -91,8 +89,9 @@ static bool may_overlap(const Memory *memory, const Place *written, const Place 
     int object = written->object != NONE ? written->object : other->object;
     if (object != NONE && memory_object(memory, object)->is_private)
         return false;
+    /* An argument was computed before this call's frame existed. */
     bool is_in_frame = object != NONE && !memory_object(memory, object)->key;
-    if (is_in_frame && (is_outside_frame(memory, written) || is_outside_frame(memory, other)))
+    if (is_in_frame && (place_is_under_argument(memory, written) || place_is_under_argument(memory, other)))
         return false;
     if (!same_start && are_taken_to_be_apart(memory, written, other))
         return false;
@@ -121,7 +120,10 @@ bool write_may_change(const Memory *memory, const Write *write, int variable) {
     const Place *place = variable < memory->places.count ? memory->places.at[variable] : NULL;
     if (!place || variable == write->assigned || place_is_constant(memory, place))
         return false;
-    return write->cause == CAUSE_BARRIER ? !place_is_private(memory, place) : may_overlap(memory, &write->place, place);
+    if (write->cause == CAUSE_BARRIER)
+        return !place_is_private(memory, place);
+    return may_overlap(memory, &write->place, place) ||
+           (write->has_next && write_may_change(memory, write + 1, variable));
 }
 
 typedef struct {

@@ -25,6 +25,9 @@ static void count_read(int *reads, Operand operand, int change) {
 
 static void drop_unread(Function *function) {
     int *reads = NEW(int, function->variables.count);
+    /* To assign a base forgets what lies under it. */
+    EACH(variable, function->variables)
+        count_read(reads, operand_of(variable->base), 1);
     EACH(block, function->blocks) {
         count_read(reads, block->operand, 1);
         EACH(statement, block->code) {

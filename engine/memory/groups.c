@@ -153,6 +153,21 @@ static void finish_forget(Grouper *grouper, Statement forget, StatementList *cod
     }
 }
 
+/* Inlining adds variables for globals to each group that is shared, so a call that writes at all has such a group. */
+static int group_of_call(Grouper *grouper, const Write *write) {
+    const Memory *memory = grouper->memory;
+    if (write->cause == CAUSE_BARRIER)
+        return widest_group(grouper, write);
+    Group group = {.shared = true, .spared_base = NONE};
+    grouper->comparisons += memory->in_memory.count;
+    if (grouper->comparisons > MOST_COMPARISONS)
+        group.variables = memory->in_memory;
+    else
+        add_changed(grouper, write, memory->in_memory, &group.variables);
+    UNSHARE(group.variables);
+    return number_of(grouper, group);
+}
+
 void groups_make(Memory *memory) {
     Grouper grouper = {.memory = memory, .in_object = NEW(IntList, memory->own_variables)};
     EACH(variable, memory->in_memory) {
@@ -168,7 +183,7 @@ void groups_make(Memory *memory) {
                 continue;
             }
             if (statement->group != NONE)
-                statement->group = widest_group(&grouper, &memory->writes.at[statement->group]);
+                statement->group = group_of_call(&grouper, &memory->writes.at[statement->group]);
             PUSH(code, *statement);
         }
         block->code = code;

@@ -14,15 +14,20 @@
 /* What promotion may take for granted beyond the language's own rules. */
 typedef struct {
     bool is_unraced; /* no other thread writes what the function reads */
-    bool is_apart;   /* a buffer does not overlap a struct or a variable that is reached in another way */
+    bool is_apart;   /* memory keeps its type, and a buffer overlaps nothing that is reached in another way */
+    /* The result is only for proofs, so it may name what no check could read. It also sums up what it writes. */
+    bool is_thorough;
 } Environment;
 
 /* Makes `promoted` from a function whose memory is reached by address, and which stays as it is. Blocks keep their
  * numbers, and statements their sites. */
 void memory_promote(const Function *addressed, Environment environment, const Unit *unit, Function *promoted);
 
-/* The same for all of a unit, with nothing taken for granted. */
-Unit *memory_promote_unit(const Unit *addressed);
+/* The same for all of a unit. */
+Unit *memory_promote_unit(const Unit *addressed, Environment environment);
+
+/* How the source would write a view of one value under a pointer, or under an object such as `&x`. */
+const char *memory_spell(const Language *language, const char *base, const Variable *view);
 
 /* Leaves memory by address, and gives each write the group of the views that it may change. Proofs can then take each
  * view for an array. */

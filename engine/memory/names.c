@@ -31,29 +31,37 @@ static bool has_name(const Memory *memory, Traced pointer) {
     int depth = 0;
     for (int base = pointer.base; base != NONE; base = memory_variable(memory, base)->base)
         depth++;
-    return depth > 0 && depth <= DEEPEST_BASE && memory_variable(memory, pointer.base)->name;
+    return depth > 0 && depth <= DEEPEST_BASE &&
+           (memory_variable(memory, pointer.base)->name || memory->environment.is_thorough);
 }
 
-/* The base as the source would write it before `->` or `[`. The front end has dropped any cast. */
-static const char *spell_base(const Variable *base, const View *view) {
-    if (view->cast && strcmp(base->pointee, view->of) != 0)
-        return arena_format("((%s *)%s)", view->cast, base->name);
-    return base->name[0] == '*' ? arena_format("(%s)", base->name) : base->name;
-}
-
-static const char *spell(const Memory *memory, const Place *place, const Route *route) {
-    const Variable *view = memory_variable(memory, route->view);
-    const char *fields = view->name ? view->name : route->fields;
-    if (place->base == NONE) {
-        const char *object = memory_variable(memory, place->object)->name;
-        return arena_format("%s%s", object + (object[0] == '&'), fields);
-    }
-    const char *base = spell_base(memory_variable(memory, place->base), view->view);
-    if (!memory->function->unit->language.pointer_arithmetic)
-        return arena_format("%s%s", base, fields);
+static const char *spell_fields(const Language *language, const char *base, const char *fields, bool is_array) {
+    const char *mark = strchr(fields, '@');
+    if (mark)
+        return arena_format("%.*s%s%s", (int)(mark - fields), fields, base, mark + 1);
+    if (base[0] == '&' || !language->pointer_arithmetic)
+        return arena_format("%s%s", base + (base[0] == '&'), fields);
+    base = base[0] == '*' ? arena_format("(%s)", base) : base;
     if (*fields)
         return arena_format("%s->%s", base, fields + 1);
-    return route->rank == 0 ? arena_format("*%s", base) : base;
+    return is_array ? base : arena_format("*%s", base);
+}
+
+const char *memory_spell(const Language *language, const char *base, const Variable *view) {
+    return spell_fields(language, base, view->name ? view->name : view->view->path, false);
+}
+
+/* The front end has dropped any cast of the base. */
+static const char *spell(const Memory *memory, const Place *place, const Route *route) {
+    const Variable *view = memory_variable(memory, route->view);
+    const Variable *start = memory_variable(memory, place->base == NONE ? place->object : place->base);
+    const char *fields = view->name ? view->name : route->fields;
+    const char *base = start->name ? start->name : "…";
+    if (place->base == NONE && !strchr(fields, '@'))
+        return arena_format("%s%s", base + (base[0] == '&'), fields);
+    if (view->view->cast && strcmp(start->pointee, view->view->of) != 0)
+        base = arena_format("((%s *)%s)", view->view->cast, base);
+    return spell_fields(&memory->function->unit->language, base, fields, route->rank > 0);
 }
 
 /* The type that a place is accessed through, where types keep memory apart; otherwise nothing. */
@@ -90,7 +98,8 @@ static const char *member_key(const Memory *memory, const Route *route) {
 static const Layout *layout_of(const Memory *memory, const Place *place, const Route *route) {
     const View *view = view_of(memory, route);
     int64_t offset = route->offset / 8 + route->element_offset;
-    if (route->rank > 1 || (route->is_inner && place->base != NONE) || view->bits > 0 || offset > FARTHEST_FIELD)
+    if (route->rank > 1 || (route->is_inner && place->base != NONE) || view->bits > 0 || view->is_endless ||
+        offset > FARTHEST_FIELD)
         return NULL;
     Layout *layout = NEW(Layout, 1);
     *layout = (Layout){.offset = (int)offset,
@@ -133,6 +142,19 @@ static void describe_declared(const Memory *memory, Variable *variable, int addr
     global->has_initial = read_initial_values(memory, object, variable, view_of(memory, route)->size, &global->initial);
 }
 
+/* The function's list of variables moves as it grows, but the one that it was promoted from stays. */
+static Access access_of(const Memory *memory, const Place *place, const Route *route, Site site) {
+    const Variable *lasting = memory->function->addressed->variables.at;
+    const Variable *view = memory_variable(memory, route->view);
+    int start = place->base == NONE ? place->object : place->base;
+    return (Access){site,
+                    view->number,
+                    memory_variable(memory, start)->number,
+                    view->access ? view->access->view_variable : &lasting[route->view],
+                    place->base == NONE ? &lasting[place->object] : NULL,
+                    memory->function->unit};
+}
+
 static int add_variable(Memory *memory, const Place *place, const Route *route, Site site) {
     const Variable *view = memory_variable(memory, route->view);
     const Variable *start = memory_variable(memory, place->base == NONE ? place->object : place->base);
@@ -153,7 +175,8 @@ static int add_variable(Memory *memory, const Place *place, const Route *route, 
     variable.hidden = view->hidden || *route->element_fields || (place->base != NONE && start->hidden);
     variable.member = member_key(memory, route);
     variable.layout = layout_of(memory, place, route);
-    variable.access = arena_copy(NULL, &(Access){site, view->number, start->number}, sizeof(Access));
+    Access access = access_of(memory, place, route, site);
+    variable.access = arena_copy(NULL, &access, sizeof access);
     if (place->base == NONE)
         describe_declared(memory, &variable, place->object, route);
     return function_add_variable(memory->function, variable);
@@ -279,10 +302,12 @@ Named name_access(Memory *memory, const Statement *access, Traced pointer, Place
     Named named = {.variable = NONE};
     if (!has_name(memory, pointer))
         return named;
-    if (!starts_as_declared(memory, access, pointer))
-        return name_element(memory, access, pointer, place);
     Route route = {.view = accessed_array(access), .element_fields = ""};
     const View *view = view_of(memory, &route);
+    if (view->is_endless && !offset_is_zero(pointer.offset))
+        return named;
+    if (!view->is_endless && !starts_as_declared(memory, access, pointer))
+        return name_element(memory, access, pointer, place);
     if (!route_of_view(view, &route) ||
         (route.rank > 0 && !find_subscripts(memory, view, access->operands.at[2], &named.indexes)))
         return named;

@@ -4,7 +4,7 @@
 /* Everything from where the pointer points onward. */
 static Place place_at(Traced pointer, const char *kind) {
     Place place = {pointer.object != NONE ? pointer.object : pointer.into, pointer.base, .size = UNBOUNDED,
-                   .kind = kind};
+                   .kind = kind, .family = pointer.family};
     bool is_anchored = pointer.object != NONE || pointer.base != NONE;
     place.has_extent =
         is_anchored && pointer.offset.addends.count == 0 && wide_abs(pointer.offset.constant) < FARTHEST_BYTE;
@@ -16,6 +16,9 @@ Place place_of_access(const Memory *memory, const View *view, Traced pointer) {
     Place place = place_at(pointer, view->kind);
     place.view = view;
     place.object = view->object == NONE ? place.object : view->object;
+    place.is_buffer = place.object == NONE && (view->is_endless || !strchr(view->path, '.'));
+    if (view->is_endless)
+        return place;
     if (view->strides.count == 0) {
         place.offset += 8L * view->offset + view->bit;
         place.size = view->bits > 0 ? view->bits : 8 * view->size;
@@ -44,5 +47,7 @@ Write write_of_forget(const Memory *memory, const Statement *forget) {
     Operand size = forget->operands.at[1];
     if (size.variable == OPERAND_CONSTANT && size.constant >= 0 && size.constant < FARTHEST_BYTE)
         place.size = 8 * (int64_t)size.constant;
+    bool is_whole_struct = place.has_extent && place.size != UNBOUNDED;
+    place.is_buffer = place.object == NONE && place.family != 0 && !is_whole_struct;
     return (Write){place, effect->cause, .assigned = NONE};
 }

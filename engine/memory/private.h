@@ -20,14 +20,18 @@ typedef struct {
     int64_t step, phase, width;
     const char *kind;
     const View *view; /* NULL for a write that is no store */
+    bool is_buffer;   /* it lies where a pointer leads with no field on the way, as in `buf[i]` or `memcpy(buf, …)` */
+    int family;       /* of that pointer */
 } Place;
 
 /* A change to memory. It becomes a group once all of the function's variables are known. */
 typedef struct {
     Place place;
     Cause cause;
-    int assigned;   /* the variable that gets the stored value, and so is not forgotten; or NONE */
-    bool is_update; /* as in `s->n++`, where the read shows that the memory had the store's type already */
+    int assigned;            /* the variable that gets the stored value, and so is not forgotten; or NONE */
+    bool is_update;          /* as in `s->n++`, where the read shows that the memory had the store's type already */
+    bool has_next;           /* the next write belongs to the same call */
+    const Assigned *unnamed; /* the callee's object that it lands in, when this function has no name for that */
 } Write;
 
 /* A byte count as a sum, exact modulo the size of the address space. */
@@ -46,6 +50,7 @@ typedef struct {
     int object, base;
     int into; /* an object that it is known to point into, at whatever offset */
     Offset offset;
+    int family; /* as in Usage; 0 when it is not known */
 } Traced;
 
 /* What holds of a front end's variable throughout the function. */
@@ -53,6 +58,7 @@ typedef struct {
     int assignments;
     const Statement *definition; /* the last of them */
     bool is_cursor; /* a pointer that takes part in arithmetic, or a view that such a pointer is read from */
+    int family;     /* a number that all pointers share which the function makes from one another */
 } Usage;
 
 typedef struct {
@@ -71,6 +77,7 @@ typedef struct {
 
 /* survey.c */
 Memory memory_begin(Function *function);
+void memory_find_families(Memory *memory);
 /* The variable or view that a pointer was read from. */
 int source_of_pointer(const Memory *memory, int pointer);
 void memory_add_place(Memory *memory, int variable, Place place);
@@ -93,6 +100,8 @@ Write write_of_barrier(void);
 /* alias.c */
 /* Whether nothing but the function's own statements can reach it. */
 bool place_is_private(const Memory *memory, const Place *place);
+/* Whether it lies under a parameter that still has the value that it was passed. */
+bool place_is_under_argument(const Memory *memory, const Place *place);
 bool place_is_constant(const Memory *memory, const Place *place);
 /* Another thread may write at any time whatever it can reach, so such memory gets no variable. */
 bool place_is_raced(const Memory *memory, const Place *place);
@@ -116,6 +125,21 @@ bool holds_new_array(const Memory *memory, Operand pointer);
 void append_first_elements(Memory *memory, const Statement *copy);
 /* For a `\sized` call, appends the assignment of the length under the field that was just stored. */
 void append_stored_length(Memory *memory, const Statement *sized);
+
+/* calls.c */
+/* For a call whose effects are known. Returns the first of a chain of writes, or NONE. */
+int add_writes_of_call(Memory *memory, const Statement *call);
+/* In the arena that it is given; NULL when the function may write anything. */
+const AssignedList *summarise_writes(const Memory *memory, Arena *arena);
+/* The named pointer that an argument is a copy of, or the argument itself. */
+Operand argument_by_name(const Memory *memory, Operand argument);
+/* Values pass to an inlined callee only through variables that the caller has too, so this makes them. */
+void name_what_callee_names(Memory *memory, const Statement *call);
+
+/* constants.c */
+/* False unless a load through the view reads a constant table. */
+bool range_of_constant(const Memory *memory, const Variable *array, Traced pointer, Range *range);
+void append_range(Memory *memory, int variable, Range range, Site site);
 
 /* groups.c */
 void groups_make(Memory *memory);

@@ -67,13 +67,18 @@ static void promote_access(Memory *memory, const Statement *access) {
         Op op = is_scalar ? OP_COPY : OP_LOAD;
         memory_append(memory, with_operands(*access, op, access->target, operand_of(named.variable), named.indexes));
     } else {
-        Write write = {place, CAUSE_WRITE, named.variable, is_scalar && was_just_read(memory, named.variable)};
+        Write write = {place, CAUSE_WRITE, named.variable,
+                       .is_update = is_scalar && was_just_read(memory, named.variable)};
         Op op = is_scalar ? OP_COPY : OP_STORE;
         if (named.variable != NONE)
             memory_append(memory, with_operands(*access, op, named.variable, access->operands.at[0], named.indexes));
         /* This comes second because the store may change the very pointer that it went through. */
         append_forget(memory, write, access->site);
     }
+    Range range;
+    if (access->op == OP_LOAD && memory->environment.is_thorough &&
+        range_of_constant(memory, memory_variable(memory, accessed_array(access)), pointer, &range))
+        append_range(memory, access->target, range, access->site);
 }
 
 /* For `p[i]` with `p` at the start of an array, a front end has only the distance in bytes. People count elements. */
@@ -97,7 +102,7 @@ static Statement counted_in_elements(Memory *memory, Statement check) {
 /* Such a call is there for a run to carry out by address. The forget after it says what a proof needs to know. */
 static bool is_only_for_runs(const Statement *call) {
     bool is_pseudo_call = call->callee && call->callee[0] == '\\' && strcmp(call->callee, "\\through") != 0;
-    return is_pseudo_call || (call->target == NONE && call->returns && !call->barrier);
+    return is_pseudo_call || (call->target == NONE && call->returns && !call->barrier && !call->assigns);
 }
 
 static bool has_body(const Unit *unit, const Statement *call) {
@@ -111,7 +116,7 @@ static bool has_body(const Unit *unit, const Statement *call) {
 /* Code that is not in sight may write anything, and may throw for the very arguments that a refutation needs. That is
  * what a call with no callee says. */
 static bool is_opaque(const Unit *unit, const Statement *call) {
-    if (call->returns || !call->callee || call->callee[0] == '\\')
+    if (call->returns || !call->callee || call->callee[0] == '\\' || call->has_body || call->is_foreign)
         return false;
     return unit->language.mockable || (unit->language.exceptions && !has_body(unit, call));
 }
@@ -133,7 +138,16 @@ static void promote_call(Memory *memory, Statement call) {
         return;
     }
     call.callee = call.callee && call.callee[0] == '\\' ? NULL : call.callee;
-    call.group = call.barrier ? memory_add_write(memory, barrier) : NONE;
+    if (call.inlined) {
+        UNSHARE(call.operands);
+        EACH(argument, call.operands)
+            *argument = argument_by_name(memory, *argument);
+        name_what_callee_names(memory, &call);
+    }
+    if (call.barrier)
+        call.group = memory_add_write(memory, barrier);
+    else
+        call.group = call.assigns ? add_writes_of_call(memory, &call) : NONE;
     memory_append(memory, call);
 }
 
@@ -212,13 +226,16 @@ void memory_promote(const Function *addressed, Environment environment, const Un
     UNSHARE(promoted->blocks);
     Memory memory = memory_begin(promoted);
     memory.environment = environment;
-    memory.is_typed = addressed->is_typed;
+    memory.is_typed = addressed->is_typed || environment.is_apart;
+    if (environment.is_apart)
+        memory_find_families(&memory);
     for (memory.block = 0; memory.block < addressed->blocks.count; memory.block++) {
         const StatementList *code = &addressed->blocks.at[memory.block].code;
         promoted->blocks.at[memory.block].code = (StatementList){NEW(Statement, code->count), 0, code->count};
         EACH(statement, *code)
             promote_statement(&memory, statement);
     }
+    promoted->assigns = environment.is_thorough ? summarise_writes(&memory, outer) : NULL;
     places_mark_constrained(&memory);
     groups_make(&memory);
     function_compact(promoted);
@@ -227,10 +244,10 @@ void memory_promote(const Function *addressed, Environment environment, const Un
     arena_free(scratch);
 }
 
-Unit *memory_promote_unit(const Unit *addressed) {
+Unit *memory_promote_unit(const Unit *addressed, Environment environment) {
     Unit *unit = arena_copy(NULL, addressed, sizeof *unit);
     unit->functions.at = NEW(Function, unit->functions.count);
     for (int f = 0; f < unit->functions.count; f++)
-        memory_promote(&addressed->functions.at[f], (Environment){0}, unit, &unit->functions.at[f]);
+        memory_promote(&addressed->functions.at[f], environment, unit, &unit->functions.at[f]);
     return unit;
 }

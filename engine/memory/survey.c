@@ -39,6 +39,34 @@ static void find_cursors(Memory *memory) {
     }
 }
 
+static int family_of(int *parents, int variable) {
+    while (parents[variable] != variable)
+        variable = parents[variable] = parents[parents[variable]];
+    return variable;
+}
+
+static void join_families(const Memory *memory, int *parents, const Statement *statement) {
+    bool passes_values = statement->op <= OP_STORE && (statement->op < OP_EQ || statement->op > OP_GE);
+    int count = statement->op == OP_LOAD || statement->op == OP_STORE ? 1 : statement->operands.count;
+    for (int i = 0; passes_values && memory_variable(memory, statement->target)->type.is_pointer && i < count; i++) {
+        int source = statement->operands.at[i].variable;
+        if (source >= 0 && memory_variable(memory, source)->type.is_pointer)
+            parents[family_of(parents, source)] = family_of(parents, statement->target);
+    }
+}
+
+void memory_find_families(Memory *memory) {
+    int *parents = NEW(int, memory->own_variables);
+    for (int v = 0; v < memory->own_variables; v++)
+        parents[v] = v;
+    EACH(block, memory->function->blocks) {
+        EACH(statement, block->code)
+            join_families(memory, parents, statement);
+    }
+    for (int v = 0; v < memory->own_variables; v++)
+        memory->usage[v].family = 1 + family_of(parents, v);
+}
+
 /* NONE for a block that has several, or whose only one is rewritten after it. */
 static int *find_sole_predecessors(const Function *function) {
     int *counts = NEW(int, function->blocks.count);

@@ -129,6 +129,7 @@ Traced trace_pointer(const Memory *memory, Operand pointer) {
     int variable = pointer.variable;
     if (variable < 0)
         return traced;
+    traced.family = variable < memory->own_variables ? memory->usage[variable].family : 0;
     for (;;) {
         traced.into = traced.into == NONE ? memory_variable(memory, variable)->into : traced.into;
         const Statement *definition = trace_definition(memory, operand_of(variable));
@@ -149,7 +150,9 @@ Traced trace_pointer(const Memory *memory, Operand pointer) {
         variable = step->target;
     }
     traced.object = object_held_by(memory, variable);
-    if (traced.object == NONE && memory_variable(memory, variable)->kind != VARIABLE_TEMPORARY)
+    const Variable *last = memory_variable(memory, variable);
+    bool may_be_base = last->kind != VARIABLE_TEMPORARY || (memory->environment.is_thorough && last->type.is_pointer);
+    if (traced.object == NONE && may_be_base)
         traced.base = variable;
     return traced;
 }

@@ -38,7 +38,7 @@ static void rewrite(Memory *memory, Statement statement) {
         return;
     const View *view = memory_variable(memory, statement.target)->view;
     Place place = place_of_access(memory, view, trace_pointer(memory, statement.operands.at[1]));
-    append_forget(memory, (Write){place, CAUSE_WRITE, statement.target, false}, statement.site);
+    append_forget(memory, (Write){place, CAUSE_WRITE, .assigned = statement.target}, statement.site);
 }
 
 void memory_group_views(Function *function) {

@@ -57,12 +57,12 @@ const char *bindings_text(BindingList bindings) {
     return text;
 }
 
+json_object *number_json(Wide number) {
+    return number < 0 ? json_object_new_int64((int64_t)number) : json_object_new_uint64((uint64_t)number);
+}
+
 static json_object *value_json(const Binding *binding) {
-    if (binding->text)
-        return json_object_new_string(binding->text);
-    if (binding->number < 0)
-        return json_object_new_int64((int64_t)binding->number);
-    return json_object_new_uint64((uint64_t)binding->number);
+    return binding->text ? json_object_new_string(binding->text) : number_json(binding->number);
 }
 
 json_object *bindings_json(BindingList bindings) {

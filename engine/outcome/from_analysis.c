@@ -44,8 +44,10 @@ static OutcomeFactList facts_of(const Analysis *analysis, CheckList checks, int 
     return facts;
 }
 
-static OutcomeObligation obligation_of(const Finding *finding) {
+static OutcomeObligation obligation_of(const Analysis *analysis, const Finding *finding) {
     OutcomeObligation obligation = {finding->statement->id, finding->kind, finding->verdict, .explained_at = NONE};
+    if (finding->verdict != VERDICT_PROVED)
+        obligation.blame = blame(analysis, finding->obligation);
     if (finding->verdict == VERDICT_UNKNOWN && finding->explanation) {
         obligation.explanation = finding->explanation;
         obligation.explained_at = finding->explained_at;
@@ -64,7 +66,18 @@ static OutcomeObligation obligation_of(const Finding *finding) {
     return obligation;
 }
 
+static Outcome outcome_of_variant(Analysis *analysis) {
+    Outcome outcome = {analysis->function, .is_analysed = true};
+    EACH(finding, analysis->findings)
+        PUSH(outcome.obligations, obligation_of(analysis, finding));
+    if (analysis->options.guesses)
+        outcome.guesses = abduce(analysis);
+    return outcome;
+}
+
 Outcome outcome_of_analysis(Analysis *analysis) {
+    if (analysis->options.is_variant)
+        return outcome_of_variant(analysis);
     CheckList checks = checks_choose(analysis);
     Outcome outcome = {analysis->function, .is_analysed = true};
     for (int number = 0; number < analysis->flow->loops.count; number++) {
@@ -75,7 +88,7 @@ Outcome outcome_of_analysis(Analysis *analysis) {
     }
     outcome.facts = facts_of(analysis, checks, NONE);
     EACH(finding, analysis->findings)
-        PUSH(outcome.obligations, obligation_of(finding));
+        PUSH(outcome.obligations, obligation_of(analysis, finding));
     if (outcome.loops.count > 0 && links_are_few(analysis))
         outcome.links = links_of_analysis(analysis);
     for (int i = 0; analysis->options.contracts && i < analysis->graph->calls.count; i++) {

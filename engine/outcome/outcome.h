@@ -6,6 +6,8 @@
 
 #include "engine/checks/checks.h"
 #include "engine/evidence/links.h"
+#include "engine/explain/abduce.h"
+#include "engine/outcome/decision.h"
 
 typedef struct {
     const char *text;
@@ -39,6 +41,7 @@ typedef struct {
     int statement;
     CheckKind kind;
     Verdict verdict;
+    Blame blame; /* unless it is proved */
     /* When it is unknown, under --explain: */
     const char *explanation;
     int explained_at; /* a loop's head, or NONE */
@@ -62,6 +65,11 @@ typedef struct {
     LIST(OutcomeObligation) obligations;
     LIST(OutcomeCall) calls;
     LinkList links;
+    GuessList guesses;
+    /* These take the rest of the project into account, and are never stored: */
+    bool is_decided;
+    DecisionList decisions;
+    Contract contract;
 } Outcome;
 
 typedef LIST(Outcome) OutcomeList;
@@ -79,22 +87,8 @@ Outcome outcome_copy(Outcome outcome, Arena *arena);
 /* callers.c: adds to each private function's outcome what all calls of it establish. */
 void callers_add_facts(OutcomeList outcomes);
 
-/* bindings.c: a run's inputs, or the values that broke a fact, by their names in the source. */
-typedef struct {
-    const char *name;
-    const char *text; /* for a pointer, whose number is made up; otherwise NULL */
-    Wide number;
-} Binding;
-
-typedef LIST(Binding) BindingList;
-
-/* A name that is taken becomes `name #2`. */
-void bindings_add(BindingList *bindings, Binding binding);
+/* decision.c. What one analysis says of an obligation, in the source's own words. */
+Decision decision_of(const Function *analysed, const OutcomeObligation *obligation, bool is_public);
 BindingList bindings_of_inputs(const Function *function, const OutcomeObligation *obligation);
-/* As in `i = 4, p = NULL`. */
-const char *bindings_text(BindingList bindings);
-json_object *bindings_json(BindingList bindings);
-BindingList bindings_of_json(json_object *json);
-void bindings_code(Codec *codec, BindingList *bindings);
 
 #endif

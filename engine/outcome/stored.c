@@ -43,8 +43,14 @@ static void code_facts(Codec *codec, const Function *function, OutcomeFactList *
 
 static void code_obligation(Codec *codec, const Function *function, OutcomeObligation *obligation) {
     codec_int(codec, &obligation->statement, 0, function->statement_count);
-    CODEC_ENUM(codec, obligation->kind, CHECK_NULL);
+    CODEC_ENUM(codec, obligation->kind, CHECK_KIND_COUNT);
     CODEC_ENUM(codec, obligation->verdict, VERDICT_REFUTED + 1);
+    codec_require(codec, obligation->kind != CHECK_NULL && obligation->verdict != VERDICT_CONDITIONAL);
+    if (obligation->verdict != VERDICT_PROVED) {
+        CODEC_ENUM(codec, obligation->blame.role, INT_MAX);
+        codec_int(codec, &obligation->blame.variable, NONE, function->variables.count);
+        codec_int(codec, &obligation->blame.head, NONE, function->blocks.count);
+    }
     if (obligation->verdict == VERDICT_UNKNOWN) {
         codec_optional_text(codec, &obligation->explanation);
         codec_require(codec, !obligation->explanation || text_with_names(function, obligation->explanation));
@@ -82,6 +88,11 @@ static void code_outcome(Codec *codec, Outcome *outcome) {
             codec_int(codec, &fact->right, NONE, INT_MAX);
             codec_int(codec, &fact->offset, -1, 1);
         }
+    }
+    CODEC_EACH(codec, guess, outcome->guesses) {
+        CODEC_ENUM(codec, guess->kind, GUESS_KIND_COUNT);
+        codec_int(codec, &guess->call, guess->kind == GUESS_RESULT ? 0 : NONE, function->statement_count);
+        codec_text(codec, &guess->text);
     }
     int nodes = NODE_FIRST_LOOP + outcome->loops.count + outcome->obligations.count;
     CODEC_EACH(codec, link, outcome->links) {

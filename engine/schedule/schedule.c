@@ -14,6 +14,8 @@ static const Learner CHEAP_LEARNERS[] = {
     {"octagons", learn_octagons}, {"congruences", learn_congruences}, {NULL, NULL},
 };
 
+static const Learner CONTRACT_LEARNERS[] = {{"goals", learn_assumptions}, {NULL, NULL}};
+
 static const Learner TRACE_LEARNERS[] = {
     {"congruences", learn_residues}, {"goals", learn_goals}, {"guards", learn_guards},
     {"reserve", learn_from_reserve}, {NULL, NULL},
@@ -157,6 +159,8 @@ void analysis_search(Analysis *analysis) {
     if (!analysis->options.is_entry && !has_open_assert(analysis))
         analysis->budget.solver_steps_limit = EFFORT_QUICK.solver_steps;
     learners_propose(analysis, CHEAP_LEARNERS);
+    if (analysis->options.is_variant)
+        learners_propose(analysis, CONTRACT_LEARNERS);
     teacher_settle(analysis);
     obligations_decide(analysis);
     if (analysis->budget.effort->pursues_obligations)

@@ -9,7 +9,7 @@
 typedef struct {
     const Analysis *analysis;
     const Model *model;
-} World;
+} Valuation;
 
 static bool is(json_object *node, const char *op) {
     return strcmp(json_text(json_item(node, 0), ""), op) == 0;
@@ -26,7 +26,7 @@ static Wide constant_in(json_object *json) {
     return value;
 }
 
-static Wide number(World world, json_object *node, const char *type, Role role) {
+static Wide number(Valuation world, json_object *node, const char *type, Role role) {
     json_object *first = json_item(node, 1);
     json_object *second = json_item(node, 2);
     Wide x = 0;
@@ -54,7 +54,7 @@ static Wide number(World world, json_object *node, const char *type, Role role) 
     return converted(type, result);
 }
 
-static bool holds(World world, json_object *node) {
+static bool holds(Valuation world, json_object *node) {
     if (is(node, "and") || is(node, "or") || is(node, "false")) {
         for (int i = 1; i < json_count(node); i++) {
             if (holds(world, json_item(node, i)) == is(node, "or"))
@@ -87,7 +87,7 @@ static void compare(const char *variables, bool is_exact) {
             Model model = edge_model(&random, symbols);
             Wide truth = 0;
             if (model_evaluate(&model, formula, &truth) && (truth || is_exact) &&
-                holds((World){analysis, &model}, expression) != truth)
+                holds((Valuation){analysis, &model}, expression) != truth)
                 fail_msg("%s is not the formula", json_object_to_json_string(expression));
         }
         json_object_put(expression);

@@ -37,7 +37,7 @@ Driver *fuzz_driver(void) {
     const Unit *addressed = ir_read_unit(unit, &error);
     if (!addressed)
         abort();
-    PUSH(driver.program.units, memory_promote_unit(addressed));
+    PUSH(driver.program.units, memory_promote_unit(addressed, (Environment){0}));
     return &driver;
 }
 

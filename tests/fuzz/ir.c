@@ -39,7 +39,7 @@ void fuzz_one(const char *bytes, size_t size) {
     Unit *unit = json ? ir_read_unit(json, &error) : NULL;
     if (unit) {
         Driver *driver = fuzz_driver();
-        analyse(driver, memory_promote_unit(unit));
+        analyse(driver, memory_promote_unit(unit, (Environment){0}));
         open_for_baseline(driver, json);
     }
     json_object_put(json);

@@ -30,13 +30,14 @@ static void read_invariants(Pair *pair, json_object *loop) {
     }
 }
 
+/* An accepted proof held for any arguments, so a run breaks it whether or not a caller is known to cause that run. */
 static void read_obligation(Pair *pair, json_object *json) {
     int kind = obligation_kind(json_text(json_field(json, "kind"), ""));
-    for (Verdict verdict = VERDICT_PROVED; verdict <= VERDICT_REFUTED && kind != NONE; verdict++) {
-        if (has_text(json, "verdict", VERDICT_NAMES[verdict]))
-            PUSH(pair->obligations, ((Decided){json_int(json_field(json, "line"), 0), (CheckKind)kind, verdict,
-                                               bindings_of_json(json_field(json, "inputs"))}));
-    }
+    json_object *inputs = json_field(json, "fails_from") ? json_field(json, "fails_from") : json_field(json, "inputs");
+    Verdict verdict = has_text(json, "verdict", VERDICT_NAMES[VERDICT_PROVED]) ? VERDICT_PROVED : VERDICT_UNKNOWN;
+    if (kind != NONE)
+        PUSH(pair->obligations, ((Decided){json_int(json_field(json, "line"), 0), (CheckKind)kind,
+                                           inputs ? VERDICT_REFUTED : verdict, bindings_of_json(inputs)}));
 }
 
 /* A record's results list the same functions as the pairs do. */

@@ -1,0 +1,11 @@
+/* Says in the source's own words what an obligation is about, and what is missing to decide it. */
+#ifndef HOLDFAST_ENGINE_EXPLAIN_REASONS_H
+#define HOLDFAST_ENGINE_EXPLAIN_REASONS_H
+
+#include "engine/explain/abduce.h"
+
+/* Such as `a[i + 1]`; NULL when it cannot be told briefly. */
+const char *obligation_text(const Function *promoted, const Statement *check);
+const char *reason_for(const Function *promoted, bool is_public, Blame blame);
+
+#endif

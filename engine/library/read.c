@@ -1,0 +1,283 @@
+/* Reads a file of contracts. A wrong row is a wrong proof, so whatever is not understood is an error. */
+#include "engine/library/library.h"
+
+#include "common/fnv.h"
+#include "common/text_file.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_MEGABYTES = 4, MOST_PARAMETERS = 32 };
+
+/* In a run a field lies beyond all that the program itself can reach. */
+enum { FIRST_FIELD = 1 << 29, FIELD_SIZE = 8 };
+
+static const char BLANKS[] = " \t\n";
+
+typedef struct {
+    Library *library;
+    bool is_installed;
+    const char *place;
+    Row *row;
+    const char **error;
+    jmp_buf on_error;
+} Reader;
+
+static _Noreturn void reject(Reader *reader, const char *problem) {
+    *reader->error = arena_format("%s: %s", reader->place, problem);
+    longjmp(reader->on_error, 1);
+}
+
+static char *trimmed(char *text) {
+    text += strspn(text, BLANKS);
+    for (size_t length = strlen(text); length > 0 && strchr(BLANKS, text[length - 1]); length--)
+        text[length - 1] = '\0';
+    return text;
+}
+
+/* Takes the first word off the text. It is empty at the end. */
+static char *next_word(char **text) {
+    char *word = *text + strspn(*text, BLANKS);
+    char *end = word + strcspn(word, BLANKS);
+    *text = *end ? end + 1 : end;
+    *end = '\0';
+    return word;
+}
+
+static uint64_t key_of(const char *symbol) {
+    return fnv_add(FNV_START, symbol, strlen(symbol));
+}
+
+const Variable *library_field(const Library *library, const char *member) {
+    EACH(field, library->fields) {
+        if (strcmp(field->view->path, member) == 0)
+            return field;
+    }
+    return NULL;
+}
+
+/* `field NAME TYPE SPELLING [bytes|constant]` */
+static void read_field(Reader *reader, char *rest) {
+    const char *path = arena_format(".%s", next_word(&rest));
+    const char *type = next_word(&rest);
+    const char *spelling = next_word(&rest);
+    const char *trait = next_word(&rest);
+    char *end;
+    long bits = type[0] == 'i' || type[0] == 'u' ? strtol(type + 1, &end, 10) : 0;
+    if (bits < 1 || bits > 64 || *end || !strchr(spelling, '@') || *next_word(&rest) ||
+        (*trait && strcmp(trait, "bytes") != 0 && strcmp(trait, "constant") != 0))
+        reject(reader,
+               "a field is written as: field NAME TYPE SPELLING [bytes|constant], as in: field size u31 @.size()");
+    if (library_field(reader->library, path))
+        reject(reader, arena_format("there is a field %s already", path + 1));
+
+    bool is_bytes = strcmp(trait, "bytes") == 0;
+    View *view = NEW(View, 1);
+    *view = (View){.path = path,
+                   .of = "",
+                   .kind = is_bytes ? "" : arena_format("library%s;", path),
+                   .object = NONE,
+                   .element = 1,
+                   .offset = is_bytes ? 0 : FIRST_FIELD + FIELD_SIZE * reader->library->fields.count,
+                   .size = FIELD_SIZE,
+                   .start = NONE,
+                   .is_constant = strcmp(trait, "constant") == 0,
+                   .is_endless = is_bytes};
+    Variable field = variable_new(VARIABLE_ARRAY, (Type){(int)bits, .is_signed = type[0] == 'i'});
+    field.view = view;
+    field.name = spelling;
+    field.hidden = true;
+    PUSH(reader->library->fields, field);
+}
+
+static bool is_parameter(const Reader *reader, const char *name) {
+    EACH(parameter, reader->row->parameters) {
+        if (strcmp(*parameter, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void check_names(Reader *reader, const Syntax *syntax, bool is_after_call) {
+    const char *word = arena_format(" %s ", syntax->text ? syntax->text : "");
+    if (syntax->kind == SYNTAX_CALL) {
+        if (syntax->parts.count != 2 || !syntax_is(syntax->parts.at[0], SYNTAX_NAME, "\\entry") || !is_after_call)
+            reject(reader, "the only call that a contract may have is \\entry(…), in `ensures` or `sets`");
+        check_names(reader, syntax->parts.at[1], false);
+        return;
+    }
+    bool is_known = strstr(" NULL null true false \\rest ", word) || (is_after_call && strcmp(word, " \\result ") == 0);
+    if (syntax->kind == SYNTAX_NAME && !is_known && !is_parameter(reader, syntax->text))
+        reject(reader, arena_format("%s is no parameter, and cannot be used here", syntax->text));
+    const Variable *field = syntax->kind == SYNTAX_MEMBER ? library_field(reader->library, syntax->text) : NULL;
+    if (syntax->kind == SYNTAX_MEMBER && !field)
+        reject(reader, arena_format("no field %s has been declared", syntax->text));
+    reader->row->reads_bytes |= field && field->view->is_endless;
+    bool is_strange = syntax->kind == SYNTAX_UNARY ? !strstr(" ! - ", word) : strcmp(word, " >>> ") == 0;
+    if (is_strange || syntax->kind == SYNTAX_INDEX || syntax->kind == SYNTAX_FORALL)
+        reject(reader, "a contract has only numbers, comparisons, casts and fields");
+    EACH(part, syntax->parts)
+        check_names(reader, *part, is_after_call);
+}
+
+static const Syntax *read_expression(Reader *reader, const char *text, bool is_after_call) {
+    const char *error;
+    const Syntax *syntax = syntax_parse(text, &error);
+    if (!syntax)
+        reject(reader, arena_format("\"%s\" cannot be read: %s", text, error));
+    check_names(reader, syntax, is_after_call);
+    return syntax;
+}
+
+static RowStep read_pair(Reader *reader, RowStepKind kind, char *text, const char *joint) {
+    char *second = strstr(text, joint);
+    if (second)
+        *second = '\0';
+    bool is_after_call = kind >= STEP_SETS;
+    return (RowStep){kind, .first = read_expression(reader, trimmed(text), is_after_call),
+                     .second = second ? read_expression(reader, trimmed(second + strlen(joint)), is_after_call) : NULL};
+}
+
+static RowStep read_requirement(Reader *reader, char *rest) {
+    const char *kind = next_word(&rest);
+    RowStep step = read_pair(reader, STEP_REQUIRES, rest, ",");
+    for (step.check = CHECK_INDEX; step.check <= CHECK_LENGTH; step.check++) {
+        if (strcmp(kind, CHECK_NAMES[step.check]) == 0)
+            return step;
+    }
+    reject(reader, "`requires` is followed by index, length or divisor");
+}
+
+static void read_writes(Reader *reader, char *rest) {
+    Row *row = reader->row;
+    rest = trimmed(rest);
+    row->writes_anything |= strcmp(rest, "anything") == 0;
+    row->writes_library |= strcmp(rest, "library") == 0;
+    if (strcmp(rest, "...") == 0) {
+        PUSH(row->steps, ((RowStep){.kind = STEP_WRITES}));
+    } else if (strcmp(rest, "anything") != 0 && strcmp(rest, "library") != 0 && strcmp(rest, "nothing") != 0) {
+        RowStep step = read_pair(reader, STEP_WRITES, rest, ",");
+        if (step.first->kind != SYNTAX_MEMBER && !is_parameter(reader, step.first->text))
+            reject(reader, "`writes` is followed by a parameter, a field, ..., library, anything or nothing");
+        PUSH(row->steps, step);
+    }
+}
+
+/* Returns whether the clause says what the function writes. */
+static bool read_clause(Reader *reader, char *rest) {
+    Row *row = reader->row;
+    const char *word = next_word(&rest);
+    if (strcmp(word, "writes") == 0) {
+        read_writes(reader, rest);
+        return true;
+    }
+    if (strcmp(word, "sets") == 0) {
+        RowStep step = read_pair(reader, STEP_SETS, rest, " = ");
+        if (step.first->kind != SYNTAX_MEMBER || !step.second)
+            reject(reader, "`sets` is written as in: sets list.size = 0");
+        PUSH(row->steps, step);
+        return true;
+    }
+    if (strcmp(word, "requires") == 0)
+        PUSH(row->steps, read_requirement(reader, rest));
+    else if (strcmp(word, "returns") == 0)
+        PUSH(row->steps, ((RowStep){STEP_RETURNS, .first = read_expression(reader, trimmed(rest), false)}));
+    else if (strcmp(word, "ensures") == 0)
+        PUSH(row->steps, ((RowStep){STEP_ENSURES, .first = read_expression(reader, trimmed(rest), true)}));
+    else if (strcmp(word, "input") == 0 && !*trimmed(rest))
+        row->is_input = true;
+    else if (strcmp(word, "overridable") == 0 && !*trimmed(rest))
+        row->is_overridable = true;
+    else if (*word)
+        reject(reader, arena_format("no clause begins with \"%s\"", word));
+    return false;
+}
+
+static void read_parameters(Reader *reader, char *list) {
+    Row *row = reader->row;
+    for (list = trimmed(list); list && *list;) {
+        const char *name = trimmed(strsep(&list, ","));
+        bool is_name = *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")];
+        if (strcmp(name, "...") == 0 && !list)
+            row->has_rest = true;
+        else if (!is_name || row->parameters.count == MOST_PARAMETERS ||
+                 (strcmp(name, "_") != 0 && is_parameter(reader, name)))
+            reject(reader, arena_format("\"%s\" cannot be a parameter", name));
+        else
+            PUSH(row->parameters, name);
+    }
+}
+
+/* `SYMBOL… (PARAMETERS): CLAUSE; CLAUSE…` */
+static void read_row(Reader *reader, char *text) {
+    char *end = strstr(text, "):");
+    char *open = end ? memrchr(text, '(', (size_t)(end - text)) : NULL;
+    if (!open || open == text + strspn(text, BLANKS))
+        reject(reader, "a row is written as: NAME (PARAMETERS): CLAUSE; CLAUSE");
+    *open = *end = '\0';
+    Row row = {.place = reader->place, .is_installed = reader->is_installed};
+    reader->row = &row;
+    read_parameters(reader, open + 1);
+    bool tells_writes = false;
+    for (char *rest = end + strlen("):"); rest;)
+        tells_writes |= read_clause(reader, strsep(&rest, ";"));
+    if (!tells_writes)
+        reject(reader, "a row must say what the function writes, if only `writes nothing`");
+    for (row.symbol = next_word(&text); *row.symbol; row.symbol = next_word(&text))
+        table_slot(&reader->library->rows, key_of(row.symbol))->item = arena_copy(NULL, &row, sizeof row);
+    reader->row = NULL;
+}
+
+static void read_entry(Reader *reader, char *text) {
+    if (strncmp(text, "field ", strlen("field ")) == 0 && !strstr(text, "):"))
+        read_field(reader, text + strlen("field "));
+    else if (*trimmed(text))
+        read_row(reader, text);
+}
+
+/* A line that begins with a blank goes on with the entry above it. */
+static void read_lines(Reader *reader, const char *path, char *text) {
+    char *entry = arena_format("%s", "");
+    reader->place = arena_format("%s:1", path);
+    for (int number = 1; text; number++) {
+        char *line = strsep(&text, "\n");
+        line[strcspn(line, "#")] = '\0';
+        if (!*line || strchr(BLANKS, *line)) {
+            entry = *trimmed(line) ? arena_format("%s %s", entry, line) : entry;
+            continue;
+        }
+        read_entry(reader, entry);
+        entry = line;
+        reader->place = arena_format("%s:%d", path, number);
+    }
+    read_entry(reader, entry);
+}
+
+const char *library_read(Library *library, const char *path, bool is_installed) {
+    char *defect = NULL;
+    char *own = text_file_read(path, MOST_MEGABYTES, &defect);
+    char *text = own ? arena_format("%s", own) : arena_format("%s: %s", path, defect);
+    bool is_read = own != NULL;
+    free(own);
+    free(defect);
+    if (!is_read)
+        return text;
+    const char **error = NEW(const char *, 1);
+    Reader reader = {library, is_installed, .error = error};
+    if (!setjmp(reader.on_error))
+        read_lines(&reader, path, text);
+    return *error;
+}
+
+/* A program may have a `read` of its own in a file that Holdfast was not given. The front end calls a function's
+ * results approximations when it comes from a system header, and a name with dots is no such accident. */
+const Row *library_row(const Library *library, const Statement *call) {
+    const Row *row = call->callee ? table_find(&library->rows, key_of(call->callee)) : NULL;
+    if (!row || strcmp(row->symbol, call->callee) != 0)
+        return NULL;
+    int extra = call->operands.count - row->parameters.count;
+    bool is_meant = !row->is_installed || call->origin == ORIGIN_APPROX || strchr(row->symbol, '.');
+    bool is_effect = call->target == NONE && call->returns && !call->barrier;
+    return is_meant && !is_effect && (extra == 0 || (extra > 0 && row->has_rest)) ? row : NULL;
+}

@@ -1,0 +1,33 @@
+/* Puts an obligation's outcome into the source's own words. */
+#include "engine/explain/reasons.h"
+#include "engine/link/link.h"
+#include "engine/outcome/outcome.h"
+
+const char *const SOURCE_NAMES[] = {"declared", "shape", "callers", "type invariant", "environment"};
+
+static const char *explanation_of(const Function *analysed, const OutcomeObligation *obligation) {
+    const char *text = text_with_names(analysed, obligation->explanation);
+    int head = obligation->explained_at;
+    return head == NONE ? text : arena_format("loop at line %d: %s", loop_line(analysed, head), text);
+}
+
+Decision decision_of(const Function *analysed, const OutcomeObligation *obligation, bool is_public) {
+    const Statement *check = statement_by_id(analysed, obligation->statement);
+    Decision decision = {check->site, obligation->kind, obligation->verdict, .text = obligation_text(analysed, check)};
+    if (obligation->verdict != VERDICT_PROVED)
+        decision.reason = reason_for(analysed, is_public, obligation->blame);
+    if (obligation->explanation)
+        decision.explanation = explanation_of(analysed, obligation);
+    if (obligation->verdict != VERDICT_REFUTED)
+        return decision;
+    decision.fails_from_entry = true;
+    decision.is_certain = obligation->is_certain;
+    decision.has_index = obligation->has_index;
+    decision.index = obligation->index;
+    decision.limit = obligation->limit;
+    decision.inputs = bindings_of_inputs(analysed, obligation);
+    /* A variant's names do not outlast it. */
+    EACH(binding, decision.inputs)
+        binding->name = arena_format("%s", binding->name);
+    return decision;
+}

@@ -1,0 +1,52 @@
+/* The verdict on an obligation as users get it: with the source's names and lines, and with what it rests on. */
+#ifndef HOLDFAST_ENGINE_OUTCOME_DECISION_H
+#define HOLDFAST_ENGINE_OUTCOME_DECISION_H
+
+#include "engine/analysis.h"
+#include "engine/outcome/bindings.h"
+
+/* Where a precondition comes from. docs/contracts.md explains each. */
+typedef enum { SOURCE_DECLARED, SOURCE_SHAPE, SOURCE_CALLERS, SOURCE_TYPE_INVARIANT, SOURCE_ENVIRONMENT } Source;
+
+extern const char *const SOURCE_NAMES[];
+
+typedef struct {
+    const char *text;
+    Source source;
+} Requirement;
+
+typedef LIST(Requirement) RequirementList;
+
+/* A call on the way to a failure: an earlier one that set up some state and returned, or one that is still running. */
+typedef struct {
+    const Function *function;
+    int line;
+    BindingList arguments;
+    int times;
+    bool has_returned;
+} TracedCall;
+
+typedef LIST(TracedCall) TraceList;
+
+typedef struct {
+    Site site;
+    CheckKind kind;
+    Verdict verdict;
+    const char *text; /* the expression that it is about, or NULL */
+    RequirementList requirements;
+    const char *reason, *explanation;
+    /* A run from the function's own entry fails. That refutes it only if a user can cause that run. */
+    bool fails_from_entry;
+    bool is_certain, has_index;
+    Wide index, limit;
+    BindingList inputs;
+    TraceList trace;
+} Decision;
+
+typedef LIST(Decision) DecisionList;
+
+typedef struct {
+    TextList preconditions, postconditions;
+} Contract;
+
+#endif

@@ -1,0 +1,184 @@
+/* Prepares each function, callees first, so that a call forgets only what its callee may write and a library's function
+ * has its contract. */
+#include "engine/project/private.h"
+
+#include "common/process.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const INSTALLED_TABLES[] = {"libc.contracts", "jdk.contracts"};
+
+const char *project_read_library(const Settings *settings, Library *library) {
+    *library = (Library){.rows.arena = arena_current()};
+    char *own = process_own_file(NULL, "lib/holdfast/library");
+    const char *folder = own ? arena_format("%s", own) : NULL;
+    free(own);
+    if (!folder)
+        return "Holdfast's installation lacks lib/holdfast/library";
+    const char *error = NULL;
+    for (size_t i = 0; !error && i < sizeof INSTALLED_TABLES / sizeof *INSTALLED_TABLES; i++)
+        error = library_read(library, arena_format("%s/%s", folder, INSTALLED_TABLES[i]), true);
+    const char *path = settings_text(settings, "contracts");
+    return error || !path ? error : library_read(library, path, false);
+}
+
+Environment environment_of(const Node *node, Trust trust) {
+    bool is_trusted = trust == TRUST_ALL;
+    bool has_buffers = node->function->unit->language.pointer_arithmetic;
+    return (Environment){.is_thorough = true, .is_unraced = is_trusted, .is_apart = is_trusted && has_buffers};
+}
+
+/* What a body's calls become. */
+typedef struct {
+    const Library *library;
+    Trust trust;
+    const Row *(*row_for)(const void *context, const Statement *call);
+    void (*link)(void *context, Statement *call); /* may be NULL */
+    void *context;
+    unsigned relies_on;
+} Expander;
+
+static Function *expanded(const Function *original, const Unit *unit, Expander *expander) {
+    Function *function = function_without_code(original);
+    function->unit = unit;
+    for (int b = 0; b < original->blocks.count; b++) {
+        EACH(statement, original->blocks.at[b].code) {
+            Emitter emitter = {function, &function->blocks.at[b].code, statement->site};
+            Statement copy = *statement;
+            const Row *row = copy.op == OP_CALL ? expander->row_for(expander->context, &copy) : NULL;
+            if (row) {
+                expander->relies_on |= row->is_overridable ? RELIES_ON_OVERRIDES : 0;
+                expander->relies_on |= row->writes_library ? RELIES_ON_THREADS : 0;
+                library_expand(expander->library, row, &emitter, copy, expander->trust == TRUST_ALL);
+                continue;
+            }
+            if (copy.op == OP_CALL && expander->link)
+                expander->link(expander->context, &copy);
+            PUSH(*emitter.code, copy);
+        }
+    }
+    return function;
+}
+
+typedef struct {
+    Project *project;
+    Body *body;
+    Trust trust;
+} Linker;
+
+static const Row *row_in_project(const void *context, const Statement *call) {
+    const Project *project = ((const Linker *)context)->project;
+    return node_called(project, call) ? NULL : library_row(project->library, call);
+}
+
+/* A callee that is not finished is part of a recursion, and may write anything. */
+static void link_to_callee(void *context, Statement *call) {
+    Linker *linker = context;
+    Node *callee = node_relied_on(linker->project, call, linker->trust);
+    if (node_called(linker->project, call)) {
+        call->has_body = true;
+        call->origin = ORIGIN_APPROX;
+    }
+    const Body *body = callee ? body_of(linker->project, callee, linker->trust) : NULL;
+    if (!body || !body->promoted)
+        return;
+    linker->body->relies_on |= body->relies_on;
+    if (callee->function->replaceable)
+        linker->body->relies_on |=
+            callee->function->unit->language.pointer_arithmetic ? RELIES_ON_LINKING : RELIES_ON_OVERRIDES;
+    call->inlined = body->is_inlined ? body->promoted : NULL;
+    if (body->promoted->assigns && call->barrier) {
+        call->assigns = body->promoted->assigns;
+        call->barrier = false;
+    }
+}
+
+static void make_unwritten_constant(const Project *project, Function *function) {
+    EACH(variable, function->variables) {
+        if (!variable->object || !object_is_never_written(project, function->unit, variable->object))
+            continue;
+        Object *constant = arena_copy(NULL, variable->object, sizeof *constant);
+        constant->is_constant = true;
+        variable->object = constant;
+    }
+}
+
+static unsigned rules_for_memory(const Function *function) {
+    const Language *language = &function->unit->language;
+    unsigned rules = 0;
+    EACH(block, function->blocks) {
+        EACH(statement, block->code) {
+            bool writes = statement->op == OP_STORE || statement->op == OP_FORGET || statement->assigns;
+            rules |= language->pointer_arithmetic && writes ? RELIES_ON_APARTNESS : 0;
+            rules |= language->racy_heap && statement->op == OP_LOAD ? RELIES_ON_THREADS : 0;
+        }
+    }
+    return rules;
+}
+
+Body *body_of(Project *project, Node *node, Trust trust) {
+    Body *body = &node->bodies[trust];
+    if (body->is_begun || node->function->skipped)
+        return body;
+    body->is_begun = true;
+    Arena *outer = arena_switch(project->arena);
+    Expander expander = {project->library, trust, row_in_project, link_to_callee, &(Linker){project, body, trust}, 0};
+    body->addressed = expanded(node->addressed, node->function->unit, &expander);
+    make_unwritten_constant(project, body->addressed);
+    body->relies_on |= expander.relies_on | rules_for_memory(body->addressed);
+    Function *promoted = NEW(Function, 1);
+    memory_promote(body->addressed, environment_of(node, trust), node->function->unit, promoted);
+    link_function(&project->programs[trust], promoted);
+    body->is_inlined = link_would_inline(&project->programs[trust], promoted);
+    body->promoted = promoted;
+    arena_switch(outer);
+    return body;
+}
+
+void bodies_open(Project *project) {
+    for (Trust trust = 0; trust < TRUST_COUNT; trust++) {
+        project->programs[trust] = (Program){
+            .links_only_inlined = true, .inline_size = EFFORT_CONTRACTS.inlined_size, .states.arena = project->arena};
+    }
+}
+
+/* The interpreter knows what a string holds, and a contract only how long it is. */
+static const Row *row_for_runs(const void *context, const Statement *call) {
+    const Row *row = row_in_project(context, call);
+    bool is_emulated = row && !row->is_input && interpreter_emulates(call->callee);
+    return !row || is_emulated || row->reads_bytes ? NULL : row;
+}
+
+const Function *body_for_runs(Project *project, Node *node) {
+    if (node->for_runs || node->addressed->skipped)
+        return node->for_runs ? node->for_runs : node->addressed;
+    Arena *outer = arena_switch(project->arena);
+    Expander expander = {project->library, TRUST_ALL, row_for_runs, NULL, &(Linker){.project = project}, 0};
+    node->for_runs = expanded(node->addressed, node->function->unit, &expander);
+    link_finish(node->for_runs);
+    arena_switch(outer);
+    return node->for_runs;
+}
+
+typedef struct {
+    const Library *library;
+    Program program;
+} WholeProgram;
+
+/* Which globals a library can reach is worked out for the program as a whole, from calls that may write anything. */
+static const Row *row_in_whole_program(const void *context, const Statement *call) {
+    const WholeProgram *whole = context;
+    bool has_body = call->callee && program_find(&whole->program, call->site.function->unit, call->callee);
+    return has_body ? NULL : library_row(whole->library, call);
+}
+
+Unit *project_promote_for_entry(const Library *library, UnitList addressed, const Unit *unit) {
+    WholeProgram whole = {library, {.units = addressed, .entry = &(Function){0}}};
+    Expander expander = {library, TRUST_NOTHING, row_in_whole_program, NULL, &whole, 0};
+    Unit *with_contracts = arena_copy(NULL, unit, sizeof *unit);
+    UNSHARE(with_contracts->functions);
+    EACH(function, with_contracts->functions)
+        *function = *expanded(function, with_contracts, &expander);
+    return memory_promote_unit(with_contracts, (Environment){.is_thorough = true});
+}

@@ -1,0 +1,184 @@
+/* What a conditional verdict rests on. A function may assume a dozen things, and an obligation need one. So it is
+ * analysed again without each, and then with only those that were missed. */
+#include "engine/project/private.h"
+
+#include <string.h>
+
+/* A set of a variant's assumptions, as bits: these two, and then its clauses. */
+enum { ENVIRONMENT, START, FIRST_CLAUSE, MOST_ASSUMPTIONS = 64, MOST_SETS = 6 };
+typedef uint64_t Assumptions;
+
+static Assumptions bit(int number) {
+    return UINT64_C(1) << number;
+}
+
+static Assumptions all_of(const Variant *variant) {
+    Assumptions all = bit(ENVIRONMENT) | (variant->starts_program ? bit(START) : 0);
+    for (int i = 0; i < variant->assumed.count && FIRST_CLAUSE + i < MOST_ASSUMPTIONS; i++)
+        all |= bit(FIRST_CLAUSE + i);
+    return all;
+}
+
+static bool includes(Assumptions set, int clause) {
+    return FIRST_CLAUSE + clause >= MOST_ASSUMPTIONS || (set & bit(FIRST_CLAUSE + clause));
+}
+
+static Variant with_only(const Variant *whole, Assumptions set) {
+    Variant variant = {whole->node, TO_DECIDE, TRUST_ALL, .distrusts_environment = !(set & bit(ENVIRONMENT)),
+                       .distrusts_start = !(set & bit(START))};
+    for (int i = 0; i < whole->assumed.count; i++) {
+        if (!includes(set, i))
+            PUSH(variant.left_out, whole->assumed.at[i]);
+    }
+    return variant;
+}
+
+static bool proves(const Variant *variant, const Decision *decision) {
+    bool is_there = false;
+    EACH(obligation, variant->outcome.obligations) {
+        Site site = statement_by_id(variant->function, obligation->statement)->site;
+        if (!site_equal(site, decision->site))
+            continue;
+        if (obligation->verdict != VERDICT_PROVED)
+            return false;
+        is_there = true;
+    }
+    return is_there;
+}
+
+static void add_requirement(RequirementList *list, const char *text, Source source) {
+    EACH(known, *list) {
+        if (strcmp(known->text, text) == 0)
+            return;
+    }
+    PUSH(*list, ((Requirement){text, source}));
+}
+
+static void add_environment(const Node *node, RequirementList *list) {
+    bool has_buffers = node->function->unit->language.pointer_arithmetic;
+    unsigned rules = node->bodies[TRUST_ALL].relies_on;
+    rules = rules ? rules : has_buffers ? RELIES_ON_APARTNESS : RELIES_ON_THREADS;
+    if (rules & RELIES_ON_THREADS)
+        add_requirement(list, "no other thread writes it", SOURCE_ENVIRONMENT);
+    if (rules & RELIES_ON_APARTNESS)
+        add_requirement(list, "buffers that are reached apart do not overlap, and memory keeps its type",
+                        SOURCE_ENVIRONMENT);
+    if (rules & RELIES_ON_OVERRIDES)
+        add_requirement(list, "overrides keep the contracts of what they override", SOURCE_ENVIRONMENT);
+    if (rules & RELIES_ON_LINKING)
+        add_requirement(list, "no function that it calls is replaced when linking", SOURCE_ENVIRONMENT);
+}
+
+static RequirementList requirements_of(const Variant *whole, Assumptions set) {
+    RequirementList list = {0};
+    for (int i = 0; i < whole->assumed.count; i++) {
+        const Clause *clause = whole->assumed.at[i];
+        if (includes(set, i))
+            add_requirement(&list, predicate_text(whole->node, &clause->predicate), clause->source);
+    }
+    if (set & bit(START))
+        add_requirement(&list, "no code writes a global before main", SOURCE_ENVIRONMENT);
+    if (set & bit(ENVIRONMENT))
+        add_environment(whole->node, &list);
+    return list;
+}
+
+/* One decision, and the assumptions that are known to be enough for it. */
+typedef struct {
+    const Variant *whole;
+    Decision *decision;
+    Assumptions enough, trial;
+    int next; /* the assumption to try without */
+    int tried_in;
+} Search;
+
+typedef LIST(Search) SearchList;
+
+/* Assumptions may stand in for each other, as `n <= 7` does for `n <= 8`, so they are given up one after another.
+ * Decisions of one function that have got equally far share an analysis. */
+static VariantList next_trials(SearchList searches) {
+    VariantList trials = {0};
+    int sets = 0;
+    for (int i = 0; i < searches.count; i++) {
+        Search *search = &searches.at[i];
+        sets = i > 0 && search[-1].whole == search->whole ? sets : 0;
+        while (search->next < MOST_ASSUMPTIONS && !(search->enough & bit(search->next)))
+            search->next++;
+        search->tried_in = NONE;
+        if (search->next == MOST_ASSUMPTIONS)
+            continue;
+        search->trial = search->enough & ~bit(search->next++);
+        for (const Search *other = search; other-- > searches.at && other->whole == search->whole;)
+            search->tried_in =
+                other->tried_in != NONE && other->trial == search->trial ? other->tried_in : search->tried_in;
+        if (search->tried_in == NONE && search->trial != 0 && sets++ < MOST_SETS) {
+            search->tried_in = trials.count;
+            PUSH(trials, with_only(search->whole, search->trial));
+        }
+    }
+    return trials;
+}
+
+static bool is_unfinished(SearchList searches) {
+    EACH(search, searches) {
+        if (search->next < MOST_ASSUMPTIONS)
+            return true;
+    }
+    return false;
+}
+
+void conditions_find(Project *project, VariantList variants, const Effort *effort) {
+    SearchList searches = {0};
+    EACH(variant, variants) {
+        EACH(decision, variant->node->outcome->decisions) {
+            if (decision->verdict == VERDICT_CONDITIONAL && decision->requirements.count == 0)
+                PUSH(searches, ((Search){variant, decision, .enough = all_of(variant)}));
+        }
+    }
+    /* To fail at deep effort takes long. */
+    while (is_unfinished(searches) && !effort->pursues_obligations) {
+        Arena *scratch = arena_new();
+        Arena *outer = arena_switch(scratch);
+        VariantList trials = next_trials(searches);
+        variants_analyse(project, trials, effort, "naming conditions");
+        EACH(search, searches) {
+            if (search->tried_in != NONE && proves(&trials.at[search->tried_in], search->decision))
+                search->enough = search->trial;
+        }
+        arena_switch(outer);
+        arena_free(scratch);
+    }
+    Arena *outer = arena_switch(project->arena);
+    EACH(search, searches)
+        search->decision->requirements = requirements_of(search->whole, search->enough);
+    arena_switch(outer);
+}
+
+static void add_text(TextList *texts, const char *text) {
+    EACH(known, *texts) {
+        if (strcmp(*known, text) == 0)
+            return;
+    }
+    PUSH(*texts, text);
+}
+
+/* A contract shows what a verdict needs and what callers were told, and not each guess that happens to hold. */
+void contracts_describe(Project *project) {
+    EACH(node, project->nodes) {
+        if (!node->outcome)
+            continue;
+        Contract *contract = &node->outcome->contract;
+        EACH(decision, node->outcome->decisions) {
+            EACH(requirement, decision->requirements) {
+                if (requirement->source != SOURCE_ENVIRONMENT)
+                    add_text(&contract->preconditions, requirement->text);
+            }
+        }
+        EACH(clause, node->clauses) {
+            bool is_shown = (*clause)->holds[TRUST_NOTHING] && (*clause)->source != SOURCE_ENVIRONMENT;
+            if (is_shown)
+                add_text((*clause)->is_postcondition ? &contract->postconditions : &contract->preconditions,
+                         predicate_text(node, &(*clause)->predicate));
+        }
+    }
+}

@@ -1,0 +1,280 @@
+/* The verdict on each obligation, from the analyses of its function: alone, with what is proved of the rest, and on
+ * trust. */
+#include "engine/project/private.h"
+
+#include <string.h>
+
+Decision *decision_at(const Node *node, Site site) {
+    for (int i = 0; node->outcome && i < node->outcome->decisions.count; i++) {
+        Decision *decision = &node->outcome->decisions.at[i];
+        if (site_equal(decision->site, site))
+            return decision;
+    }
+    return NULL;
+}
+
+static bool is_users_to_choose(const Project *project, const Function *function, int number) {
+    for (; number != NONE; number = function->variables.at[number].base) {
+        const Variable *variable = &function->variables.at[number];
+        const Access *access = variable->access;
+        if (access && !field_is_input(project, field_number(project, access->unit, access->view_variable,
+                                                            variable->base == NONE ? access->address : NULL)))
+            return false;
+    }
+    return true;
+}
+
+static bool rests_on_unbounded_length(const Project *project, const Node *node, const Function *function,
+                                      const Statement *check) {
+    int limit = check->op == OP_CHECK && check->operands.count == 2 ? check->operands.at[1].variable : NONE;
+    return limit >= 0 && function->variables.at[limit].kind == VARIABLE_PARAMETER &&
+           length_is_unbounded(project, node, function->variables.at[limit].position);
+}
+
+/* A run from the function's own entry is one that a user can cause only if users call it, and can choose all that it
+ * read. */
+static bool is_real(const Project *project, const Node *node, const Function *function,
+                    const OutcomeObligation *obligation) {
+    const Statement *check = statement_by_id(function, obligation->statement);
+    if (!node->is_root)
+        return obligation->is_certain && node->is_public;
+    EACH(input, obligation->inputs) {
+        if (!is_users_to_choose(project, function, input->variable))
+            return false;
+    }
+    return !is_declared_precondition(node, check->site) && !rests_on_unbounded_length(project, node, function, check);
+}
+
+/* Several checks may stand at one call of a library, and the worst speaks for them. */
+static DecisionList decisions_of(const Project *project, const Node *node, const Outcome *outcome) {
+    DecisionList decisions = {0};
+    const Function *function = outcome->function;
+    EACH(obligation, outcome->obligations) {
+        Decision decision = decision_of(function, obligation, node->is_public);
+        decision.site.function = node->function;
+        if (decision.verdict == VERDICT_REFUTED && !is_real(project, node, function, obligation))
+            decision.verdict = VERDICT_UNKNOWN;
+        if (decision.verdict == VERDICT_REFUTED)
+            PUSH(decision.trace, ((TracedCall){node->function, decision.site.line, .times = 1}));
+        Decision *last = decisions.count > 0 ? &decisions.at[decisions.count - 1] : NULL;
+        if (!last || !site_equal(last->site, decision.site))
+            PUSH(decisions, decision);
+        else if (decision.verdict > last->verdict)
+            *last = decision;
+    }
+    return decisions;
+}
+
+void decisions_begin(Project *project) {
+    EACH(node, project->nodes) {
+        if (!node->outcome)
+            continue;
+        node->outcome->decisions = decisions_of(project, node, node->outcome);
+        node->outcome->is_decided = true;
+    }
+}
+
+static bool is_open(const Decision *decision) {
+    return decision->verdict > VERDICT_CONDITIONAL;
+}
+
+static bool has_open_decision(const Node *node) {
+    for (int i = 0; node->outcome && i < node->outcome->decisions.count; i++) {
+        if (is_open(&node->outcome->decisions.at[i]))
+            return true;
+    }
+    return false;
+}
+
+static bool requires_something(const Project *project, const Node *node) {
+    EACH(block, node->addressed->blocks) {
+        EACH(call, block->code) {
+            const Row *row =
+                call->op == OP_CALL && !node_called(project, call) ? library_row(project->library, call) : NULL;
+            for (int i = 0; row && i < row->steps.count; i++) {
+                if (row->steps.at[i].kind == STEP_REQUIRES)
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool has_work(const Project *project, const Node *node) {
+    return node->outcome && !node->function->skipped && (has_open_decision(node) || requires_something(project, node));
+}
+
+static bool has_trusted_precondition(const Node *node) {
+    EACH(clause, node->clauses) {
+        if (!(*clause)->is_postcondition && (*clause)->holds[TRUST_ALL] && !(*clause)->holds[TRUST_NOTHING])
+            return true;
+    }
+    return false;
+}
+
+/* A run that was found earlier stands, unless it may break a precondition that is known now. */
+static void take_outcome(Project *project, const Variant *variant) {
+    Node *node = variant->node;
+    Arena *outer = arena_switch(project->arena);
+    DecisionList found = decisions_of(project, node, &variant->outcome);
+    EACH(next, found) {
+        Decision *decision = decision_at(node, next->site);
+        if (next->verdict == VERDICT_PROVED && variant->trust == TRUST_ALL)
+            next->verdict = VERDICT_CONDITIONAL;
+        if (!decision) {
+            PUSH(node->outcome->decisions, *next);
+            continue;
+        }
+        bool stands = decision->verdict == VERDICT_REFUTED && next->verdict == VERDICT_UNKNOWN &&
+                      !(variant->trust == TRUST_ALL && has_trusted_precondition(node));
+        next->text = decision->text ? decision->text : next->text;
+        bool keeps_its_run =
+            decision->verdict == VERDICT_REFUTED && next->verdict == VERDICT_REFUTED && !has_trusted_precondition(node);
+        if (is_open(decision) && !stands && !keeps_its_run)
+            *decision = *next;
+    }
+    arena_switch(outer);
+}
+
+static bool has_conditional(const Node *node) {
+    EACH(decision, node->outcome->decisions) {
+        if (decision->verdict == VERDICT_CONDITIONAL && decision->requirements.count == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A deep search is of no use where a run has already failed, or where trust adds nothing. */
+static bool is_worth_a_deep_search(const Node *node) {
+    EACH(decision, node->outcome->decisions) {
+        if (decision->verdict == VERDICT_UNKNOWN && !decision->fails_from_entry)
+            return true;
+    }
+    return false;
+}
+
+static void decide_with(Project *project, Trust trust, const Effort *effort) {
+    Arena *scratch = arena_new();
+    Arena *outer = arena_switch(scratch);
+    VariantList variants = {0};
+    EACH(node, project->nodes) {
+        bool is_new = trust == TRUST_NOTHING && !effort->pursues_obligations;
+        bool is_wanted = is_new ? has_work(project, node) : has_open_decision(node) && !node->function->skipped;
+        if (is_wanted && (!effort->pursues_obligations || is_worth_a_deep_search(node)))
+            PUSH(variants, ((Variant){node, TO_DECIDE, .trust = trust}));
+    }
+    variants_analyse(project, variants, effort, "deciding obligations");
+    VariantList conditional = {0};
+    EACH(variant, variants) {
+        take_outcome(project, variant);
+        if (has_conditional(variant->node))
+            PUSH(conditional, *variant);
+    }
+    conditions_find(project, conditional, effort);
+    arena_switch(outer);
+    arena_free(scratch);
+}
+
+static void take_declared(const Node *node) {
+    EACH(decision, node->outcome->decisions) {
+        if (!is_open(decision) || decision->kind != CHECK_ASSERT || !node->is_public ||
+            !is_declared_precondition(node, decision->site))
+            continue;
+        decision->verdict = VERDICT_CONDITIONAL;
+        const char *text =
+            decision->text ? decision->text : arena_format("the assert at line %d holds", decision->site.line);
+        PUSH(decision->requirements, ((Requirement){text, SOURCE_DECLARED}));
+    }
+}
+
+void decisions_settle(Project *project) {
+    EACH(node, project->nodes)
+        node->is_stale = has_work(project, node);
+    contracts_guess(project);
+    contracts_settle(project, TRUST_NOTHING);
+    contracts_settle(project, TRUST_ALL);
+    const Effort *effort = project->driver->budget.effort;
+    for (Trust trust = 0; trust < TRUST_COUNT; trust++)
+        decide_with(project, trust, &EFFORT_CONTRACTS);
+    for (Trust trust = 0; effort->pursues_obligations && trust < TRUST_COUNT; trust++)
+        decide_with(project, trust, effort);
+}
+
+/* Whether every way to the block goes through another. */
+static bool is_dominated(const Flow *flow, int block, int dominator) {
+    bool *is_reached = NEW(bool, flow->function->blocks.count);
+    is_reached[0] = dominator != 0;
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        EACH(number, flow->order) {
+            for (int i = 0; !is_reached[*number] && *number != dominator && i < flow->predecessors[*number].count; i++)
+                has_grown |= is_reached[*number] = is_reached[flow->predecessors[*number].at[i]];
+        }
+    }
+    return !is_reached[block];
+}
+
+/* A failed assert is a block of its own, beside the one that goes on. */
+static void hide_behind(const Node *node, const Decision *failure) {
+    const Flow *flow = flow_find_loops(node->addressed);
+    int block = failure->site.block;
+    bool is_beside = failure->kind == CHECK_ASSERT && flow->predecessors[block].count == 1;
+    int last = is_beside ? flow->predecessors[block].at[0] : block;
+    EACH(decision, node->outcome->decisions) {
+        Site site = decision->site;
+        bool is_later = site.block == last ? !is_beside && site.statement > failure->site.statement
+                                           : is_dominated(flow, site.block, last);
+        bool is_in_its_loop =
+            flow->loop_of[last] != NONE && loop_contains(flow, &flow->loops.at[flow->loop_of[last]], site.block);
+        if (decision == failure || decision->verdict == VERDICT_REFUTED || !is_later || is_in_its_loop)
+            continue;
+        *decision = (Decision){site, decision->kind, VERDICT_UNKNOWN, .text = decision->text};
+        decision->reason =
+            arena_format("it lies behind the failure at line %d, which every call meets first", failure->site.line);
+    }
+}
+
+static void explain_failure_from_entry(const Node *node, Decision *decision) {
+    const char *when =
+        decision->inputs.count > 0 ? arena_format("when %s", bindings_text(decision->inputs)) : "when it is reached";
+    decision->reason =
+        arena_format("it fails in %s %s, and no calls were found that lead to that, nor a contract that rules it out",
+                     node->function->name, when);
+}
+
+void decisions_finish(Project *project) {
+    EACH(node, project->nodes) {
+        for (int i = 0; node->outcome && i < node->outcome->decisions.count; i++) {
+            Decision *decision = &node->outcome->decisions.at[i];
+            if (decision->verdict == VERDICT_UNKNOWN && decision->fails_from_entry)
+                explain_failure_from_entry(node, decision);
+            if (decision->is_certain && decision->verdict == VERDICT_REFUTED)
+                hide_behind(node, decision);
+        }
+    }
+}
+
+static void take_all_declared(const Project *project) {
+    EACH(node, project->nodes) {
+        if (node->outcome)
+            take_declared(node);
+    }
+}
+
+void project_decide(Driver *driver, const Library *library, OutcomeList outcomes) {
+    Project *project = project_open(driver, library, outcomes);
+    bodies_open(project);
+    decisions_begin(project);
+    decisions_settle(project);
+    take_all_declared(project);
+    failures_search(project);
+    decisions_finish(project);
+    contracts_describe(project);
+}
+
+void project_review(Driver *driver, OutcomeList outcomes) {
+    Project *project = project_open(driver, NULL, outcomes);
+    decisions_begin(project);
+    take_all_declared(project);
+    decisions_finish(project);
+}

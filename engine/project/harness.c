@@ -1,0 +1,187 @@
+/* Builds the function that a user of the project might write to make a root fail:
+ *
+ *     for (each of a few phases)
+ *         switch (any) {
+ *         case 1: do init(object);      while (--any); break;
+ *         case 2: do push(object, any); while (--any); break;
+ *         }
+ *     root(object, any);
+ *
+ * The earlier calls are of roots that write the state which the last one reads. All share one object of each type. */
+#include "engine/project/private.h"
+
+#include <string.h>
+
+/* A count of zero wraps, which repeats a call often enough to fill most buffers. */
+enum { PHASES = 3, MOST_SETUP_FUNCTIONS = 8, COUNT_BITS = 11 };
+
+typedef struct {
+    Project *project;
+    Emitter emitter;
+    IntList objects;
+} Harness;
+
+static int add_block(Harness *harness) {
+    Function *function = harness->emitter.function;
+    PUSH(
+        function->blocks,
+        ((Block){.end = END_RETURN, .operand.variable = OPERAND_ABSENT, .scope = NONE, .site = harness->emitter.site}));
+    return function->blocks.count - 1;
+}
+
+static Block *block_at(const Harness *harness, int number) {
+    return &harness->emitter.function->blocks.at[number];
+}
+
+static void jump(Harness *harness, int from, EndKind end, Operand operand, int to) {
+    block_at(harness, from)->end = end;
+    block_at(harness, from)->operand = operand;
+    PUSH(block_at(harness, from)->successors, to);
+}
+
+static void choose_input(Harness *harness, int variable) {
+    Statement any = synthetic_statement(OP_ANY, variable, harness->emitter.site);
+    any.origin = ORIGIN_INPUT;
+    PUSH(*harness->emitter.code, any);
+}
+
+static int add_input(Harness *harness, const Variable *model) {
+    Variable input = variable_new(VARIABLE_LOCAL, model->type);
+    input.name = model->name;
+    input.stride = model->stride;
+    input.pointee = model->pointee;
+    return function_add_variable(harness->emitter.function, input);
+}
+
+static bool holds_state(const Project *project, const Node *node, const Variable *pointer) {
+    if (!pointer->type.is_pointer || !*pointer->pointee)
+        return false;
+    if (!node->function->unit->language.pointer_arithmetic)
+        return node->function->has_receiver && strcmp(pointer->pointee, node_parameter(node, 0)->pointee) == 0;
+    EACH(field, project->fields) {
+        if (field->is_state && field->view->view && strcmp(field->view->view->of, pointer->pointee) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* NONE for a value that is no object with state. Until it is assigned, a local is an input. */
+static int shared_object(Harness *harness, const Node *node, const Variable *model) {
+    EACH(object, harness->objects) {
+        if (model->type.is_pointer &&
+            strcmp(harness->emitter.function->variables.at[*object].pointee, model->pointee) == 0)
+            return *object;
+    }
+    if (!holds_state(harness->project, node, model))
+        return NONE;
+    PUSH(harness->objects, add_input(harness, model));
+    return harness->objects.at[harness->objects.count - 1];
+}
+
+static Operand argument_for(Harness *harness, const Node *node, const Variable *parameter) {
+    if (length_is_unbounded(harness->project, node, parameter->position))
+        return constant_operand(UNBOUNDED_LENGTH);
+    int variable = shared_object(harness, node, parameter);
+    bool is_new = variable == NONE || (node->function->is_constructor && parameter->position == 0);
+    variable = variable == NONE ? add_input(harness, parameter) : variable;
+    if (is_new)
+        choose_input(harness, variable);
+    return operand_of(variable);
+}
+
+/* A run makes the project's state by calls, so an invariant of that state need not be assumed, and could not be read.
+ */
+static void keep_preconditions(Harness *harness, const Node *node, OperandList arguments) {
+    EACH(clause, node->clauses) {
+        if ((*clause)->is_postcondition || !(*clause)->holds[TRUST_ALL])
+            continue;
+        bool is_of_state = false;
+        for (int field = 0; (*clause)->invariant && field < harness->project->fields.count; field++)
+            is_of_state |= bits_has((*clause)->invariant->fields, field) && !field_is_input(harness->project, field);
+        if (!is_of_state)
+            emit_assume(&harness->emitter, predicate_compile(&harness->emitter, &(*clause)->predicate, arguments,
+                                                             operand_of(OPERAND_ABSENT)));
+    }
+}
+
+static void append_call(Harness *harness, int block, Node *node) {
+    harness->emitter.code = &block_at(harness, block)->code;
+    Statement call = synthetic_statement(OP_CALL, NONE, harness->emitter.site);
+    call.callee = node->function->symbol;
+    call.inlined = body_for_runs(harness->project, node);
+    call.origin = ORIGIN_APPROX;
+    EACH(parameter, node->addressed->variables) {
+        if (parameter->kind != VARIABLE_PARAMETER || parameter->position < call.operands.count ||
+            parameter->position > UINT8_MAX)
+            continue;
+        while (call.operands.count < parameter->position)
+            PUSH(call.operands, operand_of(OPERAND_ABSENT));
+        PUSH(call.operands, argument_for(harness, node, parameter));
+    }
+    const Variable *result = node_result(node);
+    call.target = result ? shared_object(harness, node, result) : NONE;
+    keep_preconditions(harness, node, call.operands);
+    PUSH(*harness->emitter.code, call);
+}
+
+static NodeList setup_functions(const Project *project, Node *root) {
+    Bits state = bits_new(project->fields.count);
+    EACH_BIT(field, root->reads, project->fields.count) {
+        if (!field_is_input(project, field))
+            bits_add(state, field);
+    }
+    NodeList found = {0};
+    for (int in_other_unit = 0; in_other_unit < 2 && !root->is_main; in_other_unit++) {
+        EACH(node, project->nodes) {
+            bool sets_state = fields_meet(project, node->writes, state) ||
+                              (node->function->is_constructor && root->function->has_receiver &&
+                               node->function->unit == root->function->unit);
+            if (node->is_root && !node->is_main && !node->function->skipped && sets_state &&
+                found.count < MOST_SETUP_FUNCTIONS && (node->function->unit != root->function->unit) == in_other_unit)
+                PUSH(found, node);
+        }
+    }
+    return found;
+}
+
+static int add_counter(Harness *harness, int block, int bits) {
+    harness->emitter.code = &block_at(harness, block)->code;
+    int counter = function_add_variable(harness->emitter.function, variable_new(VARIABLE_LOCAL, (Type){.bits = bits}));
+    choose_input(harness, counter);
+    return counter;
+}
+
+/* Ends the block, and returns the one that follows the phase. */
+static int add_phase(Harness *harness, int block, NodeList functions) {
+    int choice = add_counter(harness, block, 8);
+    int count = add_counter(harness, block, COUNT_BITS);
+    int next = add_block(harness);
+    jump(harness, block, END_SWITCH, operand_of(choice), next);
+    for (int i = 0; i < functions.count; i++) {
+        int repeated = add_block(harness);
+        PUSH(block_at(harness, block)->cases, ((Range){i + 1, i + 1}));
+        PUSH(block_at(harness, block)->successors, repeated);
+        append_call(harness, repeated, functions.at[i]);
+        Statement step = synthetic_statement(OP_SUB, count, harness->emitter.site);
+        PUSH(step.operands, operand_of(count));
+        PUSH(step.operands, constant_operand(1));
+        PUSH(*harness->emitter.code, step);
+        jump(harness, repeated, END_BRANCH, operand_of(count),
+             functions.at[i]->function->is_constructor ? next : repeated);
+        PUSH(block_at(harness, repeated)->successors, next);
+    }
+    return next;
+}
+
+Function *harness_for(Project *project, Node *root) {
+    Function *function = NEW(Function, 1);
+    *function = (Function){.unit = root->function->unit, .name = "", .symbol = "", .file = "", .frame_count = 1};
+    Harness harness = {project, {function, NULL, {.function = root->addressed, .block = NONE, .statement = NONE}}, {0}};
+    NodeList setup = setup_functions(project, root);
+    int block = add_block(&harness);
+    for (int phase = 0; phase < PHASES && setup.count > 0; phase++)
+        block = add_phase(&harness, block, setup);
+    append_call(&harness, block, root);
+    link_finish(function);
+    return function;
+}

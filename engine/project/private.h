@@ -1,0 +1,247 @@
+/* What the steps of deciding a project share. */
+#ifndef HOLDFAST_ENGINE_PROJECT_PRIVATE_H
+#define HOLDFAST_ENGINE_PROJECT_PRIVATE_H
+
+#include "engine/memory/memory.h"
+#include "engine/project/project.h"
+
+/* Everything is decided twice. What holds with nothing trusted is proved. What holds only when outside callers keep
+ * their preconditions, and the environment its rules, is conditional. */
+typedef enum { TRUST_NOTHING, TRUST_ALL, TRUST_COUNT } Trust;
+
+/* The rules of the environment that a function's proofs may rest on, as bits. */
+enum { RELIES_ON_THREADS = 1, RELIES_ON_APARTNESS = 2, RELIES_ON_OVERRIDES = 4, RELIES_ON_LINKING = 8 };
+
+/* A way to a value that means the same to a function and to its callers: a parameter, the result or an object of static
+ * storage, and then a view for each load. */
+typedef struct {
+    int position; /* or NONE */
+    bool is_result;
+    const Variable *address;
+    const Unit *owner; /* of an object that is private to its unit */
+    LIST(const Variable *) views;
+} AccessPath;
+
+typedef struct {
+    const char *text; /* with _N for the Nth path */
+    const Syntax *syntax;
+    LIST(AccessPath) paths;
+    const char *key; /* the same for predicates that say the same */
+} Predicate;
+
+/* Of a type, it speaks of parameter 0 and holds between calls. Of a file's statics, it holds at every call and return.
+ */
+typedef struct {
+    Predicate predicate;
+    const char *type; /* NULL for statics */
+    const Unit *unit;
+    Bits fields;
+    int round;
+    bool holds[TRUST_COUNT];
+} TypeInvariant;
+
+typedef struct Node Node;
+
+/* One line of a contract. A postcondition speaks of the parameters' values at the entry, and of memory at the return.
+ */
+typedef struct {
+    Node *node;
+    bool is_postcondition;
+    Source source;
+    Predicate predicate;
+    TypeInvariant *invariant; /* that it is an instance of, or NULL */
+    int subject;              /* the parameter that it is then about; NONE for the result */
+    int round;                /* in which it was guessed */
+    bool holds[TRUST_COUNT];
+} Clause;
+
+typedef LIST(Clause *) ClauseList;
+typedef LIST(Node *) NodeList;
+typedef LIST(TypeInvariant *) TypeInvariantList;
+
+/* A function with the library's contracts and its callees' effects in it, and no clause yet. */
+typedef struct {
+    Function *addressed;
+    Function *promoted; /* NULL until it is finished */
+    bool is_begun, is_inlined;
+    unsigned relies_on;
+} Body;
+
+/* A function of the project. */
+struct Node {
+    Function *function; /* as the driver has it */
+    const Function *addressed;
+    Outcome *outcome; /* NULL for a helper */
+    NodeList callees, callers;
+    Node *namesake;     /* the next with the same symbol */
+    bool is_overridden; /* so a call of its symbol may reach another body */
+    bool is_public;     /* code that is not in sight may call it */
+    bool is_root;       /* and that is the project's users, who may pass whatever keeps its preconditions */
+    bool is_main;
+    bool *is_assigned; /* by variable */
+
+    Bits loads, stores; /* the fields that its own statements access */
+    Bits reads, writes; /* and with those of all that it calls */
+
+    Body bodies[TRUST_COUNT];
+    Function *for_runs;
+    ClauseList clauses;
+    TypeInvariantList breaks; /* those of types that it does not keep */
+    bool is_stale;            /* what it assumes or must check has changed since it was last analysed */
+};
+
+/* A field of a struct or a class, or a variable of static storage. */
+typedef struct {
+    const Variable *view;
+    const Object *object;
+    bool is_written;
+    bool is_state; /* the project's code gives it its values, so a run may not choose one */
+} Field;
+
+typedef struct {
+    Driver *driver;
+    const Library *library;
+    Arena *arena; /* outlives the rounds */
+    LIST(Node) nodes;
+    Table symbols, field_numbers, node_of;
+    LIST(Field) fields;
+    TypeInvariantList invariants;
+    Program programs[TRUST_COUNT];
+} Project;
+
+/* nodes.c */
+Project *project_open(Driver *driver, const Library *library, OutcomeList outcomes);
+Node *node_of(const Project *project, const Function *function);
+/* The body that a call reaches unless the linker or a subclass replaces it; or NULL. */
+Node *node_called(const Project *project, const Statement *call);
+/* The same, if a proof with this trust may rest on it. */
+Node *node_relied_on(const Project *project, const Statement *call, Trust trust);
+/* NULL when it has none at that place, or that one is not modelled. */
+const Variable *node_parameter(const Node *node, int position);
+/* A variable that it returns, or NULL. */
+const Variable *node_result(const Node *node);
+bool node_has_other_caller(const Node *node);
+/* Whether all of its functions have bodies here. */
+bool unit_is_in_sight(const Unit *unit);
+
+/* fields.c */
+void fields_survey(Project *project);
+/* NONE for what is no field, such as an element under a pointer. `address` is that of the view's object, if it has one.
+ */
+int field_number(const Project *project, const Unit *unit, const Variable *view, const Variable *address);
+int field_of_access(const Project *project, const Function *function, const Statement *access);
+/* Whether a user of the project can give the memory any value. */
+bool field_is_input(const Project *project, int field);
+bool fields_meet(const Project *project, Bits first, Bits second);
+/* Whether a static variable keeps its first value for good. */
+bool object_is_never_written(const Project *project, const Unit *unit, const Object *object);
+
+/* predicates.c */
+/* From a guess about a promoted function. False when callers could not say it. */
+bool predicate_of_guess(const Function *promoted, const char *text, Predicate *predicate);
+/* From a text whose _N are the parameters at these positions. */
+Predicate predicate_of_parameters(const char *text, int first, int second);
+/* The same about another parameter, or with NONE about the result. It holds of null. */
+Predicate predicate_about(Predicate predicate, int position);
+/* The same about parameter 0. */
+Predicate predicate_about_first(Predicate predicate);
+bool access_path_of(const Function *promoted, int variable, AccessPath *path);
+Bits predicate_fields(const Project *project, const Predicate *predicate);
+/* Whether a function of this unit can name all that it reads. */
+bool predicate_is_visible(const Predicate *predicate, const Unit *unit);
+/* 0 or 1. */
+Operand predicate_compile(Emitter *emitter, const Predicate *predicate, OperandList arguments, Operand result);
+/* With the function's own names. */
+const char *predicate_text(const Node *node, const Predicate *predicate);
+
+/* bodies.c */
+void bodies_open(Project *project);
+Body *body_of(Project *project, Node *node, Trust trust);
+Environment environment_of(const Node *node, Trust trust);
+/* By address, with what the interpreter does not emulate replaced by its contract. */
+const Function *body_for_runs(Project *project, Node *node);
+
+/* variants.c. A copy of a function with clauses compiled in. */
+typedef enum {
+    TO_GUESS,  /* it assumes nothing, and checks what was guessed in the round before */
+    TO_CHECK,  /* it assumes and checks all clauses that still stand; its own obligations are silent */
+    TO_DECIDE, /* it assumes them, and checks none */
+} Purpose;
+
+/* What a check in a variant is about: one of the two. */
+typedef struct {
+    Clause *clause;
+    TypeInvariant *invariant;
+} Subject;
+
+typedef struct {
+    Node *node;
+    Purpose purpose;
+    Trust trust;
+    int round;
+    /* To find out what a verdict needs: */
+    ClauseList left_out;
+    bool distrusts_environment, distrusts_start;
+
+    Function *function;
+    LIST(Subject) subjects; /* by a check's tag */
+    ClauseList assumed;     /* its own preconditions that hold only on trust */
+    bool starts_program;    /* it takes the first values of public globals on trust */
+    Outcome outcome;
+} Variant;
+
+typedef LIST(Variant) VariantList;
+
+/* Builds the variants in the current arena, and gives each its outcome. */
+void variants_analyse(Project *project, VariantList variants, const Effort *effort, const char *activity);
+
+/* clauses.c */
+/* NULL when the function has that one already, or too many. */
+Clause *clause_add(Project *project, Node *node, Clause clause);
+/* Whether each caller in the project must establish it. */
+bool clause_is_checked_at_calls(const Clause *clause);
+/* These mark as stale the functions that rested on it. */
+void clause_drop(Project *project, Clause *clause, Trust trust);
+void invariant_drop(Project *project, TypeInvariant *invariant, Trust trust);
+
+/* invariants.c */
+void invariant_propose(Project *project, const Node *home, Predicate predicate, int round);
+/* Once a function has been found to break a type's invariant, its callers must restore it. */
+void invariant_note_break(Project *project, Node *node, TypeInvariant *invariant);
+/* Drops those of the function's that rule each other out. */
+void invariants_drop_contradictory(Project *project, Node *node);
+bool node_breaks(const Node *node, const TypeInvariant *invariant);
+
+/* houdini.c */
+void contracts_guess(Project *project);
+void contracts_settle(Project *project, Trust trust);
+
+/* declared.c */
+/* Whether the check is an assert that opens the function's body and names only parameters, fields and globals. */
+bool is_declared_precondition(const Node *node, Site site);
+/* Whether nothing in the function, or in what it passes the array to, looks at this length. */
+bool length_is_unseen(const Project *project, const Node *node, int position);
+/* The same, and no precondition bounds it either. */
+bool length_is_unbounded(const Project *project, const Node *node, int position);
+
+/* decisions.c */
+Decision *decision_at(const Node *node, Site site);
+void decisions_begin(Project *project);
+void decisions_settle(Project *project);
+/* Takes back what was proved only behind a failure that every run meets. */
+void decisions_finish(Project *project);
+
+/* conditions.c. Gives each conditional decision the least that it rests on. */
+void conditions_find(Project *project, VariantList variants, const Effort *effort);
+void contracts_describe(Project *project);
+
+/* The length that a run gives an array of which a function says nothing. */
+enum { UNBOUNDED_LENGTH = (1 << 24) + 1 };
+
+/* harness.c. A function that sets up some state by calls of roots, and then calls this root. */
+Function *harness_for(Project *project, Node *root);
+
+/* search.c */
+void failures_search(Project *project);
+
+#endif

@@ -1,0 +1,29 @@
+/* Decides obligations with all of a project's functions in sight. The analysis of one function knows nothing of its
+ * callers, and little of its callees. Here contracts are guessed from what it leaves open, compiled into copies of the
+ * functions as assumptions and checks, and kept if they hold together. What still fails is refuted only by calls that
+ * can happen. */
+#ifndef HOLDFAST_ENGINE_PROJECT_PROJECT_H
+#define HOLDFAST_ENGINE_PROJECT_PROJECT_H
+
+#include "engine/driver/driver.h"
+#include "engine/library/library.h"
+
+/* units.c. The product's units, without those of its tests. Returns an error, or NULL. */
+const char *units_of_records(const RecordSet *records, UnitList *units);
+/* A build may compile a file twice to the same code, as for a static and a shared library. */
+UnitList units_without_repeats(UnitList units);
+
+/* Reads the installed contracts, and then the user's. Returns an error, or NULL. */
+const char *project_read_library(const Settings *settings, Library *library);
+
+/* For `prove --entry`: a promoted unit in which the library's contracts stand for its calls. */
+Unit *project_promote_for_entry(const Library *library, UnitList addressed, const Unit *unit);
+
+/* Gives each outcome its decisions and its contract. The outcomes are those of the driver's own units. */
+void project_decide(Driver *driver, const Library *library, OutcomeList outcomes);
+
+/* The same from the outcomes alone, for a build: it only takes back the refutations that no caller is known to cause.
+ */
+void project_review(Driver *driver, OutcomeList outcomes);
+
+#endif

@@ -1,0 +1,213 @@
+/* Looks for calls that make an obligation fail: runs that start at a root, enter every callee, and take the project's
+ * state only from its own code. */
+#include "engine/project/private.h"
+
+#include "engine/exec/explore.h"
+
+#include <string.h>
+
+enum { MOST_ROOTS = 4, FARTHEST_ROOT = 6, STEPS = 150000, MOST_INPUTS_SHOWN = 16 };
+
+typedef struct {
+    Project *project;
+    Node *root;
+    int targets_left;
+    /* Of the present run: */
+    TraceList calls;
+    int first_input; /* of the harness's latest call */
+    /* By node, and then by decision: the calls and inputs of the shortest failing run so far, plus one. */
+    int **sizes;
+} Searcher;
+
+/* A caller in the project can break a precondition, so a conditional obligation may fail too. */
+static bool is_target(const Node *node, const Decision *decision) {
+    bool rests_on_callers = false;
+    EACH(requirement, decision->requirements)
+        rests_on_callers |= requirement->source != SOURCE_ENVIRONMENT && requirement->source != SOURCE_CALLERS;
+    return decision->verdict == VERDICT_UNKNOWN || (rests_on_callers && node_has_other_caller(node));
+}
+
+static int count_targets(const Node *node) {
+    int count = 0;
+    for (int i = 0; node->outcome && i < node->outcome->decisions.count; i++)
+        count += is_target(node, &node->outcome->decisions.at[i]);
+    return count;
+}
+
+static const Function *find_body(void *context, const Statement *call) {
+    Project *project = ((Searcher *)context)->project;
+    Node *callee = call->inlined ? NULL : node_called(project, call);
+    return call->inlined ? call->inlined : callee ? body_for_runs(project, callee) : NULL;
+}
+
+static bool is_input(void *context, const Variable *view, const Object *object, const Unit *unit) {
+    const Searcher *searcher = context;
+    Variable address = {.object = object};
+    if (object && object->key)
+        return !searcher->root->is_main &&
+               field_is_input(searcher->project, field_number(searcher->project, unit, view, &address));
+    return !view || field_is_input(searcher->project, field_number(searcher->project, unit, view, NULL));
+}
+
+static Binding binding_of(const Language *language, const char *name, Type type, Wide value) {
+    return (Binding){name, !type.is_pointer ? NULL : value == 0 ? language->null : "non-null", value};
+}
+
+static BindingList arguments_of(Machine *machine, const Statement *call, const Function *callee) {
+    BindingList arguments = {0};
+    EACH(parameter, callee->variables) {
+        if (parameter->kind != VARIABLE_PARAMETER || !parameter->name || parameter->position >= call->operands.count)
+            continue;
+        Datum value = machine_peek(machine, call->operands.at[parameter->position]);
+        if (!is_inexact(value) && !(parameter->length_of != NONE && value.number == UNBOUNDED_LENGTH))
+            bindings_add(&arguments,
+                         binding_of(&callee->unit->language, parameter->name, parameter->type, value.number));
+    }
+    return arguments;
+}
+
+static void on_start(Machine *machine, void *context) {
+    (void)machine;
+    ((Searcher *)context)->calls = (TraceList){0};
+}
+
+static void on_statement(Machine *machine, const Statement *statement, void *context) {
+    Searcher *searcher = context;
+    if (statement->op != OP_CALL)
+        return;
+    const Function *callee = node_of(searcher->project, statement->inlined)->function;
+    TracedCall call = {callee, callee->line, arguments_of(machine, statement, statement->inlined), 1, true};
+    searcher->first_input = machine_input_count(machine);
+    PUSH(searcher->calls, call);
+}
+
+static BindingList lasting(BindingList bindings) {
+    UNSHARE(bindings);
+    EACH(binding, bindings)
+        binding->name = arena_format("%s", binding->name);
+    return bindings;
+}
+
+/* Repeated calls of one function become one line, with their arguments if those were all the same. */
+static TraceList earlier_calls(const Searcher *searcher) {
+    TraceList trace = {0};
+    for (int i = 0; i + 1 < searcher->calls.count; i++) {
+        TracedCall call = searcher->calls.at[i];
+        TracedCall *last = trace.count > 0 ? &trace.at[trace.count - 1] : NULL;
+        if (!last || last->function != call.function) {
+            call.arguments = lasting(call.arguments);
+            PUSH(trace, call);
+            continue;
+        }
+        last->times++;
+        if (strcmp(bindings_text(last->arguments), bindings_text(call.arguments)) != 0)
+            last->arguments.count = 0;
+    }
+    return trace;
+}
+
+static BindingList inputs_of(const Searcher *searcher, const Machine *machine, const Failure *failure) {
+    BindingList inputs = lasting(searcher->calls.at[searcher->calls.count - 1].arguments);
+    for (int i = searcher->first_input; i < failure->input_count && inputs.count < MOST_INPUTS_SHOWN; i++) {
+        const RunInput *input = machine_input(machine, i);
+        const char *name = machine_input_name(machine, i);
+        if (name)
+            bindings_add(&inputs,
+                         binding_of(&searcher->root->function->unit->language, name, input->type, input->given.value));
+    }
+    return inputs;
+}
+
+static void refute(const Searcher *searcher, const Machine *machine, const Failure *failure, StatementPointers stack,
+                   Decision *decision) {
+    Arena *outer = arena_switch(searcher->project->arena);
+    *decision = (Decision){decision->site, decision->kind, VERDICT_REFUTED, .text = decision->text};
+    decision->has_index = failure->has_index;
+    decision->index = failure->index;
+    decision->limit = failure->limit;
+    decision->inputs = inputs_of(searcher, machine, failure);
+    decision->trace = earlier_calls(searcher);
+    for (int i = 1; i <= stack.count; i++) {
+        Site site = i < stack.count ? stack.at[i]->site : failure->statement->site;
+        PUSH(decision->trace,
+             ((TracedCall){node_of(searcher->project, site.function)->function, site.line, .times = 1}));
+    }
+    arena_switch(outer);
+}
+
+/* To break a root's own precondition is the harness's fault. A failure that a caller catches is meant. */
+static bool is_excused(const Decision *decision, const Failure *failure, StatementPointers stack) {
+    bool is_excused = failure->has_index && failure->limit == UNBOUNDED_LENGTH;
+    EACH(requirement, decision->requirements)
+        is_excused |= requirement->source == SOURCE_DECLARED && stack.count == 1;
+    EACH(call, stack)
+        is_excused |= (*call)->advisory && failure->kind != CHECK_ASSERT;
+    return is_excused;
+}
+
+static void on_failure(Machine *machine, const Failure *failure, void *context) {
+    Searcher *searcher = context;
+    Node *node = node_of(searcher->project, failure->statement->site.function);
+    Decision *decision = failure->is_exact ? decision_at(node, failure->statement->site) : NULL;
+    if (!decision || (failure->kind == CHECK_OVERFLOW) != (decision->kind == CHECK_OVERFLOW))
+        return;
+    StatementPointers stack = machine_calls(machine);
+    int *best = &searcher->sizes[node - searcher->project->nodes.at][decision - node->outcome->decisions.at];
+    int size = 1 + searcher->calls.count + stack.count + failure->input_count;
+    bool is_first = decision->verdict == VERDICT_UNKNOWN || decision->verdict == VERDICT_CONDITIONAL;
+    if (is_first ? is_excused(decision, failure, stack)
+                 : size >= *best || is_declared_precondition(node, decision->site))
+        return;
+    *best = size;
+    if (is_first && --searcher->targets_left <= 0)
+        explore_limit(machine, STEPS / 4);
+    refute(searcher, machine, failure, stack, decision);
+}
+
+/* Adds the node's targets to the count of the roots that are nearest to it. */
+static void tell_roots(const Project *project, Node *node, int *targets) {
+    NodeList reached = {0};
+    PUSH(reached, node);
+    bool *is_reached = NEW(bool, project->nodes.count);
+    is_reached[node - project->nodes.at] = true;
+    int roots = 0;
+    for (int i = 0, level_end = 1, distance = 0; i < reached.count && roots < MOST_ROOTS && distance <= FARTHEST_ROOT;
+         i++) {
+        Node *next = reached.at[i];
+        if (next->is_root && !next->function->skipped) {
+            targets[next - project->nodes.at] += count_targets(node);
+            roots++;
+        }
+        EACH(caller, next->callers) {
+            if (!is_reached[*caller - project->nodes.at])
+                PUSH(reached, *caller);
+            is_reached[*caller - project->nodes.at] = true;
+        }
+        distance += i + 1 == level_end;
+        level_end = i + 1 == level_end ? reached.count : level_end;
+    }
+}
+
+void failures_search(Project *project) {
+    int *targets = NEW(int, project->nodes.count);
+    int **sizes = NEW(int *, project->nodes.count);
+    EACH(node, project->nodes) {
+        sizes[node - project->nodes.at] = NEW(int, node->outcome ? node->outcome->decisions.count : 0);
+        if (count_targets(node) > 0)
+            tell_roots(project, node, targets);
+    }
+    long steps = (long)STEPS * (project->driver->budget.effort->pursues_obligations ? 4 : 1);
+    for (int i = 0; i < project->nodes.count && !driver_is_late(project->driver); i++) {
+        if (targets[i] == 0)
+            continue;
+        driver_show_progress(project->driver, i, project->nodes.count, "looking for failing calls");
+        Arena *scratch = arena_new();
+        Arena *outer = arena_switch(scratch);
+        Searcher searcher = {project, &project->nodes.at[i], targets[i], .sizes = sizes};
+        World world = {find_body, is_input, &searcher};
+        Observer observer = {.start = on_start, .statement = on_statement, .failure = on_failure, .context = &searcher};
+        explore_world(harness_for(project, searcher.root), observer, &world, steps);
+        arena_switch(outer);
+        arena_free(scratch);
+    }
+}

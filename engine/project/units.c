@@ -1,0 +1,77 @@
+/* Gathers the units of a project. */
+#include "engine/project/project.h"
+
+#include <string.h>
+
+static const char *from_root(const RecordSet *records, const char *path) {
+    return path[0] == '/' ? path : arena_format("%s/%s", records->root, path);
+}
+
+static const char *add_unit(const RecordSet *records, const RecordEntry *entry, UnitList *units) {
+    json_object *record;
+    const char *error = record_entry_read(records, entry, &record);
+    if (error)
+        return error;
+    json_object *json = json_object_get(json_field(record, "unit"));
+    json_object_put(record);
+    ir_migrate(json);
+    Unit *unit = ir_read_unit(json, &error);
+    if (!unit)
+        return arena_format("%s is not a usable record: %s", entry->path, error);
+    unit->file = from_root(records, unit->file);
+    EACH(function, unit->functions)
+        function->file = from_root(records, function->file);
+    PUSH(*units, unit);
+    return NULL;
+}
+
+const char *units_of_records(const RecordSet *records, UnitList *units) {
+    EACH(entry, records->entries) {
+        const char *error = record_entry_counts(entry) && !entry->is_test ? add_unit(records, entry, units) : NULL;
+        if (error)
+            return error;
+    }
+    return units->count > 0 ? NULL : "there are no records but those of tests";
+}
+
+static bool has_same(const Unit *first, const Unit *second, int function, const char *key) {
+    return json_object_equal(json_field(json_item(json_field(first->json, "functions"), function), key),
+                             json_field(json_item(json_field(second->json, "functions"), function), key));
+}
+
+static bool have_same_code(const Unit *first, const Unit *second) {
+    bool is_same = strcmp(first->file, second->file) == 0 && first->functions.count == second->functions.count &&
+                   json_object_equal(json_field(first->json, "language"), json_field(second->json, "language"));
+    for (int f = 0; is_same && f < first->functions.count; f++)
+        is_same = strcmp(first->functions.at[f].symbol, second->functions.at[f].symbol) == 0 &&
+                  has_same(first, second, f, "variables") && has_same(first, second, f, "blocks");
+    return is_same;
+}
+
+/* What is proved of the one that stays must hold of both. */
+static void weaken(Unit *kept, const Unit *repeat) {
+    kept->omits_functions |= repeat->omits_functions;
+    for (int f = 0; f < kept->functions.count; f++) {
+        Function *function = &kept->functions.at[f];
+        const Function *other = &repeat->functions.at[f];
+        function->replaceable |= other->replaceable;
+        function->escapes |= other->escapes;
+        function->is_static &= other->is_static;
+        function->is_internal &= other->is_internal;
+        function->is_typed &= other->is_typed;
+    }
+}
+
+UnitList units_without_repeats(UnitList units) {
+    UnitList distinct = {0};
+    EACH(unit, units) {
+        int same = 0;
+        while (same < distinct.count && !have_same_code(distinct.at[same], *unit))
+            same++;
+        if (same < distinct.count)
+            weaken(distinct.at[same], *unit);
+        else
+            PUSH(distinct, *unit);
+    }
+    return distinct;
+}

@@ -1,0 +1,328 @@
+/* Compiles clauses into a copy of a function. A precondition is assumed at the entry and checked at each call, and a
+ * postcondition the other way round. The copy is then analysed like any function, and its method hash covers all that
+ * it assumes: an edit that leaves a callee's contract alone changes no caller's hash. */
+#include "engine/project/private.h"
+
+#include <string.h>
+
+enum { MOST_PARAMETERS = 1 << 12 };
+
+typedef struct {
+    Project *project;
+    Variant *variant;
+    Node *node;
+    Emitter emitter;
+    Trust environment;         /* the variant's trust, unless that is being tried without */
+    OperandList parameters;    /* by position, their values at the entry */
+    TypeInvariantList statics; /* those that the function names */
+} Builder;
+
+static const Operand NO_RESULT = {OPERAND_ABSENT, 0};
+static const OperandList NO_ARGUMENTS;
+
+static bool is_left_out(const Variant *variant, const Clause *clause) {
+    EACH(other, variant->left_out) {
+        if (*other == clause)
+            return true;
+    }
+    return false;
+}
+
+/* What holds with nothing trusted need not be checked again on trust. */
+static bool is_to_be_checked(const Variant *variant, const bool holds[TRUST_COUNT], int round) {
+    if (variant->purpose == TO_GUESS)
+        return holds[TRUST_ALL] && round == variant->round - 1;
+    return variant->purpose == TO_CHECK && holds[variant->trust] &&
+           (variant->trust == TRUST_NOTHING || !holds[TRUST_NOTHING]);
+}
+
+static void check(Builder *builder, Operand holds, Subject subject) {
+    emit_check(&builder->emitter, CHECK_CONTRACT, holds, NO_RESULT)->tag = builder->variant->subjects.count;
+    PUSH(builder->variant->subjects, subject);
+}
+
+static void check_clause(Builder *builder, Clause *clause, OperandList arguments, Operand result) {
+    if (is_to_be_checked(builder->variant, clause->holds, clause->round))
+        check(builder, predicate_compile(&builder->emitter, &clause->predicate, arguments, result),
+              (Subject){.clause = clause});
+}
+
+static void check_statics(Builder *builder) {
+    EACH(invariant, builder->statics) {
+        if (fields_meet(builder->project, (*invariant)->fields, builder->node->stores) &&
+            is_to_be_checked(builder->variant, (*invariant)->holds, (*invariant)->round))
+            check(builder, predicate_compile(&builder->emitter, &(*invariant)->predicate, NO_ARGUMENTS, NO_RESULT),
+                  (Subject){.invariant = *invariant});
+    }
+}
+
+static void assume_statics(Builder *builder) {
+    EACH(invariant, builder->statics) {
+        if ((*invariant)->holds[TRUST_NOTHING] && builder->variant->purpose != TO_GUESS)
+            emit_assume(&builder->emitter,
+                        predicate_compile(&builder->emitter, &(*invariant)->predicate, NO_ARGUMENTS, NO_RESULT));
+    }
+}
+
+static void keep_parameters(Builder *builder) {
+    const Function *function = builder->node->addressed;
+    for (int v = 0; v < function->variables.count; v++) {
+        const Variable *parameter = &function->variables.at[v];
+        if (parameter->kind != VARIABLE_PARAMETER || parameter->position < 0 || parameter->position >= MOST_PARAMETERS)
+            continue;
+        while (builder->parameters.count <= parameter->position)
+            PUSH(builder->parameters, NO_RESULT);
+        bool is_needed_later = builder->node->is_assigned[v] && builder->node->clauses.count > 0;
+        builder->parameters.at[parameter->position] =
+            is_needed_later ? emit_copy(&builder->emitter, parameter, operand_of(v)) : operand_of(v);
+    }
+}
+
+static bool is_assumed(const Builder *builder, const Clause *clause) {
+    const Variant *variant = builder->variant;
+    return !clause->is_postcondition && clause->holds[variant->trust] && variant->purpose != TO_GUESS &&
+           !is_left_out(variant, clause);
+}
+
+static void enter(Builder *builder) {
+    Variant *variant = builder->variant;
+    keep_parameters(builder);
+    assume_statics(builder);
+    bool assumes_invariant = false;
+    EACH(clause, builder->node->clauses) {
+        if (!is_assumed(builder, *clause))
+            continue;
+        emit_assume(&builder->emitter,
+                    predicate_compile(&builder->emitter, &(*clause)->predicate, builder->parameters, NO_RESULT));
+        assumes_invariant |= (*clause)->invariant != NULL;
+        if (!(*clause)->holds[TRUST_NOTHING])
+            PUSH(variant->assumed, *clause);
+    }
+    /* Guesses that rule each other out would prove everything, themselves included. This check then holds. */
+    if (assumes_invariant && variant->purpose == TO_CHECK)
+        check(builder, constant_operand(0), (Subject){0});
+}
+
+/* The arguments as the callee gets them, in variables that outlast the call. */
+static OperandList arguments_of(Builder *builder, const Statement *call, const Node *callee) {
+    OperandList arguments = call->operands;
+    UNSHARE(arguments);
+    for (int i = 0; i < arguments.count; i++) {
+        const Variable *parameter = node_parameter(callee, i);
+        int given = arguments.at[i].variable;
+        bool stays = given >= 0 && given != call->target && parameter &&
+                     type_equal(builder->emitter.function->variables.at[given].type, parameter->type);
+        if (parameter && !stays)
+            arguments.at[i] = emit_copy(&builder->emitter, parameter, arguments.at[i]);
+    }
+    return arguments;
+}
+
+static bool is_ensured(const Builder *builder, const Clause *clause) {
+    return clause->is_postcondition && clause->holds[builder->environment] && builder->variant->purpose != TO_GUESS &&
+           predicate_is_visible(&clause->predicate, builder->node->function->unit);
+}
+
+/* A postcondition that was proved on trust holds only of a call that keeps the callee's preconditions. */
+static Operand keeps_preconditions(Builder *builder, const Node *callee, OperandList arguments) {
+    bool is_needed = false;
+    EACH(clause, callee->clauses)
+        is_needed |= is_ensured(builder, *clause) && !(*clause)->holds[TRUST_NOTHING];
+    Operand keeps = constant_operand(1);
+    EACH(clause, callee->clauses) {
+        if (is_needed && !(*clause)->is_postcondition && (*clause)->holds[TRUST_ALL] &&
+            !(*clause)->holds[TRUST_NOTHING])
+            keeps = emit_and(&builder->emitter, keeps,
+                             predicate_compile(&builder->emitter, &(*clause)->predicate, arguments, NO_RESULT));
+    }
+    return keeps;
+}
+
+/* A type's invariant outlasts a call that keeps it, if all of them held before. */
+static bool outlasts(const Builder *builder, const Clause *clause, const Statement *call, const Node *callee) {
+    if (!clause->invariant || !is_assumed(builder, clause) || builder->environment != TRUST_ALL || call->inlined)
+        return false;
+    if (callee && node_breaks(callee, clause->invariant))
+        return false;
+    return call->barrier || (callee && call->assigns && call->assigns->count > 0);
+}
+
+static Operand *invariants_before(Builder *builder, const Statement *call, const Node *callee) {
+    Operand *hold = NEW(Operand, builder->parameters.count);
+    for (int i = 0; i < builder->parameters.count; i++)
+        hold[i] = constant_operand(1);
+    EACH(clause, builder->node->clauses) {
+        if (outlasts(builder, *clause, call, callee))
+            hold[(*clause)->subject] =
+                emit_and(&builder->emitter, hold[(*clause)->subject],
+                         predicate_compile(&builder->emitter, &(*clause)->predicate, builder->parameters, NO_RESULT));
+    }
+    return hold;
+}
+
+static void assume_if(Builder *builder, Operand condition, const Clause *clause, OperandList arguments,
+                      Operand result) {
+    Operand holds = predicate_compile(&builder->emitter, &clause->predicate, arguments, result);
+    emit_fact(&builder->emitter, emit_implies(&builder->emitter, condition, holds));
+}
+
+/* A variable takes a result in its own type, which old-style declarations let differ from the callee's. */
+static Operand result_of(const Builder *builder, const Statement *call, const Node *callee) {
+    const Variable *returned = node_result(callee);
+    if (call->target == NONE)
+        return NO_RESULT;
+    Type type = builder->emitter.function->variables.at[call->target].type;
+    bool fits = !returned || (type_min(returned->type) >= type_min(type) && type_max(returned->type) <= type_max(type));
+    return fits ? operand_of(call->target) : NO_RESULT;
+}
+
+static bool needs_result(const Predicate *predicate) {
+    bool needs = strstr(predicate->text, "\\result") != NULL;
+    EACH(path, predicate->paths)
+        needs |= path->is_result;
+    return needs;
+}
+
+static void append_call(Builder *builder, const Statement *call) {
+    Node *callee = node_called(builder->project, call);
+    bool is_relied_on = node_relied_on(builder->project, call, builder->environment) != NULL;
+    ClauseList clauses = callee ? callee->clauses : (ClauseList){0};
+    OperandList arguments = clauses.count > 0 ? arguments_of(builder, call, callee) : NO_ARGUMENTS;
+    EACH(clause, clauses) {
+        if (clause_is_checked_at_calls(*clause))
+            check_clause(builder, *clause, arguments, NO_RESULT);
+    }
+    bool may_come_back_in = call->barrier || call->has_body || !(call->returns || call->assigns);
+    if (may_come_back_in)
+        check_statics(builder);
+    Operand keeps = is_relied_on ? keeps_preconditions(builder, callee, arguments) : NO_RESULT;
+    const Operand *held = invariants_before(builder, call, callee);
+
+    PUSH(*builder->emitter.code, *call);
+
+    if (may_come_back_in)
+        assume_statics(builder);
+    EACH(clause, builder->node->clauses) {
+        if (outlasts(builder, *clause, call, callee))
+            assume_if(builder, held[(*clause)->subject], *clause, builder->parameters, NO_RESULT);
+    }
+    EACH(clause, clauses) {
+        Operand result = result_of(builder, call, callee);
+        if (is_relied_on && is_ensured(builder, *clause) &&
+            (result.variable != OPERAND_ABSENT || !needs_result(&(*clause)->predicate)))
+            assume_if(builder, (*clause)->holds[TRUST_NOTHING] ? constant_operand(1) : keeps, *clause, arguments,
+                      result);
+    }
+}
+
+static void leave(Builder *builder, const Block *block) {
+    check_statics(builder);
+    EACH(clause, builder->node->clauses) {
+        if ((*clause)->is_postcondition)
+            check_clause(builder, *clause, builder->parameters, block->operand);
+    }
+}
+
+static void build_block(Builder *builder, const Block *original, Block *block) {
+    const Variant *variant = builder->variant;
+    bool keeps_obligations = variant->purpose == TO_DECIDE || (variant->purpose == TO_GUESS && variant->round == 0);
+    builder->emitter.code = &block->code;
+    builder->emitter.site = original->site;
+    if (block == builder->emitter.function->blocks.at)
+        enter(builder);
+    EACH(statement, original->code) {
+        builder->emitter.site = statement->site;
+        if (statement->op == OP_CALL) {
+            append_call(builder, statement);
+            continue;
+        }
+        Statement copy = *statement;
+        copy.silent |= copy.op == OP_CHECK && !keeps_obligations;
+        PUSH(block->code, copy);
+    }
+    builder->emitter.site = original->site;
+    if (original->end == END_RETURN)
+        leave(builder, original);
+}
+
+/* Code of another file may run before `main`, as a constructor does. It can reach a public global, or a static one
+ * through a public function. */
+static bool is_untouched_at_start(const Project *project, const Node *main, const Variable *variable) {
+    const Access *access = variable->access;
+    if (!variable->global->owner || !access || access->address->object->is_addressed)
+        return false;
+    int field = field_number(project, variable->global->owner, access->view_variable, access->address);
+    EACH(node, project->nodes) {
+        bool may_write = node->function->skipped ||
+                         (node->is_public && node != main && field != NONE && bits_has(node->writes, field));
+        if (node->function->unit == variable->global->owner && may_write)
+            return false;
+    }
+    return !variable->global->owner->omits_functions;
+}
+
+static void start_program(const Project *project, Variant *variant) {
+    IntList known = {0};
+    for (int v = 0; v < variant->function->variables.count; v++) {
+        const Variable *variable = &variant->function->variables.at[v];
+        if (!variable->global || !variable->global->has_initial)
+            continue;
+        bool is_certain = is_untouched_at_start(project, variant->node, variable);
+        bool is_trusted = variant->trust == TRUST_ALL && !variant->distrusts_start;
+        variant->starts_program |= !is_certain && is_trusted;
+        if (is_certain || is_trusted)
+            PUSH(known, v);
+    }
+    link_give_first_values(variant->function, known);
+}
+
+static void build(Project *project, Variant *variant, Program *program) {
+    Node *node = variant->node;
+    Builder builder = {project, variant, node,
+                       .environment = variant->distrusts_environment ? TRUST_NOTHING : variant->trust};
+    EACH(invariant, project->invariants) {
+        Bits fields = (*invariant)->fields;
+        bool is_named = fields_meet(project, fields, node->reads) || fields_meet(project, fields, node->stores);
+        if (!(*invariant)->type && (*invariant)->unit == node->function->unit && is_named)
+            PUSH(builder.statics, *invariant);
+    }
+    const Function *original = body_of(project, node, builder.environment)->addressed;
+    builder.emitter.function = function_without_code(original);
+    for (int b = 0; b < original->blocks.count; b++)
+        build_block(&builder, &original->blocks.at[b], &builder.emitter.function->blocks.at[b]);
+    variant->function = NEW(Function, 1);
+    memory_promote(builder.emitter.function, environment_of(node, builder.environment), node->function->unit,
+                   variant->function);
+    program->callees = &project->programs[builder.environment];
+    link_function(program, variant->function);
+    if (node->is_main && variant->purpose != TO_GUESS)
+        start_program(project, variant);
+}
+
+void variants_analyse(Project *project, VariantList variants, const Effort *effort, const char *activity) {
+    Driver *driver = project->driver;
+    Driver before = *driver;
+    driver->program = project->programs[TRUST_NOTHING];
+    driver->program.promotes_pointers = before.program.promotes_pointers;
+    driver->program.states = (Table){.arena = arena_current()};
+    driver->budget.effort = effort;
+    driver->emit = NULL;
+    driver->activity = activity;
+    FunctionList functions = {0};
+    EACH(variant, variants) {
+        driver->options = (Options){.overflow = before.options.overflow && variant->purpose == TO_DECIDE,
+                                    .without = before.options.without,
+                                    .explain = before.options.explain && variant->purpose == TO_DECIDE,
+                                    .is_variant = true,
+                                    .guesses = variant->purpose == TO_GUESS};
+        build(project, variant, &driver->program);
+        PUSH(functions, variant->function);
+    }
+    OutcomeList outcomes = driver_outcomes(driver, functions);
+    for (int i = 0; i < variants.count; i++)
+        variants.at[i].outcome = outcomes.at[i];
+    driver->program = before.program;
+    driver->budget.effort = before.budget.effort;
+    driver->options = before.options;
+    driver->emit = before.emit;
+}

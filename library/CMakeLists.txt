@@ -1,0 +1,5 @@
+file(GLOB tables RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.contracts)
+foreach(table ${tables})
+  configure_file(${table} ${HOLDFAST_PRIVATE_DIR}/library/${table} COPYONLY)
+endforeach()
+install(FILES ${tables} DESTINATION lib/holdfast/library)
