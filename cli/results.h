@@ -35,7 +35,7 @@ const char *results_precondition(json_object *obligation, int index);
 const char *results_preconditions(json_object *obligation);
 /* Of a refuted index: "index 8, size 8". */
 const char *results_bad_index(json_object *obligation);
-/* Of an unknown obligation: the inputs from which it would fail. */
+/* The inputs from which an obligation would fail, unless its reason gives them. */
 const char *results_doubt(json_object *obligation);
 /* One call of a trace, as "fill(n = 9) calls push". */
 const char *results_call(json_object *trace, int index);

@@ -2,6 +2,8 @@
 #include "cli/results.h"
 #include "common/arena.h"
 
+#include <string.h>
+
 enum { MOST_ASSIGNMENTS = 12 };
 
 const char *assignments_text(json_object *values) {
@@ -43,7 +45,10 @@ const char *results_bad_index(json_object *obligation) {
 
 const char *results_doubt(json_object *obligation) {
     const char *inputs = assignments_text(json_field(obligation, "fails_from"));
-    return inputs ? arena_format("it fails from %s, which no caller is known to pass", inputs) : NULL;
+    const char *reason = results_text(obligation, "reason");
+    if (!inputs || (reason && strstr(reason, inputs)))
+        return NULL;
+    return arena_format("it fails from %s, which no caller is known to pass", inputs);
 }
 
 /* The next call after `index` that has not returned, or NULL. */

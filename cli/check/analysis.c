@@ -3,7 +3,8 @@
 #include "cli/engine_call.h"
 #include "cli/progress.h"
 #include "cli/prove/prove.h"
-#include "common/alloc.h"
+#include "common/fs.h"
+#include "common/record_folder.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +16,6 @@ enum { DECIMAL = 10 };
 
 static Words engine_command(const Arguments *arguments, const Subject *subject) {
     Words command = engine_call_begin("check", arguments->settings);
-    words_add_format(&command, "--source-root=%s", source_root(arguments));
     if (arguments_option(arguments, "timeout"))
         words_add_format(&command, "--timeout=%s", arguments_option(arguments, "timeout"));
     if (progress_is_shown())
@@ -54,6 +54,31 @@ static json_object *ask_engine(const Words *command) {
     complain("the engine's answer is unusable: %s", defect);
     json_object_put(results);
     return NULL;
+}
+
+/* The name in the results of a path that starts in `folder`. */
+static const char *name_of(const Subject *subject, const char *folder, const char *path) {
+    const char *whole = record_path_from(folder, path);
+    const char *below = fs_below(subject->root, whole);
+    return below ? below : whole;
+}
+
+static void rename_file(const Subject *subject, json_object *holder) {
+    json_set_text(holder, "file", name_of(subject, subject->engine_root, results_text(holder, "file")));
+}
+
+/* The engine names files from the project of its first unit, which may be a nested one, or just that file's folder. */
+static void rename_files(json_object *results, const Subject *subject) {
+    json_object *functions = json_field(results, "functions");
+    for (int i = 0; i < json_count(functions); i++) {
+        rename_file(subject, json_item(functions, i));
+        json_object *obligations = json_field(json_item(functions, i), "obligations");
+        for (int j = 0; j < json_count(obligations); j++) {
+            json_object *trace = json_field(json_item(obligations, j), "trace");
+            for (int k = 0; k < json_count(trace); k++)
+                rename_file(subject, json_item(trace, k));
+        }
+    }
 }
 
 static int rank_of(json_object *obligation) {
@@ -120,17 +145,14 @@ static void fold_copies(json_object *results) {
     json_object_object_add(results, "functions", distinct);
 }
 
-static void add_summary(json_object *results, const Subject *subject, const Settings *settings) {
+static void add_summary(json_object *results, const Subject *subject) {
     json_object *summary = summary_new();
     json_object *functions = json_field(results, "functions");
     for (int i = 0; i < json_count(functions); i++)
         summary_add(summary, json_item(functions, i));
     json_object *failed = json_set_array(summary, "failed_files");
-    for (size_t i = 0; i < subject->failed.count; i++) {
-        char *name = settings_relative_path(settings, subject->failed.items[i]);
-        json_object_array_add(failed, json_object_new_string(name));
-        free(name);
-    }
+    for (size_t i = 0; i < subject->failed.count; i++)
+        json_object_array_add(failed, json_object_new_string(name_of(subject, ".", subject->failed.items[i])));
     json_object_object_add(results, "summary", summary);
 }
 
@@ -159,8 +181,10 @@ json_object *check_analyse(const Arguments *arguments, const Subject *subject) {
         return NULL;
     if (settings_flag(arguments->settings, "unshared-heap"))
         java_note_assumption(results);
+    if (subject->engine_root)
+        rename_files(results, subject);
     fold_copies(results);
-    add_summary(results, subject, arguments->settings);
+    add_summary(results, subject);
     gather_notices(results, subject);
     bool had_solver = !json_field(results, "complete") || json_flag(results, "complete");
     json_set_flag(results, "complete", had_solver && subject->failed.count == 0);

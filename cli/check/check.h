@@ -9,6 +9,8 @@ typedef struct {
     Words operands; /* a record folder, or units */
     Words failed;   /* the sources that could not be lowered */
     TextList notices;
+    const char *root;        /* the resolved folder from which files are named */
+    const char *engine_root; /* that from which the engine names the files of units; NULL for records */
 } Subject;
 
 /* subject.c: finds it from the arguments, and loads the settings. Complains and returns false when there is nothing to

@@ -22,14 +22,14 @@ static bool has_valid_options(const Arguments *arguments) {
     return true;
 }
 
-static void print_results(const Arguments *arguments, json_object *results) {
+static void print_results(const Arguments *arguments, json_object *results, const char *root) {
     const char *format = arguments_option(arguments, "format");
     if (!format || strcmp(format, "text") == 0)
-        findings_print(results, source_root(arguments), arguments_option(arguments, "all") != NULL);
+        findings_print(results, root, arguments_option(arguments, "all") != NULL);
     else if (strcmp(format, "json") == 0)
         print_json(results);
     else
-        publish_findings(arguments, results);
+        publish_findings(arguments, results, root);
 }
 
 static Status status_of(const Arguments *arguments, json_object *results) {
@@ -44,6 +44,7 @@ static Status run(const Arguments *arguments) {
         return STATUS_ERROR;
     Subject subject;
     json_object *results = subject_find(&subject, arguments) ? check_analyse(arguments, &subject) : NULL;
+    const char *root = subject.root;
     subject_free(&subject);
     if (!results)
         return STATUS_ERROR;
@@ -51,7 +52,7 @@ static Status run(const Arguments *arguments) {
     json_object *notices = json_field(results, "notices");
     for (int i = 0; i < json_count(notices); i++)
         complain("%s", json_text(json_item(notices, i), ""));
-    print_results(arguments, results);
+    print_results(arguments, results, root);
     Status status = status_of(arguments, results);
     json_object_put(results);
     return status;

@@ -35,7 +35,7 @@ static Rank rank_of(json_object *obligation) {
         return CONDITIONAL;
     if (results_text_is(obligation, "kind", "assert"))
         return UNKNOWN_ASSERT;
-    return results_doubt(obligation) ? UNKNOWN_WITH_INPUT : UNKNOWN;
+    return json_field(obligation, "fails_from") ? UNKNOWN_WITH_INPUT : UNKNOWN;
 }
 
 static int compare_numbers(int left, int right) {

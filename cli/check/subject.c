@@ -12,8 +12,30 @@ static bool take_records(Subject *subject, const Arguments *arguments, const cha
         complain("check takes one record folder, or source files, and %s is a folder", folder);
         return false;
     }
+    subject->root = source_root(arguments);
+    if (!subject->root)
+        return false;
+    words_add_format(&subject->operands, "--source-root=%s", subject->root);
     words_add_format(&subject->operands, "%s%s", folder[0] == '-' ? "./" : "", folder);
-    return source_root(arguments) != NULL;
+    return true;
+}
+
+/* In a tree with no marked root, a file's own folder counts as one. That would leave lib/b.c outside the project of
+ * src/a.c, so the current folder is taken when it lies above. */
+static const char *root_of_sources(const Settings *settings) {
+    const char *root = record_path_from(".", settings_root(settings));
+    const char *here = record_path_from(".", ".");
+    return !settings_root_is_marked(settings) && fs_below(here, root) ? here : root;
+}
+
+static const char *root_of_unit(const char *path) {
+    json_object *unit = json_object_from_file(path);
+    Settings *settings = settings_new();
+    settings_load(settings, results_text(unit, "file"));
+    const char *root = record_path_from(".", settings_root(settings));
+    settings_free(settings);
+    json_object_put(unit);
+    return root;
 }
 
 /* A file that does not compile need not hide the findings in the others, but its complaint is the last word when
@@ -36,7 +58,11 @@ static bool lower(Subject *subject, const Arguments *arguments, const Words *sou
         complain("there is no class in %s", sources->count > 1 ? "these files" : sources->items[0]);
     words_free(&java_files);
     words_free(&c_files);
-    return subject->operands.count > 0;
+    if (subject->operands.count == 0)
+        return false;
+    subject->root = root_of_sources(arguments->settings);
+    subject->engine_root = root_of_unit(subject->operands.items[0]);
+    return true;
 }
 
 static bool take_files(Subject *subject, const Arguments *arguments) {

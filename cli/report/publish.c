@@ -11,8 +11,7 @@ bool publish_has_format(const char *format) {
     return format && (strcmp(format, "sarif") == 0 || strcmp(format, "html") == 0);
 }
 
-static Document new_document(const Arguments *arguments, const Build *build, json_object *changes, Listing listing) {
-    const char *root = source_root(arguments);
+static Document new_document(const char *root, const Build *build, json_object *changes, Listing listing) {
     Document document = {.project = fs_base_name(root),
                          .root = root,
                          .listing = listing,
@@ -34,7 +33,7 @@ Status publish(const Arguments *arguments, json_object *changes) {
     bool usable = build_read(&build, arguments);
     if (usable) {
         Listing listing = arguments->command == &report_command ? LISTS_FACTS : LISTS_CHANGES;
-        Document document = new_document(arguments, &build, changes, listing);
+        Document document = new_document(source_root(arguments), &build, changes, listing);
         EACH(file, document.files)
             source_file_read(file, document.root, json_text(json_field(build.digests, file->path), NULL));
         print_document(arguments, &document);
@@ -43,9 +42,9 @@ Status publish(const Arguments *arguments, json_object *changes) {
     return usable ? STATUS_OK : STATUS_ERROR;
 }
 
-void publish_findings(const Arguments *arguments, json_object *results) {
+void publish_findings(const Arguments *arguments, json_object *results, const char *root) {
     Listing listing = arguments_option(arguments, "all") ? LISTS_UNPROVED : LISTS_REFUTED;
-    Document document = new_document(arguments, &(Build){.results = results}, NULL, listing);
+    Document document = new_document(root, &(Build){.results = results}, NULL, listing);
     document.is_incomplete = !json_flag(results, "complete");
     EACH(file, document.files)
         source_file_read_current(file, document.root);

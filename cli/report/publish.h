@@ -11,6 +11,6 @@ bool publish_has_format(const char *format);
 Status publish(const Arguments *arguments, json_object *changes);
 
 /* Prints the results of `check` so. They are of the sources as they are now. */
-void publish_findings(const Arguments *arguments, json_object *results);
+void publish_findings(const Arguments *arguments, json_object *results, const char *root);
 
 #endif

@@ -67,6 +67,28 @@ test_compile_commands() {
     has out '^ring.c:4'
 }
 
+# finds_both [ARGUMENT]...: each file is named from here, and quoted.
+finds_both() {
+    finds_the_overrun "$@"
+    has out '^lib/get.c:2[:0-9]* error: get: .*index 4, size 4'
+    has out '^    2 \| static int get'
+    has out '^lib/get.c:3: note: last.* calls get$'
+    expect 1 holdfast check --format json "$@"
+    json '[.. | .file? // empty] | unique == ["lib/get.c", "src/ring.c"]'
+}
+
+test_files_are_named_from_one_root() {
+    write_project
+    mkdir lib
+    printf '%s\n' 'int table[4];' 'static int get(int i) { return table[i]; }' 'int last(void) { return get(4); }' >lib/get.c
+    list_commands src/ring.c lib/get.c
+    touch src/holdfast.conf
+    finds_both
+    rm holdfast.conf src/holdfast.conf
+    finds_both
+    finds_both src/ring.c lib/get.c -- -Iinclude
+}
+
 test_a_file_that_does_not_compile_hides_nothing() {
     write_project
     echo 'int broken(' >src/broken.c

@@ -3,8 +3,9 @@
 # shellcheck source=tests/support/shell.sh
 source "$(dirname "$0")/../support/shell.sh"
 
+# An assert about the parameter n would be a precondition, so these are about a copy, m.
 write_assert() {
-    printf '#include <assert.h>\nstatic void unused(int n) {\n    assert(%s);\n}\n' "$2" >"$1"
+    printf '#include <assert.h>\nstatic void unused(int n) {\n    int m = n; assert(%s);\n}\n' "$2" >"$1"
 }
 
 test_proved() {
@@ -19,18 +20,26 @@ test_proved() {
 }
 
 test_refuted_even_with_the_flags_of_a_release_build() {
-    write_assert wrong.c 'n != LIMIT'
+    write_assert wrong.c 'm != LIMIT'
     expect 1 holdfast prove wrong.c -- -DLIMIT=9 -DNDEBUG -O2 -c -o wrong.o -MMD
     has out 'wrong.c:3: assert refuted by n = 9'
     equal "$(echo wrong.*)" wrong.c
 }
 
 test_no_file_of_a_build_is_written() {
-    write_assert wrong.c 'n != 9'
+    write_assert wrong.c 'm != 9'
     mkdir build
     cd build
     expect 1 holdfast prove ../wrong.c -- -owrong.o -MD -MFwrong.d -Wp,-MMD,other.d -save-temps --coverage -fstack-usage
     equal "$(echo *)" "err out"
+}
+
+test_a_refuted_index_does_not_hide_behind_the_verdict() {
+    printf '%s\n' '#include <assert.h>' 'int ring[8];' \
+        'int back(unsigned at) { at %= 9; assert(at < 9); return ring[at]; }' >ring.c
+    expect 1 holdfast prove ring.c
+    has out '^verdict: proved$'
+    equal "$(tail -1 out)" 'obligations: 1 refuted (1 index), 0 unknown, 0 conditional, 1 proved (1 assert)'
 }
 
 test_no_assert() {
@@ -42,8 +51,10 @@ test_no_assert() {
 test_entry_makes_the_files_one_program() {
     printf '#include <assert.h>\nvoid small(int n) { assert(n < 10); }\n' >small.c
     echo 'void small(int); int main(void) { small(3); return 0; }' >main.c
-    expect 1 holdfast prove small.c main.c
+    expect 0 holdfast prove small.c main.c
+    has out '^verdict: conditional$'
     expect 0 holdfast prove --entry main small.c main.c
+    has out '^verdict: proved$'
     expect 2 holdfast prove --entry absent small.c main.c
     says absent
 }
@@ -59,7 +70,7 @@ test_emit() {
 test_file_names_stay_text() {
     # shellcheck disable=SC2016 # The name must not be expanded, here or by Holdfast.
     local name='@a "b" $(touch ran).c'
-    write_assert "$name" 'n != 9'
+    write_assert "$name" 'm != 9'
     expect 1 holdfast prove --json "$name"
     equal "$(jq -r '.functions[0].file' out)" "$name"
     [[ ! -e ran ]] || fail "a shell saw the name"

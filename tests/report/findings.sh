@@ -57,6 +57,12 @@ test_the_unknown_do_not_drown_the_refuted() {
     equal "$(grep -c ': warning: ' out)" 501
 }
 
+test_an_input_is_not_given_twice() {
+    answer '.functions[1].obligations[1].reason = "it fails when i = 8"'
+    expect 1 holdfast check records
+    has out 'is not proved: it fails when i = 8 \[index unknown\]$'
+}
+
 test_places_start_at_the_current_folder() {
     answer .
     cd records

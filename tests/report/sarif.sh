@@ -23,7 +23,7 @@ test_a_report_has_each_check_and_obligation() {
     # shellcheck disable=SC2016 # jq expands $rules.
     json '.runs[0] | .tool.driver.rules as $rules | all(.results[]; $rules[.ruleIndex].id == .ruleId)'
     json 'all(.runs[0].results[]; .kind == "fail" or .level == "none")'
-    result refuted '.level == "warning" and (.message.text | test("^reset: refuted index, on the input days = "))'
+    result refuted '.level == "warning" and (.message.text | test("^reset: refuted index: .*, on the input days = "))'
     result refuted '.locations[0].physicalLocation == {artifactLocation: {uri: "ledger.c", uriBaseId: "SRCROOT"},
         region: {startLine: 19, snippet: {text: "        balance[day] = 0;"}}}'
     result proved-obligation '.kind == "pass" and .locations[0].physicalLocation.region.startLine == 13'

@@ -15,7 +15,8 @@ reports() {
 }
 
 holds='void holds(unsigned n) { assert(n / 2 <= n); }'
-breaks='void breaks(int n) { assert(n != 9); }'
+# An assert about a parameter itself would be a precondition.
+breaks='void breaks(int n) { int m = n; assert(m != 9); }'
 counts='int a[4]; int counts(int n) { int i = 0; while (i < n) i++; return a[i]; }'
 
 test_what_is_true_passes() {
@@ -92,20 +93,20 @@ test_an_expectation_needs_its_obligation_or_loop() {
 test_an_assert_needs_an_expectation() {
     check 1 "$holds // proved" "$breaks"
     reports '3: expected a verdict for this assert'
-    check 1 "$holds // proved" '#define CHECK assert' 'void hidden(int n) { CHECK(n); }'
+    check 1 "$holds // proved" '#define CHECK assert' 'void hidden(int n) { int m = n; CHECK(m); }'
     reports '4: expected no assert, since no comment gives its verdict, got refuted'
 }
 
 test_no_analysis_is_not_unknown() {
     check 1 "$breaks // not proved" 'int broken('
     reports '1: expected results, got status 2'
-    check 1 '// prove: --solver /absent/cvc5' "$holds // unknown"
+    check 1 '// prove: --solver /absent/cvc5' 'void f(unsigned n) { unsigned m = n; assert(m / 2 <= m); } // unknown'
     reports '1: expected a full analysis'
 }
 
 test_every_level_is_tried() {
     check 1 '// levels: -O0 -O2' '#ifdef __OPTIMIZE__' '#define LEAST 9' '#else' '#define LEAST 1' '#endif' \
-        'void f(int n) { if (n > 5) assert(n >= LEAST); } // proved'
+        'void f(int n) { int m = n; if (m > 5) assert(m >= LEAST); } // proved'
     reports '8: expected proved, got refuted'
     has out 'in: holdfast prove t.c -- -O2$'
     lacks out ' -O0$'
@@ -114,13 +115,13 @@ test_every_level_is_tried() {
 test_programs_and_files_keep_their_lines() {
     check 1 '// prove: --entry main' '// program: one' 'void f(int); int main(void) { f(1); }' \
         '// file: f.c' 'void f(int n) { assert(n == 1); } // refuted' \
-        '// program: two' 'int main(int count, char **words) { assert(count != 2); } // proved'
+        '// program: two' 'int main(int count, char **words) { int m = count; assert(m != 2); } // proved'
     reports '6: expected refuted, got proved'
     reports '8: expected proved, got refuted'
 }
 
 test_an_assert_that_is_said_to_fail_must_fail_in_a_run() {
-    local main='int main(int count, char **words) { assert(count != 2); }'
+    local main='int main(int count, char **words) { int m = count; assert(m != 2); }'
     check 1 "$main // fails"
     reports "2: expected a 'build:' line"
     check 0 '// build: gcc' '// arguments: one' "$main // fails"
