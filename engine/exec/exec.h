@@ -53,12 +53,15 @@ typedef struct {
     Wide index, limit;
 } Failure;
 
+/* What memory holds that a run has not written: any value, the one in its declaration, or one that nobody knows. */
+typedef enum { FIRST_IS_INPUT, FIRST_IS_DECLARED, FIRST_IS_UNKNOWN } FirstValue;
+
 /* A whole project, for runs that cross its files and show only what its users can cause. */
 typedef struct {
     /* The body that a call reaches, with its memory by address; or NULL. */
     const Function *(*find)(void *context, const Statement *call);
-    /* Whether memory that the run has not written may hold any value. The view and the object may be NULL. */
-    bool (*is_input)(void *context, const Variable *view, const Object *object, const Unit *unit);
+    /* The view and the object may be NULL. */
+    FirstValue (*first_value)(void *context, const Variable *view, const Object *object, const Unit *unit);
     void *context;
 } World;
 

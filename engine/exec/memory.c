@@ -71,9 +71,12 @@ static Datum first_value(Machine *machine, const Region *region, Place place) {
     if (region->is_zeroed)
         return datum_of(0);
     const World *world = machine->strategy.world;
-    if (world && !world->is_input(world->context, place.view, region->declared,
-                                  region->unit ? region->unit : machine->function->unit))
-        return region->declared ? constant_at(machine, region->declared, place) : datum_inexact();
+    const Unit *unit = region->unit ? region->unit : machine->function->unit;
+    FirstValue first = world ? world->first_value(world->context, place.view, region->declared, unit) : FIRST_IS_INPUT;
+    if (first == FIRST_IS_DECLARED && region->declared)
+        return constant_at(machine, region->declared, place);
+    if (first != FIRST_IS_INPUT)
+        return datum_inexact();
     RunInput input = {.given.variable = NONE,
                       .identity = identity_mix((uint64_t)place.address, (uint64_t)place.size),
                       .variable = place.view,

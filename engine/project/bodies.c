@@ -76,7 +76,7 @@ static const Row *row_in_project(const void *context, const Statement *call) {
 static void link_to_callee(void *context, Statement *call) {
     Linker *linker = context;
     Node *callee = node_relied_on(linker->project, call, linker->trust);
-    if (node_called(linker->project, call)) {
+    if (call_is_defined(linker->project, call)) {
         call->has_body = true;
         call->origin = ORIGIN_APPROX;
     }

@@ -53,7 +53,7 @@ void invariant_drop(Project *project, TypeInvariant *invariant, Trust trust) {
         return;
     invariant->holds[trust] = invariant->holds[TRUST_ALL] = false;
     EACH(node, project->nodes) {
-        node->is_stale |= !invariant->type && fields_meet(project, invariant->fields, node->reads);
+        node->is_stale |= !invariant->type && node_names_any(project, node, invariant->fields);
         EACH(clause, node->clauses) {
             if ((*clause)->invariant == invariant && !(*clause)->holds[TRUST_NOTHING])
                 clause_drop(project, *clause, TRUST_ALL);

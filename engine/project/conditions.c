@@ -80,6 +80,8 @@ static RequirementList requirements_of(const Variant *whole, Assumptions set) {
         add_requirement(&list, "no code writes a global before main", SOURCE_ENVIRONMENT);
     if (set & bit(ENVIRONMENT))
         add_environment(whole->node, &list);
+    if ((set & bit(ENVIRONMENT)) && whole->trusts_callees)
+        add_requirement(&list, "the functions that it calls keep the invariants of types", SOURCE_ENVIRONMENT);
     return list;
 }
 

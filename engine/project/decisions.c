@@ -24,6 +24,13 @@ static bool is_users_to_choose(const Project *project, const Function *function,
     return true;
 }
 
+static bool is_in_static_storage(const Function *function, int number) {
+    const Variable *variable = &function->variables.at[number];
+    while (variable->base != NONE)
+        variable = &function->variables.at[variable->base];
+    return variable_in_memory(variable) && !variable->automatic;
+}
+
 static bool rests_on_unbounded_length(const Project *project, const Node *node, const Function *function,
                                       const Statement *check) {
     int limit = check->op == OP_CHECK && check->operands.count == 2 ? check->operands.at[1].variable : NONE;
@@ -41,6 +48,8 @@ static bool is_real(const Project *project, const Node *node, const Function *fu
     EACH(input, obligation->inputs) {
         if (!is_users_to_choose(project, function, input->variable))
             return false;
+        if (node->is_main && input->statement == NONE && is_in_static_storage(function, input->variable))
+            return false;
     }
     return !is_declared_precondition(node, check->site) && !rests_on_unbounded_length(project, node, function, check);
 }
@@ -52,6 +61,10 @@ static DecisionList decisions_of(const Project *project, const Node *node, const
     EACH(obligation, outcome->obligations) {
         Decision decision = decision_of(function, obligation, node->is_public);
         decision.site.function = node->function;
+        /* The analysis of one unit lets a function of another return anything, so its runs show nothing. */
+        if (decision.verdict == VERDICT_REFUTED && outcome == node->outcome && node->leaves_unit)
+            decision =
+                (Decision){decision.site, decision.kind, VERDICT_UNKNOWN, decision.text, .reason = decision.reason};
         if (decision.verdict == VERDICT_REFUTED && !is_real(project, node, function, obligation))
             decision.verdict = VERDICT_UNKNOWN;
         if (decision.verdict == VERDICT_REFUTED)

@@ -55,6 +55,10 @@ bool fields_meet(const Project *project, Bits first, Bits second) {
     return false;
 }
 
+bool node_names_any(const Project *project, const Node *node, Bits fields) {
+    return fields_meet(project, fields, node->reads) || fields_meet(project, fields, node->stores);
+}
+
 bool object_is_never_written(const Project *project, const Unit *unit, const Object *object) {
     if (!object->key || !object->is_static || !object->is_private || !unit->language.pointer_arithmetic)
         return false;
@@ -172,6 +176,11 @@ void fields_survey(Project *project) {
                 has_grown |= add_all(node->reads, (*callee)->reads, project->fields.count);
                 has_grown |= add_all(node->writes, (*callee)->writes, project->fields.count);
             }
+        }
+    }
+    EACH(node, project->nodes) {
+        EACH_BIT(field, node->writes, project->fields.count) {
+            project->fields.at[field].is_written_unseen |= node->function->escapes;
         }
     }
 }

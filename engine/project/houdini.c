@@ -77,7 +77,10 @@ static void take_guess(Project *project, const Variant *variant, const Guess *gu
             guess_precondition(project, node, predicate, SOURCE_SHAPE, variant->round);
         return;
     }
-    invariant_propose(project, node, predicate, variant->round);
+    /* A writer turns each guess into another about the step before. Those would crowd the true ones out of a query. */
+    bool is_echo = strchr(guess->text, '?') || (guess->kind == GUESS_INVARIANT && variant->round > 0);
+    if (!is_echo)
+        invariant_propose(project, node, predicate, variant->round);
     if (guess->kind == GUESS_ENTRY && node_has_other_caller(node) && !node->function->escapes)
         guess_precondition(project, node, predicate, SOURCE_CALLERS, variant->round);
 }

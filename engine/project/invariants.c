@@ -218,9 +218,56 @@ void invariant_propose(Project *project, const Node *home, Predicate predicate, 
         invariant_drop(project, invariant, TRUST_ALL);
 }
 
-bool node_breaks(const Node *node, const TypeInvariant *invariant) {
+static bool node_breaks(const Node *node, const TypeInvariant *invariant) {
     EACH(broken, node->breaks) {
         if (*broken == invariant)
+            return true;
+    }
+    return false;
+}
+
+static bool is_in_first_field(const TypeInvariant *invariant, Wide offset) {
+    EACH(path, invariant->predicate.paths) {
+        const View *first = path->views.at[0]->view;
+        if (offset >= first->offset && offset < first->offset + first->size)
+            return true;
+    }
+    return false;
+}
+
+/* Whether the pointer is made as `&s->len` or `(void *)s` is, so that a store through it shows no field. */
+static bool points_at_field(const Function *function, int pointer, const TypeInvariant *invariant) {
+    enum { MOST_STEPS = 4 };
+    bool is_untyped = strcmp(function->variables.at[pointer].pointee, "void") == 0;
+    Wide offset = 0;
+    for (int step = 0; step < MOST_STEPS && pointer >= 0 && !points_at_type(function, pointer, invariant); step++) {
+        const Statement *made = NULL;
+        EACH(block, function->blocks) {
+            EACH(statement, block->code)
+                made = statement->target == pointer ? statement : made;
+        }
+        bool adds_constant = made && made->op == OP_ADD && made->operands.at[1].variable == OPERAND_CONSTANT;
+        if (!made || (made->op != OP_COPY && !adds_constant))
+            return false;
+        offset += adds_constant ? made->operands.at[1].constant : 0;
+        pointer = made->operands.at[0].variable;
+        if (points_at_type(function, pointer, invariant))
+            return is_in_first_field(invariant, offset) || (offset == 0 && is_untyped);
+    }
+    return false;
+}
+
+bool call_may_break(const Node *caller, const Statement *call, const Node *callee, const TypeInvariant *invariant) {
+    const Function *function = caller->addressed;
+    if (callee && (callee->function->skipped || node_breaks(callee, invariant)))
+        return true;
+    for (int i = 0; function->unit->language.pointer_arithmetic && i < call->operands.count; i++) {
+        int pointer = call->operands.at[i].variable;
+        if (pointer < 0 || !function->variables.at[pointer].type.is_pointer)
+            continue;
+        const Variable *parameter = callee ? node_parameter(callee, i) : NULL;
+        bool loses_type = parameter && strcmp(parameter->pointee, invariant->type) != 0;
+        if (points_at_type(function, pointer, invariant) ? loses_type : points_at_field(function, pointer, invariant))
             return true;
     }
     return false;

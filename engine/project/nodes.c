@@ -35,6 +35,19 @@ Node *node_called(const Project *project, const Statement *call) {
     return count == 1 ? found : NULL;
 }
 
+static bool is_defined_elsewhere(const Project *project, const Statement *call) {
+    const Unit *unit = node_of(project, call->site.function)->function->unit;
+    for (Node *node = call->callee ? first_with_symbol(project, call->callee) : NULL; node; node = node->namesake) {
+        if (node->function->unit != unit && !node->function->is_static)
+            return true;
+    }
+    return false;
+}
+
+bool call_is_defined(const Project *project, const Statement *call) {
+    return node_called(project, call) || is_defined_elsewhere(project, call);
+}
+
 Node *node_relied_on(const Project *project, const Statement *call, Trust trust) {
     Node *callee = call->op == OP_CALL ? node_called(project, call) : NULL;
     if (!callee || callee->function->skipped || callee->is_overridden)
@@ -84,6 +97,9 @@ static void add_edges(Project *project, Node *caller) {
             if (statement->target != NONE)
                 caller->is_assigned[statement->target] = true;
             Node *callee = statement->op == OP_CALL ? node_called(project, statement) : NULL;
+            bool may_be_replaced = !callee || !callee->function->is_static;
+            caller->leaves_unit |=
+                statement->op == OP_CALL && may_be_replaced && is_defined_elsewhere(project, statement);
             if (!callee)
                 continue;
             add_once(&caller->callees, callee);
@@ -109,6 +125,15 @@ static void mark_reached(const Project *project, const Node *node, bool *is_reac
     is_reached[node - project->nodes.at] = true;
     EACH(callee, node->callees)
         mark_reached(project, *callee, is_reached);
+}
+
+static void spread_leaving_to_callers(const Node *node) {
+    EACH(caller, node->callers) {
+        if ((*caller)->leaves_unit)
+            continue;
+        (*caller)->leaves_unit = true;
+        spread_leaving_to_callers(*caller);
+    }
 }
 
 bool unit_is_in_sight(const Unit *unit) {
@@ -158,6 +183,10 @@ Project *project_open(Driver *driver, const Library *library, OutcomeList outcom
         node_of(project, outcome->function)->outcome = outcome;
     EACH(node, project->nodes)
         add_edges(project, node);
+    EACH(node, project->nodes) {
+        if (node->leaves_unit)
+            spread_leaving_to_callers(node);
+    }
     find_public(project);
     fields_survey(project);
     return project;

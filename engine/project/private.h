@@ -78,6 +78,7 @@ struct Node {
     bool is_public;     /* code that is not in sight may call it */
     bool is_root;       /* and that is the project's users, who may pass whatever keeps its preconditions */
     bool is_main;
+    bool leaves_unit;  /* it or a callee calls a function that another unit defines */
     bool *is_assigned; /* by variable */
 
     Bits loads, stores; /* the fields that its own statements access */
@@ -95,7 +96,8 @@ typedef struct {
     const Variable *view;
     const Object *object;
     bool is_written;
-    bool is_state; /* the project's code gives it its values, so a run may not choose one */
+    bool is_state;          /* the project's code gives it its values, so a run may not choose one */
+    bool is_written_unseen; /* by a constructor or a callback, which run with no call that a run could follow */
 } Field;
 
 typedef struct {
@@ -114,7 +116,9 @@ Project *project_open(Driver *driver, const Library *library, OutcomeList outcom
 Node *node_of(const Project *project, const Function *function);
 /* The body that a call reaches unless the linker or a subclass replaces it; or NULL. */
 Node *node_called(const Project *project, const Statement *call);
-/* The same, if a proof with this trust may rest on it. */
+/* Whether the project has a body that the call may reach, or several. */
+bool call_is_defined(const Project *project, const Statement *call);
+/* As node_called, if a proof with this trust may rest on it. */
 Node *node_relied_on(const Project *project, const Statement *call, Trust trust);
 /* NULL when it has none at that place, or that one is not modelled. */
 const Variable *node_parameter(const Node *node, int position);
@@ -133,6 +137,8 @@ int field_of_access(const Project *project, const Function *function, const Stat
 /* Whether a user of the project can give the memory any value. */
 bool field_is_input(const Project *project, int field);
 bool fields_meet(const Project *project, Bits first, Bits second);
+/* Whether it stores one of the fields, or it or a callee loads one. It then assumes their invariants. */
+bool node_names_any(const Project *project, const Node *node, Bits fields);
 /* Whether a static variable keeps its first value for good. */
 bool object_is_never_written(const Project *project, const Unit *unit, const Object *object);
 
@@ -187,6 +193,7 @@ typedef struct {
     LIST(Subject) subjects; /* by a check's tag */
     ClauseList assumed;     /* its own preconditions that hold only on trust */
     bool starts_program;    /* it takes the first values of public globals on trust */
+    bool trusts_callees;    /* to keep the invariants of types */
     Outcome outcome;
 } Variant;
 
@@ -210,7 +217,8 @@ void invariant_propose(Project *project, const Node *home, Predicate predicate, 
 void invariant_note_break(Project *project, Node *node, TypeInvariant *invariant);
 /* Drops those of the function's that rule each other out. */
 void invariants_drop_contradictory(Project *project, Node *node);
-bool node_breaks(const Node *node, const TypeInvariant *invariant);
+/* Whether the code in sight gives a reason to doubt that the call keeps it. `callee` may be NULL. */
+bool call_may_break(const Node *caller, const Statement *call, const Node *callee, const TypeInvariant *invariant);
 
 /* houdini.c */
 void contracts_guess(Project *project);

@@ -34,19 +34,28 @@ static int count_targets(const Node *node) {
     return count;
 }
 
+/* Where the linker chooses among several bodies, a run may neither take one nor make up a result. */
 static const Function *find_body(void *context, const Statement *call) {
+    static const Function CHOSEN_BY_LINKER = {.skipped = "the linker chooses it"};
     Project *project = ((Searcher *)context)->project;
-    Node *callee = call->inlined ? NULL : node_called(project, call);
-    return call->inlined ? call->inlined : callee ? body_for_runs(project, callee) : NULL;
+    if (call->inlined || !call_is_defined(project, call))
+        return call->inlined;
+    Node *callee = node_called(project, call);
+    bool is_in_doubt = !callee || (callee->is_overridden && callee->function->unit->language.pointer_arithmetic);
+    return is_in_doubt ? &CHOSEN_BY_LINKER : body_for_runs(project, callee);
 }
 
-static bool is_input(void *context, const Variable *view, const Object *object, const Unit *unit) {
+static FirstValue first_value(void *context, const Variable *view, const Object *object, const Unit *unit) {
     const Searcher *searcher = context;
-    Variable address = {.object = object};
-    if (object && object->key)
-        return !searcher->root->is_main &&
-               field_is_input(searcher->project, field_number(searcher->project, unit, view, &address));
-    return !view || field_is_input(searcher->project, field_number(searcher->project, unit, view, NULL));
+    const Project *project = searcher->project;
+    if (!object || !object->key) {
+        bool is_input = !view || field_is_input(project, field_number(project, unit, view, NULL));
+        return is_input ? FIRST_IS_INPUT : FIRST_IS_DECLARED;
+    }
+    int field = field_number(project, unit, view, &(Variable){.object = object});
+    if (!searcher->root->is_main && field_is_input(project, field))
+        return FIRST_IS_INPUT;
+    return field != NONE && project->fields.at[field].is_written_unseen ? FIRST_IS_UNKNOWN : FIRST_IS_DECLARED;
 }
 
 static Binding binding_of(const Language *language, const char *name, Type type, Wide value) {
@@ -204,7 +213,7 @@ void failures_search(Project *project) {
         Arena *scratch = arena_new();
         Arena *outer = arena_switch(scratch);
         Searcher searcher = {project, &project->nodes.at[i], targets[i], .sizes = sizes};
-        World world = {find_body, is_input, &searcher};
+        World world = {find_body, first_value, &searcher};
         Observer observer = {.start = on_start, .statement = on_statement, .failure = on_failure, .context = &searcher};
         explore_world(harness_for(project, searcher.root), observer, &world, steps);
         arena_switch(outer);

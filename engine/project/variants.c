@@ -88,19 +88,22 @@ static void enter(Builder *builder) {
     Variant *variant = builder->variant;
     keep_parameters(builder);
     assume_statics(builder);
-    bool assumes_invariant = false;
+    IntList subjects = {0};
     EACH(clause, builder->node->clauses) {
         if (!is_assumed(builder, *clause))
             continue;
         emit_assume(&builder->emitter,
                     predicate_compile(&builder->emitter, &(*clause)->predicate, builder->parameters, NO_RESULT));
-        assumes_invariant |= (*clause)->invariant != NULL;
+        if ((*clause)->invariant && int_list_find(subjects, (*clause)->subject) < 0)
+            PUSH(subjects, (*clause)->subject);
         if (!(*clause)->holds[TRUST_NOTHING])
             PUSH(variant->assumed, *clause);
     }
-    /* Guesses that rule each other out would prove everything, themselves included. This check then holds. */
-    if (assumes_invariant && variant->purpose == TO_CHECK)
-        check(builder, constant_operand(0), (Subject){0});
+    /* Guesses that rule each other out would prove everything, themselves included. They hold only of null. */
+    for (int i = 0; variant->purpose == TO_CHECK && i < subjects.count; i++) {
+        Operand subject = builder->parameters.at[subjects.at[i]];
+        check(builder, emit_comparison(&builder->emitter, OP_EQ, subject, constant_operand(0)), (Subject){0});
+    }
 }
 
 /* The arguments as the callee gets them, in variables that outlast the call. */
@@ -128,6 +131,7 @@ static Operand keeps_preconditions(Builder *builder, const Node *callee, Operand
     bool is_needed = false;
     EACH(clause, callee->clauses)
         is_needed |= is_ensured(builder, *clause) && !(*clause)->holds[TRUST_NOTHING];
+    builder->variant->trusts_callees |= is_needed && builder->project->invariants.count > 0;
     Operand keeps = constant_operand(1);
     EACH(clause, callee->clauses) {
         if (is_needed && !(*clause)->is_postcondition && (*clause)->holds[TRUST_ALL] &&
@@ -142,20 +146,38 @@ static Operand keeps_preconditions(Builder *builder, const Node *callee, Operand
 static bool outlasts(const Builder *builder, const Clause *clause, const Statement *call, const Node *callee) {
     if (!clause->invariant || !is_assumed(builder, clause) || builder->environment != TRUST_ALL || call->inlined)
         return false;
-    if (callee && node_breaks(callee, clause->invariant))
+    if (call_may_break(builder->node, call, callee, clause->invariant))
         return false;
     return call->barrier || (callee && call->assigns && call->assigns->count > 0);
 }
 
-static Operand *invariants_before(Builder *builder, const Statement *call, const Node *callee) {
+/* After `copy(to, from)`, the invariant holds of `to` only if it held of `from`. */
+static Operand holds_of_arguments(Builder *builder, const TypeInvariant *invariant, const Node *callee,
+                                  OperandList arguments) {
+    Operand holds = constant_operand(1);
+    if (!callee || !fields_meet(builder->project, invariant->fields, callee->writes))
+        return holds;
+    EACH(clause, callee->clauses) {
+        if ((*clause)->invariant == invariant && !(*clause)->is_postcondition)
+            holds = emit_and(&builder->emitter, holds,
+                             predicate_compile(&builder->emitter, &(*clause)->predicate, arguments, NO_RESULT));
+    }
+    return holds;
+}
+
+static Operand *invariants_before(Builder *builder, const Statement *call, const Node *callee, OperandList arguments) {
+    Emitter *emitter = &builder->emitter;
     Operand *hold = NEW(Operand, builder->parameters.count);
     for (int i = 0; i < builder->parameters.count; i++)
         hold[i] = constant_operand(1);
     EACH(clause, builder->node->clauses) {
-        if (outlasts(builder, *clause, call, callee))
-            hold[(*clause)->subject] =
-                emit_and(&builder->emitter, hold[(*clause)->subject],
-                         predicate_compile(&builder->emitter, &(*clause)->predicate, builder->parameters, NO_RESULT));
+        if (!outlasts(builder, *clause, call, callee))
+            continue;
+        Operand *all = &hold[(*clause)->subject];
+        *all =
+            emit_and(emitter, *all, predicate_compile(emitter, &(*clause)->predicate, builder->parameters, NO_RESULT));
+        *all = emit_and(emitter, holds_of_arguments(builder, (*clause)->invariant, callee, arguments), *all);
+        builder->variant->trusts_callees = true;
     }
     return hold;
 }
@@ -196,7 +218,7 @@ static void append_call(Builder *builder, const Statement *call) {
     if (may_come_back_in)
         check_statics(builder);
     Operand keeps = is_relied_on ? keeps_preconditions(builder, callee, arguments) : NO_RESULT;
-    const Operand *held = invariants_before(builder, call, callee);
+    const Operand *held = invariants_before(builder, call, callee, arguments);
 
     PUSH(*builder->emitter.code, *call);
 
@@ -223,6 +245,24 @@ static void leave(Builder *builder, const Block *block) {
     }
 }
 
+/* An invariant says nothing of null. In C, a run that reads through null is undefined, and has no test that says so. */
+static void rule_out_null(Builder *builder, const Statement *access) {
+    const Function *function = builder->node->addressed;
+    int pointer = access->operands.at[1].variable;
+    bool is_parameter = pointer >= 0 && pointer < function->variables.count &&
+                        function->variables.at[pointer].kind == VARIABLE_PARAMETER;
+    if (!is_parameter || !function->unit->language.pointer_arithmetic)
+        return;
+    EACH(clause, builder->node->clauses) {
+        if ((*clause)->invariant && (*clause)->subject == function->variables.at[pointer].position &&
+            is_assumed(builder, *clause)) {
+            emit_fact(&builder->emitter,
+                      emit_comparison(&builder->emitter, OP_NE, operand_of(pointer), constant_operand(0)));
+            return;
+        }
+    }
+}
+
 static void build_block(Builder *builder, const Block *original, Block *block) {
     const Variant *variant = builder->variant;
     bool keeps_obligations = variant->purpose == TO_DECIDE || (variant->purpose == TO_GUESS && variant->round == 0);
@@ -236,6 +276,8 @@ static void build_block(Builder *builder, const Block *original, Block *block) {
             append_call(builder, statement);
             continue;
         }
+        if (statement->op == OP_LOAD || statement->op == OP_STORE)
+            rule_out_null(builder, statement);
         Statement copy = *statement;
         copy.silent |= copy.op == OP_CHECK && !keeps_obligations;
         PUSH(block->code, copy);
@@ -281,8 +323,7 @@ static void build(Project *project, Variant *variant, Program *program) {
     Builder builder = {project, variant, node,
                        .environment = variant->distrusts_environment ? TRUST_NOTHING : variant->trust};
     EACH(invariant, project->invariants) {
-        Bits fields = (*invariant)->fields;
-        bool is_named = fields_meet(project, fields, node->reads) || fields_meet(project, fields, node->stores);
+        bool is_named = node_names_any(project, node, (*invariant)->fields);
         if (!(*invariant)->type && (*invariant)->unit == node->function->unit && is_named)
             PUSH(builder.statics, *invariant);
     }
@@ -295,7 +336,8 @@ static void build(Project *project, Variant *variant, Program *program) {
                    variant->function);
     program->callees = &project->programs[builder.environment];
     link_function(program, variant->function);
-    if (node->is_main && variant->purpose != TO_GUESS)
+    /* Through a pointer, the program may call `main` again. */
+    if (node->is_main && !node->function->escapes && variant->purpose != TO_GUESS)
         start_program(project, variant);
 }
 
