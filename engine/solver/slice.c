@@ -12,6 +12,7 @@ typedef struct {
 
 static TermMap status;
 static TermMap touches;
+static TermMap truths;
 
 static bool is_opaque(const Slicer *slicer, Term x) {
     if (slicer->limits.is_exact)
@@ -96,6 +97,40 @@ static bool has_kept_comparison(Term condition) {
     return found;
 }
 
+typedef enum { IS_FALSE, IS_TRUE, IS_OPEN } Truth;
+
+/* A lemma's hypothesis may be taken back later, so it settles nothing. */
+static void note_truths(Query query) {
+    term_map_clear(&truths);
+    for (int i = 0; i < query.hypotheses.count; i++) {
+        Term hypothesis = query.hypotheses.at[i];
+        if (i >= query.owners.count || query.owners.at[i] == NONE)
+            term_map_set(&truths, term_atom(hypothesis), hypothesis->kind == TERM_NOT ? IS_FALSE : IS_TRUE);
+    }
+}
+
+/* What the hypotheses say outright. `p != 0` shares no value with a goal about `p->len` and is cut away, but it is what
+ * makes `p == 0 || p->len >= 0` say anything. */
+static Truth truth_of(Term condition) {
+    if (condition->kind == TERM_NOT) {
+        Truth opposite = truth_of(condition->parts[0]);
+        return opposite == IS_OPEN ? IS_OPEN : opposite == IS_TRUE ? IS_FALSE : IS_TRUE;
+    }
+    int known = term_map_get(&truths, condition);
+    if (known != NONE)
+        return known;
+    if (condition->kind != TERM_AND && condition->kind != TERM_OR)
+        return IS_OPEN;
+    Truth decisive = condition->kind == TERM_OR ? IS_TRUE : IS_FALSE;
+    Truth truth = condition->kind == TERM_OR ? IS_FALSE : IS_TRUE;
+    for (int i = 0; i < condition->count && truth != decisive; i++) {
+        Truth part = truth_of(condition->parts[i]);
+        truth = part == decisive || part == IS_OPEN ? part : truth;
+    }
+    term_map_set(&truths, condition, (int)truth);
+    return truth;
+}
+
 static Term abstract(Term x, void *context) {
     if (x->roles == 0 || x->kind == TERM_FLAG)
         return x;
@@ -103,7 +138,10 @@ static Term abstract(Term x, void *context) {
         return term_stand_in(x);
     if (!term_is_condition(x) || x->kind == TERM_NOT || term_map_get(&status, x) == KEPT)
         return NULL;
-    return has_kept_comparison(x) ? NULL : term_stand_in(x);
+    if (has_kept_comparison(x))
+        return NULL;
+    Truth truth = truth_of(x);
+    return truth == IS_OPEN ? term_stand_in(x) : term_truth(truth == IS_TRUE);
 }
 
 static bool fits_whole(Query query, SliceLimits limits) {
@@ -138,6 +176,7 @@ Query query_slice(Query query, SliceLimits limits) {
     }
     EACH(goal, query.goals)
         PUSH(slice.goals, *goal);
+    note_truths(query);
     term_rewrite_all(slice.hypotheses, abstract, &slicer);
     term_rewrite_all(slice.goals, abstract, &slicer);
     return slice;
