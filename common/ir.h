@@ -167,6 +167,9 @@ typedef struct {
 
 typedef LIST(Assigned) AssignedList;
 
+/* The kind of a write that can only be to errno. */
+#define ERRNO_KIND "integer4.\\errno;"
+
 typedef struct {
     Op op;
     int target;           /* the array, for a store */
@@ -179,6 +182,7 @@ typedef struct {
     bool follows_store; /* a forget that belongs to the store before it */
     bool has_body;      /* a call of a function of the program that was not inlined */
     bool is_foreign;    /* a call that leaves a whole program: only what it is handed can be input */
+    bool delivers;      /* a call that fills the object at its first operand with input, unless its second is 0 */
     bool synthetic;     /* added by the engine: no access by the program */
     bool silent;        /* an obligation that is reported elsewhere, or not at all */
     /* An obligation that a correct program may break; a call whose failure is caught; an assume that every real run
@@ -186,6 +190,7 @@ typedef struct {
     bool advisory;
     bool presumed; /* an assume or a check that promotion leaves out */
     const char *callee;
+    const char *format;             /* the literal before a call's further arguments, or NULL */
     const AssignedList *assigns;    /* all that a call may write, when that is known */
     const struct Function *inlined; /* the body that a call is to be replaced by, whatever its name */
     int tag;                        /* tells whoever made a contract's check what it is about */
@@ -266,6 +271,8 @@ typedef struct Unit {
     LIST(Function) functions;
     json_object *json; /* owns the strings */
 } Unit;
+
+typedef LIST(Unit *) UnitList;
 
 extern const char *const OP_NAMES[];
 extern const char *const OP_MARKS[]; /* such as `+`; NULL for one that is no binary operator */

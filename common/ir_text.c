@@ -141,6 +141,7 @@ static void write_statement(const Writer *writer, const Statement *statement) {
     write_flag(writer, statement->usually_returns, "usually-returns");
     write_flag(writer, statement->has_body, "has-body");
     write_flag(writer, statement->is_foreign, "foreign");
+    write_flag(writer, statement->delivers, "delivers");
     write_flag(writer, statement->op == OP_CALL && !statement->callee, "nameless");
     write_flag(writer, statement->synthetic, "synthetic");
     write_flag(writer, statement->silent, "silent");

@@ -163,7 +163,10 @@ static OutcomeList analyse(Driver *driver, const Request *request) {
         emit_end(driver->emit, driver->program.units);
     if (!request->is_build || (driver->budget.effort->pursues_obligations && !driver->options.annotate))
         learner_improve(driver, outcomes);
-    if (driver->options.contracts && !driver->program.units.at[0]->omits_functions && !request->entry)
+    /* What a build compiles in must not rest on functions that the unit has only for its record. */
+    const Unit *first = driver->program.units.at[0];
+    bool sees_all_callers = !first->omits_functions && !json_flag(first->json, "for_record");
+    if (driver->options.contracts && sees_all_callers && !request->entry)
         callers_add_facts(outcomes);
     return outcomes;
 }
@@ -244,6 +247,8 @@ static json_object *answer_about_units(Driver *driver, char **words) {
     const char *error = request.is_build ? NULL : project_read_library(driver->settings, &request.library);
     if (error)
         fail(error);
+    if (!request.is_build)
+        library_survey(&request.library, units);
     EACH(unit, units)
         PUSH(driver->program.units, request.entry ? project_promote_for_entry(&request.library, units, *unit)
                                                   : memory_promote_unit(*unit, (Environment){0}));

@@ -82,6 +82,7 @@ struct Statement {
     std::string kind;
     tree callee = NULL_TREE;
     const char *effect = nullptr; /* a callee that only a run looks at */
+    const char *format = nullptr; /* the literal before the further arguments of a call */
     bool writes = false;
     bool returns = false;
     bool usually_returns = false;
@@ -123,6 +124,7 @@ struct Function {
     std::vector<int> loop_lines;
     std::vector<int> assert_lines;
     bool helper = false;
+    bool is_idle = false; /* a helper only because a build has nothing to check in it */
     bool escapes = false;
     bool interposes = false;
     bool is_typed = false;
@@ -139,6 +141,9 @@ struct Omission {
     const char *field, *value, *reason;
 };
 
+/* A plain build leaves out the functions that it has no use for. */
+enum Purpose { FOR_BUILD, FOR_RECORDED_BUILD, FOR_PROOF };
+
 struct Unit {
     std::string file;
     std::string output;
@@ -146,7 +151,7 @@ struct Unit {
     std::vector<std::string> includes; /* for a record */
     std::vector<Omission> leaves_out;  /* for a unit that gets no plan */
     bool is_for_model = false;
-    bool omits_functions = false;
+    Purpose purpose = FOR_BUILD;
     std::set<std::string> imports, exports;
     std::vector<Function> functions;
 };

@@ -44,7 +44,7 @@ static std::vector<std::string> load_settings(Settings *settings) {
 }
 
 static void dump_unit(const Settings *settings) {
-    Unit unit = collect_unit(settings, true);
+    Unit unit = collect_unit(settings, FOR_PROOF);
     unit.leaves_out = foreseen_omissions(settings);
     std::string text = print_unit(unit);
     FILE *file = fopen(dump_path, "w");
@@ -62,7 +62,7 @@ static bool needs_engine(const Unit &unit, const Settings *settings) {
 }
 
 static void add_checks(const Settings *settings, const std::vector<std::string> &flags) {
-    Unit unit = collect_unit(settings, false);
+    Unit unit = collect_unit(settings, settings_text(settings, "record") ? FOR_RECORDED_BUILD : FOR_BUILD);
     describe_compilation(unit, settings, object_path);
     uint64_t model_seconds = unit.is_for_model ? settings_number(settings, "llm-seconds") : 0;
     json_object *reply = needs_engine(unit, settings) ? ask_engine(print_unit(unit), flags, model_seconds) : nullptr;

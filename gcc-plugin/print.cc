@@ -183,6 +183,13 @@ static void print_variable(std::string &out, const Variable &variable, int numbe
     close_with(out, '}');
 }
 
+/* A literal need not be UTF-8, and no conversion has such letters. */
+static std::string in_ascii(std::string literal) {
+    for (char &letter : literal)
+        letter = (unsigned char)letter < 0x80 ? letter : '?';
+    return literal;
+}
+
 static void print_call(std::string &out, const Statement &call) {
     number_or_null(out, call.destination);
     if (call.callee)
@@ -198,6 +205,8 @@ static void print_call(std::string &out, const Statement &call) {
     out += call.writes ? "true," : "false,";
     text(out, call.word);
     out += call.returns ? "true," : call.usually_returns ? "\"usually\"," : "false,";
+    if (call.format)
+        text(out, in_ascii(call.format));
 }
 
 static void print_statement(std::string &out, const Statement &statement) {
@@ -254,7 +263,21 @@ static void print_block(std::string &out, const Block &block) {
     close_with(out, '}');
 }
 
-static void print_side_table(std::string &out, const Function &function) {
+static void print_positions(std::string &out, const char *name, const Function &function,
+                            int expanded_location::*part) {
+    key(out, name);
+    out += '[';
+    for (const Block &block : function.blocks) {
+        out += '[';
+        for (const Statement &statement : block.code)
+            number(out, expand_location(statement.location).*part);
+        number(out, expand_location(block.end_location).*part);
+        close_with(out, ']');
+    }
+    close_with(out, ']');
+}
+
+static void print_side_table(std::string &out, const Function &function, Purpose purpose) {
     out += "\n\"side\":{\"names\":[";
     for (const Variable &variable : function.variables) {
         if (variable.name.empty())
@@ -263,15 +286,9 @@ static void print_side_table(std::string &out, const Function &function) {
             text(out, variable.name);
     }
     close_with(out, ']');
-    out += "\"lines\":[";
-    for (const Block &block : function.blocks) {
-        out += '[';
-        for (const Statement &statement : block.code)
-            number(out, LOCATION_LINE(statement.location));
-        number(out, LOCATION_LINE(block.end_location));
-        close_with(out, ']');
-    }
-    close_with(out, ']');
+    print_positions(out, "lines", function, &expanded_location::line);
+    if (purpose != FOR_BUILD)
+        print_positions(out, "columns", function, &expanded_location::column);
     if (!function.ambiguous.empty()) {
         out += "\"ambiguous\":[";
         for (const std::string &name : function.ambiguous)
@@ -283,7 +300,7 @@ static void print_side_table(std::string &out, const Function &function) {
     close_with(out, '}');
 }
 
-static void print_body(std::string &out, const Function &function) {
+static void print_body(std::string &out, const Function &function, Purpose purpose) {
     out += "\n\"variables\":[";
     for (size_t i = 0; i < function.variables.size(); i++)
         print_variable(out, function.variables[i], (int)i);
@@ -292,10 +309,16 @@ static void print_body(std::string &out, const Function &function) {
     for (const Block &block : function.blocks)
         print_block(out, block);
     close_with(out, ']');
-    print_side_table(out, function);
+    print_side_table(out, function, purpose);
 }
 
-static void print_function(std::string &out, const Function &function) {
+/* -fvisibility=hidden hides `main` too, which is called all the same. */
+static bool is_internal(tree decl) {
+    bool is_hidden = DECL_VISIBILITY(decl) == VISIBILITY_HIDDEN || DECL_VISIBILITY(decl) == VISIBILITY_INTERNAL;
+    return TREE_PUBLIC(decl) && is_hidden && !MAIN_NAME_P(DECL_NAME(decl));
+}
+
+static void print_function(std::string &out, const Function &function, Purpose purpose) {
     tree decl = function.node->decl;
     std::string name = IDENTIFIER_POINTER(DECL_NAME(decl));
     /* A nested function is never called by name, and must not pass for the outer one that it shadows. */
@@ -309,12 +332,14 @@ static void print_function(std::string &out, const Function &function) {
     if (file && strcmp(file, main_input_filename) != 0)
         text_field(out, "file", absolute_path(file));
     flag_field(out, "static", !TREE_PUBLIC(decl));
+    flag_field(out, "internal", is_internal(decl));
     flag_field(out, "replaceable", DECL_WEAK(decl) || linker_may_replace(function.node));
     flag_field(out, "escapes", function.escapes);
     flag_field(out, "interposes", function.interposes);
     if (const char *wrapped = wrapped_symbol(decl))
         text_field(out, "replaces", wrapped);
     flag_field(out, "helper", function.helper);
+    flag_field(out, "idle", function.is_idle);
     flag_field(out, "typed", function.is_typed);
     if (!function.assert_lines.empty()) {
         key(out, "assert_lines");
@@ -325,7 +350,7 @@ static void print_function(std::string &out, const Function &function) {
         key(out, "loop_lines");
         numbers(out, function.loop_lines);
     } else {
-        print_body(out, function);
+        print_body(out, function, purpose);
     }
     close_with(out, '}');
 }
@@ -400,12 +425,13 @@ std::string print_unit(const Unit &unit) {
     if (!unit.leaves_out.empty())
         print_omissions(out, unit);
     print_language(out);
-    flag_field(out, "omits_functions", unit.omits_functions);
+    flag_field(out, "omits_functions", unit.purpose == FOR_BUILD);
+    flag_field(out, "for_record", unit.purpose == FOR_RECORDED_BUILD);
     print_symbols(out, "imports", unit.imports);
     print_symbols(out, "exports", unit.exports);
     out += "\"functions\":[";
     for (const Function &function : unit.functions)
-        print_function(out, function);
+        print_function(out, function, unit.purpose);
     close_with(out, ']');
     close_with(out, '}');
     out.back() = '\n';

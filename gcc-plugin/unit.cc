@@ -134,12 +134,17 @@ static bool has_work(const Function &function) {
     return !function.loop_lines.empty() || !function.assert_lines.empty();
 }
 
-/* Counts the calls that the engine will see, from the functions with work and from those that they reach. */
-static std::map<tree, unsigned> count_calls(const std::vector<Function> &functions) {
+static bool states_only_assumption(const Function &function) {
+    return is_assumption(DECL_STRUCT_FUNCTION(function.node->decl));
+}
+
+/* Counts the calls that the engine will see, from the functions that are kept for their own sake and from those that
+ * they reach. */
+static std::map<tree, unsigned> count_calls(const std::vector<Function> &functions, bool keep_all) {
     std::map<tree, const Function *> unvisited;
     std::vector<const Function *> pending;
     for (const Function &function : functions) {
-        if (function.helper)
+        if (function.helper && (!keep_all || states_only_assumption(function)))
             unvisited[function.node->decl] = &function;
         else
             pending.push_back(&function);
@@ -227,26 +232,33 @@ static std::string output_name(const Settings *settings) {
     return path;
 }
 
-Unit collect_unit(const Settings *settings, bool keep_all) {
+/* Recording must not change the object, so a function that a plain build would not examine is still only a helper. */
+static bool is_helper(const Function &function, Purpose purpose) {
+    bool is_examined = purpose == FOR_PROOF || (has_work(function) && belongs_in_unit(function.node, false));
+    return states_only_assumption(function) || !is_examined;
+}
+
+Unit collect_unit(const Settings *settings, Purpose purpose) {
+    bool keep_all = purpose != FOR_BUILD;
     std::vector<Function> functions;
     for (cgraph_node *node : functions_in_source_order(keep_all)) {
         functions.push_back(read_function(settings, node));
-        functions.back().helper =
-            is_assumption(DECL_STRUCT_FUNCTION(node->decl)) || (!keep_all && !has_work(functions.back()));
+        functions.back().helper = is_helper(functions.back(), purpose);
     }
     attach_sources(functions, settings);
-    if (keep_all)
+    if (purpose == FOR_PROOF)
         find_ambiguous_names(functions);
 
     Unit unit;
     unit.is_for_model = settings_text(settings, "llm-model") != nullptr;
-    unit.omits_functions = !keep_all;
+    unit.purpose = purpose;
     unit.file = absolute_path(main_input_filename);
     unit.output = output_name(settings);
-    std::map<tree, unsigned> calls = count_calls(functions);
+    std::map<tree, unsigned> calls = count_calls(functions, keep_all);
     for (Function &function : functions) {
         tree decl = function.node->decl;
-        if (function.helper && calls[decl] == 0)
+        function.is_idle = keep_all && function.helper && !states_only_assumption(function);
+        if (function.helper && !function.is_idle && calls[decl] == 0)
             continue;
         /* Where the engine could conclude that it sees every call, tell it of those that it does not. */
         bool has_unseen_caller = (keep_all || !TREE_PUBLIC(decl)) && count_callers(function.node) > calls[decl];

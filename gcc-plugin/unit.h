@@ -9,8 +9,8 @@ namespace holdfast {
 
 const char *const SKIP_ATTRIBUTE = "holdfast_skip";
 
-/* Without `keep_all`, the unit has only the functions with loops or obligations, and those that they call. */
-Unit collect_unit(const Settings *settings, bool keep_all);
+/* For a plain build, the unit has only the functions with loops or obligations, and those that they call. */
+Unit collect_unit(const Settings *settings, Purpose purpose);
 
 } // namespace holdfast
 

@@ -32,7 +32,8 @@ static Callee look_up(Machine *machine, const Statement *call) {
     if (!slot->item) {
         Callee *callee = slot->item = NEW_IN(machine->lasting, Callee, 1);
         callee->body = find_body(machine, call);
-        callee->emulation = !machine->function->addressed && !callee->body ? library_find(call->callee) : NONE;
+        bool may_emulate = !machine->function->addressed && !callee->body && !call->is_foreign;
+        callee->emulation = may_emulate ? library_find(call->callee) : NONE;
     }
     return *(Callee *)slot->item;
 }
@@ -84,9 +85,44 @@ static void step_over(Machine *machine, const Statement *call, bool has_body, bo
         memory_clobber(machine, datum_inexact());
 }
 
+/* By address, only an object that the function reads as one number is filled. */
+static void fill_with_input(Machine *machine, const Statement *call) {
+    const Function *function = machine->now.frame->function;
+    Operand address = call->operands.at[0];
+    EACH(array, function->variables) {
+        const View *view = array->view;
+        if (!view || view->object != address.variable || *view->path || array->type.is_pointer)
+            continue;
+        const char *name = variable_of(machine, address.variable)->name;
+        Variable *shown = NEW_IN(machine->now.scratch, Variable, 1);
+        *shown = variable_new(VARIABLE_LOCAL, array->type);
+        shown->name = name ? name + (name[0] == '&') : NULL;
+        RunInput input = {.given = {call, .variable = address.variable},
+                          .identity = next_identity(machine, statement_key(machine, call)),
+                          .variable = shown,
+                          .type = array->type,
+                          .owner = NONE};
+        Datum indexes[2] = {variable_read(machine, address), datum_of(0)};
+        memory_store(machine, array, indexes, input_choose(machine, input, false));
+        return;
+    }
+}
+
+static void deliver(Machine *machine, const Statement *call) {
+    Datum is_complete = variable_read(machine, call->operands.at[1]);
+    bool gives_inputs = !is_inexact(is_complete) && is_complete.number != 0 && !machine->now.is_in_opaque_call;
+    variables_forget(machine, call, gives_inputs);
+    if (gives_inputs && !machine->function->addressed)
+        fill_with_input(machine, call);
+}
+
 void machine_call(Machine *machine, const Statement *call) {
     if (!machine->now.frame->caller && machine->strategy.is_opaque)
         machine->now.is_in_opaque_call = machine->strategy.is_opaque[call->id];
+    if (call->delivers) {
+        deliver(machine, call);
+        return;
+    }
     Callee callee = look_up(machine, call);
     if (callee.body && machine->strategy.enters_calls) {
         enter(machine, call, callee.body);

@@ -2,10 +2,9 @@
  * ensures. */
 #include "engine/library/library.h"
 
-#include <string.h>
+#include "engine/library/format.h"
 
-/* errno is an int that is reached through a pointer, and no field of the program's. */
-static const char ERRNO_KIND[] = "integer4.\\errno;";
+#include <string.h>
 
 typedef struct {
     const Library *library;
@@ -14,15 +13,11 @@ typedef struct {
     Statement call;
     Operand result; /* absent before the call, and when the program does not use it */
     Scope scope;
+    ScanFormat scan;
+    bool is_input;        /* the row says so, and the format agrees */
+    AssignedList assigns; /* through the arguments */
+    AssignedList filled;  /* those that may become input */
 } Expansion;
-
-static int position_of(const Row *row, const char *name) {
-    for (int i = 0; i < row->parameters.count; i++) {
-        if (strcmp(row->parameters.at[i], name) == 0)
-            return i;
-    }
-    return NONE;
-}
 
 static int view_of(Expansion *expansion, const Syntax *member) {
     return emit_view(expansion->emitter, library_field(expansion->library, member->text), NONE);
@@ -37,7 +32,7 @@ static Operand resolve(Emitter *emitter, const Syntax *name, void *context) {
         return expansion->result;
     if (strcmp(name->text, "\\rest") == 0)
         return constant_operand(expansion->call.operands.count - expansion->row->parameters.count);
-    return expansion->call.operands.at[position_of(expansion->row, name->text)];
+    return expansion->call.operands.at[row_position(expansion->row, name->text)];
 }
 
 static bool mentions_result(const Syntax *syntax) {
@@ -68,30 +63,70 @@ static bool may_be_pointer(const Expansion *expansion, Operand argument) {
     return expansion->emitter->function->variables.at[argument.variable].type.is_pointer;
 }
 
-static void add_written(Expansion *expansion, const RowStep *step, AssignedList *assigns) {
-    Assigned assigned = {.position = NONE, .size = -1, .kind = "", .is_buffer = true};
-    OperandList arguments = expansion->call.operands;
-    if (!step->first) {
-        for (assigned.position = expansion->row->parameters.count; assigned.position < arguments.count;
-             assigned.position++) {
-            if (may_be_pointer(expansion, arguments.at[assigned.position]))
-                PUSH(*assigns, assigned);
-        }
-        return;
+/* Negative unless it is a constant. It is not compiled, since a product of sizes may be too large for that. */
+static int64_t constant_size(const Expansion *expansion, const Syntax *size) {
+    Wide value = -1;
+    if (size && size->kind == SYNTAX_NUMBER) {
+        value = size->value;
+    } else if (size && size->kind == SYNTAX_NAME && row_position(expansion->row, size->text) != NONE) {
+        Operand argument = expansion->call.operands.at[row_position(expansion->row, size->text)];
+        value = argument.variable == OPERAND_CONSTANT ? argument.constant : -1;
+    } else if (size && (syntax_is(size, SYNTAX_BINARY, "*") || syntax_is(size, SYNTAX_BINARY, "+"))) {
+        Wide x = constant_size(expansion, size->parts.at[0]);
+        Wide y = constant_size(expansion, size->parts.at[1]);
+        value = x < 0 || y < 0 ? -1 : size->text[0] == '*' ? x * y : x + y;
     }
-    assigned.position = position_of(expansion->row, step->first->text);
-    Operand size =
-        step->second ? compile_value(expansion->emitter, step->second, &expansion->scope) : constant_operand(-1);
-    assigned.size = size.variable == OPERAND_CONSTANT && size.constant < FARTHEST_BYTE ? (int64_t)size.constant : -1;
-    Operand pointer = arguments.at[assigned.position];
-    if (pointer.variable != OPERAND_CONSTANT || pointer.constant != 0)
-        PUSH(*assigns, assigned);
+    return value >= 0 && value < FARTHEST_BYTE ? (int64_t)value : -1;
 }
 
-/* Bytes that stay as they were are among the inputs that a call may deliver. Any others a run does not know. */
-static void tell_runs(Expansion *expansion, AssignedList assigns) {
-    EACH(assigned, assigns) {
-        if (assigned->position == NONE || expansion->row->is_input)
+/* After `read(fd, line, sizeof line - 1)` the last byte is what it was, so only an object that is filled to its end can
+ * count as input. */
+static void add_written(Expansion *expansion, int position, int64_t size, bool is_free) {
+    Operand pointer = expansion->call.operands.at[position];
+    if (pointer.variable == OPERAND_CONSTANT && pointer.constant == 0)
+        return;
+    Assigned assigned = {.position = position, .size = size, .kind = "", .is_buffer = true};
+    PUSH(expansion->assigns, assigned);
+    const Object *object =
+        pointer.variable >= 0 ? expansion->emitter->function->variables.at[pointer.variable].object : NULL;
+    if (expansion->is_input && is_free && object && size > 0 && object->size == size)
+        PUSH(expansion->filled, assigned);
+}
+
+static void add_further_arguments(Expansion *expansion) {
+    const Row *row = expansion->row;
+    if (row->format == FORMAT_PRINTF && !format_may_store(expansion->call.format))
+        return;
+    for (int i = 0; row->parameters.count + i < expansion->call.operands.count; i++) {
+        int position = row->parameters.count + i;
+        Conversion conversion =
+            i < expansion->scan.conversions.count ? expansion->scan.conversions.at[i] : (Conversion){NONE, false};
+        if (may_be_pointer(expansion, expansion->call.operands.at[position]))
+            add_written(expansion, position, conversion.size, conversion.is_free);
+    }
+}
+
+static void find_writes(Expansion *expansion) {
+    const Row *row = expansion->row;
+    expansion->is_input = row->is_input;
+    if (row->format == FORMAT_SCANF) {
+        int pointer_size = expansion->emitter->function->unit->language.pointer_bits / 8;
+        expansion->scan = format_of_scan(expansion->call.format, pointer_size);
+        int further = expansion->call.operands.count - row->parameters.count;
+        expansion->is_input &= expansion->scan.has_free_result && expansion->scan.conversions.count == further;
+    }
+    EACH(step, row->steps) {
+        if (step->kind == STEP_WRITES && !step->first)
+            add_further_arguments(expansion);
+        else if (step->kind == STEP_WRITES && step->first->kind == SYNTAX_NAME)
+            add_written(expansion, row_position(row, step->first->text), constant_size(expansion, step->second), true);
+    }
+}
+
+/* Bytes that stay as they were are among those that `read` may deliver. Any others a run does not know. */
+static void tell_runs(Expansion *expansion) {
+    EACH(assigned, expansion->assigns) {
+        if (expansion->is_input && assigned->position < expansion->row->parameters.count)
             continue;
         Statement clobber = synthetic_statement(OP_CALL, NONE, expansion->call.site);
         clobber.callee = "\\clobber";
@@ -102,25 +137,62 @@ static void tell_runs(Expansion *expansion, AssignedList assigns) {
     }
 }
 
-/* Inside a library, another thread may be waited for, and stdio keeps state that macros read. */
+/* A further call of the same name, which writes nothing and gives an input. */
+static Statement input_call(const Expansion *expansion, int target) {
+    Statement call = synthetic_statement(OP_CALL, target, expansion->call.site);
+    call.callee = expansion->call.callee;
+    call.origin = ORIGIN_INPUT;
+    call.is_foreign = call.usually_returns = true;
+    return call;
+}
+
+/* Inside a library, another thread may be waited for, and a stream may have a buffer of the program's. */
 static void append_call(Expansion *expansion, bool trusts_environment) {
     const Row *row = expansion->row;
     Statement call = expansion->call;
-    AssignedList *assigns = NEW(AssignedList, 1);
-    EACH(step, row->steps) {
-        if (step->kind == STEP_WRITES && (!step->first || step->first->kind == SYNTAX_NAME))
-            add_written(expansion, step, assigns);
-    }
-    if (row->writes_library)
+    AssignedList *assigns = arena_copy(NULL, &expansion->assigns, sizeof *assigns);
+    UNSHARE(*assigns);
+    if (row->writes_errno)
         PUSH(*assigns, ((Assigned){.position = NONE, .size = -1, .kind = ERRNO_KIND}));
-    call.barrier = row->writes_anything || (row->writes_library && !trusts_environment);
+    call.barrier = row->writes_anything || (row->writes_library && !trusts_environment) ||
+                   (row->writes_errno && expansion->library->is_lent);
     call.assigns = call.barrier ? NULL : assigns;
-    call.origin = row->is_input ? ORIGIN_INPUT : ORIGIN_APPROX;
     call.is_foreign = true;
     call.usually_returns |= !call.returns && !row->writes_anything;
-    call.target = expansion->result.variable == OPERAND_ABSENT ? NONE : expansion->result.variable;
+    /* A run would take all that an input call writes for input, so such a call leaves its result to a second one. */
+    int target = expansion->result.variable == OPERAND_ABSENT ? NONE : expansion->result.variable;
+    bool is_split = expansion->is_input && expansion->assigns.count > 0;
+    call.origin = expansion->is_input && !is_split ? ORIGIN_INPUT : ORIGIN_APPROX;
+    call.target = is_split ? NONE : target;
     PUSH(*expansion->emitter->code, call);
-    tell_runs(expansion, *assigns);
+    tell_runs(expansion);
+    if (is_split && target != NONE)
+        PUSH(*expansion->emitter->code, input_call(expansion, target));
+}
+
+/* When `scanf` returns 0, its variable has not been given any value that a refutation likes. */
+static void deliver_inputs(Expansion *expansion) {
+    const Syntax *condition = expansion->row->is_complete;
+    bool matters = condition && (expansion->result.variable != OPERAND_ABSENT || !mentions_result(condition));
+    EACH(filled, expansion->filled) {
+        Operand is_complete =
+            matters ? compile_condition(expansion->emitter, condition, &expansion->scope) : constant_operand(1);
+        AssignedList *assigns = NEW(AssignedList, 1);
+        PUSH(*assigns, *filled);
+        assigns->at[0].position = 0;
+        Statement call = input_call(expansion, NONE);
+        call.delivers = true;
+        call.assigns = assigns;
+        PUSH(call.operands, expansion->call.operands.at[filled->position]);
+        PUSH(call.operands, is_complete);
+        PUSH(*expansion->emitter->code, call);
+    }
+}
+
+/* After `ungetc`, the next letter is not any that a run likes. This is always true, but no run can tell. */
+static void stop_refutations(Emitter *emitter) {
+    Operand unknown = emit_arbitrary(emitter, (Type){.bits = 1}, ORIGIN_APPROX);
+    emit_assume(emitter, emit_comparison(emitter, OP_LE, unknown, constant_operand(1)));
 }
 
 static void finish_step(Expansion *expansion, const RowStep *step) {
@@ -155,7 +227,7 @@ void library_expand(const Library *library, const Row *row, Emitter *emitter, St
         leave_open(row, emitter, call);
         return;
     }
-    Expansion expansion = {library, row, emitter, call, operand_of(OPERAND_ABSENT), {.resolve = resolve}};
+    Expansion expansion = {library, row, emitter, call, operand_of(OPERAND_ABSENT), .scope.resolve = resolve};
     expansion.scope.context = &expansion;
     Operand returned = operand_of(OPERAND_ABSENT);
     EACH(step, row->steps) {
@@ -175,11 +247,15 @@ void library_expand(const Library *library, const Row *row, Emitter *emitter, St
     }
     if (call.target != NONE && returned.variable == OPERAND_ABSENT)
         expansion.result = operand_of(function_add_variable(emitter->function, result));
+    find_writes(&expansion);
     append_call(&expansion, trusts_environment);
     if (call.target != NONE && returned.variable != OPERAND_ABSENT)
         expansion.result = emit_copy(emitter, &result, returned);
     EACH(step, row->steps)
         finish_step(&expansion, step);
+    deliver_inputs(&expansion);
+    if (row->feeds_input || library_call_lends(row, &call))
+        stop_refutations(emitter);
     if (call.target == NONE)
         return;
     Statement assign = synthetic_copy(call.target, expansion.result, call.site);

@@ -1,4 +1,4 @@
-/* What the functions of libraries do, as data. docs/contracts.md has the notation. A row becomes statements around the
+/* What the functions of libraries do, as data. docs/library.md has the notation. A row becomes statements around the
  * call, which proofs and runs then read like any others. */
 #ifndef HOLDFAST_ENGINE_LIBRARY_LIBRARY_H
 #define HOLDFAST_ENGINE_LIBRARY_LIBRARY_H
@@ -6,27 +6,33 @@
 #include "engine/logic/compile.h"
 #include "engine/table.h"
 
-typedef enum { STEP_REQUIRES, STEP_WRITES, STEP_RETURNS, STEP_SETS, STEP_ENSURES } RowStepKind;
+typedef enum { STEP_REQUIRES, STEP_WRITES, STEP_LENDS, STEP_RETURNS, STEP_SETS, STEP_ENSURES } RowStepKind;
 
 typedef struct {
     RowStepKind kind;
     CheckKind check;
     const Syntax *first, *second; /* the second may be NULL, and so is the first for `writes ...` */
+    bool reads_bytes;             /* it names a field that stands for all the bytes under a pointer */
 } RowStep;
+
+/* What the parameter before the further arguments is. */
+typedef enum { FORMAT_NONE, FORMAT_PRINTF, FORMAT_SCANF } FormatKind;
 
 typedef struct {
     const char *symbol, *place; /* the place is FILE:LINE */
     TextList parameters;
     bool has_rest; /* it takes further arguments */
     LIST(RowStep) steps;
-    bool writes_anything, writes_library, is_input, is_overridable;
+    FormatKind format;
+    const Syntax *is_complete; /* of an input: when it has filled what it writes. NULL for always */
+    bool writes_anything, writes_library, writes_errno, is_input, feeds_input, is_overridable;
     bool is_installed; /* and not the user's */
-    bool reads_bytes;  /* it names a field that stands for all the bytes under a pointer */
 } Row;
 
 typedef struct {
     Table rows;            /* by symbol */
     LIST(Variable) fields; /* the views that rows may name */
+    bool is_lent;          /* the program gives the C library buffers or functions to keep */
 } Library;
 
 /* Adds a file's rows, which replace earlier ones of the same symbols. Returns an error that names the line, or NULL. */
@@ -34,6 +40,18 @@ const char *library_read(Library *library, const char *path, bool is_installed);
 
 /* The row for a call that has no body in the program, or NULL. */
 const Row *library_row(const Library *library, const Statement *call);
+
+const Row *library_row_named(const Library *library, const char *symbol);
+
+/* The row without the clauses that speak of a string's length, which a run would take from nowhere. */
+const Row *row_without_bytes(const Row *row);
+
+/* NONE for a name that is no parameter. */
+int row_position(const Row *row, const char *name);
+
+/* lending.c: sets `is_lent`; and whether a call, or with NULL any call, gives the library something to keep. */
+void library_survey(Library *library, UnitList units);
+bool library_call_lends(const Row *row, const Statement *call);
 
 /* The view that a member such as `.size` stands for, or NULL. */
 const Variable *library_field(const Library *library, const char *member);

@@ -20,6 +20,7 @@ typedef struct {
     bool is_installed;
     const char *place;
     Row *row;
+    bool reads_bytes; /* of the present clause */
     const char **error;
     jmp_buf on_error;
 } Reader;
@@ -91,12 +92,16 @@ static void read_field(Reader *reader, char *rest) {
     PUSH(reader->library->fields, field);
 }
 
-static bool is_parameter(const Reader *reader, const char *name) {
-    EACH(parameter, reader->row->parameters) {
-        if (strcmp(*parameter, name) == 0)
-            return true;
+int row_position(const Row *row, const char *name) {
+    for (int i = 0; i < row->parameters.count; i++) {
+        if (strcmp(row->parameters.at[i], name) == 0)
+            return i;
     }
-    return false;
+    return NONE;
+}
+
+static bool is_parameter(const Reader *reader, const char *name) {
+    return row_position(reader->row, name) != NONE;
 }
 
 static void check_names(Reader *reader, const Syntax *syntax, bool is_after_call) {
@@ -113,7 +118,7 @@ static void check_names(Reader *reader, const Syntax *syntax, bool is_after_call
     const Variable *field = syntax->kind == SYNTAX_MEMBER ? library_field(reader->library, syntax->text) : NULL;
     if (syntax->kind == SYNTAX_MEMBER && !field)
         reject(reader, arena_format("no field %s has been declared", syntax->text));
-    reader->row->reads_bytes |= field && field->view->is_endless;
+    reader->reads_bytes |= field && field->view->is_endless;
     bool is_strange = syntax->kind == SYNTAX_UNARY ? !strstr(" ! - ", word) : strcmp(word, " >>> ") == 0;
     if (is_strange || syntax->kind == SYNTAX_INDEX || syntax->kind == SYNTAX_FORALL)
         reject(reader, "a contract has only numbers, comparisons, casts and fields");
@@ -141,12 +146,42 @@ static RowStep read_pair(Reader *reader, RowStepKind kind, char *text, const cha
 
 static RowStep read_requirement(Reader *reader, char *rest) {
     const char *kind = next_word(&rest);
-    RowStep step = read_pair(reader, STEP_REQUIRES, rest, ",");
-    for (step.check = CHECK_INDEX; step.check <= CHECK_LENGTH; step.check++) {
-        if (strcmp(kind, CHECK_NAMES[step.check]) == 0)
-            return step;
+    for (CheckKind check = CHECK_INDEX; check <= CHECK_LENGTH; check++) {
+        if (strcmp(kind, CHECK_NAMES[check]) != 0)
+            continue;
+        RowStep step = read_pair(reader, STEP_REQUIRES, rest, ",");
+        step.check = check;
+        return step;
     }
     reject(reader, "`requires` is followed by index, length or divisor");
+}
+
+static bool names_parameter(const Reader *reader, const Syntax *syntax) {
+    return syntax->kind == SYNTAX_NAME && is_parameter(reader, syntax->text);
+}
+
+static void read_lends(Reader *reader, char *rest) {
+    RowStep step = {STEP_LENDS, .first = read_expression(reader, trimmed(rest), false)};
+    if (!names_parameter(reader, step.first))
+        reject(reader, "`lends` is followed by a parameter");
+    PUSH(reader->row->steps, step);
+}
+
+static void read_format(Reader *reader, char *rest) {
+    Row *row = reader->row;
+    rest = trimmed(rest);
+    row->format = strcmp(rest, "printf") == 0 ? FORMAT_PRINTF : strcmp(rest, "scanf") == 0 ? FORMAT_SCANF : FORMAT_NONE;
+    if (row->format == FORMAT_NONE || !row->has_rest)
+        reject(reader, "`format` is followed by printf or scanf, in a row whose parameters end with ...");
+    PUSH(row->steps, ((RowStep){.kind = STEP_WRITES}));
+}
+
+static void read_input(Reader *reader, char *rest) {
+    reader->row->is_input = true;
+    if (*trimmed(rest))
+        reader->row->is_complete = read_expression(reader, trimmed(rest), true);
+    if (reader->reads_bytes || strstr(rest, "\\entry"))
+        reject(reader, "`input` may be followed by a condition on the parameters and the result alone");
 }
 
 static void read_writes(Reader *reader, char *rest) {
@@ -154,12 +189,13 @@ static void read_writes(Reader *reader, char *rest) {
     rest = trimmed(rest);
     row->writes_anything |= strcmp(rest, "anything") == 0;
     row->writes_library |= strcmp(rest, "library") == 0;
+    row->writes_errno |= row->writes_library || strcmp(rest, "errno") == 0;
     if (strcmp(rest, "...") == 0) {
         PUSH(row->steps, ((RowStep){.kind = STEP_WRITES}));
-    } else if (strcmp(rest, "anything") != 0 && strcmp(rest, "library") != 0 && strcmp(rest, "nothing") != 0) {
+    } else if (!*rest || !strstr(" anything library errno nothing ", arena_format(" %s ", rest)) || strchr(rest, ' ')) {
         RowStep step = read_pair(reader, STEP_WRITES, rest, ",");
-        if (step.first->kind != SYNTAX_MEMBER && !is_parameter(reader, step.first->text))
-            reject(reader, "`writes` is followed by a parameter, a field, ..., library, anything or nothing");
+        if (step.first->kind != SYNTAX_MEMBER && !names_parameter(reader, step.first))
+            reject(reader, "`writes` is followed by a parameter, a field, ..., errno, library, anything or nothing");
         PUSH(row->steps, step);
     }
 }
@@ -185,8 +221,14 @@ static bool read_clause(Reader *reader, char *rest) {
         PUSH(row->steps, ((RowStep){STEP_RETURNS, .first = read_expression(reader, trimmed(rest), false)}));
     else if (strcmp(word, "ensures") == 0)
         PUSH(row->steps, ((RowStep){STEP_ENSURES, .first = read_expression(reader, trimmed(rest), true)}));
-    else if (strcmp(word, "input") == 0 && !*trimmed(rest))
-        row->is_input = true;
+    else if (strcmp(word, "lends") == 0)
+        read_lends(reader, rest);
+    else if (strcmp(word, "format") == 0)
+        read_format(reader, rest);
+    else if (strcmp(word, "input") == 0)
+        read_input(reader, rest);
+    else if (strcmp(word, "feeds") == 0 && !*trimmed(rest))
+        row->feeds_input = true;
     else if (strcmp(word, "overridable") == 0 && !*trimmed(rest))
         row->is_overridable = true;
     else if (*word)
@@ -209,9 +251,20 @@ static void read_parameters(Reader *reader, char *list) {
     }
 }
 
+/* The first bracket that a colon follows, or NULL. A Java method's name has brackets of its own. */
+static char *end_of_head(char *text, char **colon) {
+    for (char *end = text; (end = strchr(end, ')')); end++) {
+        *colon = end + 1 + strspn(end + 1, BLANKS);
+        if (**colon == ':')
+            return end;
+    }
+    return NULL;
+}
+
 /* `SYMBOL… (PARAMETERS): CLAUSE; CLAUSE…` */
 static void read_row(Reader *reader, char *text) {
-    char *end = strstr(text, "):");
+    char *colon = NULL;
+    char *end = end_of_head(text, &colon);
     char *open = end ? memrchr(text, '(', (size_t)(end - text)) : NULL;
     if (!open || open == text + strspn(text, BLANKS))
         reject(reader, "a row is written as: NAME (PARAMETERS): CLAUSE; CLAUSE");
@@ -220,8 +273,13 @@ static void read_row(Reader *reader, char *text) {
     reader->row = &row;
     read_parameters(reader, open + 1);
     bool tells_writes = false;
-    for (char *rest = end + strlen("):"); rest;)
+    for (char *rest = colon + 1; rest;) {
+        int step = row.steps.count;
+        reader->reads_bytes = false;
         tells_writes |= read_clause(reader, strsep(&rest, ";"));
+        if (step < row.steps.count)
+            row.steps.at[step].reads_bytes = reader->reads_bytes && row.steps.at[step].kind != STEP_WRITES;
+    }
     if (!tells_writes)
         reject(reader, "a row must say what the function writes, if only `writes nothing`");
     for (row.symbol = next_word(&text); *row.symbol; row.symbol = next_word(&text))
@@ -236,8 +294,19 @@ static void read_entry(Reader *reader, char *text) {
         read_row(reader, text);
 }
 
+/* Tabs, and the no-break spaces of text that was copied from a web page, are blanks like any other. */
+static void make_blanks_plain(char *text) {
+    for (char *at = text; *at; at++) {
+        if (strncmp(at, "\xc2\xa0", 2) == 0)
+            memset(at, ' ', 2);
+        if (*at == '\t')
+            *at = ' ';
+    }
+}
+
 /* A line that begins with a blank goes on with the entry above it. */
 static void read_lines(Reader *reader, const char *path, char *text) {
+    make_blanks_plain(text);
     char *entry = arena_format("%s", "");
     reader->place = arena_format("%s:1", path);
     for (int number = 1; text; number++) {
@@ -270,11 +339,30 @@ const char *library_read(Library *library, const char *path, bool is_installed) 
     return *error;
 }
 
+const Row *row_without_bytes(const Row *row) {
+    Row *copy = arena_copy(NULL, row, sizeof *row);
+    memset(&copy->steps, 0, sizeof copy->steps);
+    EACH(step, row->steps) {
+        if (!step->reads_bytes)
+            PUSH(copy->steps, *step);
+    }
+    return copy;
+}
+
+/* GCC turns `printf("a\n")` into `__builtin_puts("a")`, which is `puts`. */
+const Row *library_row_named(const Library *library, const char *symbol) {
+    static const char prefix[] = "__builtin_";
+    const Row *row = table_find(&library->rows, key_of(symbol));
+    if (row && strcmp(row->symbol, symbol) == 0)
+        return row;
+    return strncmp(symbol, prefix, strlen(prefix)) == 0 ? library_row_named(library, symbol + strlen(prefix)) : NULL;
+}
+
 /* A program may have a `read` of its own in a file that Holdfast was not given. The front end calls a function's
  * results approximations when it comes from a system header, and a name with dots is no such accident. */
 const Row *library_row(const Library *library, const Statement *call) {
-    const Row *row = call->callee ? table_find(&library->rows, key_of(call->callee)) : NULL;
-    if (!row || strcmp(row->symbol, call->callee) != 0)
+    const Row *row = call->callee ? library_row_named(library, call->callee) : NULL;
+    if (!row)
         return NULL;
     int extra = call->operands.count - row->parameters.count;
     bool is_meant = !row->is_installed || call->origin == ORIGIN_APPROX || strchr(row->symbol, '.');

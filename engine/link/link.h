@@ -8,7 +8,6 @@
 
 #include <string.h>
 
-typedef LIST(Unit *) UnitList;
 typedef LIST(Function *) FunctionList;
 
 typedef enum { WRITES_NOTHING, WRITES_GLOBALS, WRITES_MEMORY } Writes;

@@ -73,9 +73,23 @@ static bool are_taken_to_be_apart(const Memory *memory, const Place *a, const Pl
     return a->is_buffer || b->is_buffer;
 }
 
+/* errno is an int that only a pointer leads to. It is no field, and under trust no buffer that was passed or indexed.
+ */
+static bool may_be_errno(const Memory *memory, const Place *place) {
+    if (place->object != NONE) {
+        const char *key = memory_object(memory, place->object)->key;
+        return key && strcmp(key, "errno") == 0;
+    }
+    if (!place->is_buffer)
+        return false;
+    return !memory->environment.is_apart || (place->size == 32 && !place_is_under_argument(memory, place));
+}
+
 static bool may_overlap(const Memory *memory, const Place *written, const Place *other) {
     if (written->size == 0 || (written->object != NONE && other->object != NONE && written->object != other->object))
         return false;
+    if (strcmp(written->kind, ERRNO_KIND) == 0)
+        return may_be_errno(memory, other);
     bool same_object = written->object != NONE && written->object == other->object;
     bool same_start = written->base == other->base && (written->base != NONE || same_object);
     if (same_start && are_other_fields(written, other))

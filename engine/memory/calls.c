@@ -56,11 +56,12 @@ static bool as_callers_see(const Memory *memory, const Write *write, Assigned *a
         return false;
     bool is_storage = place->view && place->view->size == 1 && place->view->strides.count > 0 &&
                       memory->function->unit->language.pointer_arithmetic;
-    *assigned = (Assigned){.position = NONE,
-                           .offset = -1,
-                           .size = -1,
-                           .kind = is_storage || !memory->is_typed ? "" : place->kind,
-                           .is_buffer = place->is_buffer};
+    *assigned =
+        (Assigned){.position = NONE,
+                   .offset = -1,
+                   .size = -1,
+                   .kind = is_storage || (!memory->is_typed && strcmp(place->kind, ERRNO_KIND) != 0) ? "" : place->kind,
+                   .is_buffer = place->is_buffer};
     if (object && *object->key) {
         assigned->object = object;
         assigned->owner = memory->function->unit;

@@ -47,6 +47,7 @@ static int family_of(int *parents, int variable) {
 
 static void join_families(const Memory *memory, int *parents, const Statement *statement) {
     bool passes_values = statement->op <= OP_STORE && (statement->op < OP_EQ || statement->op > OP_GE);
+    passes_values |= statement->is_foreign && statement->target != NONE; /* strchr(s, c) points into s */
     int count = statement->op == OP_LOAD || statement->op == OP_STORE ? 1 : statement->operands.count;
     for (int i = 0; passes_values && memory_variable(memory, statement->target)->type.is_pointer && i < count; i++) {
         int source = statement->operands.at[i].variable;

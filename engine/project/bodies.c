@@ -49,7 +49,7 @@ static Function *expanded(const Function *original, const Unit *unit, Expander *
             const Row *row = copy.op == OP_CALL ? expander->row_for(expander->context, &copy) : NULL;
             if (row) {
                 expander->relies_on |= row->is_overridable ? RELIES_ON_OVERRIDES : 0;
-                expander->relies_on |= row->writes_library ? RELIES_ON_THREADS : 0;
+                expander->relies_on |= row->writes_library ? RELIES_ON_THREADS | RELIES_ON_STREAMS : 0;
                 library_expand(expander->library, row, &emitter, copy, expander->trust == TRUST_ALL);
                 continue;
             }
@@ -146,8 +146,8 @@ void bodies_open(Project *project) {
 /* The interpreter knows what a string holds, and a contract only how long it is. */
 static const Row *row_for_runs(const void *context, const Statement *call) {
     const Row *row = row_in_project(context, call);
-    bool is_emulated = row && !row->is_input && interpreter_emulates(call->callee);
-    return !row || is_emulated || row->reads_bytes ? NULL : row;
+    bool is_emulated = row && !row->is_input && !row->feeds_input && interpreter_emulates(call->callee);
+    return !row || is_emulated ? NULL : row_without_bytes(row);
 }
 
 const Function *body_for_runs(Project *project, Node *node) {

@@ -63,6 +63,8 @@ static void add_environment(const Node *node, RequirementList *list) {
     if (rules & RELIES_ON_APARTNESS)
         add_requirement(list, "buffers that are reached apart do not overlap, and memory keeps its type",
                         SOURCE_ENVIRONMENT);
+    if ((rules & RELIES_ON_STREAMS) && has_buffers)
+        add_requirement(list, "no stream has a buffer or a callback of the caller's", SOURCE_ENVIRONMENT);
     if (rules & RELIES_ON_OVERRIDES)
         add_requirement(list, "overrides keep the contracts of what they override", SOURCE_ENVIRONMENT);
     if (rules & RELIES_ON_LINKING)

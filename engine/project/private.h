@@ -10,7 +10,13 @@
 typedef enum { TRUST_NOTHING, TRUST_ALL, TRUST_COUNT } Trust;
 
 /* The rules of the environment that a function's proofs may rest on, as bits. */
-enum { RELIES_ON_THREADS = 1, RELIES_ON_APARTNESS = 2, RELIES_ON_OVERRIDES = 4, RELIES_ON_LINKING = 8 };
+enum {
+    RELIES_ON_THREADS = 1,
+    RELIES_ON_APARTNESS = 2,
+    RELIES_ON_OVERRIDES = 4,
+    RELIES_ON_LINKING = 8,
+    RELIES_ON_STREAMS = 16
+};
 
 /* A way to a value that means the same to a function and to its callers: a parameter, the result or an object of static
  * storage, and then a view for each load. */

@@ -19,8 +19,11 @@ static const char *add_unit(const RecordSet *records, const RecordEntry *entry, 
     if (!unit)
         return arena_format("%s is not a usable record: %s", entry->path, error);
     unit->file = from_root(records, unit->file);
-    EACH(function, unit->functions)
+    for (int f = 0; f < unit->functions.count; f++) {
+        Function *function = &unit->functions.at[f];
         function->file = from_root(records, function->file);
+        function->helper &= !json_flag(json_item(json_field(json, "functions"), f), "idle");
+    }
     PUSH(*units, unit);
     return NULL;
 }

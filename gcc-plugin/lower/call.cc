@@ -1,5 +1,6 @@
 /* Lowers calls and asm statements. A call may change all memory that has escaped, unless it is const, pure or one of
  * the few library functions whose effect is known here. */
+#include "gcc-plugin/linkage.h"
 #include "gcc-plugin/lower/lower.h"
 
 namespace holdfast {
@@ -59,6 +60,12 @@ static bool fits_definition(gcall *call, tree callee) {
     return same_type(type_of(gimple_call_return_type(call)), type_of(TREE_TYPE(TREE_TYPE(callee))));
 }
 
+/* When optimising, and more so under _FORTIFY_SOURCE, glibc's headers give `atoi`, `printf` and others an inline body
+ * that does what the library's own does. */
+static bool is_inline_twin(tree callee) {
+    return DECL_EXTERNAL(callee) && is_system_function(callee) && library_may_call(callee);
+}
+
 /* The engine takes a name that it finds no function for as one with no body in the program, so a body that is not in
  * the unit must stay nameless. So must a call that can leave by an exception, which the engine would not follow. */
 static bool can_name(gcall *call, tree callee) {
@@ -69,7 +76,7 @@ static bool can_name(gcall *call, tree callee) {
     cgraph_node *node = cgraph_node::get(callee);
     if (node && node->alias)
         return false;
-    if (!is_defined_here(callee))
+    if (!is_defined_here(callee) || is_inline_twin(callee))
         return true;
     return !DECL_EXTERNAL(callee) && !is_system_function(callee) && fits_definition(call, callee);
 }
@@ -205,6 +212,13 @@ static void clobber_what_format_may_write(Lowering &lowering, gcall *call) {
     }
 }
 
+/* A contract may say that it is the format of printf or scanf. */
+static const char *literal_before_further_arguments(gcall *call, tree callee) {
+    unsigned named = stdarg_p(TREE_TYPE(callee)) ? type_num_arguments(TREE_TYPE(callee)) : 0;
+    tree last = named > 0 && named <= gimple_call_num_args(call) ? gimple_call_arg(call, named - 1) : NULL_TREE;
+    return last && POINTER_TYPE_P(TREE_TYPE(last)) ? c_getstr(last) : nullptr;
+}
+
 static void emit_call(Lowering &lowering, gcall *call, int destination) {
     tree callee = gimple_call_fndecl(call);
     std::vector<Operand> arguments;
@@ -223,6 +237,7 @@ static void emit_call(Lowering &lowering, gcall *call, int destination) {
     statement.writes = !changes_nothing;
     statement.effect = shows_pointer ? "\\through" : nullptr;
     statement.callee = can_name(call, callee) ? callee : NULL_TREE;
+    statement.format = statement.callee ? literal_before_further_arguments(call, callee) : nullptr;
     /* A const or pure function gives equal results for equal arguments, so not every sequence of them is possible. */
     bool is_unknown = statement.callee && !is_library && !is_defined_here(callee) && !changes_nothing;
     statement.word = is_unknown ? "input" : "approx";

@@ -130,16 +130,23 @@ static bool encode(tree value, HOST_WIDE_INT offset, HOST_WIDE_INT size, std::st
     return true;
 }
 
+/* Each function that names an object repeats its bytes. So a large one has them only if it may be a table that never
+ * changes, and is short enough for the engine to go through. */
+static bool is_worth_listing(tree object, HOST_WIDE_INT size) {
+    const HOST_WIDE_INT few_bytes = 2048, most_elements = 4096, most_bytes = 32 * most_elements;
+    bool may_be_constant = TREE_READONLY(object) || !TREE_PUBLIC(object);
+    HOST_WIDE_INT element = size_in_bytes_of(strip_array_types(TREE_TYPE(object)));
+    return size <= few_bytes || (may_be_constant && size <= most_bytes && size <= most_elements * element);
+}
+
 bool initial_bytes(tree object, std::string &hex) {
-    /* A longer table would only make the unit big. */
-    const HOST_WIDE_INT most_bytes = 2048;
     tree initial = DECL_INITIAL(object);
     HOST_WIDE_INT size = object_size(object);
     if (DECL_EXTERNAL(object) || (DECL_COMMON(object) && TREE_PUBLIC(object)) || initial == error_mark_node)
         return false;
     if (!initial)
         return true;
-    if (size <= 0 || size > most_bytes)
+    if (size <= 0 || !is_worth_listing(object, size))
         return initializer_zerop(initial);
     hex.assign(2 * size, '0');
     if (!encode(initial, 0, size, hex))
