@@ -25,7 +25,7 @@ static Write write_of_assigned(const Memory *memory, const Statement *call, cons
     Effect effect = {CAUSE_WRITE, assigned->offset, assigned->kind};
     Operand operands[] = {pointer, constant_operand(assigned->size)};
     Write write = write_of_forget(memory, &(Statement){.operands = {operands, 2, 2}, .effect = &effect});
-    write.place.is_buffer = assigned->is_buffer && write.place.object == NONE;
+    write.place.is_buffer = assigned->is_buffer && may_be_buffer(memory, &write.place);
     if (assigned->object && pointer.variable == NONE) {
         write.unnamed = assigned;
         write.place.size = assigned->object->is_private ? 0 : write.place.size;

@@ -1,6 +1,11 @@
 /* Where an access or another write lands, as far as its pointer and its view tell. */
 #include "engine/memory/private.h"
 
+/* `&s->len` points into a struct, which another pointer may reach by its fields. */
+bool may_be_buffer(const Memory *memory, const Place *place) {
+    return place->object == NONE && (place->family == 0 || !memory->usage[place->family - 1].has_struct);
+}
+
 /* Everything from where the pointer points onward. */
 static Place place_at(Traced pointer, const char *kind) {
     Place place = {pointer.object != NONE ? pointer.object : pointer.into, pointer.base, .size = UNBOUNDED,
@@ -16,7 +21,7 @@ Place place_of_access(const Memory *memory, const View *view, Traced pointer) {
     Place place = place_at(pointer, view->kind);
     place.view = view;
     place.object = view->object == NONE ? place.object : view->object;
-    place.is_buffer = place.object == NONE && (view->is_endless || !strchr(view->path, '.'));
+    place.is_buffer = may_be_buffer(memory, &place) && (view->is_endless || !strchr(view->path, '.'));
     if (view->is_endless)
         return place;
     if (view->strides.count == 0) {
@@ -48,6 +53,6 @@ Write write_of_forget(const Memory *memory, const Statement *forget) {
     if (size.variable == OPERAND_CONSTANT && size.constant >= 0 && size.constant < FARTHEST_BYTE)
         place.size = 8 * (int64_t)size.constant;
     bool is_whole_struct = place.has_extent && place.size != UNBOUNDED;
-    place.is_buffer = place.object == NONE && place.family != 0 && !is_whole_struct;
+    place.is_buffer = may_be_buffer(memory, &place) && place.family != 0 && !is_whole_struct;
     return (Write){place, effect->cause, .assigned = NONE};
 }

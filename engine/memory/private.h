@@ -57,8 +57,9 @@ typedef struct {
 typedef struct {
     int assignments;
     const Statement *definition; /* the last of them */
-    bool is_cursor; /* a pointer that takes part in arithmetic, or a view that such a pointer is read from */
-    int family;     /* a number that all pointers share which the function makes from one another */
+    bool is_cursor;  /* a pointer that takes part in arithmetic, or a view that such a pointer is read from */
+    int family;      /* a number that all pointers share which the function makes from one another */
+    bool has_struct; /* of the variable that a family is numbered after: one of its pointers is to a struct */
 } Usage;
 
 typedef struct {
@@ -95,6 +96,7 @@ Operand offset_as_index(Memory *memory, Offset offset, int element_size, Site si
 /* places.c */
 Place place_of_access(const Memory *memory, const View *view, Traced pointer);
 Write write_of_forget(const Memory *memory, const Statement *forget);
+bool may_be_buffer(const Memory *memory, const Place *place);
 Write write_of_barrier(void);
 
 /* alias.c */

@@ -1,6 +1,10 @@
 /* One look at a whole function before it is rewritten, and the lists that the rewriting then adds to. */
 #include "engine/memory/private.h"
 
+#include "common/fnv.h"
+
+#include <string.h>
+
 static bool is_temporary(const Memory *memory, int variable) {
     return variable >= 0 && memory_variable(memory, variable)->kind == VARIABLE_TEMPORARY;
 }
@@ -56,6 +60,24 @@ static void join_families(const Memory *memory, int *parents, const Statement *s
     }
 }
 
+static uint64_t key_of_type(const char *type) {
+    return fnv_add(FNV_START, type, strlen(type));
+}
+
+/* Only a type whose fields the function names can matter. */
+static void note_structs(Memory *memory) {
+    Table structs = {0};
+    EACH(variable, memory->function->variables) {
+        if (variable->view && strchr(variable->view->path, '.') && *variable->view->of)
+            table_slot(&structs, key_of_type(variable->view->of))->number = true;
+    }
+    for (int v = 0; v < memory->own_variables; v++) {
+        const Variable *variable = memory_variable(memory, v);
+        if (variable->type.is_pointer && table_slot(&structs, key_of_type(variable->pointee))->number)
+            memory->usage[memory->usage[v].family - 1].has_struct = true;
+    }
+}
+
 void memory_find_families(Memory *memory) {
     int *parents = NEW(int, memory->own_variables);
     for (int v = 0; v < memory->own_variables; v++)
@@ -66,6 +88,7 @@ void memory_find_families(Memory *memory) {
     }
     for (int v = 0; v < memory->own_variables; v++)
         memory->usage[v].family = 1 + family_of(parents, v);
+    note_structs(memory);
 }
 
 /* NONE for a block that has several, or whose only one is rewritten after it. */

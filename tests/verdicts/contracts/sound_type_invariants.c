@@ -51,3 +51,18 @@ int after(struct stack *s) {
 void set_bounds(struct stack *s, int top) { s->top = top; }
 int low(struct stack *s) { return s->items[s->top + 20]; } // index refuted
 int high(struct stack *s) { return s->items[s->top]; }     // index refuted
+
+// program: the field of what may be the same object is written through its address
+static void set(int *p, int value) {
+    for (int i = 0; i < 2; i++)
+        *p = value;
+}
+int after_call(struct stack *s, struct stack *t) {
+    set(&s->top, 100);
+    return t->items[t->top]; // index not proved
+}
+int after_store(struct stack *s, struct stack *t, int which) {
+    int *p = which ? &s->top : &s->id;
+    *p = 100;
+    return t->items[t->top]; // index not proved
+}
