@@ -210,7 +210,10 @@ static json_object *build(Driver *driver, const Request *request) {
 
 static json_object *prove(Driver *driver, const Request *request) {
     OutcomeList outcomes = analyse(driver, request);
-    if (!request->entry && !driver->emit)
+    bool has_callers = !request->entry && !driver->emit;
+    if (has_callers && settings_list_has(driver->settings, "without", "contracts"))
+        project_review(driver, outcomes);
+    else if (has_callers)
         project_decide(driver, &request->library, outcomes);
     json_object *results = results_of_outcomes(driver, outcomes);
     if (driver->records.root)

@@ -67,10 +67,12 @@ static void add_texts(TextList texts, json_object *list) {
 }
 
 void contract_add_json(Contract contract, json_object *function) {
-    if (contract.preconditions.count == 0 && contract.postconditions.count == 0)
+    if (contract.preconditions.count == 0 && contract.postconditions.count == 0 && contract.invariants.count == 0)
         return;
     json_object *json = json_object_new_object();
     add_texts(contract.preconditions, json_set_array(json, "requires"));
     add_texts(contract.postconditions, json_set_array(json, "ensures"));
+    if (contract.invariants.count > 0)
+        add_texts(contract.invariants, json_set_array(json, "invariants"));
     json_object_object_add(function, "contract", json);
 }

@@ -47,6 +47,7 @@ typedef LIST(Decision) DecisionList;
 
 typedef struct {
     TextList preconditions, postconditions;
+    TextList invariants; /* of the statics that it names. They are proved to hold at every call and return. */
 } Contract;
 
 #endif

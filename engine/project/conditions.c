@@ -184,5 +184,10 @@ void contracts_describe(Project *project) {
                 add_text((*clause)->is_postcondition ? &contract->postconditions : &contract->preconditions,
                          predicate_text(node, &(*clause)->predicate));
         }
+        EACH(invariant, project->invariants) {
+            bool is_proved = (*invariant)->holds[TRUST_NOTHING] && (*invariant)->unit == node->function->unit;
+            if (is_proved && node_names_any(project, node, (*invariant)->fields))
+                add_text(&contract->invariants, predicate_text(node, &(*invariant)->predicate));
+        }
     }
 }
