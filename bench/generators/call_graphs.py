@@ -167,11 +167,12 @@ class Writer:
         if not earlier and self.chance.random() < 0.6:
             return self.store()
         if earlier and self.chance.random() < 0.85:
-            callee = self.chance.choice(earlier + [callee for callee in earlier if callee.is_private])
-            guard, argument = self.within(callee.x)
-        else:
-            callee = self.chance.choice([self.function, self.chance.choice(callable_ones)])
-            guard, argument = f"if (x > {callee.x[0] - self.slip()} && x <= {callee.x[1]}) ", "x - 1"
+            callee = self.chance.choice(earlier)
+            return self.call_of(callee, *self.within(callee.x))
+        callee = self.chance.choice([self.function, self.chance.choice(callable_ones)])
+        return self.call_of(callee, f"if (x > {callee.x[0] - self.slip()} && x <= {callee.x[1]}) ", "x - 1")
+
+    def call_of(self, callee: Function, guard: str, argument: str) -> str:
         boxes = self.chance.choices(["s", "s", "s", "t", "t", "fresh"] if self.function.has_boxes else ["fresh"], k=2)
         call = self.spelling.call(self.function, callee, f"{argument}, {self.pick('y', 'x', '1')}", boxes)
         name = self.fresh()
@@ -223,7 +224,11 @@ class Writer:
     def body(self) -> list[str]:
         kinds = [self.obligation, self.store, self.call, self.across_call, self.look_up, self.loop, self.oddity,
                  self.assign_parameter]
-        lines = [kind() for kind in self.chance.choices(kinds, [3, 4, 5, 1, 1, 2, 1, 0.3], k=self.chance.randint(1, 2))]
+        chosen = self.chance.choices(kinds, [2, 4, 4, 1, 1, 2, 1, 0.3], k=self.chance.randint(1, 2))
+        before = self.program.functions[self.program.functions.index(self.function) - 1]
+        if before.is_private:  # One that nothing calls would be taken for public.
+            chosen[-1] = lambda: self.call_of(before, *self.within(before.x))
+        lines = [kind() for kind in chosen]
         last = self.chance.choice(self.function.result)
         return [*lines, self.obligation(), f"if (y != 0) {self.early_return()}", f"«LEAVE({last}); »return {last};"]
 

@@ -33,7 +33,8 @@ final class Calls {
     static String state(Object... values) {
         StringBuilder text = new StringBuilder();
         for (Object value : values) {
-            text.append(' ').append(value instanceof Integer number ? number : System.identityHashCode(value));
+            int shown = value instanceof Integer number ? number : System.identityHashCode(value);
+            text.append(' ').append(shown);
         }
         return text.toString();
     }
