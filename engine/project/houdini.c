@@ -81,7 +81,7 @@ static void take_guess(Project *project, const Variant *variant, const Guess *gu
     bool is_echo = strchr(guess->text, '?') || (guess->kind == GUESS_INVARIANT && variant->round > 0);
     if (!is_echo)
         invariant_propose(project, node, predicate, variant->round);
-    if (guess->kind == GUESS_ENTRY && node_has_other_caller(node) && !node->function->escapes)
+    if (guess->kind == GUESS_ENTRY && node->is_used && !node->function->escapes)
         guess_precondition(project, node, predicate, SOURCE_CALLERS, variant->round);
 }
 

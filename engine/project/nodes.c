@@ -167,6 +167,17 @@ static void find_public(Project *project) {
     }
 }
 
+/* Functions that only call each other keep any precondition that they pass round, so that would explain bugs away. */
+static void find_used(Project *project) {
+    bool *is_reached = NEW(bool, project->nodes.count);
+    EACH(node, project->nodes) {
+        if (!node_has_other_caller(node))
+            mark_reached(project, node, is_reached);
+    }
+    EACH(node, project->nodes)
+        node->is_used = is_reached[node - project->nodes.at] && node_has_other_caller(node);
+}
+
 Project *project_open(Driver *driver, const Library *library, OutcomeList outcomes) {
     Project *project = NEW(Project, 1);
     *project = (Project){driver, library, arena_current(), .nodes.count = 0};
@@ -188,6 +199,7 @@ Project *project_open(Driver *driver, const Library *library, OutcomeList outcom
             spread_leaving_to_callers(node);
     }
     find_public(project);
+    find_used(project);
     fields_survey(project);
     return project;
 }

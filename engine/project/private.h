@@ -84,6 +84,7 @@ struct Node {
     bool is_public;     /* code that is not in sight may call it */
     bool is_root;       /* and that is the project's users, who may pass whatever keeps its preconditions */
     bool is_main;
+    bool is_used;      /* calls lead to it from a function that no other calls, and not only round a recursion */
     bool leaves_unit;  /* it or a callee calls a function that another unit defines */
     bool *is_assigned; /* by variable */
 

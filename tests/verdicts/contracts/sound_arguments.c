@@ -30,3 +30,9 @@ void call_lowers(int k) {
     int result = lowers(k);
     assert(result >= k); // refuted
 }
+
+/* No call from outside the recursion says what `n` may be. */
+int cells[8];
+int pong(int n);
+int ping(int n) { return n > 0 ? cells[n] + pong(n - 1) : 0; } // index refuted
+int pong(int n) { return ping(n); }
