@@ -15,4 +15,22 @@ test_facts_hold_in_real_runs() {
     has out '[1-9][0-9]* false results broken'
 }
 
+test_contracts_hold_in_real_runs() {
+    expect 0 "$repository/bench/fuzz" --prefix "$build" --contracts --count 15
+    has out '[1-9][0-9]* obligations proved only through contracts'
+    has out '[1-9][0-9]* obligations conditional only through contracts'
+    has out '[1-9][0-9]* obligations conditional, and failed in a run'
+    has out '[1-9][0-9]* proved requires tested in a run'
+    has out '[1-9][0-9]* proved ensures tested in a run'
+    has out '[1-9][0-9]* proved invariants tested in a run'
+}
+
+test_java_contracts_hold_in_real_runs() {
+    needs_java
+    expect 0 "$repository/bench/fuzz-java" --prefix "$build" --contracts --count 10
+    has out '[1-9][0-9]* obligations proved only through contracts'
+    has out '[1-9][0-9]* obligations conditional only through contracts'
+    has out '[1-9][0-9]* proved requires tested in a run'
+}
+
 run_tests "$@"
