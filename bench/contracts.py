@@ -4,6 +4,7 @@
 - One that is conditional must not fail in a call that kept, at its entry, all that `requires` lists. The programs keep
   the rules of the environment.
 - Each fact of a function's `contract` that no verdict takes on trust must hold in every call.
+- The calls that refute an obligation must make it fail, wherever the report gives all of their inputs.
 
 Many programs share two files, since to start a compiler costs more than to compile one.
 """
@@ -17,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from fact_values import values
-from generators.call_graph_spellings import C, plain, traced
+from generators.call_graph_spellings import RENEW, C, plain, public_functions, traced
 from generators.call_graphs import Spelling, program
 from measure import Failure, run
 from traces import Moment, State
@@ -27,6 +28,7 @@ TRAPS = ["-fsanitize=signed-integer-overflow", "-fsanitize-undefined-trap-on-err
 QUICK_JVM = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 NAME = re.compile(r"(?<![\w\\])[A-Za-z_]\w*(?:(?:\.|->)\w+(?:\(\))?)*")
 PARAMETERS = 2  # The first values of a state. A postcondition speaks of those at the entry.
+TRACED_KINDS = ("assert", "index", "divisor")
 DECIDED = ("proved", "conditional")
 
 Json = dict[str, Any]
@@ -38,6 +40,7 @@ class Traced:
     """What one function did. A state has a number for each of `names`."""
     seed: int
     names: list[str]
+    number: int | None  # by which the driver calls it, if it is public
     entries: set[Numbers] = field(default_factory=set)
     returns: set[Numbers] = field(default_factory=set)  # with the result last
     failures: dict[tuple[int, str], set[Numbers]] = field(default_factory=lambda: defaultdict(set))
@@ -86,6 +89,26 @@ def owner_of(function: Json) -> str:
     return str(function["name"].split(".")[0])
 
 
+def script_of(obligation: Json, seed: int, traces: dict[str, Traced]) -> list[str]:
+    """The driver's lines for a refutation, with `s` and `t` as one object and as two. None when it lacks an input."""
+    inputs = obligation["inputs"]
+    fields = [f"{box}->{name}{seed}" for box in "st" for name in ("len", "cap")]
+    if "null" in inputs.values() or any(re.search(r"\w\(", name) for name in inputs):
+        return []
+    calls: list[int] = []
+    for call in obligation["trace"]:
+        callee = traces.get(name_of({"file": call["file"], "name": call["function"]}))
+        arguments = call.get("arguments") if call.get("returned") else inputs
+        if callee and (callee.number is None or arguments is None):
+            return []
+        numbers = [callee.number, arguments.get("x", 0), arguments.get("y", 0)] if callee else [RENEW, 0, 0]
+        calls += numbers * call.get("times", 1)
+        if not call.get("returned"):
+            break
+    return [" ".join(map(str, [seed, *(inputs.get(name, 0) for name in fields), second, len(calls) // 3, *calls]))
+            for second in (0, 1)]
+
+
 class ContractTest:
     def __init__(self, bin_folder: Path, folder: Path, spelling: Spelling, counts: Counter[str]) -> None:
         self.holdfast = str(bin_folder / "holdfast")
@@ -99,17 +122,20 @@ class ContractTest:
         for name, text in zip(self.spelling.files, texts):
             (folder / name).write_text(text)
 
-    def run_traced(self, texts: list[str], seeds: range) -> str:
+    def build_traced(self, texts: list[str]) -> None:
         folder = self.folder / "traced"
         shutil.rmtree(folder, ignore_errors=True)
         self.write([traced(text) for text in texts], folder)
         files = self.spelling.files
         if isinstance(self.spelling, C):
             run(["gcc", "-w", *TRAPS, "-include", str(INCLUDE / "calls.h"), *files, "-o", "driver"], folder, {})
-            return run(["./driver"], folder, {}).output.decode()
-        quick = [f"-J{option}" for option in QUICK_JVM]
-        run(["javac", *quick, "-nowarn", "-d", ".", *files, str(INCLUDE / "Calls.java")], folder, {})
-        return run(["java", *QUICK_JVM, "-ea", "Calls", *map(str, seeds)], folder, {}).output.decode()
+        else:
+            quick = [f"-J{option}" for option in QUICK_JVM]
+            run(["javac", *quick, "-nowarn", "-d", ".", *files, str(INCLUDE / "Calls.java")], folder, {})
+
+    def run_traced(self, seeds: range) -> str:
+        java = ["java", *QUICK_JVM, "-ea", "Calls", *map(str, seeds)]
+        return run(["./driver"] if isinstance(self.spelling, C) else java, self.folder / "traced", {}).output.decode()
 
     def check(self, *options: str) -> list[Json]:
         command = [self.holdfast, "check", "--format=json", "--jobs=1", *options, *self.spelling.files]
@@ -159,13 +185,36 @@ class ContractTest:
     def test_obligation(self, function: Json, obligation: Json, calls: Traced) -> None:
         verdict = obligation["verdict"]
         failures = calls.failures.get((obligation["line"], obligation["kind"]), set())
-        self.counts[f"obligations {verdict}{', and failed in a run' * bool(failures)}"] += 1
+        self.counts[f"obligations {verdict}"] += 1
+        self.counts.update([f"obligations {verdict} that a run made fail"] * (bool(failures) and verdict not in DECIDED))
         if verdict == "conditional":
+            self.counts.update(["obligations conditional whose failures were tested"] * bool(failures))
             failures = self.keeping_conditions(function, obligation, calls, failures)
         if verdict in DECIDED and failures:
             self.findings.setdefault(
                 calls.seed, f"{name_of(function)}: the {obligation['kind']} on line {obligation['line']} is {verdict} "
                 f"{obligation.get('requires', '')}, but fails from {calls.show(min(failures))}")
+
+    def test_refutations(self, functions: list[Json], traces: dict[str, Traced]) -> None:
+        """Only those that no random call has confirmed."""
+        doubtful = []
+        script = []
+        for function in (function for function in functions if name_of(function) in traces):
+            calls = traces[name_of(function)]
+            for one in function["obligations"]:
+                if one["verdict"] != "refuted" or (one["line"], one["kind"]) in calls.failures:
+                    continue
+                lines = script_of(one, calls.seed, traces) if one["kind"] in TRACED_KINDS else []
+                self.counts[f"refutations {'replayed' if lines else 'that cannot be replayed'}"] += 1
+                doubtful += [(name_of(function), one)] * bool(lines)
+                script += lines
+        (self.folder / "traced/script").write_text("".join(f"{line}\n" for line in script))
+        self.read_trace(self.run_traced(range(0)), traces)
+        for name, one in doubtful:
+            if (one["line"], one["kind"]) not in traces[name].failures:
+                self.findings.setdefault(
+                    traces[name].seed, f"{name}: the {one['kind']} on line {one['line']} is refuted, but does not fail "
+                    f"with {one['inputs']} after {one['trace']}")
 
     def count_gains(self, functions: list[Json]) -> None:
         """What is decided now, and is not with each function on its own."""
@@ -182,10 +231,16 @@ class ContractTest:
         programs = [program(seed, self.spelling) for seed in seeds]
         texts = self.spelling.texts(programs)
         self.write([plain(text) for text in texts], self.folder)
-        traces = {f"{self.spelling.files[function.file]} {function.name.replace('#', str(one.number))}":
-                  Traced(one.number, [name.replace("#", str(one.number)) for name in self.spelling.watched(function)])
-                  for one in programs for function in one.functions}
-        self.read_trace(self.run_traced(texts, seeds), traces)
+        traces = {}
+        for one in programs:
+            numbers = {function.name: number for number, function in enumerate(public_functions(one))}
+            for written in one.functions:
+                name, *watched = (text.replace("#", str(one.number))
+                                  for text in [written.name, *self.spelling.watched(written)])
+                traces[f"{self.spelling.files[written.file]} {name}"] = Traced(one.number, watched,
+                                                                               numbers.get(written.name))
+        self.build_traced(texts)
+        self.read_trace(self.run_traced(seeds), traces)
         functions = self.check()
         for function in functions:
             calls = traces.get(name_of(function))
@@ -193,6 +248,7 @@ class ContractTest:
                 self.test_contract(function, calls)
                 for obligation in function["obligations"]:
                     self.test_obligation(function, obligation, calls)
+        self.test_refutations(functions, traces)
         self.count_gains(functions)
         self.counts["programs"] += len(seeds)
 

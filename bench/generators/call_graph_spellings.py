@@ -7,6 +7,7 @@ import re
 from generators.call_graphs import CLIENT, STORE, Function, Program, Range, Spelling, Writer, need
 
 STATICS = ["low#", "top#"]
+RENEW = -1  # For a driver, the number of the function that gives `s` its first state.
 
 
 def plain(text: str) -> str:
@@ -72,9 +73,10 @@ class C(Spelling):
     def driver(self, program: Program) -> str:
         calls = "".join(f"if (which == {i}) {function.name}(x, y{', s, t' * function.has_boxes}); "
                         for i, function in enumerate(public_functions(program)))
-        return ("«void reset_store#(void), reset_client#(void); "
+        return ("«void reset_store#(void), reset_client#(void), open#(struct box# *); "
                 "static void reset#(void) { reset_store#(); reset_client#(); } "
-                f"static void call#(int which, long x, long y, void *s, void *t) {{ {calls}}} "
+                f"static void call#(int which, long x, long y, void *s, void *t) {{ {calls}"
+                f"if (which == {RENEW}) open#(s); }} "
                 f"DRIVE(drive#, {program.number}, reset#, call#, {len(public_functions(program))})»")
 
     def part(self, program: Program, file: int) -> str:
@@ -158,7 +160,8 @@ class Java(Spelling):
                 "public int reset() { Store#.low# = Client#.low# = 0; Store#.top# = 1; Client#.top# = 2; "
                 f"boxes = new Store#[] {{new Store#(), new Store#()}}; return {len(public_functions(program))}; }} "
                 "public void call(int which, int x, int y, int first, int second) { "
-                f"Store# s = boxes[first], t = boxes[second]; {calls}}} }}»")
+                f"Store# s = boxes[first], t = boxes[second]; {calls}"
+                f"if (which == {RENEW}) boxes[first] = new Store#(); }} }}»")
 
     def part(self, program: Program, file: int) -> str:
         room = program.size + 1

@@ -1,3 +1,7 @@
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.Random;
 import java.util.Set;
@@ -10,6 +14,8 @@ final class Calls {
     private static final int EPISODES = 20;
     private static final int CALLS = 20;
     private static final int FUEL = 200;
+    private static final int SCRIPT_FUEL = 1000000;
+    private static final Path SCRIPT = Path.of("script");
     private static final int[] EDGES = {127, Integer.MAX_VALUE, Integer.MIN_VALUE, -100};
     private static final Set<String> EVENTS = new LinkedHashSet<>();
     private static int fuel;
@@ -81,16 +87,40 @@ final class Calls {
         }
     }
 
-    /** Takes the programs' numbers. */
-    public static void main(String[] numbers) throws ReflectiveOperationException {
-        for (String number : numbers) {
-            Object driver = Class.forName("Client" + number + "$Driver").getConstructor().newInstance();
-            Random random = new Random(Long.parseLong(number));
-            for (int episode = 0; episode < EPISODES; episode++) {
-                runEpisode((Driver) driver, random);
+    /** A line is as in calls.h. Its values of fields are not used, since no user can write them. */
+    private static void runLine(String line) throws ReflectiveOperationException {
+        int[] words = Arrays.stream(line.split(" ")).mapToInt(Integer::parseInt).toArray();
+        Driver driver = driverOf(words[0]);
+        driver.reset();
+        fuel = SCRIPT_FUEL;
+        for (int i = 7; i < words.length; i += 3) {
+            try {
+                driver.call(words[i], words[i + 1], words[i + 2], 0, words[5]);
+            } catch (RuntimeException | Error failure) {
+                return;
             }
-            System.out.println(String.join("\n", EVENTS));
-            EVENTS.clear();
         }
+    }
+
+    private static Driver driverOf(int number) throws ReflectiveOperationException {
+        return (Driver) Class.forName("Client" + number + "$Driver").getConstructor().newInstance();
+    }
+
+    /** Takes the programs' numbers. */
+    public static void main(String[] numbers) throws ReflectiveOperationException, IOException {
+        if (Files.exists(SCRIPT)) {
+            for (String line : Files.readAllLines(SCRIPT)) {
+                runLine(line);
+            }
+        } else {
+            for (String number : numbers) {
+                Driver driver = driverOf(Integer.parseInt(number));
+                Random random = new Random(Long.parseLong(number));
+                for (int episode = 0; episode < EPISODES; episode++) {
+                    runEpisode(driver, random);
+                }
+            }
+        }
+        System.out.println(String.join("\n", EVENTS));
     }
 }

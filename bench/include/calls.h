@@ -1,13 +1,16 @@
 /* Traces and drives the programs of bench/generators/call_graphs.py. bench/contracts.py reads the lines.
  *
  * An episode is a few random calls from the first state. It ends at a failure, at undefined behaviour, which the build
- * turns into a trap, or when its fuel is spent. */
+ * turns into a trap, or when its fuel is spent.
+ *
+ * When there is a file named `script`, its lines are the episodes. Each has the program's number, the first two fields
+ * of both objects, which object is `t`, the number of calls, and for each call which function, `x` and `y`. */
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { EPISODES = 40, CALLS = 10, FUEL = 200, BOX_INTS = 16, MOST_VALUES = 16 };
+enum { EPISODES = 40, CALLS = 10, FUEL = 200, SCRIPT_FUEL = 1000000, BOX_INTS = 16, MOST_VALUES = 16 };
 
 typedef struct {
     char text[MOST_VALUES * 24];
@@ -47,9 +50,40 @@ static void run_episode(Call *call, int functions) {
     }
 }
 
+static void run_line(char *line, Call *call) {
+    int boxes[2][BOX_INTS] = {0};
+    for (int i = 0; i < 4; i++)
+        boxes[i / 2][i % 2] = (int)strtol(line, &line, 10);
+    long second = strtol(line, &line, 10);
+    fuel = SCRIPT_FUEL;
+    for (long calls = strtol(line, &line, 10); calls > 0; calls--) {
+        long which = strtol(line, &line, 10);
+        long x = (long)strtoul(line, &line, 10);
+        long y = (long)strtoul(line, &line, 10);
+        call(which, x, y, boxes[0], boxes[second]);
+    }
+}
+
+static void run_script(FILE *script, unsigned seed, void (*reset)(void), Call *call) {
+    static char *line;
+    static size_t room;
+    while (getline(&line, &room, script) > 0) {
+        char *rest;
+        reset();
+        if (strtol(line, &rest, 10) == seed && sigsetjmp(episode_end, 0) == 0)
+            run_line(rest, call);
+    }
+    fclose(script);
+}
+
 static void drive(unsigned seed, void (*reset)(void), Call *call, int functions) {
     sigaction(SIGILL, &(struct sigaction){.sa_handler = end_episode, .sa_flags = SA_NODEFER}, NULL);
     sigaction(SIGTRAP, &(struct sigaction){.sa_handler = end_episode, .sa_flags = SA_NODEFER}, NULL);
+    FILE *script = fopen("script", "r");
+    if (script) {
+        run_script(script, seed, reset, call);
+        return;
+    }
     srandom(seed);
     for (volatile int episode = 0; episode < EPISODES; episode++) {
         reset();

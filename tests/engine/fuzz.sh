@@ -19,7 +19,7 @@ test_contracts_hold_in_real_runs() {
     expect 0 "$repository/bench/fuzz" --prefix "$build" --contracts --count 15
     has out '[1-9][0-9]* obligations proved only through contracts'
     has out '[1-9][0-9]* obligations conditional only through contracts'
-    has out '[1-9][0-9]* obligations conditional, and failed in a run'
+    has out '[1-9][0-9]* obligations conditional whose failures were tested'
     has out '[1-9][0-9]* proved requires tested in a run'
     has out '[1-9][0-9]* proved ensures tested in a run'
     has out '[1-9][0-9]* proved invariants tested in a run'
