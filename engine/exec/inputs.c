@@ -68,6 +68,9 @@ const char *given_name(const Given *given, const Variable *variable, const char 
     if (!source || source->op != OP_CALL)
         return name;
     const char *callee = source->callee && source->callee[0] != '\\' ? source->callee : "call";
+    /* glibc's headers turn scanf into __isoc99_scanf. */
+    if (strncmp(callee, "__isoc", strlen("__isoc")) == 0 && strchr(callee + 2, '_'))
+        callee = strchr(callee + 2, '_') + 1;
     const char *call = arena_format("%s() at line %d", callee, source->site.line);
     if (source->target == given->variable)
         return call;

@@ -82,9 +82,19 @@ static Datum letter_at(Machine *machine, Datum text, int place, Datum wanted) {
     return letter;
 }
 
+/* Whether a search for failing calls has come to a struct, or an array of wider elements, that an input points at. */
+static bool is_in_callers_struct(Machine *machine, Wide address) {
+    const Region *region = region_at(machine, address);
+    const Variable *pointer = region && region->owner != NONE ? machine_input(machine, region->owner)->variable : NULL;
+    return machine->strategy.world && pointer && pointer->stride > 1;
+}
+
+/* A run does not know where the field of `strlen(entry->name)` ends, so it cannot make up letters for it. */
 static Datum string_length(Machine *machine, const Datum *arguments) {
     for (int length = 0;; length++) {
         Datum letter = letter_at(machine, arguments[0], length, datum_of(0));
+        if (letter.number != 0 && letter.input != NONE && is_in_callers_struct(machine, arguments[0].number))
+            return datum_inexact();
         if (is_inexact(letter) || letter.number == 0)
             return is_inexact(letter) ? letter : datum_of(length);
     }

@@ -52,7 +52,7 @@ static uint64_t key_of(const char *symbol) {
 
 const Variable *library_field(const Library *library, const char *member) {
     EACH(field, library->fields) {
-        if (strcmp(field->view->path, member) == 0)
+        if (member && strcmp(field->view->path, member) == 0)
             return field;
     }
     return NULL;
@@ -104,6 +104,10 @@ static bool is_parameter(const Reader *reader, const char *name) {
     return row_position(reader->row, name) != NONE;
 }
 
+static bool names_parameter(const Reader *reader, const Syntax *syntax) {
+    return syntax->kind == SYNTAX_NAME && syntax->text && is_parameter(reader, syntax->text);
+}
+
 static void check_names(Reader *reader, const Syntax *syntax, bool is_after_call) {
     const char *word = arena_format(" %s ", syntax->text ? syntax->text : "");
     if (syntax->kind == SYNTAX_CALL) {
@@ -113,7 +117,7 @@ static void check_names(Reader *reader, const Syntax *syntax, bool is_after_call
         return;
     }
     bool is_known = strstr(" NULL null true false \\rest ", word) || (is_after_call && strcmp(word, " \\result ") == 0);
-    if (syntax->kind == SYNTAX_NAME && !is_known && !is_parameter(reader, syntax->text))
+    if (syntax->kind == SYNTAX_NAME && !is_known && !names_parameter(reader, syntax))
         reject(reader, arena_format("%s is no parameter, and cannot be used here", syntax->text));
     const Variable *field = syntax->kind == SYNTAX_MEMBER ? library_field(reader->library, syntax->text) : NULL;
     if (syntax->kind == SYNTAX_MEMBER && !field)
@@ -154,10 +158,6 @@ static RowStep read_requirement(Reader *reader, char *rest) {
         return step;
     }
     reject(reader, "`requires` is followed by index, length or divisor");
-}
-
-static bool names_parameter(const Reader *reader, const Syntax *syntax) {
-    return syntax->kind == SYNTAX_NAME && is_parameter(reader, syntax->text);
 }
 
 static void read_lends(Reader *reader, char *rest) {

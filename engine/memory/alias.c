@@ -167,6 +167,10 @@ void places_mark_constrained(Memory *memory) {
                             has_end ? place->offset + place->size : INT64_MAX}));
         if (place->base == NONE && memory_object(memory, place->object)->is_constant)
             memory_variable(memory, *number)->approximate = true;
+        /* A string in a declared array or in a struct cannot have just any length. */
+        if (place->view && place->view->is_endless &&
+            (place->object != NONE || place->base == NONE || memory_variable(memory, place->base)->stride > 1))
+            memory_variable(memory, *number)->approximate = true;
     }
     if (spans.count > 1)
         qsort(spans.at, (size_t)spans.count, sizeof *spans.at, by_start);

@@ -44,6 +44,12 @@ test_a_row_replaces_the_installed_one() {
     verdicts_are proved
 }
 
+test_an_input_has_the_name_that_the_source_uses() {
+    printf '%s\n' '#include <stdio.h>' 'int table[4];' 'void f(void) { int n; scanf("%d", &n); table[n] = 0; }' >scan.c
+    expect 1 holdfast prove scan.c
+    has out 'refuted by n after scanf\(\) at line 3 = '
+}
+
 test_a_build_does_not_read_the_file() {
     write_example
     holdfast-cc -O2 -c log.c -o without.o

@@ -122,8 +122,14 @@ static int filled(int descriptor) {
     return descriptor;
 }
 
+/* To truncate the old file would make some file systems wait for the disk. */
+static int new_file(const char *name) {
+    unlink(name);
+    return filled(open(name, O_RDWR | O_CREAT, 0600));
+}
+
 static int some_file(void) {
-    int descriptor = filled(open("data", O_RDWR | O_CREAT | O_TRUNC, 0600));
+    int descriptor = new_file("data");
     lseek(descriptor, 0, SEEK_SET);
     return descriptor;
 }
@@ -192,7 +198,7 @@ static void try_once(void) {
     for (int descriptor = FIRST_OF_TRIAL; descriptor < FIRST_OF_TRIAL + MOST_OF_TRIAL; descriptor++)
         close(descriptor);
     if (feof(stdin) || below(4) == 0) {
-        close(filled(open("input", O_WRONLY | O_TRUNC)));
+        close(new_file("input"));
         claim(freopen("input", "r", stdin) != NULL, "the test cannot open its input");
     }
     try_with_list(0, (int)some_bits(32), some_string(), zeros(sizeof(int)));

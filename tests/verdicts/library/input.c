@@ -14,6 +14,19 @@ void unchecked(void) {
     marks[n] = 0; // index refuted
 }
 
+char title[8];
+struct entry {
+    char name[8];
+};
+
+int short_strings(struct entry *entry) {
+    return marks[strlen(title)] + marks[strlen(entry->name)]; // index not refuted
+}
+
+int any_string(const char *text) {
+    return marks[strlen(text)]; // index refuted
+}
+
 void half_checked(FILE *in) {
     int x = 0, y = 0;
     if (fscanf(in, "%d,%d", &x, &y) == 2 && y >= 0 && y <= 20)
