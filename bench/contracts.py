@@ -186,9 +186,10 @@ class ContractTest:
         verdict = obligation["verdict"]
         failures = calls.failures.get((obligation["line"], obligation["kind"]), set())
         self.counts[f"obligations {verdict}"] += 1
-        self.counts.update([f"obligations {verdict} that a run made fail"] * (bool(failures) and verdict not in DECIDED))
-        if verdict == "conditional":
-            self.counts.update(["obligations conditional whose failures were tested"] * bool(failures))
+        if failures and verdict not in DECIDED:
+            self.counts[f"obligations {verdict} that a run made fail"] += 1
+        if failures and verdict == "conditional":
+            self.counts["obligations conditional whose failures were tested"] += 1
             failures = self.keeping_conditions(function, obligation, calls, failures)
         if verdict in DECIDED and failures:
             self.findings.setdefault(

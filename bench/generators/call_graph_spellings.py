@@ -136,11 +136,11 @@ class Java(Spelling):
         statements = [f"if (y == 2) {throw}", f"{place} += 50; if (y == 2) {throw} {place} -= 50;"]
         if not self.is_method(writer.function):
             return statements
-        size, other = writer.fresh(), writer.pick("this", "t")
+        size, other, then = writer.fresh(), writer.pick("this", "t"), writer.pick("size()", "add(y)")
         grows = writer.claim(f"this.list.size() {writer.pick('==', '>=')} {size} + 1")
         has_index = need("index", "this.len >= 0 && this.len < this.list.size()")
         return statements + [
-            f"int {size} = this.list.size(); this.list.add(x); {other}.list.{writer.pick('size()', 'add(y)')};\n{grows}",
+            f"int {size} = this.list.size(); this.list.add(x); {other}.list.{then};\n{grows}",
             f"{other}.list.clear();", f"if (this.len < {other}.list.size()) {{ {has_index}this.list.get(this.len); }}"]
 
     def definition(self, function: Function) -> list[str]:
