@@ -8,6 +8,7 @@ Every name ends in the program's number, so that many programs can share two fil
 language. Text between « and » is only in the traced build, and text between ‹ and › only in the plain one.
 """
 import random
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
@@ -158,18 +159,19 @@ class Writer:
             f"{small} = 0; {large} = {self.chance.randint(0, size)};", f"{guard}{{ {small} = 0; {large} = {value}; }}",
             f"{small} = {other[0]}; {large} = {other[1]};", f"{large} = {size};")
 
+    def callable_ones(self) -> list[Function]:
+        """Those that come earlier have a body already."""
+        return [one for one in self.program.functions if one.file == self.function.file or not one.is_private]
+
     def call(self) -> str:
         """Of an earlier function, or with a smaller `x` of any, which makes a recursion."""
-        functions = self.program.functions
-        own = functions.index(self.function)
-        callable_ones = [callee for callee in functions if callee.file == self.function.file or not callee.is_private]
-        earlier = [callee for callee in callable_ones if functions.index(callee) < own]
+        earlier = [callee for callee in self.callable_ones() if callee.body]
         if not earlier and self.chance.random() < 0.6:
             return self.store()
         if earlier and self.chance.random() < 0.85:
             callee = self.chance.choice(earlier)
             return self.call_of(callee, *self.within(callee.x))
-        callee = self.chance.choice([self.function, self.chance.choice(callable_ones)])
+        callee = self.chance.choice([self.function, self.chance.choice(self.callable_ones())])
         return self.call_of(callee, f"if (x > {callee.x[0] - self.slip()} && x <= {callee.x[1]}) ", "x - 1")
 
     def call_of(self, callee: Function, guard: str, argument: str) -> str:
@@ -183,11 +185,17 @@ class Writer:
 
     def across_call(self) -> str:
         """Claims that a call leaves a place alone, or hands it the place in a state that breaks the belief."""
-        place, saved = self.pick(*self.places), self.fresh()
+        callees = [callee for callee in self.callable_ones() if callee.body]
+        if not callees:  # Then it is a callee for such claims, whose loop keeps it from being inlined.
+            return f"for (sum = 0; sum < 1; sum++) {{\n{self.store()}\n{self.store()}\n}}"
+        callee, saved = self.chance.choice(callees), self.fresh()
+        written = re.findall(r"(\w+#?)(?:\+\+|--| = )", " ".join(callee.body))
+        place = self.pick(*self.places, *[place for place in self.places if place.endswith(tuple(written))] * 4)
+        call = self.call_of(callee, *self.within(callee.x))
         if self.chance.random() < 0.15:
-            return f"int {saved} = {place}; {place} = 99;\n{self.call()}\n{place} = {saved};"
+            return f"int {saved} = {place}; {place} = 99;\n{call}\n{place} = {saved};"
         claim = self.claim(f"{place} {self.pick('==', '>=', '<=')} {saved}")
-        return f"int {saved} = {place};\n{self.call()}\nif (y == 3) {{ {claim} }}"
+        return f"int {saved} = {place};\n{call}\nif (y > 3) {{ {claim} }}"
 
     def look_up(self) -> str:
         """In a constant table, or by a library."""
@@ -224,7 +232,7 @@ class Writer:
     def body(self) -> list[str]:
         kinds = [self.obligation, self.store, self.call, self.across_call, self.look_up, self.loop, self.oddity,
                  self.assign_parameter]
-        chosen = self.chance.choices(kinds, [2, 4, 4, 1, 1, 2, 1, 0.3], k=self.chance.randint(1, 2))
+        chosen = self.chance.choices(kinds, [2, 4, 4, 3, 1, 2, 1, 0.3], k=self.chance.randint(1, 2))
         before = self.program.functions[self.program.functions.index(self.function) - 1]
         if before.is_private:  # One that nothing calls would be taken for public.
             chosen[-1] = lambda: self.call_of(before, *self.within(before.x))
