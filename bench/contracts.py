@@ -90,7 +90,7 @@ def owner_of(function: Json) -> str:
 
 
 def script_of(obligation: Json, seed: int, traces: dict[str, Traced]) -> list[str]:
-    """The driver's lines for a refutation, with `s` and `t` as one object and as two. None when it lacks an input."""
+    """The driver's lines for a refutation, with `s` and `t` as one object and as two. Empty when it lacks an input."""
     inputs = obligation["inputs"]
     fields = [f"{box}->{name}{seed}" for box in "st" for name in ("len", "cap")]
     if "null" in inputs.values() or any(re.search(r"\w\(", name) for name in inputs):
@@ -178,7 +178,8 @@ class ContractTest:
                 return set()
             if source != "environment" and states:
                 truths = calls.truths(fact, owner_of(function), states)
-                self.counts.update(["failures under a condition that the trace cannot tell"] * (not truths))
+                if not truths:
+                    self.counts[f"failures under a condition that the trace cannot tell: {fact}"] += 1
                 states = {state for state, holds in truths.items() if holds}
         return states
 
@@ -197,21 +198,19 @@ class ContractTest:
                 f"{obligation.get('requires', '')}, but fails from {calls.show(min(failures))}")
 
     def test_refutations(self, functions: list[Json], traces: dict[str, Traced]) -> None:
-        """Only those that no random call has confirmed."""
-        doubtful = []
+        replayed = []
         script = []
         for function in (function for function in functions if name_of(function) in traces):
             calls = traces[name_of(function)]
-            for one in function["obligations"]:
-                if one["verdict"] != "refuted" or (one["line"], one["kind"]) in calls.failures:
-                    continue
+            calls.failures.clear()
+            for one in (one for one in function["obligations"] if one["verdict"] == "refuted"):
                 lines = script_of(one, calls.seed, traces) if one["kind"] in TRACED_KINDS else []
                 self.counts[f"refutations {'replayed' if lines else 'that cannot be replayed'}"] += 1
-                doubtful += [(name_of(function), one)] * bool(lines)
+                replayed += [(name_of(function), one)] * bool(lines)
                 script += lines
         (self.folder / "traced/script").write_text("".join(f"{line}\n" for line in script))
         self.read_trace(self.run_traced(range(0)), traces)
-        for name, one in doubtful:
+        for name, one in replayed:
             if (one["line"], one["kind"]) not in traces[name].failures:
                 self.findings.setdefault(
                     traces[name].seed, f"{name}: the {one['kind']} on line {one['line']} is refuted, but does not fail "
