@@ -17,8 +17,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from detailed import short_name
 from fact_values import values
-from generators.call_graph_spellings import RENEW, C, plain, public_functions, traced
+from generators.call_graph_spellings import CLASSES, RENEW, C, plain, public_functions, traced
 from generators.call_graphs import Spelling, program
 from measure import Failure, run
 from traces import Moment, State
@@ -39,23 +40,24 @@ Numbers = tuple[int, ...]
 class Traced:
     """What one function did. A state has a number for each of `names`."""
     seed: int
+    owner: str  # its class, in Java
     names: list[str]
     number: int | None  # by which the driver calls it, if it is public
     entries: set[Numbers] = field(default_factory=set)
     returns: set[Numbers] = field(default_factory=set)  # with the result last
     failures: dict[tuple[int, str], set[Numbers]] = field(default_factory=lambda: defaultdict(set))
 
-    def position(self, name: str, owner: str) -> int | None:
+    def position(self, name: str) -> int | None:
         """Java may leave out `this` or the class."""
-        spellings = [name, f"this.{name}", f"{owner}.{name}"]
+        spellings = [name, f"this.{name}", f"{self.owner}.{name}"]
         return next((self.names.index(spelling) for spelling in spellings if spelling in self.names), None)
 
-    def truths(self, fact: str, owner: str, states: set[Numbers]) -> dict[Numbers, bool]:
+    def truths(self, fact: str, states: set[Numbers]) -> dict[Numbers, bool]:
         """Without the states where it has no value, as when it names something that is not traced."""
         positions: dict[str, int] = {}
 
         def rename(match: re.Match[str]) -> str:
-            position = self.position(match[0], owner)
+            position = self.position(match[0])
             if position is None:
                 return match[0]
             positions[f"value{position}"] = position
@@ -81,12 +83,8 @@ def numbers_in(text: str) -> Numbers:
 
 
 def name_of(function: Json) -> str:
-    """As a trace has it: `Stores.java inner3` for `Store3.inner3(int, int)`."""
-    return f"{function['file']} {function['name'].split('(')[0].split('.')[-1]}"
-
-
-def owner_of(function: Json) -> str:
-    return str(function["name"].split(".")[0])
+    """As a trace has it, such as `store.c inner3`."""
+    return f"{function['file']} {short_name(function['name'])}"
 
 
 def script_of(obligation: Json, seed: int, traces: dict[str, Traced]) -> list[str]:
@@ -165,19 +163,19 @@ class ContractTest:
             for fact in contract.get(part, []):
                 if part == "requires" and fact in trusted:
                     continue
-                truths = calls.truths(fact, owner_of(function), states)
+                truths = calls.truths(fact, states)
                 self.counts[f"proved {part} {'tested in a run' if truths else 'that no run tested'}"] += 1
                 for state in (state for state, holds in truths.items() if not holds):
                     self.findings.setdefault(
                         calls.seed, f"{name_of(function)}: {part} {fact} is false when {calls.show(state)}")
 
-    def keeping_conditions(self, function: Json, obligation: Json, calls: Traced, states: set[Numbers]) -> set[Numbers]:
+    def keeping_conditions(self, obligation: Json, calls: Traced, states: set[Numbers]) -> set[Numbers]:
         """An assert that is conditional on itself is broken by every call that fails it."""
         for fact, source in zip(obligation["requires"], obligation["sources"]):
             if source == "declared":
                 return set()
             if source != "environment" and states:
-                truths = calls.truths(fact, owner_of(function), states)
+                truths = calls.truths(fact, states)
                 if not truths:
                     self.counts[f"failures under a condition that the trace cannot tell: {fact}"] += 1
                 states = {state for state, holds in truths.items() if holds}
@@ -191,7 +189,7 @@ class ContractTest:
             self.counts[f"obligations {verdict} that a run made fail"] += 1
         if failures and verdict == "conditional":
             self.counts["obligations conditional whose failures were tested"] += 1
-            failures = self.keeping_conditions(function, obligation, calls, failures)
+            failures = self.keeping_conditions(obligation, calls, failures)
         if verdict in DECIDED and failures:
             self.findings.setdefault(
                 calls.seed, f"{name_of(function)}: the {obligation['kind']} on line {obligation['line']} is {verdict} "
@@ -237,8 +235,9 @@ class ContractTest:
             for written in one.functions:
                 name, *watched = (text.replace("#", str(one.number))
                                   for text in [written.name, *self.spelling.watched(written)])
-                traces[f"{self.spelling.files[written.file]} {name}"] = Traced(one.number, watched,
-                                                                               numbers.get(written.name))
+                traced_calls = Traced(one.number, f"{CLASSES[written.file]}{one.number}", watched,
+                                      numbers.get(written.name))
+                traces[f"{self.spelling.files[written.file]} {name}"] = traced_calls
         self.build_traced(texts)
         self.read_trace(self.run_traced(seeds), traces)
         functions = self.check()

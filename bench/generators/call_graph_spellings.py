@@ -6,6 +6,7 @@ import re
 
 from generators.call_graphs import CLIENT, STORE, Function, Program, Range, Spelling, Writer, need
 
+CLASSES = ("Store", "Client")
 STATICS = ["low#", "top#"]
 RENEW = -1  # For a driver, the number of the function that gives `s` its first state.
 
@@ -88,7 +89,7 @@ class C(Spelling):
                  f"static const int table#[] = {{{str(program.table)[1:-1]}}};",
                  *(f"{self.header(function)};" for function in declared),
                  *(line for function in own for line in self.definition(function)),
-                 f"«void reset_{('store', 'client')[file]}#(void) {{ low# = 0; top# = {file + 1}; }}»"]
+                 f"«void reset_{CLASSES[file].lower()}#(void) {{ low# = 0; top# = {file + 1}; }}»"]
         lines.append(self.driver(program) if file == CLIENT else
                      "void open#(struct box# *s) { s->len# = 0; s->cap# = 1; }")
         return numbered(program, lines)
@@ -119,7 +120,7 @@ class Java(Spelling):
     def watched(self, function: Function) -> list[str]:
         boxes = ["this" if function.file == STORE else "s", "t"] * function.has_boxes
         parts = ("", ".len", ".cap", ".items", ".items.length", ".list", ".list.size()")
-        statics = [f"{owner}.{name}" for owner in ("Store#", "Client#") for name in STATICS]
+        statics = [f"{owner}#.{name}" for owner in CLASSES for name in STATICS]
         return ["x", "y", *statics, *(box + part for box in boxes for part in parts)]
 
     def call(self, caller: Function, callee: Function, numbers: str, boxes: list[str]) -> str:
@@ -128,7 +129,7 @@ class Java(Spelling):
         if self.is_method(callee):
             return f"{first}.{callee.name}({numbers}, {second})"
         objects = f", {first}, {second}" * callee.has_boxes
-        return f"{('Store#', 'Client#')[callee.file]}.{callee.name}({numbers}{objects})"
+        return f"{CLASSES[callee.file]}#.{callee.name}({numbers}{objects})"
 
     def oddities(self, writer: Writer) -> list[str]:
         place = writer.pick(*writer.places)
@@ -169,7 +170,7 @@ class Java(Spelling):
         store = ["‹private ›int len, cap = 1;", f"‹private ›final int[] items = new int[{room}];",
                  "‹private ›final java.util.List<Integer> list = new java.util.ArrayList<>();"]
         return numbered(program, [
-            f"final class {('Store#', 'Client#')[file]} {{", f"‹private ›static int low#, top# = {file + 1};",
+            f"final class {CLASSES[file]}# {{", f"‹private ›static int low#, top# = {file + 1};",
             f"private static final int[] cells# = new int[{room}], table# = {{{str(program.table)[1:-1]}}};",
             *(store if file == STORE else [self.driver(program)]),
             *(line for function in own for line in self.definition(function)), "}"])
