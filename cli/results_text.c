@@ -69,9 +69,6 @@ static void print_obligation(const char *file, json_object *obligation) {
         }
     }
 
-    if (results_text(obligation, "holds_if"))
-        words_add_format(&words, "(it holds if %s)", results_text(obligation, "holds_if"));
-
     char *text = words_joined(&words);
     print_line("  %s:%d: %s", file, results_line(obligation), text);
     print_grounds(obligation);

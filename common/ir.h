@@ -186,9 +186,13 @@ typedef struct {
     bool synthetic;     /* added by the engine: no access by the program */
     bool silent;        /* an obligation that is reported elsewhere, or not at all */
     /* An obligation that a correct program may break; a call whose failure is caught; an assume that every real run
-     * keeps, so that a run need not be able to tell. */
+     * keeps, so that a run need not be able to tell; a store that tells what the place holds, and changes no other. */
     bool advisory;
     bool presumed; /* an assume or a check that promotion leaves out */
+    /* Of a call in a link: */
+    bool is_exact;        /* no override can be what it reaches */
+    bool may_initialise;  /* it may be the first use of the callee's class */
+    const TextList *rows; /* the symbols to look for in the library; NULL for a call of the project's own code */
     const char *callee;
     const char *format;             /* the literal before a call's further arguments, or NULL */
     const AssignedList *assigns;    /* all that a call may write, when that is known */
@@ -199,6 +203,12 @@ typedef struct {
 } Statement;
 
 typedef LIST(Statement) StatementList;
+
+/* A link: what a project puts in the place of `count` statements of a block, if it knows all that this code calls. */
+typedef struct {
+    int block, first, count;
+    StatementList code;
+} Patch;
 
 typedef enum { END_GOTO, END_BRANCH, END_SWITCH, END_CHOOSE, END_RETURN, END_STOP } EndKind;
 
@@ -233,7 +243,10 @@ typedef struct Function {
     int line;
     bool is_static, replaceable, escapes, interposes, helper, is_typed;
     bool is_internal, is_constructor, has_receiver;
+    bool has_initialiser, has_linked_callers, is_linked_only;
     TextList overrides;
+    const char *documented[CHECK_KIND_COUNT]; /* the precondition by which it rules out failures of each kind, or NULL */
+    LIST(Patch) links;
     const struct Function *original;  /* as it was read; every copy leads back there */
     const AssignedList *assigns;      /* after a thorough promotion; NULL when it may write anything */
     const struct Function *addressed; /* what it was promoted from; NULL while its memory is reached by address */
@@ -252,7 +265,7 @@ typedef struct {
 
 /* All that the engine knows of the source language. docs/ir.md explains the fields. */
 typedef struct {
-    const char *name, *null;
+    const char *name, *null, *buffer_kind;
     int pointer_bits, widest;
     bool checks_on_edges, cheap_checks, necessary;
     bool pointer_arithmetic, reflection, racy_heap, mockable, exceptions, big_endian;

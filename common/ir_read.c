@@ -159,6 +159,13 @@ static void read_test(Reader *reader, json_object *json, int first, Statement *t
         PUSH(test->operands, read_optional_operand(reader, json_item(json, i)));
 }
 
+static TextList read_texts(json_object *json) {
+    TextList texts = {0};
+    for (int i = 0; i < json_count(json); i++)
+        PUSH(texts, json_text(json_item(json, i), ""));
+    return texts;
+}
+
 static void read_call(Reader *reader, json_object *json, Statement *call) {
     call->target = read_optional_number(reader, json_item(json, 1));
     call->callee = json_text(json_item(json, 2), NULL);
@@ -168,6 +175,14 @@ static void read_call(Reader *reader, json_object *json, Statement *call) {
     call->usually_returns = strcmp(json_text(json_item(json, 6), ""), "usually") == 0;
     call->returns = !call->usually_returns && json_object_get_boolean(json_item(json, 6));
     call->format = json_text(json_item(json, 7), NULL);
+    json_object *options = json_item(json, 7);
+    if (!json_object_is_type(options, json_type_object))
+        return;
+    call->advisory = json_flag(options, "caught");
+    call->is_exact = json_flag(options, "exact");
+    call->may_initialise = json_flag(options, "initialises");
+    TextList rows = read_texts(json_field(options, "rows"));
+    call->rows = rows.count > 0 ? arena_copy(NULL, &rows, sizeof rows) : NULL;
 }
 
 static void read_forget(Reader *reader, json_object *json, Statement *forget) {
@@ -207,6 +222,12 @@ static Statement read_statement(Reader *reader, json_object *json) {
         if (statement.check == CHECK_CONTRACT)
             reject(reader, "unknown word", first);
         read_test(reader, json, 2, &statement);
+        break;
+    case OP_STORE:
+        statement.target = read_number(reader, first);
+        read_test(reader, json, 2, &statement);
+        statement.advisory = statement.presumed;
+        statement.presumed = false;
         break;
     default:
         statement.target = read_number(reader, first);
@@ -267,6 +288,26 @@ static void read_blocks(Reader *reader, json_object *blocks, json_object *side) 
     }
 }
 
+/* All of a link's statements have the site of the first that it replaces. */
+static Patch read_link(Reader *reader, json_object *json) {
+    const Function *function = reader->function;
+    Patch link = {read_number(reader, json_field(json, "block")), read_number(reader, json_field(json, "first")),
+                 read_number(reader, json_field(json, "count")), .code = {0}};
+    if (link.block >= function->blocks.count || link.count > function->blocks.at[link.block].code.count - link.first)
+        reject(reader, "a link outside its block", json);
+    const Block *block = &function->blocks.at[link.block];
+    Site site = link.count > 0 ? block->code.at[link.first].site : block->site;
+    site.statement = link.first;
+    json_object *code = json_field(json, "code");
+    for (int s = 0; s < json_count(code); s++) {
+        Statement statement = read_statement(reader, json_item(code, s));
+        statement.site = site;
+        statement.silent = true;
+        PUSH(link.code, statement);
+    }
+    return link;
+}
+
 static void read_body(Reader *reader, json_object *json) {
     Function *function = reader->function;
     json_object *side = json_field(json, "side");
@@ -279,6 +320,9 @@ static void read_body(Reader *reader, json_object *json) {
         PUSH(function->variables, variable);
     }
     read_blocks(reader, json_field(json, "blocks"), side);
+    json_object *links = json_field(json, "links");
+    for (int i = 0; i < json_count(links); i++)
+        PUSH(function->links, read_link(reader, json_item(links, i)));
     const char *problem = ir_verify(function);
     if (problem)
         reject_because(reader, problem);
@@ -289,13 +333,6 @@ static IntList read_lines(json_object *json) {
     for (int i = 0; i < json_count(json); i++)
         PUSH(lines, read_line(json_item(json, i)));
     return lines;
-}
-
-static TextList read_texts(json_object *json) {
-    TextList texts = {0};
-    for (int i = 0; i < json_count(json); i++)
-        PUSH(texts, json_text(json_item(json, i), ""));
-    return texts;
 }
 
 static void read_function(Reader *reader, json_object *json, Function *function) {
@@ -312,17 +349,22 @@ static void read_function(Reader *reader, json_object *json, Function *function)
         .escapes = json_flag(json, "escapes"),
         .interposes = json_flag(json, "interposes"),
         .replaces = json_text(json_field(json, "replaces"), NULL),
-        .helper = json_flag(json, "helper"),
+        .helper = json_flag(json, "helper") || json_flag(reader->unit->json, "helper"),
         .is_typed = json_flag(json, "typed"),
         .is_internal = json_flag(json, "internal"),
         .is_constructor = json_flag(json, "constructor"),
         .has_receiver = json_flag(json, "receiver"),
+        .has_initialiser = json_flag(json, "initialiser"),
+        .is_linked_only = json_flag(json, "linked_only"),
+        .has_linked_callers = json_flag(json, "linked_callers"),
         .overrides = read_texts(json_field(json, "overrides")),
         .original = function,
         .loop_lines = read_lines(json_field(json, "loop_lines")),
         .assert_lines = read_lines(json_field(json, "assert_lines")),
         .frame_count = 1,
     };
+    for (CheckKind kind = CHECK_INDEX; kind <= CHECK_LENGTH; kind++)
+        function->documented[kind] = json_text(json_field(json_field(json, "documented"), CHECK_NAMES[kind]), NULL);
     reader->function = function;
     if (!function->skipped)
         read_body(reader, json);
@@ -345,6 +387,7 @@ static void read_language(Reader *reader, json_object *json) {
     *language = (Language){
         .name = json_text(json_field(json, "name"), ""),
         .null = json_text(json_field(json, "null"), "0"),
+        .buffer_kind = json_text(json_field(json, "buffer_kind"), ""),
         .pointer_bits = json_int(json_field(json, "pointer_bits"), 64),
         .widest = json_int(json_field(json, "widest"), 64),
         .checks_on_edges = strcmp(json_text(json_field(json, "placement"), ""), "edges") == 0,

@@ -138,5 +138,12 @@ const char *ir_verify(const Function *function) {
         if (verifier.problem)
             return arena_format("%s, in block %d", verifier.problem, b);
     }
+    /* Links are in the front end's numbers, which promotion does not keep. */
+    for (int i = 0; !function->addressed && i < function->links.count; i++) {
+        EACH(statement, function->links.at[i].code)
+            verify_statement(&verifier, statement);
+        if (verifier.problem)
+            return arena_format("%s, in link %d", verifier.problem, i);
+    }
     return NULL;
 }

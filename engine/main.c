@@ -245,6 +245,7 @@ static json_object *answer_about_units(Driver *driver, char **words) {
             PUSH(request.files, *words);
     }
     UnitList units = read_units(driver, &request);
+    units = request.entry || driver->emit ? units_without_helpers(units) : units;
     units = request.is_check ? units_without_repeats(units) : units;
     apply_settings(driver, &request, units.at[0]);
     const char *error = request.is_build ? NULL : project_read_library(driver->settings, &request.library);

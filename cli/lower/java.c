@@ -119,20 +119,31 @@ static bool is_unit_of(const char *unit, const Words *sources) {
     return found;
 }
 
-static bool split_units(const char *dump, const Words *sources, Words *units) {
+static bool add_unit(const char *unit, Words *units) {
+    const char *path = scratch_file(".json");
+    bool written = path && fs_write_atomically(path, unit, strlen(unit));
+    if (written)
+        words_add(units, path);
+    else if (path)
+        complain("cannot write %s: %s", path, strerror(errno));
+    return written;
+}
+
+/* The classes that were not named come last, as helpers: a proof may rest on them, and says nothing about them. */
+static bool split_units(const char *dump, const Words *sources, bool wants_helpers, Words *units) {
     char *lines = fs_read_file(dump, NULL);
+    Words helpers = {0};
     bool written = true;
     for (char *rest = lines; rest && *rest && written;) {
         const char *unit = strsep(&rest, "\n");
-        if (!is_unit_of(unit, sources))
-            continue;
-        const char *path = scratch_file(".json");
-        written = path && fs_write_atomically(path, unit, strlen(unit));
-        if (written)
-            words_add(units, path);
-        else if (path)
-            complain("cannot write %s: %s", path, strerror(errno));
+        if (is_unit_of(unit, sources))
+            written = add_unit(unit, units);
+        else if (wants_helpers && unit[0] == '{')
+            words_add_format(&helpers, "{\"helper\":true,%s", unit + 1);
     }
+    for (size_t i = 0; i < helpers.count && written; i++)
+        written = add_unit(helpers.items[i], units);
+    words_free(&helpers);
     free(lines);
     return written;
 }
@@ -160,7 +171,7 @@ static bool lower(const char *purpose, const Words *sources, const Words *flags,
     }
     process_result_free(&result);
     words_free(&command);
-    return lowered && !has_complaint && split_units(dump, sources, units);
+    return lowered && !has_complaint && split_units(dump, sources, strcmp(purpose, "prove") == 0, units);
 }
 
 bool lower_java(const Words *sources, const Words *compiler_flags, const Settings *settings, Words *units) {

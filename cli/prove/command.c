@@ -12,7 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static bool lower_all(const Arguments *arguments, Words *units) {
     return lower_files(&arguments->operands, &arguments->compiler_flags, arguments->settings, units);
@@ -76,38 +75,7 @@ static Status show_results(const Arguments *arguments, json_object *results) {
     return json_field(results, "complete") && !json_flag(results, "complete") ? STATUS_ERROR : STATUS_OK;
 }
 
-/* The second look shares the user's time limit with the first, and adds nothing when it fails. */
-static void look_at_unshared_heap(const Arguments *arguments, json_object *results, time_t started) {
-    const char *limit = arguments_option(arguments, "timeout");
-    long seconds_left = limit ? (long)(strtod(limit, NULL) - difftime(time(NULL), started)) : 1;
-    if (seconds_left < 1 || !java_has_open_obligations(results))
-        return;
-
-    Arguments again = *arguments;
-    char *shorter_limit = alloc_format("%ld", seconds_left);
-    for (size_t i = 0; i < MOST_OPTIONS; i++)
-        if (limit && again.values[i] == limit)
-            again.values[i] = shorter_limit;
-    settings_set(again.settings, "unshared-heap", "1");
-    settings_set(again.settings, "record", "");
-    Words units = {0};
-    if (lower_all(&again, &units)) {
-        Words command = engine_command(&again, &units);
-        ProcessResult answer;
-        const char *defect;
-        process_run(&(ProcessRequest){.argv = words_argv(&command)}, &answer);
-        json_object *unshared = json_parse_object(answer.output, answer.output_size, &defect);
-        if (unshared && !results_defect(unshared))
-            java_merge_unshared(results, unshared);
-        json_object_put(unshared);
-        process_result_free(&answer);
-        words_free(&command);
-    }
-    words_free(&units);
-    free(shorter_limit);
-}
-
-static Status show_answer(const Arguments *arguments, const ProcessResult *answer, time_t started) {
+static Status show_answer(const Arguments *arguments, const ProcessResult *answer) {
     fputs(answer->errors, stderr);
     if (arguments_option(arguments, "emit")) {
         fwrite(answer->output, 1, answer->output_size, stdout);
@@ -119,8 +87,6 @@ static Status show_answer(const Arguments *arguments, const ProcessResult *answe
         defect = results_defect(results);
     if (!defect && settings_flag(arguments->settings, "unshared-heap"))
         java_note_assumption(results);
-    else if (!defect)
-        look_at_unshared_heap(arguments, results, started);
     Status status = defect ? complain("the engine's answer is unusable: %s", defect) : show_results(arguments, results);
     json_object_put(results);
     return status;
@@ -132,7 +98,6 @@ static Status run(const Arguments *arguments) {
     if (!arguments_load_settings(arguments, arguments->operands.items[0]))
         return STATUS_ERROR;
 
-    time_t started = time(NULL);
     Words units = {0};
     Status status = STATUS_ERROR;
     if (lower_all(arguments, &units)) {
@@ -140,7 +105,7 @@ static Status run(const Arguments *arguments) {
         ProcessResult answer;
         bool answered = process_run(&(ProcessRequest){.argv = words_argv(&command)}, &answer);
         status =
-            answered ? show_answer(arguments, &answer, started) : engine_explain_failure(command.items[0], &answer);
+            answered ? show_answer(arguments, &answer) : engine_explain_failure(command.items[0], &answer);
         process_result_free(&answer);
         words_free(&command);
     }

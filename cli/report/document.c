@@ -69,8 +69,6 @@ static void add_loop(Section *section, int earlier, json_object *loop) {
 /* What the verdict rests on. */
 static const char *note_on_obligation(json_object *obligation) {
     const char *conditions = results_preconditions(obligation);
-    if (!conditions)
-        conditions = results_text(obligation, "holds_if");
     const char *parts[] = {conditions ? arena_format("it holds if %s", conditions) : NULL,
                            results_bad_index(obligation), results_text(obligation, "reason"), results_doubt(obligation),
                            results_text(obligation, "explanation")};

@@ -232,7 +232,7 @@ static const struct {
     {" strcpy strncpy strcat strncat stpcpy mempcpy sprintf snprintf fread fgets free __builtin___memcpy_chk "
      "__builtin___memmove_chk __builtin___memset_chk ",
      clobber_target},
-    {" printf fprintf puts fputs putchar putc fputc fwrite fflush write getc fgetc ungetc ferror feof "
+    {" \\sized printf fprintf puts fputs putchar putc fputc fwrite fflush write getc fgetc ungetc ferror feof "
      "__builtin_fwrite __builtin_fputs __builtin_fputc __builtin_puts __builtin_putchar ",
      leave_alone},
 };

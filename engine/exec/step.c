@@ -67,7 +67,9 @@ static void run_on_operands(Machine *machine, const Statement *statement) {
     } else if (op == OP_CHECK) {
         check(machine, statement, values);
     } else if (op == OP_STORE) {
-        array_store(machine, statement->target, values + 1, values[0]);
+        bool has_no_object = statement->advisory && (is_inexact(values[1]) || values[1].number == 0);
+        if (!has_no_object)
+            array_store(machine, statement->target, values + 1, values[0]);
     } else if (op == OP_LOAD) {
         variable_write(machine, statement->target, array_load(machine, operands[0].variable, values + 1));
     } else {

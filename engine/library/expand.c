@@ -46,13 +46,13 @@ static void require(Expansion *expansion, const RowStep *step) {
     Emitter *emitter = expansion->emitter;
     if (!step->second) {
         Operand holds = compile_condition(emitter, step->first, &expansion->scope);
-        emit_check(emitter, step->check, holds, operand_of(OPERAND_ABSENT));
+        emit_check(emitter, step->check, holds, operand_of(OPERAND_ABSENT))->silent = expansion->call.advisory;
         emit_assume(emitter, holds);
         return;
     }
     Operand value = compile_value(emitter, step->first, &expansion->scope);
     Operand limit = compile_value(emitter, step->second, &expansion->scope);
-    emit_check(emitter, step->check, value, limit);
+    emit_check(emitter, step->check, value, limit)->silent = expansion->call.advisory;
     emit_assume(emitter, emit_comparison(emitter, OP_LE, constant_operand(0), value));
     emit_assume(emitter, emit_comparison(emitter, OP_LT, value, limit));
 }
@@ -85,7 +85,8 @@ static void add_written(Expansion *expansion, int position, int64_t size, bool i
     Operand pointer = expansion->call.operands.at[position];
     if (pointer.variable == OPERAND_CONSTANT && pointer.constant == 0)
         return;
-    Assigned assigned = {.position = position, .size = size, .kind = "", .is_buffer = true};
+    const char *kind = expansion->emitter->function->unit->language.buffer_kind;
+    Assigned assigned = {.position = position, .size = size, .kind = kind ? kind : "", .is_buffer = true};
     PUSH(expansion->assigns, assigned);
     const Object *object =
         pointer.variable >= 0 ? expansion->emitter->function->variables.at[pointer.variable].object : NULL;
@@ -116,24 +117,30 @@ static void find_writes(Expansion *expansion) {
         expansion->is_input &= expansion->scan.has_free_result && expansion->scan.conversions.count == further;
     }
     EACH(step, row->steps) {
-        if (step->kind == STEP_WRITES && !step->first)
+        if (step->every)
+            PUSH(expansion->assigns, ((Assigned){.position = NONE, .size = -1, .kind = step->every->view->kind}));
+        else if (step->kind == STEP_WRITES && !step->first)
             add_further_arguments(expansion);
         else if (step->kind == STEP_WRITES && step->first->kind == SYNTAX_NAME)
             add_written(expansion, row_position(row, step->first->text), constant_size(expansion, step->second), true);
     }
 }
 
+static void append_clobber(Expansion *expansion, Operand pointer) {
+    Statement clobber = synthetic_statement(OP_CALL, NONE, expansion->call.site);
+    clobber.callee = "\\clobber";
+    clobber.origin = ORIGIN_APPROX;
+    clobber.returns = true;
+    PUSH(clobber.operands, pointer);
+    PUSH(*expansion->emitter->code, clobber);
+}
+
 /* Bytes that stay as they were are among those that `read` may deliver. Any others a run does not know. */
 static void tell_runs(Expansion *expansion) {
     EACH(assigned, expansion->assigns) {
-        if (expansion->is_input && assigned->position < expansion->row->parameters.count)
+        if (assigned->position == NONE || (expansion->is_input && assigned->position < expansion->row->parameters.count))
             continue;
-        Statement clobber = synthetic_statement(OP_CALL, NONE, expansion->call.site);
-        clobber.callee = "\\clobber";
-        clobber.origin = ORIGIN_APPROX;
-        clobber.returns = true;
-        PUSH(clobber.operands, expansion->call.operands.at[assigned->position]);
-        PUSH(*expansion->emitter->code, clobber);
+        append_clobber(expansion, expansion->call.operands.at[assigned->position]);
     }
 }
 
@@ -195,6 +202,15 @@ static void stop_refutations(Emitter *emitter) {
     emit_assume(emitter, emit_comparison(emitter, OP_LE, unknown, constant_operand(1)));
 }
 
+/* As a front end writes `new`: some object, of which a run knows nothing yet. */
+static Operand new_object(Expansion *expansion) {
+    Emitter *emitter = expansion->emitter;
+    Operand object = emit_arbitrary(emitter, emitter->function->variables.at[expansion->call.target].type, ORIGIN_INPUT);
+    emit_assume(emitter, object);
+    append_clobber(expansion, object);
+    return object;
+}
+
 static void finish_step(Expansion *expansion, const RowStep *step) {
     Emitter *emitter = expansion->emitter;
     if (expansion->result.variable == OPERAND_ABSENT && (mentions_result(step->first) || mentions_result(step->second)))
@@ -209,12 +225,13 @@ static void finish_step(Expansion *expansion, const RowStep *step) {
                             ? compile_value(emitter, step->second, &expansion->scope)
                             : emit_arbitrary(emitter, emitter->function->variables.at[view].type, origin);
         emit_store(emitter, view, compile_value(emitter, step->first->parts.at[0], &expansion->scope), value);
+        emitter->code->at[emitter->code->count - 1].advisory = step->is_fact;
     }
 }
 
 static void leave_open(const Row *row, Emitter *emitter, Statement call) {
     EACH(step, row->steps) {
-        if (step->kind == STEP_REQUIRES)
+        if (step->kind == STEP_REQUIRES && !call.advisory)
             emit_check(emitter, step->check, emit_arbitrary(emitter, (Type){.bits = 1}, ORIGIN_APPROX),
                        operand_of(OPERAND_ABSENT));
     }
@@ -223,7 +240,7 @@ static void leave_open(const Row *row, Emitter *emitter, Statement call) {
 
 /* The result goes through a temporary, since its variable may be an argument too, as in `n = read(fd, buf, n)`. */
 void library_expand(const Library *library, const Row *row, Emitter *emitter, Statement call, bool trusts_environment) {
-    if (row->is_overridable && !trusts_environment) {
+    if (row->is_overridable && !call.is_exact && !trusts_environment) {
         leave_open(row, emitter, call);
         return;
     }
@@ -249,6 +266,10 @@ void library_expand(const Library *library, const Row *row, Emitter *emitter, St
         expansion.result = operand_of(function_add_variable(emitter->function, result));
     find_writes(&expansion);
     append_call(&expansion, trusts_environment);
+    if (row->may_throw)
+        stop_refutations(emitter);
+    if (call.target != NONE && row->returns_new)
+        expansion.result = new_object(&expansion);
     if (call.target != NONE && returned.variable != OPERAND_ABSENT)
         expansion.result = emit_copy(emitter, &result, returned);
     EACH(step, row->steps)

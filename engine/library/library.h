@@ -11,6 +11,8 @@ typedef enum { STEP_REQUIRES, STEP_WRITES, STEP_LENDS, STEP_RETURNS, STEP_SETS, 
 typedef struct {
     RowStepKind kind;
     CheckKind check;
+    bool is_fact;                 /* a `sets` that only tells what the field holds */
+    const Variable *every;        /* the field that is written in every object, or NULL */
     const Syntax *first, *second; /* the second may be NULL, and so is the first for `writes ...` */
     bool reads_bytes;             /* it names a field that stands for all the bytes under a pointer */
 } RowStep;
@@ -26,6 +28,7 @@ typedef struct {
     FormatKind format;
     const Syntax *is_complete; /* of an input: when it has filled what it writes. NULL for always */
     bool writes_anything, writes_library, writes_errno, is_input, feeds_input, is_overridable;
+    bool returns_new, may_throw;
     bool is_installed; /* and not the user's */
 } Row;
 

@@ -58,18 +58,20 @@ const Variable *library_field(const Library *library, const char *member) {
     return NULL;
 }
 
-/* `field NAME TYPE SPELLING [bytes|constant]` */
+/* `field NAME TYPE SPELLING [first] [bytes|constant]` */
 static void read_field(Reader *reader, char *rest) {
     const char *path = arena_format(".%s", next_word(&rest));
     const char *type = next_word(&rest);
     const char *spelling = next_word(&rest);
     const char *trait = next_word(&rest);
+    bool is_first = strcmp(trait, "first") == 0;
+    trait = is_first ? next_word(&rest) : trait;
     char *end;
     long bits = type[0] == 'i' || type[0] == 'u' ? strtol(type + 1, &end, 10) : 0;
     if (bits < 1 || bits > 64 || *end || !strchr(spelling, '@') || *next_word(&rest) ||
         (*trait && strcmp(trait, "bytes") != 0 && strcmp(trait, "constant") != 0))
         reject(reader,
-               "a field is written as: field NAME TYPE SPELLING [bytes|constant], as in: field size u31 @.size()");
+               "a field is written as: field NAME TYPE SPELLING [first] [bytes|constant], as in: field size u31 @.size()");
     if (library_field(reader->library, path))
         reject(reader, arena_format("there is a field %s already", path + 1));
 
@@ -85,6 +87,11 @@ static void read_field(Reader *reader, char *rest) {
                    .start = NONE,
                    .is_constant = strcmp(trait, "constant") == 0,
                    .is_endless = is_bytes};
+    if (is_first) {
+        view->kind = arena_format("%s;", path + 1);
+        view->offset = 0;
+        view->size = sizeof(int32_t);
+    }
     Variable field = variable_new(VARIABLE_ARRAY, (Type){(int)bits, .is_signed = type[0] == 'i'});
     field.view = view;
     field.name = spelling;
@@ -192,6 +199,12 @@ static void read_writes(Reader *reader, char *rest) {
     row->writes_errno |= row->writes_library || strcmp(rest, "errno") == 0;
     if (strcmp(rest, "...") == 0) {
         PUSH(row->steps, ((RowStep){.kind = STEP_WRITES}));
+    } else if (strncmp(rest, "every ", strlen("every ")) == 0) {
+        const char *member = arena_format(".%s", trimmed(rest + strlen("every ")));
+        const Variable *field = library_field(reader->library, member);
+        if (!field)
+            reject(reader, arena_format("no field %s has been declared", member));
+        PUSH(row->steps, ((RowStep){STEP_WRITES, .every = arena_copy(NULL, field, sizeof *field)}));
     } else if (!*rest || !strstr(" anything library errno nothing ", arena_format(" %s ", rest)) || strchr(rest, ' ')) {
         RowStep step = read_pair(reader, STEP_WRITES, rest, ",");
         if (step.first->kind != SYNTAX_MEMBER && !names_parameter(reader, step.first))
@@ -208,15 +221,20 @@ static bool read_clause(Reader *reader, char *rest) {
         read_writes(reader, rest);
         return true;
     }
-    if (strcmp(word, "sets") == 0) {
+    if (strcmp(word, "sets") == 0 || strcmp(word, "has") == 0) {
         RowStep step = read_pair(reader, STEP_SETS, rest, " = ");
         if (step.first->kind != SYNTAX_MEMBER || !step.second)
             reject(reader, "`sets` is written as in: sets list.size = 0");
+        step.is_fact = strcmp(word, "has") == 0;
         PUSH(row->steps, step);
-        return true;
+        return !step.is_fact;
     }
     if (strcmp(word, "requires") == 0)
         PUSH(row->steps, read_requirement(reader, rest));
+    else if (strcmp(word, "returns") == 0 && strcmp(trimmed(rest), "\\new") == 0)
+        row->returns_new = true;
+    else if (strcmp(word, "throws") == 0 && !*trimmed(rest))
+        row->may_throw = true;
     else if (strcmp(word, "returns") == 0)
         PUSH(row->steps, ((RowStep){STEP_RETURNS, .first = read_expression(reader, trimmed(rest), false)}));
     else if (strcmp(word, "ensures") == 0)

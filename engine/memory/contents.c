@@ -47,10 +47,11 @@ static void repeat_under(Memory *memory, int local, const Statement *statement) 
 
 void append_first_elements(Memory *memory, const Statement *copy) {
     StatementList code = memory->function->addressed->blocks.at[memory->block].code;
-    int first = copy->site.statement;
+    int last = (int)(copy - code.at);
+    int first = last;
     while (first > 0 && code.at[first - 1].target != copy->operands.at[0].variable)
         first--;
-    for (int s = first; s < copy->site.statement; s++)
+    for (int s = first; s < last; s++)
         repeat_under(memory, copy->target, &code.at[s]);
 }
 

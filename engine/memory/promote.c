@@ -73,7 +73,8 @@ static void promote_access(Memory *memory, const Statement *access) {
         if (named.variable != NONE)
             memory_append(memory, with_operands(*access, op, named.variable, access->operands.at[0], named.indexes));
         /* This comes second because the store may change the very pointer that it went through. */
-        append_forget(memory, write, access->site);
+        if (!access->advisory)
+            append_forget(memory, write, access->site);
     }
     Range range;
     if (access->op == OP_LOAD && memory->environment.is_thorough &&
@@ -121,7 +122,22 @@ static bool is_opaque(const Unit *unit, const Statement *call) {
     return unit->language.mockable || (unit->language.exceptions && !has_body(unit, call));
 }
 
+/* No barrier reaches an unshared object, but a method that is called on it does. */
+static void forget_unshared_arguments(Memory *memory, const Statement *call) {
+    if (call->assigns || !call->callee || call->callee[0] == '\\')
+        return;
+    EACH(argument, call->operands) {
+        Traced pointer = trace_pointer(memory, *argument);
+        if (pointer.base == NONE || !memory_variable(memory, pointer.base)->is_unshared)
+            continue;
+        Place place = {NONE, pointer.base, .size = UNBOUNDED, .kind = ""};
+        append_forget(memory, (Write){place, CAUSE_WRITE, .assigned = NONE}, call->site);
+    }
+}
+
 static void promote_call(Memory *memory, Statement call) {
+    if (!memory->function->unit->language.pointer_arithmetic)
+        forget_unshared_arguments(memory, &call);
     Write barrier = write_of_barrier();
     bool is_raced = place_is_raced(memory, &barrier.place);
     if (is_opaque(memory->function->addressed->unit, &call)) {

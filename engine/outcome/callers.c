@@ -109,7 +109,7 @@ static void add_facts(OutcomeList outcomes, Outcome *outcome) {
 
 static bool all_callers_are_known(const Unit *unit) {
     EACH(function, unit->functions) {
-        if (function->skipped || function->helper)
+        if (function->skipped || (function->helper && !function->is_linked_only))
             return false;
     }
     return true;

@@ -37,7 +37,33 @@ typedef struct {
     void (*link)(void *context, Statement *call); /* may be NULL */
     void *context;
     unsigned relies_on;
+    const Project *project; /* may be NULL */
 } Expander;
+
+static bool has_effects(const Node *node) {
+    bool has = node->function->skipped != NULL;
+    EACH(block, node->addressed->blocks) {
+        EACH(statement, block->code)
+            has |= (statement->op == OP_STORE && !statement->advisory) || statement->effect || statement->barrier;
+    }
+    return has;
+}
+
+/* A list of the project's own keeps the contract of `add`, and writes its own fields besides. */
+static const Row *with_writes_of_overrides(const Project *project, const Row *row, const Statement *call) {
+    if (!project || !row->is_overridable || call->is_exact)
+        return row;
+    EACH(node, project->overriders) {
+        EACH(symbol, (*node)->addressed->overrides) {
+            if (strcmp(*symbol, row->symbol) != 0 || !has_effects(*node))
+                continue;
+            Row *wider = arena_copy(NULL, row, sizeof *row);
+            wider->writes_anything = true;
+            return wider;
+        }
+    }
+    return row;
+}
 
 static Function *expanded(const Function *original, const Unit *unit, Expander *expander) {
     Function *function = function_without_code(original);
@@ -48,11 +74,14 @@ static Function *expanded(const Function *original, const Unit *unit, Expander *
             Statement copy = *statement;
             const Row *row = copy.op == OP_CALL ? expander->row_for(expander->context, &copy) : NULL;
             if (row) {
-                expander->relies_on |= row->is_overridable ? RELIES_ON_OVERRIDES : 0;
+                expander->relies_on |= row->is_overridable && !copy.is_exact ? RELIES_ON_OVERRIDES : 0;
+                row = with_writes_of_overrides(expander->project, row, &copy);
                 expander->relies_on |= row->writes_library ? RELIES_ON_THREADS | RELIES_ON_STREAMS : 0;
                 library_expand(expander->library, row, &emitter, copy, expander->trust == TRUST_ALL);
                 continue;
             }
+            if (copy.presumed && unit->language.exceptions)
+                continue;
             if (copy.op == OP_CALL && expander->link)
                 expander->link(expander->context, &copy);
             PUSH(*emitter.code, copy);
@@ -123,7 +152,7 @@ Body *body_of(Project *project, Node *node, Trust trust) {
         return body;
     body->is_begun = true;
     Arena *outer = arena_switch(project->arena);
-    Expander expander = {project->library, trust, row_in_project, link_to_callee, &(Linker){project, body, trust}, 0};
+    Expander expander = {project->library, trust, row_in_project, link_to_callee, &(Linker){project, body, trust}, 0, project};
     body->addressed = expanded(node->addressed, node->function->unit, &expander);
     make_unwritten_constant(project, body->addressed);
     body->relies_on |= expander.relies_on | rules_for_memory(body->addressed);
@@ -150,11 +179,23 @@ static const Row *row_for_runs(const void *context, const Statement *call) {
     return !row || is_emulated ? NULL : row_without_bytes(row);
 }
 
+/* Where there are exceptions, code that is not in sight may throw for the very arguments that a failure needs. That is
+ * what a call with no callee says. */
+static void doubt_unknown_call(void *context, Statement *call) {
+    const Project *project = ((const Linker *)context)->project;
+    if (!call->site.function->unit->language.exceptions || !call->callee || node_called(project, call))
+        return;
+    if (call->callee[0] != '\\' || strcmp(call->callee, "\\unseen") == 0) {
+        call->callee = NULL;
+        call->origin = ORIGIN_APPROX;
+    }
+}
+
 const Function *body_for_runs(Project *project, Node *node) {
     if (node->for_runs || node->addressed->skipped)
         return node->for_runs ? node->for_runs : node->addressed;
     Arena *outer = arena_switch(project->arena);
-    Expander expander = {project->library, TRUST_ALL, row_for_runs, NULL, &(Linker){.project = project}, 0};
+    Expander expander = {project->library, TRUST_ALL, row_for_runs, doubt_unknown_call, &(Linker){.project = project}, 0, project};
     node->for_runs = expanded(node->addressed, node->function->unit, &expander);
     link_finish(node->for_runs);
     arena_switch(outer);
@@ -175,7 +216,7 @@ static const Row *row_in_whole_program(const void *context, const Statement *cal
 
 Unit *project_promote_for_entry(const Library *library, UnitList addressed, const Unit *unit) {
     WholeProgram whole = {library, {.units = addressed, .entry = &(Function){0}}};
-    Expander expander = {library, TRUST_NOTHING, row_in_whole_program, NULL, &whole, 0};
+    Expander expander = {library, TRUST_NOTHING, row_in_whole_program, NULL, &whole, 0, NULL};
     Unit *with_contracts = arena_copy(NULL, unit, sizeof *unit);
     UNSHARE(with_contracts->functions);
     EACH(function, with_contracts->functions)

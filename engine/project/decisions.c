@@ -190,6 +190,11 @@ static void decide_with(Project *project, Trust trust, const Effort *effort) {
 
 static void take_declared(const Node *node) {
     EACH(decision, node->outcome->decisions) {
+        const char *documented = node->function->documented[decision->kind];
+        if (is_open(decision) && documented && node->is_public) {
+            *decision = (Decision){decision->site, decision->kind, VERDICT_CONDITIONAL, .text = decision->text};
+            PUSH(decision->requirements, ((Requirement){documented, SOURCE_DECLARED}));
+        }
         if (!is_open(decision) || decision->kind != CHECK_ASSERT || !node->is_public ||
             !is_declared_precondition(node, decision->site))
             continue;

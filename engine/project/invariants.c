@@ -59,6 +59,11 @@ static const char *type_spoken_of(const Node *home, const Predicate *predicate) 
     EACH(path, predicate->paths) {
         if (!parameter || path->position != parameter->position || path->views.count == 0)
             return NULL;
+        /* A list in a field changes by calls, which are not seen as writers of the type. */
+        for (int i = 1; !home->function->unit->language.pointer_arithmetic && i < path->views.count; i++) {
+            if (!path->views.at[i]->view->is_constant)
+                return NULL;
+        }
         const View *first = path->views.at[0]->view;
         if (!strchr(first->path, '.') || first->is_endless ||
             (*first->of && strcmp(first->of, parameter->pointee) != 0))
@@ -179,7 +184,7 @@ static bool survives_constants(const Project *project, const TypeInvariant *inva
         int stores = 0;
         EACH(block, function->blocks) {
             EACH(statement, block->code) {
-                bool is_store = statement->op == OP_STORE &&
+                bool is_store = statement->op == OP_STORE && !statement->advisory &&
                                 is_first_field(invariant, function->variables.at[statement->target].view);
                 only = is_store ? statement : only;
                 stores += is_store;

@@ -107,6 +107,11 @@ static void add_edges(Project *project, Node *caller) {
                 PUSH(callee->callers, caller);
         }
     }
+}
+
+static void mark_overridden(Project *project, Node *caller) {
+    if (caller->addressed->overrides.count > 0)
+        PUSH(project->overriders, caller);
     for (Node *node = first_with_symbol(project, caller->function->symbol); node; node = node->namesake)
         node->is_overridden |= node != caller && node->function->replaceable && !caller->function->is_static;
     TextList replaced = caller->addressed->overrides;
@@ -192,6 +197,10 @@ Project *project_open(Driver *driver, const Library *library, OutcomeList outcom
     }
     EACH(outcome, outcomes)
         node_of(project, outcome->function)->outcome = outcome;
+    EACH(node, project->nodes)
+        mark_overridden(project, node);
+    EACH(node, project->nodes)
+        links_resolve(project, node);
     EACH(node, project->nodes)
         add_edges(project, node);
     EACH(node, project->nodes) {

@@ -113,6 +113,7 @@ typedef struct {
     Arena *arena; /* outlives the rounds */
     LIST(Node) nodes;
     Table symbols, field_numbers, node_of;
+    NodeList overriders;
     LIST(Field) fields;
     TypeInvariantList invariants;
     Program programs[TRUST_COUNT];
@@ -134,6 +135,9 @@ const Variable *node_result(const Node *node);
 bool node_has_other_caller(const Node *node);
 /* Whether all of its functions have bodies here. */
 bool unit_is_in_sight(const Unit *unit);
+
+/* links.c */
+void links_resolve(const Project *project, Node *node);
 
 /* fields.c */
 void fields_survey(Project *project);

@@ -10,6 +10,8 @@
 
 /* units.c. The product's units, without those of its tests. Returns an error, or NULL. */
 const char *units_of_records(const RecordSet *records, UnitList *units);
+/* Without those that the user did not name, and a compiler found by itself. */
+UnitList units_without_helpers(UnitList units);
 /* A build may compile a file twice to the same code, as for a static and a shared library. */
 UnitList units_without_repeats(UnitList units);
 

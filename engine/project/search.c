@@ -151,6 +151,7 @@ static bool is_excused(const Decision *decision, const Failure *failure, Stateme
         is_excused |= requirement->source == SOURCE_DECLARED && stack.count == 1;
     EACH(call, stack)
         is_excused |= (*call)->advisory && failure->kind != CHECK_ASSERT;
+    is_excused |= stack.count > 0 && stack.at[0]->inlined->documented[failure->kind];
     return is_excused;
 }
 

@@ -37,6 +37,15 @@ const char *units_of_records(const RecordSet *records, UnitList *units) {
     return units->count > 0 ? NULL : "there are no records but those of tests";
 }
 
+UnitList units_without_helpers(UnitList units) {
+    UnitList named = {0};
+    EACH(unit, units) {
+        if (!json_flag((*unit)->json, "helper") || unit == units.at)
+            PUSH(named, *unit);
+    }
+    return named;
+}
+
 static bool has_same(const Unit *first, const Unit *second, int function, const char *key) {
     return json_object_equal(json_field(json_item(json_field(first->json, "functions"), function), key),
                              json_field(json_item(json_field(second->json, "functions"), function), key));

@@ -263,6 +263,16 @@ static void rule_out_null(Builder *builder, const Statement *access) {
     }
 }
 
+/* An object outlives an exception that its method throws, unless that was to construct it. */
+static void leave_by_exception(Builder *builder) {
+    EACH(clause, builder->node->clauses) {
+        int subject = (*clause)->subject;
+        if ((*clause)->is_postcondition && (*clause)->invariant && subject != NONE &&
+            !(subject == 0 && builder->node->function->is_constructor))
+            check_clause(builder, *clause, builder->parameters, NO_RESULT);
+    }
+}
+
 static void build_block(Builder *builder, const Block *original, Block *block) {
     const Variant *variant = builder->variant;
     bool keeps_obligations = variant->purpose == TO_DECIDE || (variant->purpose == TO_GUESS && variant->round == 0);
@@ -285,6 +295,8 @@ static void build_block(Builder *builder, const Block *original, Block *block) {
     builder->emitter.site = original->site;
     if (original->end == END_RETURN)
         leave(builder, original);
+    if (original->end == END_STOP && builder->node->function->unit->language.exceptions)
+        leave_by_exception(builder);
 }
 
 /* Code of another file may run before `main`, as a constructor does. It can reach a public global, or a static one

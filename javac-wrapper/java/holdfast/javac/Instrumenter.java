@@ -97,7 +97,7 @@ final class Instrumenter implements AutoCloseable {
         boolean hasFilter = settings.get("filters-functions").isTrue();
         Predicate<String> isIncluded = name -> isEnabled && (!hasFilter || engine.wantsFunction(name));
         Policy policy = policyOf(settings);
-        Unit unit = new Unit(tree, JavacInternals.linesOf(source), task.getElements(), policy, isIncluded);
+        Unit unit = new Unit(tree, JavacInternals.linesOf(source), task, policy, isIncluded);
         if (isEnabled) {
             report.countClass(unit.loopCount());
         }

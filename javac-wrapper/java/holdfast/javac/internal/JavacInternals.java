@@ -76,6 +76,12 @@ public final class JavacInternals {
         return type == null ? null : type.constValue();
     }
 
+    /** Whether javac writes the accessor of a record, or the assignments that end its constructor. */
+    public static boolean isImplicit(Element method) {
+        long flags = Flags.GENERATED_MEMBER | Flags.GENERATEDCONSTR | Flags.COMPACT_RECORD_CONSTRUCTOR;
+        return (((Symbol) method).flags() & flags) != 0;
+    }
+
     /** The offset that javac's own messages and line tables use for a tree. */
     public static int positionOf(Tree tree) {
         return ((JCTree) tree).pos;

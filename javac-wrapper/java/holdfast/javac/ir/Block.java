@@ -10,6 +10,7 @@ import java.util.Map;
 public final class Block {
     final List<Object> code = new ArrayList<>();
     final List<Object> lines = new ArrayList<>();
+    final List<Object> columns = new ArrayList<>();
     List<Object> end;
     int number = -1;
     int scope;

@@ -18,10 +18,21 @@ public final class Code {
     private BitSet assigned = new BitSet();
     private BitSet nonNull = new BitSet();
     private Block open;
+    private final List<Map<String, Object>> links = new ArrayList<>();
+    private final boolean takesLinks;
+
+    /** The statements of the link that is being written, or null. */
+    private List<Object> linked;
+
     private int line;
+    private int column;
     private int scope;
 
-    public Code() {
+    /** A place among the statements, from which a link may replace them. */
+    public record Mark(Block block, int statement, int linkCount) {}
+
+    public Code(boolean takesLinks) {
+        this.takesLinks = takesLinks;
         Block entry = new Block();
         entry.addEdge(assigned, nonNull);
         start(entry);
@@ -59,9 +70,60 @@ public final class Code {
         return address;
     }
 
-    /** Sets the source line of the statements that follow. */
-    public void setLine(int sourceLine) {
+    /** Sets the place in the source of the statements that follow. */
+    public void setPlace(int sourceLine, int sourceColumn) {
         line = sourceLine;
+        column = sourceColumn;
+    }
+
+    public boolean takesLinks() {
+        return takesLinks;
+    }
+
+    public Mark mark() {
+        return new Mark(open, open == null ? 0 : statements().size(), links.size());
+    }
+
+    private List<Object> statements() {
+        return linked == null ? open.code : linked;
+    }
+
+    /** Adds statements that only a project reads. */
+    public void link(Runnable addition) {
+        link(mark(), addition);
+    }
+
+    /**
+     * Gives a project other code for the statements since the mark. It takes the first version whose callees it knows.
+     * A version has no branch, and must assign all that the statements did. Inside a link, the first is written at once.
+     */
+    public void link(Mark start, Runnable... versions) {
+        if (!takesLinks || open == null || open != start.block()) {
+            return;
+        }
+        if (linked != null) {
+            linked.subList(start.statement(), linked.size()).clear();
+            versions[0].run();
+            return;
+        }
+        links.subList(start.linkCount(), links.size()).clear();
+        BitSet assignedBefore = assigned;
+        BitSet nonNullBefore = nonNull;
+        for (Runnable version : versions) {
+            assigned = (BitSet) assignedBefore.clone();
+            nonNull = (BitSet) nonNullBefore.clone();
+            linked = new ArrayList<>();
+            version.run();
+            Map<String, Object> link = new LinkedHashMap<>();
+            link.put("block", open.number);
+            link.put("first", start.statement());
+            link.put("count", open.code.size() - start.statement());
+            link.put("code", linked);
+            links.add(link);
+            linked = null;
+        }
+        assigned = assignedBefore;
+        nonNull = nonNullBefore;
     }
 
     /** Returns a new scope number, which the blocks that follow get. */
@@ -167,8 +229,11 @@ public final class Code {
         for (Object argument : arguments) {
             statement.add(encode(argument));
         }
-        open.code.add(statement);
-        open.lines.add(line);
+        statements().add(statement);
+        if (linked == null) {
+            open.lines.add(line);
+            open.columns.add(column);
+        }
     }
 
     /** Continues in a block, which the open block falls into. */
@@ -226,7 +291,7 @@ public final class Code {
     /** Ends the function, and adds its body to its JSON. */
     public void finish(Map<String, Object> function) {
         leave(null);
-        setLine(0);
+        setPlace(0, 0);
         start(stop);
         end(List.of("stop"), List.of());
 
@@ -238,13 +303,19 @@ public final class Code {
         }
         List<Object> bodies = new ArrayList<>();
         List<Object> lines = new ArrayList<>();
+        List<Object> columns = new ArrayList<>();
         for (Block block : blocks) {
+            columns.add(block.columns);
             bodies.add(block.toJson());
             lines.add(block.lines);
         }
         Map<String, Object> side = new LinkedHashMap<>();
         side.put("names", names);
         side.put("lines", lines);
+        side.put("columns", columns);
+        if (!links.isEmpty()) {
+            function.put("links", links);
+        }
         function.put("typed", true);
         function.put("variables", declarations);
         function.put("blocks", bodies);
@@ -259,6 +330,7 @@ public final class Code {
             target.addEdge(assigned, nonNull);
         }
         open.end = end;
+        open.columns.add(column);
         open.lines.add(line);
         open = null;
     }

@@ -53,6 +53,11 @@ public final class Variable implements Operand {
         }
     }
 
+    /** Says that this parameter is the length of that one. */
+    public void setLengthOf(Variable array) {
+        options.put("length_of", array.number());
+    }
+
     void set(String option, Object value) {
         options.put(option, value);
     }

@@ -4,6 +4,7 @@ import static holdfast.javac.internal.JavacInternals.typeOf;
 
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.NewArrayTree;
+import com.sun.source.tree.NewClassTree;
 import holdfast.javac.ir.Constant;
 import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
@@ -27,6 +28,12 @@ final class Arrays {
 
     /** Gives a local its first value. Nothing else holds an array that is made for it. */
     void initialise(Element local, ExpressionTree initializer) {
+        if (lowering.owners().classOwnedBy(local) != null) {
+            lowering.at(initializer);
+            lowering.calls.lower((NewClassTree) initializer, lowering.locals.slotOf(local));
+            lowering.exits.mayThrow();
+            return;
+        }
         Value value = lowering.expressions.lowerAs(initializer, local.asType());
         if (initializer instanceof NewArrayTree && value.operand() instanceof Variable array) {
             array.markUnshared();
@@ -83,6 +90,6 @@ final class Arrays {
             return value.operand();
         }
         lowering.failures.requireNonNull(value);
-        return lowering.code.approximate(IrType.I32);
+        return lowering.values.unbox(value, type, IrType.I32);
     }
 }

@@ -47,34 +47,51 @@ final class Calls {
         }
 
         Library.Call call = new Library.Call(tree, method, receiver, arguments);
+        Code.Mark start = code.mark();
         Value modelled = lowering.unknownCalls.lookUp(call);
+        if (modelled != null && Types.isNamed(method.getEnclosingElement(), "java.lang.CharSequence")) {
+            lowering.links.call(start, call, modelled);
+        }
         modelled = modelled == null ? library.call(call) : modelled;
         if (modelled != null) {
             return modelled;
         }
         if (lowering.unit.canFollow(method)) {
-            return follow(method, receiver, arguments, typeOf(tree));
+            return follow(call, typeOf(tree));
         }
         if (method.getKind() == ElementKind.METHOD) {
-            return lowering.unknownCalls.call(call);
+            Value result = lowering.unknownCalls.call(call);
+            lowering.links.call(start, call, result);
+            return result;
         }
         runUnknownCode();
+        lowering.links.delegation(start, call);
+        if (!lowering.function.owner().equals(method.getEnclosingElement())) {
+            lowering.construction.runInitialisers();
+        }
         return lowering.values.unknown(typeOf(tree));
     }
 
-    Value lower(NewClassTree tree) {
+    /** The owner is the local that takes the object and never gives it away, or null. */
+    Value lower(NewClassTree tree, Slot owner) {
         if (tree.getEnclosingExpression() != null) {
             lowering.failures.requireNonNull(lowering.expressions.lower(tree.getEnclosingExpression()));
         }
         List<Value> arguments = lowering.expressions.lowerAll(tree.getArguments());
         lowering.at(tree);
+        Code.Mark start = code.mark();
         boolean isHarmless = Library.isHarmlessCreation(tree);
         String className = elementOf(tree).getEnclosingElement().getSimpleName().toString();
         lowering.unknownCalls.construct(className, arguments, isHarmless);
         if (!isHarmless) {
             runUnknownCode();
         }
-        return lowering.values.object(null);
+        Value object = lowering.values.object(null);
+        if (owner != null) {
+            owner.write(code, object);
+        }
+        lowering.links.creation(start, tree, arguments, object, owner);
+        return object;
     }
 
     /** Code that may write any field or element, and may never return. */
@@ -98,7 +115,10 @@ final class Calls {
     }
 
     /** The arguments have the layout that {@link Lowering} gives parameters. */
-    private Value follow(ExecutableElement method, Value receiver, List<Value> arguments, TypeMirror resultType) {
+    private Value follow(Library.Call call, TypeMirror resultType) {
+        ExecutableElement method = call.method();
+        Value receiver = call.receiver();
+        Code.Mark start = code.mark();
         List<Operand> operands = new ArrayList<>();
         boolean isOwn = lowering.function.owner().equals(method.getEnclosingElement());
         if (Lowering.hasSelf(method)) {
@@ -106,7 +126,7 @@ final class Calls {
             Operand known = receiver.operand() == null ? implicit : receiver.operand();
             operands.add(known == null ? lowering.values.object(null).operand() : known);
         }
-        addArguments(method, arguments, operands);
+        addArguments(method, call.arguments(), operands);
         if (!isOwn || method.getModifiers().contains(Modifier.SYNCHRONIZED)) {
             // The other class's initialiser may run first, or another thread that holds the lock.
             code.barrier();
@@ -117,11 +137,12 @@ final class Calls {
         if (method.getModifiers().contains(Modifier.SYNCHRONIZED)) {
             code.barrier();
         }
+        lowering.links.call(start, call, new Value(result));
         Value returned = result == null ? Value.NONE : lowering.views.withLength(result, method.getReturnType());
         return lowering.values.convert(returned, method.getReturnType(), resultType);
     }
 
-    private void addArguments(ExecutableElement method, List<Value> arguments, List<Operand> operands) {
+    void addArguments(ExecutableElement method, List<Value> arguments, List<Operand> operands) {
         for (int i = 0; i < arguments.size(); i++) {
             TypeMirror type = method.getParameters().get(i).asType();
             if (Types.of(type) != null) {

@@ -66,7 +66,7 @@ final class Conditions {
             return value.operand();
         }
         lowering.failures.requireNonNull(value);
-        return code.approximate(IrType.U1);
+        return lowering.values.unbox(value, typeOf(tree), IrType.U1);
     }
 
     /** The value of a short-circuit operator or a negation. */

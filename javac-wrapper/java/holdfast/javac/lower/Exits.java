@@ -1,9 +1,11 @@
 package holdfast.javac.lower;
 
 import static holdfast.javac.internal.JavacInternals.elementOf;
+import static holdfast.javac.internal.JavacInternals.typeOf;
 
 import com.sun.source.tree.CatchTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.UnionTypeTree;
 import holdfast.javac.ir.Block;
 import holdfast.javac.ir.Code;
 import holdfast.javac.ir.Constant;
@@ -15,6 +17,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import javax.lang.model.type.TypeMirror;
 
 /**
  * Abrupt completion: jumps, exceptions and finally. Almost anything can throw, a stack overflow for one, so a handler
@@ -27,7 +30,7 @@ final class Exits {
     /** A statement that jumps can leave. A switch expression has a result. */
     record Target(Tree tree, Block exit, Block repeat, Slot result) implements Frame {}
 
-    private record Handler(Block entry, boolean catchesFailures) implements Frame {}
+    private record Handler(Block entry, boolean catchesFailures, List<TypeMirror> types) implements Frame {}
 
     private record Cleanup(Block entry, Variable selector, List<Runnable> continuations) implements Frame {}
 
@@ -140,9 +143,26 @@ final class Exits {
         return false;
     }
 
+    /** Whether a catch clause around here is meant for exceptions of this class. */
+    boolean catches(String exception) {
+        for (Frame frame : frames) {
+            if (frame instanceof Handler handler
+                    && handler.types().stream().anyMatch(type -> lowering.unit.symbols.areRelated(type, exception))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     void lowerCatches(Runnable body, List<? extends CatchTree> catches) {
+        List<TypeMirror> types = new ArrayList<>();
+        for (CatchTree clause : catches) {
+            Tree type = clause.getParameter().getType();
+            List<? extends Tree> alternatives = type instanceof UnionTypeTree union ? union.getTypeAlternatives() : List.of(type);
+            alternatives.forEach(alternative -> types.add(typeOf(alternative)));
+        }
         Block done = new Block();
-        guard(body, done, true);
+        guard(body, done, true, types);
         for (CatchTree clause : catches) {
             Block caught = new Block();
             Block passed = new Block();
@@ -166,7 +186,7 @@ final class Exits {
         Block completed = new Block();
         Block done = new Block();
         frames.push(cleanup);
-        guard(body, completed, maySwallow);
+        guard(body, completed, maySwallow, List.of());
         frames.pop();
         enter(cleanup, code::stop);
         code.start(completed);
@@ -180,9 +200,9 @@ final class Exits {
     }
 
     /** Lowers the body of a try, which goes on to a block, and leaves open the block that its exceptions reach. */
-    private void guard(Runnable body, Block completed, boolean catchesFailures) {
+    private void guard(Runnable body, Block completed, boolean catchesFailures, List<TypeMirror> types) {
         Block handler = new Block();
-        frames.push(new Handler(handler, catchesFailures));
+        frames.push(new Handler(handler, catchesFailures, types));
         mayThrow();
         body.run();
         frames.pop();

@@ -99,7 +99,7 @@ final class Expressions {
             case SWITCH_EXPRESSION -> lowering.switches.lower((SwitchExpressionTree) tree);
             case TYPE_CAST -> lowerCast((TypeCastTree) tree);
             case METHOD_INVOCATION -> lowering.calls.lower((MethodInvocationTree) tree);
-            case NEW_CLASS -> lowering.calls.lower((NewClassTree) tree);
+            case NEW_CLASS -> lowering.calls.lower((NewClassTree) tree, null);
             case NEW_ARRAY -> lowering.arrays.create((NewArrayTree) tree);
             case LAMBDA_EXPRESSION -> lowering.values.object(null);
             case MEMBER_REFERENCE -> lowerReference((MemberReferenceTree) tree);

@@ -6,6 +6,7 @@ import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
 import holdfast.javac.ir.Variable;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -13,6 +14,12 @@ import java.util.Set;
  * handlers are added apart, by {@link Exits}.
  */
 final class Failures {
+    /** What is thrown when an obligation of each kind fails. */
+    static final Map<String, String> EXCEPTIONS = Map.of(
+            "index", "java.lang.IndexOutOfBoundsException",
+            "divisor", "java.lang.ArithmeticException",
+            "length", "java.util.NoSuchElementException");
+
     private final Lowering lowering;
     private final Code code;
     private final Set<Operand> presumedNonNull = new HashSet<>();
@@ -46,7 +53,7 @@ final class Failures {
             return;
         }
         boolean isPresumed = isPresumedNonNull(operand);
-        if ((lowering.policy.contracts() || lowering.policy.necessary()) && isObligation() && !isPresumed) {
+        if ((lowering.policy.contracts() || lowering.policy.necessary()) && isObligation("null") && !isPresumed) {
             code.emit("check", "null", operand);
         }
         stopUnless(operand, isPresumed || !endsRun());
@@ -56,7 +63,7 @@ final class Failures {
     }
 
     void requireIndex(Operand index, Operand length) {
-        if (isObligation()) {
+        if (isObligation("index")) {
             code.emit("check", "index", index, length);
         }
         stopUnlessInside(index, length, !endsRun());
@@ -64,7 +71,7 @@ final class Failures {
 
     /** An index that only a baseline takes to be tested. */
     void presumeIndex(Operand index, Operand length) {
-        if (isObligation()) {
+        if (isObligation("index")) {
             code.emit("check", "index", index, length, true);
         }
         stopUnlessInside(index, length, true);
@@ -85,7 +92,7 @@ final class Failures {
 
     /** Requires {@code 0 <= position <= limit}, as for the ends of a substring. */
     void requirePosition(Operand position, Operand limit) {
-        if (isObligation()) {
+        if (isObligation("index")) {
             code.emit("check", "index", position, code.compute("add", IrType.U32, limit, Constant.ONE));
         }
         require("le", Constant.ZERO, position);
@@ -96,7 +103,7 @@ final class Failures {
         if (divisor instanceof Constant constant && constant.value() != 0) {
             return;
         }
-        if (isObligation()) {
+        if (isObligation("divisor")) {
             code.emit("check", "divisor", divisor);
         }
         stopUnless(code.compute("ne", IrType.U1, divisor, Constant.ZERO), !endsRun());
@@ -112,10 +119,13 @@ final class Failures {
      * only adds runs, so proofs stay sound.
      */
     private boolean endsRun() {
-        return !lowering.policy.necessary() || !lowering.exits.isInLoop() || !isObligation();
+        return !lowering.policy.necessary() || !lowering.exits.isInLoop() || lowering.exits.mayCatchFailure();
     }
 
-    private boolean isObligation() {
-        return lowering.policy.listsCaughtFailures() || !lowering.exits.mayCatchFailure();
+    private boolean isObligation(String kind) {
+        if (!lowering.policy.readsHandlers()) {
+            return !lowering.exits.mayCatchFailure();
+        }
+        return !lowering.exits.catches(EXCEPTIONS.getOrDefault(kind, "java.lang.NullPointerException"));
     }
 }

@@ -5,7 +5,9 @@ import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import holdfast.javac.internal.JavacInternals;
 import java.util.List;
+import java.util.Set;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.TypeMirror;
 
@@ -29,5 +31,19 @@ public record Function(
         TypeMirror result) {
     public TypeElement owner() {
         return (TypeElement) JavacInternals.elementOf(ownerTree);
+    }
+
+    /** Of a method: whether nothing can override it. */
+    boolean isFinal() {
+        Set<Modifier> modifiers = method.getModifiers();
+        return modifiers.contains(Modifier.PRIVATE)
+                || modifiers.contains(Modifier.STATIC)
+                || modifiers.contains(Modifier.FINAL)
+                || owner().getModifiers().contains(Modifier.FINAL);
+    }
+
+    /** Whether it is a field's initialiser, or a block, that constructors run. */
+    boolean isInstanceInitialiser() {
+        return method == null && name.equals("<init>");
     }
 }

@@ -36,6 +36,9 @@ final class Locals {
             code.markAssigned(slot.length());
             lowering.views.noteLength(slot.read());
         }
+        if (Types.isArray(parameter.asType()) && code.takesLinks()) {
+            slot.length().setLengthOf(slot.value());
+        }
     }
 
     /** Declares a variable that has no value yet. */
@@ -59,14 +62,14 @@ final class Locals {
         if (Types.of(type) != null) {
             value = code.variable(Types.of(type), kind, name);
             show(value, local, false, scope);
-            value.setPointee(Types.keyOf(type));
+            value.setPointee(lowering.unit.pointeeOf(type));
         }
         if (Types.hasLength(type)) {
             length = code.variable(IrType.U31, kind, Types.lengthName(name, type));
             show(length, local, true, scope);
         }
-        if (lowering.survey.isPrivateArray(local)) {
-            lowering.views.addPrivateArray(value);
+        if (lowering.survey.isPrivateArray(local) || lowering.owners().classOwnedBy(local) != null) {
+            lowering.views.addPrivateObject(value);
         }
         if (Types.isReference(type) && isReassigned(local)) {
             reassignedReferences.add(value);
@@ -99,6 +102,9 @@ final class Locals {
     void write(Element local, Value value) {
         Slot slot = slotOf(local);
         slot.write(code, value);
+        if (value.length() == null && slot.length() != null) {
+            code.link(() -> lowering.views.reloadLength(new Value(value.operand(), slot.length())));
+        }
         if (!isReassigned(local) && lowering.failures.isPresumedNonNull(value.operand())) {
             lowering.failures.presumeNonNull(slot.value());
         }
@@ -107,7 +113,7 @@ final class Locals {
         }
     }
 
-    private Slot slotOf(Element local) {
+    Slot slotOf(Element local) {
         Slot slot = slots.get(local);
         if (slot == null) {
             throw new Unsupported("the declaration of " + local.getSimpleName() + " was not found");

@@ -81,14 +81,46 @@ final class Loops {
             lowerOverArray(tree, source, array.getComponentType());
             return;
         }
+        Iteration iteration = iterationOver(tree.getExpression(), source);
         Block head = startHead(tree);
         Block entered = new Block();
         Block done = new Block();
-        code.branch(hasNext(), entered, done);
+        Code.Mark start = code.mark();
+        Operand hasNext = hasNext();
+        linkStep(start, iteration, "hasNext()", new Value(hasNext));
+        code.branch(hasNext, entered, done);
         code.start(entered);
-        TypeMirror type = elementOf(tree.getVariable()).asType();
-        lowerBodyWith(tree, lowering.unknownCalls.callUnknown("next", List.of(), type), done);
+        start = code.mark();
+        Value element = lowering.unknownCalls.callUnknown("next", List.of(), elementOf(tree.getVariable()).asType());
+        linkStep(start, iteration, "next()", element);
+        lowerBodyWith(tree, element, done);
         repeat(tree, head, done);
+    }
+
+    /** The iterator of a for-each, which only links name. */
+    private record Iteration(Variable iterator, boolean isExact) {}
+
+    /** Null unless the source is a collection. */
+    private Iteration iterationOver(ExpressionTree tree, Value source) {
+        if (!code.takesLinks() || !lowering.unit.symbols.isSubclass(typeOf(tree), "java.util.Collection")) {
+            return null;
+        }
+        Variable iterator = code.temporary(IrType.PTR);
+        boolean isExact = lowering.links.ownedClassOf(tree) != null;
+        List<String> rows = List.of("java.util.Collection.iterator()");
+        code.link(() -> lowering.links.callRow(rows, List.of(source.operand()), iterator, isExact));
+        return new Iteration(iterator, isExact);
+    }
+
+    private void linkStep(Code.Mark start, Iteration iteration, String method, Value result) {
+        if (iteration == null) {
+            return;
+        }
+        List<String> rows = List.of(Symbols.COLLECTION_ITERATOR + "." + method);
+        code.link(start, () -> {
+            lowering.links.callRow(rows, List.of(iteration.iterator()), result.operand(), iteration.isExact());
+            lowering.views.reloadLength(result);
+        });
     }
 
     private Operand hasNext() {

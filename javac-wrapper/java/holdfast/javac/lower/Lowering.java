@@ -22,7 +22,7 @@ final class Lowering {
     final Policy policy;
     final Function function;
     final Survey survey;
-    final Code code = new Code();
+    final Code code;
     final Sites sites = new Sites();
 
     final Values values;
@@ -40,6 +40,13 @@ final class Lowering {
     final Arrays arrays;
     final Calls calls;
     final UnknownCalls unknownCalls;
+    final Links links;
+    final Construction construction;
+
+    /** Whether {@code this} is a parameter. An initialiser has it only when it is lowered for constructors to call. */
+    boolean takesObject;
+
+    private Owners owners;
 
     /** The variable for {@code this}; null in a static method, a lambda or an initialiser. */
     Variable self;
@@ -52,6 +59,10 @@ final class Lowering {
         this.function = function;
         this.survey = survey;
         this.policy = policy;
+        code = new Code(policy.writesLinks());
+        takesObject = function.method() != null && hasSelf(function.method());
+        links = new Links(this);
+        construction = new Construction(this);
         values = new Values(this);
         failures = new Failures(this);
         locals = new Locals(this);
@@ -87,29 +98,48 @@ final class Lowering {
         statements.begin();
         if (function.body() instanceof StatementTree block) {
             statements.lower(block);
+        } else if (takesObject) {
+            Element field = elementOf(function.declaration());
+            views.writeField(self, field, expressions.lowerAs((ExpressionTree) function.body(), field.asType()));
         } else {
             expressions.discard((ExpressionTree) function.body());
+        }
+        if (isConstructor()) {
+            construction.end();
         }
         code.finish(json);
     }
 
     /** In order: {@code this} if there is one, then each parameter that is not a float, followed by its length. */
     private void declareParameters() {
+        if (takesObject) {
+            self = code.variable(IrType.PTR, "parameter", "this");
+            self.hide();
+            self.setPointee(unit.pointeeOf(function.owner().asType()));
+            code.emit("assume", self);
+            code.markNonNull(self);
+        }
         if (function.method() == null) {
             return;
         }
-        if (hasSelf(function.method())) {
-            self = code.variable(IrType.PTR, "parameter", "this");
-            self.hide();
-            code.emit("assume", self);
-            code.markNonNull(self);
-            if (function.method().getKind() == ElementKind.CONSTRUCTOR) {
-                views.create(new Value(self));
-            }
+        if (isConstructor()) {
+            construction.begin();
         }
         for (VariableTree parameter : function.parameters()) {
             locals.declareParameter(elementOf(parameter));
         }
+    }
+
+    private boolean isConstructor() {
+        return function.method() != null && function.method().getKind() == ElementKind.CONSTRUCTOR;
+    }
+
+    /** Only links have a use for them, so without links there are none. */
+    Owners owners() {
+        if (owners == null) {
+            owners = new Owners(code.takesLinks() ? function.body() : null);
+        }
+        return owners;
     }
 
     static boolean hasSelf(ExecutableElement method) {
@@ -118,7 +148,7 @@ final class Lowering {
 
     /** Gives the statements that follow a tree's line. */
     void at(Tree tree) {
-        code.setLine(unit.lineOf(tree));
+        code.setPlace(unit.lineOf(tree), unit.columnOf(tree));
     }
 
     /** Notes where in the IR a model's assertion at a tree would be. */

@@ -12,6 +12,7 @@ import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
 import holdfast.javac.ir.Variable;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
@@ -155,7 +156,28 @@ final class Operators {
         } else if (divides && Types.isBoxedInteger(right.type()) && Types.of(left.type()) != null) {
             lowering.failures.requireDivisor(code.approximate(IrType.I64));
         }
-        return Types.isReference(result) ? lowering.values.object(null) : lowering.values.unknown(result);
+        Code.Mark start = code.mark();
+        Value value = Types.isReference(result) ? lowering.values.object(null) : lowering.values.unknown(result);
+        Symbols symbols = lowering.unit.symbols;
+        boolean hasNumbers = Stream.of(left.type(), right.type(), result).map(symbols::unboxed).allMatch(Types::isIntegral);
+        if (hasNumbers && !divides) {
+            code.link(start, () -> code.assign("copy", (Variable) value.operand(), applyToBoxes(operation, left, right, result)));
+        }
+        return value;
+    }
+
+    private Operand applyToBoxes(String operation, Typed left, Typed right, TypeMirror result) {
+        Values values = lowering.values;
+        TypeMirror leftType = lowering.unit.symbols.unboxed(left.type());
+        TypeMirror rightType = lowering.unit.symbols.unboxed(right.type());
+        TypeMirror resultType = lowering.unit.symbols.unboxed(result);
+        Operand number = compute(
+                operation,
+                typeOfOperation(operation, leftType, rightType),
+                values.convert(left.value(), left.type(), leftType).operand(),
+                values.convert(right.value(), right.type(), rightType).operand());
+        Value narrowed = new Value(values.narrow(number, Types.of(resultType)));
+        return values.convert(narrowed, resultType, result).operand();
     }
 
     private static IrType typeOfOperation(String operation, TypeMirror left, TypeMirror right) {

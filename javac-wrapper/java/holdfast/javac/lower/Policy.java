@@ -35,8 +35,13 @@ public record Policy(
         return purpose != Purpose.BUILD || contracts;
     }
 
-    /** A failure that the function catches dooms nothing, so only prove wants a verdict on it. */
-    boolean listsCaughtFailures() {
+    /** Whether the unit may become part of a project, as it does through its record. */
+    boolean writesLinks() {
+        return purpose == Purpose.PROVE || purpose == Purpose.BUILD && everyFunction;
+    }
+
+    /** A build takes any handler for one that catches a failure. Only prove looks at its type. */
+    boolean readsHandlers() {
         return purpose == Purpose.PROVE;
     }
 }

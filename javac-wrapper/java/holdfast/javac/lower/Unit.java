@@ -5,6 +5,7 @@ import static holdfast.javac.internal.JavacInternals.positionOf;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.LineMap;
 import com.sun.source.tree.Tree;
+import com.sun.source.util.JavacTask;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -18,6 +19,8 @@ import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.Elements;
 
 /** Lowers one top-level class, which javac has attributed and found free of errors, to a unit of the IR. */
@@ -33,12 +36,15 @@ public final class Unit {
     private static final Set<String> SERIALIZATION_HOOKS =
             Set.of("readObject", "writeObject", "readObjectNoData", "readResolve", "writeReplace");
 
+    final Symbols symbols;
+
+    private final Traits traits;
     private final Policy policy;
     private final LineMap lines;
     private final Elements elements;
     private final Predicate<String> isIncluded;
     private final FunctionFinder finder = new FunctionFinder();
-    private final Map<Function, String> symbols = new IdentityHashMap<>();
+    private final Map<Function, String> ownSymbols = new IdentityHashMap<>();
     private final Map<Element, String> followableSymbols = new HashMap<>();
     private final List<Lowered> lowered = new ArrayList<>();
     private final List<Map<String, Object>> bodies = new ArrayList<>();
@@ -47,10 +53,12 @@ public final class Unit {
     private int loopCount;
 
     /** The filter is given the name of a function, or of the one around a lambda. */
-    public Unit(ClassTree topLevel, LineMap lines, Elements elements, Policy policy, Predicate<String> isIncluded) {
+    public Unit(ClassTree topLevel, LineMap lines, JavacTask task, Policy policy, Predicate<String> isIncluded) {
         this.policy = policy;
         this.lines = lines;
-        this.elements = elements;
+        elements = task.getElements();
+        symbols = new Symbols(elements, task.getTypes());
+        traits = new Traits(elements, symbols);
         this.isIncluded = isIncluded;
         finder.scan(topLevel, null);
         List<Function> wanted = new ArrayList<>();
@@ -63,8 +71,11 @@ public final class Unit {
         for (Function function : wanted) {
             lower(function, Survey.of(function));
         }
-        if (policy.followsCalls()) {
+        if (policy.followsCalls() || policy.writesLinks()) {
             markEscapes();
+        }
+        if (policy.writesLinks()) {
+            addHelpers();
         }
         if (policy.purpose() == Policy.Purpose.PROVE) {
             linkage.read(topLevel);
@@ -108,6 +119,7 @@ public final class Unit {
             language.put(trait, true);
         }
         language.put("exceptions", true);
+        language.put("buffer_kind", Views.ELEMENT_KINDS);
         language.put("racy_heap", !policy.unsharedHeap());
         language.put("mockable", !policy.followsCalls());
         language.put("null", "null");
@@ -140,7 +152,7 @@ public final class Unit {
     }
 
     private void lower(Function function, Survey survey) {
-        boolean isExcluded = !isIncluded.test(function.name().split("\\.")[0]);
+        boolean isExcluded = isExcluded(function);
         boolean isHelper = policy.purpose() == Policy.Purpose.ANNOTATE && hasDefaultSerialVersion(function.owner());
         Map<String, Object> json = headOf(function);
         if (isHelper) {
@@ -152,11 +164,62 @@ public final class Unit {
         bodies.add(json);
     }
 
+    /**
+     * A project must see every call and every store. So it gets the functions that a build has no use for, and each
+     * instance initialiser once more, as a method that constructors call.
+     */
+    private void addHelpers() {
+        for (Function function : finder.functions) {
+            if (!ownSymbols.containsKey(function)) {
+                ownSymbols.put(function, newSymbol(function));
+                Map<String, Object> json = headOf(function);
+                json.put("escapes", true);
+                addHelper(function, json, false);
+            }
+            if (function.isInstanceInitialiser()) {
+                Map<String, Object> json = headOf(function);
+                json.put("symbol", initialiserSymbol(function));
+                json.put("static", true);
+                json.put("receiver", true);
+                addHelper(function, json, true);
+            }
+        }
+    }
+
+    private void addHelper(Function function, Map<String, Object> json, boolean takesObject) {
+        json.put("helper", true);
+        json.put("linked_only", true);
+        Lowering lowering = new Lowering(this, policy, function, Survey.of(function));
+        lowering.takesObject |= takesObject;
+        addBody(json, lowering, isExcluded(function));
+        lowered.add(new Lowered(function, null, false));
+        bodies.add(json);
+    }
+
+    private String initialiserSymbol(Function function) {
+        return signatureOf(function) + ":" + function.ownerTree().getMembers().indexOf(function.declaration());
+    }
+
+    /** The symbols of a class's instance initialisers, in the order in which they run. */
+    List<String> initialisersOf(TypeElement type) {
+        return finder.functions.stream()
+                .filter(function -> function.isInstanceInitialiser() && type.equals(function.owner()))
+                .map(this::initialiserSymbol)
+                .toList();
+    }
+
+    private boolean isExcluded(Function function) {
+        return !isIncluded.test(function.name().split("\\.")[0]);
+    }
+
     private Map<String, Object> headOf(Function function) {
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("name", function.name());
         json.put("line", lineOf(function.declaration()));
-        json.put("symbol", symbols.get(function));
+        json.put("symbol", ownSymbols.get(function));
+        if (policy.writesLinks()) {
+            traits.describe(function, json);
+        }
         return json;
     }
 
@@ -194,11 +257,15 @@ public final class Unit {
      * A call must not reach the wrong function, so those with one signature are counted: lambdas, initialisers, and
      * overloads that differ only in the bounds of a type variable.
      */
-    private void giveSymbol(Function function) {
+    private String newSymbol(Function function) {
         String signature = signatureOf(function);
         int count = symbolCounts.merge(signature, 1, Integer::sum);
-        String symbol = count == 1 ? signature : signature + "#" + count;
-        symbols.put(function, symbol);
+        return count == 1 ? signature : signature + "#" + count;
+    }
+
+    private void giveSymbol(Function function) {
+        String symbol = newSymbol(function);
+        ownSymbols.put(function, symbol);
         if ((policy.followsCalls() || policy.everyFunction()) && isFollowable(function)) {
             followableSymbols.put(function.method(), symbol);
         }
@@ -207,14 +274,7 @@ public final class Unit {
     /** Whether it is a method that nothing can override, with a fixed number of arguments. */
     private static boolean isFollowable(Function function) {
         ExecutableElement method = function.method();
-        if (method == null || method.getKind() != ElementKind.METHOD || method.isVarArgs()) {
-            return false;
-        }
-        Set<Modifier> modifiers = method.getModifiers();
-        return modifiers.contains(Modifier.PRIVATE)
-                || modifiers.contains(Modifier.STATIC)
-                || modifiers.contains(Modifier.FINAL)
-                || function.owner().getModifiers().contains(Modifier.FINAL);
+        return method != null && method.getKind() == ElementKind.METHOD && !method.isVarArgs() && function.isFinal();
     }
 
     /** Says of each function whether the calls that the engine can follow are all that there are, reflection aside. */
@@ -228,6 +288,13 @@ public final class Unit {
             boolean isConfined = isPrivate || isStatic && policy.isOnlyClass();
             bodies.get(i).put("static", isPrivate);
             bodies.get(i).put("escapes", !seesEveryCall || !isConfined || isCalledUnseen(method));
+            boolean isCalledByName = method != null
+                    && !method.getModifiers().contains(Modifier.PRIVATE)
+                    && !isCalledUnseen(method)
+                    && List.of().equals(bodies.get(i).get("overrides"));
+            if (isCalledByName) {
+                bodies.get(i).put("linked_callers", true);
+            }
         }
     }
 
@@ -264,6 +331,18 @@ public final class Unit {
     /** Null unless the field always holds an array of one length, or null. */
     Integer tableLength(Element field) {
         return finder.tableLengths.get(field);
+    }
+
+    /** Counts from 1, and a tab as one. It is 0 when the tree has no position. */
+    int columnOf(Tree tree) {
+        int position = positionOf(tree);
+        return position < 0 ? 0 : position - (int) lines.getStartPosition(lineOf(tree)) + 1;
+    }
+
+    /** The key of a reference's type. A class of the program has its own, so that it can have invariants. */
+    String pointeeOf(TypeMirror type) {
+        boolean isOwn = type instanceof DeclaredType declared && !Symbols.isOfJdk(declared.asElement());
+        return isOwn ? binaryNameOf(((DeclaredType) type).asElement()) : Types.keyOf(type);
     }
 
     /** Generated code may have no position; its line is 0. */

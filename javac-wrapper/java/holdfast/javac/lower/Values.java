@@ -5,6 +5,7 @@ import holdfast.javac.ir.Constant;
 import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
 import holdfast.javac.ir.Variable;
+import java.util.List;
 import javax.lang.model.type.TypeMirror;
 
 /** Makes and converts values: unknown ones, new objects, constants, casts, boxing and unboxing. */
@@ -24,13 +25,20 @@ final class Values {
 
     /** Some object, which may or may not be one that another variable holds. */
     Value object(Operand length) {
-        Variable reference = code.compute("any", IrType.PTR, "input");
+        Variable reference = code.temporary(IrType.PTR);
         reference.hide();
+        Value object = new Value(reference, length);
+        renew(object);
+        return object;
+    }
+
+    /** Puts some object in the value's variable. */
+    void renew(Value object) {
+        Variable reference = (Variable) object.operand();
+        code.assign("any", reference, "input");
         code.emit("assume", reference);
         code.markNonNull(reference);
-        Value object = new Value(reference, length);
         lowering.views.create(object);
-        return object;
     }
 
     Value constant(Object constant, TypeMirror type) {
@@ -41,7 +49,15 @@ final class Values {
     }
 
     Operand lengthOf(Value value) {
-        return value.length() == null ? code.approximate(IrType.U31) : value.length();
+        if (value.length() != null) {
+            return value.length();
+        }
+        Code.Mark start = code.mark();
+        Variable length = code.approximate(IrType.U31);
+        if (value.operand() instanceof Variable) {
+            code.link(start, () -> lowering.views.reloadLength(new Value(value.operand(), length)));
+        }
+        return length;
     }
 
     /** Temporaries for a result that several paths compute. */
@@ -69,16 +85,45 @@ final class Values {
 
     /** Any of the language's conversions, but for the test of a reference cast. */
     Value convert(Value value, TypeMirror from, TypeMirror to) {
+        if (Types.isString(from) && Types.isOfClass(to, "java.lang.CharSequence")) {
+            code.link(() -> lowering.views.stateSequenceLength(value));
+        }
         if (Types.isReference(to)) {
-            return Types.isReference(from) ? value : object(null);
+            return Types.isReference(from) ? value : box(value, from, to);
         }
         if (Types.isReference(from)) {
             lowering.failures.requireNonNull(value);
+            return Types.isIntegral(to) ? new Value(unbox(value, from, Types.of(to))) : Value.NONE;
         }
         if (!Types.isIntegral(from) || !Types.isIntegral(to)) {
             return unknown(to);
         }
         return new Value(narrow(value.operand(), Types.of(to)));
+    }
+
+    /** A constant may be narrowed first, as in {@code Byte b = 3}. */
+    private Value box(Value value, TypeMirror from, TypeMirror to) {
+        Code.Mark start = code.mark();
+        Value box = object(null);
+        Symbols symbols = lowering.unit.symbols;
+        TypeMirror primitive = Types.isIntegral(symbols.unboxed(to)) ? symbols.unboxed(to) : from;
+        if (Types.isIntegral(from)) {
+            String row = symbols.boxOf(primitive) + ".valueOf(" + Types.keyOf(primitive) + ")";
+            code.link(start, () -> lowering.links.callRow(List.of(row), List.of(value.operand()), box.operand(), true));
+        }
+        return box;
+    }
+
+    /** The number in a box that is not null, in a type that is wide enough. */
+    Operand unbox(Value box, TypeMirror type, IrType to) {
+        Code.Mark start = code.mark();
+        Variable number = code.approximate(to);
+        TypeMirror primitive = lowering.unit.symbols.unboxed(type);
+        if (Types.isIntegral(primitive)) {
+            String row = lowering.unit.symbols.boxOf(primitive) + "." + Types.keyOf(primitive) + "Value()";
+            code.link(start, () -> lowering.links.callRow(List.of(row), List.of(box.operand()), number, true));
+        }
+        return number;
     }
 
     Operand narrow(Operand operand, IrType to) {

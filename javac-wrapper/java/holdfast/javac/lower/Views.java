@@ -25,6 +25,12 @@ import javax.lang.model.type.TypeMirror;
  * holds its length, and the rest follows.
  */
 final class Views {
+    /** The kinds of all arrays' elements. */
+    static final String ELEMENT_KINDS = "boolean[]; byte[]; char[]; short[]; int[]; long[]; Object[];";
+
+    /** The kind of the field {@code chars} in jdk.contracts. */
+    private static final String CHARS = "chars;";
+
     private static final int WORD = Long.BYTES;
     private static final String SEQUENCE = "CharSequence";
 
@@ -37,23 +43,23 @@ final class Views {
     private final Code code;
     private final Map<Object, Variable> views = new HashMap<>();
     private final Map<Element, Variable> statics = new HashMap<>();
-    private final List<Variable> privateArrays = new ArrayList<>();
+    private final List<Variable> privateObjects = new ArrayList<>();
 
     Views(Lowering lowering) {
         this.lowering = lowering;
         code = lowering.code;
     }
 
-    /** The local holds a new array that no other variable, method or thread can reach. */
-    void addPrivateArray(Variable local) {
+    /** The local holds a new object that no other variable, method or thread can reach. */
+    void addPrivateObject(Variable local) {
         local.markUnshared();
-        privateArrays.add(local);
+        privateObjects.add(local);
     }
 
     /** The function's own code may have stored anywhere: before an exception, or in a guard that is not lowered. */
     void forgetAll() {
         code.barrier();
-        for (Variable array : privateArrays) {
+        for (Variable array : privateObjects) {
             code.forget(array, "");
         }
     }
@@ -121,6 +127,7 @@ final class Views {
             code.emit("store", viewOf(field), value.operand(), object);
             if (value.length() != null) {
                 code.note("\\sized", List.of(value.length()));
+                code.link(() -> stateLength(new Value(code.compute("load", IrType.PTR, viewOf(field), object), value.length()), Types.keyOf(field.asType())));
             }
         }
         letOthersRunIfVolatile(field);
@@ -151,7 +158,7 @@ final class Views {
     private Variable viewOf(Element field) {
         return views.computeIfAbsent(field, unused -> {
             Variable view = code.view(Types.of(field.asType()), describe(field));
-            view.setPointee(Types.keyOf(field.asType()));
+            view.setPointee(lowering.unit.pointeeOf(field.asType()));
             return view;
         });
     }
@@ -195,14 +202,70 @@ final class Views {
 
     /** Of an array or a String, held in a variable of the type that has this key. */
     Operand lengthOf(Operand reference, String type) {
-        View lengths = View.ofLength(type, "length;").with(Trait.CONSTANT);
-        return code.compute("load", IrType.U31, variableFor(IrType.U31, lengths), reference);
+        return code.compute("load", IrType.U31, lengthsOf(type), reference);
+    }
+
+    private Variable lengthsOf(String type) {
+        return variableFor(IrType.U31, View.ofLength(type, "length;").with(Trait.CONSTANT));
+    }
+
+    /** In a link: reads the value's length from its object. */
+    void reloadLength(Value value) {
+        if (value.operand() instanceof Variable && value.length() instanceof Variable length) {
+            code.assign("load", length, lengthsOf("Object"), value.operand());
+        }
+    }
+
+    /** In a link: the reverse. */
+    void stateLength(Value value) {
+        stateLength(value, "Object");
+    }
+
+    private void stateLength(Value value, String type) {
+        if (value.length() != null) {
+            state(lengthsOf(type), value.operand(), value.length());
+        }
+    }
+
+    /** In a link: a String has the same length as a CharSequence. */
+    void stateSequenceLength(Value string) {
+        View chars = View.ofField(".chars", 0, CHARS);
+        state(variableFor(IrType.U31, chars), string.operand(), lowering.values.lengthOf(string));
+    }
+
+    /** In a link: the field of a new object. */
+    void stateZero(Variable object, Element field) {
+        if (Types.of(field.asType()) != null) {
+            state(viewOf(field), object, Constant.ZERO);
+        }
+    }
+
+    /** A store that tells what the place holds, and so changes no other. */
+    private void state(Variable view, Operand object, Operand value) {
+        if (object instanceof Variable) {
+            code.emit("store", view, value, object, true);
+        }
+    }
+
+    Operand ordinalOf(Value constant) {
+        View ordinals = View.ofField(".ordinal()", 0, "ordinal;").with(Trait.CONSTANT);
+        return code.compute("load", IrType.U31, variableFor(IrType.U31, ordinals), constant.operand());
+    }
+
+    /** In a link: a load through this view is what lets the variable for a sequence's length take any int. */
+    void widenSequenceLength(Value length, Value sequence) {
+        if (length.operand() instanceof Variable variable && variable.type() == IrType.U31) {
+            code.assign("load", variable, sequenceLengths(), sequence.operand());
+        }
     }
 
     /** A CharSequence is laid out like a String, but may change with any store, and whenever other code runs. */
     Operand sequenceLength(Value sequence) {
-        View lengths = View.ofLength(SEQUENCE, "").with(Trait.COMPUTED);
-        return code.compute("load", IrType.U31, variableFor(IrType.U31, lengths), sequence.operand());
+        return code.compute("load", IrType.U31, sequenceLengths(), sequence.operand());
+    }
+
+    private Variable sequenceLengths() {
+        return variableFor(IrType.U31, View.ofLength(SEQUENCE, "").with(Trait.COMPUTED));
     }
 
     Operand sequenceCharacter(Value sequence, Operand index) {
@@ -212,7 +275,7 @@ final class Views {
 
     /** A StringBuilder or StringBuffer may have changed, and any CharSequence may be that one. */
     void forgetSequences(Value builder) {
-        code.forget(null, "builder;");
+        code.forget(null, CHARS);
         create(builder);
     }
 
