@@ -202,13 +202,19 @@ static void stop_refutations(Emitter *emitter) {
     emit_assume(emitter, emit_comparison(emitter, OP_LE, unknown, constant_operand(1)));
 }
 
-/* As a front end writes `new`: some object, of which a run knows nothing yet. */
+/* As a front end writes `new`: some object, of which a run knows nothing yet. What is said of it passes only through
+ * one copy, so it goes straight to the call's variable unless that is an argument too. */
 static Operand new_object(Expansion *expansion) {
     Emitter *emitter = expansion->emitter;
-    Operand object = emit_arbitrary(emitter, emitter->function->variables.at[expansion->call.target].type, ORIGIN_INPUT);
-    emit_assume(emitter, object);
-    append_clobber(expansion, object);
-    return object;
+    Statement any = synthetic_statement(OP_ANY, expansion->call.target, expansion->call.site);
+    EACH(argument, expansion->call.operands)
+        any.target = argument->variable == any.target ? expansion->result.variable : any.target;
+    any.origin = ORIGIN_INPUT;
+    emitter->function->variables.at[any.target].hidden = true;
+    PUSH(*emitter->code, any);
+    emit_assume(emitter, operand_of(any.target));
+    append_clobber(expansion, operand_of(any.target));
+    return operand_of(any.target);
 }
 
 static void finish_step(Expansion *expansion, const RowStep *step) {
@@ -268,7 +274,7 @@ void library_expand(const Library *library, const Row *row, Emitter *emitter, St
     append_call(&expansion, trusts_environment);
     if (row->may_throw)
         stop_refutations(emitter);
-    if (call.target != NONE && row->returns_new)
+    if (call.target != NONE && row->returns_new && returned.variable == OPERAND_ABSENT)
         expansion.result = new_object(&expansion);
     if (call.target != NONE && returned.variable != OPERAND_ABSENT)
         expansion.result = emit_copy(emitter, &result, returned);
@@ -277,7 +283,7 @@ void library_expand(const Library *library, const Row *row, Emitter *emitter, St
     deliver_inputs(&expansion);
     if (row->feeds_input || library_call_lends(row, &call))
         stop_refutations(emitter);
-    if (call.target == NONE)
+    if (call.target == NONE || call.target == expansion.result.variable)
         return;
     Statement assign = synthetic_copy(call.target, expansion.result, call.site);
     assign.synthetic = false;
