@@ -188,6 +188,7 @@ typedef struct {
     /* An obligation that a correct program may break; a call whose failure is caught; an assume that every real run
      * keeps, so that a run need not be able to tell; a store that tells what the place holds, and changes no other. */
     bool advisory;
+    bool outlasts_joins; /* an assume that a proof still knows after its branch has ended */
     bool presumed; /* an assume or a check that promotion leaves out */
     /* Of a call in a link: */
     bool is_exact;        /* no override can be what it reaches */

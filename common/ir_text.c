@@ -145,6 +145,7 @@ static void write_statement(const Writer *writer, const Statement *statement) {
     write_flag(writer, statement->op == OP_CALL && !statement->callee, "nameless");
     write_flag(writer, statement->synthetic, "synthetic");
     write_flag(writer, statement->silent, "silent");
+    write_flag(writer, statement->outlasts_joins, "outlasts-joins");
     write_flag(writer, statement->advisory, "advisory");
     if (writer->with_source && statement->site.line > 0)
         fprintf(out, "  # line %d", statement->site.line);

@@ -26,7 +26,7 @@ const Path *path_root(void) {
 static Path *extend(const Path *parent, Term condition, uint64_t weight) {
     Path *path = NEW(Path, 1);
     *path =
-        (Path){parent, condition, parent->depth + 1, fork_count, false, weight, parent->opening, NEW(Junction *, 1)};
+        (Path){parent, condition, parent->depth + 1, fork_count, false, false, weight, parent->opening, NEW(Junction *, 1)};
     if (path->depth < WINDOW_OPENING)
         path->opening = path;
     return path;
@@ -38,6 +38,15 @@ const Path *path_assume(const Path *path, Term condition) {
     fork_count++;
     Path *assumed = extend(path, condition, path->weight);
     assumed->is_assumption = true;
+    return assumed;
+}
+
+const Path *path_assume_for_good(const Path *path, Term condition) {
+    if (condition->kind == TERM_TRUE)
+        return path;
+    fork_count++;
+    Path *assumed = extend(path, condition, random_next(&shares));
+    assumed->is_assumption = assumed->outlasts_joins = true;
     return assumed;
 }
 
@@ -109,7 +118,7 @@ static Junction *branch_for(Junction *root, const Path *path) {
 /* An assumption made on only some of the joined paths is dropped. That is sound: it only loses a fact, and the branch
  * conditions alone tell the paths apart. */
 static Term own_condition(const Junction *branch) {
-    return branch->node->is_assumption ? term_truth(true) : branch->node->condition;
+    return branch->node->is_assumption && !branch->node->outlasts_joins ? term_truth(true) : branch->node->condition;
 }
 
 static void settle(Junction *junction) {

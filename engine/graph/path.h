@@ -11,7 +11,7 @@ typedef struct Path {
     Term condition;
     int depth;
     int fork; /* nodes of one fork exclude each other */
-    bool is_assumption;
+    bool is_assumption, outlasts_joins;
     /* After `if (c) ... else ...` the path should be the one before the branch again, without `c || !c`. To see that
      * cheaply, a fork splits its weight into random shares: paths whose weights add up to a node's cover all of it. */
     uint64_t weight;
@@ -23,6 +23,8 @@ typedef LIST(const Path *) PathList;
 
 const Path *path_root(void);
 const Path *path_assume(const Path *path, Term condition);
+/* The same as one arm of a fork whose other arm ends, so that a join keeps it. */
+const Path *path_assume_for_good(const Path *path, Term condition);
 
 /* The conditions exclude each other and cover every case. An impossible one gets NULL. */
 void path_fork(const Path *path, TermList conditions, const Path **arms);

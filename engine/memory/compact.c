@@ -92,6 +92,11 @@ void function_compact(Function *function) {
         renumber_block(&renumbering, block);
         function->statement_count += block->code.count;
     }
+    /* What only an inlined callee reads is not mentioned yet. */
+    for (int v = 0; v < count; v++) {
+        if (renumbering.before[v].kind == VARIABLE_MEMORY && renumbering.before[v].base != NONE)
+            renumbered(&renumbering, v);
+    }
     EACH(group, function->groups) {
         EACH(member, group->variables)
             *member = renumbered(&renumbering, *member);

@@ -167,6 +167,12 @@ static void promote_call(Memory *memory, Statement call) {
     memory_append(memory, call);
 }
 
+/* Where there are exceptions, an assume stands for a branch that throws, and says as much. */
+static void promote_assume(Memory *memory, Statement assume) {
+    assume.outlasts_joins = memory->environment.is_thorough && memory->function->unit->language.exceptions;
+    memory_append(memory, assume);
+}
+
 static void promote_statement(Memory *memory, const Statement *statement) {
     if (statement->presumed || (statement->op == OP_STORE && holds_new_array(memory, statement->operands.at[1])))
         return;
@@ -178,6 +184,8 @@ static void promote_statement(Memory *memory, const Statement *statement) {
         append_forget(memory, write_of_forget(memory, statement), statement->site);
     else if (statement->op == OP_CALL)
         promote_call(memory, *statement);
+    else if (statement->op == OP_ASSUME)
+        promote_assume(memory, *statement);
     else if (statement->op == OP_CHECK)
         memory_append(memory, counted_in_elements(memory, *statement));
     else if (statement->op != OP_ANY || !memory_variable(memory, statement->target)->view)
