@@ -238,6 +238,11 @@ typedef struct {
     int spared_base; /* whose own scalars lie beside that store, or NONE */
 } Group;
 
+/* Three parameters, by their positions, that pass a part of an array. */
+typedef struct {
+    int whole, offset, length;
+} Slice;
+
 typedef struct Function {
     const struct Unit *unit;
     const char *name, *symbol, *file, *skipped, *replaces;
@@ -247,6 +252,7 @@ typedef struct Function {
     bool has_initialiser, has_linked_callers, is_linked_only;
     TextList overrides;
     const char *documented[CHECK_KIND_COUNT]; /* the precondition by which it rules out failures of each kind, or NULL */
+    LIST(Slice) slices;
     LIST(Patch) links;
     const struct Function *original;  /* as it was read; every copy leads back there */
     const AssignedList *assigns;      /* after a thorough promotion; NULL when it may write anything */

@@ -320,6 +320,11 @@ static void read_body(Reader *reader, json_object *json) {
         PUSH(function->variables, variable);
     }
     read_blocks(reader, json_field(json, "blocks"), side);
+    for (int i = 0; i < json_count(json_field(json, "slices")); i++) {
+        json_object *slice = json_item(json_field(json, "slices"), i);
+        PUSH(function->slices, ((Slice){read_number(reader, json_item(slice, 0)), read_number(reader, json_item(slice, 1)),
+                                        read_number(reader, json_item(slice, 2))}));
+    }
     json_object *links = json_field(json, "links");
     for (int i = 0; i < json_count(links); i++)
         PUSH(function->links, read_link(reader, json_item(links, i)));

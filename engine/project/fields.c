@@ -70,7 +70,11 @@ static void number_fields(Project *project, const Function *function) {
     EACH(variable, function->variables) {
         const Variable *address = variable->view ? address_of(function, variable) : variable->object ? variable : NULL;
         uint64_t key = variable->view || address ? key_of(function->unit, variable, address) : 0;
-        if (key == 0 || number_for(project, key) != NONE)
+        int known = number_for(project, key);
+        /* A static field's address comes before the view that says who guards it. */
+        if (known != NONE && variable->view)
+            project->fields.at[known].is_state |= variable->view->is_guarded;
+        if (key == 0 || known != NONE)
             continue;
         table_slot(&project->field_numbers, key)->item = arena_copy(NULL, &project->fields.count, sizeof(int));
         const Object *object = address ? address->object : NULL;

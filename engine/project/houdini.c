@@ -118,8 +118,18 @@ static void add_what_main_gets(Project *project, Node *main) {
         clause_add(project, main, clause);
 }
 
+static void add_slices(Project *project, Node *node) {
+    EACH(slice, node->addressed->slices) {
+        Predicate parts[] = {predicate_of_parameters("_0 >= 0", slice->offset, NONE),
+                             predicate_of_parameters("_0 >= 0", slice->length, NONE), predicate_of_slice(*slice)};
+        for (size_t i = 0; node->is_public && i < sizeof parts / sizeof *parts; i++)
+            clause_add(project, node, (Clause){.source = SOURCE_SHAPE, .predicate = parts[i], .round = NONE});
+    }
+}
+
 void contracts_guess(Project *project) {
     EACH(node, project->nodes) {
+        add_slices(project, node);
         if (node->is_main)
             add_what_main_gets(project, node);
     }

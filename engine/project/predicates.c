@@ -98,6 +98,15 @@ Predicate predicate_of_parameters(const char *text, int first, int second) {
     return predicate;
 }
 
+Predicate predicate_of_slice(Slice slice) {
+    Predicate predicate = {.text = "_0 + _1 <= _2"};
+    PUSH(predicate.paths, ((AccessPath){.position = slice.offset}));
+    PUSH(predicate.paths, ((AccessPath){.position = slice.length}));
+    PUSH(predicate.paths, ((AccessPath){.position = slice.whole}));
+    finish(&predicate);
+    return predicate;
+}
+
 static Predicate moved_to(Predicate predicate, int position) {
     UNSHARE(predicate.paths);
     EACH(path, predicate.paths) {

@@ -158,7 +158,9 @@ bool object_is_never_written(const Project *project, const Unit *unit, const Obj
 bool predicate_of_guess(const Function *promoted, const char *text, Predicate *predicate);
 /* From a text whose _N are the parameters at these positions. */
 Predicate predicate_of_parameters(const char *text, int first, int second);
-/* The same about another parameter, or with NONE about the result. It holds of null. */
+/* That the part ends inside the whole. */
+Predicate predicate_of_slice(Slice slice);
+/* A predicate about another parameter, or with NONE about the result. It holds of null. */
 Predicate predicate_about(Predicate predicate, int position);
 /* The same about parameter 0. */
 Predicate predicate_about_first(Predicate predicate);

@@ -17,8 +17,8 @@ test_no_false_assert_is_proved() {
     names_where '.verdict != "proved"' | diff failing -
     json '[.functions[].obligations[]? | select(.kind == "assert" and .verdict == "refuted")] | length >= 20'
 
-    # The second look may vouch only for those that fail by a race or by reflection.
-    equal "$(names_where '.holds_if' | grep -cvE 'Race$|ByReflection$')" 0
+    # The environment may excuse only those that fail by a race or by reflection.
+    equal "$(names_where '.verdict == "conditional" and all(.sources[]; . == "environment")' | grep -cvE 'Race$|ByReflection$')" 0
 }
 
 test_a_guard_may_store_to_an_array() {
@@ -68,8 +68,9 @@ class Stack {
     }
 }
 END
-    expect 1 holdfast prove Stack.java
-    has out 'assert unknown \(it holds if no other thread'
+    expect 0 holdfast prove Stack.java
+    has out 'assert conditional'
+    has out 'requires no other thread writes it'
     expect 0 holdfast prove --json --unshared-heap Stack.java
     json '.verdict == "proved" and (.assumes | test("no other thread"))'
 }

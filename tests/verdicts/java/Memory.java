@@ -39,8 +39,8 @@ class Racy {
     }
 
     static void aSequenceNeedNotThrow(CharSequence text, int i) {
-        text.charAt(i);
-        assert i >= 0; // unknown
+        text.charAt(i); // index refuted
+        assert i >= 0; // conditional on overrides
     }
 
     static void aCalleeMayReject(java.util.function.IntConsumer validator, int n) {
@@ -74,15 +74,18 @@ class Unshared {
     }
 
     void aCallerSetsAPublicField() {
-        assert open != 7; // refuted by this.open = 7
+        int seen = open;
+        assert seen != 7; // refuted by this.open = 7
     }
 
     void butNotAPrivateOne() {
-        assert size >= 0; // unknown
+        int seen = size;
+        assert seen >= 0; // not refuted
     }
 
     static void norATable() {
-        assert PRIMES[0] == 2; // unknown
+        int first = PRIMES[0];
+        assert first == 2; // unknown
     }
 
     void aFieldKeepsItsLength(int[] given) {

@@ -5,7 +5,7 @@ class Refutations {
     }
 
     static int guarded(int n) {
-        java.util.Objects.checkFromToIndex(1, n, 10);
+        java.util.Objects.checkFromToIndex(1L, n, 10L);
         assert n > 0; // unknown
         return 10 / n;
     }

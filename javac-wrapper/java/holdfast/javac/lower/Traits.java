@@ -37,7 +37,7 @@ final class Traits {
 
     void describe(Function function, Map<String, Object> json) {
         ExecutableElement method = function.method();
-        json.put("internal", method == null || isHidden(method));
+        json.put("internal", method == null || isHidden(method) || makesNoObject(method));
         if (method == null) {
             return;
         }
@@ -47,6 +47,13 @@ final class Traits {
         json.put("overrides", symbols.overriddenBy(method));
         json.put("initialiser", initialisers.computeIfAbsent(function.ownerTree(), this::hasInitialiser));
         json.put("documented", documentedFailures(method));
+        json.put("slices", Slices.of(function));
+    }
+
+    /** A run must not start from an object of an abstract class, which cannot exist. */
+    private static boolean makesNoObject(ExecutableElement method) {
+        return method.getKind() == ElementKind.CONSTRUCTOR
+                && method.getEnclosingElement().getModifiers().contains(Modifier.ABSTRACT);
     }
 
     /** Whether no user of the class can name it. */
