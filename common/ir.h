@@ -189,7 +189,7 @@ typedef struct {
      * keeps, so that a run need not be able to tell; a store that tells what the place holds, and changes no other. */
     bool advisory;
     bool outlasts_joins; /* an assume that a proof still knows after its branch has ended */
-    bool presumed; /* an assume or a check that promotion leaves out */
+    bool presumed;       /* an assume or a check that promotion leaves out */
     /* Of a call in a link: */
     bool is_exact;        /* no override can be what it reaches */
     bool may_initialise;  /* it may be the first use of the callee's class */
@@ -251,7 +251,8 @@ typedef struct Function {
     bool is_internal, is_constructor, has_receiver;
     bool has_initialiser, has_linked_callers, is_linked_only;
     TextList overrides;
-    const char *documented[CHECK_KIND_COUNT]; /* the precondition by which it rules out failures of each kind, or NULL */
+    const char
+        *documented[CHECK_KIND_COUNT]; /* the precondition by which it rules out failures of each kind, or NULL */
     LIST(Slice) slices;
     LIST(Patch) links;
     const struct Function *original;  /* as it was read; every copy leads back there */

@@ -292,7 +292,7 @@ static void read_blocks(Reader *reader, json_object *blocks, json_object *side) 
 static Patch read_link(Reader *reader, json_object *json) {
     const Function *function = reader->function;
     Patch link = {read_number(reader, json_field(json, "block")), read_number(reader, json_field(json, "first")),
-                 read_number(reader, json_field(json, "count")), .code = {0}};
+                  read_number(reader, json_field(json, "count")), .code = {0}};
     if (link.block >= function->blocks.count || link.count > function->blocks.at[link.block].code.count - link.first)
         reject(reader, "a link outside its block", json);
     const Block *block = &function->blocks.at[link.block];
@@ -322,8 +322,9 @@ static void read_body(Reader *reader, json_object *json) {
     read_blocks(reader, json_field(json, "blocks"), side);
     for (int i = 0; i < json_count(json_field(json, "slices")); i++) {
         json_object *slice = json_item(json_field(json, "slices"), i);
-        PUSH(function->slices, ((Slice){read_number(reader, json_item(slice, 0)), read_number(reader, json_item(slice, 1)),
-                                        read_number(reader, json_item(slice, 2))}));
+        PUSH(function->slices,
+             ((Slice){read_number(reader, json_item(slice, 0)), read_number(reader, json_item(slice, 1)),
+                      read_number(reader, json_item(slice, 2))}));
     }
     json_object *links = json_field(json, "links");
     for (int i = 0; i < json_count(links); i++)

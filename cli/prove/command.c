@@ -104,8 +104,7 @@ static Status run(const Arguments *arguments) {
         Words command = engine_command(arguments, &units);
         ProcessResult answer;
         bool answered = process_run(&(ProcessRequest){.argv = words_argv(&command)}, &answer);
-        status =
-            answered ? show_answer(arguments, &answer) : engine_explain_failure(command.items[0], &answer);
+        status = answered ? show_answer(arguments, &answer) : engine_explain_failure(command.items[0], &answer);
         process_result_free(&answer);
         words_free(&command);
     }

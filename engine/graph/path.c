@@ -25,8 +25,8 @@ const Path *path_root(void) {
 
 static Path *extend(const Path *parent, Term condition, uint64_t weight) {
     Path *path = NEW(Path, 1);
-    *path =
-        (Path){parent, condition, parent->depth + 1, fork_count, false, false, weight, parent->opening, NEW(Junction *, 1)};
+    *path = (Path){parent, condition, parent->depth + 1, fork_count,        false,
+                   false,  weight,    parent->opening,   NEW(Junction *, 1)};
     if (path->depth < WINDOW_OPENING)
         path->opening = path;
     return path;

@@ -138,7 +138,8 @@ static void append_clobber(Expansion *expansion, Operand pointer) {
 /* Bytes that stay as they were are among those that `read` may deliver. Any others a run does not know. */
 static void tell_runs(Expansion *expansion) {
     EACH(assigned, expansion->assigns) {
-        if (assigned->position == NONE || (expansion->is_input && assigned->position < expansion->row->parameters.count))
+        if (assigned->position == NONE ||
+            (expansion->is_input && assigned->position < expansion->row->parameters.count))
             continue;
         append_clobber(expansion, expansion->call.operands.at[assigned->position]);
     }

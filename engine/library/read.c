@@ -70,8 +70,9 @@ static void read_field(Reader *reader, char *rest) {
     long bits = type[0] == 'i' || type[0] == 'u' ? strtol(type + 1, &end, 10) : 0;
     if (bits < 1 || bits > 64 || *end || !strchr(spelling, '@') || *next_word(&rest) ||
         (*trait && strcmp(trait, "bytes") != 0 && strcmp(trait, "constant") != 0))
-        reject(reader,
-               "a field is written as: field NAME TYPE SPELLING [first] [bytes|constant], as in: field size u31 @.size()");
+        reject(
+            reader,
+            "a field is written as: field NAME TYPE SPELLING [first] [bytes|constant], as in: field size u31 @.size()");
     if (library_field(reader->library, path))
         reject(reader, arena_format("there is a field %s already", path + 1));
 

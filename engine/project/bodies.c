@@ -141,6 +141,9 @@ static unsigned rules_for_memory(const Function *function) {
             bool writes = statement->op == OP_STORE || statement->op == OP_FORGET || statement->assigns;
             rules |= language->pointer_arithmetic && writes ? RELIES_ON_APARTNESS : 0;
             rules |= language->racy_heap && statement->op == OP_LOAD ? RELIES_ON_THREADS : 0;
+            const View *view = statement->op == OP_LOAD ? function->variables.at[accessed_array(statement)].view : NULL;
+            bool is_final = view && view->is_constant && view->is_guarded;
+            rules |= language->racy_heap && is_final ? RELIES_ON_REFLECTION : 0;
         }
     }
     return rules;
@@ -152,7 +155,8 @@ Body *body_of(Project *project, Node *node, Trust trust) {
         return body;
     body->is_begun = true;
     Arena *outer = arena_switch(project->arena);
-    Expander expander = {project->library, trust, row_in_project, link_to_callee, &(Linker){project, body, trust}, 0, project};
+    Expander expander = {project->library, trust, row_in_project, link_to_callee, &(Linker){project, body, trust}, 0,
+                         project};
     body->addressed = expanded(node->addressed, node->function->unit, &expander);
     make_unwritten_constant(project, body->addressed);
     body->relies_on |= expander.relies_on | rules_for_memory(body->addressed);
@@ -195,7 +199,8 @@ const Function *body_for_runs(Project *project, Node *node) {
     if (node->for_runs || node->addressed->skipped)
         return node->for_runs ? node->for_runs : node->addressed;
     Arena *outer = arena_switch(project->arena);
-    Expander expander = {project->library, TRUST_ALL, row_for_runs, doubt_unknown_call, &(Linker){.project = project}, 0, project};
+    Expander expander = {
+        project->library, TRUST_ALL, row_for_runs, doubt_unknown_call, &(Linker){.project = project}, 0, project};
     node->for_runs = expanded(node->addressed, node->function->unit, &expander);
     link_finish(node->for_runs);
     arena_switch(outer);

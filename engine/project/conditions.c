@@ -60,6 +60,8 @@ static void add_environment(const Node *node, RequirementList *list) {
     rules = rules ? rules : has_buffers ? RELIES_ON_APARTNESS : RELIES_ON_THREADS;
     if (rules & RELIES_ON_THREADS)
         add_requirement(list, "no other thread writes it", SOURCE_ENVIRONMENT);
+    if (rules & RELIES_ON_REFLECTION)
+        add_requirement(list, "reflection changes no final field", SOURCE_ENVIRONMENT);
     if (rules & RELIES_ON_APARTNESS)
         add_requirement(list, "buffers that are reached apart do not overlap, and memory keeps its type",
                         SOURCE_ENVIRONMENT);

@@ -132,7 +132,9 @@ static void note_constructed_types(Project *project, const Node *node, Table *ty
             int pointer = statement->effect ? statement->operands.at[0].variable : NONE;
             if (pointer >= 0 && statement->effect->cause == CAUSE_ZERO)
                 table_slot(types, key_of_type(function->variables.at[pointer].pointee))->number = true;
-            int field = statement->op == OP_STORE && !statement->advisory ? field_of_access(project, function, statement) : NONE;
+            int field = statement->op == OP_STORE && !statement->advisory
+                            ? field_of_access(project, function, statement)
+                            : NONE;
             if (field == NONE || bits_has(node->loads, field))
                 continue;
             const View *view = function->variables.at[statement->target].view;

@@ -65,6 +65,9 @@ static const char *type_spoken_of(const Node *home, const Predicate *predicate) 
                 return NULL;
         }
         const View *first = path->views.at[0]->view;
+        /* Where a class can guard its fields, one that it leaves open is for users to set. */
+        if (!home->function->unit->language.pointer_arithmetic && !first->is_guarded)
+            return NULL;
         if (!strchr(first->path, '.') || first->is_endless ||
             (*first->of && strcmp(first->of, parameter->pointee) != 0))
             return NULL;

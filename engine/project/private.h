@@ -15,7 +15,8 @@ enum {
     RELIES_ON_APARTNESS = 2,
     RELIES_ON_OVERRIDES = 4,
     RELIES_ON_LINKING = 8,
-    RELIES_ON_STREAMS = 16
+    RELIES_ON_STREAMS = 16,
+    RELIES_ON_REFLECTION = 32
 };
 
 /* A way to a value that means the same to a function and to its callers: a parameter, the result or an object of static

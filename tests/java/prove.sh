@@ -17,8 +17,8 @@ test_no_false_assert_is_proved() {
     names_where '.verdict != "proved"' | diff failing -
     json '[.functions[].obligations[]? | select(.kind == "assert" and .verdict == "refuted")] | length >= 20'
 
-    # The environment may excuse only those that fail by a race or by reflection.
-    equal "$(names_where '.verdict == "conditional" and all(.sources[]; . == "environment")' | grep -cvE 'Race$|ByReflection$')" 0
+    # The environment may excuse only those that fail by a race, by reflection, or by an override that breaks its contract.
+    equal "$(names_where '.verdict == "conditional" and all(.sources[]; . == "environment")' | grep -cvE 'Race$|ByReflection$|CanSayAnything$')" 0
 }
 
 test_a_guard_may_store_to_an_array() {

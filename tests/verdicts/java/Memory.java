@@ -35,7 +35,7 @@ class Racy {
     }
 
     void reflectionWritesFinalFields() {
-        assert limit == limit; // unknown
+        assert limit == limit; // conditional on reflection
     }
 
     static void aSequenceNeedNotThrow(CharSequence text, int i) {
