@@ -290,7 +290,8 @@ typedef struct Unit {
     bool omits_functions; /* those that need no work, and so some callers */
     TextList imports, exports;
     LIST(Function) functions;
-    json_object *json; /* owns the strings */
+    json_object *json;    /* owns the strings, but for those of statements */
+    uint64_t code_digest; /* of its functions' bodies, once their JSON has been dropped */
 } Unit;
 
 typedef LIST(Unit *) UnitList;

@@ -23,6 +23,12 @@ static _Noreturn void reject(Reader *reader, const char *what, json_object *valu
     reject_because(reader, arena_format("%s: %.80s", what, json_object_to_json_string(value)));
 }
 
+/* The JSON of a function's blocks is most of a unit's memory, so nothing may point into it. */
+static const char *own_text(json_object *json, const char *otherwise) {
+    const char *text = json_text(json, NULL);
+    return text ? arena_copy(NULL, text, strlen(text) + 1) : otherwise;
+}
+
 static int read_word(Reader *reader, json_object *json, const char *const *words) {
     const char *text = json_text(json, "");
     for (int i = 0; words[i]; i++) {
@@ -168,7 +174,7 @@ static TextList read_texts(json_object *json) {
 
 static void read_call(Reader *reader, json_object *json, Statement *call) {
     call->target = read_optional_number(reader, json_item(json, 1));
-    call->callee = json_text(json_item(json, 2), NULL);
+    call->callee = own_text(json_item(json, 2), NULL);
     call->operands = read_operands(reader, json_item(json, 3), 0);
     call->barrier = json_object_get_boolean(json_item(json, 4));
     call->origin = (Origin)read_word(reader, json_item(json, 5), ORIGIN_NAMES);
@@ -188,7 +194,7 @@ static void read_call(Reader *reader, json_object *json, Statement *call) {
 static void read_forget(Reader *reader, json_object *json, Statement *forget) {
     Effect *effect = NEW(Effect, 1);
     *effect = (Effect){(Cause)read_word(reader, json_item(json, 1), CAUSE_NAMES),
-                       json_object_get_int64(json_item(json, 4)), json_text(json_item(json, 5), "")};
+                       json_object_get_int64(json_item(json, 4)), own_text(json_item(json, 5), "")};
     if (wide_abs(effect->offset) >= FARTHEST_BYTE)
         reject(reader, "bad offset", json);
     PUSH(forget->operands, read_optional_operand(reader, json_item(json, 2)));

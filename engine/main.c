@@ -107,9 +107,11 @@ static UnitList read_units(Driver *driver, const Request *request) {
             fail(error);
         return units;
     }
-    PUSH(units, read_unit(request->files.count > 0 ? request->files.at[0] : NULL));
-    for (int i = 1; i < request->files.count; i++)
-        PUSH(units, read_unit(request->files.at[i]));
+    for (int i = 0; i == 0 || i < request->files.count; i++) {
+        PUSH(units, read_unit(i < request->files.count ? request->files.at[i] : NULL));
+        if (request->is_check)
+            unit_drop_json_bodies(units.at[i]);
+    }
     return units;
 }
 

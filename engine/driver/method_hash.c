@@ -2,6 +2,7 @@
 #include "engine/driver/driver.h"
 
 #include <nettle/sha2.h>
+#include <stdio_ext.h>
 #include <string.h>
 
 /* A digest of the engine's own sources, made when it is built. */
@@ -16,6 +17,7 @@ void method_hash(const Driver *driver, const Function *function, Options options
     struct sha256_ctx hash;
     sha256_init(&hash);
     FILE *out = fopencookie(&hash, "w", (cookie_io_functions_t){.write = add_to_hash});
+    __fsetlocking(out, FSETLOCKING_BYCALLER);
     fprintf(out, "engine %s solver %s\n", ENGINE_DIGEST, solver_identity(driver->solver));
     fprintf(out, "options %s %d %d %d %d %d %d %d %d %s\n", driver->budget.effort->name, options.necessary,
             options.overflow, options.contracts, options.quantified, options.every, options.annotate, options.is_entry,

@@ -17,6 +17,7 @@ Machine *machine_new(const Function *function, Strategy strategy, Observer obser
                          .region_bits = language->pointer_bits < 64 ? NARROW_REGION_BITS : REGION_BITS,
                          .region_numbers.arena = lasting,
                          .callees.arena = lasting,
+                         .units.arena = lasting,
                          .kinds.arena = lasting};
     for (int v = 0; v < function->variables.count; v++) {
         const Variable *variable = &function->variables.at[v];

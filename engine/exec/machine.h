@@ -62,7 +62,7 @@ struct Machine {
     Arena *lasting; /* outlives each run */
     int region_bits;
     LIST(Region) regions;
-    Table region_numbers, callees, kinds;
+    Table region_numbers, callees, kinds, units;
     IntList bases; /* the function's pointers under which it names memory */
     int run;
     struct RunState {

@@ -17,11 +17,14 @@ typedef struct Elements {
 } Elements;
 
 /* Two files of a project may each have a static function or object of one name. */
-static uint64_t identity_in_unit(const Machine *machine, const char *name, const Unit *unit) {
+static uint64_t identity_in_unit(Machine *machine, const char *name, const Unit *unit) {
     uint64_t identity = identity_of_text(name);
     if (!machine->strategy.world || !unit)
         return identity;
-    return identity_mix(identity, identity_mix(identity_of_text(unit->file), identity_of_text(unit->output)));
+    TableSlot *slot = table_slot(&machine->units, (uint64_t)(uintptr_t)unit);
+    if (slot->number == 0)
+        slot->number = (int)(identity_mix(identity_of_text(unit->file), identity_of_text(unit->output)) % INT32_MAX);
+    return identity_mix(identity, (uint64_t)slot->number);
 }
 
 void frame_enter(Machine *machine, const Function *function, const Statement *call) {

@@ -6,15 +6,17 @@
 
 #include <string.h>
 
-enum { MOST_FINDINGS = 60, MOST_GUESSES = 48, MOST_HYPOTHESES = 40, MOST_GUARDS = 3 };
+enum { MOST_FINDINGS = 200, MOST_GUESSES = 12, MOST_HYPOTHESES = 40, MOST_GUARDS = 2, MOST_CASES = 3 };
 enum { DEEPEST = 3, STEPS_PER_GOAL = 60, LARGEST_GUESS = 24, LARGEST_GOAL = 200, SMALL_RANGE = 1 << 16 };
 
 typedef struct {
     Analysis *analysis;
     const Statement **calls; /* by variable: the call of one of the program's functions that assigns it */
     TermList hypotheses;     /* numbers that are at most 0 */
+    TermList hoped;          /* those of them that only say `<` for a test of `!=` */
     int steps_left;
     GuessList guesses;
+    int check, first_guess; /* of the present obligation */
 } Abducer;
 
 static const Variable *variable_of(const Abducer *abducer, Term symbol) {
@@ -49,6 +51,10 @@ static bool speaks_only_of_entry(const Abducer *abducer, Term x) {
     return x->roles != 0;
 }
 
+static bool is_pointer(const Abducer *abducer, Term x) {
+    return x->kind == TERM_SYMBOL && x->variable != NONE && variable_of(abducer, x)->type.is_pointer;
+}
+
 /* A contract is compiled without pointer arithmetic, so it may only compare a pointer with null or with another. */
 static bool computes_with_pointers(const Abducer *abducer, Term formula) {
     TermList all = term_closure((TermList){&formula, 1, 1});
@@ -56,13 +62,23 @@ static bool computes_with_pointers(const Abducer *abducer, Term formula) {
         Term x = *term;
         int pointers = 0;
         for (int i = 0; i < x->count; i++)
-            pointers += x->parts[i]->kind == TERM_SYMBOL && variable_of(abducer, x->parts[i])->type.is_pointer;
+            pointers += is_pointer(abducer, x->parts[i]);
         bool is_difference = x->kind == TERM_SUM && x->count == 2 && pointers == 2 && x->constant >= 0 &&
                              x->constant <= 1 && x->coefficients[0] == -x->coefficients[1];
-        if (pointers > 0 && !is_difference && !term_is_comparison(x))
+        if (pointers > 0 && !is_difference && x->kind != TERM_EQ)
             return true;
     }
     return false;
+}
+
+static bool is_null_test(const Abducer *abducer, Term literal) {
+    return literal->kind == TERM_EQ && is_pointer(abducer, literal->parts[0]);
+}
+
+/* Nobody would write a precondition that has many cases, or that wants a pointer to be null. */
+static bool is_plain(const Abducer *abducer, Term formula) {
+    return term_members(TERM_OR, formula).count <= MOST_CASES && term_collect(formula, TERM_ITE).count == 0 &&
+           !is_null_test(abducer, formula);
 }
 
 static const char *placeholder(const void *context, int variable, NameUse use) {
@@ -74,13 +90,14 @@ static Term as_variable(Term x, void *analysis) {
     return x->kind == TERM_SYMBOL && x->variable != NONE ? analysis_symbol(analysis, ROLE_VARIABLE, x->variable) : NULL;
 }
 
-static void add_guess(Abducer *abducer, Guess guess) {
-    EACH(known, abducer->guesses) {
-        if (known->kind == guess.kind && known->call == guess.call && strcmp(known->text, guess.text) == 0)
+static void add_guess(Abducer *abducer, GuessKind kind, int call, const char *text) {
+    for (int i = abducer->first_guess; i < abducer->guesses.count; i++) {
+        const Guess *known = &abducer->guesses.at[i];
+        if (known->kind == kind && known->call == call && strcmp(known->text, text) == 0)
             return;
     }
-    if (abducer->guesses.count < MOST_GUESSES)
-        PUSH(abducer->guesses, guess);
+    if (abducer->guesses.count - abducer->first_guess < MOST_GUESSES)
+        PUSH(abducer->guesses, ((Guess){kind, call, abducer->check, text}));
 }
 
 static const char *text_of(const Abducer *abducer, Term formula) {
@@ -92,10 +109,12 @@ static const char *text_of(const Abducer *abducer, Term formula) {
 }
 
 static void guess_of_entry(Abducer *abducer, GuessKind kind, Term formula) {
-    bool is_sayable = speaks_only_of_entry(abducer, formula) && !computes_with_pointers(abducer, formula);
+    bool is_sayable = speaks_only_of_entry(abducer, formula) && !computes_with_pointers(abducer, formula) &&
+                      is_plain(abducer, formula);
     const char *text = is_sayable ? text_of(abducer, formula) : NULL;
+    /* What held at the entry says nothing of a value that has been forgotten since. */
     if (text)
-        add_guess(abducer, (Guess){kind, NONE, text});
+        add_guess(abducer, term_has_role(formula, ROLE_FRESH) ? GUESS_INVARIANT : kind, NONE, text);
 }
 
 /* An empty text asks for the usual bounds. */
@@ -105,11 +124,11 @@ static void guess_of_results(Abducer *abducer, Term formula) {
         const Statement *call = call_behind(abducer, *symbol);
         if (!call)
             continue;
-        add_guess(abducer, (Guess){GUESS_RESULT, call->id, ""});
+        add_guess(abducer, GUESS_RESULT, call->id, "");
         Term about_result = term_replace(formula, *symbol, operand_symbol(OPERAND_RESULT));
         const char *text = symbols.count == 1 ? text_of(abducer, about_result) : NULL;
         if (text)
-            add_guess(abducer, (Guess){GUESS_RESULT, call->id, text});
+            add_guess(abducer, GUESS_RESULT, call->id, text);
     }
 }
 
@@ -141,9 +160,16 @@ static void eliminate_part(Abducer *abducer, Term side, Term part, int depth) {
     Wide coefficient = sum_coefficient_of(side, part);
     EACH(hypothesis, abducer->hypotheses) {
         Wide own = sum_coefficient_of(*hypothesis, part);
-        if (own != 0 && (own > 0) == (coefficient > 0))
-            eliminate(abducer, term_combine(term_scale(side, wide_abs(own)), -wide_abs(coefficient), *hypothesis),
-                      depth + 1);
+        if (own == 0 || (own > 0) != (coefficient > 0))
+            continue;
+        if (term_list_find(abducer->hoped, *hypothesis) != NONE) {
+            Term weaker = term_le(*hypothesis, term_constant(1));
+            if (!speaks_only_of_entry(abducer, weaker))
+                continue;
+            guess_of_entry(abducer, GUESS_ENTRY, weaker);
+        }
+        eliminate(abducer, term_combine(term_scale(side, wide_abs(own)), -wide_abs(coefficient), *hypothesis),
+                  depth + 1);
     }
     Term rest = term_combine(side, -coefficient, part);
     if (part->kind == TERM_ITE) {
@@ -194,13 +220,14 @@ static void add_hypothesis(Abducer *abducer, Term condition) {
     for (int sign = -1; sign <= 1; sign += 2) {
         Term side = term_scale(atom->parts[0], sign);
         term_list_add_once(&abducer->hypotheses, term_offset(side, condition != atom));
-        guess_of_entry(abducer, GUESS_INVARIANT, term_le(side, term_constant(0)));
+        if (condition != atom)
+            PUSH(abducer->hoped, term_offset(side, 1));
     }
 }
 
 static void gather_hypotheses(Abducer *abducer, const Obligation *obligation, const Path *path) {
     Analysis *analysis = abducer->analysis;
-    abducer->hypotheses.count = 0;
+    abducer->hypotheses.count = abducer->hoped.count = 0;
     Question question = question_of_obligation(analysis, obligation);
     Term storage[WINDOW_SIZE];
     TermList conditions = path_window(path, storage);
@@ -220,27 +247,29 @@ static Term guard_of(const Abducer *abducer, const Path *path) {
     TermList guards = {0};
     for (int looked = 0; path && guards.count < MOST_GUARDS && looked < WINDOW_NEAREST; path = path->parent, looked++) {
         if (!path->is_assumption && term_size(path->condition) < LARGEST_GUESS &&
-            speaks_only_of_entry(abducer, path->condition))
+            speaks_only_of_entry(abducer, path->condition) && !is_null_test(abducer, term_atom(path->condition)))
             PUSH(guards, path->condition);
     }
     return term_junction(TERM_AND, guards);
 }
 
-static void pursue(Abducer *abducer, Term goal, Term guard) {
+/* A callee's precondition has been taken apart there already. */
+static void pursue(Abducer *abducer, Term goal, Term guard, bool is_contract) {
     guess_of_results(abducer, goal);
     guess_of_entry(abducer, GUESS_ENTRY, goal);
-    guess_of_entry(abducer, GUESS_ENTRY, term_implies(guard, goal));
     TermList literals = term_members(TERM_OR, term_without_wraps(goal));
+    if (is_contract && literals.count > 1)
+        return;
+    guess_of_entry(abducer, GUESS_ENTRY, term_implies(guard, goal));
     EACH(literal, literals) {
         Term atom = term_atom(*literal);
         abducer->steps_left = STEPS_PER_GOAL;
-        if (atom->kind == TERM_LE) {
+        if (atom->kind == TERM_LE)
             eliminate(abducer, term_inequality_side(*literal), 0);
-        } else if (atom->kind == TERM_EQ && atom != *literal) {
+        else if (atom->kind == TERM_EQ && atom != *literal && !is_null_test(abducer, atom))
             eliminate(abducer, term_offset(term_scale(atom->parts[0], -1), 1), 0);
-        } else if (literals.count > 1) {
+        else if (literals.count > 1)
             guess_of_entry(abducer, GUESS_ENTRY, *literal);
-        }
     }
 }
 
@@ -269,10 +298,12 @@ GuessList abduce(Analysis *analysis) {
         Term goal = obligation_goal(finding->obligation, &path);
         if (term_size(goal) > LARGEST_GOAL)
             continue;
+        abducer.check = finding->statement->id;
+        abducer.first_guess = abducer.guesses.count;
         gather_hypotheses(&abducer, finding->obligation, path);
         TermList conjuncts = term_members(TERM_AND, goal);
         EACH(conjunct, conjuncts)
-            pursue(&abducer, *conjunct, guard_of(&abducer, path));
+            pursue(&abducer, *conjunct, guard_of(&abducer, path), finding->kind == CHECK_CONTRACT);
     }
     return abducer.guesses;
 }

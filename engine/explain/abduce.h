@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
     GuessKind kind;
     int call;         /* for a result: the statement */
+    int check;        /* the statement that it is made for */
     const char *text; /* with _N for variable N */
 } Guess;
 

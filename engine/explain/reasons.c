@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { DEEPEST = 4, LOOK_AHEAD = 12, LONGEST_TEXT = 80 };
+enum { DEEPEST = 4, LOOK_AHEAD = 12, LONGEST_TEXT = 80, MOST_TESTS = 5 };
 
 static const char UNNAMED[] = "…";
 
@@ -40,7 +40,13 @@ static const char *short_name(const char *symbol) {
 static const char *operand_text(const Function *function, const Statement *reader, Operand operand, int depth);
 
 static const char *tight(const char *text) {
-    return strchr(text, ' ') && !strchr(text, '[') ? arena_format("(%s)", text) : text;
+    int depth = 0;
+    for (const char *at = text; *at; at++) {
+        depth += (*at == '[' || *at == '(') - (*at == ']' || *at == ')');
+        if (*at == ' ' && depth == 0)
+            return arena_format("(%s)", text);
+    }
+    return text;
 }
 
 static const char *element_text(const Function *function, const Statement *access, int depth) {
@@ -51,6 +57,26 @@ static const char *element_text(const Function *function, const Statement *acces
     return arena_format("%s%s", text, element_fields(array));
 }
 
+static const char *operation_text(const Function *function, const Statement *statement, Op op, int depth) {
+    Operand left = statement->operands.at[0];
+    Operand right = statement->operands.at[1];
+    bool is_constant = right.variable == OPERAND_CONSTANT;
+    if (op == OP_ADD && is_constant && right.constant <= 0) {
+        op = OP_SUB;
+        right.constant = -right.constant;
+    }
+    const char *texts[] = {operand_text(function, statement, left, depth - 1),
+                           operand_text(function, statement, right, depth - 1)};
+    if (op == OP_SUB && is_constant && right.constant == 0)
+        return texts[0];
+    if (op >= OP_EQ && is_constant && right.constant == 0 && left.variable >= 0 &&
+        function->variables.at[left.variable].type.is_pointer)
+        texts[1] = function->unit->language.null;
+    for (int i = 0; i < 2; i++)
+        texts[i] = op >= OP_EQ && !strpbrk(texts[i], "&|^=") ? texts[i] : tight(texts[i]);
+    return arena_format("%s %s %s", texts[0], OP_MARKS[op], texts[1]);
+}
+
 static const char *value_text(const Function *function, const Statement *definition, int depth) {
     const Operand *operands = definition->operands.at;
     if (definition->op == OP_COPY)
@@ -59,10 +85,7 @@ static const char *value_text(const Function *function, const Statement *definit
         return element_text(function, definition, depth - 1);
     if (definition->op == OP_CALL && definition->callee)
         return arena_format("%s()", short_name(definition->callee));
-    if (!OP_MARKS[definition->op])
-        return UNNAMED;
-    return arena_format("%s %s %s", tight(operand_text(function, definition, operands[0], depth - 1)),
-                        OP_MARKS[definition->op], tight(operand_text(function, definition, operands[1], depth - 1)));
+    return OP_MARKS[definition->op] ? operation_text(function, definition, definition->op, depth) : UNNAMED;
 }
 
 static const char *operand_text(const Function *function, const Statement *reader, Operand operand, int depth) {
@@ -84,10 +107,82 @@ static bool reads(const Statement *statement, Operand operand, int first) {
     return false;
 }
 
+bool is_test_of(const Block *branch, const Statement *assertion) {
+    Site test = branch->code.count > 0 ? branch->code.at[branch->code.count - 1].site : branch->site;
+    Site start = assertion->site;
+    return branch->end == END_BRANCH &&
+           (test.line > start.line || (test.line == start.line && (test.column == 0 || test.column >= start.column)));
+}
+
+static const char *test_text(const Function *function, const Block *branch, bool is_negated) {
+    static const Op NEGATED[] = {
+        [OP_EQ] = OP_NE, [OP_NE] = OP_EQ, [OP_LT] = OP_GE, [OP_LE] = OP_GT, [OP_GT] = OP_LE, [OP_GE] = OP_LT};
+    const Statement *last = branch->code.count > 0 ? &branch->code.at[branch->code.count - 1] : NULL;
+    if (last && last->target == branch->operand.variable && last->op >= OP_EQ && last->op <= OP_GE)
+        return operation_text(function, last, is_negated ? NEGATED[last->op] : last->op, DEEPEST);
+    const char *text = operand_text(function, NULL, branch->operand, DEEPEST);
+    return is_negated ? arena_format("!%s", tight(text)) : text;
+}
+
+static bool fails_assert(const Block *block) {
+    EACH(statement, block->code) {
+        if (is_reported_assert(statement))
+            return true;
+    }
+    return false;
+}
+
+/* The branch of the assert's own condition that comes first among those that lead to the block, or NONE. */
+static int first_test(const Function *function, const Statement *assertion, int block, int depth) {
+    for (int b = 0; depth > 0 && b < function->blocks.count; b++) {
+        const Block *branch = &function->blocks.at[b];
+        int way = is_test_of(branch, assertion) ? int_list_find(branch->successors, block) : NONE;
+        int other = way == NONE ? NONE : branch->successors.at[1 - way];
+        if (way == NONE || (other != assertion->block && fails_assert(&function->blocks.at[other])))
+            continue;
+        int earlier = first_test(function, assertion, b, depth - 1);
+        return earlier == NONE ? b : earlier;
+    }
+    return NONE;
+}
+
+static const char FAILS[] = "false", PASSES[] = "true";
+
+/* When a run from this block gets past the assert. */
+static const char *passing_text(const Function *function, const Statement *assertion, int number, int depth) {
+    const Block *block = &function->blocks.at[number];
+    if (number == assertion->block || depth == 0 || !is_test_of(block, assertion))
+        return number == assertion->block ? FAILS : PASSES;
+    const char *ways[2];
+    for (int i = 0; i < 2; i++)
+        ways[i] = passing_text(function, assertion, block->successors.at[i], depth - 1);
+    if (ways[0] == PASSES && ways[1] == PASSES)
+        return PASSES;
+    for (int i = 0; i < 2; i++) {
+        const char *rest = ways[1 - i];
+        const char *taken = test_text(function, block, i == 1);
+        if (ways[i] == PASSES)
+            return rest == FAILS ? taken : arena_format("%s || %s", taken, rest);
+        if (ways[i] == FAILS && rest != PASSES)
+            return arena_format(strstr(rest, "||") ? "%s && (%s)" : "%s && %s", test_text(function, block, i == 0),
+                                rest);
+    }
+    return UNNAMED;
+}
+
+/* A failed assert is a block of its own, and its condition the branches that lead there. */
+static const char *assert_text(const Function *function, const Statement *assertion) {
+    int first = first_test(function, assertion, assertion->block, MOST_TESTS);
+    if (first == NONE || first_test(function, assertion, first, 1) != NONE)
+        return NULL;
+    const char *text = passing_text(function, assertion, first, MOST_TESTS);
+    return strstr(text, UNNAMED) || strlen(text) > LONGEST_TEXT ? NULL : text;
+}
+
 /* A check stands just before the access or the division that it is for. */
 const char *obligation_text(const Function *promoted, const Statement *check) {
     if (check->op != OP_CHECK || check->check == CHECK_ASSERT)
-        return NULL;
+        return check->op == OP_CHECK ? assert_text(promoted, check) : NULL;
     const StatementList *code = &promoted->blocks.at[check->block].code;
     const char *text = NULL;
     for (const Statement *next = check + 1; !text && next < code->at + code->count && next < check + LOOK_AHEAD;
@@ -101,17 +196,11 @@ const char *obligation_text(const Function *promoted, const Statement *check) {
     return text && strlen(text) <= LONGEST_TEXT ? text : NULL;
 }
 
+/* The test at a loop's head, which is that of a `for` or a `while`. */
 static const char *loop_test(const Function *function, int head) {
-    const Flow *flow = flow_find_loops(function);
-    if (flow->loop_of[head] == NONE)
-        return NULL;
-    const Loop *loop = &flow->loops.at[flow->loop_of[head]];
-    const Block *block = loop->exits.count > 0 ? &function->blocks.at[loop->exits.at[0].from] : NULL;
-    if (!block || block->end != END_BRANCH || block->code.count == 0)
-        return NULL;
-    const Statement *last = &block->code.at[block->code.count - 1];
-    const char *text = last->target == block->operand.variable ? value_text(function, last, DEEPEST) : NULL;
-    return text && strlen(text) <= LONGEST_TEXT ? text : NULL;
+    const Block *block = &function->blocks.at[head];
+    const char *text = block->end == END_BRANCH ? test_text(function, block, false) : NULL;
+    return text && strlen(text) <= LONGEST_TEXT && !strstr(text, UNNAMED) ? text : NULL;
 }
 
 static const char *reason_for_loop(const Function *function, const char *name, int head) {

@@ -6,6 +6,8 @@
 
 /* Such as `a[i + 1]`; NULL when it cannot be told briefly. */
 const char *obligation_text(const Function *promoted, const Statement *check);
+/* Whether the branch that ends a block belongs to the condition of an assert that it leads to. */
+bool is_test_of(const Block *branch, const Statement *assertion);
 const char *reason_for(const Function *promoted, bool is_public, Blame blame);
 
 #endif

@@ -6,6 +6,8 @@
 
 /* A longer list costs each caller more than it tells. */
 enum { MOST_ASSIGNED = 32 };
+/* Each write is held against each variable, so a function that has this many gets none that it does not access. */
+enum { MOST_NAMED = 200 };
 
 static int address_of(const Memory *memory, const Assigned *assigned) {
     bool may_be_named = !assigned->object->is_static || assigned->owner == memory->function->unit;
@@ -120,7 +122,23 @@ Operand argument_by_name(const Memory *memory, Operand argument) {
 static Traced start_of(const Memory *memory, int pointer) {
     bool is_object = memory_variable(memory, pointer)->kind == VARIABLE_ADDRESS;
     return (Traced){is_object ? pointer : NONE, is_object ? NONE : pointer, memory_variable(memory, pointer)->into,
-                    .family = 0};
+                    .family = pointer < memory->own_variables ? memory->usage[pointer].family : 0};
+}
+
+/* The variable that is the same scalar as `model`, but under another pointer; or NONE. */
+static int name_like(Memory *memory, const Access *model, int pointer, Site site) {
+    Variable view = *model->view_variable;
+    view.access = model;
+    int number = function_add_variable(memory->function, view);
+    Traced start = start_of(memory, pointer);
+    Place place = place_of_access(memory, view.view, start);
+    Operand operands[] = {operand_of(number), operand_of(OPERAND_ABSENT)};
+    Statement load = {.op = OP_LOAD, .operands = {operands, 2, 2}, .site = site};
+    return place_is_raced(memory, &place) ? NONE : name_access(memory, &load, start, &place).variable;
+}
+
+static bool is_pointer(const Memory *memory, int variable) {
+    return variable >= 0 && memory_variable(memory, variable)->type.is_pointer;
 }
 
 void name_what_callee_names(Memory *memory, const Statement *call) {
@@ -131,16 +149,28 @@ void name_what_callee_names(Memory *memory, const Statement *call) {
         own[v] = NONE;
         if (variable->frame == 0 && variable->kind == VARIABLE_PARAMETER && variable->position < call->operands.count)
             own[v] = call->operands.at[variable->position].variable;
-        if (variable->frame != 0 || variable->kind != VARIABLE_MEMORY || variable->base == NONE ||
-            own[variable->base] < 0 || !memory_variable(memory, own[variable->base])->type.is_pointer)
-            continue;
-        Variable view = *variable->access->view_variable;
-        view.access = variable->access;
-        int number = function_add_variable(memory->function, view);
-        Traced pointer = start_of(memory, own[variable->base]);
-        Place place = place_of_access(memory, view.view, pointer);
-        Operand operands[] = {operand_of(number), operand_of(OPERAND_ABSENT)};
-        Statement load = {.op = OP_LOAD, .operands = {operands, 2, 2}, .site = call->site};
-        own[v] = place_is_raced(memory, &place) ? NONE : name_access(memory, &load, pointer, &place).variable;
+        if (variable->frame == 0 && variable->kind == VARIABLE_MEMORY && variable->base != NONE &&
+            is_pointer(memory, own[variable->base]))
+            own[v] = name_like(memory, variable->access, own[variable->base], call->site);
+    }
+}
+
+static void name_under_source(Memory *memory, const Statement *copy) {
+    for (int i = 0, count = memory->in_memory.count; i < count; i++) {
+        Variable member = *memory_variable(memory, memory->in_memory.at[i]);
+        if (member.base == copy->target && member.kind == VARIABLE_MEMORY)
+            name_like(memory, member.access, copy->operands.at[0].variable, copy->site);
+    }
+}
+
+void name_what_copies_name(Memory *memory) {
+    for (int b = memory->function->blocks.count - 1; b >= 0; b--) {
+        const StatementList *code = &memory->function->blocks.at[b].code;
+        for (int s = code->count - 1; s >= 0 && memory->in_memory.count < MOST_NAMED; s--) {
+            const Statement *copy = &code->at[s];
+            if (copy->op == OP_COPY && is_pointer(memory, copy->target) &&
+                is_pointer(memory, copy->operands.at[0].variable))
+                name_under_source(memory, copy);
+        }
     }
 }

@@ -137,6 +137,8 @@ const AssignedList *summarise_writes(const Memory *memory, Arena *arena);
 Operand argument_by_name(const Memory *memory, Operand argument);
 /* Values pass to an inlined callee only through variables that the caller has too, so this makes them. */
 void name_what_callee_names(Memory *memory, const Statement *call);
+/* The same for what passes from one pointer to another, as in `s = stream->state`. */
+void name_what_copies_name(Memory *memory);
 
 /* constants.c */
 /* False unless a load through the view reads a constant table. */

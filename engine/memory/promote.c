@@ -173,6 +173,13 @@ static void promote_assume(Memory *memory, Statement assume) {
     memory_append(memory, assume);
 }
 
+static Statement with_named_source(const Memory *memory, Statement copy) {
+    if (memory_variable(memory, copy.target)->kind == VARIABLE_TEMPORARY ||
+        holds_new_array(memory, copy.operands.at[0]))
+        return copy;
+    return with_operands(copy, OP_COPY, copy.target, argument_by_name(memory, copy.operands.at[0]), (OperandList){0});
+}
+
 static void promote_statement(Memory *memory, const Statement *statement) {
     if (statement->presumed || (statement->op == OP_STORE && holds_new_array(memory, statement->operands.at[1])))
         return;
@@ -188,6 +195,8 @@ static void promote_statement(Memory *memory, const Statement *statement) {
         promote_assume(memory, *statement);
     else if (statement->op == OP_CHECK)
         memory_append(memory, counted_in_elements(memory, *statement));
+    else if (statement->op == OP_COPY && memory->environment.is_thorough)
+        memory_append(memory, with_named_source(memory, *statement));
     else if (statement->op != OP_ANY || !memory_variable(memory, statement->target)->view)
         memory_append(memory, *statement);
     if (statement->op == OP_COPY && holds_new_array(memory, statement->operands.at[0]))
@@ -259,6 +268,8 @@ void memory_promote(const Function *addressed, Environment environment, const Un
         EACH(statement, *code)
             promote_statement(&memory, statement);
     }
+    if (environment.is_thorough)
+        name_what_copies_name(&memory);
     promoted->assigns = environment.is_thorough ? summarise_writes(&memory, outer) : NULL;
     places_mark_constrained(&memory);
     groups_make(&memory);

@@ -13,7 +13,9 @@ static const char *explanation_of(const Function *analysed, const OutcomeObligat
 
 Decision decision_of(const Function *analysed, const OutcomeObligation *obligation, bool is_public) {
     const Statement *check = statement_by_id(analysed, obligation->statement);
-    Decision decision = {check->site, obligation->kind, obligation->verdict, .text = obligation_text(analysed, check)};
+    Decision decision = {check->site, obligation->kind, obligation->verdict, .text = NULL};
+    if (obligation->kind != CHECK_ASSERT || obligation->verdict != VERDICT_PROVED)
+        decision.text = obligation_text(analysed, check);
     if (obligation->verdict != VERDICT_PROVED)
         decision.reason = reason_for(analysed, is_public, obligation->blame);
     if (obligation->explanation)

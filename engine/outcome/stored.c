@@ -92,6 +92,7 @@ static void code_outcome(Codec *codec, Outcome *outcome) {
     CODEC_EACH(codec, guess, outcome->guesses) {
         CODEC_ENUM(codec, guess->kind, GUESS_KIND_COUNT);
         codec_int(codec, &guess->call, guess->kind == GUESS_RESULT ? 0 : NONE, function->statement_count);
+        codec_int(codec, &guess->check, 0, function->statement_count);
         codec_text(codec, &guess->text);
     }
     int nodes = NODE_FIRST_LOOP + outcome->loops.count + outcome->obligations.count;

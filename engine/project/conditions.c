@@ -133,6 +133,20 @@ static bool is_unfinished(SearchList searches) {
     return false;
 }
 
+typedef struct {
+    SearchList searches;
+    VariantList trials;
+} Round;
+
+static void take_trial(Project *project, Variant *trial, void *context) {
+    (void)project;
+    const Round *round = context;
+    EACH(search, round->searches) {
+        if (search->tried_in == trial - round->trials.at && proves(trial, search->decision))
+            search->enough = search->trial;
+    }
+}
+
 void conditions_find(Project *project, VariantList variants, const Effort *effort) {
     SearchList searches = {0};
     EACH(variant, variants) {
@@ -143,21 +157,11 @@ void conditions_find(Project *project, VariantList variants, const Effort *effor
     }
     /* To fail at deep effort takes long. */
     while (is_unfinished(searches) && !effort->pursues_obligations) {
-        Arena *scratch = arena_new();
-        Arena *outer = arena_switch(scratch);
-        VariantList trials = next_trials(searches);
-        variants_analyse(project, trials, effort, "naming conditions");
-        EACH(search, searches) {
-            if (search->tried_in != NONE && proves(&trials.at[search->tried_in], search->decision))
-                search->enough = search->trial;
-        }
-        arena_switch(outer);
-        arena_free(scratch);
+        Round round = {searches, next_trials(searches)};
+        variants_analyse(project, round.trials, effort, (Consumer){"naming conditions", take_trial, &round});
     }
-    Arena *outer = arena_switch(project->arena);
     EACH(search, searches)
         search->decision->requirements = requirements_of(search->whole, search->enough);
-    arena_switch(outer);
 }
 
 static void add_text(TextList *texts, const char *text) {

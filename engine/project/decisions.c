@@ -38,6 +38,23 @@ static bool rests_on_unbounded_length(const Project *project, const Node *node, 
            length_is_unbounded(project, node, function->variables.at[limit].position);
 }
 
+static bool is_known_callee(const Project *project, const Statement *call) {
+    return node_called(project, call) || (project->library && library_row(project->library, call));
+}
+
+static bool may_run_before(const Function *function, const Statement *first, const Statement *second) {
+    bool *is_reached = NEW(bool, function->blocks.count);
+    IntList waiting = function->blocks.at[first->block].successors;
+    UNSHARE(waiting);
+    while (waiting.count > 0) {
+        int block = waiting.at[--waiting.count];
+        for (int i = 0; !is_reached[block] && i < function->blocks.at[block].successors.count; i++)
+            PUSH(waiting, function->blocks.at[block].successors.at[i]);
+        is_reached[block] = true;
+    }
+    return is_reached[second->block] || (first->block == second->block && first->id < second->id);
+}
+
 /* A run from the function's own entry is one that a user can cause only if users call it, and can choose all that it
  * read. */
 static bool is_real(const Project *project, const Node *node, const Function *function,
@@ -51,7 +68,16 @@ static bool is_real(const Project *project, const Node *node, const Function *fu
         if (node->is_main && input->statement == NONE && is_in_static_storage(function, input->variable))
             return false;
     }
-    return !is_declared_precondition(node, check->site) && !rests_on_unbounded_length(project, node, function, check);
+    /* The analysis of one file takes a function of another to do anything, even to return. */
+    EACH(block, function->blocks) {
+        EACH(call, block->code) {
+            if (call->op == OP_CALL && call->origin == ORIGIN_INPUT && !call->is_foreign &&
+                is_known_callee(project, call) && may_run_before(function, call, check))
+                return false;
+        }
+    }
+    return !is_declared_precondition(project, node, check->site) &&
+           !rests_on_unbounded_length(project, node, function, check);
 }
 
 /* Several checks may stand at one call of a library, and the worst speaks for them. */
@@ -128,7 +154,6 @@ static bool has_trusted_precondition(const Node *node) {
 /* A run that was found earlier stands, unless it may break a precondition that is known now. */
 static void take_outcome(Project *project, const Variant *variant) {
     Node *node = variant->node;
-    Arena *outer = arena_switch(project->arena);
     DecisionList found = decisions_of(project, node, &variant->outcome);
     EACH(next, found) {
         Decision *decision = decision_at(node, next->site);
@@ -146,7 +171,6 @@ static void take_outcome(Project *project, const Variant *variant) {
         if (is_open(decision) && !stands && !keeps_its_run)
             *decision = *next;
     }
-    arena_switch(outer);
 }
 
 static bool has_conditional(const Node *node) {
@@ -166,9 +190,16 @@ static bool is_worth_a_deep_search(const Node *node) {
     return false;
 }
 
+static void take_variant(Project *project, Variant *variant, void *conditional) {
+    Arena *outer = arena_switch(project->arena);
+    take_outcome(project, variant);
+    UNSHARE(variant->assumed);
+    if (has_conditional(variant->node))
+        PUSH(*(VariantList *)conditional, *variant);
+    arena_switch(outer);
+}
+
 static void decide_with(Project *project, Trust trust, const Effort *effort) {
-    Arena *scratch = arena_new();
-    Arena *outer = arena_switch(scratch);
     VariantList variants = {0};
     EACH(node, project->nodes) {
         bool is_new = trust == TRUST_NOTHING && !effort->pursues_obligations;
@@ -176,19 +207,12 @@ static void decide_with(Project *project, Trust trust, const Effort *effort) {
         if (is_wanted && (!effort->pursues_obligations || is_worth_a_deep_search(node)))
             PUSH(variants, ((Variant){node, TO_DECIDE, .trust = trust}));
     }
-    variants_analyse(project, variants, effort, "deciding obligations");
     VariantList conditional = {0};
-    EACH(variant, variants) {
-        take_outcome(project, variant);
-        if (has_conditional(variant->node))
-            PUSH(conditional, *variant);
-    }
+    variants_analyse(project, variants, effort, (Consumer){"deciding obligations", take_variant, &conditional});
     conditions_find(project, conditional, effort);
-    arena_switch(outer);
-    arena_free(scratch);
 }
 
-static void take_declared(const Node *node) {
+static void take_declared(const Project *project, const Node *node) {
     EACH(decision, node->outcome->decisions) {
         const char *documented = node->function->documented[decision->kind];
         if (is_open(decision) && documented && node->is_public) {
@@ -196,7 +220,7 @@ static void take_declared(const Node *node) {
             PUSH(decision->requirements, ((Requirement){documented, SOURCE_DECLARED}));
         }
         if (!is_open(decision) || decision->kind != CHECK_ASSERT || !node->is_public ||
-            !is_declared_precondition(node, decision->site))
+            !is_declared_precondition(project, node, decision->site))
             continue;
         decision->verdict = VERDICT_CONDITIONAL;
         const char *text =
@@ -210,6 +234,7 @@ void decisions_settle(Project *project) {
         node->is_stale = has_work(project, node);
     contracts_guess(project);
     contracts_settle(project, TRUST_NOTHING);
+    contracts_screen(project);
     contracts_settle(project, TRUST_ALL);
     const Effort *effort = project->driver->budget.effort;
     for (Trust trust = 0; trust < TRUST_COUNT; trust++)
@@ -275,7 +300,7 @@ void decisions_finish(Project *project) {
 static void take_all_declared(const Project *project) {
     EACH(node, project->nodes) {
         if (node->outcome)
-            take_declared(node);
+            take_declared(project, node);
     }
 }
 

@@ -1,6 +1,8 @@
 /* What a function's own text says of its callers. */
 #include "engine/project/private.h"
 
+#include "engine/explain/reasons.h"
+
 enum { MOST_OPENING_BLOCKS = 64, DEEPEST_PASSING = 6 };
 
 static bool fails_assert(const Block *block) {
@@ -42,15 +44,11 @@ static void follow_values(Opening *opening, const Statement *statement) {
     opening->is_of_body[statement->target] |= is_of_body;
 }
 
-static int last_line(const Block *block) {
-    return block->code.count > 0 ? block->code.at[block->code.count - 1].site.line : block->site.line;
-}
-
-/* `if (x) assert(y)` has the graph of `assert(!x || y)`. Only its line tells that a branch is not the assert's own. */
+/* `if (x) assert(y)` has the graph of `assert(!x || y)`. Only its place tells that a branch is not the assert's own. */
 static bool leads_to_own_assert(const Function *function, const Block *branch, const Block *block, int depth) {
     EACH(statement, block->code) {
         if (is_reported_assert(statement))
-            return statement->site.line <= last_line(branch);
+            return is_test_of(branch, statement);
     }
     for (int i = 0; depth < DEEPEST_PASSING && i < block->successors.count; i++) {
         if (leads_to_own_assert(function, branch, &function->blocks.at[block->successors.at[i]], depth + 1))
@@ -59,11 +57,8 @@ static bool leads_to_own_assert(const Function *function, const Block *branch, c
     return false;
 }
 
-bool is_declared_precondition(const Node *node, Site site) {
-    const Function *function = node->addressed;
-    if (function->skipped || site.block == NONE || !fails_assert(&function->blocks.at[site.block]))
-        return false;
-    const Flow *flow = flow_find_loops(function);
+static bool opens_body(const Flow *flow, Site site) {
+    const Function *function = flow->function;
     int count = function->blocks.count;
     Opening opening = {function, NEW(bool, function->variables.count), NEW(bool, count), NEW(bool, count)};
     bool has_test = false;
@@ -90,6 +85,19 @@ bool is_declared_precondition(const Node *node, Site site) {
         opening.is_opening[*number] = is_opening;
     }
     return false;
+}
+
+bool is_declared_precondition(const Project *project, const Node *node, Site site) {
+    const Function *function = node->addressed;
+    if (function->skipped || node->is_main || site.block == NONE || !fails_assert(&function->blocks.at[site.block]))
+        return false;
+    const Flow *flow = node_flow(project, node);
+    Arena *scratch = arena_new();
+    Arena *outer = arena_switch(scratch);
+    bool is_declared = opens_body(flow, site);
+    arena_switch(outer);
+    arena_free(scratch);
+    return is_declared;
 }
 
 /* The JVM's own tests of an index end in an assume or a check, and never in a branch or a named variable. */

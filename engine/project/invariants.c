@@ -30,6 +30,10 @@ static bool holds_of_values(const Unit *unit, const Predicate *predicate, const 
     return run.failures.count == 1 && run.failures.at[0].is_exact;
 }
 
+static bool holds_of_zeros(const TypeInvariant *invariant) {
+    return holds_of_values(invariant->unit, &invariant->predicate, NEW(Wide, invariant->predicate.paths.count));
+}
+
 static bool holds_at_start(const Unit *unit, const Predicate *predicate) {
     Wide *values = NEW(Wide, predicate->paths.count);
     for (int i = 0; i < predicate->paths.count; i++) {
@@ -59,8 +63,8 @@ static const char *type_spoken_of(const Node *home, const Predicate *predicate) 
     EACH(path, predicate->paths) {
         if (!parameter || path->position != parameter->position || path->views.count == 0)
             return NULL;
-        /* A list in a field changes by calls, which are not seen as writers of the type. */
-        for (int i = 1; !home->function->unit->language.pointer_arithmetic && i < path->views.count; i++) {
+        /* Whoever writes another object, such as a list in a field, is not held to this one's invariant. */
+        for (int i = 1; i < path->views.count; i++) {
             if (!path->views.at[i]->view->is_constant)
                 return NULL;
         }
@@ -95,13 +99,41 @@ static bool is_followed(const Node *node, const TypeInvariant *invariant, int po
     return result && strcmp(result->pointee, invariant->type) == 0;
 }
 
+static bool is_store_of(const Function *function, const Statement *statement, const TypeInvariant *invariant) {
+    return statement->op == OP_STORE && !statement->advisory && is_first_field(invariant, function->variables.at[statement->target].view);
+}
+
+static bool points_at_type(const Function *function, int pointer, const TypeInvariant *invariant) {
+    return pointer >= 0 && strcmp(function->variables.at[pointer].pointee, invariant->type) == 0;
+}
+
+static bool is_overwrite_of(const Function *function, const Statement *statement, const TypeInvariant *invariant) {
+    return statement->effect && statement->effect->cause != CAUSE_END && statement->effect->offset == 0 &&
+           points_at_type(function, statement->operands.at[0].variable, invariant);
+}
+
+static bool initialises(const Project *project, const Node *node, const TypeInvariant *invariant) {
+    EACH(block, node->addressed->blocks) {
+        EACH(statement, block->code) {
+            if (is_overwrite_of(node->addressed, statement, invariant))
+                return true;
+        }
+    }
+    bool sets_all = !fields_meet(project, invariant->fields, node->loads);
+    EACH_BIT(field, invariant->fields, project->fields.count)
+    sets_all &= bits_has(node->stores, field);
+    return sets_all || node->function->is_constructor;
+}
+
 static void add_instance(Project *project, Node *node, TypeInvariant *invariant, int subject, bool is_postcondition) {
     Clause clause = {.is_postcondition = is_postcondition,
                      .source = SOURCE_TYPE_INVARIANT,
                      .predicate = predicate_about(invariant->predicate, subject),
                      .invariant = invariant,
                      .subject = subject,
+                     .initialises = is_postcondition && (subject == NONE || initialises(project, node, invariant)),
                      .round = invariant->round};
+    invariant->has_initialiser |= clause.initialises;
     if (clause_add(project, node, clause)) {
         EACH(caller, node->callers)
             (*caller)->is_stale = true;
@@ -128,10 +160,6 @@ static bool ensure_of(Project *project, Node *node, TypeInvariant *invariant, in
     return true;
 }
 
-static bool points_at_type(const Function *function, int pointer, const TypeInvariant *invariant) {
-    return pointer >= 0 && strcmp(function->variables.at[pointer].pointee, invariant->type) == 0;
-}
-
 /* False when the function writes the fields of an object that no contract can follow. */
 static bool instantiate_in(Project *project, Node *node, TypeInvariant *invariant, bool *has_writer) {
     const Function *function = node->addressed;
@@ -149,11 +177,8 @@ static bool instantiate_in(Project *project, Node *node, TypeInvariant *invarian
     }
     EACH(block, function->blocks) {
         EACH(statement, block->code) {
-            bool is_store =
-                statement->op == OP_STORE && is_first_field(invariant, function->variables.at[statement->target].view);
-            bool is_overwritten = statement->effect && statement->effect->cause != CAUSE_END &&
-                                  statement->effect->offset == 0 &&
-                                  points_at_type(function, statement->operands.at[0].variable, invariant);
+            bool is_store = is_store_of(function, statement, invariant);
+            bool is_overwritten = is_overwrite_of(function, statement, invariant);
             *has_writer |= is_store;
             if ((is_store || is_overwritten) &&
                 !ensure_of(project, node, invariant, statement->operands.at[is_store].variable))
@@ -163,16 +188,45 @@ static bool instantiate_in(Project *project, Node *node, TypeInvariant *invarian
     return true;
 }
 
-static bool is_new(const Project *project, const TypeInvariant *invariant) {
-    int alike = 0;
+static bool have_one_subject(const TypeInvariant *first, const TypeInvariant *second) {
+    if (first->type && second->type)
+        return strcmp(first->type, second->type) == 0;
+    return !first->type && !second->type && first->unit == second->unit;
+}
+
+static const TypeInvariant *find_same(const Project *project, const TypeInvariant *invariant) {
     EACH(known, project->invariants) {
-        bool is_alike = invariant->type ? (*known)->type && strcmp((*known)->type, invariant->type) == 0
-                                        : !(*known)->type && (*known)->unit == invariant->unit;
-        if (is_alike && strcmp((*known)->predicate.key, invariant->predicate.key) == 0)
-            return false;
-        alike += is_alike && (*known)->holds[TRUST_ALL];
+        if (have_one_subject(*known, invariant) && strcmp((*known)->predicate.key, invariant->predicate.key) == 0)
+            return *known;
     }
-    return alike < MOST_INVARIANTS;
+    return NULL;
+}
+
+static bool has_room_for(const Project *project, const TypeInvariant *invariant) {
+    int standing = 0;
+    EACH(known, project->invariants)
+        standing += have_one_subject(*known, invariant) && (*known)->holds[TRUST_ALL];
+    return standing < MOST_INVARIANTS;
+}
+
+/* False unless it speaks of one object, or of the file's statics, and has no cases. */
+static bool as_invariant(const Node *home, Predicate predicate, TypeInvariant *invariant) {
+    if (predicate.paths.count == 0 || strstr(predicate.text, "||"))
+        return false;
+    *invariant = (TypeInvariant){predicate, .unit = home->function->unit};
+    if (is_about_statics(home, &predicate))
+        return true;
+    invariant->type = type_spoken_of(home, &predicate);
+    invariant->predicate = invariant->type ? predicate_about_first(predicate) : predicate;
+    return invariant->type != NULL;
+}
+
+bool invariant_may_hold(const Project *project, const Node *home, Predicate predicate) {
+    TypeInvariant guess;
+    if (!as_invariant(home, predicate, &guess))
+        return false;
+    const TypeInvariant *known = find_same(project, &guess);
+    return known ? known->holds[TRUST_ALL] : has_room_for(project, &guess);
 }
 
 /* Most guesses about one field are broken by a constant that some function stores there, which needs no solver to see.
@@ -187,8 +241,7 @@ static bool survives_constants(const Project *project, const TypeInvariant *inva
         int stores = 0;
         EACH(block, function->blocks) {
             EACH(statement, block->code) {
-                bool is_store = statement->op == OP_STORE && !statement->advisory &&
-                                is_first_field(invariant, function->variables.at[statement->target].view);
+                bool is_store = is_store_of(function, statement, invariant);
                 only = is_store ? statement : only;
                 stores += is_store;
             }
@@ -201,16 +254,14 @@ static bool survives_constants(const Project *project, const TypeInvariant *inva
 }
 
 void invariant_propose(Project *project, const Node *home, Predicate predicate, int round) {
-    TypeInvariant guess = {predicate, .unit = home->function->unit, .round = round};
-    bool is_static = predicate.paths.count > 0 && is_about_statics(home, &predicate);
-    guess.type = is_static || predicate.paths.count == 0 ? NULL : type_spoken_of(home, &predicate);
-    guess.predicate = guess.type ? predicate_about_first(predicate) : predicate;
-    if ((!is_static && !guess.type) || !is_new(project, &guess))
+    TypeInvariant guess;
+    if (!as_invariant(home, predicate, &guess) || find_same(project, &guess) || !has_room_for(project, &guess))
         return;
+    guess.round = round;
     TypeInvariant *invariant = arena_copy(NULL, &guess, sizeof guess);
     invariant->fields = predicate_fields(project, &invariant->predicate);
     PUSH(project->invariants, invariant);
-    if (is_static) {
+    if (!guess.type) {
         invariant->holds[TRUST_NOTHING] = invariant->holds[TRUST_ALL] = holds_at_start(guess.unit, &predicate);
         EACH(node, project->nodes)
             node->is_stale |= invariant->holds[TRUST_ALL] && fields_meet(project, invariant->fields, node->stores);
@@ -222,7 +273,7 @@ void invariant_propose(Project *project, const Node *home, Predicate predicate, 
         if (invariant->holds[TRUST_ALL] && !instantiate_in(project, node, invariant, &has_writer))
             invariant_drop(project, invariant, TRUST_ALL);
     }
-    if (!has_writer)
+    if (!has_writer || (!invariant->has_initialiser && !holds_of_zeros(invariant)))
         invariant_drop(project, invariant, TRUST_ALL);
 }
 
@@ -315,8 +366,7 @@ void invariant_note_break(Project *project, Node *node, TypeInvariant *invariant
 void invariants_drop_contradictory(Project *project, Node *node) {
     EACH(clause, node->clauses) {
         TypeInvariant *invariant = (*clause)->invariant;
-        if (invariant && node->is_public &&
-            !holds_of_values(invariant->unit, &invariant->predicate, NEW(Wide, invariant->predicate.paths.count)))
+        if (invariant && !holds_of_zeros(invariant))
             invariant_drop(project, invariant, TRUST_ALL);
     }
 }

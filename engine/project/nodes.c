@@ -71,6 +71,15 @@ const Variable *node_result(const Node *node) {
     return NULL;
 }
 
+const Flow *node_flow(const Project *project, const Node *node) {
+    if (!node->flow) {
+        Arena *outer = arena_switch(project->arena);
+        project->nodes.at[node - project->nodes.at].flow = flow_find_loops(node->addressed);
+        arena_switch(outer);
+    }
+    return node->flow;
+}
+
 bool node_has_other_caller(const Node *node) {
     return node->callers.count > 1 || (node->callers.count == 1 && node->callers.at[0] != node);
 }

@@ -44,6 +44,7 @@ typedef struct {
     const Unit *unit;
     Bits fields;
     int round;
+    bool has_initialiser;
     bool holds[TRUST_COUNT];
 } TypeInvariant;
 
@@ -58,6 +59,7 @@ typedef struct {
     Predicate predicate;
     TypeInvariant *invariant; /* that it is an instance of, or NULL */
     int subject;              /* the parameter that it is then about; NONE for the result */
+    bool initialises;         /* the function gives the invariant's fields their values without looking at them */
     int round;                /* in which it was guessed */
     bool holds[TRUST_COUNT];
 } Clause;
@@ -87,6 +89,7 @@ struct Node {
     bool is_main;
     bool is_used;      /* calls lead to it from a function that no other calls, and not only round a recursion */
     bool leaves_unit;  /* it or a callee calls a function that another unit defines */
+    const Flow *flow;  /* of `addressed`; NULL until it is wanted */
     bool *is_assigned; /* by variable */
 
     Bits loads, stores; /* the fields that its own statements access */
@@ -133,6 +136,7 @@ Node *node_relied_on(const Project *project, const Statement *call, Trust trust)
 const Variable *node_parameter(const Node *node, int position);
 /* A variable that it returns, or NULL. */
 const Variable *node_result(const Node *node);
+const Flow *node_flow(const Project *project, const Node *node);
 bool node_has_other_caller(const Node *node);
 /* Whether all of its functions have bodies here. */
 bool unit_is_in_sight(const Unit *unit);
@@ -184,6 +188,7 @@ const Function *body_for_runs(Project *project, Node *node);
 /* variants.c. A copy of a function with clauses compiled in. */
 typedef enum {
     TO_GUESS,  /* it assumes nothing, and checks what was guessed in the round before */
+    TO_SCREEN, /* it checks each invariant that it initialises, and assumes no other */
     TO_CHECK,  /* it assumes and checks all clauses that still stand; its own obligations are silent */
     TO_DECIDE, /* it assumes them, and checks none */
 } Purpose;
@@ -213,8 +218,20 @@ typedef struct {
 
 typedef LIST(Variant) VariantList;
 
-/* Builds the variants in the current arena, and gives each its outcome. */
-void variants_analyse(Project *project, VariantList variants, const Effort *effort, const char *activity);
+/* The function must be in the current arena, as must the program that it is linked in. */
+void variant_build(Project *project, Variant *variant, Program *program);
+
+/* batches.c */
+typedef struct {
+    const char *activity;
+    /* The variant's function, subjects and outcome last no longer than this call, nor does the current arena. */
+    void (*take)(Project *project, Variant *variant, void *context);
+    void *context;
+} Consumer;
+
+/* Builds and analyses the variants, which have one purpose. A function is not stale once its variant is built. */
+void variants_analyse(Project *project, VariantList variants, const Effort *effort, Consumer consumer);
+VariantList variants_of_stale(Project *project, Variant model);
 
 /* clauses.c */
 /* NULL when the function has that one already, or too many. */
@@ -226,6 +243,8 @@ void clause_drop(Project *project, Clause *clause, Trust trust);
 void invariant_drop(Project *project, TypeInvariant *invariant, Trust trust);
 
 /* invariants.c */
+/* False when it cannot be an invariant, or has been dropped. */
+bool invariant_may_hold(const Project *project, const Node *home, Predicate predicate);
 void invariant_propose(Project *project, const Node *home, Predicate predicate, int round);
 /* Once a function has been found to break a type's invariant, its callers must restore it. */
 void invariant_note_break(Project *project, Node *node, TypeInvariant *invariant);
@@ -234,13 +253,16 @@ void invariants_drop_contradictory(Project *project, Node *node);
 /* Whether the code in sight gives a reason to doubt that the call keeps it. `callee` may be NULL. */
 bool call_may_break(const Node *caller, const Statement *call, const Node *callee, const TypeInvariant *invariant);
 
-/* houdini.c */
+/* guesses.c */
 void contracts_guess(Project *project);
+
+/* houdini.c */
+void contracts_screen(Project *project);
 void contracts_settle(Project *project, Trust trust);
 
 /* declared.c */
 /* Whether the check is an assert that opens the function's body and names only parameters, fields and globals. */
-bool is_declared_precondition(const Node *node, Site site);
+bool is_declared_precondition(const Project *project, const Node *node, Site site);
 /* Whether nothing in the function, or in what it passes the array to, looks at this length. */
 bool length_is_unseen(const Project *project, const Node *node, int position);
 /* The same, and no precondition bounds it either. */

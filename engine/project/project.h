@@ -12,6 +12,8 @@
 const char *units_of_records(const RecordSet *records, UnitList *units);
 /* Without those that the user did not name, and a compiler found by itself. */
 UnitList units_without_helpers(UnitList units);
+/* Frees most of what the unit took to read. No record can be written of it afterwards. */
+void unit_drop_json_bodies(Unit *unit);
 /* A build may compile a file twice to the same code, as for a static and a shared library. */
 UnitList units_without_repeats(UnitList units);
 

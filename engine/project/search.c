@@ -145,10 +145,9 @@ static void refute(const Searcher *searcher, const Machine *machine, const Failu
 }
 
 /* To break a root's own precondition is the harness's fault. A failure that a caller catches is meant. */
-static bool is_excused(const Decision *decision, const Failure *failure, StatementPointers stack) {
-    bool is_excused = failure->has_index && failure->limit == UNBOUNDED_LENGTH;
-    EACH(requirement, decision->requirements)
-        is_excused |= requirement->source == SOURCE_DECLARED && stack.count == 1;
+static bool is_excused(const Project *project, const Node *node, const Failure *failure, StatementPointers stack) {
+    bool is_excused = (failure->has_index && failure->limit == UNBOUNDED_LENGTH) ||
+                      (stack.count == 1 && is_declared_precondition(project, node, failure->statement->site));
     EACH(call, stack)
         is_excused |= (*call)->advisory && failure->kind != CHECK_ASSERT;
     is_excused |= stack.count > 0 && stack.at[0]->inlined->documented[failure->kind];
@@ -165,8 +164,7 @@ static void on_failure(Machine *machine, const Failure *failure, void *context) 
     int *best = &searcher->sizes[node - searcher->project->nodes.at][decision - node->outcome->decisions.at];
     int size = 1 + searcher->calls.count + stack.count + failure->input_count;
     bool is_first = decision->verdict == VERDICT_UNKNOWN || decision->verdict == VERDICT_CONDITIONAL;
-    if (is_first ? is_excused(decision, failure, stack)
-                 : size >= *best || is_declared_precondition(node, decision->site))
+    if ((!is_first && size >= *best) || is_excused(searcher->project, node, failure, stack))
         return;
     *best = size;
     if (is_first && --searcher->targets_left <= 0)

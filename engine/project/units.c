@@ -1,7 +1,34 @@
 /* Gathers the units of a project. */
 #include "engine/project/project.h"
 
+#include "common/fnv.h"
+
 #include <string.h>
+
+static uint64_t add_json(uint64_t digest, json_object *json) {
+    json_object *holder = json_object_new_array(); /* which owns the text */
+    json_object_array_add(holder, json_object_get(json));
+    const char *text = json_object_to_json_string_ext(holder, JSON_C_TO_STRING_PLAIN);
+    digest = fnv_add(digest, text, strlen(text));
+    json_object_put(holder);
+    return digest;
+}
+
+void unit_drop_json_bodies(Unit *unit) {
+    static const char *const PARTS[] = {"name", "symbol", "variables", "blocks"};
+    json_object *functions = json_field(unit->json, "functions");
+    unit->code_digest = add_json(FNV_START, json_field(unit->json, "language"));
+    for (int f = 0; f < json_count(functions); f++) {
+        json_object *function = json_item(functions, f);
+        for (size_t i = 0; i < sizeof PARTS / sizeof *PARTS; i++)
+            unit->code_digest = add_json(unit->code_digest, json_field(function, PARTS[i]));
+        json_object_object_del(function, "blocks");
+        if (json_object_is_type(json_field(function, "side"), json_type_object)) {
+            json_object_object_del(json_field(function, "side"), "lines");
+            json_object_object_del(json_field(function, "side"), "columns");
+        }
+    }
+}
 
 static const char *from_root(const RecordSet *records, const char *path) {
     return path[0] == '/' ? path : arena_format("%s/%s", records->root, path);
@@ -18,6 +45,7 @@ static const char *add_unit(const RecordSet *records, const RecordEntry *entry, 
     Unit *unit = ir_read_unit(json, &error);
     if (!unit)
         return arena_format("%s is not a usable record: %s", entry->path, error);
+    unit_drop_json_bodies(unit);
     unit->file = from_root(records, unit->file);
     for (int f = 0; f < unit->functions.count; f++) {
         Function *function = &unit->functions.at[f];
@@ -46,18 +74,9 @@ UnitList units_without_helpers(UnitList units) {
     return named;
 }
 
-static bool has_same(const Unit *first, const Unit *second, int function, const char *key) {
-    return json_object_equal(json_field(json_item(json_field(first->json, "functions"), function), key),
-                             json_field(json_item(json_field(second->json, "functions"), function), key));
-}
-
 static bool have_same_code(const Unit *first, const Unit *second) {
-    bool is_same = strcmp(first->file, second->file) == 0 && first->functions.count == second->functions.count &&
-                   json_object_equal(json_field(first->json, "language"), json_field(second->json, "language"));
-    for (int f = 0; is_same && f < first->functions.count; f++)
-        is_same = strcmp(first->functions.at[f].symbol, second->functions.at[f].symbol) == 0 &&
-                  has_same(first, second, f, "variables") && has_same(first, second, f, "blocks");
-    return is_same;
+    return first->code_digest == second->code_digest && strcmp(first->file, second->file) == 0 &&
+           first->functions.count == second->functions.count;
 }
 
 /* What is proved of the one that stays must hold of both. */

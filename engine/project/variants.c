@@ -14,6 +14,7 @@ typedef struct {
     Emitter emitter;
     Trust environment;         /* the variant's trust, unless that is being tried without */
     OperandList parameters;    /* by position, their values at the entry */
+    Operand *held_at_entry;    /* by clause, for those that are screened */
     TypeInvariantList statics; /* those that the function names */
 } Builder;
 
@@ -58,7 +59,7 @@ static void check_statics(Builder *builder) {
 
 static void assume_statics(Builder *builder) {
     EACH(invariant, builder->statics) {
-        if ((*invariant)->holds[TRUST_NOTHING] && builder->variant->purpose != TO_GUESS)
+        if ((*invariant)->holds[TRUST_NOTHING] && builder->variant->purpose >= TO_CHECK)
             emit_assume(&builder->emitter,
                         predicate_compile(&builder->emitter, &(*invariant)->predicate, NO_ARGUMENTS, NO_RESULT));
     }
@@ -80,8 +81,19 @@ static void keep_parameters(Builder *builder) {
 
 static bool is_assumed(const Builder *builder, const Clause *clause) {
     const Variant *variant = builder->variant;
-    return !clause->is_postcondition && clause->holds[variant->trust] && variant->purpose != TO_GUESS &&
+    return !clause->is_postcondition && clause->holds[variant->trust] && variant->purpose >= TO_CHECK &&
            !is_left_out(variant, clause);
+}
+
+static bool is_screened(const Builder *builder, const Clause *clause) {
+    return builder->variant->purpose == TO_SCREEN && clause->initialises && clause->holds[TRUST_ALL];
+}
+
+/* An initialiser may leave early, with its object as it was. */
+static Operand holds_at_entry(Builder *builder, const Clause *clause) {
+    if (clause->subject == NONE || (builder->node->function->is_constructor && clause->subject == 0))
+        return constant_operand(1);
+    return predicate_compile(&builder->emitter, &clause->predicate, builder->parameters, NO_RESULT);
 }
 
 static void enter(Builder *builder) {
@@ -89,7 +101,10 @@ static void enter(Builder *builder) {
     keep_parameters(builder);
     assume_statics(builder);
     IntList subjects = {0};
+    builder->held_at_entry = NEW(Operand, builder->node->clauses.count);
     EACH(clause, builder->node->clauses) {
+        if (is_screened(builder, *clause))
+            builder->held_at_entry[clause - builder->node->clauses.at] = holds_at_entry(builder, *clause);
         if (!is_assumed(builder, *clause))
             continue;
         emit_assume(&builder->emitter,
@@ -122,7 +137,7 @@ static OperandList arguments_of(Builder *builder, const Statement *call, const N
 }
 
 static bool is_ensured(const Builder *builder, const Clause *clause) {
-    return clause->is_postcondition && clause->holds[builder->environment] && builder->variant->purpose != TO_GUESS &&
+    return clause->is_postcondition && clause->holds[builder->environment] && builder->variant->purpose >= TO_CHECK &&
            predicate_is_visible(&clause->predicate, builder->node->function->unit);
 }
 
@@ -242,6 +257,12 @@ static void leave(Builder *builder, const Block *block) {
     EACH(clause, builder->node->clauses) {
         if ((*clause)->is_postcondition)
             check_clause(builder, *clause, builder->parameters, block->operand);
+        if (!is_screened(builder, *clause))
+            continue;
+        Operand holds =
+            predicate_compile(&builder->emitter, &(*clause)->predicate, builder->parameters, block->operand);
+        Operand held = builder->held_at_entry[clause - builder->node->clauses.at];
+        check(builder, emit_implies(&builder->emitter, held, holds), (Subject){.clause = *clause});
     }
 }
 
@@ -330,7 +351,7 @@ static void start_program(const Project *project, Variant *variant) {
     link_give_first_values(variant->function, known);
 }
 
-static void build(Project *project, Variant *variant, Program *program) {
+void variant_build(Project *project, Variant *variant, Program *program) {
     Node *node = variant->node;
     Builder builder = {project, variant, node,
                        .environment = variant->distrusts_environment ? TRUST_NOTHING : variant->trust};
@@ -351,32 +372,4 @@ static void build(Project *project, Variant *variant, Program *program) {
     /* Through a pointer, the program may call `main` again. */
     if (node->is_main && !node->function->escapes && variant->purpose != TO_GUESS)
         start_program(project, variant);
-}
-
-void variants_analyse(Project *project, VariantList variants, const Effort *effort, const char *activity) {
-    Driver *driver = project->driver;
-    Driver before = *driver;
-    driver->program = project->programs[TRUST_NOTHING];
-    driver->program.promotes_pointers = before.program.promotes_pointers;
-    driver->program.states = (Table){.arena = arena_current()};
-    driver->budget.effort = effort;
-    driver->emit = NULL;
-    driver->activity = activity;
-    FunctionList functions = {0};
-    EACH(variant, variants) {
-        driver->options = (Options){.overflow = before.options.overflow && variant->purpose == TO_DECIDE,
-                                    .without = before.options.without,
-                                    .explain = before.options.explain && variant->purpose == TO_DECIDE,
-                                    .is_variant = true,
-                                    .guesses = variant->purpose == TO_GUESS};
-        build(project, variant, &driver->program);
-        PUSH(functions, variant->function);
-    }
-    OutcomeList outcomes = driver_outcomes(driver, functions);
-    for (int i = 0; i < variants.count; i++)
-        variants.at[i].outcome = outcomes.at[i];
-    driver->program = before.program;
-    driver->budget.effort = before.budget.effort;
-    driver->options = before.options;
-    driver->emit = before.emit;
 }

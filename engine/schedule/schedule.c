@@ -153,11 +153,33 @@ Analysis *analysis_begin(const Function *function, Options options, Budget budge
     return analysis;
 }
 
+/* Nobody sees a variant's invariants, so only the loops that bear on an open obligation need any. */
+static void leave_out_idle_loops(Analysis *analysis) {
+    int count = analysis->flow->loops.count;
+    Bits wanted = bits_new(count);
+    EACH(finding, analysis->findings) {
+        if (count == 0 || finding->verdict != VERDICT_UNKNOWN)
+            continue;
+        Question question = question_of_obligation(analysis, finding->obligation);
+        Bits nearby = question_nearby(analysis, &question).loops;
+        EACH_BIT(loop, nearby, count)
+        bits_add(wanted, loop);
+    }
+    for (int loop = 0; loop < count; loop++) {
+        if (bits_has(wanted, loop) || !analysis->loops[loop].iteration)
+            continue;
+        graph_free(analysis->loops[loop].iteration);
+        analysis->loops[loop] = (LoopFacts){0};
+    }
+}
+
 void analysis_search(Analysis *analysis) {
     /* With a large step limit cvc5 can run into the watchdog, and an interrupted analysis is not cached. Only an open
      * assert, or a whole program's entry, is worth that risk. */
     if (!analysis->options.is_entry && !has_open_assert(analysis))
         analysis->budget.solver_steps_limit = EFFORT_QUICK.solver_steps;
+    if (analysis->options.is_variant && !analysis->budget.effort->pursues_obligations)
+        leave_out_idle_loops(analysis);
     learners_propose(analysis, CHEAP_LEARNERS);
     if (analysis->options.is_variant)
         learners_propose(analysis, CONTRACT_LEARNERS);

@@ -37,9 +37,11 @@ int child_start(Child *child, const char *const *argv) {
     int error_pipe[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0 || pipe2(error_pipe, O_CLOEXEC) != 0)
         return errno;
-    pid_t pid = fork();
+    /* A fork would copy the page tables of an engine that holds a whole project, for every fresh solver. */
+    pid_t pid = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork): posix_spawn cannot set the death signal.
     if (pid == 0)
-        become_solver(argv, sockets[1], error_pipe[1]);
+        become_solver(argv, sockets[1],
+                      error_pipe[1]); // NOLINT(clang-analyzer-unix.Vfork): it only makes system calls.
     int error = pid < 0 ? errno : 0;
     close(sockets[1]);
     close(error_pipe[1]);

@@ -111,6 +111,33 @@ static long size_of_sources(const Question *question) {
     return term_closure(path_window(question->path, storage)).count + term_size(question->goals.at[0]);
 }
 
+/* A call or a return checks all clauses of a contract at one point. Most are wrong, and need no failing run. */
+static void decide_contracts(Analysis *analysis) {
+    for (int first = 0, end = 1; first < analysis->findings.count && analysis_may_go_on(analysis); first = end++) {
+        Finding *findings = analysis->findings.at;
+        if (findings[first].kind != CHECK_CONTRACT || findings[first].verdict != VERDICT_UNKNOWN)
+            continue;
+        Question question = question_of_obligation(analysis, findings[first].obligation);
+        question.is_doubtful = true;
+        LIST(Finding *) asked = {0};
+        PUSH(asked, &findings[first]);
+        for (; end < analysis->findings.count && findings[end].obligation &&
+               findings[end].obligation->path == question.path &&
+               findings[end].obligation->block == findings[first].obligation->block;
+             end++) {
+            if (findings[end].kind == CHECK_CONTRACT && findings[end].verdict == VERDICT_UNKNOWN) {
+                PUSH(question.goals, findings[end].obligation->holds);
+                PUSH(asked, &findings[end]);
+            }
+        }
+        teacher_prove(analysis, &question);
+        for (int i = 0; i < asked.count; i++) {
+            if (question.goals.at[i]->kind == TERM_TRUE)
+                asked.at[i]->verdict = VERDICT_PROVED;
+        }
+    }
+}
+
 /* Each of a long function's obligations may turn on all the code before it. So the work has a limit that grows only
  * with the function's size, and the obligations beyond it stay unknown. */
 void obligations_decide(Analysis *analysis) {
@@ -118,8 +145,9 @@ void obligations_decide(Analysis *analysis) {
     int models_left = analysis->budget.effort->counterexamples_tried;
     if (obligations_are_open(analysis))
         obligations_try_run(analysis, (RunPlan){.spread = 4, .steps = FIRST_RUN_STEPS});
+    decide_contracts(analysis);
     EACH(finding, analysis->findings) {
-        if (finding->verdict != VERDICT_UNKNOWN)
+        if (finding->verdict != VERDICT_UNKNOWN || finding->kind == CHECK_CONTRACT)
             continue;
         if (work_left <= 0 || (analysis->budget.questions_left <= 0 && models_left <= 0))
             break;

@@ -1,0 +1,180 @@
+/* Guesses contracts. Guesses spread from the open obligations to callers and callees for a few rounds: what a callee
+ * would need is an open obligation of its callers in the next. */
+#include "engine/project/private.h"
+
+#include <string.h>
+
+enum { GUESSING_ROUNDS = 4, MOST_BOUNDING_PARAMETERS = 4 };
+
+/* A guess in words that outlast the variant which made it. */
+typedef struct {
+    GuessKind kind;
+    Node *node;           /* that it is about */
+    Predicate predicate;  /* without a text, it asks for the usual bounds of a result */
+    const Clause *wanted; /* that it would help to establish, or NULL */
+} Proposal;
+
+typedef LIST(Proposal) ProposalList;
+
+static void guess_precondition(Project *project, Node *node, Predicate predicate, Source source, int round) {
+    Clause clause = {.source = source, .predicate = predicate, .round = round};
+    clause.holds[TRUST_NOTHING] = !node->is_public;
+    if (!clause_add(project, node, clause))
+        return;
+    EACH(caller, node->callers)
+        (*caller)->is_stale = true;
+}
+
+static void guess_postcondition(Project *project, Node *node, Predicate predicate, int round) {
+    Clause clause = {.is_postcondition = true, .predicate = predicate, .round = round, .holds[TRUST_NOTHING] = true};
+    clause_add(project, node, clause);
+}
+
+/* A search gives -1 or an index, and a count is at most what was asked for. */
+static void guess_bounds_of_result(Project *project, Node *node, int round) {
+    static const char *const ALONE[] = {"\\result >= 1", "\\result >= 0", "\\result >= -1"};
+    static const char *const BESIDE[] = {"\\result < 0 || \\result < _0", "\\result <= 0 || \\result <= _0",
+                                         "\\result >= _0"};
+    const Variable *result = node_result(node);
+    if (!result || result->type.bits == 1)
+        return;
+    if (result->type.is_pointer) {
+        const char *text = arena_format("\\result != %s", node->function->unit->language.null);
+        guess_postcondition(project, node, predicate_of_parameters(text, NONE, NONE), round);
+        return;
+    }
+    for (int i = 0; i < (result->type.is_signed ? 3 : 1); i++)
+        guess_postcondition(project, node, predicate_of_parameters(ALONE[i], NONE, NONE), round);
+    int parameters = 0;
+    EACH(parameter, node->addressed->variables) {
+        if (parameter->kind != VARIABLE_PARAMETER || parameter->type.is_pointer || parameter->type.bits < 16 ||
+            parameters++ >= MOST_BOUNDING_PARAMETERS)
+            continue;
+        for (int i = 0; i < 3; i++)
+            guess_postcondition(project, node, predicate_of_parameters(BESIDE[i], parameter->position, NONE), round);
+    }
+}
+
+static bool has_unseen_length(const Project *project, const Node *node, const Predicate *predicate) {
+    EACH(path, predicate->paths) {
+        if (length_is_unseen(project, node, path->position))
+            return true;
+    }
+    return false;
+}
+
+static bool may_have_precondition(const Node *node) {
+    return node->is_used && !node->function->escapes;
+}
+
+static void take_proposal(Project *project, const Proposal *proposal, int round) {
+    Node *node = proposal->node;
+    Predicate predicate = proposal->predicate;
+    if (proposal->kind == GUESS_RESULT) {
+        if (predicate.text)
+            guess_postcondition(project, node, predicate, round);
+        else
+            guess_bounds_of_result(project, node, round);
+        return;
+    }
+    if (proposal->kind == GUESS_SHAPE) {
+        /* An offset is guessed not to be negative just after the guess that relates it to the length. */
+        const Clause *last = node->clauses.count > 0 ? node->clauses.at[node->clauses.count - 1] : NULL;
+        bool is_offset =
+            predicate.paths.count == 1 && node_parameter(node, predicate.paths.at[0].position)->length_of == NONE;
+        if (node->is_public &&
+            (is_offset ? last && last->source == SOURCE_SHAPE : has_unseen_length(project, node, &predicate)))
+            guess_precondition(project, node, predicate, SOURCE_SHAPE, round);
+        return;
+    }
+    /* A writer turns each guess into another about the step before. Those would crowd the true ones out of a query. */
+    bool is_echo = proposal->kind == GUESS_INVARIANT && round > 0;
+    if (!is_echo)
+        invariant_propose(project, node, predicate, round);
+    if (proposal->kind == GUESS_ENTRY && may_have_precondition(node))
+        guess_precondition(project, node, predicate, SOURCE_CALLERS, round);
+}
+
+/* NULL for an obligation of the program's own, and for a check of statics. */
+static Clause *clause_checked_by(const Variant *variant, int statement) {
+    const Statement *check = statement_by_id(variant->function, statement);
+    return check->op == OP_CHECK && check->check == CHECK_CONTRACT ? variant->subjects.at[check->tag].clause : NULL;
+}
+
+static bool has_hope(const Project *project, const Proposal *proposal) {
+    bool is_only_invariant =
+        proposal->kind == GUESS_INVARIANT || (proposal->kind == GUESS_ENTRY && !may_have_precondition(proposal->node));
+    return !is_only_invariant || invariant_may_hold(project, proposal->node, proposal->predicate);
+}
+
+/* False when it is of no use. */
+static bool propose(const Project *project, const Variant *variant, const Guess *guess, Proposal *proposal) {
+    *proposal = (Proposal){guess->kind, variant->node, .wanted = clause_checked_by(variant, guess->check)};
+    if (guess->kind == GUESS_RESULT)
+        proposal->node = node_relied_on(project, statement_by_id(variant->function, guess->call), TRUST_ALL);
+    if (!proposal->node || (proposal->wanted && !proposal->wanted->holds[TRUST_ALL]))
+        return false;
+    if (*guess->text ? !predicate_of_guess(variant->function, guess->text, &proposal->predicate)
+                     : guess->kind != GUESS_RESULT)
+        return false;
+    return has_hope(project, proposal);
+}
+
+/* A precondition that one caller can do nothing for is not worth guessing at in the others. */
+static void gather_proposals(Project *project, Variant *variant, void *context) {
+    ProposalList *proposals = context;
+    bool *is_helped = NEW(bool, variant->function->statement_count);
+    Arena *outer = arena_switch(project->arena);
+    EACH(guess, variant->outcome.guesses) {
+        Proposal proposal;
+        if (propose(project, variant, guess, &proposal)) {
+            is_helped[guess->check] = true;
+            PUSH(*proposals, proposal);
+        }
+    }
+    arena_switch(outer);
+    EACH(obligation, variant->outcome.obligations) {
+        Clause *clause = clause_checked_by(variant, obligation->statement);
+        bool is_hopeless = obligation->verdict != VERDICT_PROVED && !is_helped[obligation->statement];
+        if (clause && !clause->is_postcondition && !clause->invariant && is_hopeless)
+            clause->holds[TRUST_NOTHING] = clause->holds[TRUST_ALL] = false;
+    }
+}
+
+/* What main is given comes from no caller in the project, and the standard says this much of it. */
+static void add_what_main_gets(Project *project, Node *main) {
+    const Variable *count = node_parameter(main, 0);
+    Clause clause = {
+        .source = SOURCE_ENVIRONMENT, .predicate = predicate_of_parameters("_0 >= 0", 0, NONE), .round = NONE};
+    clause.holds[TRUST_NOTHING] = true;
+    if (count && !count->type.is_pointer && main->is_stale)
+        clause_add(project, main, clause);
+}
+
+static void add_slices(Project *project, Node *node) {
+    EACH(slice, node->addressed->slices) {
+        Predicate parts[] = {predicate_of_parameters("_0 >= 0", slice->offset, NONE),
+                             predicate_of_parameters("_0 >= 0", slice->length, NONE), predicate_of_slice(*slice)};
+        for (size_t i = 0; node->is_public && i < sizeof parts / sizeof *parts; i++)
+            clause_add(project, node, (Clause){.source = SOURCE_SHAPE, .predicate = parts[i], .round = NONE});
+    }
+}
+
+void contracts_guess(Project *project) {
+    EACH(node, project->nodes) {
+        add_slices(project, node);
+        if (node->is_main)
+            add_what_main_gets(project, node);
+    }
+    for (int round = 0; round < GUESSING_ROUNDS; round++) {
+        ProposalList proposals = {0};
+        VariantList variants =
+            variants_of_stale(project, (Variant){.purpose = TO_GUESS, .trust = TRUST_ALL, .round = round});
+        variants_analyse(project, variants, &EFFORT_CONTRACTS,
+                         (Consumer){"guessing contracts", gather_proposals, &proposals});
+        EACH(proposal, proposals) {
+            if (!proposal->wanted || proposal->wanted->holds[TRUST_ALL])
+                take_proposal(project, proposal, round);
+        }
+    }
+}
