@@ -4,7 +4,7 @@
 
 enum { MOST_WARNINGS = 5 };
 
-/* A fact breaks in the detailed body, but a warning needs a site in the ordinary one. The two share their blocks and
+/* A fact breaks in the body by address, but a warning needs a site in the promoted one. The two share their blocks and
  * not their statements, so this finds a statement on the same line, in the same block if it can. */
 static Site site_in(const Function *ordinary, int block, int line) {
     Site found = {ordinary, block, NONE, .line = line};

@@ -1,4 +1,4 @@
-/* Pointers in a detailed body, as the code and the facts about it both compute them.
+/* Pointers where memory is reached by address, as the code and the facts about it both compute them.
  *
  * The offset in `p[i + 1]` wraps: with an `unsigned long i` at its greatest, that is `p[0]`. Nor can a lone index be
  * trusted, since GCC makes the same code of `p[i]` and `p[(long) i]`. So an address is a pointer plus one wrapped

@@ -1,4 +1,4 @@
-/* A function's list of clauses: adding and dropping. */
+/* A function's list of clauses: which ones it takes, and who must establish them. */
 #include "engine/project/private.h"
 
 #include <string.h>
@@ -29,34 +29,4 @@ Clause *clause_add(Project *project, Node *node, Clause clause) {
 
 bool clause_is_checked_at_calls(const Clause *clause) {
     return !clause->is_postcondition && (clause->source == SOURCE_CALLERS || !clause->node->is_public);
-}
-
-static void mark_callers(const Node *node) {
-    EACH(caller, node->callers)
-        (*caller)->is_stale = true;
-}
-
-void clause_drop(Project *project, Clause *clause, Trust trust) {
-    if (!clause->holds[trust])
-        return;
-    clause->holds[trust] = false;
-    if (clause->is_postcondition)
-        mark_callers(clause->node);
-    else
-        clause->node->is_stale = true;
-    if (trust == TRUST_ALL && clause->is_postcondition && clause->invariant && clause->invariant->holds[TRUST_ALL])
-        invariant_note_break(project, clause->node, clause->invariant);
-}
-
-void invariant_drop(Project *project, TypeInvariant *invariant, Trust trust) {
-    if (!invariant->holds[trust])
-        return;
-    invariant->holds[trust] = invariant->holds[TRUST_ALL] = false;
-    EACH(node, project->nodes) {
-        node->is_stale |= !invariant->type && node_names_any(project, node, invariant->fields);
-        EACH(clause, node->clauses) {
-            if ((*clause)->invariant == invariant && !(*clause)->holds[TRUST_NOTHING])
-                clause_drop(project, *clause, TRUST_ALL);
-        }
-    }
 }

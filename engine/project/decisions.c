@@ -297,27 +297,9 @@ void decisions_finish(Project *project) {
     }
 }
 
-static void take_all_declared(const Project *project) {
+void decisions_take_declared(const Project *project) {
     EACH(node, project->nodes) {
         if (node->outcome)
             take_declared(project, node);
     }
-}
-
-void project_decide(Driver *driver, const Library *library, OutcomeList outcomes) {
-    Project *project = project_open(driver, library, outcomes);
-    bodies_open(project);
-    decisions_begin(project);
-    decisions_settle(project);
-    take_all_declared(project);
-    failures_search(project);
-    decisions_finish(project);
-    contracts_describe(project);
-}
-
-void project_review(Driver *driver, OutcomeList outcomes) {
-    Project *project = project_open(driver, NULL, outcomes);
-    decisions_begin(project);
-    take_all_declared(project);
-    decisions_finish(project);
 }

@@ -79,6 +79,36 @@ static const char *type_spoken_of(const Node *home, const Predicate *predicate) 
     return *parameter->pointee ? parameter->pointee : NULL;
 }
 
+static void mark_callers(const Node *node) {
+    EACH(caller, node->callers)
+        (*caller)->is_stale = true;
+}
+
+void clause_drop(Project *project, Clause *clause, Trust trust) {
+    if (!clause->holds[trust])
+        return;
+    clause->holds[trust] = false;
+    if (clause->is_postcondition)
+        mark_callers(clause->node);
+    else
+        clause->node->is_stale = true;
+    if (trust == TRUST_ALL && clause->is_postcondition && clause->invariant && clause->invariant->holds[TRUST_ALL])
+        invariant_note_break(project, clause->node, clause->invariant);
+}
+
+void invariant_drop(Project *project, TypeInvariant *invariant, Trust trust) {
+    if (!invariant->holds[trust])
+        return;
+    invariant->holds[trust] = invariant->holds[TRUST_ALL] = false;
+    EACH(node, project->nodes) {
+        node->is_stale |= !invariant->type && node_names_any(project, node, invariant->fields);
+        EACH(clause, node->clauses) {
+            if ((*clause)->invariant == invariant && !(*clause)->holds[TRUST_NOTHING])
+                clause_drop(project, *clause, TRUST_ALL);
+        }
+    }
+}
+
 static bool is_first_field(const TypeInvariant *invariant, const View *view) {
     EACH(path, invariant->predicate.paths) {
         const View *first = path->views.at[0]->view;

@@ -218,6 +218,5 @@ Project *project_open(Driver *driver, const Library *library, OutcomeList outcom
     }
     find_public(project);
     find_used(project);
-    fields_survey(project);
     return project;
 }

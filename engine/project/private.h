@@ -238,11 +238,10 @@ VariantList variants_of_stale(Project *project, Variant model);
 Clause *clause_add(Project *project, Node *node, Clause clause);
 /* Whether each caller in the project must establish it. */
 bool clause_is_checked_at_calls(const Clause *clause);
-/* These mark as stale the functions that rested on it. */
+
+/* invariants.c. These two mark as stale the functions that rested on it. */
 void clause_drop(Project *project, Clause *clause, Trust trust);
 void invariant_drop(Project *project, TypeInvariant *invariant, Trust trust);
-
-/* invariants.c */
 /* False when it cannot be an invariant, or has been dropped. */
 bool invariant_may_hold(const Project *project, const Node *home, Predicate predicate);
 void invariant_propose(Project *project, const Node *home, Predicate predicate, int round);
@@ -272,6 +271,8 @@ bool length_is_unbounded(const Project *project, const Node *node, int position)
 Decision *decision_at(const Node *node, Site site);
 void decisions_begin(Project *project);
 void decisions_settle(Project *project);
+/* Makes a precondition of each open assert that opens a public function. */
+void decisions_take_declared(const Project *project);
 /* Takes back what was proved only behind a failure that every run meets. */
 void decisions_finish(Project *project);
 

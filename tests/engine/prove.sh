@@ -29,7 +29,7 @@ test_explain() {
 void scale(float x) { int n = (int)(x * x); assert(n >= 0); }
 END
     expect 1 holdfast prove --json --explain float.c
-    json '.functions[0].obligations[0] | .verdict == "unknown" and (.explanation | contains("approximated"))'
+    json '.functions[0].obligations[0] | .verdict == "unknown" and (.reason | contains("line 2 that is not modelled"))'
 }
 
 test_when_the_time_is_out_nothing_is_proved_or_cached() {

@@ -25,7 +25,7 @@ test_a_report_has_each_check_and_obligation() {
     json 'all(.runs[0].results[]; .kind == "fail" or .level == "none")'
     result refuted '.level == "warning" and (.message.text | test("^reset: refuted index: .*, on the input days = "))'
     result refuted '.locations[0].physicalLocation == {artifactLocation: {uri: "ledger.c", uriBaseId: "SRCROOT"},
-        region: {startLine: 19, snippet: {text: "        balance[day] = 0;"}}}'
+        region: {startLine: 19, startColumn: 22, snippet: {text: "        balance[day] = 0;"}}}'
     result proved-obligation '.kind == "pass" and .locations[0].physicalLocation.region.startLine == 13'
     result unknown '.kind == "open" and .locations[0].logicalLocations[0].name == "half"'
     result necessary '.message.text | contains("days")'

@@ -16,7 +16,7 @@ typedef struct {
 typedef LIST(Decided) DecidedList;
 
 typedef struct {
-    Function *function; /* detailed and linked */
+    Function *function; /* by address, and linked */
     int number;         /* in the unit */
     const char *file, *shape;
     const Section *section; /* NULL when it has none */

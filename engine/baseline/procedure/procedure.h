@@ -1,4 +1,4 @@
-/* A function as the baseline sees it: its detailed body, and the points in it that facts are about. */
+/* A function as the baseline sees it: with its memory by address, and the points in it that facts are about. */
 #ifndef HOLDFAST_ENGINE_BASELINE_PROCEDURE_PROCEDURE_H
 #define HOLDFAST_ENGINE_BASELINE_PROCEDURE_PROCEDURE_H
 
