@@ -73,7 +73,8 @@ static Datum calculated(Machine *machine, const Statement *statement, Datum x, D
     relate(machine, statement, x, y);
     Calculation result = calculate(statement->op, target, x.number, y.number);
     *overflows = result.overflows;
-    machine->now.has_ended |= result.is_undefined;
+    /* The address of `a[-1]` is computed before its index is checked. An access through it ends the run. */
+    machine->now.has_ended |= result.is_undefined && !(result.overflows && target->type.is_pointer);
     /* A search may find a divisor or a count that gets past. */
     if (result.is_undefined && !result.overflows)
         machine_compare(machine, statement_key(machine, statement), y, datum_of(0), 1);

@@ -40,7 +40,7 @@ void append_range(Memory *memory, int variable, Range range, Site site) {
         PUSH(comparison.operands, constant_operand(bounds[i]));
         memory_append(memory, comparison);
         Statement assume = synthetic_statement(OP_ASSUME, NONE, site);
-        assume.advisory = true;
+        assume.advisory = assume.outlasts_joins = true;
         PUSH(assume.operands, operand_of(holds));
         memory_append(memory, assume);
     }

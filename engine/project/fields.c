@@ -92,7 +92,9 @@ static void note_addresses(Project *project, Node *node, const Statement *statem
         bool is_access = i == 1 && (statement->op == OP_LOAD || statement->op == OP_STORE);
         if (!object || !object->key || object->is_constant || (is_access && statement->op == OP_LOAD))
             continue;
-        bits_add(node->stores, number_for(project, key_of_object(function->unit, object)));
+        int field = number_for(project, key_of_object(function->unit, object));
+        if (field != NONE)
+            bits_add(node->stores, field);
     }
 }
 

@@ -130,7 +130,8 @@ static bool is_followed(const Node *node, const TypeInvariant *invariant, int po
 }
 
 static bool is_store_of(const Function *function, const Statement *statement, const TypeInvariant *invariant) {
-    return statement->op == OP_STORE && !statement->advisory && is_first_field(invariant, function->variables.at[statement->target].view);
+    return statement->op == OP_STORE && !statement->advisory &&
+           is_first_field(invariant, function->variables.at[statement->target].view);
 }
 
 static bool points_at_type(const Function *function, int pointer, const TypeInvariant *invariant) {

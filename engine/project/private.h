@@ -123,8 +123,14 @@ typedef struct {
     Program programs[TRUST_COUNT];
 } Project;
 
-/* nodes.c */
+/* call_graph.c */
 Project *project_open(Driver *driver, const Library *library, OutcomeList outcomes);
+
+/* nodes.c */
+void node_add(Project *project, Node *node, Function *function);
+/* The first of those with the symbol, or NULL. */
+Node *node_with_symbol(const Project *project, const char *symbol);
+bool call_is_defined_elsewhere(const Project *project, const Statement *call);
 Node *node_of(const Project *project, const Function *function);
 /* The body that a call reaches unless the linker or a subclass replaces it; or NULL. */
 Node *node_called(const Project *project, const Statement *call);
