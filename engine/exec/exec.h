@@ -60,7 +60,7 @@ typedef enum { FIRST_IS_INPUT, FIRST_IS_DECLARED, FIRST_IS_UNKNOWN } FirstValue;
 typedef struct {
     /* The body that a call reaches, with its memory by address; or NULL. */
     const Function *(*find)(void *context, const Statement *call);
-    /* The view and the object may be NULL. */
+    /* For plain bytes, the view is the pointer to their object. It and the object may be NULL. */
     FirstValue (*first_value)(void *context, const Variable *view, const Object *object, const Unit *unit);
     void *context;
 } World;

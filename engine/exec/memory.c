@@ -65,14 +65,25 @@ static Datum constant_at(const Machine *machine, const Object *object, Place pla
     return is_known ? datum_of(value) : datum_inexact();
 }
 
+/* A pointer that was itself read from memory is known by its view. */
+static const Variable *as_pointer(const Variable *owner) {
+    Variable *pointer = owner ? arena_copy(NULL, owner, sizeof *owner) : NULL;
+    if (pointer)
+        pointer->view = NULL;
+    return pointer;
+}
+
 static Datum first_value(Machine *machine, const Region *region, Place place) {
     if (region->declared && region->declared->is_constant)
         return constant_at(machine, region->declared, place);
     if (region->is_zeroed)
         return datum_of(0);
+    /* `*s = *t` reads bytes, and only the pointer tells whose they are. */
+    const Variable *through =
+        place.view || region->owner == NONE ? place.view : as_pointer(machine->now.inputs.at[region->owner].variable);
     const World *world = machine->strategy.world;
     const Unit *unit = region->unit ? region->unit : machine->function->unit;
-    FirstValue first = world ? world->first_value(world->context, place.view, region->declared, unit) : FIRST_IS_INPUT;
+    FirstValue first = world ? world->first_value(world->context, through, region->declared, unit) : FIRST_IS_INPUT;
     if (first == FIRST_IS_DECLARED && region->declared)
         return constant_at(machine, region->declared, place);
     if (first != FIRST_IS_INPUT)

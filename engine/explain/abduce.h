@@ -28,9 +28,10 @@ Term obligation_goal(const Obligation *obligation, const Path **path);
 
 /* blame.c. The value of which too little is known. */
 typedef struct {
-    Role role;    /* ROLE_INITIAL, ROLE_HEAD or ROLE_FRESH; ROLE_NONE when there is none to name */
-    int variable; /* or NONE */
-    int head;     /* of the loop that changes it, or NONE */
+    Role role;            /* ROLE_INITIAL, ROLE_HEAD or ROLE_FRESH; ROLE_NONE when there is none to name */
+    int variable;         /* or NONE */
+    int head;             /* of the loop that changes it, or NONE */
+    bool is_tested_first; /* that loop may end at its head, as a `for` or a `while` does */
 } Blame;
 
 Blame blame(const Analysis *analysis, const Obligation *obligation);

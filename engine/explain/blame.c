@@ -13,7 +13,7 @@ static int rank_of(Term symbol) {
 Blame blame(const Analysis *analysis, const Obligation *obligation) {
     const Path *path;
     if (!obligation)
-        return (Blame){ROLE_NONE, NONE, NONE};
+        return (Blame){ROLE_NONE, NONE, .head = NONE};
     TermList symbols = term_collect(obligation_goal(obligation, &path), TERM_SYMBOL);
     Term worst = NULL;
     EACH(symbol, symbols) {
@@ -23,11 +23,14 @@ Blame blame(const Analysis *analysis, const Obligation *obligation) {
             worst = *symbol;
     }
     if (!worst)
-        return (Blame){ROLE_NONE, NONE, NONE};
-    Blame found = {worst->role, worst->variable, NONE};
+        return (Blame){ROLE_NONE, NONE, .head = NONE};
+    Blame found = {worst->role, worst->variable, .head = NONE};
     for (int loop = 0; worst->role == ROLE_HEAD && loop < analysis->flow->loops.count; loop++) {
-        if (term_list_find(analysis->graph->loops[loop].changed, worst) != NONE)
-            found.head = analysis->flow->loops.at[loop].head;
+        if (term_list_find(analysis->graph->loops[loop].changed, worst) == NONE)
+            continue;
+        found.head = analysis->flow->loops.at[loop].head;
+        EACH(exit, analysis->flow->loops.at[loop].exits)
+            found.is_tested_first |= exit->from == found.head;
     }
     return found;
 }

@@ -196,15 +196,15 @@ const char *obligation_text(const Function *promoted, const Statement *check) {
     return text && strlen(text) <= LONGEST_TEXT ? text : NULL;
 }
 
-/* The test at a loop's head, which is that of a `for` or a `while`. */
 static const char *loop_test(const Function *function, int head) {
     const Block *block = &function->blocks.at[head];
     const char *text = block->end == END_BRANCH ? test_text(function, block, false) : NULL;
     return text && strlen(text) <= LONGEST_TEXT && !strstr(text, UNNAMED) ? text : NULL;
 }
 
-static const char *reason_for_loop(const Function *function, const char *name, int head) {
-    const char *test = loop_test(function, head);
+static const char *reason_for_loop(const Function *function, const char *name, Blame blame) {
+    int head = blame.head;
+    const char *test = blame.is_tested_first ? loop_test(function, head) : NULL;
     const char *why = test ? arena_format(", which tests `%s`,", test) : "";
     return arena_format("no invariant of the loop at line %d%s was found that says enough of %s",
                         loop_line(function, head), why, name);
@@ -236,7 +236,7 @@ const char *reason_for(const Function *promoted, bool is_public, Blame blame) {
     const Variable *variable = &promoted->variables.at[blame.variable];
     const char *name = arena_format("`%s`", operand_text(promoted, NULL, operand_of(blame.variable), DEEPEST));
     if (blame.head != NONE)
-        return reason_for_loop(promoted, name, blame.head);
+        return reason_for_loop(promoted, name, blame);
     if (blame.role != ROLE_INITIAL || variable->kind == VARIABLE_ARRAY)
         return reason_for_value(promoted, variable, name);
     if (is_public)

@@ -49,6 +49,7 @@ static void code_obligation(Codec *codec, const Function *function, OutcomeOblig
     if (obligation->verdict != VERDICT_PROVED) {
         CODEC_ENUM(codec, obligation->blame.role, INT_MAX);
         codec_int(codec, &obligation->blame.variable, NONE, function->variables.count);
+        codec_flag(codec, &obligation->blame.is_tested_first);
         codec_int(codec, &obligation->blame.head, NONE, function->blocks.count);
     }
     if (obligation->verdict == VERDICT_UNKNOWN) {

@@ -38,10 +38,6 @@ static bool rests_on_unbounded_length(const Project *project, const Node *node, 
            length_is_unbounded(project, node, function->variables.at[limit].position);
 }
 
-static bool is_known_callee(const Project *project, const Statement *call) {
-    return node_called(project, call) || (project->library && library_row(project->library, call));
-}
-
 static bool may_run_before(const Function *function, const Statement *first, const Statement *second) {
     bool *is_reached = NEW(bool, function->blocks.count);
     IntList waiting = function->blocks.at[first->block].successors;
@@ -68,11 +64,11 @@ static bool is_real(const Project *project, const Node *node, const Function *fu
         if (node->is_main && input->statement == NONE && is_in_static_storage(function, input->variable))
             return false;
     }
-    /* The analysis of one file takes a function of another to do anything, even to return. */
+    /* The analysis of one file takes a function with a contract of the user's to return anything. */
     EACH(block, function->blocks) {
         EACH(call, block->code) {
-            if (call->op == OP_CALL && call->origin == ORIGIN_INPUT && !call->is_foreign &&
-                is_known_callee(project, call) && may_run_before(function, call, check))
+            if (call->op == OP_CALL && call->origin == ORIGIN_INPUT && !call->is_foreign && project->library &&
+                library_row(project->library, call) && may_run_before(function, call, check))
                 return false;
         }
     }

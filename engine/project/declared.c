@@ -3,7 +3,7 @@
 
 #include "engine/explain/reasons.h"
 
-enum { MOST_OPENING_BLOCKS = 64, DEEPEST_PASSING = 6 };
+enum { DEEPEST_PASSING = 6 };
 
 static bool fails_assert(const Block *block) {
     EACH(statement, block->code) {
@@ -64,7 +64,7 @@ static bool opens_body(const Flow *flow, Site site) {
     bool has_test = false;
     EACH(number, flow->order) {
         const Block *block = &function->blocks.at[*number];
-        bool is_opening = flow->loop_of[*number] == NONE && flow->position[*number] < MOST_OPENING_BLOCKS;
+        bool is_opening = flow->loop_of[*number] == NONE;
         EACH(before, flow->predecessors[*number]) {
             is_opening &= opening.is_opening[*before];
             opening.names_local[*number] |= opening.names_local[*before];

@@ -47,6 +47,14 @@ bool field_is_input(const Project *project, int field) {
     return field == NONE || !project->fields.at[field].is_state;
 }
 
+bool type_has_state(const Project *project, const char *type) {
+    EACH(field, project->fields) {
+        if (field->is_state && field->view->view && strcmp(field->view->view->of, type) == 0)
+            return true;
+    }
+    return false;
+}
+
 bool fields_meet(const Project *project, Bits first, Bits second) {
     for (int word = 0; word < bits_words(project->fields.count); word++) {
         if (first[word] & second[word])

@@ -58,11 +58,7 @@ static bool holds_state(const Project *project, const Node *node, const Variable
         return false;
     if (!node->function->unit->language.pointer_arithmetic)
         return node->function->has_receiver && strcmp(pointer->pointee, node_parameter(node, 0)->pointee) == 0;
-    EACH(field, project->fields) {
-        if (field->is_state && field->view->view && strcmp(field->view->view->of, pointer->pointee) == 0)
-            return true;
-    }
-    return false;
+    return type_has_state(project, pointer->pointee);
 }
 
 /* NONE for a value that is no object with state. Until it is assigned, a local is an input. */

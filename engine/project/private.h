@@ -158,6 +158,7 @@ int field_number(const Project *project, const Unit *unit, const Variable *view,
 int field_of_access(const Project *project, const Function *function, const Statement *access);
 /* Whether a user of the project can give the memory any value. */
 bool field_is_input(const Project *project, int field);
+bool type_has_state(const Project *project, const char *type);
 bool fields_meet(const Project *project, Bits first, Bits second);
 /* Whether it stores one of the fields, or it or a callee loads one. It then assumes their invariants. */
 bool node_names_any(const Project *project, const Node *node, Bits fields);

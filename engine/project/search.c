@@ -48,6 +48,8 @@ static const Function *find_body(void *context, const Statement *call) {
 static FirstValue first_value(void *context, const Variable *view, const Object *object, const Unit *unit) {
     const Searcher *searcher = context;
     const Project *project = searcher->project;
+    if (view && !view->view && !object)
+        return type_has_state(project, view->pointee) ? FIRST_IS_UNKNOWN : FIRST_IS_INPUT;
     if (!object || !object->key) {
         bool is_input = !view || field_is_input(project, field_number(project, unit, view, NULL));
         return is_input ? FIRST_IS_INPUT : FIRST_IS_DECLARED;

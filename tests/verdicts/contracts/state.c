@@ -52,6 +52,25 @@ void reader_reset(struct reader *r) {
     must_be_open(r);
 }
 
+/* A copy of a whole struct makes up its state no more than a load does. */
+struct cursor {
+    int at;
+};
+void cursor_rewind(struct cursor *c) { c->at = 0; }
+int cursor_peek(struct cursor *copy, const struct cursor *c) {
+    *copy = *c;
+    return stack[copy->at]; // index not refuted
+}
+
+/* The block of a failed assert may come last of all in a long function. */
+#define TEN(x) x x x x x x x x x x
+int reader_drain(struct reader *r, const int *values) {
+    assert(r->is_open); // conditional
+    int count = 0;
+    TEN(TEN(if (*values++) count++;))
+    return count;
+}
+
 static int total;
 int main(void) {
     for (int i = 0; i < 10; i++)
