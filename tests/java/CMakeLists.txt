@@ -1,8 +1,10 @@
-foreach(suite prove annotate unchanged checks faults model baseline maven gradle coverage)
+foreach(suite prove contracts annotate unchanged checks faults model baseline maven gradle coverage)
   holdfast_script_test(java-${suite} ${suite}.sh)
 endforeach()
 holdfast_script_test(java-unchanged-on-newest-jdk unchanged.sh)
 holdfast_script_test(java-model-on-newest-jdk model.sh test_every_verdict_and_an_unchanged_program)
 holdfast_script_test(java-prove-on-newest-jdk prove.sh test_a_guard_may_store_to_an_array)
-set(on_newest_jdk java-unchanged-on-newest-jdk java-model-on-newest-jdk java-prove-on-newest-jdk)
+holdfast_script_test(java-contracts-on-newest-jdk contracts.sh test_the_jdk_keeps_every_row)
+set(on_newest_jdk java-contracts-on-newest-jdk
+                  java-unchanged-on-newest-jdk java-model-on-newest-jdk java-prove-on-newest-jdk)
 set_tests_properties(${on_newest_jdk} PROPERTIES ENVIRONMENT TEST_JDK=newest)

@@ -161,23 +161,27 @@ final class Operators {
         Symbols symbols = lowering.unit.symbols;
         boolean hasNumbers = Stream.of(left.type(), right.type(), result).map(symbols::unboxed).allMatch(Types::isIntegral);
         if (hasNumbers && !divides) {
-            code.link(start, () -> code.assign("copy", (Variable) value.operand(), applyToBoxes(operation, left, right, result)));
+            code.link(start, () -> applyToBoxes(operation, left, right, new Typed(value, result)));
         }
         return value;
     }
 
-    private Operand applyToBoxes(String operation, Typed left, Typed right, TypeMirror result) {
+    private void applyToBoxes(String operation, Typed left, Typed right, Typed result) {
         Values values = lowering.values;
         TypeMirror leftType = lowering.unit.symbols.unboxed(left.type());
         TypeMirror rightType = lowering.unit.symbols.unboxed(right.type());
-        TypeMirror resultType = lowering.unit.symbols.unboxed(result);
+        TypeMirror resultType = lowering.unit.symbols.unboxed(result.type());
         Operand number = compute(
                 operation,
                 typeOfOperation(operation, leftType, rightType),
                 values.convert(left.value(), left.type(), leftType).operand(),
                 values.convert(right.value(), right.type(), rightType).operand());
-        Value narrowed = new Value(values.narrow(number, Types.of(resultType)));
-        return values.convert(narrowed, resultType, result).operand();
+        Operand narrowed = values.narrow(number, Types.of(resultType));
+        if (Types.isReference(result.type())) {
+            values.boxInto(result.value(), narrowed, resultType);
+        } else {
+            code.assign("copy", (Variable) result.value().operand(), narrowed);
+        }
     }
 
     private static IrType typeOfOperation(String operation, TypeMirror left, TypeMirror right) {

@@ -105,13 +105,17 @@ final class Values {
     private Value box(Value value, TypeMirror from, TypeMirror to) {
         Code.Mark start = code.mark();
         Value box = object(null);
-        Symbols symbols = lowering.unit.symbols;
-        TypeMirror primitive = Types.isIntegral(symbols.unboxed(to)) ? symbols.unboxed(to) : from;
+        TypeMirror unboxed = lowering.unit.symbols.unboxed(to);
         if (Types.isIntegral(from)) {
-            String row = symbols.boxOf(primitive) + ".valueOf(" + Types.keyOf(primitive) + ")";
-            code.link(start, () -> lowering.links.callRow(List.of(row), List.of(value.operand()), box.operand(), true));
+            code.link(start, () -> boxInto(box, value.operand(), Types.isIntegral(unboxed) ? unboxed : from));
         }
         return box;
+    }
+
+    /** Inside a link. */
+    void boxInto(Value box, Operand number, TypeMirror primitive) {
+        String row = lowering.unit.symbols.boxOf(primitive) + ".valueOf(" + Types.keyOf(primitive) + ")";
+        lowering.links.callRow(List.of(row), List.of(number), box.operand(), true);
     }
 
     /** The number in a box that is not null, in a type that is wide enough. */
