@@ -6,7 +6,10 @@ class Objects {
     private int next;
     private int spare = 3;
 
-    enum Suit { CLUBS, HEARTS }
+    enum Suit {
+        CLUBS,
+        HEARTS
+    }
 
     record Span(int low, int high) {
         Span {

@@ -228,7 +228,7 @@ class Texts {
 
     static void boxes(int n) {
         Integer box = n;
-        Long wide = (long) box + 1;
+        Long wide = box + 1L;
         assert wide > box; // proved
         box += 1;
         assert box > n; // refuted by n = 2147483647

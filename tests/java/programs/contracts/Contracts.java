@@ -70,17 +70,22 @@ final class Contracts {
 
     /** The arguments as the JDK takes them, the receiver first. */
     private List<Object> sample(int seed) throws ClassNotFoundException {
-        boolean allocates = method instanceof Constructor || Set.of("repeat", "setLength").contains(method.getName());
+        boolean allocates =
+                method instanceof Constructor || Set.of("repeat", "setLength").contains(method.getName());
         // CopyOnWriteArrayList.subList breaks List's contract when the distance between its arguments overflows.
         Samples samples = new Samples(seed, allocates || method.getName().equals("subList"));
         List<Object> values = new ArrayList<>();
         if (method instanceof Constructor) {
             values.add(null);
         } else if (hasReceiver) {
-            values.add(row.className().equals(Row.COLLECTION_ITERATOR) ? samples.collectionIterator() : samples.of(row.owner()));
+            values.add(
+                    row.className().equals(Row.COLLECTION_ITERATOR)
+                            ? samples.collectionIterator()
+                            : samples.of(row.owner()));
         }
         for (Class<?> type : method.getParameterTypes()) {
-            values.add(samples.argument(type == Object.class && method.getName().equals("arraycopy") ? int[].class : type));
+            values.add(samples.argument(
+                    type == Object.class && method.getName().equals("arraycopy") ? int[].class : type));
         }
         return values;
     }

@@ -19,7 +19,8 @@ final class Fields {
     /** By keys such as {@code list.size}. This uses up iterators. */
     static Map<String, BigInteger> of(Map<String, Object> objects) {
         Map<String, BigInteger> fields = new HashMap<>();
-        objects.forEach((name, object) -> read(object).forEach((field, value) -> fields.put(name + "." + field, number(value))));
+        objects.forEach((name, object) ->
+                read(object).forEach((field, value) -> fields.put(name + "." + field, number(value))));
         return fields;
     }
 

@@ -56,8 +56,13 @@ interface Formula {
     final class Parser {
         private static final Pattern TOKEN = Pattern.compile("\\(int\\)|[\\\\\\w.]+|==>|[=!<>]=|&&|\\|\\||\\S");
         private static final List<List<String>> LEVELS = List.of(
-                List.of("==>"), List.of("||"), List.of("&&"), List.of("==", "!="),
-                List.of("<", "<=", ">", ">="), List.of("+", "-"), List.of("*"));
+                List.of("==>"),
+                List.of("||"),
+                List.of("&&"),
+                List.of("==", "!="),
+                List.of("<", "<=", ">", ">="),
+                List.of("+", "-"),
+                List.of("*"));
 
         private final Deque<String> tokens = new ArrayDeque<>();
 

@@ -21,14 +21,18 @@ record Row(String symbol, List<String> parameters, List<String> clauses) {
             int end = entry.indexOf("):");
             int start = entry.lastIndexOf('(', end);
             for (String symbol : split(entry.substring(0, start), " ")) {
-                rows.add(new Row(symbol, split(entry.substring(start + 1, end), ","), split(entry.substring(end + 2), ";")));
+                rows.add(new Row(
+                        symbol, split(entry.substring(start + 1, end), ","), split(entry.substring(end + 2), ";")));
             }
         }
         return rows;
     }
 
     private static List<String> split(String text, String separator) {
-        return Stream.of(text.split(separator)).map(String::trim).filter(part -> !part.isEmpty()).toList();
+        return Stream.of(text.split(separator))
+                .map(String::trim)
+                .filter(part -> !part.isEmpty())
+                .toList();
     }
 
     /** What follows that word, in each clause that begins with it. */

@@ -81,10 +81,17 @@ final class Samples {
     }
 
     /** With a sharp s, a dotted I, a combining dot and a surrogate pair, which change length with their case. */
-    private static final String[] LETTERS = {"a", "a", "b", "I", " ", "1", ".", "\u00df", "\u0130", "\u0307", "\ud801\udc00", "\uffff"};
+    private static final String[] LETTERS = {
+        "a", "a", "b", "I", " ", "1", ".", "\u00df", "\u0130", "\u0307", "\ud801\udc00", "\uffff"
+    };
 
     private static final long[] EXTREMES = {
-        Integer.MIN_VALUE, Integer.MIN_VALUE + 1, Integer.MAX_VALUE - 1, Integer.MAX_VALUE, Long.MIN_VALUE, Long.MAX_VALUE
+        Integer.MIN_VALUE,
+        Integer.MIN_VALUE + 1,
+        Integer.MAX_VALUE - 1,
+        Integer.MAX_VALUE,
+        Long.MIN_VALUE,
+        Long.MAX_VALUE
     };
 
     private final Random random;
@@ -122,7 +129,8 @@ final class Samples {
             case "long", "Long" -> number();
             case "String" -> text();
             case "StringBuilder" -> new StringBuilder(text());
-            case "CharSequence" -> oneOf(text(), new StringBuilder(text()), new StringBuffer(text()), CharBuffer.wrap(text()));
+            case "CharSequence" -> oneOf(
+                    text(), new StringBuilder(text()), new StringBuffer(text()), CharBuffer.wrap(text()));
             case "Locale" -> oneOf(Locale.ROOT, Locale.forLanguageTag("tr"), Locale.forLanguageTag("lt"));
             case "Object" -> spy();
             case "Optional" -> oneOf(Optional.empty(), Optional.of(spy()));
@@ -174,7 +182,8 @@ final class Samples {
     }
 
     private Map<Spy, Spy> map() {
-        List<Map<Spy, Spy>> maps = List.of(new HashMap<>(), new LinkedHashMap<>(), new TreeMap<>(), new ConcurrentHashMap<>());
+        List<Map<Spy, Spy>> maps =
+                List.of(new HashMap<>(), new LinkedHashMap<>(), new TreeMap<>(), new ConcurrentHashMap<>());
         Map<Spy, Spy> map = maps.get(random.nextInt(maps.size()));
         spies().forEach(key -> map.put(key, key));
         return map;
@@ -183,10 +192,21 @@ final class Samples {
     private Collection<?> collection(Class<?> type) {
         List<Spy> spies = spies();
         List<Collection<?>> all = new ArrayList<>(List.of(
-                new ArrayList<>(spies), new LinkedList<>(spies), new Vector<>(spies), new CopyOnWriteArrayList<>(spies),
-                new ArrayList<>(spies).subList(0, spies.size() / 2), Collections.synchronizedList(new ArrayList<>(spies)),
-                List.copyOf(spies), new ArrayDeque<>(spies), new ConcurrentLinkedDeque<>(spies), new PriorityQueue<>(spies),
-                new HashSet<>(spies), new LinkedHashSet<>(spies), new TreeSet<>(spies), map().keySet(), map().values()));
+                new ArrayList<>(spies),
+                new LinkedList<>(spies),
+                new Vector<>(spies),
+                new CopyOnWriteArrayList<>(spies),
+                new ArrayList<>(spies).subList(0, spies.size() / 2),
+                Collections.synchronizedList(new ArrayList<>(spies)),
+                List.copyOf(spies),
+                new ArrayDeque<>(spies),
+                new ConcurrentLinkedDeque<>(spies),
+                new PriorityQueue<>(spies),
+                new HashSet<>(spies),
+                new LinkedHashSet<>(spies),
+                new TreeSet<>(spies),
+                map().keySet(),
+                map().values()));
         all.removeIf(each -> !type.isInstance(each));
         if (all.isEmpty()) {
             throw new IllegalArgumentException("the test has no samples of " + type.getName());

@@ -158,7 +158,8 @@ final class Exits {
         List<TypeMirror> types = new ArrayList<>();
         for (CatchTree clause : catches) {
             Tree type = clause.getParameter().getType();
-            List<? extends Tree> alternatives = type instanceof UnionTypeTree union ? union.getTypeAlternatives() : List.of(type);
+            List<? extends Tree> alternatives =
+                    type instanceof UnionTypeTree union ? union.getTypeAlternatives() : List.of(type);
             alternatives.forEach(alternative -> types.add(typeOf(alternative)));
         }
         Block done = new Block();

@@ -152,7 +152,8 @@ final class Links {
         }
         boolean isAccessor = owner.getKind() == ElementKind.RECORD && isImplicit(call.method());
         for (Element field : isAccessor ? ElementFilter.fieldsIn(owner.getEnclosedElements()) : List.<Element>of()) {
-            if (field.getSimpleName().contentEquals(call.name()) && !field.getModifiers().contains(Modifier.STATIC)) {
+            if (field.getSimpleName().contentEquals(call.name())
+                    && !field.getModifiers().contains(Modifier.STATIC)) {
                 code.link(start, () -> {
                     Variable record = receiverOf(call).operand() instanceof Variable object ? object : null;
                     deliver(lowering.views.readField(record, field), result);
@@ -176,7 +177,8 @@ final class Links {
         }
         Operand ordinal = lowering.views.ordinalOf(receiverOf(call));
         if (!constantsOf(type).isEmpty()) {
-            lowering.failures.require("lt", ordinal, new Constant(constantsOf(type).size()));
+            lowering.failures.require(
+                    "lt", ordinal, new Constant(constantsOf(type).size()));
         }
         return ordinal;
     }
@@ -229,7 +231,9 @@ final class Links {
         }
         for (int i = 0; i < count - (method.isVarArgs() ? 1 : 0); i++) {
             TypeMirror type = method.getParameters().get(i).asType();
-            values.set(i, lowering.values.convert(values.get(i), typeOf(target.trees().get(i)), type));
+            values.set(
+                    i,
+                    lowering.values.convert(values.get(i), typeOf(target.trees().get(i)), type));
         }
         return values;
     }

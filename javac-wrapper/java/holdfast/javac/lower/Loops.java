@@ -91,7 +91,8 @@ final class Loops {
         code.branch(hasNext, entered, done);
         code.start(entered);
         start = code.mark();
-        Value element = lowering.unknownCalls.callUnknown("next", List.of(), elementOf(tree.getVariable()).asType());
+        Value element = lowering.unknownCalls.callUnknown(
+                "next", List.of(), elementOf(tree.getVariable()).asType());
         linkStep(start, iteration, "next()", element);
         lowerBodyWith(tree, element, done);
         repeat(tree, head, done);

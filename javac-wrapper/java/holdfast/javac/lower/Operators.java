@@ -159,7 +159,9 @@ final class Operators {
         Code.Mark start = code.mark();
         Value value = Types.isReference(result) ? lowering.values.object(null) : lowering.values.unknown(result);
         Symbols symbols = lowering.unit.symbols;
-        boolean hasNumbers = Stream.of(left.type(), right.type(), result).map(symbols::unboxed).allMatch(Types::isIntegral);
+        boolean hasNumbers = Stream.of(left.type(), right.type(), result)
+                .map(symbols::unboxed)
+                .allMatch(Types::isIntegral);
         if (hasNumbers && !divides) {
             code.link(start, () -> applyToBoxes(operation, left, right, new Typed(value, result)));
         }

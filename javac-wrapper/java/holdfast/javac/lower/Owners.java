@@ -92,7 +92,8 @@ final class Owners extends TreeScanner<Void, Void> {
                 && path.get(depth - 2) instanceof MethodInvocationTree call
                 && call.getMethodSelect() == select) {
             String name = select.getIdentifier().toString();
-            boolean isChain = CHAINING_METHODS.contains(name) && Types.isOfClass(typeOf(call), "java.lang.StringBuilder");
+            boolean isChain =
+                    CHAINING_METHODS.contains(name) && Types.isOfClass(typeOf(call), "java.lang.StringBuilder");
             return DISCREET_METHODS.contains(name) || isChain && staysHere(depth - 2);
         }
         return parent != null

@@ -98,7 +98,8 @@ final class Symbols {
     List<String> overriddenBy(ExecutableElement method) {
         Set<String> found = new LinkedHashSet<>();
         TypeElement owner = (TypeElement) method.getEnclosingElement();
-        for (TypeElement ancestor : method.getKind() == ElementKind.METHOD ? ancestryOf(owner) : List.<TypeElement>of()) {
+        for (TypeElement ancestor :
+                method.getKind() == ElementKind.METHOD ? ancestryOf(owner) : List.<TypeElement>of()) {
             for (ExecutableElement other : ElementFilter.methodsIn(ancestor.getEnclosedElements())) {
                 if (!elements.overrides(method, other, owner)) {
                     continue;

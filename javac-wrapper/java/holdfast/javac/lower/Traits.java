@@ -105,7 +105,8 @@ final class Traits {
                 switch (tree.getKind()) {
                     case NEW_ARRAY -> tree.accept(this, null);
                     case PRIMITIVE_TYPE, ARRAY_TYPE, NULL_LITERAL -> {}
-                    default -> isPlain[0] &= elementOf(tree) instanceof TypeElement && tree.getKind() == Tree.Kind.IDENTIFIER;
+                    default -> isPlain[0] &=
+                            elementOf(tree) instanceof TypeElement && tree.getKind() == Tree.Kind.IDENTIFIER;
                 }
                 return null;
             }

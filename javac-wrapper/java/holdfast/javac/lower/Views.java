@@ -127,7 +127,9 @@ final class Views {
             code.emit("store", viewOf(field), value.operand(), object);
             if (value.length() != null) {
                 code.note("\\sized", List.of(value.length()));
-                code.link(() -> stateLength(new Value(code.compute("load", IrType.PTR, viewOf(field), object), value.length()), Types.keyOf(field.asType())));
+                code.link(() -> stateLength(
+                        new Value(code.compute("load", IrType.PTR, viewOf(field), object), value.length()),
+                        Types.keyOf(field.asType())));
             }
         }
         letOthersRunIfVolatile(field);
