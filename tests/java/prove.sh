@@ -37,10 +37,19 @@ class Guard {
         }
         assert seen[0] == 0;
     }
+
+    static void collect(Object object) {
+        java.util.List<String> seen = new java.util.ArrayList<>();
+        switch (object) {
+            case String text $guard seen.add(text) -> {}
+            default -> {}
+        }
+        assert seen.isEmpty();
+    }
 }
 END
     expect 1 holdfast prove --json --effort quick Guard.java -- "${flags[@]}"
-    json '.verdict == "unknown"'
+    json '[.functions[].obligations[]? | select(.kind == "assert").verdict] == ["unknown", "unknown"]'
 }
 
 test_the_overflow_in_binary_search_is_found() {
@@ -87,6 +96,27 @@ test_neighbours_are_found_and_errors_explained() {
     expect 2 holdfast prove Broken.java
     has err 'cannot find symbol'
     has err '^holdfast: Broken.java does not compile'
+}
+
+test_check_links_the_classes_of_a_build() {
+    cat >Shelf.java <<'END'
+class Shelf {
+    private final int[] slots = new int[4];
+
+    int last(int n) {
+        return slots[Digits.last(n)];
+    }
+
+    int first() {
+        return slots[0];
+    }
+}
+END
+    echo 'class Digits { static int last(int n) { return n & 7; } }' >Digits.java
+    touch holdfast.conf
+    HOLDFAST_RECORD=records expect 0 holdfast-javac "${quick[@]}" -d classes Shelf.java Digits.java
+    expect 1 holdfast check --format json records
+    json '[.functions[].obligations[]? | [.line, .column, .verdict]] == [[5, 21, "refuted"], [9, 21, "conditional"]]'
 }
 
 test_random_programs() {

@@ -138,6 +138,7 @@ final class Conditions {
             @Override
             public Void visitMethodInvocation(MethodInvocationTree call, Void unused) {
                 lowering.unit.noteUnseenCall(elementOf(call));
+                lowering.views.forgetOwned();
                 return super.visitMethodInvocation(call, null);
             }
 

@@ -68,8 +68,10 @@ final class Locals {
             length = code.variable(IrType.U31, kind, Types.lengthName(name, type));
             show(length, local, true, scope);
         }
-        if (lowering.survey.isPrivateArray(local) || lowering.owners().classOwnedBy(local) != null) {
-            lowering.views.addPrivateObject(value);
+        if (lowering.survey.isPrivateArray(local)) {
+            lowering.views.addPrivateArray(value);
+        } else if (lowering.owners().classOwnedBy(local) != null) {
+            lowering.views.addOwner(value);
         }
         if (Types.isReference(type) && isReassigned(local)) {
             reassignedReferences.add(value);

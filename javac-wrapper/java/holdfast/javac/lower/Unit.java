@@ -71,11 +71,11 @@ public final class Unit {
         for (Function function : wanted) {
             lower(function, Survey.of(function));
         }
-        if (policy.followsCalls() || policy.writesLinks()) {
-            markEscapes();
-        }
         if (policy.writesLinks()) {
             addHelpers();
+        }
+        if (policy.followsCalls() || policy.writesLinks()) {
+            markEscapes(wanted.size());
         }
         if (policy.purpose() == Policy.Purpose.PROVE) {
             linkage.read(topLevel);
@@ -277,11 +277,10 @@ public final class Unit {
         return method != null && method.getKind() == ElementKind.METHOD && !method.isVarArgs() && function.isFinal();
     }
 
-    /** Says of each function whether the calls that the engine can follow are all that there are, reflection aside. */
-    private void markEscapes() {
-        boolean seesEveryCall =
-                bodies.stream().noneMatch(body -> body.containsKey("skipped") || body.containsKey("helper"));
-        for (int i = 0; i < lowered.size(); i++) {
+    /** Says of so many functions whether the calls that the engine can follow are all, reflection aside. */
+    private void markEscapes(int count) {
+        boolean seesEveryCall = bodies.stream().limit(count).noneMatch(body -> body.containsKey("skipped") || body.containsKey("helper"));
+        for (int i = 0; i < count; i++) {
             ExecutableElement method = lowered.get(i).function().method();
             boolean isPrivate = canFollow(method) && method.getModifiers().contains(Modifier.PRIVATE);
             boolean isStatic = canFollow(method) && method.getModifiers().contains(Modifier.STATIC);

@@ -43,25 +43,39 @@ final class Views {
     private final Code code;
     private final Map<Object, Variable> views = new HashMap<>();
     private final Map<Element, Variable> statics = new HashMap<>();
-    private final List<Variable> privateObjects = new ArrayList<>();
+    private final List<Variable> privateArrays = new ArrayList<>();
+    private final List<Variable> owners = new ArrayList<>();
 
     Views(Lowering lowering) {
         this.lowering = lowering;
         code = lowering.code;
     }
 
-    /** The local holds a new object that no other variable, method or thread can reach. */
-    void addPrivateObject(Variable local) {
+    /** The local holds a new array that no other variable, method or thread can reach. */
+    void addPrivateArray(Variable local) {
         local.markUnshared();
-        privateObjects.add(local);
+        privateArrays.add(local);
+    }
+
+    /** The same for a list or a builder, of which only links know anything. */
+    void addOwner(Variable local) {
+        local.markUnshared();
+        owners.add(local);
+    }
+
+    void forgetOwned() {
+        for (Variable owner : owners) {
+            code.link(() -> code.forget(owner, ""));
+        }
     }
 
     /** The function's own code may have stored anywhere: before an exception, or in a guard that is not lowered. */
     void forgetAll() {
         code.barrier();
-        for (Variable array : privateObjects) {
+        for (Variable array : privateArrays) {
             code.forget(array, "");
         }
+        forgetOwned();
     }
 
     Value load(Value array, Operand index, TypeMirror elementType) {
