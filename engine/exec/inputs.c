@@ -84,6 +84,11 @@ static const char *memory_name(const Machine *machine, const RunInput *input, in
     const char *base = input->owner == NONE ? input->object_name : input_name(machine, input->owner, depth + 1);
     if (!base)
         return NULL;
+    /* A library's field has a spelling, such as `@.size()`. */
+    const char *spelling = input->variable->name;
+    const char *mark = spelling ? strchr(spelling, '@') : NULL;
+    if (mark)
+        return arena_format("%.*s%s%s", (int)(mark - spelling), spelling, base, mark + 1);
     bool is_whole = base[0] == '&' || view->object != NONE;
     base += base[0] == '&';
     Wide bytes = region_offset(machine, input->address) - view->offset;

@@ -223,6 +223,8 @@ static const char *reason_for_value(const Function *function, const Variable *va
         return arena_format(
             "too little is known of what `%s()` returns at line %d%s", short_name(definition->callee), line,
             definition->has_body || definition->is_foreign ? "" : ", since it has neither a body here nor a contract");
+    if (definition->op == OP_CALL && definition->site.function->unit->language.exceptions)
+        return arena_format("nothing is known of what a call at line %d returns", line);
     if (definition->op == OP_CALL)
         return arena_format("nothing is known of what the indirect call or volatile access at line %d gives", line);
     if (definition->origin == ORIGIN_ELEMENT)

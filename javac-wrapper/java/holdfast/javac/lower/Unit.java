@@ -279,7 +279,9 @@ public final class Unit {
 
     /** Says of so many functions whether the calls that the engine can follow are all, reflection aside. */
     private void markEscapes(int count) {
-        boolean seesEveryCall = bodies.stream().limit(count).noneMatch(body -> body.containsKey("skipped") || body.containsKey("helper"));
+        boolean seesEveryCall = bodies.stream()
+                .limit(count)
+                .noneMatch(body -> body.containsKey("skipped") || body.containsKey("helper"));
         for (int i = 0; i < count; i++) {
             ExecutableElement method = lowered.get(i).function().method();
             boolean isPrivate = canFollow(method) && method.getModifiers().contains(Modifier.PRIVATE);
