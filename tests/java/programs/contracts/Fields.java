@@ -46,7 +46,12 @@ final class Fields {
             return Map.of("size", map.size());
         } else if (object instanceof Iterator<?> iterator) {
             return Map.of("remaining", remaining(iterator));
-        } else if (object instanceof Optional<?> optional) {
+        }
+        return readValue(object);
+    }
+
+    private static Map<String, Object> readValue(Object object) {
+        if (object instanceof Optional<?> optional) {
             return Map.of("present", optional.isPresent());
         } else if (object instanceof Samples.Spy spy) {
             return Map.of("hash", spy.hashCode());

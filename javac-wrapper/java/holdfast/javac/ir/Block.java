@@ -36,6 +36,16 @@ public final class Block {
         }
     }
 
+    /** A link that replaces the statements from that one to the last so far. */
+    Map<String, Object> link(int first, List<Object> replacement) {
+        Map<String, Object> link = new LinkedHashMap<>();
+        link.put("block", number);
+        link.put("first", first);
+        link.put("count", code.size() - first);
+        link.put("code", replacement);
+        return link;
+    }
+
     Map<String, Object> toJson() {
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("code", code);

@@ -95,7 +95,7 @@ public final class Code {
 
     /**
      * Gives a project other code for the statements since the mark. It takes the first version whose callees it knows.
-     * A version has no branch, and must assign all that the statements did. Inside a link, the first is written at once.
+     * A version has no branch, and must assign all that the statements did. Links within a link are applied.
      */
     public void link(Mark start, Runnable... versions) {
         if (!takesLinks || open == null || open != start.block()) {
@@ -114,12 +114,7 @@ public final class Code {
             nonNull = (BitSet) nonNullBefore.clone();
             linked = new ArrayList<>();
             version.run();
-            Map<String, Object> link = new LinkedHashMap<>();
-            link.put("block", open.number);
-            link.put("first", start.statement());
-            link.put("count", open.code.size() - start.statement());
-            link.put("code", linked);
-            links.add(link);
+            links.add(open.link(start.statement(), linked));
             linked = null;
         }
         assigned = assignedBefore;

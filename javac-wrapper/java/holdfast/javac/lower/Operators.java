@@ -158,14 +158,17 @@ final class Operators {
         }
         Code.Mark start = code.mark();
         Value value = Types.isReference(result) ? lowering.values.object(null) : lowering.values.unknown(result);
-        Symbols symbols = lowering.unit.symbols;
-        boolean hasNumbers = Stream.of(left.type(), right.type(), result)
-                .map(symbols::unboxed)
-                .allMatch(Types::isIntegral);
-        if (hasNumbers && !divides) {
-            code.link(start, () -> applyToBoxes(operation, left, right, new Typed(value, result)));
+        if (!divides) {
+            linkBoxes(start, operation, left, right, new Typed(value, result));
         }
         return value;
+    }
+
+    private void linkBoxes(Code.Mark start, String operation, Typed left, Typed right, Typed result) {
+        Symbols symbols = lowering.unit.symbols;
+        if (Stream.of(left, right, result).allMatch(each -> Types.isIntegral(symbols.unboxed(each.type())))) {
+            code.link(start, () -> applyToBoxes(operation, left, right, result));
+        }
     }
 
     private void applyToBoxes(String operation, Typed left, Typed right, Typed result) {

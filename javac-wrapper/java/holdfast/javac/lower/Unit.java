@@ -102,38 +102,12 @@ public final class Unit {
     }
 
     public Map<String, Object> toJson(String file, String className) {
-        Map<String, Object> casts = new LinkedHashMap<>();
-        casts.put("i8", "byte");
-        casts.put("i16", "short");
-        casts.put("u16", "char");
-        casts.put("i32", "int");
-        casts.put("i64", "long");
-        Map<String, Object> language = new LinkedHashMap<>();
-        language.put("name", "Java");
-        language.put("pointer_bits", Long.SIZE);
-        language.put("pointer_arithmetic", false);
-        language.put("widest", Long.SIZE);
-        language.put("placement", "head");
-        language.put("necessary", false);
-        for (String trait : List.of("cheap_checks", "reflection", "signed_wraps", "masked_shifts", "truth_literals")) {
-            language.put(trait, true);
-        }
-        language.put("exceptions", true);
-        language.put("buffer_kind", Views.ELEMENT_KINDS);
-        language.put("racy_heap", !policy.unsharedHeap());
-        language.put("mockable", !policy.followsCalls());
-        language.put("null", "null");
-        language.put("casts", casts);
-        if (policy.asksModel()) {
-            language.put("validates", true);
-            language.put("java_tokens", true);
-        }
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("format", "holdfast-ir");
         json.put("version", 2);
         json.put("file", file);
         json.put("output", className);
-        json.put("language", language);
+        json.put("language", Language.describe(policy));
         json.put("imports", List.copyOf(linkage.imports));
         json.put("exports", List.copyOf(linkage.exports));
         json.put("functions", bodies);
@@ -289,14 +263,19 @@ public final class Unit {
             boolean isConfined = isPrivate || isStatic && policy.isOnlyClass();
             bodies.get(i).put("static", isPrivate);
             bodies.get(i).put("escapes", !seesEveryCall || !isConfined || isCalledUnseen(method));
-            boolean isCalledByName = method != null
-                    && !method.getModifiers().contains(Modifier.PRIVATE)
-                    && !isCalledUnseen(method)
-                    && List.of().equals(bodies.get(i).get("overrides"));
-            if (isCalledByName) {
+            if (isCalledOnlyByName(method)) {
                 bodies.get(i).put("linked_callers", true);
             }
         }
+    }
+
+    /** Whether other classes reach it only by calls that links follow. */
+    private boolean isCalledOnlyByName(ExecutableElement method) {
+        return policy.writesLinks()
+                && method != null
+                && !method.getModifiers().contains(Modifier.PRIVATE)
+                && !isCalledUnseen(method)
+                && symbols.overriddenBy(method).isEmpty();
     }
 
     /** Frameworks and serialisation call methods by their annotations and names. */
