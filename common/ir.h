@@ -26,6 +26,9 @@ typedef enum {
     VARIABLE_ADDRESS
 } VariableKind;
 
+/* What the engine keeps of a pointer's object: where it starts, and the bytes before the pointer and from it on. */
+typedef enum { GHOST_NONE, GHOST_START, GHOST_BACK, GHOST_ROOM } Ghost;
+
 /* The memory that an array stands for: one path of fields and indexes, under any pointer to a type or under one object.
  * docs/ir.md explains the fields. */
 typedef struct {
@@ -37,7 +40,8 @@ typedef struct {
     int bit, bits;
     bool is_ragged, is_constant, is_guarded, is_computed;
     bool is_endless; /* it stands for something of all the bytes under its pointer, such as a string's length */
-    Type returns;    /* of no bits when it is not given */
+    Ghost ghost;
+    Type returns; /* of no bits when it is not given */
 } View;
 
 /* What an address points at. */
@@ -141,9 +145,14 @@ typedef enum {
     CHECK_LENGTH,
     CHECK_OVERFLOW,
     CHECK_NULL,
+    CHECK_SIZE,
+    CHECK_SHIFT,
     CHECK_CONTRACT, /* the engine's own, of a guess */
     CHECK_KIND_COUNT
 } CheckKind;
+
+/* Of the checks and assumes that engine/safety adds. What is presumed rests on the author's belief, and on no proof. */
+typedef enum { SAFETY_NONE, SAFETY_CHECKED, SAFETY_PRESUMED } Safety;
 
 typedef enum { CAUSE_WRITE, CAUSE_ZERO, CAUSE_END, CAUSE_BARRIER } Cause;
 
@@ -178,6 +187,7 @@ typedef struct {
     const Effect *effect; /* of a forget that has no group yet */
     Origin origin;
     CheckKind check;
+    Safety safety;
     bool barrier, returns, usually_returns;
     bool follows_store; /* a forget that belongs to the store before it */
     bool has_body;      /* a call of a function of the program that was not inlined */
@@ -198,7 +208,7 @@ typedef struct {
     const char *format;             /* the literal before a call's further arguments, or NULL */
     const AssignedList *assigns;    /* all that a call may write, when that is known */
     const struct Function *inlined; /* the body that a call is to be replaced by, whatever its name */
-    int tag;                        /* tells whoever made a contract's check what it is about */
+    int tag;                        /* which clause a contract's check or assume is of; the size of an access */
     int id, block;                  /* in the linked function; ids count through all of it */
     Site site;
 } Statement;
@@ -391,6 +401,11 @@ static inline Statement synthetic_copy(int target, Operand source, Site site) {
 
 static inline bool is_reported_assert(const Statement *statement) {
     return statement->op == OP_CHECK && statement->check == CHECK_ASSERT && !statement->silent;
+}
+
+/* In a promoted function. */
+static inline Ghost variable_ghost(const Variable *variable) {
+    return variable->access ? variable->access->view_variable->view->ghost : GHOST_NONE;
 }
 
 static inline bool variable_in_memory(const Variable *variable) {

@@ -89,6 +89,8 @@ static void write_variable(const Writer *writer, int number) {
         fprintf(out, " frame %d", variable->frame);
     if (variable->length_of != NONE)
         fprintf(out, " length-of %d", variable->length_of);
+    write_flag(writer, variable_ghost(variable), "room");
+    write_flag(writer, variable->access && variable->access->view_variable->view->is_endless, "of-bytes");
     write_flag(writer, variable->no_overflow, "no-overflow");
     write_flag(writer, variable->hidden, "hidden");
     write_flag(writer, variable->automatic, "automatic");
@@ -147,6 +149,7 @@ static void write_statement(const Writer *writer, const Statement *statement) {
     write_flag(writer, statement->silent, "silent");
     write_flag(writer, statement->outlasts_joins, "outlasts-joins");
     write_flag(writer, statement->advisory, "advisory");
+    write_flag(writer, statement->safety, statement->safety == SAFETY_PRESUMED ? "presumed" : "safety");
     if (writer->with_source && statement->site.line > 0)
         fprintf(out, "  # line %d", statement->site.line);
     fputc('\n', out);

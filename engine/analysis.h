@@ -11,6 +11,7 @@ typedef struct {
     bool annotate;                                          /* checks are for the source text */
     bool is_entry;                                          /* the function starts a whole program */
     bool explain;
+    bool accesses;       /* every access of a C function is an obligation of its variants */
     bool is_variant;     /* it has contracts compiled in, and only its verdicts are wanted */
     bool guesses;        /* and what contracts its open obligations may need */
     const char *without; /* parts to leave out, separated by commas, to measure what each adds */
@@ -64,6 +65,7 @@ typedef struct {
     CheckKind kind;
     const Obligation *obligation; /* NULL when unreachable */
     Verdict verdict;
+    const Statement *support; /* the assume about the arguments alone that proves it, or NULL */
     Failure failure;
     GivenList inputs;
     RunPlan plan; /* with `seed`, repeats the run that refutes it */

@@ -126,6 +126,7 @@ static void apply_settings(Driver *driver, const Request *request, const Unit *f
     options->necessary =
         first->language.necessary || options->annotate || settings_list_has(settings, "checks", "necessary");
     options->contracts = options->annotate || settings_list_has(settings, "checks", "contracts");
+    options->accesses = !request->is_build && !request->entry && !settings_list_has(settings, "without", "accesses");
     options->overflow = settings_list_has(settings, "checks", "overflow");
     /* A sweep goes on an edge, so source text and Java have no place for it. */
     options->quantified =

@@ -108,6 +108,8 @@ static const char *failure_of(Printer *printer, const Finding *finding) {
                     {"length", "a length exceeds the array"},
                     {"divisor", "division by zero"},
                     {"overflow", "signed overflow"},
+                    {"size", "a size wraps"},
+                    {"shift", "a shift's count is out of range"},
                     {"null", "a null pointer is used"}};
 
     const char *expr = results_text(finding->obligation, "expr");

@@ -32,7 +32,7 @@ static void merge_copies(RowList *rows) {
     int kept = 0;
     EACH(row, *rows) {
         Decision *last = kept > 0 ? &rows->at[kept - 1].decision : NULL;
-        if (!last || !site_equal(last->site, row->decision.site))
+        if (!last || !decision_is_about(last, row->decision.site, row->decision.kind))
             rows->at[kept++] = *row;
         else if (row->decision.verdict > last->verdict)
             *last = row->decision;

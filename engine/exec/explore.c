@@ -239,6 +239,12 @@ static void try_script(Explorer *explorer, Script script) {
     if (was_cut_short && script.step_limit < LONGEST_RUN && (explorer->is_novel || is_stuck))
         propose(explorer, (Script){script.seed, script.choices, script.step_limit * LONGER_RUN_FACTOR});
     explorer->steps_left -= machine->now.steps + STEPS_PER_RUN;
+    /* A run that reads no input is the only one that there is. */
+    if (machine->strategy.world && machine_input_count(machine) == 0) {
+        explorer->steps_left = 0;
+        if (was_cut_short && script.step_limit < LONGEST_RUN)
+            try_script(explorer, (Script){script.seed, NULL, LONGEST_RUN});
+    }
 }
 
 static void explore_with(const Function *function, Observer observer, Strategy strategy, long steps) {

@@ -91,6 +91,9 @@ static bool is_in_callers_struct(Machine *machine, Wide address) {
 
 /* A run does not know where the field of `strlen(entry->name)` ends, so it cannot make up letters for it. */
 static Datum string_length(Machine *machine, const Datum *arguments) {
+    const Region *region = is_inexact(arguments[0]) ? NULL : region_at(machine, arguments[0].number);
+    if (region && region->length_input != NONE)
+        return extent_of_string(machine, arguments[0]);
     for (int length = 0;; length++) {
         Datum letter = letter_at(machine, arguments[0], length, datum_of(0));
         if (letter.number != 0 && letter.input != NONE && is_in_callers_struct(machine, arguments[0].number))
@@ -98,6 +101,27 @@ static Datum string_length(Machine *machine, const Datum *arguments) {
         if (is_inexact(letter) || letter.number == 0)
             return is_inexact(letter) ? letter : datum_of(length);
     }
+}
+
+static Datum copy_string(Machine *machine, const Datum *arguments) {
+    Datum size = string_length(machine, arguments + 1);
+    size.number++;
+    if (is_inexact(size))
+        memory_clobber(machine, arguments[0]);
+    else
+        copy_block(machine, (Datum[]){arguments[0], arguments[1], size});
+    return arguments[0];
+}
+
+static Datum append_string(Machine *machine, const Datum *arguments) {
+    Datum length = string_length(machine, arguments);
+    Datum end = arguments[0];
+    end.number += length.number;
+    if (is_inexact(length))
+        memory_clobber(machine, arguments[0]);
+    else
+        copy_string(machine, (Datum[]){end, arguments[1]});
+    return arguments[0];
 }
 
 /* The standard fixes only the sign of a difference, and this is one of those that it allows. */
@@ -164,6 +188,21 @@ static Datum allocate_zeros(Machine *machine, const Datum *arguments) {
     return new_block(machine, size, true);
 }
 
+/* From `alloca`, or a literal whose letters are not told. */
+static Datum make_block(Machine *machine, const Datum *arguments) {
+    Datum block = machine->strategy.world ? new_block(machine, arguments[0], false) : datum_inexact();
+    if (!is_inexact(block) && !is_inexact(arguments[1]))
+        memory_clobber(machine, block);
+    return block;
+}
+
+static Datum duplicate_string(Machine *machine, const Datum *arguments) {
+    Datum size = string_length(machine, arguments);
+    size.number++;
+    Datum block = new_block(machine, size, false);
+    return is_inexact(block) ? block : copy_block(machine, (Datum[]){block, arguments[0], size});
+}
+
 /* Only of a block whose size the run knows. */
 static Datum reallocate(Machine *machine, const Datum *arguments) {
     if (!are_exact(machine, arguments, 2) || arguments[0].number == 0)
@@ -227,9 +266,15 @@ static const struct {
     {" strchr __builtin_strchr ", find_in_string},
     {" memchr __builtin_memchr ", find_in_block},
     {" malloc __builtin_malloc ", allocate},
+    {" \\block ", make_block},
+    {" \\extent ", extent_give},
+    {" \\string ", extent_give_string},
+    {" strcpy __builtin_strcpy ", copy_string},
+    {" strcat __builtin_strcat ", append_string},
+    {" strdup __builtin_strdup ", duplicate_string},
     {" calloc __builtin_calloc ", allocate_zeros},
     {" realloc __builtin_realloc ", reallocate},
-    {" strcpy strncpy strcat strncat stpcpy mempcpy sprintf snprintf fread fgets free __builtin___memcpy_chk "
+    {" strncpy strncat stpcpy mempcpy sprintf snprintf fread fgets free __builtin___memcpy_chk "
      "__builtin___memmove_chk __builtin___memset_chk ",
      clobber_target},
     {" \\sized printf fprintf puts fputs putchar putc fputc fwrite fflush write getc fgetc ungetc ferror feof "

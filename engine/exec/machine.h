@@ -32,6 +32,7 @@ typedef struct {
     const Unit *unit; /* that declares it */
     /* For one run: */
     int run, owner;
+    int length_input;                /* that chose the length of the string in it, or NONE */
     int first_clobber, last_clobber; /* moments; 0 for never */
 } Region;
 
@@ -129,6 +130,12 @@ int count_occurrence(Machine *machine, uint64_t source);
 /* Another identity each time that it is asked for in a run. */
 uint64_t next_identity(Machine *machine, uint64_t source);
 uint64_t identity_of_text(const char *text);
+
+/* extents.c. The last two are pseudo-calls of a harness, with a pointer and a number. */
+Datum extent_load(Machine *machine, const View *view, Datum pointer);
+Datum extent_of_string(Machine *machine, Datum text);
+Datum extent_give(Machine *machine, const Datum *arguments);
+Datum extent_give_string(Machine *machine, const Datum *arguments);
 
 /* regions.c */
 Datum region_start(Machine *machine, uint64_t identity, Region shape);

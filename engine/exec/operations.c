@@ -93,6 +93,7 @@ Datum operation_result(Machine *machine, const Statement *statement, const Datum
     Datum result = values[0];
     if (statement->op != OP_COPY)
         result = calculated(machine, statement, values[0], values[1], overflows);
-    result.taint.is_inexact |= depends_on_layout(machine, statement);
+    bool is_offset = statement->op == OP_COPY && machine->strategy.world && !region_at(machine, values[0].number);
+    result.taint.is_inexact |= depends_on_layout(machine, statement) && !is_offset;
     return result;
 }

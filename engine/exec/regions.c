@@ -25,7 +25,8 @@ Region *region_at(Machine *machine, Wide address) {
     Region *region = &machine->regions.at[number - 1];
     if (region->run != machine->run) {
         region->run = machine->run;
-        region->owner = NONE;
+        region->owner = region->length_input = NONE;
+        region->size = region->declared || region->is_local ? region->size : -1;
         region->first_clobber = region->last_clobber = 0;
     }
     return region;

@@ -24,6 +24,11 @@ static void check(Machine *machine, const Statement *statement, const Datum valu
     machine_compare(machine, statement_key(machine, statement), x, datum_of(0), 1);
     if (has_limit)
         machine_compare(machine, ~statement_key(machine, statement), x, values[1], 1);
+    /* A promoted function knows only the least that lies before a pointer. */
+    bool is_in_doubt = is_inexact(x) || is_inexact(values[1]) ||
+                       (machine->now.frame->function->addressed && has_limit && x.number < 0);
+    if (statement->safety && is_in_doubt)
+        return;
     bool holds = has_limit ? x.number >= 0 && x.number < values[1].number : x.number != 0;
     if (!holds)
         fail(machine, statement, statement->check, values);
@@ -36,7 +41,8 @@ static void check(Machine *machine, const Statement *statement, const Datum valu
 }
 
 static void assume(Machine *machine, const Statement *statement, Datum condition) {
-    if (statement->advisory && is_inexact(condition))
+    bool is_programs_own = statement->safety == SAFETY_PRESUMED && machine->strategy.world && condition.input == NONE;
+    if ((statement->advisory && is_inexact(condition)) || is_programs_own)
         return;
     machine_rely_on(machine, condition.taint);
     machine->now.has_ended |= condition.number == 0;

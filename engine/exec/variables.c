@@ -205,7 +205,10 @@ static void require_inside(Machine *machine, const Elements *elements, Datum ind
 }
 
 Datum array_load(Machine *machine, int array, const Datum indexes[2]) {
-    if (variable_of(machine, array)->view)
+    const View *view = variable_of(machine, array)->view;
+    if (view && (view->ghost || view->is_endless))
+        return extent_load(machine, view, indexes[0]);
+    if (view)
         return memory_load(machine, variable_of(machine, array), indexes);
     follow_base(machine, array);
     Elements *elements = elements_of(machine, array);
@@ -223,6 +226,8 @@ Datum array_load(Machine *machine, int array, const Datum indexes[2]) {
 
 void array_store(Machine *machine, int array, const Datum indexes[2], Datum value) {
     const Variable *variable = variable_of(machine, array);
+    if (variable->view && (variable->view->ghost || variable->view->is_endless))
+        return;
     value.number = type_wrap(variable->type, value.number);
     /* Where it went is as uncertain as a branch. */
     machine_rely_on(machine, taint_join(indexes[0].taint, indexes[1].taint));

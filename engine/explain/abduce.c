@@ -2,6 +2,7 @@
  * `a[i]` in a loop with `i < n`, the goal `i < 8` less that hypothesis leaves `n <= 8`. Nothing here is trusted. */
 #include "engine/explain/abduce.h"
 
+#include "engine/explain/extents.h"
 #include "engine/logic/print.h"
 
 #include <string.h>
@@ -16,6 +17,7 @@ typedef struct {
     TermList hoped;          /* those of them that only say `<` for a test of `!=` */
     int steps_left;
     GuessList guesses;
+    bool is_about_a_span;   /* it is a callee's or a library's, which has its bound given */
     int check, first_guess; /* of the present obligation */
 } Abducer;
 
@@ -77,6 +79,11 @@ static bool is_null_test(const Abducer *abducer, Term literal) {
 
 /* Nobody would write a precondition that has many cases, or that wants a pointer to be null. */
 static bool is_plain(const Abducer *abducer, Term formula) {
+    TermList symbols = term_collect(formula, TERM_SYMBOL);
+    EACH(symbol, symbols) {
+        if (variable_ghost(variable_of(abducer, *symbol)))
+            return false;
+    }
     return term_members(TERM_OR, formula).count <= MOST_CASES && term_collect(formula, TERM_ITE).count == 0 &&
            !is_null_test(abducer, formula);
 }
@@ -121,6 +128,9 @@ static void guess_of_entry(Abducer *abducer, GuessKind kind, Term formula) {
 static void guess_of_results(Abducer *abducer, Term formula) {
     TermList symbols = term_collect(formula, TERM_SYMBOL);
     EACH(symbol, symbols) {
+        const Variable *room = (*symbol)->variable != NONE ? variable_of(abducer, *symbol) : NULL;
+        if (room && variable_ghost(room) && room->base != NONE && abducer->calls[room->base])
+            add_guess(abducer, GUESS_RESULT, abducer->calls[room->base]->id, "");
         const Statement *call = call_behind(abducer, *symbol);
         if (!call)
             continue;
@@ -154,6 +164,21 @@ static void guess_shape(Abducer *abducer, Term side, bool is_from_loop) {
     }
 }
 
+/* `b[n]` alone says nothing of how large b is meant to be. A loop or a guard that bounds the index does. */
+static void guess_extent(Abducer *abducer, Term side, int depth) {
+    const char *text = extent_text(abducer->analysis, side);
+    if (!text)
+        return;
+    bool is_forgotten = term_has_role(side, ROLE_FRESH);
+    add_guess(abducer, is_forgotten ? GUESS_INVARIANT : GUESS_ENTRY, NONE, text);
+    if (is_forgotten || (depth == 0 && sum_count(side) > 1 && !abducer->is_about_a_span))
+        return;
+    add_guess(abducer, GUESS_SHAPE, NONE, text);
+    const char *order = extent_order_text(abducer->analysis, side);
+    for (GuessKind kind = GUESS_ENTRY; order && kind <= GUESS_SHAPE; kind += GUESS_SHAPE)
+        add_guess(abducer, kind, NONE, order);
+}
+
 static void eliminate(Abducer *abducer, Term side, int depth);
 
 static void eliminate_part(Abducer *abducer, Term side, Term part, int depth) {
@@ -164,8 +189,6 @@ static void eliminate_part(Abducer *abducer, Term side, Term part, int depth) {
             continue;
         if (term_list_find(abducer->hoped, *hypothesis) != NONE) {
             Term weaker = term_le(*hypothesis, term_constant(1));
-            if (!speaks_only_of_entry(abducer, weaker))
-                continue;
             guess_of_entry(abducer, GUESS_ENTRY, weaker);
         }
         eliminate(abducer, term_combine(term_scale(side, wide_abs(own)), -wide_abs(coefficient), *hypothesis),
@@ -198,6 +221,15 @@ static void eliminate(Abducer *abducer, Term side, int depth) {
             eliminate_part(abducer, side, part, depth);
             return;
         }
+    }
+    Term room = extent_in(abducer->analysis, side);
+    if (room && sum_coefficient_of(side, room) == -1) {
+        guess_extent(abducer, side, depth);
+        for (int i = 0; depth < 2 && i < sum_count(side); i++) {
+            if (sum_part(side, i) != room)
+                eliminate_part(abducer, side, sum_part(side, i), DEEPEST - 1);
+        }
+        return;
     }
     guess_of_entry(abducer, GUESS_ENTRY, wanted);
     guess_of_entry(abducer, GUESS_INVARIANT, term_le(side, term_constant(1)));
@@ -292,12 +324,14 @@ GuessList abduce(Analysis *analysis) {
     }
     int open = 0;
     EACH(finding, analysis->findings) {
-        if (finding->verdict == VERDICT_PROVED || finding->kind == CHECK_OVERFLOW || open++ >= MOST_FINDINGS)
+        if (finding->verdict == VERDICT_PROVED || finding->kind == CHECK_OVERFLOW ||
+            finding->statement->safety == SAFETY_PRESUMED || open++ >= MOST_FINDINGS)
             continue;
         const Path *path;
         Term goal = obligation_goal(finding->obligation, &path);
         if (term_size(goal) > LARGEST_GOAL)
             continue;
+        abducer.is_about_a_span = finding->kind == CHECK_LENGTH || finding->kind == CHECK_CONTRACT;
         abducer.check = finding->statement->id;
         abducer.first_guess = abducer.guesses.count;
         gather_hypotheses(&abducer, finding->obligation, path);

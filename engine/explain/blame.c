@@ -2,9 +2,11 @@
  * changes, and that before one that a caller gives. */
 #include "engine/explain/abduce.h"
 
-static int rank_of(Term symbol) {
+static int rank_of(const Analysis *analysis, Term symbol) {
     if (symbol->variable == NONE)
         return 0;
+    if (variable_ghost(analysis_variable(analysis, symbol->variable)))
+        return 4;
     if (symbol->role == ROLE_FRESH || symbol->is_array)
         return 3;
     return symbol->role == ROLE_HEAD ? 2 : 1;
@@ -19,7 +21,8 @@ Blame blame(const Analysis *analysis, const Obligation *obligation) {
     EACH(symbol, symbols) {
         bool is_address =
             (*symbol)->variable != NONE && analysis_variable(analysis, (*symbol)->variable)->kind == VARIABLE_ADDRESS;
-        if (!is_address && rank_of(*symbol) > 0 && (!worst || rank_of(*symbol) > rank_of(worst)))
+        if (!is_address && rank_of(analysis, *symbol) > 0 &&
+            (!worst || rank_of(analysis, *symbol) > rank_of(analysis, worst)))
             worst = *symbol;
     }
     if (!worst)

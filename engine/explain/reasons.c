@@ -179,12 +179,36 @@ static const char *assert_text(const Function *function, const Statement *assert
     return strstr(text, UNNAMED) || strlen(text) > LONGEST_TEXT ? NULL : text;
 }
 
+/* The engine's checks have the site of what they are for. */
+static const char *guarded_text(const Function *promoted, const Statement *check) {
+    const StatementList *code = &promoted->blocks.at[check->block].code;
+    for (const Statement *next = check + 1; next < code->at + code->count && site_equal(next->site, check->site);
+         next++) {
+        if (next->silent || next->op == OP_CHECK || next->op == OP_FORGET || next->op == OP_ANY || next->synthetic)
+            continue;
+        const Variable *target = next->target == NONE ? NULL : &promoted->variables.at[next->target];
+        if (next->op == OP_STORE)
+            return element_text(promoted, next, DEEPEST);
+        return next->op == OP_COPY && variable_in_memory(target) ? target->name : value_text(promoted, next, DEEPEST);
+    }
+    return NULL;
+}
+
+const char *presumption_text(const Function *promoted, const Statement *check) {
+    const char *pointer = operand_text(promoted, check, check->operands.at[check->operands.count - 1], DEEPEST);
+    pointer = strcmp(pointer, UNNAMED) == 0 ? "the pointer" : pointer;
+    return arena_format(check->check == CHECK_NULL ? "%s is not null" : "%s points at a whole object", pointer);
+}
+
 /* A check stands just before the access or the division that it is for. */
 const char *obligation_text(const Function *promoted, const Statement *check) {
     if (check->op != OP_CHECK || check->check == CHECK_ASSERT)
         return check->op == OP_CHECK ? assert_text(promoted, check) : NULL;
     const StatementList *code = &promoted->blocks.at[check->block].code;
-    const char *text = NULL;
+    const char *text = check->safety ? guarded_text(promoted, check) : NULL;
+    if (check->safety)
+        return text && strlen(text) <= LONGEST_TEXT && strcmp(text, UNNAMED) != 0 && !strstr(text, "[-1]") ? text
+                                                                                                           : NULL;
     for (const Statement *next = check + 1; !text && next < code->at + code->count && next < check + LOOK_AHEAD;
          next++) {
         bool is_access = next->op == OP_LOAD || next->op == OP_STORE;
@@ -232,7 +256,13 @@ static const char *reason_for_value(const Function *function, const Variable *va
     return arena_format("it depends on a value at line %d that is not modelled", line);
 }
 
-const char *reason_for(const Function *promoted, bool is_public, Blame blame) {
+const char *reason_for(const Function *promoted, const Statement *check, bool is_public, Blame blame) {
+    if (check->op == OP_CHECK && check->check == CHECK_NULL)
+        return "the pointer may be null here";
+    const Variable *room = blame.variable == NONE ? NULL : &promoted->variables.at[blame.variable];
+    if (room && variable_ghost(room) && room->base != NONE)
+        return arena_format("too little is known of the size of `%s`",
+                            operand_text(promoted, NULL, operand_of(room->base), DEEPEST));
     if (blame.variable == NONE)
         return "no proof and no failing run was found within the budget";
     const Variable *variable = &promoted->variables.at[blame.variable];

@@ -8,6 +8,8 @@
 const char *obligation_text(const Function *promoted, const Statement *check);
 /* Whether the branch that ends a block belongs to the condition of an assert that it leads to. */
 bool is_test_of(const Block *branch, const Statement *assertion);
-const char *reason_for(const Function *promoted, bool is_public, Blame blame);
+/* What a presumed check takes for granted. */
+const char *presumption_text(const Function *promoted, const Statement *check);
+const char *reason_for(const Function *promoted, const Statement *check, bool is_public, Blame blame);
 
 #endif

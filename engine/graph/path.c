@@ -25,8 +25,8 @@ const Path *path_root(void) {
 
 static Path *extend(const Path *parent, Term condition, uint64_t weight) {
     Path *path = NEW(Path, 1);
-    *path = (Path){parent, condition, parent->depth + 1, fork_count,        false,
-                   false,  weight,    parent->opening,   NEW(Junction *, 1)};
+    *path = (Path){parent, condition, parent->depth + 1, fork_count,         false,
+                   false,  weight,    parent->opening,   NEW(Junction *, 1), NULL};
     if (path->depth < WINDOW_OPENING)
         path->opening = path;
     return path;
@@ -47,6 +47,46 @@ const Path *path_assume_for_good(const Path *path, Term condition) {
     fork_count++;
     Path *assumed = extend(path, condition, random_next(&shares));
     assumed->is_assumption = assumed->outlasts_joins = true;
+    return assumed;
+}
+
+/* An inequality is `part <= 0`, or its negation. */
+static bool says(Term condition, Term literal) {
+    if (condition == literal)
+        return true;
+    for (int i = 0; condition->kind == TERM_AND && i < condition->count; i++) {
+        if (says(condition->parts[i], literal))
+            return true;
+    }
+    bool are_alike = condition->kind == literal->kind && term_atom(condition)->kind == TERM_LE &&
+                     term_atom(literal)->kind == TERM_LE;
+    Term known = are_alike ? term_atom(condition)->parts[0] : NULL;
+    Term wanted = are_alike ? term_atom(literal)->parts[0] : NULL;
+    if (!are_alike || sum_count(known) != sum_count(wanted))
+        return false;
+    for (int i = 0; i < sum_count(known); i++) {
+        if (sum_part(known, i) != sum_part(wanted, i) || sum_coefficient(known, i) != sum_coefficient(wanted, i))
+            return false;
+    }
+    return literal->kind == TERM_LE ? sum_constant(known) >= sum_constant(wanted)
+                                    : sum_constant(known) <= sum_constant(wanted);
+}
+
+const Path *path_find(const Path *path, Term literal) {
+    for (int looked = 0; path;
+         path = ++looked == WINDOW_NEAREST && path->depth > WINDOW_OPENING ? path->opening : path->parent) {
+        if (says(path->condition, literal))
+            return path;
+    }
+    return NULL;
+}
+
+/* Each access assumes that it has succeeded, and most repeat an earlier one. */
+const Path *path_assume_at(const Path *path, Term condition, const Statement *assume) {
+    if (condition->kind == TERM_TRUE || (assume->safety && path_find(path, condition)))
+        return path;
+    Path *assumed = (Path *)(assume->outlasts_joins ? path_assume_for_good : path_assume)(path, condition);
+    assumed->source = assume;
     return assumed;
 }
 

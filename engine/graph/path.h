@@ -17,6 +17,7 @@ typedef struct Path {
     uint64_t weight;
     const struct Path *opening; /* the last of the path's first WINDOW_OPENING nodes, for path_window */
     struct Junction **branch;   /* its part of the junction that is being made */
+    const Statement *source;    /* that assumes it, or NULL */
 } Path;
 
 typedef LIST(const Path *) PathList;
@@ -25,6 +26,10 @@ const Path *path_root(void);
 const Path *path_assume(const Path *path, Term condition);
 /* The same as one arm of a fork whose other arm ends, so that a join keeps it. */
 const Path *path_assume_for_good(const Path *path, Term condition);
+/* Either of those, as the statement says. */
+const Path *path_assume_at(const Path *path, Term condition, const Statement *assume);
+/* The node whose condition says the literal outright, or a bound that is at least as tight; or NULL. */
+const Path *path_find(const Path *path, Term literal);
 
 /* The conditions exclude each other and cover every case. An impossible one gets NULL. */
 void path_fork(const Path *path, TermList conditions, const Path **arms);

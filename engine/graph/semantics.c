@@ -253,10 +253,8 @@ void cursor_execute(Cursor *cursor, const Statement *statement) {
     Term values[3] = {zero, zero, zero};
     for (int i = 0; i < statement->operands.count; i++)
         values[i] = value_of(cursor, statement->operands.at[i]);
-    if (statement->op == OP_ASSUME && statement->outlasts_joins)
-        cursor->state.path = path_assume_for_good(cursor->state.path, term_nonzero(values[0]));
-    else if (statement->op == OP_ASSUME)
-        cursor->state.path = path_assume(cursor->state.path, term_nonzero(values[0]));
+    if (statement->op == OP_ASSUME)
+        cursor->state.path = path_assume_at(cursor->state.path, term_nonzero(values[0]), statement);
     else if (statement->op == OP_CHECK)
         check(cursor, statement, values);
     else

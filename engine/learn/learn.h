@@ -61,5 +61,7 @@ bool steps_of_sum(const LoopFacts *facts, Term sum, Wide *step);
 
 /* assumed.c: what the function assumes at its entry. */
 void learn_assumptions(Analysis *analysis, int loop);
+/* accesses.c: what the loop's accesses need. */
+void learn_accesses(Analysis *analysis, int loop);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef HOLDFAST_ENGINE_LIBRARY_LIBRARY_H
 #define HOLDFAST_ENGINE_LIBRARY_LIBRARY_H
 
-#include "engine/logic/compile.h"
+#include "engine/safety/safety.h"
 #include "engine/table.h"
 
 typedef enum { STEP_REQUIRES, STEP_WRITES, STEP_LENDS, STEP_RETURNS, STEP_SETS, STEP_ENSURES } RowStepKind;
@@ -17,6 +17,15 @@ typedef struct {
     bool reads_bytes;             /* it names a field that stands for all the bytes under a pointer */
 } RowStep;
 
+typedef enum { MEMORY_READS, MEMORY_FILLS, MEMORY_ALLOCATES, MEMORY_LEAVES, MEMORY_KIND_COUNT } MemoryClauseKind;
+
+/* What a function needs of the memory under a parameter, or makes of it. */
+typedef struct {
+    MemoryClauseKind kind;
+    int position;       /* NONE for the result */
+    const Syntax *size; /* NULL for a string */
+} MemoryClause;
+
 /* What the parameter before the further arguments is. */
 typedef enum { FORMAT_NONE, FORMAT_PRINTF, FORMAT_SCANF } FormatKind;
 
@@ -25,6 +34,7 @@ typedef struct {
     TextList parameters;
     bool has_rest; /* it takes further arguments */
     LIST(RowStep) steps;
+    LIST(MemoryClause) memory;
     FormatKind format;
     const Syntax *is_complete; /* of an input: when it has filled what it writes. NULL for always */
     bool writes_anything, writes_library, writes_errno, is_input, feeds_input, is_overridable;
@@ -44,6 +54,8 @@ const char *library_read(Library *library, const char *path, bool is_installed);
 /* The row for a call that has no body in the program, or NULL. */
 const Row *library_row(const Library *library, const Statement *call);
 
+/* The same, even where the front end has said what the call writes. */
+const Row *library_row_of_any(const Library *library, const Statement *call);
 const Row *library_row_named(const Library *library, const char *symbol);
 
 /* The row without the clauses that speak of a string's length, which a run would take from nowhere. */
@@ -62,5 +74,17 @@ const Variable *library_field(const Library *library, const char *member);
 /* Appends what stands for the call. Unless the environment is trusted, a row that rests on it says nothing but that its
  * obligations are open. */
 void library_expand(const Library *library, const Row *row, Emitter *emitter, Statement call, bool trusts_environment);
+
+/* memory.c. What a call needs of memory goes before all that stands for it, and what it leaves goes after. */
+typedef struct {
+    const Row *row;
+    Statement call;
+    OperandList sizes; /* by clause */
+} MemoryUse;
+
+/* `is_checked` says that the front end has checked the lengths for declared arrays. The row may be NULL. */
+MemoryUse library_require_memory(const Library *library, const Row *row, Emitter *emitter, Statement call,
+                                 bool is_checked);
+void library_leave_memory(const Library *library, const MemoryUse *use, Emitter *emitter);
 
 #endif

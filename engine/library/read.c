@@ -214,6 +214,25 @@ static void read_writes(Reader *reader, char *rest) {
     }
 }
 
+/* False for a word that begins no such clause. */
+static bool read_memory_clause(Reader *reader, const char *word, char *rest) {
+    static const char *const WORDS[MEMORY_KIND_COUNT] = {"reads", "fills", "allocates", "leaves"};
+    MemoryClause clause = {.position = NONE};
+    while (clause.kind < MEMORY_KIND_COUNT && strcmp(word, WORDS[clause.kind]) != 0)
+        clause.kind++;
+    if (clause.kind == MEMORY_KIND_COUNT)
+        return false;
+    bool is_of_result = clause.kind == MEMORY_ALLOCATES;
+    RowStep step = read_pair(reader, STEP_REQUIRES, rest, ",");
+    if (is_of_result ? step.second != NULL
+                     : !names_parameter(reader, step.first) || (!step.second && clause.kind != MEMORY_READS))
+        reject(reader, "these are written as: reads P; reads P, SIZE; fills P, SIZE; leaves P, LENGTH; allocates SIZE");
+    clause.position = is_of_result ? NONE : row_position(reader->row, step.first->text);
+    clause.size = is_of_result ? step.first : step.second;
+    PUSH(reader->row->memory, clause);
+    return true;
+}
+
 /* Returns whether the clause says what the function writes. */
 static bool read_clause(Reader *reader, char *rest) {
     Row *row = reader->row;
@@ -222,6 +241,8 @@ static bool read_clause(Reader *reader, char *rest) {
         read_writes(reader, rest);
         return true;
     }
+    if (read_memory_clause(reader, word, rest))
+        return false;
     if (strcmp(word, "sets") == 0 || strcmp(word, "has") == 0) {
         RowStep step = read_pair(reader, STEP_SETS, rest, " = ");
         if (step.first->kind != SYNTAX_MEMBER || !step.second)
@@ -379,12 +400,16 @@ const Row *library_row_named(const Library *library, const char *symbol) {
 
 /* A program may have a `read` of its own in a file that Holdfast was not given. The front end calls a function's
  * results approximations when it comes from a system header, and a name with dots is no such accident. */
-const Row *library_row(const Library *library, const Statement *call) {
+const Row *library_row_of_any(const Library *library, const Statement *call) {
     const Row *row = call->callee ? library_row_named(library, call->callee) : NULL;
     if (!row)
         return NULL;
     int extra = call->operands.count - row->parameters.count;
     bool is_meant = !row->is_installed || call->origin == ORIGIN_APPROX || strchr(row->symbol, '.');
+    return is_meant && (extra == 0 || (extra > 0 && row->has_rest)) ? row : NULL;
+}
+
+const Row *library_row(const Library *library, const Statement *call) {
     bool is_effect = call->target == NONE && call->returns && !call->barrier;
-    return is_meant && !is_effect && (extra == 0 || (extra > 0 && row->has_rest)) ? row : NULL;
+    return is_effect ? NULL : library_row_of_any(library, call);
 }

@@ -137,6 +137,23 @@ static int group_without_globals(Function *caller, int whole) {
     return caller->groups.count - 1;
 }
 
+static void pass_room_of_result(const Inliner *inliner, StatementList *code) {
+    int returned = NONE;
+    int returns = 0;
+    EACH(block, inliner->callee->blocks) {
+        returns += block->end == END_RETURN;
+        returned = block->end == END_RETURN ? block->operand.variable : returned;
+    }
+    for (int v = 0; returns == 1 && returned >= 0 && v < inliner->callee->variables.count; v++) {
+        const Variable *room = &inliner->callee->variables.at[v];
+        int own = room->base == returned && variable_ghost(room)
+                      ? find_member(inliner->caller, inliner->call.target, room)
+                      : NONE;
+        if (own != NONE)
+            PUSH(*code, synthetic_copy(own, operand_of(inliner->first_variable + v), inliner->call.site));
+    }
+}
+
 static void leave(const Inliner *inliner, int result, StatementList *code) {
     const Statement *call = &inliner->call;
     Writes writes = inliner->summary.writes;
@@ -155,6 +172,7 @@ static void leave(const Inliner *inliner, int result, StatementList *code) {
         Statement assign = synthetic_copy(call->target, operand_of(result), call->site);
         assign.synthetic = false;
         PUSH(*code, assign);
+        pass_room_of_result(inliner, code);
     }
 }
 

@@ -55,6 +55,24 @@ Operand emit_arbitrary(Emitter *emitter, Type type, Origin origin) {
     return result;
 }
 
+Operand emit_operation(Emitter *emitter, Op op, const Variable *model, Operand x, Operand y) {
+    bool no_overflow = model->no_overflow;
+    int result = add_temporary_like(emitter, model);
+    emitter->function->variables.at[result].no_overflow = no_overflow;
+    return operand_of(append(emitter, op, result, (Operand[]){x, y}, 2)->target);
+}
+
+Operand emit_choice(Emitter *emitter, const Variable *model, Operand condition, Operand then, Operand otherwise) {
+    return operand_of(
+        append(emitter, OP_SELECT, add_temporary_like(emitter, model), (Operand[]){condition, then, otherwise}, 3)
+            ->target);
+}
+
+Operand emit_arithmetic(Emitter *emitter, Op op, Operand x, Operand y) {
+    bool changes_nothing = (op == OP_ADD || op == OP_SUB) && y.variable == OPERAND_CONSTANT && y.constant == 0;
+    return changes_nothing ? x : compute(emitter, op, NUMBER, (Operand[]){x, y}, 2);
+}
+
 Operand emit_comparison(Emitter *emitter, Op op, Operand x, Operand y) {
     return compute(emitter, op, TRUTH, (Operand[]){x, y}, 2);
 }
@@ -131,6 +149,9 @@ int emit_address(Emitter *emitter, const Variable *address) {
 
 Operand emit_load(Emitter *emitter, int view, Operand pointer) {
     int result = add_temporary_like(emitter, &emitter->function->variables.at[view]);
+    /* A pointer that has left its object has less than no room. */
+    if (emitter->function->variables.at[view].view->ghost == GHOST_ROOM)
+        emitter->function->variables.at[result].type = NUMBER;
     return operand_of(append(emitter, OP_LOAD, result, (Operand[]){operand_of(view), pointer}, 2)->target);
 }
 

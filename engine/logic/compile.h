@@ -46,6 +46,11 @@ void emit_store(Emitter *emitter, int view, Operand pointer, Operand value);
 Operand emit_copy(Emitter *emitter, const Variable *model, Operand value);
 Operand emit_arbitrary(Emitter *emitter, Type type, Origin origin);
 Operand emit_comparison(Emitter *emitter, Op op, Operand x, Operand y);
+/* The result is like the model. */
+Operand emit_operation(Emitter *emitter, Op op, const Variable *model, Operand x, Operand y);
+Operand emit_choice(Emitter *emitter, const Variable *model, Operand condition, Operand then, Operand otherwise);
+/* It does not wrap. */
+Operand emit_arithmetic(Emitter *emitter, Op op, Operand x, Operand y);
 /* These take and give 0 or 1. */
 Operand emit_and(Emitter *emitter, Operand x, Operand y);
 Operand emit_implies(Emitter *emitter, Operand x, Operand y);

@@ -68,7 +68,8 @@ static bool types_may_overlap(const Memory *memory, const Place *a, const Place 
 static bool are_taken_to_be_apart(const Memory *memory, const Place *a, const Place *b) {
     if (!memory->environment.is_apart || (a->family == b->family && a->family != 0))
         return false;
-    if (a->is_buffer && b->is_buffer)
+    bool is_about_string = (a->view && a->view->is_endless) || (b->view && b->view->is_endless);
+    if (a->is_buffer && b->is_buffer && !(is_about_string && a->family != 0 && b->family != 0))
         return place_is_under_argument(memory, a) && place_is_under_argument(memory, b);
     return a->is_buffer || b->is_buffer;
 }

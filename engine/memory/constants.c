@@ -8,7 +8,8 @@ bool range_of_constant(const Memory *memory, const Variable *array, Traced point
     const View *view = array->view;
     const Object *object = pointer.object == NONE ? NULL : memory_object(memory, pointer.object);
     const Language *language = &memory->function->unit->language;
-    if (!object || !object->is_constant || view->bits > 0 || view->is_endless || !language->pointer_arithmetic)
+    if (!object || !object->is_constant || view->bits > 0 || view->is_endless || view->ghost ||
+        !language->pointer_arithmetic)
         return false;
     Wide step = 0;
     EACH(addend, pointer.offset.addends)

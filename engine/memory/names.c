@@ -99,7 +99,7 @@ static const Layout *layout_of(const Memory *memory, const Place *place, const R
     const View *view = view_of(memory, route);
     int64_t offset = route->offset / 8 + route->element_offset;
     if (route->rank > 1 || (route->is_inner && place->base != NONE) || view->bits > 0 || view->is_endless ||
-        offset > FARTHEST_FIELD)
+        view->ghost || offset > FARTHEST_FIELD)
         return NULL;
     Layout *layout = NEW(Layout, 1);
     *layout = (Layout){.offset = (int)offset,
@@ -131,9 +131,10 @@ static bool read_initial_values(const Memory *memory, const Object *object, cons
 static void describe_declared(const Memory *memory, Variable *variable, int address, const Route *route) {
     const Object *object = memory_object(memory, address);
     variable->automatic = !object->key;
+    if (!*route->fields || view_of(memory, route)->ghost)
+        variable->address = address;
     if (*route->fields)
         return;
-    variable->address = address;
     if (!object->key || !*object->key || object->is_per_thread || *route->element_fields)
         return;
     Global *global = variable->global = NEW(Global, 1);
@@ -304,9 +305,10 @@ Named name_access(Memory *memory, const Statement *access, Traced pointer, Place
         return named;
     Route route = {.view = accessed_array(access), .element_fields = ""};
     const View *view = view_of(memory, &route);
-    if (view->is_endless && !offset_is_zero(pointer.offset))
+    bool is_of_pointer = view->is_endless || view->ghost;
+    if (is_of_pointer && !offset_is_zero(pointer.offset))
         return named;
-    if (!view->is_endless && !starts_as_declared(memory, access, pointer))
+    if (!is_of_pointer && !starts_as_declared(memory, access, pointer))
         return name_element(memory, access, pointer, place);
     if (!route_of_view(view, &route) ||
         (route.rank > 0 && !find_subscripts(memory, view, access->operands.at[2], &named.indexes)))

@@ -170,8 +170,8 @@ static void promote_call(Memory *memory, Statement call) {
 /* Where there are exceptions, an assume stands for a branch that throws, and says as much. What a callee
  * promises is worth keeping too. */
 static void promote_assume(Memory *memory, Statement assume) {
-    assume.outlasts_joins =
-        memory->environment.is_thorough && (memory->function->unit->language.exceptions || assume.advisory);
+    assume.outlasts_joins = memory->environment.is_thorough &&
+                            (memory->function->unit->language.exceptions || (assume.advisory && !assume.safety));
     memory_append(memory, assume);
 }
 

@@ -27,6 +27,14 @@ static void rewrite(Memory *memory, Statement statement) {
     bool is_null_check = statement.op == OP_CHECK && statement.check == CHECK_NULL;
     if (is_null_check || calls(&statement, "\\unseen") || calls(&statement, "\\sized"))
         return;
+    if (calls(&statement, "\\block"))
+        statement = (Statement){OP_ANY,
+                                statement.target,
+                                .group = NONE,
+                                .origin = ORIGIN_APPROX,
+                                .id = statement.id,
+                                .block = statement.block,
+                                .site = statement.site};
     if (statement.op == OP_FORGET) {
         append_forget(memory, write_of_forget(memory, &statement), statement.site);
         return;

@@ -5,19 +5,39 @@
 
 const char *const SOURCE_NAMES[] = {"declared", "shape", "callers", "type invariant", "environment"};
 
+/* A variant's names do not outlast it. */
+static const char *lasting(const char *text) {
+    return text ? arena_format("%s", text) : NULL;
+}
+
 static const char *explanation_of(const Function *analysed, const OutcomeObligation *obligation) {
     const char *text = text_with_names(analysed, obligation->explanation);
     int head = obligation->explained_at;
     return head == NONE ? text : arena_format("loop at line %d: %s", loop_line(analysed, head), text);
 }
 
+void decision_count_elements(Decision *decision, const Statement *check) {
+    if (!check->safety || !decision->has_index)
+        return;
+    int size = check->tag;
+    Wide bytes = decision->limit + size - 1;
+    if (check->check == CHECK_LENGTH) {
+        decision->limit--;
+    } else if (decision->index % size == 0 && bytes % size == 0) {
+        decision->index /= size;
+        decision->limit = bytes / size;
+    } else {
+        decision->has_index = false;
+    }
+}
+
 Decision decision_of(const Function *analysed, const OutcomeObligation *obligation, bool is_public) {
     const Statement *check = statement_by_id(analysed, obligation->statement);
     Decision decision = {check->site, obligation->kind, obligation->verdict, .text = NULL};
     if (obligation->kind != CHECK_ASSERT || obligation->verdict != VERDICT_PROVED)
-        decision.text = obligation_text(analysed, check);
+        decision.text = lasting(obligation_text(analysed, check));
     if (obligation->verdict != VERDICT_PROVED)
-        decision.reason = reason_for(analysed, is_public, obligation->blame);
+        decision.reason = reason_for(analysed, check, is_public, obligation->blame);
     if (obligation->explanation)
         decision.explanation = explanation_of(analysed, obligation);
     if (obligation->verdict != VERDICT_REFUTED)
@@ -27,9 +47,9 @@ Decision decision_of(const Function *analysed, const OutcomeObligation *obligati
     decision.has_index = obligation->has_index;
     decision.index = obligation->index;
     decision.limit = obligation->limit;
+    decision_count_elements(&decision, check);
     decision.inputs = bindings_of_inputs(analysed, obligation);
-    /* A variant's names do not outlast it. */
     EACH(binding, decision.inputs)
-        binding->name = arena_format("%s", binding->name);
+        binding->name = lasting(binding->name);
     return decision;
 }

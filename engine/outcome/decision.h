@@ -45,6 +45,12 @@ typedef struct {
 
 typedef LIST(Decision) DecisionList;
 
+/* Several checks of indexes and lengths may stand at one call of a library, and count as one obligation. */
+static inline bool decision_is_about(const Decision *decision, Site site, CheckKind kind) {
+    bool is_alike = decision->kind == kind || (decision->kind < CHECK_OVERFLOW && kind < CHECK_OVERFLOW);
+    return is_alike && site_equal(decision->site, site);
+}
+
 typedef struct {
     TextList preconditions, postconditions;
     TextList invariants; /* of the statics that it names. They are proved to hold at every call and return. */

@@ -45,7 +45,8 @@ static OutcomeFactList facts_of(const Analysis *analysis, CheckList checks, int 
 }
 
 static OutcomeObligation obligation_of(const Analysis *analysis, const Finding *finding) {
-    OutcomeObligation obligation = {finding->statement->id, finding->kind, finding->verdict, .explained_at = NONE};
+    OutcomeObligation obligation = {finding->statement->id, finding->kind, finding->verdict,
+                                    .support = finding->support ? finding->support->id : NONE, .explained_at = NONE};
     if (finding->verdict != VERDICT_PROVED)
         obligation.blame = blame(analysis, finding->obligation);
     if (finding->verdict == VERDICT_UNKNOWN && finding->explanation) {

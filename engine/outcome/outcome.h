@@ -41,6 +41,7 @@ typedef struct {
     int statement;
     CheckKind kind;
     Verdict verdict;
+    int support; /* the assume about the arguments alone that proves it, or NONE */
     Blame blame; /* unless it is proved */
     /* When it is unknown, under --explain: */
     const char *explanation;
@@ -89,6 +90,8 @@ void callers_add_facts(OutcomeList outcomes);
 
 /* decision.c. What one analysis says of an obligation, in the source's own words. */
 Decision decision_of(const Function *analysed, const OutcomeObligation *obligation, bool is_public);
+/* The engine checks an access in bytes, and people count elements. */
+void decision_count_elements(Decision *decision, const Statement *check);
 BindingList bindings_of_inputs(const Function *function, const OutcomeObligation *obligation);
 
 #endif

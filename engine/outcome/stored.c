@@ -45,7 +45,8 @@ static void code_obligation(Codec *codec, const Function *function, OutcomeOblig
     codec_int(codec, &obligation->statement, 0, function->statement_count);
     CODEC_ENUM(codec, obligation->kind, CHECK_KIND_COUNT);
     CODEC_ENUM(codec, obligation->verdict, VERDICT_REFUTED + 1);
-    codec_require(codec, obligation->kind != CHECK_NULL && obligation->verdict != VERDICT_CONDITIONAL);
+    codec_require(codec, obligation->verdict != VERDICT_CONDITIONAL);
+    codec_int(codec, &obligation->support, NONE, function->statement_count);
     if (obligation->verdict != VERDICT_PROVED) {
         CODEC_ENUM(codec, obligation->blame.role, INT_MAX);
         codec_int(codec, &obligation->blame.variable, NONE, function->variables.count);

@@ -65,26 +65,57 @@ static const Row *with_writes_of_overrides(const Project *project, const Row *ro
     return row;
 }
 
+static void expand_statement(const Unit *unit, Statement statement, Emitter *emitter, Expander *expander) {
+    const Row *row = statement.op == OP_CALL ? expander->row_for(expander->context, &statement) : NULL;
+    if (row) {
+        expander->relies_on |= row->is_overridable && !statement.is_exact ? RELIES_ON_OVERRIDES : 0;
+        row = with_writes_of_overrides(expander->project, row, &statement);
+        expander->relies_on |= row->writes_library ? RELIES_ON_THREADS | RELIES_ON_STREAMS : 0;
+        library_expand(expander->library, row, emitter, statement, expander->trust == TRUST_ALL);
+        return;
+    }
+    if (statement.presumed && unit->language.exceptions)
+        return;
+    if (statement.op == OP_CALL && expander->link)
+        expander->link(expander->context, &statement);
+    PUSH(*emitter->code, statement);
+}
+
+static bool follows_check_of_length(const StatementList *code, const Statement *call) {
+    for (const Statement *before = call; before-- > code->at && before->op != OP_CALL;) {
+        if (before->op == OP_CHECK && before->check == CHECK_LENGTH)
+            return true;
+    }
+    return false;
+}
+
+/* Returns the last statement that it took: a call that the front end knows has its forget after it. */
+static const Statement *expand_with_memory(const Unit *unit, const StatementList *code, const Statement *call,
+                                           Emitter *emitter, Expander *expander) {
+    const Row *row = call_is_defined(expander->project, call) ? NULL : library_row_of_any(expander->library, call);
+    MemoryUse use = library_require_memory(expander->library, row, emitter, *call, follows_check_of_length(code, call));
+    expand_statement(unit, *call, emitter, expander);
+    const Statement *last =
+        row && !call->barrier && call + 1 < code->at + code->count && call[1].effect ? call + 1 : call;
+    if (last != call)
+        expand_statement(unit, *last, emitter, expander);
+    library_leave_memory(expander->library, &use, emitter);
+    return last;
+}
+
 static Function *expanded(const Function *original, const Unit *unit, Expander *expander) {
     Function *function = function_without_code(original);
     function->unit = unit;
+    bool has_memory_clauses =
+        expander->project && expander->project->checks_accesses && unit->language.pointer_arithmetic;
     for (int b = 0; b < original->blocks.count; b++) {
-        EACH(statement, original->blocks.at[b].code) {
+        const StatementList *code = &original->blocks.at[b].code;
+        for (const Statement *statement = code->at; statement < code->at + code->count; statement++) {
             Emitter emitter = {function, &function->blocks.at[b].code, statement->site};
-            Statement copy = *statement;
-            const Row *row = copy.op == OP_CALL ? expander->row_for(expander->context, &copy) : NULL;
-            if (row) {
-                expander->relies_on |= row->is_overridable && !copy.is_exact ? RELIES_ON_OVERRIDES : 0;
-                row = with_writes_of_overrides(expander->project, row, &copy);
-                expander->relies_on |= row->writes_library ? RELIES_ON_THREADS | RELIES_ON_STREAMS : 0;
-                library_expand(expander->library, row, &emitter, copy, expander->trust == TRUST_ALL);
-                continue;
-            }
-            if (copy.presumed && unit->language.exceptions)
-                continue;
-            if (copy.op == OP_CALL && expander->link)
-                expander->link(expander->context, &copy);
-            PUSH(*emitter.code, copy);
+            if (statement->op == OP_CALL && has_memory_clauses)
+                statement = expand_with_memory(unit, code, statement, &emitter, expander);
+            else
+                expand_statement(unit, *statement, &emitter, expander);
         }
     }
     return function;
@@ -149,6 +180,36 @@ static unsigned rules_for_memory(const Function *function) {
     return rules;
 }
 
+bool has_accesses_checked(const Project *project, const Node *node) {
+    return project->checks_accesses && node->function->unit->language.pointer_arithmetic;
+}
+
+static const Demands *demands_of_callee(void *project, const Statement *call) {
+    const Node *callee = node_called(project, call);
+    return callee ? &callee->demands : NULL;
+}
+
+static SafetyPlan safety_plan(Project *project, Trust trust) {
+    return (SafetyPlan){library_field(project->library, ".strlen"), false, trust == TRUST_ALL, demands_of_callee,
+                        project};
+}
+
+Function *body_promote(Project *project, const Node *node, const Function *addressed, Trust trust) {
+    SafetyPlan plan = safety_plan(project, trust);
+    Function *promoted = NEW(Function, 1);
+    addressed = has_accesses_checked(project, node) ? safety_follow_extents(addressed, &plan) : addressed;
+    memory_promote(addressed, environment_of(node, trust), node->function->unit, promoted);
+    return promoted;
+}
+
+/* Its callers are charged for its own statements, and not for its obligations. */
+static void prepare_for_inlining(Project *project, const Node *node, Body *body, Trust trust) {
+    Function *promoted = body_promote(project, node, body->addressed, trust);
+    link_function(&project->programs[trust], promoted);
+    body->is_inlined = link_would_inline(&project->programs[trust], promoted);
+    body->promoted = promoted;
+}
+
 Body *body_of(Project *project, Node *node, Trust trust) {
     Body *body = &node->bodies[trust];
     if (body->is_begun || node->function->skipped)
@@ -160,16 +221,18 @@ Body *body_of(Project *project, Node *node, Trust trust) {
     body->addressed = expanded(node->addressed, node->function->unit, &expander);
     make_unwritten_constant(project, body->addressed);
     body->relies_on |= expander.relies_on | rules_for_memory(body->addressed);
-    Function *promoted = NEW(Function, 1);
-    memory_promote(body->addressed, environment_of(node, trust), node->function->unit, promoted);
-    link_function(&project->programs[trust], promoted);
-    body->is_inlined = link_would_inline(&project->programs[trust], promoted);
-    body->promoted = promoted;
+    prepare_for_inlining(project, node, body, trust);
+    if (has_accesses_checked(project, node)) {
+        SafetyPlan plan = safety_plan(project, trust);
+        body->addressed = safety_add_obligations(body->addressed, &plan, &node->demands);
+        body->relies_on |= RELIES_ON_POINTERS;
+    }
     arena_switch(outer);
     return body;
 }
 
 void bodies_open(Project *project) {
+    project->checks_accesses = project->driver->options.accesses;
     for (Trust trust = 0; trust < TRUST_COUNT; trust++) {
         project->programs[trust] = (Program){
             .links_only_inlined = true, .inline_size = EFFORT_CONTRACTS.inlined_size, .states.arena = project->arena};
@@ -187,6 +250,7 @@ static const Row *row_for_runs(const void *context, const Statement *call) {
  * what a call with no callee says. */
 static void doubt_unknown_call(void *context, Statement *call) {
     const Project *project = ((const Linker *)context)->project;
+    call->has_body |= call_is_defined(project, call);
     if (!call->site.function->unit->language.exceptions || !call->callee || node_called(project, call))
         return;
     if (call->callee[0] != '\\' || strcmp(call->callee, "\\unseen") == 0) {
@@ -202,6 +266,11 @@ const Function *body_for_runs(Project *project, Node *node) {
     Expander expander = {
         project->library, TRUST_ALL, row_for_runs, doubt_unknown_call, &(Linker){.project = project}, 0, project};
     node->for_runs = expanded(node->addressed, node->function->unit, &expander);
+    if (has_accesses_checked(project, node)) {
+        SafetyPlan plan = safety_plan(project, TRUST_ALL);
+        plan.is_for_runs = true;
+        node->for_runs = safety_add_obligations(node->for_runs, &plan, &(Demands){0});
+    }
     link_finish(node->for_runs);
     arena_switch(outer);
     return node->for_runs;

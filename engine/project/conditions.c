@@ -37,7 +37,7 @@ static bool proves(const Variant *variant, const Decision *decision) {
     bool is_there = false;
     EACH(obligation, variant->outcome.obligations) {
         Site site = statement_by_id(variant->function, obligation->statement)->site;
-        if (!site_equal(site, decision->site))
+        if (!decision_is_about(decision, site, obligation->kind))
             continue;
         if (obligation->verdict != VERDICT_PROVED)
             return false;
@@ -67,6 +67,10 @@ static void add_environment(const Node *node, RequirementList *list) {
                         SOURCE_ENVIRONMENT);
     if ((rules & RELIES_ON_STREAMS) && has_buffers)
         add_requirement(list, "no stream has a buffer or a callback of the caller's", SOURCE_ENVIRONMENT);
+    if (rules & RELIES_ON_POINTERS)
+        add_requirement(list,
+                        "pointers point at whole objects of their type, and those that it never tests are not null",
+                        SOURCE_ENVIRONMENT);
     if (rules & RELIES_ON_OVERRIDES)
         add_requirement(list, "overrides keep the contracts of what they override", SOURCE_ENVIRONMENT);
     if (rules & RELIES_ON_LINKING)

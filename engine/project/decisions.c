@@ -2,12 +2,14 @@
  * trust. */
 #include "engine/project/private.h"
 
+#include "engine/explain/reasons.h"
+
 #include <string.h>
 
-Decision *decision_at(const Node *node, Site site) {
+Decision *decision_at(const Node *node, Site site, CheckKind kind) {
     for (int i = 0; node->outcome && i < node->outcome->decisions.count; i++) {
         Decision *decision = &node->outcome->decisions.at[i];
-        if (site_equal(decision->site, site))
+        if (decision_is_about(decision, site, kind))
             return decision;
     }
     return NULL;
@@ -76,6 +78,29 @@ static bool is_real(const Project *project, const Node *node, const Function *fu
            !rests_on_unbounded_length(project, node, function, check);
 }
 
+/* An obligation that one assumption about the arguments settles needs no search for what it rests on. */
+static void take_support(const Node *node, const Function *function, const OutcomeObligation *obligation,
+                         Decision *decision) {
+    const Statement *check = statement_by_id(function, obligation->statement);
+    if (check->safety == SAFETY_PRESUMED && decision->verdict != VERDICT_PROVED) {
+        decision->verdict = VERDICT_CONDITIONAL;
+        decision->fails_from_entry = false;
+        PUSH(decision->requirements, ((Requirement){presumption_text(function, check), SOURCE_SHAPE}));
+    }
+    int tag = obligation->support == NONE ? 0 : statement_by_id(function, obligation->support)->tag;
+    const Clause *clause = tag > 0 && tag <= node->clauses.count ? node->clauses.at[tag - 1] : NULL;
+    if (clause && !clause->holds[TRUST_NOTHING])
+        PUSH(decision->requirements, ((Requirement){predicate_text(node, &clause->predicate), clause->source}));
+}
+
+static void merge_into(Decision *same, Decision decision) {
+    bool are_both_proved = same->verdict == VERDICT_PROVED && decision.verdict == VERDICT_PROVED;
+    if (decision.verdict > same->verdict)
+        *same = decision;
+    else if (are_both_proved)
+        same->requirements.count = 0;
+}
+
 /* Several checks may stand at one call of a library, and the worst speaks for them. */
 static DecisionList decisions_of(const Project *project, const Node *node, const Outcome *outcome) {
     DecisionList decisions = {0};
@@ -89,13 +114,16 @@ static DecisionList decisions_of(const Project *project, const Node *node, const
                 (Decision){decision.site, decision.kind, VERDICT_UNKNOWN, decision.text, .reason = decision.reason};
         if (decision.verdict == VERDICT_REFUTED && !is_real(project, node, function, obligation))
             decision.verdict = VERDICT_UNKNOWN;
+        take_support(node, function, obligation, &decision);
         if (decision.verdict == VERDICT_REFUTED)
             PUSH(decision.trace, ((TracedCall){node->function, decision.site.line, .times = 1}));
-        Decision *last = decisions.count > 0 ? &decisions.at[decisions.count - 1] : NULL;
-        if (!last || !site_equal(last->site, decision.site))
+        Decision *same = NULL;
+        for (int i = decisions.count - 1; i >= 0 && site_equal(decisions.at[i].site, decision.site); i--)
+            same = decision_is_about(&decisions.at[i], decision.site, decision.kind) ? &decisions.at[i] : same;
+        if (!same)
             PUSH(decisions, decision);
-        else if (decision.verdict > last->verdict)
-            *last = decision;
+        else
+            merge_into(same, decision);
     }
     return decisions;
 }
@@ -136,7 +164,8 @@ static bool requires_something(const Project *project, const Node *node) {
 }
 
 static bool has_work(const Project *project, const Node *node) {
-    return node->outcome && !node->function->skipped && (has_open_decision(node) || requires_something(project, node));
+    return node->outcome && !node->function->skipped &&
+           (has_open_decision(node) || requires_something(project, node) || has_accesses_checked(project, node));
 }
 
 static bool has_trusted_precondition(const Node *node) {
@@ -152,7 +181,7 @@ static void take_outcome(Project *project, const Variant *variant) {
     Node *node = variant->node;
     DecisionList found = decisions_of(project, node, &variant->outcome);
     EACH(next, found) {
-        Decision *decision = decision_at(node, next->site);
+        Decision *decision = decision_at(node, next->site, next->kind);
         if (next->verdict == VERDICT_PROVED && variant->trust == TRUST_ALL)
             next->verdict = VERDICT_CONDITIONAL;
         if (!decision) {

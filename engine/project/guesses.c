@@ -2,6 +2,7 @@
  * would need is an open obligation of its callers in the next. */
 #include "engine/project/private.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { GUESSING_ROUNDS = 4, MOST_BOUNDING_PARAMETERS = 4 };
@@ -30,6 +31,16 @@ static void guess_postcondition(Project *project, Node *node, Predicate predicat
     clause_add(project, node, clause);
 }
 
+/* A wrapper of an allocator is told a number of bytes, or of elements. */
+static void guess_sizes_of_result(Project *project, Node *node, int stride, int round) {
+    for (int position = 0; position < DEMANDED_POSITIONS; position++) {
+        if (!(node->demands.sizes >> position & 1))
+            continue;
+        guess_postcondition(project, node, predicate_of_result_size(position, 1), round);
+        guess_postcondition(project, node, predicate_of_result_size(position, stride), round);
+    }
+}
+
 /* A search gives -1 or an index, and a count is at most what was asked for. */
 static void guess_bounds_of_result(Project *project, Node *node, int round) {
     static const char *const ALONE[] = {"\\result >= 1", "\\result >= 0", "\\result >= -1"};
@@ -41,6 +52,7 @@ static void guess_bounds_of_result(Project *project, Node *node, int round) {
     if (result->type.is_pointer) {
         const char *text = arena_format("\\result != %s", node->function->unit->language.null);
         guess_postcondition(project, node, predicate_of_parameters(text, NONE, NONE), round);
+        guess_sizes_of_result(project, node, result->stride, round);
         return;
     }
     for (int i = 0; i < (result->type.is_signed ? 3 : 1); i++)
@@ -67,6 +79,68 @@ static bool may_have_precondition(const Node *node) {
     return node->is_used && !node->function->escapes;
 }
 
+/* A loop up to and including `n` is a mistake, but one up to and including `last` is not. */
+static bool is_named_like_a_count(const char *name) {
+    static const char *const WORDS[] = {"len",   "size",  "sz",     "count", "cnt",  "num", "cap",
+                                        "bytes", "width", "height", "rows",  "cols", "end"};
+    char *lower = arena_format("%s", name);
+    for (char *letter = lower; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    const char *last = lower + strlen(lower);
+    while (last > lower && last[-1] != '>' && last[-1] != '.')
+        last--;
+    for (size_t i = 0; i < sizeof WORDS / sizeof *WORDS; i++) {
+        if (strstr(last, WORDS[i]))
+            return true;
+    }
+    return last[0] == 'n' || strcmp(last, "m") == 0;
+}
+
+static bool has_count(const Node *node, const Predicate *extent) {
+    EACH(path, extent->paths) {
+        const Variable *last =
+            path->views.count > 0 ? path->views.at[path->views.count - 1] : node_parameter(node, path->position);
+        const char *name = !last ? NULL : last->view ? last->view->path : last->name;
+        if (path != predicate_extent_of(extent) && name && is_named_like_a_count(name))
+            return true;
+    }
+    return false;
+}
+
+/* Any overrun vanishes if the caller is asked for more bytes. But a struct comes whole, and a buffer that is followed
+ * by its count or its end has just that size. */
+static bool asks_too_much(const Node *node, const Predicate *extent) {
+    const AccessPath *buffer = predicate_extent_of(extent);
+    const Variable *pointer = buffer->views.count == 1 ? node_parameter(node, buffer->position) : NULL;
+    if (!pointer || buffer->position >= DEMANDED_POSITIONS)
+        return false;
+    if (node->demands.structs >> buffer->position & 1 && predicate_unit_of_extent(extent) != pointer->stride)
+        return true;
+    const Variable *bound = node_parameter(node, buffer->position + 1);
+    if (!bound || !bound->name || !is_named_like_a_count(bound->name) ||
+        (bound->type.is_pointer && strcmp(bound->pointee, pointer->pointee) != 0))
+        return false;
+    EACH(path, extent->paths) {
+        if (path->position == bound->position)
+            return false;
+    }
+    return true;
+}
+
+static void guess_shape_of_memory(Project *project, Node *node, Predicate predicate, int round) {
+    bool is_extent = predicate_extent_of(&predicate) != NULL;
+    if (is_extent && asks_too_much(node, &predicate))
+        return;
+    EACH(path, predicate.paths) {
+        if (path->views.count > 0 && path->views.at[path->views.count - 1]->view->is_endless)
+            return;
+    }
+    if (is_extent && has_count(node, &predicate))
+        predicate = predicate_without_constant(predicate);
+    if (node->is_public)
+        guess_precondition(project, node, predicate, SOURCE_SHAPE, round);
+}
+
 static void take_proposal(Project *project, const Proposal *proposal, int round) {
     Node *node = proposal->node;
     Predicate predicate = proposal->predicate;
@@ -75,6 +149,10 @@ static void take_proposal(Project *project, const Proposal *proposal, int round)
             guess_postcondition(project, node, predicate, round);
         else
             guess_bounds_of_result(project, node, round);
+        return;
+    }
+    if (proposal->kind == GUESS_SHAPE && has_accesses_checked(project, node)) {
+        guess_shape_of_memory(project, node, predicate, round);
         return;
     }
     if (proposal->kind == GUESS_SHAPE) {
@@ -160,9 +238,32 @@ static void add_slices(Project *project, Node *node) {
     }
 }
 
+/* What the function's own text takes for granted of its pointers. Of a private one, its callers must see to that. */
+static void add_demands(Project *project, Node *node) {
+    body_of(project, node, TRUST_NOTHING);
+    Clause clause = {.source = node->is_public ? SOURCE_SHAPE : SOURCE_CALLERS, .is_seed = true, .round = NONE};
+    clause.holds[TRUST_NOTHING] = !node->is_public;
+    for (int position = 0; position < DEMANDED_POSITIONS; position++) {
+        bool is_used = node->demands.non_null >> position & 1;
+        if (is_used) {
+            clause.predicate =
+                predicate_of_parameters(arena_format("_0 != %s", node->function->unit->language.null), position, NONE);
+            clause_add(project, node, clause);
+        }
+        if (node->demands.strings >> position & 1) {
+            clause.predicate = predicate_of_string(project->library, position);
+            clause_add(project, node, clause);
+        }
+    }
+    EACH_BIT(field, node->reads, project->fields.count)
+    node->uses_state |= !field_is_input(project, field);
+}
+
 void contracts_guess(Project *project) {
     EACH(node, project->nodes) {
         add_slices(project, node);
+        if (has_accesses_checked(project, node))
+            add_demands(project, node);
         if (node->is_main)
             add_what_main_gets(project, node);
     }

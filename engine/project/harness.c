@@ -13,7 +13,7 @@
 #include <string.h>
 
 /* A count of zero wraps, which repeats a call often enough to fill most buffers. */
-enum { PHASES = 3, MOST_SETUP_FUNCTIONS = 8, COUNT_BITS = 11 };
+enum { PHASES = 3, MOST_SETUP_FUNCTIONS = 8, COUNT_BITS = 11, LENGTH_BITS = 11 };
 
 typedef struct {
     Project *project;
@@ -85,11 +85,62 @@ static Operand argument_for(Harness *harness, const Node *node, const Variable *
     return operand_of(variable);
 }
 
+static Statement *append_pseudo_call(Harness *harness, const char *name, Operand pointer, Operand number) {
+    Statement call = synthetic_statement(OP_CALL, NONE, harness->emitter.site);
+    call.callee = name;
+    call.origin = ORIGIN_APPROX;
+    call.returns = true;
+    PUSH(call.operands, pointer);
+    PUSH(call.operands, number);
+    PUSH(*harness->emitter.code, call);
+    return &harness->emitter.code->at[harness->emitter.code->count - 1];
+}
+
+static bool have_one_pointer(const AccessPath *first, const AccessPath *second) {
+    bool is_same = first->position == second->position && !first->address && first->views.count == second->views.count;
+    for (int i = 0; is_same && i < first->views.count; i++)
+        is_same = strcmp(first->views.at[i]->view->path, second->views.at[i]->view->path) == 0;
+    return is_same;
+}
+
+/* That `p[2]` is read says how large an object is at least. Only a bound that comes with it says how large it is. */
+static bool has_bound(const Node *node, const AccessPath *pointer) {
+    EACH(clause, node->clauses) {
+        const AccessPath *sized = (*clause)->source == SOURCE_SHAPE ? predicate_extent_of(&(*clause)->predicate) : NULL;
+        if (sized && (*clause)->predicate.paths.count > 1 && have_one_pointer(sized, pointer))
+            return true;
+    }
+    return false;
+}
+
+/* Gives each buffer the least size that the preconditions allow. A string that is written may have room to grow. */
+static void size_buffers(Harness *harness, const Node *node, OperandList arguments) {
+    for (int for_strings = 0; for_strings < 2; for_strings++) {
+        EACH(clause, node->clauses) {
+            const Predicate *predicate = &(*clause)->predicate;
+            const AccessPath *sized = (*clause)->source == SOURCE_SHAPE ? predicate_extent_of(predicate) : NULL;
+            if (!for_strings && sized && has_bound(node, sized)) {
+                Operand pointer;
+                Operand bytes = predicate_compile_extent(&harness->emitter, predicate, arguments, &pointer);
+                append_pseudo_call(harness, "\\extent", pointer, bytes);
+            }
+            int position = predicate->paths.count > 0 ? predicate->paths.at[0].position : NONE;
+            if (!for_strings || !(*clause)->is_seed || !predicate_is_string(predicate) ||
+                node->demands.written >> position & 1 || position >= arguments.count)
+                continue;
+            Operand length = emit_arbitrary(&harness->emitter, (Type){.bits = LENGTH_BITS}, ORIGIN_INPUT);
+            const char *name = node_parameter(node, position)->name;
+            append_pseudo_call(harness, "\\string", arguments.at[position], length)->format =
+                name ? arena_format("strlen(%s)", name) : NULL;
+        }
+    }
+}
+
 /* A run makes the project's state by calls, so an invariant of that state need not be assumed, and could not be read.
  */
 static void keep_preconditions(Harness *harness, const Node *node, OperandList arguments) {
     EACH(clause, node->clauses) {
-        if ((*clause)->is_postcondition || !(*clause)->holds[TRUST_ALL])
+        if ((*clause)->is_postcondition || !(*clause)->holds[TRUST_ALL] || predicate_names_room(&(*clause)->predicate))
             continue;
         bool is_of_state = false;
         for (int field = 0; (*clause)->invariant && field < harness->project->fields.count; field++)
@@ -117,7 +168,28 @@ static void append_call(Harness *harness, int block, Node *node) {
     const Variable *result = node_result(node);
     call.target = result ? shared_object(harness, node, result) : NONE;
     keep_preconditions(harness, node, call.operands);
+    size_buffers(harness, node, call.operands);
     PUSH(*harness->emitter.code, call);
+}
+
+static bool points_at_same_type(const Project *project, const Variable *pointer, const Node *root) {
+    EACH(parameter, root->addressed->variables) {
+        if (parameter->kind == VARIABLE_PARAMETER && pointer && pointer->type.is_pointer &&
+            strcmp(parameter->pointee, pointer->pointee) == 0)
+            return holds_state(project, root, parameter);
+    }
+    return false;
+}
+
+/* Fields go by their names alone, and many structs have a `len`. */
+static bool can_reach_state(const Project *project, const Node *node, const Node *root, Bits state) {
+    bool can =
+        !root->function->unit->language.pointer_arithmetic || points_at_same_type(project, node_result(node), root);
+    EACH(parameter, node->addressed->variables)
+        can = can || (parameter->kind == VARIABLE_PARAMETER && points_at_same_type(project, parameter, root));
+    EACH_BIT(field, state, project->fields.count)
+    can |= project->fields.at[field].object && bits_has(node->writes, field);
+    return can;
 }
 
 static NodeList setup_functions(const Project *project, Node *root) {
@@ -133,7 +205,8 @@ static NodeList setup_functions(const Project *project, Node *root) {
                               (node->function->is_constructor && root->function->has_receiver &&
                                node->function->unit == root->function->unit);
             if (node->is_root && !node->is_main && !node->function->skipped && sets_state &&
-                found.count < MOST_SETUP_FUNCTIONS && (node->function->unit != root->function->unit) == in_other_unit)
+                found.count < MOST_SETUP_FUNCTIONS && (node->function->unit != root->function->unit) == in_other_unit &&
+                can_reach_state(project, node, root, state))
                 PUSH(found, node);
         }
     }

@@ -195,6 +195,75 @@ Operand predicate_compile(Emitter *emitter, const Predicate *predicate, OperandL
     return compile_condition(emitter, predicate->syntax, &scope);
 }
 
+static const View *last_view(const AccessPath *path) {
+    return path->views.count > 0 ? path->views.at[path->views.count - 1]->view : NULL;
+}
+
+bool predicate_names_room(const Predicate *predicate) {
+    EACH(path, predicate->paths) {
+        if (last_view(path) && last_view(path)->ghost)
+            return true;
+    }
+    return false;
+}
+
+static const char STRING_TEXT[] = "_0 < _1";
+
+bool predicate_is_string(const Predicate *predicate) {
+    return predicate_names_room(predicate) && strstr(predicate->text, STRING_TEXT);
+}
+
+Predicate predicate_of_string(const Library *library, int position) {
+    Predicate predicate = predicate_of_parameters(STRING_TEXT, position, position);
+    PUSH(predicate.paths.at[0].views, library_field(library, ".strlen"));
+    PUSH(predicate.paths.at[1].views, ghost_view(GHOST_ROOM));
+    finish(&predicate);
+    return predicate;
+}
+
+Predicate predicate_of_result_size(int position, int factor) {
+    Predicate predicate = predicate_of_parameters(arena_format("%d * (_0) <= _1", factor), position, position);
+    predicate.paths.at[1] = (AccessPath){NONE, .is_result = true};
+    PUSH(predicate.paths.at[1].views, ghost_view(GHOST_ROOM));
+    finish(&predicate);
+    return predicate;
+}
+
+const AccessPath *predicate_extent_of(const Predicate *predicate) {
+    const char *room = strstr(predicate->text, ") <= _");
+    int number;
+    const char *end;
+    if (!room || !predicate_names_room(predicate) || !next_placeholder(room, &number, &end))
+        return NULL;
+    return &predicate->paths.at[number];
+}
+
+int predicate_unit_of_extent(const Predicate *predicate) {
+    return (int)strtol(predicate->text, NULL, 10);
+}
+
+Operand predicate_compile_extent(Emitter *emitter, const Predicate *predicate, OperandList arguments,
+                                 Operand *pointer) {
+    Predicate of_pointer = *predicate;
+    UNSHARE(of_pointer.paths);
+    of_pointer.paths.at[predicate_extent_of(predicate) - predicate->paths.at].views.count--;
+    Scope scope = {.resolve = resolve, .context = &(Instance){&of_pointer, arguments, operand_of(OPERAND_ABSENT)}};
+    *pointer = compile_value(emitter, predicate->syntax->parts.at[1], &scope);
+    return compile_value(emitter, predicate->syntax->parts.at[0], &scope);
+}
+
+Predicate predicate_without_constant(Predicate predicate) {
+    const char *end = strstr(predicate.text, ") <= _");
+    const char *start = end;
+    while (isdigit((unsigned char)start[-1]))
+        start--;
+    if (start[-1] != ' ')
+        return predicate;
+    predicate.text = arena_format("%.*s%s", (int)(start - predicate.text - strlen(" + ")), predicate.text, end);
+    finish(&predicate);
+    return predicate;
+}
+
 static const char *path_text(const Node *node, const AccessPath *path) {
     const Variable *start = path->address ? path->address : node_parameter(node, path->position);
     const char *text = path->is_result ? "\\result" : start && start->name ? start->name : "_";
@@ -213,5 +282,15 @@ const char *predicate_text(const Node *node, const Predicate *predicate) {
         text = guard_end + strlen(GUARD_END) + strlen(")(");
         text = arena_format("%.*s", (int)strlen(text) - 1, text);
     }
-    return with_words(text, names);
+    const AccessPath *sized = predicate_is_string(predicate) ? &predicate->paths.at[1] : predicate_extent_of(predicate);
+    if (!sized)
+        return with_words(text, names);
+    AccessPath pointer = *sized;
+    pointer.views.count--;
+    if (predicate_is_string(predicate))
+        return arena_format("%s is a string", path_text(node, &pointer));
+    const char *count = strchr(text, '(') + 1;
+    count = with_words(arena_format("%.*s", (int)(strstr(text, ") <= _") - count), count), names);
+    const char *unit = strncmp(text, "1 ", 2) == 0 ? "byte" : "element";
+    return arena_format("%s has %s %s%s", path_text(node, &pointer), count, unit, strcmp(count, "1") == 0 ? "" : "s");
 }

@@ -16,7 +16,8 @@ enum {
     RELIES_ON_OVERRIDES = 4,
     RELIES_ON_LINKING = 8,
     RELIES_ON_STREAMS = 16,
-    RELIES_ON_REFLECTION = 32
+    RELIES_ON_REFLECTION = 32,
+    RELIES_ON_POINTERS = 64
 };
 
 /* A way to a value that means the same to a function and to its callers: a parameter, the result or an object of static
@@ -59,6 +60,7 @@ typedef struct {
     Predicate predicate;
     TypeInvariant *invariant; /* that it is an instance of, or NULL */
     int subject;              /* the parameter that it is then about; NONE for the result */
+    bool is_seed;             /* it is read off the function's text, and needs no open obligation */
     bool initialises;         /* the function gives the invariant's fields their values without looking at them */
     int round;                /* in which it was guessed */
     bool holds[TRUST_COUNT];
@@ -87,6 +89,7 @@ struct Node {
     bool is_public;     /* code that is not in sight may call it */
     bool is_root;       /* and that is the project's users, who may pass whatever keeps its preconditions */
     bool is_main;
+    bool uses_state;   /* and its accesses are checked, so that the project's own calls may break what it presumes */
     bool is_used;      /* calls lead to it from a function that no other calls, and not only round a recursion */
     bool leaves_unit;  /* it or a callee calls a function that another unit defines */
     const Flow *flow;  /* of `addressed`; NULL until it is wanted */
@@ -97,6 +100,7 @@ struct Node {
 
     Body bodies[TRUST_COUNT];
     Function *for_runs;
+    Demands demands; /* once it has a body */
     ClauseList clauses;
     TypeInvariantList breaks; /* those of types that it does not keep */
     bool is_stale;            /* what it assumes or must check has changed since it was last analysed */
@@ -121,6 +125,7 @@ typedef struct {
     LIST(Field) fields;
     TypeInvariantList invariants;
     Program programs[TRUST_COUNT];
+    bool checks_accesses;
 } Project;
 
 /* call_graph.c */
@@ -174,6 +179,18 @@ Predicate predicate_of_parameters(const char *text, int first, int second);
 Predicate predicate_of_slice(Slice slice);
 /* A predicate about another parameter, or with NONE about the result. It holds of null. */
 Predicate predicate_about(Predicate predicate, int position);
+/* That the parameter is a string, or that the result has so many bytes for each that a parameter counts. */
+Predicate predicate_of_string(const Library *library, int position);
+Predicate predicate_of_result_size(int position, int factor);
+/* For `4 * (n) <= room`, the path to the pointer whose extent that is; otherwise NULL. */
+const AccessPath *predicate_extent_of(const Predicate *predicate);
+int predicate_unit_of_extent(const Predicate *predicate);
+/* Compiles that pointer, and returns the number of bytes. */
+Operand predicate_compile_extent(Emitter *emitter, const Predicate *predicate, OperandList arguments, Operand *pointer);
+bool predicate_is_string(const Predicate *predicate);
+bool predicate_names_room(const Predicate *predicate);
+/* An extent with its constant left out. */
+Predicate predicate_without_constant(Predicate predicate);
 /* The same about parameter 0. */
 Predicate predicate_about_first(Predicate predicate);
 bool access_path_of(const Function *promoted, int variable, AccessPath *path);
@@ -188,6 +205,9 @@ const char *predicate_text(const Node *node, const Predicate *predicate);
 /* bodies.c */
 void bodies_open(Project *project);
 Body *body_of(Project *project, Node *node, Trust trust);
+bool has_accesses_checked(const Project *project, const Node *node);
+/* Promotes a body, or a variant of it. */
+Function *body_promote(Project *project, const Node *node, const Function *addressed, Trust trust);
 Environment environment_of(const Node *node, Trust trust);
 /* By address, with what the interpreter does not emulate replaced by its contract. */
 const Function *body_for_runs(Project *project, Node *node);
@@ -275,7 +295,7 @@ bool length_is_unseen(const Project *project, const Node *node, int position);
 bool length_is_unbounded(const Project *project, const Node *node, int position);
 
 /* decisions.c */
-Decision *decision_at(const Node *node, Site site);
+Decision *decision_at(const Node *node, Site site, CheckKind kind);
 void decisions_begin(Project *project);
 void decisions_settle(Project *project);
 /* Makes a precondition of each open assert that opens a public function. */

@@ -14,7 +14,8 @@ typedef struct {
     int targets_left;
     /* Of the present run: */
     TraceList calls;
-    int first_input; /* of the harness's latest call */
+    BindingList lengths; /* of the strings for the next call */
+    int first_input;     /* of the harness's latest call */
     /* By node, and then by decision: the calls and inputs of the shortest failing run so far, plus one. */
     int **sizes;
 } Searcher;
@@ -22,9 +23,10 @@ typedef struct {
 /* A caller in the project can break a precondition, so a conditional obligation may fail too. */
 static bool is_target(const Node *node, const Decision *decision) {
     bool rests_on_callers = false;
+    bool reads_state = node->uses_state && decision->kind != CHECK_ASSERT;
     EACH(requirement, decision->requirements)
         rests_on_callers |= requirement->source != SOURCE_ENVIRONMENT && requirement->source != SOURCE_CALLERS;
-    return decision->verdict == VERDICT_UNKNOWN || (rests_on_callers && node_has_other_caller(node));
+    return decision->verdict == VERDICT_UNKNOWN || (rests_on_callers && (node_has_other_caller(node) || reads_state));
 }
 
 static int count_targets(const Node *node) {
@@ -80,14 +82,21 @@ static BindingList arguments_of(Machine *machine, const Statement *call, const F
 static void on_start(Machine *machine, void *context) {
     (void)machine;
     ((Searcher *)context)->calls = (TraceList){0};
+    ((Searcher *)context)->lengths = (BindingList){0};
 }
 
 static void on_statement(Machine *machine, const Statement *statement, void *context) {
     Searcher *searcher = context;
-    if (statement->op != OP_CALL)
+    if (statement->op == OP_CALL && !statement->inlined && statement->format)
+        bindings_add(&searcher->lengths,
+                     (Binding){statement->format, NULL, machine_peek(machine, statement->operands.at[1]).number});
+    if (statement->op != OP_CALL || !statement->inlined)
         return;
     const Function *callee = node_of(searcher->project, statement->inlined)->function;
     TracedCall call = {callee, callee->line, arguments_of(machine, statement, statement->inlined), 1, true};
+    EACH(length, searcher->lengths)
+        bindings_add(&call.arguments, *length);
+    searcher->lengths = (BindingList){0};
     searcher->first_input = machine_input_count(machine);
     PUSH(searcher->calls, call);
 }
@@ -136,6 +145,7 @@ static void refute(const Searcher *searcher, const Machine *machine, const Failu
     decision->has_index = failure->has_index;
     decision->index = failure->index;
     decision->limit = failure->limit;
+    decision_count_elements(decision, failure->statement);
     decision->inputs = inputs_of(searcher, machine, failure);
     decision->trace = earlier_calls(searcher);
     for (int i = 1; i <= stack.count; i++) {
@@ -159,8 +169,8 @@ static bool is_excused(const Project *project, const Node *node, const Failure *
 static void on_failure(Machine *machine, const Failure *failure, void *context) {
     Searcher *searcher = context;
     Node *node = node_of(searcher->project, failure->statement->site.function);
-    Decision *decision = failure->is_exact ? decision_at(node, failure->statement->site) : NULL;
-    if (!decision || (failure->kind == CHECK_OVERFLOW) != (decision->kind == CHECK_OVERFLOW))
+    Decision *decision = failure->is_exact ? decision_at(node, failure->statement->site, failure->kind) : NULL;
+    if (!decision)
         return;
     StatementPointers stack = machine_calls(machine);
     int *best = &searcher->sizes[node - searcher->project->nodes.at][decision - node->outcome->decisions.at];

@@ -81,8 +81,8 @@ static void keep_parameters(Builder *builder) {
 
 static bool is_assumed(const Builder *builder, const Clause *clause) {
     const Variant *variant = builder->variant;
-    return !clause->is_postcondition && clause->holds[variant->trust] && variant->purpose >= TO_CHECK &&
-           !is_left_out(variant, clause);
+    bool is_taken = variant->purpose >= TO_CHECK || (variant->purpose == TO_GUESS && clause->is_seed);
+    return !clause->is_postcondition && clause->holds[variant->trust] && is_taken && !is_left_out(variant, clause);
 }
 
 static bool is_screened(const Builder *builder, const Clause *clause) {
@@ -109,6 +109,7 @@ static void enter(Builder *builder) {
             continue;
         emit_assume(&builder->emitter,
                     predicate_compile(&builder->emitter, &(*clause)->predicate, builder->parameters, NO_RESULT));
+        builder->emitter.code->at[builder->emitter.code->count - 1].tag = 1 + (int)(clause - builder->node->clauses.at);
         if ((*clause)->invariant && int_list_find(subjects, (*clause)->subject) < 0)
             PUSH(subjects, (*clause)->subject);
         if (!(*clause)->holds[TRUST_NOTHING])
@@ -166,14 +167,14 @@ static bool outlasts(const Builder *builder, const Clause *clause, const Stateme
     return call->barrier || (callee && call->assigns && call->assigns->count > 0);
 }
 
-/* After `copy(to, from)`, the invariant holds of `to` only if it held of `from`. */
-static Operand holds_of_arguments(Builder *builder, const TypeInvariant *invariant, const Node *callee,
-                                  OperandList arguments) {
+/* A callee keeps an invariant only if all that it assumes holds, whatever this variant leaves out of its own
+ * assumptions. After `copy(to, from)`, the invariant holds of `to` only if it held of `from`. */
+static Operand holds_of_arguments(Builder *builder, const char *type, const Node *callee, OperandList arguments) {
     Operand holds = constant_operand(1);
-    if (!callee || !fields_meet(builder->project, invariant->fields, callee->writes))
-        return holds;
     EACH(clause, callee->clauses) {
-        if ((*clause)->invariant == invariant && !(*clause)->is_postcondition)
+        const TypeInvariant *invariant = (*clause)->invariant;
+        bool is_trusted = (*clause)->holds[TRUST_ALL] && !(*clause)->holds[TRUST_NOTHING];
+        if (is_trusted && !(*clause)->is_postcondition && (!invariant || strcmp(invariant->type, type) == 0))
             holds = emit_and(&builder->emitter, holds,
                              predicate_compile(&builder->emitter, &(*clause)->predicate, arguments, NO_RESULT));
     }
@@ -183,6 +184,7 @@ static Operand holds_of_arguments(Builder *builder, const TypeInvariant *invaria
 static Operand *invariants_before(Builder *builder, const Statement *call, const Node *callee, OperandList arguments) {
     Emitter *emitter = &builder->emitter;
     Operand *hold = NEW(Operand, builder->parameters.count);
+    bool *is_written = NEW(bool, builder->parameters.count);
     for (int i = 0; i < builder->parameters.count; i++)
         hold[i] = constant_operand(1);
     EACH(clause, builder->node->clauses) {
@@ -191,7 +193,12 @@ static Operand *invariants_before(Builder *builder, const Statement *call, const
         Operand *all = &hold[(*clause)->subject];
         *all =
             emit_and(emitter, *all, predicate_compile(emitter, &(*clause)->predicate, builder->parameters, NO_RESULT));
-        *all = emit_and(emitter, holds_of_arguments(builder, (*clause)->invariant, callee, arguments), *all);
+        const TypeInvariant *invariant = (*clause)->invariant;
+        if (callee && !is_written[(*clause)->subject] &&
+            fields_meet(builder->project, invariant->fields, callee->writes)) {
+            is_written[(*clause)->subject] = true;
+            *all = emit_and(emitter, holds_of_arguments(builder, invariant->type, callee, arguments), *all);
+        }
         builder->variant->trusts_callees = true;
     }
     return hold;
@@ -307,7 +314,7 @@ static void build_block(Builder *builder, const Block *original, Block *block) {
             append_call(builder, statement);
             continue;
         }
-        if (statement->op == OP_LOAD || statement->op == OP_STORE)
+        if ((statement->op == OP_LOAD || statement->op == OP_STORE) && !statement->silent)
             rule_out_null(builder, statement);
         Statement copy = *statement;
         copy.silent |= copy.op == OP_CHECK && !keeps_obligations;
@@ -364,9 +371,7 @@ void variant_build(Project *project, Variant *variant, Program *program) {
     builder.emitter.function = function_without_code(original);
     for (int b = 0; b < original->blocks.count; b++)
         build_block(&builder, &original->blocks.at[b], &builder.emitter.function->blocks.at[b]);
-    variant->function = NEW(Function, 1);
-    memory_promote(builder.emitter.function, environment_of(node, builder.environment), node->function->unit,
-                   variant->function);
+    variant->function = body_promote(project, node, builder.emitter.function, builder.environment);
     program->callees = &project->programs[builder.environment];
     link_function(program, variant->function);
     /* Through a pointer, the program may call `main` again. */

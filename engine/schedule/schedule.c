@@ -14,7 +14,7 @@ static const Learner CHEAP_LEARNERS[] = {
     {"octagons", learn_octagons}, {"congruences", learn_congruences}, {NULL, NULL},
 };
 
-static const Learner CONTRACT_LEARNERS[] = {{"goals", learn_assumptions}, {NULL, NULL}};
+static const Learner CONTRACT_LEARNERS[] = {{"goals", learn_assumptions}, {"goals", learn_accesses}, {NULL, NULL}};
 
 static const Learner TRACE_LEARNERS[] = {
     {"congruences", learn_residues}, {"goals", learn_goals}, {"guards", learn_guards},
@@ -158,7 +158,7 @@ static void leave_out_idle_loops(Analysis *analysis) {
     int count = analysis->flow->loops.count;
     Bits wanted = bits_new(count);
     EACH(finding, analysis->findings) {
-        if (count == 0 || finding->verdict != VERDICT_UNKNOWN)
+        if (count == 0 || !finding_is_open(finding))
             continue;
         Question question = question_of_obligation(analysis, finding->obligation);
         Bits nearby = question_nearby(analysis, &question).loops;

@@ -16,6 +16,34 @@ Finding *finding_for(const Analysis *analysis, const Statement *statement) {
     return analysis->finding_of[statement->id];
 }
 
+static bool speaks_of_arguments_alone(const Analysis *analysis, Term goal) {
+    TermList symbols = term_collect(goal, TERM_SYMBOL);
+    EACH(symbol, symbols) {
+        const Variable *variable =
+            (*symbol)->role == ROLE_INITIAL ? analysis_variable(analysis, (*symbol)->variable) : NULL;
+        variable = variable && variable_ghost(variable) && variable->base != NONE
+                       ? analysis_variable(analysis, variable->base)
+                       : variable;
+        if (!variable || variable->kind != VARIABLE_PARAMETER)
+            return false;
+    }
+    return true;
+}
+
+/* A function has thousands of accesses. Most go through a pointer that was tested, or used, just before. */
+static void decide_from_path(const Analysis *analysis, Finding *finding) {
+    TermList literals = term_members(TERM_AND, finding->obligation->holds);
+    const Path *found = NULL;
+    EACH(literal, literals) {
+        found = path_find(finding->obligation->path, *literal);
+        if (!found)
+            return;
+    }
+    finding->verdict = VERDICT_PROVED;
+    if (literals.count == 1 && speaks_of_arguments_alone(analysis, literals.at[0]))
+        finding->support = found->source;
+}
+
 void obligations_list(Analysis *analysis) {
     bool *is_reached = NEW(bool, analysis->function->statement_count);
     EACH(obligation, analysis->graph->obligations) {
@@ -32,17 +60,24 @@ void obligations_list(Analysis *analysis) {
         }
     }
     analysis->finding_of = NEW(Finding *, analysis->function->statement_count);
-    EACH(finding, analysis->findings)
+    EACH(finding, analysis->findings) {
         analysis->finding_of[finding->statement->id] = finding;
+        if (analysis->options.is_variant && finding->verdict == VERDICT_UNKNOWN)
+            decide_from_path(analysis, finding);
+    }
 }
 
 bool finding_needs_proof(const Finding *finding) {
     return finding->obligation && finding->obligation->holds->kind != TERM_TRUE;
 }
 
+bool finding_is_open(const Finding *finding) {
+    return finding->verdict == VERDICT_UNKNOWN && finding->statement->safety != SAFETY_PRESUMED;
+}
+
 bool obligations_are_open(const Analysis *analysis) {
     EACH(finding, analysis->findings) {
-        if (finding->verdict == VERDICT_UNKNOWN)
+        if (finding_is_open(finding))
             return true;
     }
     return false;
@@ -147,7 +182,7 @@ void obligations_decide(Analysis *analysis) {
         obligations_try_run(analysis, (RunPlan){.spread = 4, .steps = FIRST_RUN_STEPS});
     decide_contracts(analysis);
     EACH(finding, analysis->findings) {
-        if (finding->verdict != VERDICT_UNKNOWN || finding->kind == CHECK_CONTRACT)
+        if (!finding_is_open(finding) || finding->kind == CHECK_CONTRACT)
             continue;
         if (work_left <= 0 || (analysis->budget.questions_left <= 0 && models_left <= 0))
             break;

@@ -87,6 +87,8 @@ void obligations_decide(Analysis *analysis);
 Finding *finding_for(const Analysis *analysis, const Statement *statement);
 /* False when constants, ranges or being unreachable decide it. */
 bool finding_needs_proof(const Finding *finding);
+/* Undecided, and not merely presumed. */
+bool finding_is_open(const Finding *finding);
 bool obligations_are_open(const Analysis *analysis);
 /* Some are open, and the analysis may go on. */
 bool obligations_are_worth_pursuing(const Analysis *analysis);

@@ -86,6 +86,17 @@ static Operand offset_of_component(Lowering &lowering, tree component) {
     return is_present(index) ? compute(lowering, OP_MUL, sizetype, {index, constant_operand(size)}) : index;
 }
 
+/* Its size, and how many bytes come before its first zero. */
+static Operand address_of_literal(Lowering &lowering, tree literal) {
+    HOST_WIDE_INT size = size_in_bytes_of(TREE_TYPE(literal));
+    size_t length = strnlen(TREE_STRING_POINTER(literal), TREE_STRING_LENGTH(literal));
+    if (size <= 0 || (HOST_WIDE_INT)length >= size)
+        return approximation(lowering, ptr_type_node);
+    int pointer = new_temporary(lowering, ptr_type_node);
+    emit_effect(lowering, "\\block", {constant_operand(size), constant_operand((HOST_WIDE_INT)length)}, pointer);
+    return variable_operand(pointer);
+}
+
 Operand lower_address(Lowering &lowering, tree reference) {
     if (handled_component_p(reference)) {
         Operand whole = lower_address(lowering, TREE_OPERAND(reference, 0));
@@ -98,7 +109,8 @@ Operand lower_address(Lowering &lowering, tree reference) {
     }
     if (is_distinct_object(reference) && ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(reference))))
         return variable_operand(address_variable(lowering, reference));
-    return approximation(lowering, ptr_type_node);
+    return TREE_CODE(reference) == STRING_CST ? address_of_literal(lowering, reference)
+                                              : approximation(lowering, ptr_type_node);
 }
 
 static int destination_for(Lowering &lowering, tree target) {

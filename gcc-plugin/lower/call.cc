@@ -304,6 +304,10 @@ void lower_call(Lowering &lowering, gcall *call) {
         lower_failed_assert(lowering, call);
     } else if (states_assumption(call)) {
         lower_assumption(lowering, call);
+    } else if (ALLOCA_FUNCTION_CODE_P(builtin_called(call)) && target && is_register(target)) {
+        emit_effect(lowering, "\\block", {operand_of(lowering, gimple_call_arg(call, 0))},
+                    register_variable(lowering, target));
+        return;
     } else if (!is_unevaluated(lowering.survey, call) && !lower_builtin(lowering, call, result)) {
         bool has_value = target && is_modelled(TREE_TYPE(target));
         if (has_value && is_register(target)) {

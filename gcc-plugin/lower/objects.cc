@@ -174,6 +174,18 @@ static bool is_followed_by_storage(tree field) {
     return false;
 }
 
+/* A struct's last array may go on past its end only where more memory can be allocated there. */
+static bool cannot_grow(tree whole) {
+    if (TREE_CODE(TREE_TYPE(whole)) != RECORD_TYPE)
+        return false;
+    if (TREE_CODE(whole) == VAR_DECL)
+        return is_distinct_object(whole) && !DECL_EXTERNAL(whole) && !DECL_COMMON(whole);
+    if (TREE_CODE(whole) != ARRAY_REF)
+        return false;
+    tree array = TREE_OPERAND(whole, 0);
+    return has_reliable_length(array) && size_in_bytes_of(TREE_TYPE(array)) > size_in_bytes_of(TREE_TYPE(whole));
+}
+
 bool has_reliable_length(tree array) {
     tree type = TREE_TYPE(array);
     if (TREE_CODE(type) != ARRAY_TYPE || size_in_bytes_of(type) <= 0)
@@ -186,7 +198,8 @@ bool has_reliable_length(tree array) {
         /* `extern char end[1]` is how programs name an address that the linker chooses. */
         return is_distinct_object(array) && !(has_one_element && (DECL_EXTERNAL(array) || DECL_COMMON(array)));
     case COMPONENT_REF:
-        return is_followed_by_storage(TREE_OPERAND(array, 1));
+        return is_followed_by_storage(TREE_OPERAND(array, 1)) ||
+               (!has_one_element && cannot_grow(TREE_OPERAND(array, 0)));
     case ARRAY_REF:
         return !has_one_element || has_reliable_length(TREE_OPERAND(array, 0));
     case STRING_CST:

@@ -74,6 +74,9 @@ FURTHER = {
     None: (None, ["0700"]),
 }
 
+# Of these, `reads` is taken on trust: nothing here watches what a function reads.
+MEMORY_CLAUSES = ("reads", "fills", "leaves", "allocates")
+
 # Under these names, glibc's headers give an older or a newer function than the one that the row means.
 UNDECLARED = re.compile(r"__isoc\d\d_(\w+)")
 
@@ -103,7 +106,7 @@ def read_row(line: int, entry: str) -> Row:
     parameters = re.findall(r"\w+", parts[2])
     clauses = [clause.strip().partition(" ")[::2] for clause in parts[3].split(";") if clause.strip()]
     for word, _ in clauses:
-        if word not in ("writes", "ensures", "returns", "format", "input", "feeds", "lends"):
+        if word not in ("writes", "ensures", "returns", "format", "input", "feeds", "lends", *MEMORY_CLAUSES):
             sys.exit(f"line {line}: this test cannot check `{word}`")
     return Row(line, parts[1].split(), parameters, "..." in parts[2], clauses)
 
@@ -144,8 +147,10 @@ def declare_arguments(row: Row) -> tuple[list[str], list[str]]:
 
 
 def allowances(row: Row) -> Iterator[str]:
+    filled = dict(clause.split(",", 1) for clause in row.all("fills"))
     for written in row.all("writes"):
         target, _, size = written.partition(",")
+        size = filled.get(target, size)
         if target == "anything":
             yield "allow_anything();"
         elif target in ("errno", "library"):
@@ -162,6 +167,13 @@ def trial(row: Row, name: str) -> str:
     statements, arguments = declare_arguments(row)
     claims = [(f"ensures {text}", in_c(text, row)) for text in row.all("ensures")]
     claims += [(f"returns {text}", f"exact_result == {in_c(text, row)}") for text in row.all("returns")]
+    for text in row.all("allocates"):
+        statements.append(f"Exact wanted = {in_c(text, row)};")
+        claims.append((f"allocates {text}", "!exact_result || malloc_usable_size((void *)(uintptr_t)exact_result) >= wanted"))
+    for text in row.all("leaves"):
+        target, length = text.split(",", 1)
+        statements.append(f"Exact left = {in_c(length, row)};")
+        claims.append((f"leaves {text}", f"strlen(the_{target}) == left"))
     twin = UNDECLARED.fullmatch(name)
     head = ""
     if name.startswith("__builtin_"):

@@ -71,6 +71,26 @@ int reader_drain(struct reader *r, const int *values) {
     return count;
 }
 
+/* A callee keeps `cap >= 0` only because of `len >= 0`, so that is a condition too. */
+struct box {
+    int len, cap, items[7], end;
+};
+void box_open(struct box *b) {
+    b->len = 0;
+    b->cap = 1;
+}
+static void shrink(struct box *b, int times) {
+    for (int i = 0; i < times; i++)
+        b->end = i;
+    if (b->len < b->cap)
+        b->cap--;
+}
+int box_first(struct box *b) { return b->items[b->len]; } // index conditional on b->len >= 0
+int box_last(struct box *b, int times) {
+    shrink(b, times);
+    return b->items[b->cap]; // index conditional on b->len >= 0
+}
+
 static int total;
 int main(void) {
     for (int i = 0; i < 10; i++)
