@@ -21,6 +21,13 @@ int results_line(json_object *object) {
     return json_object_get_int(json_field(object, "line"));
 }
 
+int results_rank(json_object *obligation) {
+    int rank = 0;
+    while (!results_text_is(obligation, "verdict", VERDICTS_WORST_FIRST[rank]))
+        rank++;
+    return rank;
+}
+
 size_t results_count(json_object *function, const char *kind, const char *verdict) {
     json_object *obligations = json_field(function, "obligations");
     size_t count = 0;

@@ -18,6 +18,9 @@ const char *results_text(json_object *object, const char *name);
 bool results_text_is(json_object *object, const char *name, const char *expected);
 int results_line(json_object *object);
 
+/* The place of its verdict in VERDICTS_WORST_FIRST. */
+int results_rank(json_object *obligation);
+
 /* How many of a function's obligations have this verdict; of any kind when `kind` is NULL. */
 size_t results_count(json_object *function, const char *kind, const char *verdict);
 /* The same, over all functions. */
@@ -33,6 +36,10 @@ const char *assignments_text(json_object *values);
 /* One of those that a conditional obligation requires, as "n > 0 (declared)"; and all of them, joined by "and". */
 const char *results_precondition(json_object *obligation, int index);
 const char *results_preconditions(json_object *obligation);
+/* What goes wrong when it fails, as "division by zero"; NULL for an assert. */
+const char *results_failure(json_object *obligation);
+/* One of a summary's causes, as "12 open in push: too little is known of `n`". */
+const char *results_cause(json_object *cause);
 /* Of a refuted index: "index 8, size 8". */
 const char *results_bad_index(json_object *obligation);
 /* The inputs from which an obligation would fail, unless its reason gives them. */
@@ -42,8 +49,8 @@ const char *results_call(json_object *trace, int index);
 /* Whether the trace says more than that the obligation's own function is called once. */
 bool results_has_calls(json_object *obligation);
 
-/* results_text.c */
-void results_print_functions(json_object *functions);
+/* results_text.c. Unless it shows all, a function's many accesses are only counted. */
+void results_print_functions(json_object *functions, bool shows_all);
 void results_print_assumption(json_object *results);
 void results_print_verdict(json_object *results);
 void results_print_counts(json_object *results);

@@ -8,6 +8,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* Up to so many are listed one by one: a function's accesses that hold, and those that are open for one reason. */
+enum { MOST_LISTED = 4 };
+
 static void print_invariant(json_object *invariant) {
     const char *expr = results_text(invariant, "expr");
     const char *grade = results_text(invariant, "grade");
@@ -82,7 +85,69 @@ static void print_clauses(json_object *contract, const char *keyword) {
         print_line("  %s %s", keyword, json_text(json_item(clauses, i), ""));
 }
 
-static void print_function(json_object *function) {
+/* Each load and store brings these, so they outnumber all that the author wrote. */
+static bool is_routine(json_object *obligation) {
+    static const char *const kinds[] = {"null", "index", "length", "size", "shift", NULL};
+    return word_is_among(results_text(obligation, "kind"), kinds);
+}
+
+static const char *add_count(const char *text, int count, const char *what) {
+    if (count == 0)
+        return text;
+    return text ? arena_format("%s, %d %s", text, count, what) : arena_format("%d %s", count, what);
+}
+
+/* What it is counted with when there are many, or NULL for one that is always listed. */
+static const char *group_of(json_object *obligation) {
+    if (!is_routine(obligation) || results_text_is(obligation, "verdict", "refuted"))
+        return NULL;
+    if (!results_text_is(obligation, "verdict", "unknown"))
+        return "holds";
+    return arena_format("open: %s", json_text(json_field(obligation, "reason"), ""));
+}
+
+typedef struct {
+    json_object *sizes, *listed; /* by group */
+    int proved, conditional, unknown;
+} Folding;
+
+static Folding folding_new(json_object *obligations) {
+    Folding folding = {json_object_new_object(), .listed = json_object_new_object()};
+    for (int i = 0; i < json_count(obligations); i++) {
+        const char *group = group_of(json_item(obligations, i));
+        if (group)
+            json_set_int(folding.sizes, group, json_int(json_field(folding.sizes, group), 0) + 1);
+    }
+    return folding;
+}
+
+/* Counts it and returns true, unless it is to be listed. The first that is open for each reason is. */
+static bool folding_takes(Folding *folding, json_object *obligation) {
+    const char *group = group_of(obligation);
+    if (!group || json_int(json_field(folding->sizes, group), 0) <= MOST_LISTED)
+        return false;
+    bool is_open = results_text_is(obligation, "verdict", "unknown");
+    if (is_open && !json_flag(folding->listed, group)) {
+        json_set_flag(folding->listed, group, true);
+        return false;
+    }
+    folding->unknown += is_open;
+    folding->proved += results_text_is(obligation, "verdict", "proved");
+    folding->conditional += results_text_is(obligation, "verdict", "conditional");
+    return true;
+}
+
+static void folding_finish(Folding *folding) {
+    const char *text = add_count(NULL, folding->unknown, "unknown for the reasons above");
+    text = add_count(text, folding->conditional, "conditional");
+    text = add_count(text, folding->proved, "proved");
+    if (text)
+        print_line("  --all lists more: %s", text);
+    json_object_put(folding->sizes);
+    json_object_put(folding->listed);
+}
+
+static void print_function(json_object *function, bool shows_all) {
     json_object *loops = json_field(function, "loops");
     json_object *obligations = json_field(function, "obligations");
     json_object *contract = json_field(function, "contract");
@@ -95,6 +160,7 @@ static void print_function(json_object *function) {
     print_clauses(contract, "requires");
     print_clauses(contract, "ensures");
 
+    Folding folding = folding_new(obligations);
     int next_loop = 0;
     int next_obligation = 0;
     for (;;) {
@@ -104,18 +170,20 @@ static void print_function(json_object *function) {
             print_loop(file, loop);
             next_loop++;
         } else if (obligation) {
-            print_obligation(file, obligation);
+            if (shows_all || !folding_takes(&folding, obligation))
+                print_obligation(file, obligation);
             next_obligation++;
         } else {
             break;
         }
     }
+    folding_finish(&folding);
     putchar('\n');
 }
 
-void results_print_functions(json_object *functions) {
+void results_print_functions(json_object *functions, bool shows_all) {
     for (int i = 0; i < json_count(functions); i++)
-        print_function(json_item(functions, i));
+        print_function(json_item(functions, i), shows_all);
 }
 
 void results_print_assumption(json_object *results) {

@@ -35,6 +35,31 @@ const char *results_preconditions(json_object *obligation) {
     return all;
 }
 
+const char *results_failure(json_object *obligation) {
+    static const struct {
+        const char *kind, *failure;
+    } failures[] = {{"index", "an index is out of bounds"},
+                    {"length", "a length exceeds the array"},
+                    {"divisor", "division by zero"},
+                    {"overflow", "signed overflow"},
+                    {"size", "a size wraps"},
+                    {"shift", "a shift's count is out of range"},
+                    {"null", "a null pointer is used"},
+                    {"progress", "a loop comes back to its head with nothing changed"}};
+
+    for (size_t i = 0; i < sizeof failures / sizeof *failures; i++)
+        if (results_text_is(obligation, "kind", failures[i].kind))
+            return failures[i].failure;
+    return NULL;
+}
+
+const char *results_cause(json_object *cause) {
+    int functions = json_int(json_field(cause, "functions"), 1);
+    const char *where = functions > 1 ? arena_format("%d functions", functions) : results_text(cause, "function");
+    return arena_format("%d open in %s: %s", json_int(json_field(cause, "count"), 0), where,
+                        results_text(cause, "cause"));
+}
+
 const char *results_bad_index(json_object *obligation) {
     json_object *index = json_field(obligation, "index");
     json_object *limit = json_field(obligation, "limit");

@@ -81,13 +81,6 @@ static void rename_files(json_object *results, const Subject *subject) {
     }
 }
 
-static int rank_of(json_object *obligation) {
-    int rank = 0;
-    while (!results_text_is(obligation, "verdict", VERDICTS_WORST_FIRST[rank]))
-        rank++;
-    return rank;
-}
-
 /* What tells an obligation from the others of its function. `seen` numbers those that are alike in all else. */
 static const char *obligation_key(json_object *obligation, json_object *seen) {
     const char *key =
@@ -105,7 +98,7 @@ static void keep_worst(json_object *worst, json_object *function) {
         json_object *obligation = json_item(obligations, i);
         const char *key = obligation_key(obligation, seen);
         json_object *known = json_field(worst, key);
-        if (!known || rank_of(obligation) < rank_of(known))
+        if (!known || results_rank(obligation) < results_rank(known))
             json_object_object_add(worst, key, json_object_get(obligation));
     }
     json_object_put(seen);
@@ -150,6 +143,8 @@ static void add_summary(json_object *results, const Subject *subject) {
     json_object *functions = json_field(results, "functions");
     for (int i = 0; i < json_count(functions); i++)
         summary_add(summary, json_item(functions, i));
+    json_object_object_add(summary, "accesses", accesses_count(functions));
+    json_object_object_add(summary, "open_by_cause", causes_gather(functions));
     json_object *failed = json_set_array(summary, "failed_files");
     for (size_t i = 0; i < subject->failed.count; i++)
         json_object_array_add(failed, json_object_new_string(name_of(subject, ".", subject->failed.items[i])));

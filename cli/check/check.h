@@ -21,6 +21,13 @@ void subject_free(Subject *subject);
 /* analysis.c: the results as `--format json` prints them, or NULL after a complaint. */
 json_object *check_analyse(const Arguments *arguments, const Subject *subject);
 
+/* accesses.c: the summary's `accesses`; and as "9 accesses: 56% proved, …", or NULL when there are none. */
+json_object *accesses_count(json_object *functions);
+const char *accesses_text(json_object *counts);
+
+/* causes.c: the summary's `open_by_cause`. */
+json_object *causes_gather(json_object *functions);
+
 /* findings.c: prints them as text. Their paths start at `root`. */
 void findings_print(json_object *results, const char *root, bool shows_all);
 

@@ -1,6 +1,6 @@
 /* Prints findings as a compiler would, worst first, so that an editor can follow them. A real project has a few
  * refuted obligations among thousands that are unknown or conditional. So the refuted ones are shown in full, the
- * unknown ones that most deserve a look get a line each, and the rest are only counted. */
+ * unknown ones that most deserve a look get a line each, and the rest are counted by their cause. */
 #include "cli/check/check.h"
 #include "common/fs.h"
 #include "common/record_folder.h"
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_UNKNOWN = 20 };
+enum { MOST_UNKNOWN = 20, MOST_CAUSES = 8 };
 
 /* In the order in which they are printed. */
 typedef enum { REFUTED, UNKNOWN_ASSERT, UNKNOWN_WITH_INPUT, UNKNOWN, CONDITIONAL } Rank;
@@ -94,6 +94,8 @@ static const char *source_line(Printer *printer, const Finding *finding) {
 static const char *subject_of(Printer *printer, const Finding *finding) {
     const char *expr = results_text(finding->obligation, "expr");
     const char *kind = results_text(finding->obligation, "kind");
+    if (strcmp(kind, "progress") == 0)
+        return "the progress of this loop";
     if (expr)
         return expr;
     if (strcmp(kind, "assert") == 0 && source_line(printer, finding))
@@ -102,21 +104,11 @@ static const char *subject_of(Printer *printer, const Finding *finding) {
 }
 
 static const char *failure_of(Printer *printer, const Finding *finding) {
-    static const struct {
-        const char *kind, *failure;
-    } failures[] = {{"index", "an index is out of bounds"},
-                    {"length", "a length exceeds the array"},
-                    {"divisor", "division by zero"},
-                    {"overflow", "signed overflow"},
-                    {"size", "a size wraps"},
-                    {"shift", "a shift's count is out of range"},
-                    {"null", "a null pointer is used"}};
-
     const char *expr = results_text(finding->obligation, "expr");
-    for (size_t i = 0; i < sizeof failures / sizeof *failures; i++)
-        if (results_text_is(finding->obligation, "kind", failures[i].kind))
-            return expr ? arena_format("%s in %s", failures[i].failure, expr) : failures[i].failure;
-    return arena_format("%s fails", subject_of(printer, finding));
+    const char *failure = results_failure(finding->obligation);
+    if (!failure)
+        return arena_format("%s fails", subject_of(printer, finding));
+    return expr ? arena_format("%s in %s", failure, expr) : failure;
 }
 
 /* `detail` may be NULL. */
@@ -156,19 +148,23 @@ static void print_unknown(Printer *printer, const Finding *finding) {
 
 static void print_conditional(Printer *printer, const Finding *finding) {
     const char *preconditions = results_preconditions(finding->obligation);
-    const char *verb = results_text_is(finding->obligation, "kind", "assert") ? "holds" : "is safe";
+    bool is_claim = results_text_is(finding->obligation, "kind", "assert") ||
+                    results_text_is(finding->obligation, "kind", "progress");
+    const char *verb = is_claim ? "holds" : "is safe";
     const char *message = arena_format("%s %s if %s", subject_of(printer, finding), verb,
                                        preconditions ? preconditions : "callers keep the contract");
     print_message(printer, finding, "note", message, NULL);
 }
 
-static void print_findings(Printer *printer, Findings findings, bool shows_all) {
+/* Twenty lines out of hundreds that are alike would tell less than their causes do. */
+static void print_findings(Printer *printer, Findings findings, bool has_many_unknown, bool shows_all) {
+    Rank last_listed = has_many_unknown ? UNKNOWN_WITH_INPUT : UNKNOWN;
     int unknown = 0;
     int unlisted = 0;
     EACH(finding, findings) {
         if (finding->rank == REFUTED)
             print_refuted(printer, finding);
-        else if (finding->rank != CONDITIONAL && (shows_all || unknown++ < MOST_UNKNOWN))
+        else if (shows_all ? finding->rank != CONDITIONAL : finding->rank <= last_listed && unknown++ < MOST_UNKNOWN)
             print_unknown(printer, finding);
         else if (shows_all)
             print_conditional(printer, finding);
@@ -179,6 +175,25 @@ static void print_findings(Printer *printer, Findings findings, bool shows_all) 
         print_line("--all lists %d more", unlisted);
 }
 
+static const char *counted(int count, const char *noun) {
+    return arena_format("%d %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+/* Each stands at the first obligation that it leaves open. */
+static void print_causes(const Printer *printer, json_object *causes) {
+    int rest = 0;
+    for (int i = 0; i < json_count(causes); i++) {
+        json_object *cause = json_item(causes, i);
+        if (i >= MOST_CAUSES)
+            rest += json_int(json_field(cause, "count"), 0);
+        else
+            print_line("%s: note: %s", place_text(printer, results_text(cause, "file"), results_line(cause), 0),
+                       results_cause(cause));
+    }
+    if (rest > 0)
+        print_line("%d more open, from %s", rest, counted(json_count(causes) - MOST_CAUSES, "other cause"));
+}
+
 static void print_each_skipped(const Printer *printer, json_object *functions) {
     for (int i = 0; i < json_count(functions); i++) {
         json_object *function = json_item(functions, i);
@@ -187,10 +202,6 @@ static void print_each_skipped(const Printer *printer, json_object *functions) {
                        place_text(printer, results_text(function, "file"), results_line(function), 0),
                        results_text(function, "name"), results_text(function, "skipped"));
     }
-}
-
-static const char *counted(int count, const char *noun) {
-    return arena_format("%d %s%s", count, noun, count == 1 ? "" : "s");
 }
 
 static void print_closing_line(json_object *results) {
@@ -207,13 +218,21 @@ static void print_closing_line(json_object *results) {
         const char *count = arena_format("%zu %s", results_total(results, NULL, *verdict), *verdict);
         counts = counts ? arena_format("%s, %s", counts, count) : count;
     }
-    print_line("%s in %s%s%s", counts, counted(seen, "function"), gaps ? "; not examined: " : "", gaps ? gaps : "");
+    const char *line = arena_format("%s in %s", counts, counted(seen, "function"));
+    const char *shares = accesses_text(json_field(summary, "accesses"));
+    if (shares)
+        line = arena_format("%s; %s", line, shares);
+    print_line("%s%s%s", line, gaps ? "; not examined: " : "", gaps ? gaps : "");
 }
 
 void findings_print(json_object *results, const char *root, bool shows_all) {
     Printer printer = {.root = root, .here = record_path_from(".", ".")};
     json_object *functions = json_field(results, "functions");
-    print_findings(&printer, collect(functions), shows_all);
+    json_object *causes = json_field(json_field(results, "summary"), "open_by_cause");
+    int unknown = (int)results_total(results, NULL, "unknown");
+    print_findings(&printer, collect(functions), unknown > MOST_UNKNOWN, shows_all);
+    if (unknown > MOST_UNKNOWN || unknown > json_count(causes))
+        print_causes(&printer, causes);
     if (shows_all)
         print_each_skipped(&printer, functions);
     else

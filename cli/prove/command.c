@@ -43,7 +43,7 @@ static Words engine_command(const Arguments *arguments, const Words *units) {
     for (const Option *option = prove_command.options; option->name; option++) {
         const char *value = arguments_option(arguments, option->name);
         char *symbol = value && strcmp(option->name, "entry") == 0 ? java_entry_symbol(units, value) : NULL;
-        if (value && strcmp(option->name, "json") != 0)
+        if (value && strcmp(option->name, "json") != 0 && strcmp(option->name, "all") != 0)
             words_add_format(&command, "--%s%s%s", option->name, option->form ? "=" : "", symbol ? symbol : value);
         free(symbol);
     }
@@ -59,7 +59,7 @@ static Status show_results(const Arguments *arguments, json_object *results) {
     if (arguments_option(arguments, "json")) {
         print_json(results);
     } else {
-        results_print_functions(json_field(results, "functions"));
+        results_print_functions(json_field(results, "functions"), arguments_option(arguments, "all") != NULL);
         results_print_verdict(results);
         results_print_counts(results);
     }
@@ -118,6 +118,7 @@ const Command prove_command = {
     .summary = "Find the invariants of source files and prove or refute their asserts",
     .details = "Exits 1 when an obligation of any kind is refuted or an assert is unknown, 2 on an error, and else 0.",
     .options = {{"json", NULL, "Print JSON"},
+                {"all", NULL, "List every obligation, even where a function has many that are alike"},
                 {"entry", "NAME", "Take the files as the whole program, started at this function"},
                 {"timeout", "SECONDS", "Stop searching after this long; what is still open is unknown"},
                 {"emit", "FORMAT", "Print dot, ir, certificate, chc, acsl or witness instead of results"},

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static void print_text(json_object *results) {
-    results_print_functions(json_field(results, "functions"));
+    results_print_functions(json_field(results, "functions"), true);
     json_object *notices = json_field(results, "notices");
     for (int i = 0; i < json_count(notices); i++) {
         json_object *notice = json_item(notices, i);

@@ -69,8 +69,12 @@ static void add_loop(Section *section, int earlier, json_object *loop) {
 /* What the verdict rests on. */
 static const char *note_on_obligation(json_object *obligation) {
     const char *conditions = results_preconditions(obligation);
+    bool needs_words = results_text_is(obligation, "verdict", "refuted") && !results_bad_index(obligation);
     const char *parts[] = {conditions ? arena_format("it holds if %s", conditions) : NULL,
-                           results_bad_index(obligation), results_text(obligation, "reason"), results_doubt(obligation),
+                           needs_words ? results_failure(obligation) : NULL,
+                           results_bad_index(obligation),
+                           results_text(obligation, "reason"),
+                           results_doubt(obligation),
                            results_text(obligation, "explanation")};
     const char *note = NULL;
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)

@@ -256,9 +256,15 @@ static const char *reason_for_value(const Function *function, const Variable *va
     return arena_format("it depends on a value at line %d that is not modelled", line);
 }
 
+/* The pointer's name lets a report count together all that wait for it. */
+static const char *reason_for_null(const Function *promoted, const Statement *check) {
+    const char *pointer = check->safety ? operand_text(promoted, check, check->operands.at[0], DEEPEST) : UNNAMED;
+    return strstr(pointer, UNNAMED) ? "the pointer may be null here" : arena_format("`%s` may be null here", pointer);
+}
+
 const char *reason_for(const Function *promoted, const Statement *check, bool is_public, Blame blame) {
     if (check->op == OP_CHECK && check->check == CHECK_NULL)
-        return "the pointer may be null here";
+        return reason_for_null(promoted, check);
     const Variable *room = blame.variable == NONE ? NULL : &promoted->variables.at[blame.variable];
     if (room && variable_ghost(room) && room->base != NONE)
         return arena_format("too little is known of the size of `%s`",

@@ -29,7 +29,7 @@ test_files() {
     write_project
     finds_the_overrun src/*.c -- -Iinclude
     is_empty err
-    has out '^1 refuted, 0 unknown, 0 conditional, 1 proved in 2 functions$'
+    has out '^1 refuted, 0 unknown, 0 conditional, 1 proved in 2 functions; 1 access: 0% proved, 0% conditional, 100% refuted, 0% open$'
     expect 0 holdfast check --timeout 60 --format json 'src/a b.c'
     json '.verdict == "proved" and .complete and .summary.obligations.proved == 1'
     equal "$(ls -A "$TMPDIR")" ''
@@ -59,7 +59,7 @@ test_compile_commands() {
     touch src/other.cc src/excluded.c
     list_commands src/ring.c 'src/a b.c' src/ring.c src/other.cc src/excluded.c
     finds_the_overrun --exclude-files src/excluded.c
-    has out ' 1 proved in 2 functions$'
+    has out ' 1 proved in 2 functions; '
     has err '^holdfast: not examined, as only C is read.*: src/other.cc$'
     has err '^holdfast: not examined, as .*exclude-files.*: src/excluded.c$'
     cd src

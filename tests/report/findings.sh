@@ -34,7 +34,7 @@ src/stack.c:14:17: warning: pick: stack[j] is not proved: nothing bounds j [inde
 --all lists 1 more
 functions skipped: 1
        1  calls setjmp
-1 refuted, 3 unknown, 1 conditional, 1 proved in 4 functions; not examined: 1 function
+1 refuted, 3 unknown, 1 conditional, 1 proved in 4 functions; 4 accesses: 0% proved, 25% conditional, 25% refuted, 50% open; not examined: 1 function
 END
 }
 
@@ -49,12 +49,64 @@ test_all_lists_the_rest() {
 test_the_unknown_do_not_drown_the_refuted() {
     answer '.functions[1].obligations = [range(500) | {line: 14, kind: "index", verdict: "unknown"}]'
     expect 1 holdfast check records
-    equal "$(grep -c ': warning: ' out)" 20
+    equal "$(grep -c ': warning: ' out)" 1
     has out 'assert unknown'
-    has out '^--all lists 482 more$'
+    has out '^--all lists 501 more$'
+    has out '^src/stack.c:14: note: 500 open in pick: no reason is given$'
+    has out '; 502 accesses: 0% proved, <1% conditional, <1% refuted, >99% open; '
     has out '^1 refuted, 501 unknown, '
     expect 1 holdfast check --all records
     equal "$(grep -c ': warning: ' out)" 501
+}
+
+test_open_obligations_are_grouped_by_cause() {
+    # shellcheck disable=SC2016 # jq expands these.
+    answer 'def open($line; $reason): {line: $line, kind: "index", verdict: "unknown", reason: $reason};
+        .functions = [{name: "f", file: "src/stack.c", obligations: [range(10) | open(1; "rare \(.)")]},
+                      {name: "g", file: "src/stack.c", obligations: [open(4, 5; "size <b>"), open(6; "see line 2")]},
+                      {name: "h", file: "b.c", obligations: [open(7; "size <b>"), open(8; "see line 2")]}]'
+    expect 0 holdfast check records
+    equal "$(grep -m1 ': note: ' out)" 'src/stack.c:4: note: 3 open in 2 functions: size <b>'
+    has out '^5 more open, from 5 other causes$'
+    expect 0 holdfast check --format json records
+    json '.summary.open_by_cause | length == 13 and (map(.count) | add) == 15 and
+          .[0] == {cause: "size <b>", count: 3, functions: 2, function: "g", file: "src/stack.c", line: 4}'
+    expect 0 holdfast check --format html records
+    has out '<li>3 open in 2 functions: size &lt;b&gt;'
+}
+
+test_an_access_counts_once_at_its_worst() {
+    # shellcheck disable=SC2016 # jq expands these.
+    answer 'def at($column; $kind; $verdict): {line: 4, column: $column, kind: $kind, verdict: $verdict};
+        .functions = [{name: "f", file: "src/stack.c", obligations: [
+            at(1; "null"; "proved"), at(1; "index"; "unknown"), at(2; "null"; "conditional"), at(2; "length"; "proved"),
+            at(3; "null"; "proved"), at(4; "index"; "proved"), at(5; "shift", "assert"; "proved")]}]'
+    expect 0 holdfast check --format json records
+    json '.summary.accesses == {seen: 4, refuted: 0, unknown: 1, conditional: 1, proved: 2}'
+}
+
+test_every_kind_has_words_in_every_format() {
+    answer '.functions = [{name: "f", file: "src/stack.c",
+        obligations: [{line: 4, kind: ("null", "size", "shift", "progress"), verdict: "refuted"}]}]'
+    local format
+    for format in text html sarif; do
+        expect 1 holdfast check --format "$format" records
+        has out 'a null pointer is used'
+        has out 'a size wraps'
+        has out 'count is out of range'
+        has out 'a loop comes back to its head with nothing changed'
+    done
+    is_valid out
+}
+
+test_prove_counts_what_is_alike() {
+    answer '.functions[1].obligations += [range(6) | {line: 15, kind: "null", verdict: ("proved", "conditional")},
+        {line: 16, kind: "index", verdict: "unknown", reason: "no size"}, {line: 17, kind: "assert", verdict: "proved"}]'
+    expect 1 holdfast prove src/stack.c
+    has out '^  --all lists more: 5 unknown for the reasons above, 6 conditional, 6 proved$'
+    equal "$(grep -c ':15: ' out) $(grep -c ':16: ' out) $(grep -c ':17: ' out)" '0 1 6'
+    expect 1 holdfast prove --all src/stack.c
+    equal "$(grep -c ':15: ' out) $(grep -c ':16: ' out) $(grep -c ':17: ' out)" '12 6 6'
 }
 
 test_an_input_is_not_given_twice() {
@@ -78,7 +130,7 @@ test_a_function_in_a_header_counts_once_at_its_worst() {
         ($pick | .obligations[].verdict = "proved"), ($pick | .obligations[1].verdict = "refuted")]'
     expect 1 holdfast check records
     equal "$(grep -c ': error: ' out)" 2
-    has out '^2 refuted, 0 unknown, 0 conditional, 0 proved in 1 function$'
+    has out '^2 refuted, 0 unknown, 0 conditional, 0 proved in 1 function; 2 accesses: '
 }
 
 test_odd_places_and_names_stay_text() {
@@ -89,7 +141,7 @@ test_odd_places_and_names_stay_text() {
     expect 1 holdfast check records
     lacks out $'\e|^forged|hidden text'
     has out '^      \| +\^~{11}$'
-    has out '^src/stack.c:99: error: g: this shift fails'
+    has out "^src/stack.c:99: error: g: a shift's count is out of range "
     answer '.functions[2].obligations[0].trace[0] = {}'
     expect 2 holdfast check records
     says 'unusable: a call in a trace'

@@ -138,6 +138,18 @@ static void write_totals(const Document *document) {
         html("<p class=\"caution\">%s</p>\n", *notice);
 }
 
+/* Only `check` gathers them. */
+static void write_causes(const Document *document) {
+    enum { MOST_CAUSES = 8 };
+    json_object *causes = json_field(document->summary, "open_by_cause");
+    if (json_count(causes) == 0)
+        return;
+    html("<section id=\"causes\"><h2>Commonest causes of open obligations</h2><ul>\n");
+    for (int i = 0; i < json_count(causes) && i < MOST_CAUSES; i++)
+        html("<li>%s\n", results_cause(json_item(causes, i)));
+    html("</ul></section>\n");
+}
+
 static void open_change(const Document *document, int file_number, int section_number, int line) {
     const SourceFile *file = &document->files.at[file_number];
     const char *function = file->sections.at[section_number].name;
@@ -187,6 +199,7 @@ void print_html(const Document *document) {
     write_side(document);
     html("<main>");
     write_totals(document);
+    write_causes(document);
     if (document->changes)
         write_changes(document);
     for (int i = 0; i < document->files.count; i++) {
