@@ -173,7 +173,8 @@ VECTOR_METHODS = [
     "if («!grown ~ 0») return 0;\nv->data = grown;\nv->capacity = «wanted ~ wanted + 1»;\n}\n"
     "v->data[v->length++] = k;",
     "if (k < 0 || k > 8 || v->capacity > 1000) return 1;\n«while ~ if» (v->length + k > v->capacity) {\n"
-    "v->capacity += v->capacity + 1;\nv->data = realloc(v->data, v->capacity * sizeof(T));\nif («!v->data ~ 0») exit(0);\n}\n"
+    "v->capacity += v->capacity + 1;\nv->data = realloc(v->data, v->capacity * sizeof(T));\n"
+    "if («!v->data ~ 0») exit(0);\n}\n"
     "memset(v->data + v->length, 1, k * sizeof(T));\nv->length += k;",
     "if («v->length >= v->capacity ~ v->length > v->capacity») return 1;\nv->data[v->length] = k;\nv->length++;",
     "if («v->length == 0 ~ 0») return 1;\nv->length--;\nv->data[v->length] = 0;",

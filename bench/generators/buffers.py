@@ -1,8 +1,8 @@
 """Random C programs over heap and stack buffers, strings and growing vectors. About half have one planted fault.
 
-A program is a public function `run#(x, y)`, which makes buffers and views of them, and works on those in place or through
-helpers. Its steps are in buffer_steps.py. The text has one statement on a line, and braces round every body that has a
-line of its own, so that a traced copy can note the line before it runs.
+A program is a public function `run#(x, y)`, which makes buffers and views of them, and works on those in place or
+through helpers. Its steps are in buffer_steps.py. The text has one statement on a line, and braces round every body
+that has a line of its own, so that a traced copy can note the line before it runs.
 """
 import random
 import re
@@ -134,7 +134,7 @@ class Generator:
         self.body.append("}")
 
     def choose(self, text: str) -> str:
-        return CHOICE.sub(lambda match: self.random.choice(match[1].split(" ~ ")), text)
+        return CHOICE.sub(lambda match: str(self.random.choice(match[1].split(" ~ "))), text)
 
     def plant(self, text: str) -> tuple[str, str]:
         places = list(FAULT.finditer(text))

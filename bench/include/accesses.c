@@ -12,9 +12,11 @@
 
 enum { RUNS = 300, MOST_FAILURES = 8, LARGEST_BLOCK = 1 << 16, HANG_SECONDS = 30 };
 
-static struct progress {
+struct progress {
     int entry, run, failures;
-} * progress;
+};
+
+static struct progress *progress; /* shared with the children */
 static uint64_t random_state;
 static jmp_buf run_ended;
 
