@@ -180,7 +180,7 @@ static void read_call(Reader *reader, json_object *json, Statement *call) {
     call->origin = (Origin)read_word(reader, json_item(json, 5), ORIGIN_NAMES);
     call->usually_returns = strcmp(json_text(json_item(json, 6), ""), "usually") == 0;
     call->returns = !call->usually_returns && json_object_get_boolean(json_item(json, 6));
-    call->format = json_text(json_item(json, 7), NULL);
+    call->format = own_text(json_item(json, 7), NULL);
     json_object *options = json_item(json, 7);
     if (!json_object_is_type(options, json_type_object))
         return;

@@ -44,6 +44,8 @@ static void read_option(Driver *driver, Request *request, const char *option) {
         driver->program.is_linked_with_unseen = true;
     } else if (strcmp(name, "progress") == 0) {
         driver->shows_progress = true;
+    } else if (strcmp(name, "test-cases") == 0) {
+        driver->wants_test_cases = true;
     } else if (value && strcmp(name, "source-root") == 0) {
         request->source_root = value;
     } else if (value && strcmp(name, "entry") == 0) {
@@ -219,6 +221,8 @@ static json_object *prove(Driver *driver, const Request *request) {
     else if (has_callers)
         project_decide(driver, &request->library, outcomes);
     json_object *results = results_of_outcomes(driver, outcomes);
+    if (driver->wants_test_cases)
+        units_add_json(driver->program.units, json_set_array(results, "units"));
     if (driver->records.root)
         add_record_notices(driver, json_set_array(results, "notices"));
     if (llm_dry_run(driver->llm))

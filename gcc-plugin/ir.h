@@ -147,9 +147,9 @@ enum Purpose { FOR_BUILD, FOR_RECORDED_BUILD, FOR_PROOF };
 struct Unit {
     std::string file;
     std::string output;
-    bool is_new_object = false;        /* no file has the object's name yet */
-    std::vector<std::string> includes; /* for a record */
-    std::vector<Omission> leaves_out;  /* for a unit that gets no plan */
+    bool is_new_object = false;               /* no file has the object's name yet */
+    std::vector<std::string> includes, flags; /* for a record */
+    std::vector<Omission> leaves_out;         /* for a unit that gets no plan */
     bool is_for_model = false;
     Purpose purpose = FOR_BUILD;
     std::set<std::string> imports, exports;

@@ -395,10 +395,13 @@ static void print_symbols(std::string &out, const char *name, const std::set<std
     close_with(out, ']');
 }
 
-static void print_includes(std::string &out, const Unit &unit) {
-    out += "\"includes\":[";
-    for (const std::string &path : unit.includes)
-        text(out, path);
+static void print_texts(std::string &out, const char *name, const std::vector<std::string> &texts) {
+    if (texts.empty())
+        return;
+    key(out, name);
+    out += '[';
+    for (const std::string &item : texts)
+        text(out, item);
     close_with(out, ']');
 }
 
@@ -420,8 +423,8 @@ std::string print_unit(const Unit &unit) {
     text_field(out, "file", unit.file);
     text_field(out, "output", unit.output);
     flag_field(out, "new_object", unit.is_new_object);
-    if (!unit.includes.empty())
-        print_includes(out, unit);
+    print_texts(out, "includes", unit.includes);
+    print_texts(out, "flags", unit.flags);
     if (!unit.leaves_out.empty())
         print_omissions(out, unit);
     print_language(out);

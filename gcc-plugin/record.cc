@@ -47,6 +47,37 @@ static std::string object_of_driver(bool &assembles) {
     return assembles || stops_at_assembly ? output : "";
 }
 
+static bool is_among(const std::string &word, std::initializer_list<const char *> list) {
+    for (const char *item : list)
+        if (word == item)
+            return true;
+    return false;
+}
+
+/* What another compilation needs to read the source in the same way. Paths start at the project's root. */
+static std::vector<std::string> flags_of_driver(const Settings *settings) {
+    const char *options = getenv("COLLECT_GCC_OPTIONS");
+    char **words = buildargv(options ? options : "");
+    std::vector<std::string> flags;
+    for (char **word = words; *word; word++) {
+        std::string flag = *word;
+        if (word[1] && is_among(flag, {"-I", "-iquote", "-isystem", "-idirafter", "-include", "-imacros"})) {
+            char *relative = settings_relative_path(settings, absolute_path(*++word).c_str());
+            /* A forced header may be found on the search path. */
+            flags.push_back(flag + (access(*word, F_OK) != 0 ? *word : *relative ? relative : "."));
+            free(relative);
+        } else if (word[1] && is_among(flag, {"-D", "-U"})) {
+            flags.push_back(flag + *++word);
+        } else if (flag.rfind("-std=", 0) == 0 ||
+                   is_among(flag, {"-ansi", "-m32", "-pthread", "-fwrapv", "-fsigned-char", "-funsigned-char",
+                                   "-fshort-enums", "-fcommon", "-fgnu89-inline", "-fms-extensions"})) {
+            flags.push_back(flag);
+        }
+    }
+    freeargv(words);
+    return flags;
+}
+
 void describe_compilation(Unit &unit, const Settings *settings, const char *object) {
     bool assembles = false;
     std::string path = object ? object : object_of_driver(assembles);
@@ -60,6 +91,7 @@ void describe_compilation(Unit &unit, const Settings *settings, const char *obje
     if (settings_text(settings, "record")) {
         unit.is_new_object = assembles && access(path.c_str(), F_OK) != 0;
         unit.includes = included_files(settings);
+        unit.flags = flags_of_driver(settings);
     }
 }
 

@@ -18,6 +18,8 @@ static Words engine_command(const Arguments *arguments, const Subject *subject) 
     Words command = engine_call_begin("check", arguments->settings);
     if (arguments_option(arguments, "timeout"))
         words_add_format(&command, "--timeout=%s", arguments_option(arguments, "timeout"));
+    if (arguments_option(arguments, "reproduce"))
+        words_add(&command, "--test-cases");
     if (progress_is_shown())
         words_add(&command, "--progress");
     words_add_all(&command, &subject->operands);

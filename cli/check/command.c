@@ -1,6 +1,8 @@
 /* holdfast check: examines a whole project, and prints what it finds. */
 #include "cli/check/check.h"
 #include "cli/report/publish.h"
+#include "cli/reproduce/reproduce.h"
+#include "common/record_folder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +21,29 @@ static bool has_valid_options(const Arguments *arguments) {
         complain("--timeout needs a positive number of seconds, not '%s'", timeout);
         return false;
     }
-    return true;
+    const char *folder = arguments_option(arguments, "reproduce");
+    return !folder || reproducers_make_folder(folder);
+}
+
+/* Returns false when a file could not be written. */
+static bool write_reproducers(const Arguments *arguments, const Subject *subject, json_object *results) {
+    Reproducers reproducers = {.folder = record_path_from(".", arguments_option(arguments, "reproduce")),
+                               .root = subject->root,
+                               .units = json_field(results, "units"),
+                               .are_recorded = !subject->engine_root,
+                               .flags = &arguments->compiler_flags,
+                               .settings = arguments->settings};
+    json_object *functions = json_field(results, "functions");
+    for (int i = 0; i < json_count(functions); i++) {
+        json_object *obligations = json_field(json_item(functions, i), "obligations");
+        for (int j = 0; j < json_count(obligations); j++) {
+            if (results_text_is(json_item(obligations, j), "verdict", "refuted"))
+                reproducer_write(&reproducers, json_item(functions, i), json_item(obligations, j));
+        }
+    }
+    compile_commands_free(&reproducers.database);
+    json_object_object_del(results, "units");
+    return !reproducers.has_failed;
 }
 
 static void print_results(const Arguments *arguments, json_object *results, const char *root) {
@@ -45,6 +69,8 @@ static Status run(const Arguments *arguments) {
     Subject subject;
     json_object *results = subject_find(&subject, arguments) ? check_analyse(arguments, &subject) : NULL;
     const char *root = subject.root;
+    if (results && arguments_option(arguments, "reproduce") && !write_reproducers(arguments, &subject, results))
+        json_set_flag(results, "complete", false);
     subject_free(&subject);
     if (!results)
         return STATUS_ERROR;
@@ -67,6 +93,7 @@ const Command check_command = {
     .options = {{"format", "text|json|sarif|html", "How to print the findings; text by default"},
                 {"all", NULL, "List every unknown and conditional obligation, and every skipped function"},
                 {"timeout", "SECONDS", "Stop searching after this long; what is still open is unknown"},
+                {"reproduce", "DIR", "Write there a C driver or a JUnit test for each refuted obligation"},
                 {"source-root", "DIR", "Where the sources of the records are; the project's root by default"}},
     .takes_compiler_flags = true,
     .run = run,

@@ -119,6 +119,16 @@ static void print_message(const Printer *printer, const Finding *finding, const 
                results_text(finding->obligation, "kind"), results_text(finding->obligation, "verdict"));
 }
 
+static void print_reproducer(const Printer *printer, json_object *obligation) {
+    const char *path = results_text(obligation, "reproducer");
+    const char *doubt = results_text(obligation, "reproducer_doubt");
+    if (path)
+        print_line("  reproducer: %s%s%s", fs_below(printer->here, path) ? fs_below(printer->here, path) : path,
+                   doubt ? "; it may not fail: " : "", doubt ? doubt : "");
+    if (results_text(obligation, "no_reproducer"))
+        print_line("  no reproducer: %s", results_text(obligation, "no_reproducer"));
+}
+
 static void print_refuted(Printer *printer, const Finding *finding) {
     json_object *obligation = finding->obligation;
     print_message(printer, finding, "error", failure_of(printer, finding), results_bad_index(obligation));
@@ -128,6 +138,7 @@ static void print_refuted(Printer *printer, const Finding *finding) {
     const char *inputs = assignments_text(json_field(obligation, "inputs"));
     if (inputs)
         print_line("  input: %s", inputs);
+    print_reproducer(printer, obligation);
 
     json_object *trace = results_has_calls(obligation) ? json_field(obligation, "trace") : NULL;
     for (int i = 0; i < json_count(trace); i++) {

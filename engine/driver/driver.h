@@ -23,7 +23,7 @@ typedef struct {
     const char *emit;
     const char *notice;   /* a problem that is neither the solver's nor the cache's */
     bool has_lost_solver; /* in a worker */
-    bool shows_progress;
+    bool shows_progress, wants_test_cases;
     const char *activity; /* what the outcomes are wanted for */
     int tasks_done, task_count;
     Program program;
@@ -106,5 +106,9 @@ void record_remove_former_parts(const char *folder, json_object *record);
 
 /* record_views.c: a record's `graphs` and `sources`. */
 void record_add_views(const Driver *driver, const Unit *unit, OutcomeList outcomes, json_object *record);
+
+/* results_test_case.c */
+json_object *test_case_json(const struct TestCase *test_case);
+void units_add_json(UnitList units, json_object *list);
 
 #endif

@@ -38,6 +38,8 @@ static void add_failure(const Driver *driver, const Decision *decision, json_obj
     }
     if (decision->trace.count > 0)
         add_trace(driver, decision->trace, json_set_array(json, "trace"));
+    if (decision->test_case)
+        json_object_object_add(json, "test_case", test_case_json(decision->test_case));
 }
 
 json_object *decision_json(const Driver *driver, const Decision *decision) {

@@ -46,12 +46,32 @@ static const Datum *read_arguments(Machine *machine, const Statement *call) {
     return arguments;
 }
 
+/* Reading an argument would choose it, and make it one of the inputs that are reported. */
+static void log_call(Machine *machine, const Statement *call, const Function *body, bool gives_inputs) {
+    bool is_pseudo = !call->callee || (call->callee[0] == '\\' && !gives_inputs);
+    if (!machine->strategy.world || (body ? machine->now.frame->caller != NULL : is_pseudo))
+        return;
+    Arena *outer = arena_switch(machine->now.scratch);
+    Datum *arguments = NEW(Datum, call->operands.count);
+    for (int i = 0; i < call->operands.count; i++) {
+        int variable = call->operands.at[i].variable;
+        bool is_known = variable < 0 || machine->now.frame->cells[variable].is_chosen ||
+                        variable_of(machine, variable)->kind == VARIABLE_ADDRESS;
+        arguments[i] = is_known ? variable_read(machine, call->operands.at[i]) : datum_inexact();
+    }
+    int occurrence = table_slot(&machine->now.occurrences, statement_key(machine, call))->number;
+    PUSH(machine->now.calls,
+         ((LoggedCall){call, body, arguments, occurrence, machine->now.inputs.count, gives_inputs}));
+    arena_switch(outer);
+}
+
 static void enter(Machine *machine, const Statement *call, const Function *body) {
     if (body->skipped || machine->now.frame->depth >= DEEPEST_CALL) {
         machine_stop(machine);
         return;
     }
     const Datum *arguments = read_arguments(machine, call);
+    log_call(machine, call, body, false);
     variables_forget(machine, call, false);
     frame_enter(machine, body, call);
     for (int v = 0; v < body->variables.count; v++) {
@@ -73,6 +93,7 @@ static bool has_unknown_meaning(Machine *machine, const Statement *call) {
 
 /* To write nothing by address is among the things that a function of unknown meaning may do. */
 static void step_over(Machine *machine, const Statement *call, bool has_body, bool gives_inputs) {
+    log_call(machine, call, NULL, gives_inputs);
     variables_forget(machine, call, gives_inputs);
     /* A function that we did not enter, or cannot even name, might never come back from these arguments. */
     bool might_not_return = (has_body || !call->callee) && !call->returns;
@@ -111,6 +132,7 @@ static void fill_with_input(Machine *machine, const Statement *call) {
 static void deliver(Machine *machine, const Statement *call) {
     Datum is_complete = variable_read(machine, call->operands.at[1]);
     bool gives_inputs = !is_inexact(is_complete) && is_complete.number != 0 && !machine->now.is_in_opaque_call;
+    log_call(machine, call, NULL, gives_inputs);
     variables_forget(machine, call, gives_inputs);
     if (gives_inputs && !machine->function->addressed)
         fill_with_input(machine, call);

@@ -74,6 +74,9 @@ typedef struct {
     void (*failure)(Machine *machine, const Failure *failure, void *context);
     void (*finish)(Machine *machine, int block, Datum result, void *context);
     void *context;
+    void (*end)(Machine *machine, void *context); /* however the run has ended */
+    /* In a search: a value to start from for an input. For a pointer, 1 asks for a new object. */
+    bool (*suggest)(Machine *machine, const RunInput *input, Wide *value, void *context);
 } Observer;
 
 typedef LIST(const Statement *) StatementPointers;
@@ -105,6 +108,8 @@ int machine_input_count(const Machine *machine);
 const RunInput *machine_input(const Machine *machine, int input);
 /* As source text, or NULL for an input that has no name. */
 const char *machine_input_name(const Machine *machine, int input);
+/* The same for one that is only being chosen. */
+const char *run_input_name(const Machine *machine, const RunInput *input);
 /* Addresses are made up, so a pointer is written from the input or object that it points into. NULL if into none. */
 const char *machine_pointer_text(Machine *machine, Wide address, int stride);
 

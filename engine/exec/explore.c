@@ -91,6 +91,10 @@ static bool choose(Machine *machine, RunInput *input) {
     const Choice *choice = explorer->script.choices;
     while (choice && choice->identity != input->identity)
         choice = choice->earlier;
+    const Observer *observer = &machine->observer;
+    Choice suggested;
+    if (observer->suggest && observer->suggest(machine, input, &suggested.value, observer->context) && !choice)
+        choice = &suggested;
     Wide value = choice ? choice->value : draw_number(explorer->script.seed, input->identity);
     input->given.value = type_wrap(input->type, value);
     return !input->type.is_pointer || (choice && is_possible_pointer(machine, input));

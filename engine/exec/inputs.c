@@ -77,11 +77,12 @@ const char *given_name(const Given *given, const Variable *variable, const char 
     return name ? arena_format("%s after %s", name, call) : NULL;
 }
 
-static const char *input_name(const Machine *machine, int number, int depth);
+static const char *input_name(const Machine *machine, const RunInput *input, int depth);
 
 static const char *memory_name(const Machine *machine, const RunInput *input, int depth) {
     const View *view = input->variable->view;
-    const char *base = input->owner == NONE ? input->object_name : input_name(machine, input->owner, depth + 1);
+    const char *base = input->owner == NONE ? input->object_name
+                                            : input_name(machine, machine_input(machine, input->owner), depth + 1);
     if (!base)
         return NULL;
     /* A library's field has a spelling, such as `@.size()`. */
@@ -102,8 +103,7 @@ static const char *memory_name(const Machine *machine, const RunInput *input, in
     return arena_format("%s[%s]%s", base, wide_text(element), path);
 }
 
-static const char *input_name(const Machine *machine, int number, int depth) {
-    const RunInput *input = &machine->now.inputs.at[number];
+static const char *input_name(const Machine *machine, const RunInput *input, int depth) {
     if (!input->variable || depth > DEEPEST_NAME)
         return NULL;
     if (input->variable->view)
@@ -112,6 +112,10 @@ static const char *input_name(const Machine *machine, int number, int depth) {
 }
 
 const char *machine_input_name(const Machine *machine, int input) {
+    return input_name(machine, machine_input(machine, input), 0);
+}
+
+const char *run_input_name(const Machine *machine, const RunInput *input) {
     return input_name(machine, input, 0);
 }
 

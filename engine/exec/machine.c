@@ -116,4 +116,6 @@ void machine_run(Machine *machine, int steps) {
             machine->now.has_ended |= machine->now.steps >= steps;
         }
     }
+    if (observer->end)
+        observer->end(machine, observer->context);
 }

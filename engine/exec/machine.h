@@ -55,6 +55,15 @@ typedef struct Frame {
     const Statement *call;
 } Frame;
 
+/* A call that a test case must know of: one by the harness, or one of a function outside the project. */
+typedef struct {
+    const Statement *statement;
+    const Function *body;   /* NULL for the second kind */
+    const Datum *arguments; /* inexact where the run has not needed one */
+    int occurrence, input_count;
+    bool gives_inputs;
+} LoggedCall;
+
 struct Machine {
     const Function *function;
     const Language *language;
@@ -71,6 +80,7 @@ struct Machine {
         Frame *frame;
         Table words, occurrences;
         LIST(RunInput) inputs;
+        LIST(LoggedCall) calls; /* in a world */
         Taint way;
         int steps, decisions, moment;
         int clobbered_since; /* the moment from which no memory is known; 0 for never */

@@ -41,6 +41,7 @@ typedef struct {
     Wide index, limit;
     BindingList inputs;
     TraceList trace;
+    const struct TestCase *test_case; /* of a refutation, when the driver wants them */
 } Decision;
 
 typedef LIST(Decision) DecisionList;

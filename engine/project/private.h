@@ -2,6 +2,7 @@
 #ifndef HOLDFAST_ENGINE_PROJECT_PRIVATE_H
 #define HOLDFAST_ENGINE_PROJECT_PRIVATE_H
 
+#include "engine/exec/exec.h"
 #include "engine/memory/memory.h"
 #include "engine/project/project.h"
 
@@ -315,5 +316,11 @@ Function *harness_for(Project *project, Node *root);
 
 /* search.c */
 void failures_search(Project *project);
+/* What a run from this root's harness may call and choose. It lies in the current arena. */
+World world_of_root(Project *project, Node *root);
+bool failure_is_excused(const Project *project, const Node *node, const Failure *failure, StatementPointers stack);
+
+/* test_cases.c */
+void test_cases_complete(Project *project);
 
 #endif

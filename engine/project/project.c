@@ -10,6 +10,8 @@ void project_decide(Driver *driver, const Library *library, OutcomeList outcomes
     decisions_take_declared(project);
     failures_search(project);
     decisions_finish(project);
+    if (driver->wants_test_cases)
+        test_cases_complete(project);
     contracts_describe(project);
 }
 

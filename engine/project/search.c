@@ -3,6 +3,7 @@
 #include "engine/project/private.h"
 
 #include "engine/exec/explore.h"
+#include "engine/exec/test_case.h"
 
 #include <string.h>
 
@@ -60,6 +61,12 @@ static FirstValue first_value(void *context, const Variable *view, const Object 
     if (!searcher->root->is_main && field_is_input(project, field))
         return FIRST_IS_INPUT;
     return field != NONE && project->fields.at[field].is_written_unseen ? FIRST_IS_UNKNOWN : FIRST_IS_DECLARED;
+}
+
+World world_of_root(Project *project, Node *root) {
+    Searcher *searcher = NEW(Searcher, 1);
+    *searcher = (Searcher){project, .root = root};
+    return (World){find_body, first_value, searcher};
 }
 
 static Binding binding_of(const Language *language, const char *name, Type type, Wide value) {
@@ -138,7 +145,7 @@ static BindingList inputs_of(const Searcher *searcher, const Machine *machine, c
     return inputs;
 }
 
-static void refute(const Searcher *searcher, const Machine *machine, const Failure *failure, StatementPointers stack,
+static void refute(const Searcher *searcher, Machine *machine, const Failure *failure, StatementPointers stack,
                    Decision *decision) {
     Arena *outer = arena_switch(searcher->project->arena);
     *decision = (Decision){decision->site, decision->kind, VERDICT_REFUTED, .text = decision->text};
@@ -148,6 +155,8 @@ static void refute(const Searcher *searcher, const Machine *machine, const Failu
     decision_count_elements(decision, failure->statement);
     decision->inputs = inputs_of(searcher, machine, failure);
     decision->trace = earlier_calls(searcher);
+    if (searcher->project->driver->wants_test_cases)
+        decision->test_case = test_case_of_run(machine, searcher->project->library, failure);
     for (int i = 1; i <= stack.count; i++) {
         Site site = i < stack.count ? stack.at[i]->site : failure->statement->site;
         PUSH(decision->trace,
@@ -157,7 +166,7 @@ static void refute(const Searcher *searcher, const Machine *machine, const Failu
 }
 
 /* To break a root's own precondition is the harness's fault. A failure that a caller catches is meant. */
-static bool is_excused(const Project *project, const Node *node, const Failure *failure, StatementPointers stack) {
+bool failure_is_excused(const Project *project, const Node *node, const Failure *failure, StatementPointers stack) {
     bool is_excused = (failure->has_index && failure->limit == UNBOUNDED_LENGTH) ||
                       (stack.count == 1 && is_declared_precondition(project, node, failure->statement->site));
     EACH(call, stack)
@@ -176,7 +185,7 @@ static void on_failure(Machine *machine, const Failure *failure, void *context) 
     int *best = &searcher->sizes[node - searcher->project->nodes.at][decision - node->outcome->decisions.at];
     int size = 1 + searcher->calls.count + stack.count + failure->input_count;
     bool is_first = decision->verdict == VERDICT_UNKNOWN || decision->verdict == VERDICT_CONDITIONAL;
-    if ((!is_first && size >= *best) || is_excused(searcher->project, node, failure, stack))
+    if ((!is_first && size >= *best) || failure_is_excused(searcher->project, node, failure, stack))
         return;
     *best = size;
     if (is_first && --searcher->targets_left <= 0)

@@ -29,6 +29,10 @@ test_the_architecture_shows_real_output() {
     replay docs/architecture.md
 }
 
+test_reproducers_shows_real_output() {
+    replay docs/reproducers.md
+}
+
 test_the_readme_s_table() {
     cp -r "$repository/examples/make/." .
     expect 0 bash -c "$(readme_command 'Build C with checks, and record it')"

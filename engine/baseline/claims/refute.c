@@ -281,7 +281,7 @@ void claims_refute(Procedure *procedure, ClaimList claims, bool audits) {
             watch_claim(&watcher, claim);
     }
     spread_interest(flow, watcher.is_of_interest);
-    Observer observer = {on_start, on_edge, on_statement, on_failure, on_finish, &watcher};
+    Observer observer = {on_start, on_edge, on_statement, on_failure, on_finish, .context = &watcher};
     /* A new call may do the work of code that the edit removed. Assuming what it does could break a fact falsely, so
      * within it nothing is assumed of unknown functions. */
     if (watcher.open > 0)
