@@ -48,7 +48,7 @@ json_object *accesses_count(json_object *functions) {
 /* One refuted access among thousands must not read as none. */
 static const char *share_of(json_object *counts, const char *verdict) {
     int64_t count = json_int(json_field(counts, verdict), 0);
-    int64_t seen = json_int(json_field(counts, "seen"), 0);
+    int64_t seen = json_int(json_field(counts, "seen"), 1);
     int percent = (int)((WHOLE * count + seen / 2) / seen);
     if (percent == 0 && count > 0)
         return "<1%";

@@ -22,11 +22,12 @@ static const char *key_of(json_object *function, const char *text) {
 static void add_obligation(Causes *causes, json_object *positions, json_object *function, json_object *obligation) {
     const char *text = json_text(json_field(obligation, "reason"), "no reason is given");
     const char *key = key_of(function, text);
-    if (!json_field(positions, key)) {
-        json_set_int(positions, key, causes->count);
-        PUSH(*causes, ((Cause){text, .position = causes->count, .function = function, .first = obligation}));
+    int position = json_int(json_field(positions, key), causes->count);
+    if (position >= causes->count || causes->count == 0) {
+        json_set_int(positions, key, position);
+        PUSH(*causes, ((Cause){text, .position = position, .function = function, .first = obligation}));
     }
-    Cause *cause = &causes->at[json_int(json_field(positions, key), 0)];
+    Cause *cause = &causes->at[position];
     cause->count++;
     cause->function_count += cause->last_function != function;
     cause->last_function = function;
