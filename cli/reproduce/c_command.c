@@ -48,8 +48,8 @@ static void add_file(const Draft *draft, Units *units, const char *file) {
     }
 }
 
-/* The one that the driver includes comes first. `has_gaps` tells of a symbol that no file defines. */
-static Units needed_units(const Draft *draft, TextList wrapped, bool *has_gaps) {
+/* The one that the driver includes comes first. */
+static Units needed_units(const Draft *draft) {
     Units units = {0};
     add_file(draft, &units, draft->unit);
     for (int i = 0; draft_part(draft, "calls", i); i++)
@@ -61,8 +61,6 @@ static Units needed_units(const Draft *draft, TextList wrapped, bool *has_gaps) 
             json_object *owner = unit_exporting(draft, symbol + (symbol[0] == '&'));
             if (owner)
                 add_file(draft, &units, results_text(owner, "file"));
-            else
-                *has_gaps |= !strchr("&(", symbol[0]) && !texts_have(wrapped, symbol);
         }
     }
     return units;
@@ -118,8 +116,7 @@ static const char *run_step(const Draft *draft) {
 
 const char *c_command(Draft *draft, TextList wrapped) {
     const char *here = record_path_from(".", ".");
-    bool has_gaps = false;
-    Units units = needed_units(draft, wrapped, &has_gaps);
+    Units units = needed_units(draft);
     if (units.count == 0) {
         draft_give_up(draft, "the engine did not list its file");
         return NULL;
@@ -144,8 +141,8 @@ const char *c_command(Draft *draft, TextList wrapped) {
     }
     EACH(symbol, wrapped)
         PUSH(link, shell_word(draft, arena_format("-Wl,--wrap=%s", *symbol)));
-    /* The run called none of those, or it would have a stand-in. */
-    lines_add(&link, "%s-lm", has_gaps ? "-no-pie -Wl,--unresolved-symbols=ignore-all " : "");
+    /* The files may name functions that none of them defines, on paths that the run does not take. */
+    PUSH(link, "-no-pie -Wl,--warn-unresolved-symbols -lm");
     PUSH(steps, texts_joined(link, " "));
     PUSH(steps, run_step(draft));
     return arena_format("(%s)", texts_joined(steps, " && "));

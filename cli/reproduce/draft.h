@@ -87,7 +87,7 @@ typedef struct {
     const char **objects; /* an expression for each that has been made */
     int64_t *lengths;     /* of those that were passed with one; otherwise negative */
     TextList statements;
-    bool needs_instance, needs_invoke;
+    bool needs_instance, needs_invoke, needs_construct;
 } JavaTest;
 
 /* The parts of "int,Map<A,B>" up to the bracket that closes them. */

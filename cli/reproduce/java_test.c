@@ -36,6 +36,26 @@ static const char INVOKE[] = "\n    private static Object invoke(Class<?> type, 
                              "        throw new NoSuchMethodException(name);\n"
                              "    }";
 
+static const char CONSTRUCT[] =
+    "\n    /** An inner class's constructor takes an enclosing object first. */\n"
+    "    private static <T> T construct(Class<T> type, Object[] arguments) throws Throwable {\n"
+    "        java.util.List<Object> all = new java.util.ArrayList<>(java.util.Arrays.asList(arguments));\n"
+    "        if (type.isMemberClass() && !java.lang.reflect.Modifier.isStatic(type.getModifiers())) {\n"
+    "            all.add(0, instance(type.getEnclosingClass()));\n"
+    "        }\n"
+    "        for (java.lang.reflect.Constructor<?> constructor : type.getDeclaredConstructors()) {\n"
+    "            constructor.setAccessible(true);\n"
+    "            try {\n"
+    "                return type.cast(constructor.newInstance(all.toArray()));\n"
+    "            } catch (IllegalArgumentException anotherOverload) {\n"
+    "                continue;\n"
+    "            } catch (java.lang.reflect.InvocationTargetException thrown) {\n"
+    "                throw thrown.getCause();\n"
+    "            }\n"
+    "        }\n"
+    "        throw new NoSuchMethodException(type.getName());\n"
+    "    }";
+
 /* The binary name of the class in a symbol such as `a.B.<T>sort(T[],int)`. */
 static const char *owner_of(const char *symbol) {
     const char *end = symbol + strcspn(symbol, "(<");
@@ -67,7 +87,11 @@ static TextList arguments_of(JavaTest *test, json_object *call) {
 static void add_construction(JavaTest *test, json_object *call, const char *owner) {
     const char *arguments = texts_joined(arguments_of(test, call), ", ");
     const char *name = draft_new_variable(test->draft, "subject");
-    lines_add(&test->statements, "%s %s = new %s(%s);", owner, name, owner, arguments);
+    bool is_plain = !strchr(owner_of(results_text(call, "symbol")), '$') && !json_flag(call, "static");
+    test->needs_construct |= !is_plain;
+    lines_add(&test->statements, "%s %s = %s;", owner, name,
+              is_plain ? arena_format("new %s(%s)", owner, arguments)
+                       : arena_format("construct(%s.class, new Object[] {%s})", owner, arguments));
     json_object *made = json_item(json_field(call, "arguments"), 0);
     if (json_field(made, "object"))
         test->objects[number_in(made, "object")] = name;
@@ -145,7 +169,9 @@ void java_test_write(Draft *draft) {
     PUSH(*lines, "    public void reproduces() throws Throwable {");
     lines_add_repeats(lines, test.statements, "        ", "for (int repeat = 0; repeat < ", "; repeat++)");
     PUSH(*lines, "    }");
-    if (test.needs_instance)
+    if (test.needs_construct)
+        PUSH(*lines, CONSTRUCT);
+    if (test.needs_instance || test.needs_construct)
         PUSH(*lines, INSTANCE);
     if (test.needs_invoke)
         PUSH(*lines, INVOKE);

@@ -14,6 +14,18 @@ public class Inputs {
         public long depth;
     }
 
+    public class Label {
+        private final int width;
+
+        public Label(int width) {
+            this.width = width;
+        }
+
+        public int perLine() {
+            return 80 / width; // fails
+        }
+    }
+
     public Inputs(double weight, boolean roomy) {
         slots = new int[roomy ? 3 : 2];
     }

@@ -16,6 +16,7 @@ struct options {
 
 int sensor(int channel);
 void never_called(void);
+int nondet_int(void);
 extern int mode;
 int bias;
 int table[4];
@@ -95,7 +96,8 @@ void *area(unsigned width) {
 }
 
 void unused(void) {
-    never_called();
+    if (nondet_int())
+        never_called();
 }
 
 int main(int count, char **words) {
