@@ -49,7 +49,7 @@ static int object_for(Builder *builder, int number) {
     const Region *region = &machine->regions.at[number];
     const Variable *owner = region->owner == NONE ? NULL : machine_input(machine, region->owner)->variable;
     CaseObject object = {.name = lasting(owner ? machine_input_name(machine, region->owner) : region->name),
-                         .type = lasting(owner ? owner->pointee : ""),
+                         .type = arena_format("%s", owner ? owner->pointee : ""),
                          .global = region->declared,
                          .unit = region->unit,
                          .size = region->size,
@@ -169,7 +169,8 @@ static void add_reply(Builder *builder, const LoggedCall *logged) {
 /* The checks of a library's call stand before it, at its site. */
 static const Statement *call_checked_by(const Machine *machine, const Statement *check) {
     const StatementList *code = &machine->now.frame->function->blocks.at[machine->now.frame->block].code;
-    for (const Statement *next = check; next < code->at + code->count && site_equal(next->site, check->site); next++) {
+    for (int i = machine->now.frame->next; i < code->count && site_equal(code->at[i].site, check->site); i++) {
+        const Statement *next = &code->at[i];
         if (next->op == OP_CALL && !next->synthetic && next->callee && next->callee[0] != '\\')
             return next;
     }

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { STEPS = 3000000, STEPS_FOR_A_LOOP = 600000, FEW_CALLS = 8 };
+enum { STEPS = 3000000, STEPS_FOR_A_LOOP = 600000, STEPS_WHEN_LATE = 20000, FEW_CALLS = 8 };
 
 typedef struct {
     Project *project;
@@ -161,7 +161,8 @@ static Replay seek_again(Project *project, Node *root, Decision *decision, bool 
                          .suggest = is_for_a_loop ? suggest_repeat : suggest,
                          .end = on_end,
                          .context = &replay};
-    explore_world(replay.harness, observer, &world, is_for_a_loop ? STEPS_FOR_A_LOOP : STEPS);
+    long steps = is_for_a_loop ? STEPS_FOR_A_LOOP : STEPS;
+    explore_world(replay.harness, observer, &world, driver_is_late(project->driver) ? STEPS_WHEN_LATE : steps);
     arena_switch(outer);
     arena_free(scratch);
     return replay;
