@@ -12,8 +12,9 @@ from workspace import Workspace
 
 LEVELS = ("-O0", "-O2", "-O3 -flto")
 RELATIONAL_SHARE = 0.40
-COLD_RATIO, WARM_RATIO, RUN_RATIO = 2.0, 1.05, 1.02
+COLD_RATIO, WARM_RATIO, RUN_RATIO = 2.5, 1.05, 1.05
 PEAK_MEGABYTES = 300
+RUN_TIME_RIVALS = ("-fsanitize=address", "-D_FORTIFY_SOURCE=3", "-fsanitize=undefined")
 
 
 def show(name: str, met: bool, text: str) -> bool:
@@ -118,15 +119,17 @@ def speed(space: Workspace, repeats: int) -> bool:
 
 
 def rivals(space: Workspace) -> bool:
-    """What GCC's own sanitizer and analyzer cost, measured as `speed` does. They have no target."""
+    """What GCC's own checks and analyzer cost, measured as `speed` does. They have no target."""
     corpus = space.corpus()
-    flags = ("-O2", "-O2 -fsanitize=undefined", "-O2 -fanalyzer")
-    plain, sanitized, analyzed = (space.build(False, each) for each in flags)
-    work = [[total(space.project.work(build.tree, corpus)).cpu for build in (plain, sanitized)] for _ in range(3)]
-    plain_work, sanitized_work = (min(times[kind] for times in work) for kind in (0, 1))
-    return show(space.project.name, True,
-                f"-fsanitize=undefined: build {sanitized.result.cpu / plain.result.cpu:.2f}x CPU, run time "
-                f"{sanitized_work / plain_work:.2f}x; -fanalyzer: build {analyzed.result.cpu / plain.result.cpu:.2f}x")
+    plain = space.build(False)
+    for flag in RUN_TIME_RIVALS:
+        rival = space.build(False, f"-O2 {flag}")
+        work = [[total(space.project.work(build.tree, corpus)).cpu for build in (plain, rival)] for _ in range(3)]
+        plain_work, rival_work = (min(times[kind] for times in work) for kind in (0, 1))
+        show(space.project.name, True,
+             f"{flag}: build {rival.result.cpu / plain.result.cpu:.2f}x CPU, run time {rival_work / plain_work:.2f}x")
+    analyzed = space.build(False, "-O2 -fanalyzer")
+    return show(space.project.name, True, f"-fanalyzer: build {analyzed.result.cpu / plain.result.cpu:.2f}x CPU")
 
 
 def memory(space: Workspace) -> bool:

@@ -126,6 +126,15 @@ inline void silence(tree node) {
 #endif
 }
 
+/* Of a statement or a tree: no warning that it leaves its object. Before version 12 that silences all others too. */
+template <typename Node> void silence_bounds(Node node) {
+#if BUILDING_GCC_MAJOR >= 12
+    suppress_warning(node, OPT_Wstringop_overflow_);
+#else
+    silence(node);
+#endif
+}
+
 /* Switches -Werror, and returns how it was. */
 inline bool set_warnings_are_errors(bool value) {
 #if BUILDING_GCC_MAJOR >= 14

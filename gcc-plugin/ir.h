@@ -80,6 +80,8 @@ struct Statement {
     tree reference = NULL_TREE; /* of a load or a store; for the end of a lifetime, the object */
     HOST_WIDE_INT offset = 0;   /* of a forget, as is `kind` */
     std::string kind;
+    tree indexed = NULL_TREE;  /* of a check: the element whose index it is about */
+    tree enclosed = NULL_TREE; /* or the reference or argument that it keeps inside a whole object */
     tree callee = NULL_TREE;
     const char *effect = nullptr; /* a callee that only a run looks at */
     const char *format = nullptr; /* the literal before the further arguments of a call */
@@ -154,6 +156,7 @@ struct Unit {
     Purpose purpose = FOR_BUILD;
     std::set<std::string> imports, exports;
     std::vector<Function> functions;
+    std::vector<cgraph_node *> lowered; /* all that may get checks, with those that the engine has no use for */
 };
 
 inline bool is_present(const Operand &operand) {

@@ -65,10 +65,14 @@ static void add_checks(const Settings *settings, const std::vector<std::string> 
     Unit unit = collect_unit(settings, settings_text(settings, "record") ? FOR_RECORDED_BUILD : FOR_BUILD);
     describe_compilation(unit, settings, object_path);
     uint64_t model_seconds = unit.is_for_model ? settings_number(settings, "llm-seconds") : 0;
-    json_object *reply = needs_engine(unit, settings) ? ask_engine(print_unit(unit), flags, model_seconds) : nullptr;
+    Plan plan;
+    if (!needs_engine(unit, settings)) {
+        inject_checks(unit, plan, settings);
+        return;
+    }
+    json_object *reply = ask_engine(print_unit(unit), flags, model_seconds);
     if (!reply)
         return;
-    Plan plan;
     const char *fault = read_plan(unit, reply, plan);
     json_object_put(reply);
     if (fault) {
@@ -80,7 +84,7 @@ static void add_checks(const Settings *settings, const std::vector<std::string> 
     note_trouble(plan.notice);
     for (const Warning &warning : plan.warnings)
         warn_mildly(warning.location, warning.text.c_str());
-    inject_checks(plan, settings);
+    inject_checks(unit, plan, settings);
     record_left_out(plan);
 }
 

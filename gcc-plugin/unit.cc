@@ -257,6 +257,8 @@ Unit collect_unit(const Settings *settings, Purpose purpose) {
     std::map<tree, unsigned> calls = count_calls(functions, keep_all);
     for (Function &function : functions) {
         tree decl = function.node->decl;
+        if (!function.skipped && belongs_in_unit(function.node, false) && !states_only_assumption(function))
+            unit.lowered.push_back(function.node);
         function.is_idle = keep_all && function.helper && !states_only_assumption(function);
         if (function.helper && !function.is_idle && calls[decl] == 0)
             continue;

@@ -100,6 +100,22 @@ static void add_certain_failures(const Outcome *outcome, json_object *warnings) 
     }
 }
 
+/* The front end checks the accesses that are left. */
+static void add_proved_accesses(const Outcome *outcome, json_object *list) {
+    EACH(obligation, outcome->obligations) {
+        if (obligation->verdict != VERDICT_PROVED ||
+            (obligation->kind != CHECK_INDEX && obligation->kind != CHECK_LENGTH))
+            continue;
+        const Statement *check = statement_by_id(outcome->function, obligation->statement);
+        if (outcome->function->blocks.at[check->block].frame != 0 || check->site.statement == NONE)
+            continue;
+        json_object *json = json_append_object(list);
+        json_set_int(json, "function", index_in_unit(outcome->function));
+        json_set_int(json, "block", check->site.block);
+        json_set_int(json, "statement", check->site.statement);
+    }
+}
+
 static int by_number(const void *left, const void *right) {
     return (*(const Variable *const *)left)->number - (*(const Variable *const *)right)->number;
 }
@@ -143,11 +159,13 @@ json_object *plan_of_outcomes(const Driver *driver, OutcomeList outcomes, Warnin
     json_set_int(plan, "version", PLAN_VERSION);
     json_object *warnings = json_set_array(plan, "warnings");
     json_object *checks = json_set_array(plan, "checks");
+    json_object *proved = json_set_array(plan, "proved");
     EACH(outcome, outcomes) {
         add_checks(driver, outcome->function, NONE, outcome->facts, checks);
         EACH(loop, outcome->loops)
             add_checks(driver, outcome->function, loop->head, loop->facts, checks);
         add_certain_failures(outcome, warnings);
+        add_proved_accesses(outcome, proved);
     }
     EACH(warning, further)
         add_warning(warning, warnings);

@@ -36,7 +36,7 @@ static tree without_optimisation() {
     return build_optimization_node(&options, &global_options_set);
 }
 
-tree begin_function(const char *name, const std::vector<tree> &parameter_types, std::vector<tree> &parameters) {
+tree declare_function(const char *name, const std::vector<tree> &parameter_types) {
     std::vector<tree> types = parameter_types;
     tree decl = new_declaration(FUNCTION_DECL, name,
                                 build_function_type_array(void_type_node, (int)types.size(), types.data()));
@@ -52,12 +52,18 @@ tree begin_function(const char *name, const std::vector<tree> &parameter_types, 
         *link = new_declaration(PARM_DECL, nullptr, type);
         DECL_ARG_TYPE(*link) = type;
         DECL_CONTEXT(*link) = decl;
-        parameters.push_back(*link);
         link = &DECL_CHAIN(*link);
     }
+    return decl;
+}
+
+std::vector<tree> begin_function(tree decl) {
+    std::vector<tree> parameters;
+    for (tree parameter = DECL_ARGUMENTS(decl); parameter; parameter = DECL_CHAIN(parameter))
+        parameters.push_back(parameter);
     push_struct_function(decl);
     cfun->function_end_locus = quiet_location();
-    return decl;
+    return parameters;
 }
 
 void end_function(tree body) {

@@ -6,9 +6,11 @@
 
 namespace holdfast {
 
-/* Opens a static function that returns nothing; it is GCC's current one until end_function. It will not be optimised,
- * which would take longer than compiling many a small file. */
-tree begin_function(const char *name, const std::vector<tree> &parameter_types, std::vector<tree> &parameters);
+/* A static function that returns nothing. It will not be optimised, which would take longer than compiling many a small
+ * file. */
+tree declare_function(const char *name, const std::vector<tree> &parameter_types);
+/* Gives its parameters. It is GCC's current function until end_function. */
+std::vector<tree> begin_function(tree decl);
 void end_function(tree body);
 tree new_local(tree type);
 tree new_static(tree type, const char *name);

@@ -181,18 +181,18 @@ static void keep_out_of_the_way(tree decl) {
     TREE_NOTHROW(decl) = 1;
 }
 
-Handler define_handler(const std::vector<Check> &checks) {
-    Handler handler;
-    size_t capacity = 0;
-    for (const Check &check : checks) {
-        handler.value_count = MAX(handler.value_count, check.values.size());
-        capacity = MAX(capacity, message_of(check).size() + check.values.size() * LONGEST_VALUE + 1);
-    }
+void declare_handler(Handler &handler) {
     std::vector<tree> types = {text_type(), unsigned_type_node};
     types.resize(types.size() + handler.value_count, long_long_unsigned_type_node);
-    std::vector<tree> parameters;
-    handler.decl = begin_function("__holdfast_fail", types, parameters);
+    handler.decl = declare_function("__holdfast_fail", types);
     keep_out_of_the_way(handler.decl);
+}
+
+void define_handler(const Handler &handler, const std::vector<Check> &checks) {
+    size_t capacity = 0;
+    for (const Check &check : checks)
+        capacity = MAX(capacity, message_of(check).size() + check.values.size() * LONGEST_VALUE + 1);
+    std::vector<tree> parameters = begin_function(handler.decl);
 
     Frame frame = {};
     frame.site = parameters[0];
@@ -214,7 +214,6 @@ Handler define_handler(const std::vector<Check> &checks) {
     body.push_back(set(element(logged, parameters[1]), apply(EQ_EXPR, frame.action, HOLDFAST_HOOK_LOG)));
     body.push_back(act(frame));
     end_function(sequence(body));
-    return handler;
 }
 
 } // namespace holdfast

@@ -2,6 +2,8 @@
  * first and the checks follow in the plan's order. */
 #include "gcc-plugin/inject/inject.h"
 
+#include "gcc-plugin/bounds/bounds.h"
+
 #include <opts.h>
 #include <toplev.h>
 
@@ -13,11 +15,6 @@ static const char CANNOT_EVALUATE[] = "it cannot be evaluated safely at its plac
 
 /* For each point, the edge on which the next piece of code goes. */
 typedef std::map<std::pair<int, int>, edge> Anchors;
-
-struct Injection {
-    Handler handler; /* without a function, a failed check traps */
-    const char *on_fail = nullptr;
-};
 
 static edge edge_at(const Function &function, Point point) {
     return find_edge(function.blocks[point.from].source, function.blocks[point.to].source);
@@ -131,18 +128,33 @@ static void save_entry_values(Check &check, Anchors &anchors) {
     }
 }
 
-static void report_failure(const Injection &injection, const Cursor &cursor, const Check &check, size_t number) {
-    auto_vec<tree> arguments;
-    arguments.safe_push(site_of(check, injection.on_fail));
-    arguments.safe_push(build_int_cst(unsigned_type_node, (HOST_WIDE_INT)number));
-    for (size_t i = check.values.size(); i < injection.handler.value_count; i++)
-        arguments.safe_push(build_zero_cst(long_long_unsigned_type_node));
-    for (const Value &value : check.values)
-        arguments.safe_push(evaluate_for_display(cursor, value.number));
-    append(cursor, gimple_build_call_vec(injection.handler.decl, arguments));
+size_t add_site(Injection &injection, const Check &check) {
+    injection.sites.push_back(check);
+    return injection.sites.size() - 1;
 }
 
-static void inject_at(const Injection &injection, const Check &check, size_t number, Anchors &anchors, Point point) {
+void emit_failure(Injection &injection, const Cursor &cursor, size_t site, const std::vector<tree> &values,
+                  basic_block after) {
+    if (injection.traps) {
+        gcall *trap = gimple_build_call(builtin_decl_explicit(BUILT_IN_TRAP), 0);
+        gimple_call_set_ctrl_altering(trap, true);
+        append(cursor, trap);
+        return;
+    }
+    if (!injection.handler.decl)
+        declare_handler(injection.handler);
+    auto_vec<tree> arguments;
+    arguments.safe_push(site_of(injection.sites[site], injection.on_fail));
+    arguments.safe_push(build_int_cst(unsigned_type_node, (HOST_WIDE_INT)site));
+    for (size_t i = values.size(); i < injection.handler.value_count; i++)
+        arguments.safe_push(build_zero_cst(long_long_unsigned_type_node));
+    for (tree value : values)
+        arguments.safe_push(value);
+    append(cursor, gimple_build_call_vec(injection.handler.decl, arguments));
+    make_edge(cursor.block, after, EDGE_FALLTHRU);
+}
+
+static void inject_at(Injection &injection, const Check &check, size_t number, Anchors &anchors, Point point) {
     Cursor test = open_block(check, anchors, point);
     basic_block after = open_block(check, anchors, point).block;
     if (check.condition.form == FORM_SWEEP)
@@ -155,17 +167,13 @@ static void inject_at(const Injection &injection, const Check &check, size_t num
     else
         branch_on(test, check.condition, after, failure.block);
 
-    if (injection.handler.decl) {
-        report_failure(injection, failure, check, number);
-        make_edge(failure.block, after, EDGE_FALLTHRU);
-    } else {
-        gcall *trap = gimple_build_call(builtin_decl_explicit(BUILT_IN_TRAP), 0);
-        gimple_call_set_ctrl_altering(trap, true);
-        append(failure, trap);
-    }
+    std::vector<tree> values;
+    for (size_t i = 0; i < check.values.size() && !injection.traps; i++)
+        values.push_back(evaluate_for_display(failure, check.values[i].number));
+    emit_failure(injection, failure, number, values, after);
 }
 
-static edge split_before(gimple *statement) {
+edge split_before(gimple *statement) {
     gimple_stmt_iterator previous = gsi_for_stmt(statement);
     gsi_prev(&previous);
     if (gsi_end_p(previous))
@@ -198,16 +206,27 @@ static void excuse_from_inlining(const cgraph_node *node) {
     }
 }
 
-static void inject_into(const Injection &injection, const Function &function, std::vector<Check> &all) {
+void begin_changes(cgraph_node *node) {
+    push_cfun(DECL_STRUCT_FUNCTION(node->decl));
+    gimple_register_cfg_hooks();
+    free_dominance_info(CDI_DOMINATORS);
+    free_dominance_info(CDI_POST_DOMINATORS);
+}
+
+void end_changes(cgraph_node *node) {
+    repair_function();
+    pop_cfun();
+    if (warn_inline)
+        excuse_from_inlining(node);
+}
+
+static void inject_into(Injection &injection, const Function &function, std::vector<Check> &all) {
     std::vector<Check *> checks;
     for (Check &check : all) {
         if (check.function == &function)
             checks.push_back(&check);
     }
-    push_cfun(DECL_STRUCT_FUNCTION(function.node->decl));
-    gimple_register_cfg_hooks();
-    free_dominance_info(CDI_DOMINATORS);
-    free_dominance_info(CDI_POST_DOMINATORS);
+    begin_changes(function.node);
     Anchors anchors = make_anchors(function, checks);
     for (Check *check : checks)
         save_entry_values(*check, anchors);
@@ -219,10 +238,7 @@ static void inject_into(const Injection &injection, const Function &function, st
             inject_at(injection, *check, check - all.data(), anchors, Point());
         }
     }
-    repair_function();
-    pop_cfun();
-    if (warn_inline)
-        excuse_from_inlining(function.node);
+    end_changes(function.node);
 }
 
 /* The flag itself belongs to the C front end, which lto1 lacks though it loads the plugin too. */
@@ -245,10 +261,10 @@ std::vector<Omission> foreseen_omissions(const Settings *settings) {
     return omissions;
 }
 
-void inject_checks(Plan &plan, const Settings *settings) {
+void inject_checks(const Unit &unit, Plan &plan, const Settings *settings) {
     Injection injection;
     injection.on_fail = settings_text(settings, "on-fail");
-    bool traps = is_freestanding();
+    injection.traps = is_freestanding();
     std::vector<Check> checks;
     for (Check &check : plan.checks) {
         if (!check.slot)
@@ -256,19 +272,26 @@ void inject_checks(Plan &plan, const Settings *settings) {
         bool is_usable = check.slot ? can_evaluate(check, check.formula) : !check.points.empty();
         if (!is_usable)
             plan.left_out[check.result] = CANNOT_EVALUATE;
-        else if (traps && only_logs(check.grade, injection.on_fail))
+        else if (injection.traps && only_logs(check.grade, injection.on_fail))
             plan.left_out[check.result] = CANNOT_LOG;
         else
             checks.push_back(check);
     }
-    if (!checks.empty() && !traps)
-        injection.handler = define_handler(checks);
+    injection.sites = checks;
+    injection.handler.value_count = ACCESS_VALUES;
+    for (const Check &check : checks)
+        injection.handler.value_count = MAX(injection.handler.value_count, check.values.size());
+    Bounds bounds = survey_accesses(unit, plan, settings);
 
     std::set<const Function *> done;
     for (const Check &check : checks) {
         if (done.insert(check.function).second)
             inject_into(injection, *check.function, checks);
     }
+    if (!injection.traps || !only_logs("necessary", injection.on_fail))
+        check_accesses(bounds, injection);
+    if (injection.handler.decl)
+        define_handler(injection.handler, injection.sites);
 }
 
 } // namespace holdfast

@@ -21,8 +21,24 @@ struct Handler {
     size_t value_count = 0;
 };
 
+/* What all of a file's checks share. */
+struct Injection {
+    Handler handler;
+    const char *on_fail = nullptr;
+    bool traps = false;       /* there is no handler */
+    std::vector<Check> sites; /* by the number that the handler is given */
+};
+
 /* inject.cc. The checks that cannot be injected join the plan's `left_out`. */
-void inject_checks(Plan &plan, const Settings *settings);
+void inject_checks(const Unit &unit, Plan &plan, const Settings *settings);
+size_t add_site(Injection &injection, const Check &check);
+/* Ends the cursor's block. If the failure is only logged, control goes on at `after`. */
+void emit_failure(Injection &injection, const Cursor &cursor, size_t site, const std::vector<tree> &values,
+                  basic_block after);
+edge split_before(gimple *statement);
+/* The function is GCC's current one between these two. */
+void begin_changes(cgraph_node *node);
+void end_changes(cgraph_node *node);
 /* What is known to be left out before there is a plan. */
 std::vector<Omission> foreseen_omissions(const Settings *settings);
 
@@ -41,7 +57,8 @@ void branch_on(const Cursor &cursor, const Expression &condition, basic_block if
 void branch_on_formula(const Cursor &cursor, const Formula &formula, basic_block if_true, basic_block if_false);
 
 /* handler.cc */
-Handler define_handler(const std::vector<Check> &checks);
+void declare_handler(Handler &handler);
+void define_handler(const Handler &handler, const std::vector<Check> &checks);
 bool only_logs(const std::string &grade, const char *on_fail);
 tree site_of(const Check &check, const char *on_fail);
 

@@ -342,6 +342,15 @@ static Warning read_warning(Reader &reader, json_object *item) {
     return warning;
 }
 
+static const Statement *read_statement(Reader &reader, json_object *item) {
+    const std::vector<Block> &blocks = reader.function->blocks;
+    int block = read_index(reader, field(item, "block"), blocks.size(), "a block does not exist");
+    if (block == NONE)
+        return nullptr;
+    int place = read_index(reader, field(item, "statement"), blocks[block].code.size(), "a statement does not exist");
+    return place == NONE ? nullptr : &blocks[block].code[place];
+}
+
 static int count_indexes(tree reference) {
     return handled_component_p(reference)
                ? (TREE_CODE(reference) == ARRAY_REF) + count_indexes(TREE_OPERAND(reference, 0))
@@ -353,17 +362,12 @@ static int count_indexes(tree reference) {
 static void read_memory(Reader &reader, Function &function, json_object *item) {
     static const size_t MOST_VARIABLES = 1 << 22;
     std::vector<Variable> &variables = function.variables;
-    int block = read_index(reader, field(item, "block"), function.blocks.size(), "a block does not exist");
-    if (block == NONE)
-        return;
-    const std::vector<Statement> &code = function.blocks[block].code;
-    int place = read_index(reader, field(item, "statement"), code.size(), "a statement does not exist");
+    const Statement *access = read_statement(reader, item);
     int number = read_index(reader, field(item, "variable"), MOST_VARIABLES, "a variable does not exist");
     int pointer = read_index(reader, field(item, "pointer"), variables.size(), "a variable does not exist");
-    if (reader.fault ||
-        !expect(reader, code[place].reference && number >= (int)variables.size(), "memory is malformed"))
+    if (reader.fault || !expect(reader, access->reference && number >= (int)variables.size(), "memory is malformed"))
         return;
-    tree reference = code[place].reference;
+    tree reference = access->reference;
     Variable variable = variable_of_type(TREE_TYPE(reference), KIND_MEMORY);
     variable.rank = json_object_get_int(field(item, "rank"));
     variable.kind = variable.rank == 0 ? KIND_MEMORY : KIND_ARRAY;
@@ -396,6 +400,10 @@ const char *read_plan(Unit &unit, json_object *reply, Plan &plan) {
     for (json_object *item : read_list(reader, field(reply, "warnings"))) {
         if (select_function(reader, unit, item))
             plan.warnings.push_back(read_warning(reader, item));
+    }
+    for (json_object *item : read_list(reader, field(reply, "proved"))) {
+        if (select_function(reader, unit, item))
+            plan.proved.insert(read_statement(reader, item));
     }
     for (json_object *item : read_list(reader, field(reply, "checks"))) {
         if (!select_function(reader, unit, item))

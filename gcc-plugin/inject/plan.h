@@ -79,6 +79,7 @@ struct Plan {
     std::string dry_run;
     std::vector<Warning> warnings;
     std::vector<Check> checks;
+    std::set<const Statement *> proved; /* obligations that need no check */
 };
 
 /* Null on success; otherwise what is wrong, and nothing of the plan but `record` may be used. The unit gains the

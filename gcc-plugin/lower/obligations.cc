@@ -6,18 +6,32 @@
 
 namespace holdfast {
 
-static void require(Lowering &lowering, const char *kind, const std::vector<Operand> &operands) {
-    /* An assumption is never evaluated. */
-    if (!is_assumption(cfun))
-        emit(lowering, OP_CHECK, NONE, operands).word = kind;
+/* What an obligation is about, so that the access can be checked if it is not proved. */
+struct About {
+    tree indexed = NULL_TREE;
+    tree enclosed = NULL_TREE;
+};
+
+static About inside(tree operand) {
+    return {NULL_TREE, operand};
 }
 
-static void require_below(Lowering &lowering, const char *kind, Operand value, Operand bound) {
+static void require(Lowering &lowering, const char *kind, const std::vector<Operand> &operands, About about = {}) {
+    /* An assumption is never evaluated. */
+    if (is_assumption(cfun))
+        return;
+    Statement &check = emit(lowering, OP_CHECK, NONE, operands);
+    check.word = kind;
+    check.indexed = about.indexed;
+    check.enclosed = about.enclosed;
+}
+
+static void require_below(Lowering &lowering, const char *kind, Operand value, Operand bound, About about = {}) {
     if (!is_present(value) || !is_present(bound))
         return;
     if (value.is_constant && bound.is_constant && value.value >= 0 && value.value < bound.value)
         return;
-    require(lowering, kind, {value, bound});
+    require(lowering, kind, {value, bound}, about);
 }
 
 void require_divisor(Lowering &lowering, Operand divisor) {
@@ -151,9 +165,11 @@ static void require_inside_object(Lowering &lowering, tree reference) {
     Operand distance = distance_into(lowering, object, TREE_OPERAND(innermost, 0), offset);
     bool is_element = size == size_in_bytes_of(TREE_TYPE(TREE_TYPE(object)));
     if (is_element && distance.is_constant && distance.value % size == 0)
-        require_below(lowering, "index", constant_operand(distance.value / size), length_of(lowering, object));
+        require_below(lowering, "index", constant_operand(distance.value / size), length_of(lowering, object),
+                      inside(reference));
     else
-        require_below(lowering, "index", distance, constant_operand(size_in_bytes_of(TREE_TYPE(object)) - size + 1));
+        require_below(lowering, "index", distance, constant_operand(size_in_bytes_of(TREE_TYPE(object)) - size + 1),
+                      inside(reference));
 }
 
 static void require_indexes(Lowering &lowering, tree reference) {
@@ -163,7 +179,7 @@ static void require_indexes(Lowering &lowering, tree reference) {
     if (TREE_CODE(reference) != ARRAY_REF)
         return;
     Operand length = length_of(lowering, TREE_OPERAND(reference, 0));
-    require_below(lowering, "index", operand_of(lowering, TREE_OPERAND(reference, 1)), length);
+    require_below(lowering, "index", operand_of(lowering, TREE_OPERAND(reference, 1)), length, {reference});
 }
 
 void require_valid_access(Lowering &lowering, tree reference) {
@@ -187,13 +203,14 @@ static void require_room_in_object(Lowering &lowering, tree object, tree pointer
     HOST_WIDE_INT size = size_in_bytes_of(TREE_TYPE(object));
     Operand distance = distance_into(lowering, object, pointer, 0);
     if (distance.is_constant && distance.value >= 0) {
-        require_below(lowering, "length", length, constant_operand(size - distance.value + 1));
+        require_below(lowering, "length", length, constant_operand(size - distance.value + 1), inside(pointer));
         return;
     }
     Operand room = compute(lowering, OP_SUB, ssizetype, {constant_operand(size), distance});
     Operand starts_inside = compute(lowering, OP_GE, boolean_type_node, {distance, constant_operand(0)});
     Operand ends_inside = compute(lowering, OP_LE, boolean_type_node, {length, room});
-    require(lowering, "length", {compute(lowering, OP_AND, boolean_type_node, {starts_inside, ends_inside})});
+    require(lowering, "length", {compute(lowering, OP_AND, boolean_type_node, {starts_inside, ends_inside})},
+            inside(pointer));
 }
 
 void require_room(Lowering &lowering, tree pointer, tree length) {
@@ -213,7 +230,8 @@ void require_room(Lowering &lowering, tree pointer, tree length) {
         tree size = DECL_SIZE_UNIT(variable_array->second);
         if (only_definition(lowering.survey, size))
             require(lowering, "length",
-                    {compute(lowering, OP_LE, boolean_type_node, {count, operand_of(lowering, size)})});
+                    {compute(lowering, OP_LE, boolean_type_node, {count, operand_of(lowering, size)})},
+                    inside(pointer));
     }
 }
 

@@ -123,7 +123,7 @@ test_openmp_loop_outside_a_region() {
     expect 0 holdfast-cc -fchecking -fopenmp -c test.c
     is_empty err
     has test.o 'check failed'
-    lacks test.o 'check failed: .*size'
+    lacks test.o 'check failed: [^(]*size'
 }
 
 test_transactional_memory() {

@@ -1,3 +1,3 @@
-foreach(name lowering injection driver placement programs quantified records)
+foreach(name lowering injection accesses driver placement programs quantified records)
   holdfast_script_test(plugin-${name} ${name}.sh)
 endforeach()

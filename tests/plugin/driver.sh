@@ -41,7 +41,7 @@ test_cxx_compiles_unchanged() {
 test_an_empty_plan_changes_no_code() {
     plan
     gcc -O2 -c "$inputs/shapes.c" -o plain.o
-    expect 0 scripted_gcc -O2 -c "$inputs/shapes.c" -o checked.o
+    expect 0 scripted_gcc -O2 -fplugin-arg-holdfast-without=accesses -c "$inputs/shapes.c" -o checked.o
     cmp plain.o checked.o
 }
 
