@@ -87,7 +87,7 @@ static void print_clauses(json_object *contract, const char *keyword) {
 
 /* Each load and store brings these, so they outnumber all that the author wrote. */
 static bool is_routine(json_object *obligation) {
-    static const char *const kinds[] = {"null", "index", "length", "size", "shift", NULL};
+    static const char *const kinds[] = {"null", "index", "length", "size", "shift", "cast", NULL};
     return word_is_among(results_text(obligation, "kind"), kinds);
 }
 

@@ -44,6 +44,7 @@ const char *results_failure(json_object *obligation) {
                     {"overflow", "signed overflow"},
                     {"size", "a size wraps"},
                     {"shift", "a shift's count is out of range"},
+                    {"cast", "a cast fails"},
                     {"null", "a null pointer is used"},
                     {"progress", "a loop comes back to its head with nothing changed"}};
 

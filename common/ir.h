@@ -38,7 +38,7 @@ typedef struct {
     int start;    /* NONE when it is not known */
     int64_t span; /* 0 when it is not known */
     int bit, bits;
-    bool is_ragged, is_constant, is_guarded, is_computed;
+    bool is_ragged, is_constant, is_guarded, is_computed, is_derived;
     bool is_endless; /* it stands for something of all the bytes under its pointer, such as a string's length */
     Ghost ghost;
     Type returns; /* of no bits when it is not given */
@@ -72,6 +72,7 @@ typedef struct {
     const struct Function *function;
     int block, statement, line;
     int column; /* 0 when it is not known */
+    int part;   /* tells apart obligations of one kind there, such as those of a call's arguments */
 } Site;
 
 /* The load or store that a variable in memory was first made for, in the front end's numbers. A check reads the
@@ -147,6 +148,7 @@ typedef enum {
     CHECK_NULL,
     CHECK_SIZE,
     CHECK_SHIFT,
+    CHECK_CAST,
     CHECK_CONTRACT, /* the engine's own, of a guess */
     CHECK_KIND_COUNT
 } CheckKind;
@@ -205,7 +207,9 @@ typedef struct {
     bool may_initialise;  /* it may be the first use of the callee's class */
     const TextList *rows; /* the symbols to look for in the library; NULL for a call of the project's own code */
     const char *callee;
-    const char *format;             /* the literal before a call's further arguments, or NULL */
+    const char *text,
+        *subject;       /* of an obligation, in the source: the expression, and its operand in question; or NULL */
+    const char *format; /* the literal before a call's further arguments, or NULL */
     const AssignedList *assigns;    /* all that a call may write, when that is known */
     const struct Function *inlined; /* the body that a call is to be replaced by, whatever its name */
     int tag;                        /* which clause a contract's check or assume is of; the size of an access */
@@ -368,7 +372,7 @@ static inline const char *element_fields(const Variable *array) {
 
 /* Within one function. */
 static inline bool site_equal(Site first, Site second) {
-    return first.block == second.block && first.statement == second.statement;
+    return first.block == second.block && first.statement == second.statement && first.part == second.part;
 }
 
 static inline Operand operand_of(int variable) {

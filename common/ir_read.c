@@ -93,6 +93,7 @@ static const View *read_view(Reader *reader, json_object *json, int rank) {
                    .is_ragged = json_flag(json, "ragged"),
                    .is_constant = json_flag(json, "constant"),
                    .is_guarded = json_flag(json, "guarded"),
+                   .is_derived = json_flag(json, "derived"),
                    .is_computed = json_flag(json, "computed")};
     if (json_field(json, "returns"))
         view->returns = type_named(reader, json_text(json_field(json, "returns"), "?"), json);
@@ -143,6 +144,7 @@ static Variable read_variable(Reader *reader, json_object *json, int parameters_
     if (variable.kind == VARIABLE_ARRAY) {
         variable.rank = json_int(json_field(json, "rank"), 1);
         variable.view = read_view(reader, json_field(json, "view"), variable.rank);
+        variable.approximate = variable.view->is_derived;
     }
     if (variable.kind == VARIABLE_ADDRESS)
         variable.object = read_object(json_field(json, "object"));
@@ -284,13 +286,25 @@ static void read_blocks(Reader *reader, json_object *blocks, json_object *side) 
         for (int s = 0; s < count; s++) {
             block.code.at[s] = read_statement(reader, json_item(code, s));
             block.code.at[s].site =
-                (Site){function, b, s, read_line(json_item(lines, s)), read_line(json_item(columns, s))};
+                (Site){function, b, s, read_line(json_item(lines, s)), .column = read_line(json_item(columns, s))};
         }
         for (int s = 0; s <= count && block.site.line == 0; s++)
             block.site.line = read_line(json_item(lines, s));
         read_end(reader, json_field(json, "end"), &block);
         function->statement_count += count;
         PUSH(function->blocks, block);
+    }
+}
+
+static void read_statement_texts(Reader *reader, json_object *texts) {
+    const Function *function = reader->function;
+    for (int i = 0; i < json_count(texts); i++) {
+        json_object *entry = json_item(texts, i);
+        int block = read_number(reader, json_item(entry, 0));
+        int statement = read_number(reader, json_item(entry, 1));
+        if (block >= function->blocks.count || statement >= function->blocks.at[block].code.count)
+            reject(reader, "a text for no statement", entry);
+        function->blocks.at[block].code.at[statement].text = own_text(json_item(entry, 2), NULL);
     }
 }
 
@@ -304,11 +318,18 @@ static Patch read_link(Reader *reader, json_object *json) {
     const Block *block = &function->blocks.at[link.block];
     Site site = link.count > 0 ? block->code.at[link.first].site : block->site;
     site.statement = link.first;
+    site.line = json_field(json, "line") ? read_line(json_field(json, "line")) : site.line;
+    site.column = json_field(json, "column") ? read_line(json_field(json, "column")) : site.column;
+    const char *text = own_text(json_field(json, "text"), NULL);
+    const char *subject = own_text(json_field(json, "subject"), NULL);
     json_object *code = json_field(json, "code");
     for (int s = 0; s < json_count(code); s++) {
         Statement statement = read_statement(reader, json_item(code, s));
         statement.site = site;
-        statement.silent = true;
+        statement.site.part = statement.op == OP_CHECK ? s : 0;
+        statement.silent = statement.op != OP_CHECK;
+        statement.text = text;
+        statement.subject = subject;
         PUSH(link.code, statement);
     }
     return link;
@@ -326,6 +347,7 @@ static void read_body(Reader *reader, json_object *json) {
         PUSH(function->variables, variable);
     }
     read_blocks(reader, json_field(json, "blocks"), side);
+    read_statement_texts(reader, json_field(side, "texts"));
     for (int i = 0; i < json_count(json_field(json, "slices")); i++) {
         json_object *slice = json_item(json_field(json, "slices"), i);
         PUSH(function->slices,
@@ -375,7 +397,7 @@ static void read_function(Reader *reader, json_object *json, Function *function)
         .assert_lines = read_lines(json_field(json, "assert_lines")),
         .frame_count = 1,
     };
-    for (CheckKind kind = CHECK_INDEX; kind <= CHECK_LENGTH; kind++)
+    for (CheckKind kind = CHECK_INDEX; kind < CHECK_CONTRACT; kind++)
         function->documented[kind] = json_text(json_field(json_field(json, "documented"), CHECK_NAMES[kind]), NULL);
     reader->function = function;
     if (!function->skipped)

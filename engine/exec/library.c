@@ -1,5 +1,5 @@
 /* The functions of the C library that a run emulates, and the front ends' pseudo-calls. */
-#include "engine/exec/machine.h"
+#include "engine/exec/objects.h"
 
 #include <string.h>
 
@@ -282,8 +282,12 @@ static const struct {
      leave_alone},
 };
 
+enum { EMULATION_COUNT = sizeof EMULATIONS / sizeof *EMULATIONS };
+
 int library_find(const char *callee) {
-    for (size_t i = 0; i < sizeof EMULATIONS / sizeof *EMULATIONS; i++) {
+    if (jdk_find(callee) != NONE)
+        return EMULATION_COUNT + jdk_find(callee);
+    for (size_t i = 0; i < EMULATION_COUNT; i++) {
         if (strstr(EMULATIONS[i].names, arena_format(" %s ", callee)))
             return (int)i;
     }
@@ -295,5 +299,7 @@ bool interpreter_emulates(const char *callee) {
 }
 
 Datum library_call(Machine *machine, int emulation, const Datum *arguments) {
+    if (emulation >= EMULATION_COUNT)
+        return jdk_emulation(emulation - EMULATION_COUNT)(machine, arguments);
     return EMULATIONS[emulation].run(machine, arguments);
 }

@@ -23,6 +23,12 @@ typedef struct {
     const World *world;    /* NULL for a run within one unit */
 } Strategy;
 
+/* Of an iterator: its collection's address or 0, and that one's size when the iterator was made. */
+typedef struct {
+    Wide collection, size;
+    bool is_ordered;
+} Walk;
+
 /* An object's memory. It keeps its number, and so its addresses, from run to run. */
 typedef struct {
     const Object *declared; /* NULL for what an input points at */
@@ -34,6 +40,9 @@ typedef struct {
     int run, owner;
     int length_input;                /* that chose the length of the string in it, or NONE */
     int first_clobber, last_clobber; /* moments; 0 for never */
+    Wide class;                      /* in Java; 0 when it is not known */
+    int value;                       /* what `equals` compares */
+    Walk walk;
 } Region;
 
 /* A variable in one call. Until its value is chosen, it tells where that value comes from. */

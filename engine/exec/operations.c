@@ -47,6 +47,10 @@ static void relate(Machine *machine, const Statement *statement, Datum x, Datum 
     bool is_comparison = (op >= OP_EQ && op <= OP_GE) || op == OP_MIN || op == OP_MAX;
     if ((is_comparison || are_pointers) && machine->strategy.compare)
         machine_compare(machine, statement_key(machine, statement), x, y, stride > 0 ? stride : 1);
+    /* One number in four billion has no absolute value. */
+    Type type = variable_of(machine, statement->target)->type;
+    if (op == OP_ABS && machine->strategy.world && type.is_signed)
+        machine_compare(machine, statement_key(machine, statement), x, datum_of(type_min(type)), 0);
     if (are_pointers && op != OP_EQ && op != OP_NE && !are_in_one_region(machine, x.number, y.number))
         machine_approximate(machine);
 }

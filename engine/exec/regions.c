@@ -28,6 +28,8 @@ Region *region_at(Machine *machine, Wide address) {
         region->owner = region->length_input = NONE;
         region->size = region->declared || region->is_local ? region->size : -1;
         region->first_clobber = region->last_clobber = 0;
+        region->class = region->value = 0;
+        region->walk = (Walk){0};
     }
     return region;
 }

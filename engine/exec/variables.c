@@ -1,5 +1,5 @@
 /* The variables of each call in a run, and the arrays that stand for memory under a name. */
-#include "engine/exec/machine.h"
+#include "engine/exec/objects.h"
 
 /* A run's time is bounded by its steps, so work that grows with the function counts as several. */
 enum { CELLS_PER_STEP = 8, FORGOTTEN_PER_STEP = 64 };
@@ -208,6 +208,8 @@ Datum array_load(Machine *machine, int array, const Datum indexes[2]) {
     const View *view = variable_of(machine, array)->view;
     if (view && (view->ghost || view->is_endless))
         return extent_load(machine, view, indexes[0]);
+    if (view && view->is_derived)
+        return strcmp(view->path, ".columns") == 0 ? object_row_length(machine, indexes) : datum_inexact();
     if (view)
         return memory_load(machine, variable_of(machine, array), indexes);
     follow_base(machine, array);
@@ -226,7 +228,7 @@ Datum array_load(Machine *machine, int array, const Datum indexes[2]) {
 
 void array_store(Machine *machine, int array, const Datum indexes[2], Datum value) {
     const Variable *variable = variable_of(machine, array);
-    if (variable->view && (variable->view->ghost || variable->view->is_endless))
+    if (variable->view && (variable->view->ghost || variable->view->is_endless || variable->view->is_derived))
         return;
     value.number = type_wrap(variable->type, value.number);
     /* Where it went is as uncertain as a branch. */

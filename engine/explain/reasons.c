@@ -196,12 +196,14 @@ static const char *guarded_text(const Function *promoted, const Statement *check
 
 const char *presumption_text(const Function *promoted, const Statement *check) {
     const char *pointer = operand_text(promoted, check, check->operands.at[check->operands.count - 1], DEEPEST);
-    pointer = strcmp(pointer, UNNAMED) == 0 ? "the pointer" : pointer;
+    pointer = check->subject ? check->subject : strcmp(pointer, UNNAMED) == 0 ? "the pointer" : pointer;
     return arena_format(check->check == CHECK_NULL ? "%s is not null" : "%s points at a whole object", pointer);
 }
 
 /* A check stands just before the access or the division that it is for. */
 const char *obligation_text(const Function *promoted, const Statement *check) {
+    if (check->text)
+        return check->text;
     if (check->op != OP_CHECK || check->check == CHECK_ASSERT)
         return check->op == OP_CHECK ? assert_text(promoted, check) : NULL;
     const StatementList *code = &promoted->blocks.at[check->block].code;
@@ -262,7 +264,22 @@ static const char *reason_for_null(const Function *promoted, const Statement *ch
     return strstr(pointer, UNNAMED) ? "the pointer may be null here" : arena_format("`%s` may be null here", pointer);
 }
 
+/* The length of what a call returns has no name of its own. */
+static const char *reason_for_unnamed(const Function *promoted, const Statement *check, const Variable *variable) {
+    const char *mark = variable->name && variable->base != NONE ? strstr(variable->name, UNNAMED) : NULL;
+    const char *base = mark ? operand_text(promoted, NULL, operand_of(variable->base), DEEPEST) : UNNAMED;
+    if (!strstr(base, UNNAMED))
+        return arena_format("too little is known of `%.*s%s%s`", (int)(mark - variable->name), variable->name, base,
+                            mark + strlen(UNNAMED));
+    bool is_length = variable->type.bits == 31;
+    return arena_format("too little is known of a %s in `%s`", is_length ? "length" : "value", check->text);
+}
+
 const char *reason_for(const Function *promoted, const Statement *check, bool is_public, Blame blame) {
+    if (check->op == OP_CHECK && check->check == CHECK_CAST && check->subject)
+        return arena_format("no test shows that `%s` is of that class", check->subject);
+    if (check->op == OP_CHECK && check->check == CHECK_NULL && check->subject)
+        return arena_format("`%s` may be null here", check->subject);
     if (check->op == OP_CHECK && check->check == CHECK_NULL)
         return reason_for_null(promoted, check);
     const Variable *room = blame.variable == NONE ? NULL : &promoted->variables.at[blame.variable];
@@ -273,6 +290,8 @@ const char *reason_for(const Function *promoted, const Statement *check, bool is
         return "no proof and no failing run was found within the budget";
     const Variable *variable = &promoted->variables.at[blame.variable];
     const char *name = arena_format("`%s`", operand_text(promoted, NULL, operand_of(blame.variable), DEEPEST));
+    if (check->text && strstr(name, UNNAMED))
+        return reason_for_unnamed(promoted, check, variable);
     if (blame.head != NONE)
         return reason_for_loop(promoted, name, blame);
     if (blame.role != ROLE_INITIAL || variable->kind == VARIABLE_ARRAY)

@@ -63,5 +63,6 @@ bool steps_of_sum(const LoopFacts *facts, Term sum, Wide *step);
 void learn_assumptions(Analysis *analysis, int loop);
 /* accesses.c: what the loop's accesses need. */
 void learn_accesses(Analysis *analysis, int loop);
+void learn_references(Analysis *analysis, int loop);
 
 #endif

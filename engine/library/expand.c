@@ -42,17 +42,26 @@ static bool mentions_result(const Syntax *syntax) {
     return mentions;
 }
 
+/* A project makes the obligations about null itself, since it knows where each argument comes from. */
+static void append_check(Emitter *emitter, const Statement *call, CheckKind kind, Operand value, Operand limit) {
+    if (kind == CHECK_NULL)
+        return;
+    Statement *check = emit_check(emitter, kind, value, limit);
+    check->silent = call->advisory;
+    check->text = call->text;
+}
+
 static void require(Expansion *expansion, const RowStep *step) {
     Emitter *emitter = expansion->emitter;
     if (!step->second) {
         Operand holds = compile_condition(emitter, step->first, &expansion->scope);
-        emit_check(emitter, step->check, holds, operand_of(OPERAND_ABSENT))->silent = expansion->call.advisory;
+        append_check(emitter, &expansion->call, step->check, holds, operand_of(OPERAND_ABSENT));
         emit_assume(emitter, holds);
         return;
     }
     Operand value = compile_value(emitter, step->first, &expansion->scope);
     Operand limit = compile_value(emitter, step->second, &expansion->scope);
-    emit_check(emitter, step->check, value, limit)->silent = expansion->call.advisory;
+    append_check(emitter, &expansion->call, step->check, value, limit);
     emit_assume(emitter, emit_comparison(emitter, OP_LE, constant_operand(0), value));
     emit_assume(emitter, emit_comparison(emitter, OP_LT, value, limit));
 }
@@ -162,7 +171,7 @@ static void append_call(Expansion *expansion, bool trusts_environment) {
     UNSHARE(*assigns);
     if (row->writes_errno)
         PUSH(*assigns, ((Assigned){.position = NONE, .size = -1, .kind = ERRNO_KIND}));
-    call.barrier = row->writes_anything || (row->writes_library && !trusts_environment) ||
+    call.barrier = row->writes_anything || ((row->writes_library || row->calls_back) && !trusts_environment) ||
                    (row->writes_errno && expansion->library->is_lent);
     call.assigns = call.barrier ? NULL : assigns;
     call.is_foreign = true;
@@ -176,6 +185,18 @@ static void append_call(Expansion *expansion, bool trusts_environment) {
     tell_runs(expansion);
     if (is_split && target != NONE)
         PUSH(*expansion->emitter->code, input_call(expansion, target));
+}
+
+static void append_emulation(Expansion *expansion) {
+    const Syntax *emulation = expansion->row->emulation;
+    int target = expansion->result.variable == OPERAND_ABSENT ? NONE : expansion->result.variable;
+    Statement call = synthetic_statement(OP_CALL, target, expansion->call.site);
+    call.callee = arena_format("\\%s", emulation->parts.at[0]->text);
+    call.origin = ORIGIN_APPROX;
+    call.returns = true;
+    for (int i = 1; i < emulation->parts.count; i++)
+        PUSH(call.operands, compile_value(expansion->emitter, emulation->parts.at[i], &expansion->scope));
+    PUSH(*expansion->emitter->code, call);
 }
 
 /* When `scanf` returns 0, its variable has not been given any value that a refutation likes. */
@@ -236,11 +257,27 @@ static void finish_step(Expansion *expansion, const RowStep *step) {
     }
 }
 
+static void carry_out(Expansion *expansion, bool trusts_environment, bool has_result) {
+    find_writes(expansion);
+    append_call(expansion, trusts_environment);
+    if (expansion->row->may_throw)
+        stop_refutations(expansion->emitter);
+    if (expansion->call.target != NONE && expansion->row->returns_new && !has_result)
+        expansion->result = new_object(expansion);
+}
+
+/* A queue that is not empty gives null only if it holds one. */
+static void presume_result(Expansion *expansion, Operand may_be_null) {
+    Emitter *emitter = expansion->emitter;
+    Operand is_null = emit_comparison(emitter, OP_EQ, expansion->result, constant_operand(0));
+    emit_fact(emitter, emit_implies(emitter, is_null, may_be_null));
+}
+
 static void leave_open(const Row *row, Emitter *emitter, Statement call) {
     EACH(step, row->steps) {
         if (step->kind == STEP_REQUIRES && !call.advisory)
-            emit_check(emitter, step->check, emit_arbitrary(emitter, (Type){.bits = 1}, ORIGIN_APPROX),
-                       operand_of(OPERAND_ABSENT));
+            append_check(emitter, &call, step->check, emit_arbitrary(emitter, (Type){.bits = 1}, ORIGIN_APPROX),
+                         operand_of(OPERAND_ABSENT));
     }
     PUSH(*emitter->code, call);
 }
@@ -271,16 +308,18 @@ void library_expand(const Library *library, const Row *row, Emitter *emitter, St
     }
     if (call.target != NONE && returned.variable == OPERAND_ABSENT)
         expansion.result = operand_of(function_add_variable(emitter->function, result));
-    find_writes(&expansion);
-    append_call(&expansion, trusts_environment);
-    if (row->may_throw)
-        stop_refutations(emitter);
-    if (call.target != NONE && row->returns_new && returned.variable == OPERAND_ABSENT)
-        expansion.result = new_object(&expansion);
+    bool presumes_result = row->nullable && call.target != NONE && trusts_environment;
+    Operand may_be_null = presumes_result ? compile_condition(emitter, row->nullable, &expansion.scope) : returned;
+    if (row->is_emulated)
+        append_emulation(&expansion);
+    else
+        carry_out(&expansion, trusts_environment, returned.variable != OPERAND_ABSENT);
     if (call.target != NONE && returned.variable != OPERAND_ABSENT)
         expansion.result = emit_copy(emitter, &result, returned);
     EACH(step, row->steps)
         finish_step(&expansion, step);
+    if (presumes_result)
+        presume_result(&expansion, may_be_null);
     deliver_inputs(&expansion);
     if (row->feeds_input || library_call_lends(row, &call))
         stop_refutations(emitter);

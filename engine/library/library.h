@@ -38,7 +38,10 @@ typedef struct {
     FormatKind format;
     const Syntax *is_complete; /* of an input: when it has filled what it writes. NULL for always */
     bool writes_anything, writes_library, writes_errno, is_input, feeds_input, is_overridable;
-    bool returns_new, may_throw;
+    const Syntax *nullable;  /* when its result may be null though no element is; or NULL */
+    const Syntax *emulation; /* the call by which a run carries it out, or NULL */
+    bool returns_new, may_throw, calls_back;
+    bool is_emulated;  /* this copy is for runs, and has an emulation */
     bool is_installed; /* and not the user's */
 } Row;
 
@@ -58,8 +61,9 @@ const Row *library_row(const Library *library, const Statement *call);
 const Row *library_row_of_any(const Library *library, const Statement *call);
 const Row *library_row_named(const Library *library, const char *symbol);
 
-/* The row without the clauses that speak of a string's length, which a run would take from nowhere. */
-const Row *row_without_bytes(const Row *row);
+/* The row without the clauses that speak of a string's length, which a run would take from nowhere, and without those
+ * that its emulation sees to. */
+const Row *row_for_interpreter(const Row *row);
 
 /* NONE for a name that is no parameter. */
 int row_position(const Row *row, const char *name);

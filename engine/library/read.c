@@ -91,7 +91,7 @@ static void read_field(Reader *reader, char *rest) {
     if (is_first) {
         view->kind = arena_format("%s;", path + 1);
         view->offset = 0;
-        view->size = sizeof(int32_t);
+        view->size = bits > 32 ? FIELD_SIZE : (int)sizeof(int32_t);
     }
     Variable field = variable_new(VARIABLE_ARRAY, (Type){(int)bits, .is_signed = type[0] == 'i'});
     field.view = view;
@@ -158,14 +158,27 @@ static RowStep read_pair(Reader *reader, RowStepKind kind, char *text, const cha
 
 static RowStep read_requirement(Reader *reader, char *rest) {
     const char *kind = next_word(&rest);
-    for (CheckKind check = CHECK_INDEX; check <= CHECK_LENGTH; check++) {
-        if (strcmp(kind, CHECK_NAMES[check]) != 0)
+    for (CheckKind check = CHECK_INDEX; check <= CHECK_NULL; check++) {
+        if (strcmp(kind, CHECK_NAMES[check]) != 0 || check == CHECK_OVERFLOW)
             continue;
         RowStep step = read_pair(reader, STEP_REQUIRES, rest, ",");
         step.check = check;
+        if (check == CHECK_NULL && (step.second || !names_parameter(reader, step.first)))
+            reject(reader, "`requires null` is followed by the parameter that must not be null");
         return step;
     }
-    reject(reader, "`requires` is followed by index, length or divisor");
+    reject(reader, "`requires` is followed by index, length, divisor or null");
+}
+
+/* An emulation reads as many arguments as it likes, so only Holdfast's own rows may name one. */
+static void read_emulation(Reader *reader, char *rest) {
+    const char *error;
+    const Syntax *call = syntax_parse(trimmed(rest), &error);
+    if (!reader->is_installed || !call || call->kind != SYNTAX_CALL)
+        reject(reader, "`runs` is for the installed rows, and is followed by a call");
+    for (int i = 1; i < call->parts.count; i++)
+        check_names(reader, call->parts.at[i], false);
+    reader->row->emulation = call;
 }
 
 static void read_lends(Reader *reader, char *rest) {
@@ -196,6 +209,7 @@ static void read_writes(Reader *reader, char *rest) {
     Row *row = reader->row;
     rest = trimmed(rest);
     row->writes_anything |= strcmp(rest, "anything") == 0;
+    row->calls_back |= strcmp(rest, "callbacks") == 0;
     row->writes_library |= strcmp(rest, "library") == 0;
     row->writes_errno |= row->writes_library || strcmp(rest, "errno") == 0;
     if (strcmp(rest, "...") == 0) {
@@ -206,7 +220,8 @@ static void read_writes(Reader *reader, char *rest) {
         if (!field)
             reject(reader, arena_format("no field %s has been declared", member));
         PUSH(row->steps, ((RowStep){STEP_WRITES, .every = arena_copy(NULL, field, sizeof *field)}));
-    } else if (!*rest || !strstr(" anything library errno nothing ", arena_format(" %s ", rest)) || strchr(rest, ' ')) {
+    } else if (!*rest || !strstr(" anything callbacks library errno nothing ", arena_format(" %s ", rest)) ||
+               strchr(rest, ' ')) {
         RowStep step = read_pair(reader, STEP_WRITES, rest, ",");
         if (step.first->kind != SYNTAX_MEMBER && !names_parameter(reader, step.first))
             reject(reader, "`writes` is followed by a parameter, a field, ..., errno, library, anything or nothing");
@@ -261,6 +276,10 @@ static bool read_clause(Reader *reader, char *rest) {
         PUSH(row->steps, ((RowStep){STEP_RETURNS, .first = read_expression(reader, trimmed(rest), false)}));
     else if (strcmp(word, "ensures") == 0)
         PUSH(row->steps, ((RowStep){STEP_ENSURES, .first = read_expression(reader, trimmed(rest), true)}));
+    else if (strcmp(word, "nullable") == 0)
+        row->nullable = read_expression(reader, *trimmed(rest) ? trimmed(rest) : "true", false);
+    else if (strcmp(word, "runs") == 0)
+        read_emulation(reader, rest);
     else if (strcmp(word, "lends") == 0)
         read_lends(reader, rest);
     else if (strcmp(word, "format") == 0)
@@ -379,11 +398,13 @@ const char *library_read(Library *library, const char *path, bool is_installed) 
     return *error;
 }
 
-const Row *row_without_bytes(const Row *row) {
+const Row *row_for_interpreter(const Row *row) {
     Row *copy = arena_copy(NULL, row, sizeof *row);
     memset(&copy->steps, 0, sizeof copy->steps);
+    copy->is_emulated = row->emulation != NULL;
     EACH(step, row->steps) {
-        if (!step->reads_bytes)
+        bool is_effect = step->kind == STEP_WRITES || step->kind == STEP_SETS;
+        if (!step->reads_bytes && !(is_effect && copy->is_emulated))
             PUSH(copy->steps, *step);
     }
     return copy;

@@ -34,7 +34,7 @@ void decision_count_elements(Decision *decision, const Statement *check) {
 Decision decision_of(const Function *analysed, const OutcomeObligation *obligation, bool is_public) {
     const Statement *check = statement_by_id(analysed, obligation->statement);
     Decision decision = {check->site, obligation->kind, obligation->verdict, .text = NULL};
-    if (obligation->kind != CHECK_ASSERT || obligation->verdict != VERDICT_PROVED)
+    if (obligation->kind != CHECK_ASSERT || obligation->verdict != VERDICT_PROVED || check->text)
         decision.text = lasting(obligation_text(analysed, check));
     if (obligation->verdict != VERDICT_PROVED)
         decision.reason = reason_for(analysed, check, is_public, obligation->blame);

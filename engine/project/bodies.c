@@ -71,6 +71,9 @@ static void expand_statement(const Unit *unit, Statement statement, Emitter *emi
         expander->relies_on |= row->is_overridable && !statement.is_exact ? RELIES_ON_OVERRIDES : 0;
         row = with_writes_of_overrides(expander->project, row, &statement);
         expander->relies_on |= row->writes_library ? RELIES_ON_THREADS | RELIES_ON_STREAMS : 0;
+        expander->relies_on |= row->calls_back ? RELIES_ON_CALLBACKS : 0;
+        expander->relies_on |=
+            row->nullable && !syntax_is(row->nullable, SYNTAX_NAME, "true") ? RELIES_ON_REFERENCES : 0;
         library_expand(expander->library, row, emitter, statement, expander->trust == TRUST_ALL);
         return;
     }
@@ -218,7 +221,8 @@ Body *body_of(Project *project, Node *node, Trust trust) {
     Arena *outer = arena_switch(project->arena);
     Expander expander = {project->library, trust, row_in_project, link_to_callee, &(Linker){project, body, trust}, 0,
                          project};
-    body->addressed = expanded(node->addressed, node->function->unit, &expander);
+    body->addressed =
+        expanded(references_presume(project, node, trust, &body->relies_on), node->function->unit, &expander);
     make_unwritten_constant(project, body->addressed);
     body->relies_on |= expander.relies_on | rules_for_memory(body->addressed);
     prepare_for_inlining(project, node, body, trust);
@@ -233,6 +237,7 @@ Body *body_of(Project *project, Node *node, Trust trust) {
 
 void bodies_open(Project *project) {
     project->checks_accesses = project->driver->options.accesses;
+    references_survey(project);
     for (Trust trust = 0; trust < TRUST_COUNT; trust++) {
         project->programs[trust] = (Program){
             .links_only_inlined = true, .inline_size = EFFORT_CONTRACTS.inlined_size, .states.arena = project->arena};
@@ -243,7 +248,7 @@ void bodies_open(Project *project) {
 static const Row *row_for_runs(const void *context, const Statement *call) {
     const Row *row = row_in_project(context, call);
     bool is_emulated = row && !row->is_input && !row->feeds_input && interpreter_emulates(call->callee);
-    return !row || is_emulated ? NULL : row_without_bytes(row);
+    return !row || is_emulated ? NULL : row_for_interpreter(row);
 }
 
 /* Where there are exceptions, code that is not in sight may throw for the very arguments that a failure needs. That is
@@ -265,7 +270,7 @@ const Function *body_for_runs(Project *project, Node *node) {
     Arena *outer = arena_switch(project->arena);
     Expander expander = {
         project->library, TRUST_ALL, row_for_runs, doubt_unknown_call, &(Linker){.project = project}, 0, project};
-    node->for_runs = expanded(node->addressed, node->function->unit, &expander);
+    node->for_runs = expanded(references_presume(project, node, TRUST_ALL, NULL), node->function->unit, &expander);
     if (has_accesses_checked(project, node)) {
         SafetyPlan plan = safety_plan(project, TRUST_ALL);
         plan.is_for_runs = true;

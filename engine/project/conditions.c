@@ -71,6 +71,15 @@ static void add_environment(const Node *node, RequirementList *list) {
         add_requirement(list,
                         "pointers point at whole objects of their type, and those that it never tests are not null",
                         SOURCE_ENVIRONMENT);
+    if (rules & RELIES_ON_REFERENCES)
+        add_requirement(list, "references that it never tests, and what collections hold, are not null",
+                        SOURCE_ENVIRONMENT);
+    if (rules & RELIES_ON_ROWS)
+        add_requirement(list, "an array of arrays that it makes or measures as a rectangle is one", SOURCE_ENVIRONMENT);
+    if (rules & RELIES_ON_SIZES)
+        add_requirement(list, "no array is to have more than Integer.MAX_VALUE elements", SOURCE_ENVIRONMENT);
+    if (rules & RELIES_ON_CALLBACKS)
+        add_requirement(list, "equals, hashCode, compareTo and toString change nothing", SOURCE_ENVIRONMENT);
     if (rules & RELIES_ON_OVERRIDES)
         add_requirement(list, "overrides keep the contracts of what they override", SOURCE_ENVIRONMENT);
     if (rules & RELIES_ON_LINKING)

@@ -60,6 +60,8 @@ static bool is_real(const Project *project, const Node *node, const Function *fu
     const Statement *check = statement_by_id(function, obligation->statement);
     if (!node->is_root)
         return obligation->is_certain && node->is_public;
+    if (check->check == CHECK_NULL && check->tag == NEEDS_OWN_NULL && !obligation->is_certain)
+        return false;
     EACH(input, obligation->inputs) {
         if (!is_users_to_choose(project, function, input->variable))
             return false;
@@ -165,10 +167,13 @@ static bool requires_something(const Project *project, const Node *node) {
 
 static bool has_work(const Project *project, const Node *node) {
     return node->outcome && !node->function->skipped &&
-           (has_open_decision(node) || requires_something(project, node) || has_accesses_checked(project, node));
+           (has_open_decision(node) || requires_something(project, node) || has_accesses_checked(project, node) ||
+            references_have_obligations(node));
 }
 
 static bool has_trusted_precondition(const Node *node) {
+    if (node->bodies[TRUST_ALL].relies_on & (RELIES_ON_ROWS | RELIES_ON_SIZES))
+        return true;
     EACH(clause, node->clauses) {
         if (!(*clause)->is_postcondition && (*clause)->holds[TRUST_ALL] && !(*clause)->holds[TRUST_NOTHING])
             return true;

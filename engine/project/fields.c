@@ -19,7 +19,8 @@ static uint64_t key_of(const Unit *unit, const Variable *view, const Variable *a
     if (address)
         return address->object->key ? key_of_object(unit, address->object) : 0;
     const char *name = strrchr(view->view->path, '.');
-    if (!name || view->view->is_endless || (view->view->is_constant && !view->view->is_guarded))
+    if (!name || view->view->is_endless || view->view->is_derived ||
+        (view->view->is_constant && !view->view->is_guarded))
         return 0;
     return unit->language.pointer_arithmetic ? fnv_add(FNV_START, name, strcspn(name, "["))
                                              : add_text(FNV_START, view->view->kind);

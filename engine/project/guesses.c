@@ -160,8 +160,8 @@ static void take_proposal(Project *project, const Proposal *proposal, int round)
         const Clause *last = node->clauses.count > 0 ? node->clauses.at[node->clauses.count - 1] : NULL;
         bool is_offset =
             predicate.paths.count == 1 && node_parameter(node, predicate.paths.at[0].position)->length_of == NONE;
-        if (node->is_public &&
-            (is_offset ? last && last->source == SOURCE_SHAPE : has_unseen_length(project, node, &predicate)))
+        if (node->is_public && (is_offset ? last && last->source == SOURCE_SHAPE && !last->is_seed
+                                          : has_unseen_length(project, node, &predicate)))
             guess_precondition(project, node, predicate, SOURCE_SHAPE, round);
         return;
     }
@@ -261,6 +261,7 @@ static void add_demands(Project *project, Node *node) {
 
 void contracts_guess(Project *project) {
     EACH(node, project->nodes) {
+        references_add_preconditions(project, node);
         add_slices(project, node);
         if (has_accesses_checked(project, node))
             add_demands(project, node);

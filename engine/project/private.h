@@ -18,7 +18,11 @@ enum {
     RELIES_ON_LINKING = 8,
     RELIES_ON_STREAMS = 16,
     RELIES_ON_REFLECTION = 32,
-    RELIES_ON_POINTERS = 64
+    RELIES_ON_POINTERS = 64,
+    RELIES_ON_REFERENCES = 128,
+    RELIES_ON_ROWS = 256,
+    RELIES_ON_SIZES = 512,
+    RELIES_ON_CALLBACKS = 1024
 };
 
 /* A way to a value that means the same to a function and to its callers: a parameter, the result or an object of static
@@ -101,7 +105,8 @@ struct Node {
 
     Body bodies[TRUST_COUNT];
     Function *for_runs;
-    Demands demands; /* once it has a body */
+    Demands demands;               /* once it has a body */
+    struct References *references; /* NULL in a language with pointers */
     ClauseList clauses;
     TypeInvariantList breaks; /* those of types that it does not keep */
     bool is_stale;            /* what it assumes or must check has changed since it was last analysed */
@@ -212,6 +217,19 @@ Function *body_promote(Project *project, const Node *node, const Function *addre
 Environment environment_of(const Node *node, Trust trust);
 /* By address, with what the interpreter does not emulate replaced by its contract. */
 const Function *body_for_runs(Project *project, Node *node);
+
+/* nulls.c. These do nothing in a language with pointers. */
+void references_survey(Project *project);
+bool references_have_obligations(const Node *node);
+/* Whether the parameter is a reference that the function neither tests nor declares nullable. */
+bool references_expect_no_null(const Node *node, int position);
+void references_add_preconditions(Project *project, Node *node);
+
+/* The tag of a check for null that a null from outside the program does not refute. */
+enum { NEEDS_OWN_NULL = 2 };
+
+/* presumptions.c. The function by address, with what it takes for granted. Without `relies_on`, it is for runs. */
+const Function *references_presume(const Project *project, const Node *node, Trust trust, unsigned *relies_on);
 
 /* variants.c. A copy of a function with clauses compiled in. */
 typedef enum {

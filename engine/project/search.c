@@ -15,8 +15,9 @@ typedef struct {
     int targets_left;
     /* Of the present run: */
     TraceList calls;
-    BindingList lengths; /* of the strings for the next call */
-    int first_input;     /* of the harness's latest call */
+    BindingList lengths;      /* of the strings for the next call */
+    bool has_unexpected_null; /* among the arguments of the harness's calls */
+    int first_input;          /* of the harness's latest call */
     /* By node, and then by decision: the calls and inputs of the shortest failing run so far, plus one. */
     int **sizes;
 } Searcher;
@@ -89,6 +90,7 @@ static BindingList arguments_of(Machine *machine, const Statement *call, const F
 static void on_start(Machine *machine, void *context) {
     (void)machine;
     ((Searcher *)context)->calls = (TraceList){0};
+    ((Searcher *)context)->has_unexpected_null = false;
     ((Searcher *)context)->lengths = (BindingList){0};
 }
 
@@ -101,6 +103,10 @@ static void on_statement(Machine *machine, const Statement *statement, void *con
         return;
     const Function *callee = node_of(searcher->project, statement->inlined)->function;
     TracedCall call = {callee, callee->line, arguments_of(machine, statement, statement->inlined), 1, true};
+    for (int i = 0; i < statement->operands.count; i++) {
+        if (references_expect_no_null(node_of(searcher->project, statement->inlined), i))
+            searcher->has_unexpected_null |= machine_peek(machine, statement->operands.at[i]).number == 0;
+    }
     EACH(length, searcher->lengths)
         bindings_add(&call.arguments, *length);
     searcher->lengths = (BindingList){0};
@@ -179,7 +185,8 @@ static void on_failure(Machine *machine, const Failure *failure, void *context) 
     Searcher *searcher = context;
     Node *node = node_of(searcher->project, failure->statement->site.function);
     Decision *decision = failure->is_exact ? decision_at(node, failure->statement->site, failure->kind) : NULL;
-    if (!decision)
+    bool needs_own_null = failure->kind == CHECK_NULL && failure->statement->tag == NEEDS_OWN_NULL;
+    if (!decision || (needs_own_null && searcher->has_unexpected_null))
         return;
     StatementPointers stack = machine_calls(machine);
     int *best = &searcher->sizes[node - searcher->project->nodes.at][decision - node->outcome->decisions.at];

@@ -14,7 +14,8 @@ static const Learner CHEAP_LEARNERS[] = {
     {"octagons", learn_octagons}, {"congruences", learn_congruences}, {NULL, NULL},
 };
 
-static const Learner CONTRACT_LEARNERS[] = {{"goals", learn_assumptions}, {"goals", learn_accesses}, {NULL, NULL}};
+static const Learner CONTRACT_LEARNERS[] = {
+    {"goals", learn_assumptions}, {"goals", learn_accesses}, {"goals", learn_references}, {NULL, NULL}};
 
 static const Learner TRACE_LEARNERS[] = {
     {"congruences", learn_residues}, {"goals", learn_goals}, {"guards", learn_guards},

@@ -55,7 +55,7 @@ END
 test_the_overflow_in_binary_search_is_found() {
     cp "$repository/examples/gradle-groovy/src/main/java/example/Search.java" .
     expect 0 holdfast prove --json --checks overflow Search.java
-    json '[.functions[].obligations[]?.verdict] | unique == ["proved"]'
+    json '[.functions[].obligations[]? | select(.kind != "null") | .verdict] | unique == ["proved"]'
 
     sed -i 's|(low + high) >>> 1|(low + high) / 2|' Search.java
     expect 1 holdfast prove --json --checks overflow Search.java

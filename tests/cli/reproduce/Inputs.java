@@ -8,7 +8,11 @@ public class Inputs {
     private final int[] slots;
     private int used;
 
-    enum Size { SMALL, MEDIUM, LARGE }
+    enum Size {
+        SMALL,
+        MEDIUM,
+        LARGE
+    }
 
     public static class Shelf {
         public long depth;

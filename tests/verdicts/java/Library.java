@@ -27,7 +27,7 @@ class Lists {
     static void aMethodWithNoRowChangesIt(String word) {
         List<String> list = new ArrayList<>();
         list.add("a");
-        list.remove(word);
+        list.removeIf(word::equals);
         assert list.size() == 1; // unknown
     }
 
@@ -94,14 +94,14 @@ class Lists {
         visits = 0;
         set.add(key);
         assert !set.isEmpty(); // conditional
-        assert visits == 0; // unknown
+        assert visits == 0; // conditional on equals, hashCode, compareTo and toString change nothing
     }
 
     static void aSetMayHaveItAlready(String word) {
         Set<String> set = new HashSet<>();
         set.add(word);
         set.add(word);
-        assert set.size() == 2; // unknown
+        assert set.size() == 2; // refuted
     }
 
     static void anUnknownCallFillsIt(List<String> words) {
@@ -223,7 +223,9 @@ class Texts {
     static void aFailedParseIsNoWitness(String digits) {
         Integer.parseInt(digits);
         int length = digits.length();
-        assert length > 1; // unknown
+        assert length > 0; // proved
+        char last = digits.charAt(length - 1);
+        assert last != 'x'; // unknown
     }
 
     static void boxes(int n) {

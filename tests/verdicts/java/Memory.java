@@ -39,12 +39,12 @@ class Racy {
     }
 
     static void aSequenceNeedNotThrow(CharSequence text, int i) {
-        text.charAt(i); // index refuted
+        text.charAt(i); // index refuted // null conditional
         assert i >= 0; // conditional on overrides
     }
 
     static void aCalleeMayReject(java.util.function.IntConsumer validator, int n) {
-        validator.accept(n);
+        validator.accept(n); // null conditional
         assert n > 0; // unknown
     }
 
@@ -90,24 +90,24 @@ class Unshared {
 
     void aFieldKeepsItsLength(int[] given) {
         items = given;
-        assert items.length == given.length; // proved
+        assert items.length == given.length; // proved // null not refuted
     }
 
     void aCallMayReplaceTheArray(Runnable task) {
-        int before = items.length;
-        task.run();
-        assert items.length == before; // unknown
+        int before = items.length; // null refuted
+        task.run(); // null conditional
+        assert items.length == before; // unknown // null unknown
     }
 
     void soMayAStore(Unshared other) {
         items = new int[1];
-        other.items = new int[2];
-        assert items.length == 1; // not proved
+        other.items = new int[2]; // null conditional
+        assert items.length == 1; // not proved // null unknown
     }
 
     void receiversMayBeOne(Unshared other) {
         size = 1;
-        other.size = 2;
+        other.size = 2; // null conditional
         assert size == 1; // not proved
     }
 

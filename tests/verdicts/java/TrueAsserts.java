@@ -12,7 +12,7 @@ public class TrueAsserts {
 
     static int search(int[] sorted, int key) {
         int low = 0;
-        int high = sorted.length - 1;
+        int high = sorted.length - 1; // null conditional
         while (low <= high) {
             int middle = (low + high) >>> 1;
             if (sorted[middle] < key) {
@@ -26,7 +26,7 @@ public class TrueAsserts {
     }
 
     static void reverse(String text) {
-        char[] letters = text.toCharArray();
+        char[] letters = text.toCharArray(); // null conditional
         for (int i = 0, j = letters.length - 1; i < j; i++, j--) {
             letters[i] = text.charAt(j);
             assert i + j == text.length() - 1; // proved
@@ -35,7 +35,7 @@ public class TrueAsserts {
 
     static void countPositive(long[] values) {
         int count = 0;
-        for (long value : values) {
+        for (long value : values) { // null conditional
             count += value > 0 ? 1 : 0;
         }
         assert count <= values.length; // proved
@@ -97,7 +97,7 @@ public class TrueAsserts {
     }
 
     static String afterColon(String text) {
-        int colon = text.indexOf(':');
+        int colon = text.indexOf(':'); // null conditional
         return colon < 0 ? text : text.substring(colon + 1);
     }
 

@@ -7,6 +7,7 @@ import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +22,18 @@ final class Contracts {
     /** An iterator over the receiver, taken before the call. */
     private static final String BYSTANDER = "bystander";
 
-    private static final Set<String> WORDS =
-            Set.of("requires", "writes", "returns", "sets", "has", "ensures", "input", "overridable", "throws");
+    private static final Set<String> WORDS = Set.of(
+            "requires",
+            "writes",
+            "returns",
+            "sets",
+            "has",
+            "ensures",
+            "input",
+            "overridable",
+            "throws",
+            "nullable",
+            "runs");
 
     private final Row row;
     private final Executable method;
@@ -109,7 +120,9 @@ final class Contracts {
         List<Object> values = sample(seed);
         Map<String, Object> names = named(values);
         Formula.Scope before = new Formula.Scope(names, entry, entry);
-        boolean isAllowed = row.after("requires").stream().allMatch(clause -> isMet(clause, before));
+        boolean isAllowed = row.after("requires").stream()
+                .sorted(Comparator.comparing(clause -> !clause.startsWith("null ")))
+                .allMatch(clause -> isMet(clause, before));
         Samples.Spy.calls = 0;
         try {
             call(values, names);
@@ -117,10 +130,17 @@ final class Contracts {
             checkException(thrown.getCause(), isAllowed, before);
             return false;
         }
-        check(Samples.Spy.calls == 0 || row.after("writes").contains("anything"), "it runs the program's code");
+        check(
+                Samples.Spy.calls == 0
+                        || row.after("writes").contains("anything")
+                        || row.after("writes").contains("callbacks"),
+                "it runs the program's code");
         check(isAllowed, "it returns without what it requires, for " + entry + names);
         Formula.Scope after = new Formula.Scope(names, Fields.of(names), entry);
         checkResults(after);
+        for (String when : row.after("nullable")) {
+            check(names.get(RESULT) != null || Formula.of(when).holds(before), "it returns null for " + entry + names);
+        }
         entry.forEach((field, value) ->
                 check(value.equals(after.fields().get(field)) || mayWrite(field), "it writes " + field));
         return true;
@@ -138,6 +158,9 @@ final class Contracts {
 
     /** `KIND CONDITION` or `KIND INDEX, LIMIT`. */
     private static boolean isMet(String requirement, Formula.Scope scope) {
+        if (requirement.startsWith("null ")) {
+            return scope.names().get(requirement.substring("null ".length())) != null;
+        }
         String[] parts = requirement.substring(requirement.indexOf(' ')).split(",");
         return Formula.of(parts.length == 1 ? parts[0] : "0 <= %1$s && %1$s < %2$s".formatted(parts[0], parts[1]))
                 .holds(scope);

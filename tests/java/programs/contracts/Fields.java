@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.BaseStream;
 
 /** Reads the table's fields off real objects. */
@@ -52,6 +53,8 @@ final class Fields {
 
     private static Map<String, Object> readValue(Object object) {
         if (object instanceof Optional<?> optional) {
+            return Map.of("present", optional.isPresent());
+        } else if (object instanceof OptionalInt optional) {
             return Map.of("present", optional.isPresent());
         } else if (object instanceof Samples.Spy spy) {
             return Map.of("hash", spy.hashCode());

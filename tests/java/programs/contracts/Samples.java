@@ -1,9 +1,12 @@
+import java.io.BufferedReader;
+import java.io.StringReader;
 import java.lang.reflect.Array;
 import java.nio.CharBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -14,14 +17,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.PriorityQueue;
 import java.util.Random;
+import java.util.Stack;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.Vector;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -134,6 +143,13 @@ final class Samples {
             case "Locale" -> oneOf(Locale.ROOT, Locale.forLanguageTag("tr"), Locale.forLanguageTag("lt"));
             case "Object" -> spy();
             case "Optional" -> oneOf(Optional.empty(), Optional.of(spy()));
+            case "OptionalInt" -> oneOf(OptionalInt.empty(), OptionalInt.of((int) number()));
+            case "Entry" -> Map.entry(spy(), spy());
+            case "BufferedReader" -> new BufferedReader(new StringReader(text()));
+            case "Predicate" -> (Predicate<Object>) each -> each.hashCode() > 0;
+            case "Function" -> (Function<Object, Object>) Object::toString;
+            case "ToIntFunction" -> (ToIntFunction<Object>) Object::hashCode;
+            case "Comparator" -> Comparator.naturalOrder();
             case "Random" -> new Random(random.nextLong());
             case "Stream" -> stream();
             case "IntStream" -> stream().mapToInt(Object::hashCode);
@@ -195,6 +211,7 @@ final class Samples {
                 new ArrayList<>(spies),
                 new LinkedList<>(spies),
                 new Vector<>(spies),
+                spies.stream().collect(Collectors.toCollection(Stack::new)),
                 new CopyOnWriteArrayList<>(spies),
                 new ArrayList<>(spies).subList(0, spies.size() / 2),
                 Collections.synchronizedList(new ArrayList<>(spies)),

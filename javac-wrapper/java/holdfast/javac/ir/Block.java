@@ -37,12 +37,13 @@ public final class Block {
     }
 
     /** A link that replaces the statements from that one to the last so far. */
-    Map<String, Object> link(int first, List<Object> replacement) {
+    Map<String, Object> link(int first, List<Object> replacement, Map<String, Object> description) {
         Map<String, Object> link = new LinkedHashMap<>();
         link.put("block", number);
         link.put("first", first);
         link.put("count", code.size() - first);
         link.put("code", replacement);
+        link.putAll(description);
         return link;
     }
 
@@ -66,5 +67,19 @@ public final class Block {
             return parts;
         }
         return part;
+    }
+
+    static Object encode(Object argument) {
+        if (argument instanceof Operand operand) {
+            return operand.toJson();
+        }
+        if (argument instanceof List<?> list) {
+            List<Object> elements = new ArrayList<>();
+            for (Object element : list) {
+                elements.add(encode(element));
+            }
+            return elements;
+        }
+        return argument;
     }
 }

@@ -24,6 +24,11 @@ public final class Code {
     /** The statements of the link that is being written, or null. */
     private List<Object> linked;
 
+    /** What reports call the obligations of that link. */
+    private Map<String, Object> description;
+
+    private final List<Object> texts = new ArrayList<>();
+
     private int line;
     private int column;
     private int scope;
@@ -48,26 +53,14 @@ public final class Code {
         return variable(type, "temporary", null);
     }
 
-    public Variable view(IrType type, View view) {
-        Variable array = variable(type, "array", view.spelling());
-        array.hide();
-        array.set("rank", view.isIndexed() ? 2 : 1);
-        array.set("view", view.toJson(type));
-        return array;
+    /** The name has {@code @} for the reference, or is null for the path itself. */
+    public Variable view(IrType type, View view, String name) {
+        return variable(type, "array", name).asView(view);
     }
 
     /** The address of an object that all functions share. It is constant if its first bytes are given, in hex. */
     public Variable object(String name, String key, long size, String bytes) {
-        Map<String, Object> object = new LinkedHashMap<>();
-        object.put("key", key);
-        object.put("size", size);
-        if (bytes != null) {
-            object.put("constant", true);
-            object.put("bytes", bytes);
-        }
-        Variable address = variable(IrType.PTR, "address", "&" + name);
-        address.set("object", object);
-        return address;
+        return variable(IrType.PTR, "address", "&" + name).asObject(key, size, bytes);
     }
 
     /** Sets the place in the source of the statements that follow. */
@@ -78,6 +71,10 @@ public final class Code {
 
     public boolean takesLinks() {
         return takesLinks;
+    }
+
+    public boolean isLinking() {
+        return linked != null;
     }
 
     public Mark mark() {
@@ -113,12 +110,26 @@ public final class Code {
             assigned = (BitSet) assignedBefore.clone();
             nonNull = (BitSet) nonNullBefore.clone();
             linked = new ArrayList<>();
+            description = Map.of();
             version.run();
-            links.add(open.link(start.statement(), linked));
+            links.add(open.link(start.statement(), linked, description));
             linked = null;
         }
         assigned = assignedBefore;
         nonNull = nonNullBefore;
+    }
+
+    /** Names the obligations of the link being written, or else the next statement's. The subject may be null. */
+    public void describe(String text, String subject) {
+        if (linked != null) {
+            description = new LinkedHashMap<>();
+            description.put("line", line);
+            description.put("column", column);
+            description.put("text", text);
+            description.put("subject", subject);
+        } else if (open != null) {
+            texts.add(List.of(open.number, open.code.size(), text));
+        }
     }
 
     /** Returns a new scope number, which the blocks that follow get. */
@@ -222,7 +233,7 @@ public final class Code {
         List<Object> statement = new ArrayList<>();
         statement.add(operation);
         for (Object argument : arguments) {
-            statement.add(encode(argument));
+            statement.add(Block.encode(argument));
         }
         statements().add(statement);
         if (linked == null) {
@@ -270,7 +281,7 @@ public final class Code {
 
     /** Returns a value, which may be null. */
     public void leave(Operand result) {
-        end(Arrays.asList("return", encode(result)), List.of());
+        end(Arrays.asList("return", Block.encode(result)), List.of());
     }
 
     /** Leaves the function by an exception. */
@@ -311,6 +322,9 @@ public final class Code {
         if (!links.isEmpty()) {
             function.put("links", links);
         }
+        if (!texts.isEmpty()) {
+            side.put("texts", texts);
+        }
         function.put("typed", true);
         function.put("variables", declarations);
         function.put("blocks", bodies);
@@ -328,19 +342,5 @@ public final class Code {
         open.columns.add(column);
         open.lines.add(line);
         open = null;
-    }
-
-    private static Object encode(Object argument) {
-        if (argument instanceof Operand operand) {
-            return operand.toJson();
-        }
-        if (argument instanceof List<?> list) {
-            List<Object> elements = new ArrayList<>();
-            for (Object element : list) {
-                elements.add(encode(element));
-            }
-            return elements;
-        }
-        return argument;
     }
 }

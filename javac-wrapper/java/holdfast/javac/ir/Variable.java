@@ -58,8 +58,23 @@ public final class Variable implements Operand {
         options.put("length_of", array.number());
     }
 
-    void set(String option, Object value) {
-        options.put(option, value);
+    Variable asView(View view) {
+        hide();
+        options.put("rank", view.isIndexed() ? 2 : 1);
+        options.put("view", view.toJson(type));
+        return this;
+    }
+
+    Variable asObject(String key, long size, String bytes) {
+        Map<String, Object> object = new LinkedHashMap<>();
+        object.put("key", key);
+        object.put("size", size);
+        if (bytes != null) {
+            object.put("constant", true);
+            object.put("bytes", bytes);
+        }
+        options.put("object", object);
+        return this;
     }
 
     @Override

@@ -21,7 +21,8 @@ public record View(String path, String of, Variable object, int offset, String k
     public enum Trait {
         CONSTANT,
         GUARDED,
-        COMPUTED
+        COMPUTED,
+        DERIVED
     }
 
     public static View ofElements(String arrayType, int offset, String kind) {
@@ -40,6 +41,11 @@ public record View(String path, String of, Variable object, int offset, String k
         return new View(isTable ? "[]" : "", "", address, 0, kind, Set.of());
     }
 
+    /** Of elements: the length of each. */
+    public View lengths() {
+        return new View("[].length", of, object, offset, kind, traits);
+    }
+
     public View with(Trait trait) {
         Set<Trait> more = EnumSet.of(trait);
         more.addAll(traits);
@@ -47,12 +53,12 @@ public record View(String path, String of, Variable object, int offset, String k
     }
 
     /** How the source spells the path; null when that is the path itself. */
-    String spelling() {
+    public String spelling() {
         return path.equals(".length") && of.equals("String") ? ".length()" : null;
     }
 
     boolean isIndexed() {
-        return path.equals("[]");
+        return path.startsWith("[]");
     }
 
     Map<String, Object> toJson(IrType type) {

@@ -5,6 +5,7 @@ import static holdfast.javac.internal.JavacInternals.typeOf;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.NewArrayTree;
 import com.sun.source.tree.NewClassTree;
+import holdfast.javac.ir.Code;
 import holdfast.javac.ir.Constant;
 import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
@@ -12,6 +13,7 @@ import holdfast.javac.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.Modifier;
 import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.TypeMirror;
 
@@ -58,20 +60,54 @@ final class Arrays {
         lowering.at(tree);
         Value array =
                 withLength(asInt(dimensions.get(0), typeOf(tree.getDimensions().get(0))));
+        List<Operand> sizes = new ArrayList<>(List.of(array.length()));
         for (int i = 1; i < dimensions.size(); i++) {
             Operand size = asInt(dimensions.get(i), typeOf(tree.getDimensions().get(i)));
-            lowering.failures.require("le", Constant.ZERO, size);
+            lowering.failures.requireSize(size);
+            sizes.add(size);
         }
         if (dimensions.size() == 1) {
             lowering.views.fill(array, ((ArrayType) typeOf(tree)).getComponentType(), List.of());
         }
+        lowering.matrices.create(array, ((ArrayType) typeOf(tree)).getComponentType(), sizes);
         return array;
+    }
+
+    /** What was loaded from a field, with its length if it has one. That of a final array may be known. */
+    Value ofField(Element field, Variable loaded) {
+        Code code = lowering.code;
+        Integer known = lowering.unit.tableLength(field);
+        if (known != null && field.getModifiers().contains(Modifier.STATIC)) {
+            if (code.takesLinks() && isSetBeforeAnyCall(field)) {
+                code.link(() -> code.note("\\fact", List.of(loaded)));
+            }
+            lowering.failures.presumeNonNull(loaded);
+            return new Value(loaded, new Constant(known));
+        }
+        Value value = lowering.views.withLength(loaded, field.asType());
+        if (known != null && value.length() instanceof Variable length) {
+            code.link(() -> code.call(length, "\\final", List.of(new Constant(known), length), "approx", true));
+        }
+        return value;
+    }
+
+    private boolean isSetBeforeAnyCall(Element field) {
+        Function function = lowering.function;
+        return function.method() != null
+                && function.owner().equals(field.getEnclosingElement())
+                && !lowering.unit.traits.runsCodeAtFirstUse(function.ownerTree());
     }
 
     /** A new array with the elements of another, or the characters of a String. */
     Value copyOf(Value source, TypeMirror sourceType) {
         Value array = lowering.values.object(source.length());
+        Code.Mark start = lowering.code.mark();
         lowering.views.copy(array, source, sourceType);
+        if (Types.isString(sourceType)) {
+            lowering.code.link(
+                    start,
+                    () -> lowering.code.note("\\part", List.of(array.operand(), source.operand(), Constant.ZERO)));
+        }
         return array;
     }
 
@@ -80,7 +116,7 @@ final class Arrays {
         if (length instanceof Constant constant && constant.value() >= 0) {
             return lowering.values.object(length);
         }
-        lowering.failures.require("le", Constant.ZERO, length);
+        lowering.failures.requireSize(length);
         return lowering.values.object(lowering.code.compute("copy", IrType.U31, length));
     }
 
@@ -89,7 +125,7 @@ final class Arrays {
         if (Types.isIntegral(type)) {
             return value.operand();
         }
-        lowering.failures.requireNonNull(value);
+        lowering.failures.requireBox(value);
         return lowering.values.unbox(value, type, IrType.I32);
     }
 }

@@ -47,6 +47,15 @@ final class Calls {
         }
 
         Library.Call call = new Library.Call(tree, method, receiver, arguments);
+        Value result = lower(call);
+        lowering.lookups.relate(call, result);
+        lowering.failures.declare(method, result);
+        return result;
+    }
+
+    private Value lower(Library.Call call) {
+        ExecutableElement method = call.method();
+        MethodInvocationTree tree = call.tree();
         Code.Mark start = code.mark();
         Value modelled = lowering.unknownCalls.lookUp(call);
         if (modelled != null && Types.isNamed(method.getEnclosingElement(), "java.lang.CharSequence")) {
@@ -91,6 +100,7 @@ final class Calls {
             owner.write(code, object);
         }
         lowering.links.creation(start, tree, arguments, object, owner);
+        lowering.casts.create(object, typeOf(tree));
         return object;
     }
 

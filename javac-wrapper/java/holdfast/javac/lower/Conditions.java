@@ -22,6 +22,7 @@ import holdfast.javac.ir.Code;
 import holdfast.javac.ir.Constant;
 import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
+import holdfast.javac.ir.Variable;
 import javax.lang.model.element.Element;
 import javax.lang.model.type.TypeMirror;
 
@@ -65,7 +66,7 @@ final class Conditions {
         if (Types.isIntegral(typeOf(tree))) {
             return value.operand();
         }
-        lowering.failures.requireNonNull(value);
+        lowering.failures.requireBox(value);
         return lowering.values.unbox(value, typeOf(tree), IrType.U1);
     }
 
@@ -115,9 +116,16 @@ final class Conditions {
             lowering.calls.runUnknownCode();
             bindUnknown(pattern);
         }
-        Operand matches = code.approximate(IrType.U1);
+        Code.Mark start = code.mark();
+        Variable matches = code.approximate(IrType.U1);
         if (!isReference) {
             return new Value(matches);
+        }
+        boolean isOfClass = (pattern == null || pattern instanceof BindingPatternTree) && tree.getType() != null;
+        if (isOfClass && Types.isReference(typeOf(tree.getType())) && tested.operand() instanceof Variable object) {
+            code.link(
+                    start,
+                    () -> lowering.casts.test(matches, object, typeOf(tree.getExpression()), typeOf(tree.getType())));
         }
         return new Value(code.compute("select", IrType.U1, tested.operand(), matches, Constant.ZERO));
     }

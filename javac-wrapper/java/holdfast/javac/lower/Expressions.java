@@ -21,6 +21,7 @@ import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TypeCastTree;
 import com.sun.source.tree.UnaryTree;
+import holdfast.javac.ir.Code;
 import holdfast.javac.ir.Constant;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,6 +79,12 @@ final class Expressions {
     }
 
     Value lower(ExpressionTree tree) {
+        Value value = lowerByKind(tree);
+        lowering.failures.noteSource(value, tree);
+        return value;
+    }
+
+    private Value lowerByKind(ExpressionTree tree) {
         lowering.at(tree);
         Object constant = constantOf(tree);
         if (constant != null) {
@@ -159,13 +166,19 @@ final class Expressions {
     private Value lowerCast(TypeCastTree tree) {
         if (Types.isReference(typeOf(tree.getExpression()))) {
             // The cast may fail.
-            Value value = lowerAs(tree.getExpression(), typeOf(tree));
+            Value operand = lower(tree.getExpression());
+            Tree place = lowering.tree;
+            lowering.casts.require(operand, tree);
+            lowering.at(place);
+            Value value = lowering.values.convert(operand, typeOf(tree.getExpression()), typeOf(tree));
+            Code.Mark start = lowering.code.mark();
             if (typeOf(tree).getKind() == TypeKind.TYPEVAR) {
                 // Only the variable's bound is tested.
                 lowering.code.unseen(false, false);
             } else {
                 lowering.code.doubt();
             }
+            lowering.code.link(start, () -> {});
             return value;
         }
         return lowerAs(tree.getExpression(), typeOf(tree));

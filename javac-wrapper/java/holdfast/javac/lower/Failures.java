@@ -1,13 +1,21 @@
 package holdfast.javac.lower;
 
+import static holdfast.javac.internal.JavacInternals.typeOf;
+
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.Tree;
 import holdfast.javac.ir.Code;
 import holdfast.javac.ir.Constant;
 import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
 import holdfast.javac.ir.Variable;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
+import javax.lang.model.element.Element;
 
 /**
  * The tests that the JVM makes before it dereferences, indexes or divides. A failure ends the run: the paths to
@@ -18,11 +26,15 @@ final class Failures {
     static final Map<String, String> EXCEPTIONS = Map.of(
             "index", "java.lang.IndexOutOfBoundsException",
             "divisor", "java.lang.ArithmeticException",
-            "length", "java.util.NoSuchElementException");
+            "length", "java.util.NoSuchElementException",
+            "null", "java.lang.NullPointerException",
+            "cast", "java.lang.ClassCastException",
+            "size", "java.lang.NegativeArraySizeException");
 
     private final Lowering lowering;
     private final Code code;
     private final Set<Operand> presumedNonNull = new HashSet<>();
+    private final Map<Operand, ExpressionTree> sources = new HashMap<>();
     private boolean isInAssert;
 
     Failures(Lowering lowering) {
@@ -43,6 +55,74 @@ final class Failures {
         return presumedNonNull.contains(reference);
     }
 
+    /** Notes which expression gave a reference, for a report that it may be null. */
+    void noteSource(Value value, ExpressionTree tree) {
+        if (code.takesLinks() && Types.isReference(typeOf(tree))) {
+            sources.put(value.operand(), tree);
+        }
+    }
+
+    /** Tells a project what the declaration of a parameter, a field or a method says of a value that it gave. */
+    void declare(Element declared, Value value) {
+        String marker = code.takesLinks() && value.operand() != null ? lowering.unit.nullness.markerOf(declared) : null;
+        if (marker != null) {
+            code.link(() -> code.note(marker, List.of(value.operand())));
+        }
+    }
+
+    /** Inside a link: an obligation that only a project has. The subject may be null. A failure ends the run. */
+    void oblige(String kind, Operand condition, Tree subject) {
+        check(kind, condition, subject);
+        code.stopUnless(condition);
+    }
+
+    private void check(String kind, Operand condition, Tree subject) {
+        if (!lowering.exits.catches(EXCEPTIONS.get(kind))) {
+            code.describe(Spelling.ofAccess(lowering.tree), subject == null ? null : Spelling.of(subject));
+            code.emit("check", kind, condition);
+        }
+    }
+
+    /** Names the check that is emitted next. */
+    void describe(Supplier<String> text) {
+        if (code.takesLinks()) {
+            code.describe(text.get(), null);
+        }
+    }
+
+    /** For the size of a new array. */
+    void requireSize(Operand size) {
+        Code.Mark start = code.mark();
+        require("le", Constant.ZERO, size);
+        if (!(size instanceof Constant constant && constant.value() >= 0)) {
+            code.link(start, () -> {
+                code.note("\\size", List.of(size));
+                oblige("size", code.compute("le", IrType.U1, Constant.ZERO, size), null);
+            });
+        }
+    }
+
+    /** A box is opened where it stands, and not where its number is used. */
+    void requireBox(Value box) {
+        Tree user = lowering.tree;
+        Code.Mark start = code.mark();
+        boolean isKnown = code.isNonNull(box.operand());
+        requireNonNull(box);
+        if (!isKnown && sources.containsKey(box.operand()) && !isPresumedNonNull(box.operand())) {
+            lowering.at(sources.get(box.operand()));
+            code.link(start, () -> oblige("null", box.operand(), lowering.tree));
+            lowering.at(user);
+        }
+    }
+
+    /** A switch on a reference throws for null, unless that is one of its cases. */
+    void requireSelector(Operand selector, ExpressionTree tree) {
+        if (code.takesLinks() && !code.isNonNull(selector)) {
+            lowering.at(Survey.withoutParentheses(tree));
+            code.link(() -> oblige("null", selector, tree));
+        }
+    }
+
     void requireNonNull(Value reference) {
         Operand operand = reference.operand();
         if (isInAssert && lowering.policy.purpose() == Policy.Purpose.ANNOTATE) {
@@ -56,7 +136,12 @@ final class Failures {
         if ((lowering.policy.contracts() || lowering.policy.necessary()) && isObligation("null") && !isPresumed) {
             code.emit("check", "null", operand);
         }
+        Code.Mark start = code.mark();
         stopUnless(operand, isPresumed || !endsRun());
+        code.link(start, () -> {
+            check("null", operand, sources.get(operand));
+            stopUnless(operand, isPresumed);
+        });
         if (operand instanceof Variable variable) {
             code.markNonNull(variable);
         }
@@ -64,6 +149,7 @@ final class Failures {
 
     void requireIndex(Operand index, Operand length) {
         if (isObligation("index")) {
+            describe(() -> Spelling.ofAccess(lowering.tree));
             code.emit("check", "index", index, length);
         }
         stopUnlessInside(index, length, !endsRun());
@@ -72,6 +158,7 @@ final class Failures {
     /** An index that only a baseline takes to be tested. */
     void presumeIndex(Operand index, Operand length) {
         if (isObligation("index")) {
+            describe(() -> Spelling.ofAccess(lowering.tree));
             code.emit("check", "index", index, length, true);
         }
         stopUnlessInside(index, length, true);
@@ -93,7 +180,9 @@ final class Failures {
     /** Requires {@code 0 <= position <= limit}, as for the ends of a substring. */
     void requirePosition(Operand position, Operand limit) {
         if (isObligation("index")) {
-            code.emit("check", "index", position, code.compute("add", IrType.U32, limit, Constant.ONE));
+            Operand count = code.compute("add", IrType.U32, limit, Constant.ONE);
+            describe(() -> Spelling.ofAccess(lowering.tree));
+            code.emit("check", "index", position, count);
         }
         require("le", Constant.ZERO, position);
         require("le", position, limit);
@@ -104,6 +193,7 @@ final class Failures {
             return;
         }
         if (isObligation("divisor")) {
+            describe(() -> Spelling.of(lowering.tree));
             code.emit("check", "divisor", divisor);
         }
         stopUnless(code.compute("ne", IrType.U1, divisor, Constant.ZERO), !endsRun());
@@ -126,6 +216,6 @@ final class Failures {
         if (!lowering.policy.readsHandlers()) {
             return !lowering.exits.mayCatchFailure();
         }
-        return !lowering.exits.catches(EXCEPTIONS.getOrDefault(kind, "java.lang.NullPointerException"));
+        return !lowering.exits.catches(EXCEPTIONS.get(kind));
     }
 }

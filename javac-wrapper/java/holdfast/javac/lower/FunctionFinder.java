@@ -30,7 +30,7 @@ final class FunctionFinder extends TreeScanner<Void, Void> {
     /** The methods that a method reference names, or that code which is not lowered calls. */
     final Set<Element> referenced = new HashSet<>();
 
-    /** The lengths of static final arrays. Not even reflection can put another array in such a field. */
+    /** The lengths of final arrays. Not even reflection can put another array in one that is static. */
     final Map<Element, Integer> tableLengths = new HashMap<>();
 
     /** The bodies that have a loop or an assert of their own. Most have neither, and need no second look. */
@@ -110,7 +110,7 @@ final class FunctionFinder extends TreeScanner<Void, Void> {
         Element field = elementOf(tree);
         boolean isStatic = field.getModifiers().contains(Modifier.STATIC);
         addInitialiser(tree, tree.getInitializer(), isStatic);
-        if (!isStatic || !field.getModifiers().contains(Modifier.FINAL)) {
+        if (!field.getModifiers().contains(Modifier.FINAL)) {
             return;
         }
         if (tree.getInitializer() instanceof NewArrayTree array) {

@@ -4,11 +4,16 @@ import holdfast.javac.ir.Code;
 import holdfast.javac.ir.Constant;
 import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
+import java.util.List;
+import java.util.Set;
 import javax.lang.model.element.Modifier;
 
 /** Models of String's methods. */
 final class LibraryStrings {
     private static final Constant NOT_FOUND = new Constant(-1);
+
+    /** The models of these only bound their results. With their rows, a run computes them. */
+    private static final Set<String> WITH_ROWS = Set.of("indexOf", "lastIndexOf", "trim", "strip", "equals");
 
     private final Lowering lowering;
     private final Code code;
@@ -22,6 +27,15 @@ final class LibraryStrings {
         if (call.method().getModifiers().contains(Modifier.STATIC)) {
             return null;
         }
+        Code.Mark start = code.mark();
+        Value result = model(call);
+        if (result != null && WITH_ROWS.contains(call.name())) {
+            lowering.links.call(start, call, result);
+        }
+        return result;
+    }
+
+    private Value model(Library.Call call) {
         Value string = call.receiver();
         return switch (call.name()) {
             case "length" -> new Value(lowering.values.lengthOf(string));
@@ -60,7 +74,10 @@ final class LibraryStrings {
             end = call.operand(1);
         }
         lowering.failures.requirePosition(call.operand(0), end);
-        return lowering.values.object(code.compute("sub", IrType.U31, end, call.operand(0)));
+        Value part = lowering.values.object(code.compute("sub", IrType.U31, end, call.operand(0)));
+        code.link(() ->
+                code.note("\\part", List.of(part.operand(), call.receiver().operand(), call.operand(0))));
+        return part;
     }
 
     /** A match lies inside the string, on the side of the starting point that the search goes to. */

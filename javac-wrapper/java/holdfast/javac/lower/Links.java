@@ -14,6 +14,7 @@ import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
 import holdfast.javac.ir.Variable;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -135,10 +136,18 @@ final class Links {
 
     /** The methods that javac writes itself have no tree to lower. */
     private boolean linkImplicit(Code.Mark start, Library.Call call, Value result) {
-        Element owner = call.method().getEnclosingElement();
         if (!call.arguments().isEmpty()) {
             return false;
         }
+        if (Casts.isGetClass(call.method())) {
+            code.link(start, () -> deliver(lowering.values.object(null), result));
+            return true;
+        }
+        return linkGenerated(start, call, result);
+    }
+
+    private boolean linkGenerated(Code.Mark start, Library.Call call, Value result) {
+        Element owner = call.method().getEnclosingElement();
         if (owner.getKind() == ElementKind.ENUM && call.name().equals("values")) {
             code.link(start, () -> {
                 code.barrier();
@@ -247,7 +256,7 @@ final class Links {
         }
         lowering.calls.addArguments(method, arguments, operands);
         boolean mayBeFirstUse = target.receiver() == null || method.getKind() == ElementKind.CONSTRUCTOR;
-        Map<String, Object> options = options();
+        Map<String, Object> options = options(Failures.EXCEPTIONS.keySet());
         options.put("initialises", mayBeFirstUse && !lowering.function.owner().equals(method.getEnclosingElement()));
         boolean takesLock = method.getModifiers().contains(Modifier.SYNCHRONIZED);
         if (takesLock) {
@@ -276,6 +285,11 @@ final class Links {
             lowering.views.widenSequenceLength(result, values.get(0));
         }
         values.forEach(lowering.views::stateLength);
+        TypeElement owner = (TypeElement) target.method().getEnclosingElement();
+        if (target.receiver() != null && Types.isString(owner.asType()) && signature.startsWith("equals(")) {
+            lowering.casts.classify(values.get(0).operand(), owner.asType());
+        }
+        code.describe(Spelling.of(lowering.tree), null);
         callRow(rows, values.stream().map(Value::operand).toList(), result.operand(), target.isExact());
         for (int i = 0; i < target.trees().size(); i++) {
             // A run forgets all of an array that a row writes.
@@ -288,15 +302,18 @@ final class Links {
 
     /** Inside a link. The result may be null. */
     void callRow(List<String> rows, List<Operand> operands, Operand result, boolean isExact) {
-        Map<String, Object> options = options();
+        Map<String, Object> options = options(List.of("index", "divisor", "length"));
         options.put("rows", rows);
+        if (lowering.exits.catches(Failures.EXCEPTIONS.get("null"))) {
+            code.note("\\catches_null", List.of(Constant.ZERO));
+        }
         options.put("exact", isExact);
         code.emit("call", result, null, operands, true, "approx", false, options);
     }
 
-    private Map<String, Object> options() {
+    private Map<String, Object> options(Collection<String> kinds) {
         Map<String, Object> options = new LinkedHashMap<>();
-        options.put("caught", Failures.EXCEPTIONS.values().stream().anyMatch(lowering.exits::catches));
+        options.put("caught", kinds.stream().map(Failures.EXCEPTIONS::get).anyMatch(lowering.exits::catches));
         return options;
     }
 }

@@ -107,6 +107,7 @@ final class Locals {
         if (value.length() == null && slot.length() != null) {
             code.link(() -> lowering.views.reloadLength(new Value(value.operand(), slot.length())));
         }
+        lowering.matrices.noteAssignment(value, slot::value);
         if (!isReassigned(local) && lowering.failures.isPresumedNonNull(value.operand())) {
             lowering.failures.presumeNonNull(slot.value());
         }

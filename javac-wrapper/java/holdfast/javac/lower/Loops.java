@@ -18,6 +18,7 @@ import holdfast.javac.ir.Operand;
 import holdfast.javac.ir.Variable;
 import java.util.List;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.TypeMirror;
 
@@ -93,7 +94,7 @@ final class Loops {
         start = code.mark();
         Value element = lowering.unknownCalls.callUnknown(
                 "next", List.of(), elementOf(tree.getVariable()).asType());
-        linkStep(start, iteration, "next()", element);
+        linkNext(start, iteration, tree, element);
         lowerBodyWith(tree, element, done);
         repeat(tree, head, done);
     }
@@ -108,7 +109,10 @@ final class Loops {
         }
         Variable iterator = code.temporary(IrType.PTR);
         boolean isExact = lowering.links.ownedClassOf(tree) != null;
-        List<String> rows = List.of("java.util.Collection.iterator()");
+        Symbols symbols = lowering.unit.symbols;
+        List<String> rows = symbols.ancestryOf(symbols.classOf(typeOf(tree))).stream()
+                .map(type -> symbols.ofRow(type, "iterator()"))
+                .toList();
         code.link(() -> lowering.links.callRow(rows, List.of(source.operand()), iterator, isExact));
         return new Iteration(iterator, isExact);
     }
@@ -121,6 +125,25 @@ final class Loops {
         code.link(start, () -> {
             lowering.links.callRow(rows, List.of(iteration.iterator()), result.operand(), iteration.isExact());
             lowering.views.reloadLength(result);
+        });
+    }
+
+    /** A variable that is a number gets its value out of a box. */
+    private void linkNext(Code.Mark start, Iteration iteration, EnhancedForLoopTree loop, Value element) {
+        TypeMirror type = elementOf(loop.getVariable()).asType();
+        if (iteration == null || Types.isReference(type)) {
+            linkStep(start, iteration, "next()", element);
+            return;
+        }
+        code.link(start, () -> {
+            Value box = new Value(code.temporary(IrType.PTR));
+            linkStep(code.mark(), iteration, "next()", box);
+            Value number = lowering.values.convert(
+                    box, lowering.unit.symbols.elementTypeOf(typeOf(loop.getExpression())), type);
+            code.describe(Spelling.of(loop), "an element of " + Spelling.of(loop.getExpression()));
+            if (element.operand() instanceof Variable variable) {
+                code.assign("copy", variable, number.operand());
+            }
         });
     }
 
@@ -142,7 +165,7 @@ final class Loops {
         Block done = new Block();
         code.branch(code.compute("lt", IrType.U1, index, length), entered, done);
         code.start(entered);
-        Value element = lowering.views.load(array, index, elementType);
+        Value element = lowering.matrices.load(tree.getExpression(), array, index, elementType);
         TypeMirror variableType = elementOf(tree.getVariable()).asType();
         lowerBodyWith(tree, lowering.values.convert(element, elementType, variableType), done);
         code.assign("add", index, index, Constant.ONE);
@@ -154,8 +177,22 @@ final class Loops {
         int scope = lowering.locals.openScope();
         lowering.locals.declare(variable);
         lowering.locals.write(variable, element);
+        lowering.lookups.relate(tree);
+        if (code.takesLinks() && holdsAnyOf(tree.getExpression(), variable.asType())) {
+            lowering.casts.open(variable, element);
+        }
         lowerBody(tree, tree.getStatement(), done);
         lowering.locals.closeScope(scope);
+    }
+
+    /** Whether it is a parameter whose elements are known to be no more than of that type. */
+    private boolean holdsAnyOf(ExpressionTree source, TypeMirror type) {
+        Symbols symbols = lowering.unit.symbols;
+        return source instanceof IdentifierTree
+                && elementOf(source).getKind() == ElementKind.PARAMETER
+                && !lowering.locals.isReassigned(elementOf(source))
+                && Types.isReference(type)
+                && symbols.isSubtype(type, symbols.elementTypeOf(typeOf(source)));
     }
 
     private Block startHead(StatementTree loop) {

@@ -42,6 +42,15 @@ final class Lowering {
     final UnknownCalls unknownCalls;
     final Links links;
     final Construction construction;
+    final Casts casts;
+    final Matrices matrices;
+    final Lookups lookups;
+
+    /** What the present statements come from. */
+    Tree tree;
+
+    /** No obligation depends on the text of an exception. */
+    boolean isThrowing;
 
     /** Whether {@code this} is a parameter. An initialiser has it only when it is lowered for constructors to call. */
     boolean takesObject;
@@ -63,6 +72,9 @@ final class Lowering {
         takesObject = function.method() != null && hasSelf(function.method());
         links = new Links(this);
         construction = new Construction(this);
+        casts = new Casts(this);
+        matrices = new Matrices(this);
+        lookups = new Lookups(this);
         values = new Values(this);
         failures = new Failures(this);
         locals = new Locals(this);
@@ -127,6 +139,8 @@ final class Lowering {
         }
         for (VariableTree parameter : function.parameters()) {
             locals.declareParameter(elementOf(parameter));
+            failures.declare(elementOf(parameter), locals.read(elementOf(parameter)));
+            casts.open(elementOf(parameter), locals.read(elementOf(parameter)));
         }
     }
 
@@ -148,6 +162,7 @@ final class Lowering {
 
     /** Gives the statements that follow a tree's line. */
     void at(Tree tree) {
+        this.tree = tree;
         code.setPlace(unit.lineOf(tree), unit.columnOf(tree));
     }
 

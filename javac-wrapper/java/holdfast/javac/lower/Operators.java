@@ -43,11 +43,17 @@ final class Operators {
         }
         List<Value> values = lowering.expressions.lowerAll(operands);
         lowering.at(tree);
-        return apply(
+        Code.Mark start = code.mark();
+        Value result = apply(
                 tree.getKind(),
                 new Typed(values.get(0), typeOf(operands.get(0))),
                 new Typed(values.get(1), typeOf(operands.get(1))),
                 typeOf(tree));
+        boolean isEquality = tree.getKind() == Tree.Kind.EQUAL_TO || tree.getKind() == Tree.Kind.NOT_EQUAL_TO;
+        if (isEquality && result.operand() instanceof Variable truth) {
+            lowering.casts.compare(start, tree, truth);
+        }
+        return result;
     }
 
     /** A value with its Java type. */
@@ -83,6 +89,9 @@ final class Operators {
                 return shiftUnsigned(code.compute("copy", unsigned, left), right, type);
             }
             default -> {}
+        }
+        if (lowering.policy.purpose() == Policy.Purpose.PROVE && type != IrType.U1 && !code.isLinking()) {
+            lowering.failures.describe(() -> Spelling.of(lowering.tree));
         }
         return code.compute(operation, type, left, right);
     }
@@ -136,7 +145,36 @@ final class Operators {
         if (callsToString(left.type()) || callsToString(right.type())) {
             lowering.calls.runUnknownCode();
         }
-        return lowering.values.object(null);
+        Value joined = lowering.values.object(null);
+        if (!lowering.isThrowing && isText(left) && isText(right)) {
+            code.link(() -> join(joined.operand(), left, right));
+        }
+        return joined;
+    }
+
+    private static boolean isText(Typed operand) {
+        return operand.type().getKind() == TypeKind.CHAR
+                || Types.isString(operand.type()) && operand.value().operand() instanceof Variable;
+    }
+
+    /** Inside a link. */
+    private void join(Operand joined, Typed left, Typed right) {
+        Operand sum = code.compute("add", IrType.U32, lengthAsText(left), lengthAsText(right));
+        code.note("\\fact", List.of(code.compute("le", IrType.U1, sum, new Constant(Integer.MAX_VALUE))));
+        lowering.views.stateLength(new Value(joined, code.compute("copy", IrType.U31, sum)));
+        if (Types.isString(left.type()) && Types.isString(right.type())) {
+            code.note(
+                    "\\concatenate",
+                    List.of(joined, left.value().operand(), right.value().operand()));
+        }
+    }
+
+    private Operand lengthAsText(Typed operand) {
+        if (!Types.isString(operand.type())) {
+            return Constant.ONE;
+        }
+        Operand length = lowering.values.lengthOf(operand.value());
+        return code.compute("select", IrType.U31, operand.value().operand(), length, new Constant("null".length()));
     }
 
     private static boolean callsToString(TypeMirror type) {
@@ -147,7 +185,7 @@ final class Operators {
     private Value applyToUnknown(String operation, Typed left, Typed right, TypeMirror result) {
         for (Typed operand : List.of(left, right)) {
             if (Types.isReference(operand.type())) {
-                lowering.failures.requireNonNull(operand.value());
+                lowering.failures.requireBox(operand.value());
             }
         }
         boolean divides = operation.equals("div") || operation.equals("rem");

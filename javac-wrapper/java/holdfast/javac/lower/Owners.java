@@ -25,11 +25,19 @@ import javax.lang.model.element.TypeElement;
  * thread or callback can then change it, and its class is known.
  */
 final class Owners extends TreeScanner<Void, Void> {
-    private static final Set<String> CLASSES =
-            Set.of("java.util.ArrayList", "java.util.ArrayDeque", "java.util.Random", "java.lang.StringBuilder");
+    private static final Set<String> CLASSES = Set.of(
+            "java.util.ArrayList",
+            "java.util.ArrayDeque",
+            "java.util.LinkedList",
+            "java.util.Stack",
+            "java.util.HashMap",
+            "java.util.HashSet",
+            "java.util.Random",
+            "java.lang.StringBuilder");
 
     /** In those classes, these neither give away the receiver nor return it. */
-    private static final Set<String> DISCREET_METHODS = Set.of(("add addFirst addLast charAt clear contains get"
+    private static final Set<String> DISCREET_METHODS = Set.of(("add addFirst addLast charAt clear contains containsKey"
+                    + " empty get getOrDefault put putIfAbsent"
                     + " getFirst getLast indexOf isEmpty length nextBoolean nextInt nextLong offer peek poll pop push"
                     + " remove removeFirst removeLast set setCharAt setLength size substring toString")
             .split(" "));

@@ -102,7 +102,7 @@ final class Places {
             List<Value> parts = lowering.expressions.lowerAll(List.of(access.getExpression(), access.getIndex()));
             Value array = lowering.expressions.keptDuring(parts.get(0), later);
             Value index = lowering.expressions.keptDuring(parts.get(1), later);
-            return element(array, lowering.arrays.asInt(index, typeOf(access.getIndex())), typeOf(access));
+            return element(access, array, lowering.arrays.asInt(index, typeOf(access.getIndex())));
         }
         Element element = elementOf(tree);
         if (Survey.isLocal(element)) {
@@ -144,7 +144,9 @@ final class Places {
 
             @Override
             public Value read() {
-                return lowering.views.readField(object, field);
+                Value value = lowering.views.readField(object, field);
+                lowering.failures.declare(field, value);
+                return value;
             }
 
             @Override
@@ -154,7 +156,7 @@ final class Places {
         };
     }
 
-    private Place element(Value array, Operand index, TypeMirror type) {
+    private Place element(ArrayAccessTree access, Value array, Operand index) {
         return new Place() {
             @Override
             public void validate() {
@@ -164,12 +166,13 @@ final class Places {
 
             @Override
             public Value read() {
-                return lowering.views.load(array, index, type);
+                return lowering.matrices.load(access.getExpression(), array, index, typeOf(access));
             }
 
             @Override
             public void write(Value value) {
-                lowering.views.store(array, index, value, type);
+                lowering.views.store(array, index, value, typeOf(access));
+                lowering.matrices.noteStore(array, index, value);
             }
         };
     }

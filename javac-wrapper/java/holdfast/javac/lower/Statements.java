@@ -159,7 +159,9 @@ final class Statements {
     }
 
     private void lowerThrow(ThrowTree tree) {
+        lowering.isThrowing = true;
         lowering.expressions.discard(tree.getExpression());
+        lowering.isThrowing = false;
         code.stop();
     }
 
@@ -249,6 +251,7 @@ final class Statements {
         code.start(fails);
         boolean canFail = code.openBlock() != null;
         lowering.at(tree);
+        lowering.failures.describe(() -> Spelling.of(tree.getCondition()));
         code.emit("check", "assert", Constant.ZERO);
         if (tree.getDetail() != null) {
             lowering.expressions.discard(tree.getDetail());
@@ -257,6 +260,7 @@ final class Statements {
         code.start(holds);
         if (!canFail) {
             lowering.at(tree);
+            lowering.failures.describe(() -> Spelling.of(tree.getCondition()));
             code.emit("check", "assert", Constant.ONE);
         }
         if (assertsRun != null) {

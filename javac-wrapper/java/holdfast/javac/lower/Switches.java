@@ -63,6 +63,11 @@ final class Switches {
         }
         Operand value = lowering.expressions.lower(selector).operand();
         Map<Long, Block> constants = Types.isIntegral(typeOf(selector)) ? constantsOf(cases, starts) : null;
+        if (Types.isReference(typeOf(selector)) && cases.stream().noneMatch(Switches::takesNull)) {
+            Tree place = lowering.tree;
+            lowering.failures.requireSelector(value, selector);
+            lowering.at(place);
+        }
         if (constants == null) {
             selectAny(cases, starts, otherwise);
         } else {
@@ -112,6 +117,10 @@ final class Switches {
             choices.put((long) i, starts.get(i));
         }
         code.select(code.approximate(IrType.I32), choices, otherwise);
+    }
+
+    private static boolean takesNull(CaseTree clause) {
+        return clause.getExpressions().stream().anyMatch(label -> label.getKind() == Tree.Kind.NULL_LITERAL);
     }
 
     private static boolean isDefault(Tree label) {

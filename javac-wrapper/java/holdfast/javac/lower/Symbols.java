@@ -5,13 +5,18 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.IntersectionType;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.type.TypeVariable;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
 
@@ -121,8 +126,83 @@ final class Symbols {
                 : type;
     }
 
+    /** Of the erasure. A local class shares its name with others, so this has the name of its class file. */
+    String nameOf(TypeMirror type) {
+        TypeMirror erased = types.erasure(type);
+        if (erased instanceof ArrayType array) {
+            return nameOf(array.getComponentType()) + "[]";
+        }
+        return erased instanceof DeclaredType declared
+                ? binaryNameOf(declared.asElement())
+                : erased.getKind().name();
+    }
+
+    /** As the JVM sees it, which is of the erasures. */
+    boolean isSubtype(TypeMirror type, TypeMirror other) {
+        return types.isSubtype(types.erasure(type), types.erasure(other));
+    }
+
+    /** The types that a cast of a reference tests for, and that it is not known to have. */
+    List<TypeMirror> classesTestedFor(TypeMirror from, TypeMirror to) {
+        List<TypeMirror> tested = new ArrayList<>(
+                to instanceof IntersectionType all && to.getKind() == TypeKind.INTERSECTION
+                        ? all.getBounds()
+                        : List.of(to));
+        if (to.getKind().isPrimitive()) {
+            boolean isBox = Types.isBoxedInteger(from)
+                    || Stream.of("Boolean", "Float", "Double")
+                            .anyMatch(name -> Types.isOfClass(from, "java.lang." + name));
+            return isBox
+                            || from.getKind() == TypeKind.TYPEVAR
+                                    && !unboxed(types.erasure(from)).equals(types.erasure(from))
+                    ? List.of()
+                    : List.of(boxed(to));
+        }
+        tested.removeIf(type -> isSubtype(from, type));
+        return tested;
+    }
+
+    /** Whether a user can make an object of that type which is of none of its subtypes. */
+    boolean usersCanMake(TypeMirror type) {
+        TypeElement element = classOf(type);
+        if (element == null || element.getModifiers().contains(Modifier.SEALED)) {
+            return element == null;
+        }
+        return element.getKind().isInterface()
+                || !unboxed(type).equals(type)
+                || ElementFilter.constructorsIn(element.getEnclosedElements()).stream()
+                        .anyMatch(constructor -> !constructor.getModifiers().contains(Modifier.PRIVATE));
+    }
+
+    /** The erased type of what a for-each over an array or an Iterable gives. */
+    TypeMirror elementTypeOf(TypeMirror source) {
+        if (source instanceof ArrayType array) {
+            return array.getComponentType();
+        }
+        List<TypeMirror> found = new ArrayList<>(List.of(source));
+        for (int i = 0; i < found.size(); i++) {
+            if (Types.isOfClass(found.get(i), "java.lang.Iterable")) {
+                List<? extends TypeMirror> arguments = ((DeclaredType) found.get(i)).getTypeArguments();
+                return types.erasure(arguments.isEmpty() ? objectType() : arguments.get(0));
+            }
+            found.addAll(
+                    found.get(i) instanceof TypeVariable variable
+                            ? List.of(variable.getUpperBound())
+                            : types.directSupertypes(found.get(i)));
+        }
+        return objectType();
+    }
+
+    private TypeMirror objectType() {
+        return elements.getTypeElement("java.lang.Object").asType();
+    }
+
+    TypeMirror boxed(TypeMirror primitive) {
+        return types.boxedClass(types.getPrimitiveType(primitive.getKind())).asType();
+    }
+
     String boxOf(TypeMirror primitive) {
-        return binaryNameOf(types.boxedClass(types.getPrimitiveType(primitive.getKind())));
+        return nameOf(boxed(primitive));
     }
 
     private String binaryNameOf(Element type) {

@@ -45,15 +45,20 @@ final class Traits {
         json.put("receiver", Lowering.hasSelf(method));
         json.put("replaceable", method.getKind() == ElementKind.METHOD && !function.isFinal());
         json.put("overrides", symbols.overriddenBy(method));
-        json.put("initialiser", initialisers.computeIfAbsent(function.ownerTree(), this::hasInitialiser));
+        json.put("initialiser", runsCodeAtFirstUse(function.ownerTree()));
         json.put("documented", documentedFailures(method));
         json.put("slices", Slices.of(function));
     }
 
-    /** A run must not start from an object of an abstract class, which cannot exist. */
-    private static boolean makesNoObject(ExecutableElement method) {
+    boolean runsCodeAtFirstUse(ClassTree type) {
+        return initialisers.computeIfAbsent(type, this::hasInitialiser);
+    }
+
+    /** A run must not start from an object that cannot exist, or that users are told not to make. */
+    private boolean makesNoObject(ExecutableElement method) {
         return method.getKind() == ElementKind.CONSTRUCTOR
-                && method.getEnclosingElement().getModifiers().contains(Modifier.ABSTRACT);
+                && (method.getEnclosingElement().getModifiers().contains(Modifier.ABSTRACT)
+                        || elements.isDeprecated(method));
     }
 
     /** Whether no user of the class can name it. */

@@ -38,12 +38,15 @@ public final class Unit {
 
     final Symbols symbols;
 
-    private final Traits traits;
+    final Traits traits;
     private final Policy policy;
     private final LineMap lines;
     private final Elements elements;
     private final Predicate<String> isIncluded;
     private final FunctionFinder finder = new FunctionFinder();
+    final Nullness nullness = new Nullness(finder.functions);
+    private final ClassTree topLevel;
+    private Rectangles rectangles;
     private final Map<Function, String> ownSymbols = new IdentityHashMap<>();
     private final Map<Element, String> followableSymbols = new HashMap<>();
     private final List<Lowered> lowered = new ArrayList<>();
@@ -54,6 +57,7 @@ public final class Unit {
 
     /** The filter is given the name of a function, or of the one around a lambda. */
     public Unit(ClassTree topLevel, LineMap lines, JavacTask task, Policy policy, Predicate<String> isIncluded) {
+        this.topLevel = topLevel;
         this.policy = policy;
         this.lines = lines;
         elements = task.getElements();
@@ -306,6 +310,11 @@ public final class Unit {
 
     String binaryNameOf(Element type) {
         return elements.getBinaryName((TypeElement) type).toString();
+    }
+
+    Rectangles rectangles() {
+        rectangles = rectangles == null ? new Rectangles(topLevel) : rectangles;
+        return rectangles;
     }
 
     /** Null unless the field always holds an array of one length, or null. */

@@ -105,7 +105,8 @@ final class UnknownCalls {
                             stored,
                             View.ofObject(address, true, "table;")
                                     .with(View.Trait.CONSTANT)
-                                    .with(View.Trait.COMPUTED)));
+                                    .with(View.Trait.COMPUTED),
+                            null));
         }
         Operand element =
                 code.compute("load", stored, tables.get(call.name()), tableAddresses.get(call.name()), call.operand(0));

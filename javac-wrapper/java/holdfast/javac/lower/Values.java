@@ -5,11 +5,15 @@ import holdfast.javac.ir.Constant;
 import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
 import holdfast.javac.ir.Variable;
+import java.util.ArrayList;
 import java.util.List;
 import javax.lang.model.type.TypeMirror;
 
 /** Makes and converts values: unknown ones, new objects, constants, casts, boxing and unboxing. */
 final class Values {
+    /** A run knows the letters of a literal that is no longer than this. */
+    private static final int MOST_LETTERS = 16;
+
     private final Lowering lowering;
     private final Code code;
 
@@ -43,9 +47,19 @@ final class Values {
 
     Value constant(Object constant, TypeMirror type) {
         if (constant instanceof String text) {
-            return object(new Constant(text.length()));
+            Value string = object(new Constant(text.length()));
+            if (!lowering.isThrowing && !text.isEmpty() && text.length() <= MOST_LETTERS) {
+                code.link(() -> tellLetters(string.operand(), text));
+            }
+            return string;
         }
         return Types.isIntegral(type) ? new Value(new Constant(((Number) constant).longValue())) : Value.NONE;
+    }
+
+    private void tellLetters(Operand string, String text) {
+        List<Operand> operands = new ArrayList<>(List.of(string));
+        text.chars().forEach(letter -> operands.add(new Constant(letter)));
+        code.note("\\letters", operands);
     }
 
     Operand lengthOf(Value value) {
@@ -89,10 +103,11 @@ final class Values {
             code.link(() -> lowering.views.stateSequenceLength(value));
         }
         if (Types.isReference(to)) {
+            lowering.casts.widen(value, from, to);
             return Types.isReference(from) ? value : box(value, from, to);
         }
         if (Types.isReference(from)) {
-            lowering.failures.requireNonNull(value);
+            lowering.failures.requireBox(value);
             return Types.isIntegral(to) ? new Value(unbox(value, from, Types.of(to))) : Value.NONE;
         }
         if (!Types.isIntegral(from) || !Types.isIntegral(to)) {
@@ -108,6 +123,7 @@ final class Values {
         TypeMirror unboxed = lowering.unit.symbols.unboxed(to);
         if (Types.isIntegral(from)) {
             code.link(start, () -> boxInto(box, value.operand(), Types.isIntegral(unboxed) ? unboxed : from));
+            lowering.lookups.noteBox(box, value.operand());
         }
         return box;
     }
@@ -116,6 +132,7 @@ final class Values {
     void boxInto(Value box, Operand number, TypeMirror primitive) {
         String row = lowering.unit.symbols.boxOf(primitive) + ".valueOf(" + Types.keyOf(primitive) + ")";
         lowering.links.callRow(List.of(row), List.of(number), box.operand(), true);
+        lowering.casts.classify(box.operand(), lowering.unit.symbols.boxed(primitive));
     }
 
     /** The number in a box that is not null, in a type that is wide enough. */

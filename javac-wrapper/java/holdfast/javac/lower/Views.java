@@ -106,7 +106,12 @@ final class Views {
     }
 
     private Variable variableFor(IrType type, View view) {
-        return views.computeIfAbsent(view, unused -> code.view(type, view));
+        return views.computeIfAbsent(view, unused -> code.view(type, view, view.spelling()));
+    }
+
+    /** For links: something that follows from what objects hold. The name has {@code @} for the reference. */
+    Variable derived(IrType type, View view, String name) {
+        return views.computeIfAbsent(view, unused -> code.view(type, view.with(Trait.DERIVED), name));
     }
 
     /** The receiver is null for a static field, and for an enclosing instance. */
@@ -122,12 +127,7 @@ final class Views {
             code.barrier();
         }
         Variable value = code.compute("load", type, viewOf(field), object);
-        Integer tableLength = lowering.unit.tableLength(field);
-        if (tableLength == null) {
-            return withLength(value, field.asType());
-        }
-        lowering.failures.presumeNonNull(value);
-        return new Value(value, new Constant(tableLength));
+        return lowering.arrays.ofField(field, value);
     }
 
     void writeField(Variable receiver, Element field, Value value) {
@@ -145,6 +145,7 @@ final class Views {
                         new Value(code.compute("load", IrType.PTR, viewOf(field), object), value.length()),
                         Types.keyOf(field.asType())));
             }
+            lowering.matrices.noteAssignment(value, () -> code.compute("load", IrType.PTR, viewOf(field), object));
         }
         letOthersRunIfVolatile(field);
     }
@@ -173,7 +174,7 @@ final class Views {
 
     private Variable viewOf(Element field) {
         return views.computeIfAbsent(field, unused -> {
-            Variable view = code.view(Types.of(field.asType()), describe(field));
+            Variable view = code.view(Types.of(field.asType()), describe(field), null);
             view.setPointee(lowering.unit.pointeeOf(field.asType()));
             return view;
         });
