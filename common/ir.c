@@ -17,7 +17,7 @@ const char *const END_NAMES[] = {"goto", "branch", "switch", "choose", "return",
 const char *const ORIGIN_NAMES[] = {"input", "approx", "element", "uninit", NULL};
 const char *const CAUSE_NAMES[] = {"write", "zero", "end", "barrier", NULL};
 const char *const CHECK_NAMES[] = {"assert", "index", "divisor", "length",   "overflow", "null",
-                                   "size",   "shift", "cast",    "contract", NULL};
+                                   "size",   "shift", "cast",    "progress", "contract", NULL};
 const char *const VARIABLE_KIND_NAMES[] = {"parameter", "local", "temporary", "memory", "array", "address", NULL};
 
 const char *language_cast(const Language *language, int bits, bool is_signed) {

@@ -35,8 +35,8 @@ typedef struct {
     const char *path, *of, *kind, *cast;
     int object, element, offset, size;
     IntList strides;
-    int start;    /* NONE when it is not known */
-    int64_t span; /* 0 when it is not known */
+    int start;                /* NONE when it is not known */
+    int64_t span, least_span; /* 0 when they are not known */
     int bit, bits;
     bool is_ragged, is_constant, is_guarded, is_computed, is_derived;
     bool is_endless; /* it stands for something of all the bytes under its pointer, such as a string's length */
@@ -98,7 +98,8 @@ typedef struct Variable {
     int position; /* of a parameter */
     int length_of;
     /* Of a pointer: */
-    int stride, into;
+    int stride, into, field_size;
+    bool is_last_field;
     const char *pointee;
     bool is_unshared;
     IntList dependents;   /* every variable that is reached through it */
@@ -149,6 +150,7 @@ typedef enum {
     CHECK_SIZE,
     CHECK_SHIFT,
     CHECK_CAST,
+    CHECK_PROGRESS,
     CHECK_CONTRACT, /* the engine's own, of a guess */
     CHECK_KIND_COUNT
 } CheckKind;
@@ -200,6 +202,9 @@ typedef struct {
     /* An obligation that a correct program may break; a call whose failure is caught; an assume that every real run
      * keeps, so that a run need not be able to tell; a store that tells what the place holds, and changes no other. */
     bool advisory;
+    bool completes;      /* a check that is one obligation with the front end's before it */
+    bool is_fresh;       /* it gives its target a new block, or null */
+    bool points_back;    /* a call whose result is null, or points into the object of its first operand */
     bool outlasts_joins; /* an assume that a proof still knows after its branch has ended */
     bool presumed;       /* an assume or a check that promotion leaves out */
     /* Of a call in a link: */
@@ -257,6 +262,12 @@ typedef struct {
     int whole, offset, length;
 } Slice;
 
+/* What a declaration promises of a pointer parameter. Its count of elements is another parameter, or a constant. */
+typedef struct {
+    int position, count_position, count;
+    bool is_non_null;
+} Promise;
+
 typedef struct Function {
     const struct Unit *unit;
     const char *name, *symbol, *file, *skipped, *replaces;
@@ -268,6 +279,7 @@ typedef struct Function {
     const char
         *documented[CHECK_KIND_COUNT]; /* the precondition by which it rules out failures of each kind, or NULL */
     LIST(Slice) slices;
+    LIST(Promise) promises;
     LIST(Patch) links;
     const struct Function *original;  /* as it was read; every copy leads back there */
     const AssignedList *assigns;      /* after a thorough promotion; NULL when it may write anything */

@@ -88,6 +88,7 @@ static const View *read_view(Reader *reader, json_object *json, int rank) {
                    .cast = json_text(json_field(json, "cast"), NULL),
                    .start = json_int(json_field(json, "start"), NONE),
                    .span = json_object_get_int64(json_field(json, "span")),
+                   .least_span = json_int(json_field(json, "least_span"), 0),
                    .bit = json_int(json_field(json, "bit"), 0),
                    .bits = json_int(json_field(json, "bits"), 0),
                    .is_ragged = json_flag(json, "ragged"),
@@ -139,6 +140,8 @@ static Variable read_variable(Reader *reader, json_object *json, int parameters_
         variable.stride = (int)wide_max(1, json_int(json_field(json, "stride"), 1));
         variable.pointee = json_text(json_field(json, "pointee"), "");
         variable.into = read_optional_number(reader, json_field(json, "into"));
+        variable.field_size = json_int(json_field(json, "field_size"), 0);
+        variable.is_last_field = json_flag(json, "last_field");
         variable.is_unshared = json_flag(json, "unshared");
     }
     if (variable.kind == VARIABLE_ARRAY) {
@@ -353,6 +356,13 @@ static void read_body(Reader *reader, json_object *json) {
         PUSH(function->slices,
              ((Slice){read_number(reader, json_item(slice, 0)), read_number(reader, json_item(slice, 1)),
                       read_number(reader, json_item(slice, 2))}));
+    }
+    for (int i = 0; i < json_count(json_field(json, "promises")); i++) {
+        json_object *promise = json_item(json_field(json, "promises"), i);
+        PUSH(function->promises,
+             ((Promise){read_number(reader, json_field(promise, "position")),
+                        read_optional_number(reader, json_field(promise, "count_position")),
+                        json_int(json_field(promise, "count"), 0), json_flag(promise, "non_null")}));
     }
     json_object *links = json_field(json, "links");
     for (int i = 0; i < json_count(links); i++)

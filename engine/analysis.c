@@ -1,6 +1,8 @@
 /* What any part may ask of an analysis. */
 #include "engine/analysis.h"
 
+#include "engine/safety/safety.h"
+
 #include <string.h>
 
 enum { LONG_FUNCTION = 400 }; /* in statements */
@@ -28,4 +30,16 @@ void analysis_free(Analysis *analysis) {
             graph_free(analysis->loops[loop].onward);
     }
     graph_free(analysis->graph);
+}
+
+static Term no_slack(Term x, void *analysis) {
+    const Variable *variable =
+        x->kind == TERM_SYMBOL && x->variable != NONE ? analysis_variable(analysis, x->variable) : NULL;
+    bool is_slack =
+        variable && (variable_ghost(variable) == GHOST_BACK || (variable->type.bits == SLACK_BITS && !variable->name));
+    return is_slack ? term_constant(0) : NULL;
+}
+
+Term analysis_without_slack(const Analysis *analysis, Term x) {
+    return term_rewrite(x, no_slack, (void *)analysis);
 }

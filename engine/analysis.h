@@ -97,6 +97,9 @@ bool analysis_may_go_on(const Analysis *analysis);
 /* Whether deep effort must economise on the function. A whole program is worth the wait. */
 bool analysis_is_long(const Analysis *analysis);
 
+/* The term as it is for the least objects: with nothing before a pointer from outside, and nothing after a field. */
+Term analysis_without_slack(const Analysis *analysis, Term x);
+
 static inline const Variable *analysis_variable(const Analysis *analysis, int number) {
     return &analysis->function->variables.at[number];
 }

@@ -63,13 +63,25 @@ const Effort EFFORT_CONTRACTS = {
     .comparisons = 6,
     .conserved_parts = 5,
     .questions_factor = 4,
-    .slice = {.rounds = 4, .size = 200},
+    .slice = {.rounds = 4, .size = 200, .keeps_choices = true},
     .slice_in_long_function = {.rounds = 3, .size = 120},
     .goal_size = 160,
     .search_moves = 150,
     .solver_steps = 40000,
     .run_steps = 5000,
     .counterexamples_tried = 12,
+};
+
+/* For one question only: that `row * width + column` is below `height * width`. */
+const Effort EFFORT_PRODUCTS = {
+    .name = "products",
+    .cost = 2,
+    .slice = {.rounds = 4, .size = 200, .is_exact = true},
+    .slice_in_long_function = {.rounds = 3, .size = 120, .is_exact = true},
+    .multiplies = true,
+    .goal_size = 160,
+    .search_moves = 150,
+    .solver_steps = 40000,
 };
 
 /* No setting chooses this one. The facts file has hundreds of small goals for a function, and most restate its code. */

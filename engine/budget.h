@@ -40,7 +40,7 @@ typedef struct {
     bool saves_run_time; /* a second check in a loop must be cheap to run */
 } Effort;
 
-extern const Effort EFFORT_QUICK, EFFORT_DEEP, EFFORT_CONTRACTS, EFFORT_BASELINE;
+extern const Effort EFFORT_QUICK, EFFORT_DEEP, EFFORT_CONTRACTS, EFFORT_PRODUCTS, EFFORT_BASELINE;
 
 typedef struct {
     const Effort *effort;

@@ -25,6 +25,7 @@ typedef struct {
     const char *entry, *source_root;
     Library library;
     LIST(const char *) files;
+    UnitList units; /* as they were read */
 } Request;
 
 static _Noreturn void fail(const char *message) {
@@ -128,7 +129,7 @@ static void apply_settings(Driver *driver, const Request *request, const Unit *f
     options->necessary =
         first->language.necessary || options->annotate || settings_list_has(settings, "checks", "necessary");
     options->contracts = options->annotate || settings_list_has(settings, "checks", "contracts");
-    options->accesses = !request->is_build && !request->entry && !settings_list_has(settings, "without", "accesses");
+    options->accesses = !request->is_build && !settings_list_has(settings, "without", "accesses");
     options->overflow = settings_list_has(settings, "checks", "overflow");
     /* A sweep goes on an edge, so source text and Java have no place for it. */
     options->quantified =
@@ -220,6 +221,12 @@ static json_object *prove(Driver *driver, const Request *request) {
         project_review(driver, outcomes);
     else if (has_callers)
         project_decide(driver, &request->library, outcomes);
+    if (request->entry && !driver->emit && driver->options.accesses &&
+        request->units.at[0]->language.pointer_arithmetic) {
+        OutcomeList further = project_decide_accesses(driver, &request->library, request->units);
+        EACH(outcome, further)
+            PUSH(outcomes, *outcome);
+    }
     json_object *results = results_of_outcomes(driver, outcomes);
     if (driver->wants_test_cases)
         units_add_json(driver->program.units, json_set_array(results, "units"));
@@ -254,6 +261,7 @@ static json_object *answer_about_units(Driver *driver, char **words) {
     UnitList units = read_units(driver, &request);
     units = request.entry || driver->emit ? units_without_helpers(units) : units;
     units = request.is_check ? units_without_repeats(units) : units;
+    request.units = units;
     apply_settings(driver, &request, units.at[0]);
     const char *error = request.is_build ? NULL : project_read_library(driver->settings, &request.library);
     if (error)

@@ -38,7 +38,7 @@ struct View {
     HOST_WIDE_INT offset = 0;
     HOST_WIDE_INT size = 0; /* 0 when the variable is no view */
     std::vector<HOST_WIDE_INT> strides;
-    HOST_WIDE_INT start = 0, span = 0;
+    HOST_WIDE_INT start = 0, span = 0, least_span = 0;
     HOST_WIDE_INT bit = 0, bits = 0;
     bool is_ragged = false;
 };
@@ -54,6 +54,8 @@ struct Variable {
     bool is_private = false; /* of an address: no pointer of unknown origin can reach its object */
     int position = NONE;
     int into = NONE;
+    HOST_WIDE_INT field_size = 0; /* of the array in a struct whose start it is */
+    bool is_last_field = false;
     Scope scope;
     View view;
     /* Of memory that the engine has named in its plan: */
@@ -120,6 +122,14 @@ struct Slot {
     std::set<std::pair<int, int>> edges;
 };
 
+/* What a declaration promises of a pointer parameter. */
+struct Promise {
+    int position = NONE;
+    bool is_non_null = false;
+    int count_position = NONE;
+    HOST_WIDE_INT count = 0;
+};
+
 struct Function {
     cgraph_node *node = nullptr;
     const char *skipped = nullptr;
@@ -130,6 +140,7 @@ struct Function {
     bool escapes = false;
     bool interposes = false;
     bool is_typed = false;
+    std::vector<Promise> promises;
     std::vector<Variable> variables;
     std::vector<Block> blocks;
     std::vector<int> block_numbers; /* by GCC's index of the block */

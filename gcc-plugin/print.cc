@@ -128,6 +128,7 @@ static void print_view(std::string &out, const View &view) {
     if (!view.strides.empty()) {
         number_field(out, "start", view.start);
         number_field_unless_zero(out, "span", MAX(view.span, 0));
+        number_field_unless_zero(out, "least_span", view.least_span);
         flag_field(out, "ragged", view.is_ragged);
         out += "\"strides\":[";
         for (HOST_WIDE_INT stride : view.strides)
@@ -171,6 +172,8 @@ static void print_variable(std::string &out, const Variable &variable, int numbe
         text_field(out, "pointee", type_key(TREE_TYPE(variable.source_type)));
     if (variable.into != NONE)
         number_field(out, "into", variable.into);
+    number_field_unless_zero(out, "field_size", variable.field_size);
+    flag_field(out, "last_field", variable.is_last_field);
     if (variable.scope.first != NONE) {
         key(out, "scope");
         numbers(out, {variable.scope.first, variable.scope.last});
@@ -300,7 +303,23 @@ static void print_side_table(std::string &out, const Function &function, Purpose
     close_with(out, '}');
 }
 
+static void print_promises(std::string &out, const std::vector<Promise> &promises) {
+    out += "\"promises\":[";
+    for (const Promise &promise : promises) {
+        out += '{';
+        number_field(out, "position", promise.position);
+        flag_field(out, "non_null", promise.is_non_null);
+        if (promise.count_position != NONE)
+            number_field(out, "count_position", promise.count_position);
+        number_field_unless_zero(out, "count", promise.count);
+        close_with(out, '}');
+    }
+    close_with(out, ']');
+}
+
 static void print_body(std::string &out, const Function &function, Purpose purpose) {
+    if (!function.promises.empty())
+        print_promises(out, function.promises);
     out += "\n\"variables\":[";
     for (size_t i = 0; i < function.variables.size(); i++)
         print_variable(out, function.variables[i], (int)i);

@@ -25,6 +25,12 @@ static void add_row(RowList *rows, Decision decision) {
     PUSH(*rows, ((Row){decision, rows->count}));
 }
 
+static void add_requirements(Decision *decision, const Decision *other) {
+    UNSHARE(decision->requirements);
+    EACH(requirement, other->requirements)
+        requirements_add(&decision->requirements, *requirement);
+}
+
 /* Of the copies of one statement, the first with the worst verdict stands for all. */
 static void merge_copies(RowList *rows) {
     if (rows->count > 1)
@@ -36,13 +42,15 @@ static void merge_copies(RowList *rows) {
             rows->at[kept++] = *row;
         else if (row->decision.verdict > last->verdict)
             *last = row->decision;
+        else if (row->decision.verdict == VERDICT_CONDITIONAL && last->verdict == VERDICT_CONDITIONAL)
+            add_requirements(last, &row->decision);
     }
     rows->count = kept;
 }
 
 static void add_rows_of_outcome(RowList *rows, const Function *function, const Outcome *outcome) {
-    EACH(decision, outcome->decisions)
-        add_row(rows, *decision);
+    for (int i = 0; outcome->function->original == function->original && i < outcome->decisions.count; i++)
+        add_row(rows, outcome->decisions.at[i]);
     for (int i = 0; !outcome->is_decided && i < outcome->obligations.count; i++) {
         const OutcomeObligation *obligation = &outcome->obligations.at[i];
         if (statement_by_id(outcome->function, obligation->statement)->site.function != function)
@@ -61,7 +69,7 @@ static RowList gather_obligations(const Driver *driver, const Function *function
     RowList rows = {0};
     bool has_unanalysed_root = false;
     EACH(outcome, outcomes) {
-        has_unanalysed_root |= outcome->function->skipped != NULL;
+        has_unanalysed_root |= outcome->function->skipped && !outcome->is_decided;
         if (outcome->function == function || driver->program.entry)
             add_rows_of_outcome(&rows, function, outcome);
     }

@@ -156,6 +156,7 @@ void machine_call(Machine *machine, const Statement *call) {
         step_over(machine, call, has_body, gives_inputs);
         return;
     }
+    machine->now.call = call;
     Datum result = library_call(machine, callee.emulation, read_arguments(machine, call));
     result.taint.varies = true;
     if (call->target != NONE)

@@ -18,6 +18,8 @@ enum {
     FIRST_SEEDS = 3,
     KEPT_INPUTS = 200,
     FAR = 3,
+    RECENT_ENTRIES = 4,
+    MOST_LETTERS = 24,
 };
 
 /* How the left side of a comparison lies to the right. */
@@ -34,6 +36,7 @@ typedef struct {
     uint64_t seed;
     const Choice *choices;
     int step_limit;
+    int letter; /* that fills all bytes of memory which are not named, or 0 */
 } Script;
 
 typedef struct {
@@ -54,6 +57,7 @@ typedef LIST(Entry) Corpus;
 typedef struct {
     int tries[OUTCOMES];
     int last_run;
+    Wide nearest; /* the least distance so far, while the sides have never been equal */
 } Comparison;
 
 typedef struct {
@@ -64,6 +68,7 @@ typedef struct {
     LIST(Script) proposals;
     int proposals_taken;
     Corpus corpus, promising;
+    IntList letters; /* that inputs have been compared with */
     /* Of the present run: */
     Script script;
     bool is_novel, has_progress;
@@ -76,6 +81,16 @@ static Wide draw_number(uint64_t seed, uint64_t identity) {
     int least = seed % 3 != 2;
     Wide number = least + random_below(&random, SPREADS[seed % (sizeof SPREADS / sizeof *SPREADS)]);
     return seed % 7 == 6 && random_one_in(&random, 4) ? -number : number;
+}
+
+/* Text is mostly runs of one kind of letter, and many buffers overflow only on a long one. */
+static Wide draw_input(const Script *script, const RunInput *input) {
+    bool is_letter = input->type.bits == 8 && (input->given.variable == NONE || input->given.statement);
+    if (!is_letter || script->letter == 0)
+        return draw_number(script->seed, input->identity);
+    Random random = {identity_mix(script->seed, input->identity)};
+    bool is_mixed = script->seed % 2 == 1;
+    return is_mixed && random_one_in(&random, 2) ? 'a' : script->letter;
 }
 
 /* Nothing outside can point into a frame, or at the middle of nowhere. Bytes that have no type may be any number. */
@@ -95,7 +110,7 @@ static bool choose(Machine *machine, RunInput *input) {
     Choice suggested;
     if (observer->suggest && observer->suggest(machine, input, &suggested.value, observer->context) && !choice)
         choice = &suggested;
-    Wide value = choice ? choice->value : draw_number(explorer->script.seed, input->identity);
+    Wide value = choice ? choice->value : draw_input(&explorer->script, input);
     input->given.value = type_wrap(input->type, value);
     return !input->type.is_pointer || (choice && is_possible_pointer(machine, input));
 }
@@ -131,6 +146,16 @@ static int outcome_of(Wide difference, int unit) {
     return difference < 0 ? FAR_BELOW : FAR_ABOVE;
 }
 
+static void note_letter(Explorer *explorer, Datum input, Datum other) {
+    bool is_letter = input.input != NONE && machine_input(explorer->machine, input.input)->type.bits == 8;
+    if (!is_letter || other.input != NONE || other.number == 0 || other.number < INT8_MIN || other.number > UINT8_MAX ||
+        explorer->letters.count >= MOST_LETTERS || int_list_find(explorer->letters, (int)other.number) >= 0)
+        return;
+    Arena *outer = arena_switch(explorer->machine->lasting);
+    PUSH(explorer->letters, (int)other.number);
+    arena_switch(outer);
+}
+
 static void compare(Machine *machine, uint64_t key, Datum left, Datum right, int unit) {
     static const int DISTANCES[OUTCOMES] = {[JUST_BELOW] = -1, [JUST_ABOVE] = 1, [FAR_BELOW] = -FAR, [FAR_ABOVE] = FAR};
     Explorer *explorer = machine->strategy.context;
@@ -146,11 +171,19 @@ static void compare(Machine *machine, uint64_t key, Datum left, Datum right, int
         comparison->tries[outcome] = SEEN;
         explorer->is_novel = true;
     }
+    /* A count that no input decides alone can only be brought to its limit step by step. */
+    if (unit > 0 && !are_apart && comparison->tries[EQUAL] < SEEN && !is_inexact(left) && !is_inexact(right) &&
+        left.input == NONE && right.input == NONE &&
+        (comparison->nearest == 0 || wide_abs(difference) < comparison->nearest)) {
+        comparison->nearest = wide_abs(difference);
+        explorer->is_novel = true;
+    }
     /* A loop meets the same comparison often, and its first few rounds are the easiest to steer. */
     bool is_due = comparison->last_run != machine->run || random_one_in(&explorer->random, 4);
     if ((left.input == NONE && right.input == NONE) || !is_due)
         return;
     comparison->last_run = machine->run;
+    note_letter(explorer, left, right);
     for (int wanted = EQUAL; wanted <= (unit > 0 ? FAR_ABOVE : JUST_BELOW); wanted++) {
         if (comparison->tries[wanted] >= FIRST_TRIES + machine->run / RUNS_PER_TRY)
             continue;
@@ -173,10 +206,26 @@ void explore_limit(Machine *machine, long steps) {
     explorer->steps_left = steps < explorer->steps_left ? steps : explorer->steps_left;
 }
 
-static Wide varied(Random *random, const KeptInput *input) {
+static int some_letter(Explorer *explorer) {
+    Random *random = &explorer->random;
+    if (explorer->letters.count > 0 && !random_one_in(random, 4))
+        return explorer->letters.at[random_below(random, explorer->letters.count)];
+    return random_one_in(random, 2) ? UINT8_MAX : 1 + random_below(random, UINT8_MAX);
+}
+
+static Wide varied(Explorer *explorer, const KeptInput *input) {
+    Random *random = &explorer->random;
     if (input->type.is_pointer)
         return input->value == 0; /* no object lies at 1, so that asks for a new one */
-    switch (random_below(random, 7)) {
+    if (input->type.bits == 8 && random_one_in(random, 2))
+        return some_letter(explorer);
+    switch (random_below(random, 10)) {
+    case 7:
+        return 2 * input->value + 1;
+    case 8:
+        return input->value + random_below(random, 8);
+    case 9:
+        return random_one_in(random, 2) ? type_max(input->type) : type_min(input->type);
     case 0:
         return input->value + 1;
     case 1:
@@ -196,16 +245,19 @@ static Script vary_corpus(Explorer *explorer) {
     Random *random = &explorer->random;
     Corpus corpus = explorer->promising.count > 0 && !random_one_in(random, 8) ? explorer->promising : explorer->corpus;
     if (corpus.count == 0 || random_one_in(random, 32))
-        return (Script){random_next(random), NULL, SHORT_RUN};
-    const Entry *entry = &corpus.at[random_below(random, corpus.count)];
+        return (Script){random_next(random), .step_limit = SHORT_RUN};
+    int choices = corpus.count > RECENT_ENTRIES && random_one_in(random, 2) ? RECENT_ENTRIES : corpus.count;
+    const Entry *entry = &corpus.at[corpus.count - 1 - random_below(random, choices)];
     Script script = entry->script;
+    if (random_one_in(random, 4))
+        script.letter = some_letter(explorer);
     if (entry->input_count == 0 || random_one_in(random, 4)) {
         script.seed = random_next(random);
         return script;
     }
     for (int changes = 1 + random_below(random, 3); changes > 0; changes--) {
         const KeptInput *input = &entry->inputs[random_below(random, entry->input_count)];
-        script = with_choice(explorer, script, input->identity, varied(random, input));
+        script = with_choice(explorer, script, input->identity, varied(explorer, input));
     }
     return script;
 }
@@ -241,13 +293,13 @@ static void try_script(Explorer *explorer, Script script) {
     bool is_stuck =
         explorer->promising.count == 0 && (script.step_limit > SHORT_RUN || machine->run % RUNS_PER_TRY == 0);
     if (was_cut_short && script.step_limit < LONGEST_RUN && (explorer->is_novel || is_stuck))
-        propose(explorer, (Script){script.seed, script.choices, script.step_limit * LONGER_RUN_FACTOR});
+        propose(explorer, (Script){script.seed, script.choices, script.step_limit * LONGER_RUN_FACTOR, script.letter});
     explorer->steps_left -= machine->now.steps + STEPS_PER_RUN;
     /* A run that reads no input is the only one that there is. */
     if (machine->strategy.world && machine_input_count(machine) == 0) {
         explorer->steps_left = 0;
         if (was_cut_short && script.step_limit < LONGEST_RUN)
-            try_script(explorer, (Script){script.seed, NULL, LONGEST_RUN});
+            try_script(explorer, (Script){script.seed, .step_limit = LONGEST_RUN});
     }
 }
 
@@ -261,7 +313,7 @@ static void explore_with(const Function *function, Observer observer, Strategy s
     Machine *machine = explorer.machine = machine_new(function, strategy, observer);
     explorer.comparisons.arena = machine->lasting;
     for (int seed = 0; seed < FIRST_SEEDS; seed++)
-        propose(&explorer, (Script){(uint64_t)seed, NULL, SHORT_RUN});
+        propose(&explorer, (Script){(uint64_t)seed, .step_limit = SHORT_RUN});
     while (explorer.steps_left > 0) {
         bool takes_proposal =
             explorer.proposals_taken < explorer.proposals.count && (machine->run + 1) % RUNS_PER_VARIATION != 0;

@@ -5,6 +5,7 @@
 #include "engine/exec/exec.h"
 #include "engine/table.h"
 
+enum { LONGEST_C_STRING = 4096 };
 enum { MOST_SHIFT = 60 }; /* of a hint, either way */
 
 /* What differs between a scripted run and the runs of a search. */
@@ -38,7 +39,8 @@ typedef struct {
     const Unit *unit; /* that declares it */
     /* For one run: */
     int run, owner;
-    int length_input;                /* that chose the length of the string in it, or NONE */
+    int length_input; /* that chose the length of the string in it, or NONE */
+    bool has_start, is_touched;
     int first_clobber, last_clobber; /* moments; 0 for never */
     Wide class;                      /* in Java; 0 when it is not known */
     int value;                       /* what `equals` compares */
@@ -90,6 +92,9 @@ struct Machine {
         Table words, occurrences;
         LIST(RunInput) inputs;
         LIST(LoggedCall) calls; /* in a world */
+        const Statement *call;  /* that is being emulated */
+        Wide next_token;
+        bool has_no_more_lines;
         Taint way;
         int steps, decisions, moment;
         int clobbered_since; /* the moment from which no memory is known; 0 for never */
@@ -150,9 +155,13 @@ int count_occurrence(Machine *machine, uint64_t source);
 uint64_t next_identity(Machine *machine, uint64_t source);
 uint64_t identity_of_text(const char *text);
 
-/* extents.c. The last two are pseudo-calls of a harness, with a pointer and a number. */
+/* extents.c. Those that give are pseudo-calls, with a pointer and a number. */
 Datum extent_load(Machine *machine, const View *view, Datum pointer);
 Datum extent_of_string(Machine *machine, Datum text);
+/* A string's length, with the hint of the zero that ends it. */
+Datum length_datum(Machine *machine, Datum text, int length, Datum zero);
+Datum extent_give_allocated(Machine *machine, const Datum *arguments);
+Datum extent_give_arguments(Machine *machine, const Datum *arguments);
 Datum extent_give(Machine *machine, const Datum *arguments);
 Datum extent_give_string(Machine *machine, const Datum *arguments);
 

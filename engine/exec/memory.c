@@ -34,6 +34,7 @@ typedef struct {
 } Place;
 
 static Word *word_at(Machine *machine, Wide address) {
+    region_at(machine, address)->is_touched = true;
     TableSlot *slot = table_slot(&machine->now.words, (uint64_t)address / WORD_SIZE);
     if (!slot->item)
         slot->item = NEW_IN(machine->now.scratch, Word, 1);

@@ -30,6 +30,8 @@ Region *region_at(Machine *machine, Wide address) {
         region->first_clobber = region->last_clobber = 0;
         region->class = region->value = 0;
         region->walk = (Walk){0};
+        region->has_start = region->declared || region->is_local;
+        region->is_touched = false;
     }
     return region;
 }
@@ -43,6 +45,5 @@ bool region_holds(Machine *machine, Wide address, Wide size) {
     if (!region || region != region_at(machine, address + size))
         return false;
     Wide offset = region_offset(machine, address);
-    bool has_start = region->declared || region->is_local;
-    return (!has_start || offset >= 0) && (region->size < 0 || offset + size <= region->size);
+    return (!region->has_start || offset >= 0) && (region->size < 0 || offset + size <= region->size);
 }

@@ -25,9 +25,12 @@ static void check(Machine *machine, const Statement *statement, const Datum valu
     if (has_limit)
         machine_compare(machine, ~statement_key(machine, statement), x, values[1], 1);
     /* A promoted function knows only the least that lies before a pointer. */
-    bool is_in_doubt = is_inexact(x) || is_inexact(values[1]) ||
-                       (machine->now.frame->function->addressed && has_limit && x.number < 0);
-    if (statement->safety && is_in_doubt)
+    bool is_before = has_limit && x.number < 0 && !is_inexact(x);
+    if (statement->safety && is_before && !machine->now.frame->function->addressed) {
+        fail(machine, statement, statement->check, (Datum[3]){x, is_inexact(values[1]) ? datum_of(NONE) : values[1]});
+        machine_stop(machine);
+    }
+    if (statement->safety && (is_before || is_inexact(x) || is_inexact(values[1])))
         return;
     bool holds = has_limit ? x.number >= 0 && x.number < values[1].number : x.number != 0;
     if (!holds)

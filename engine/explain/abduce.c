@@ -181,6 +181,18 @@ static void guess_extent(Abducer *abducer, Term side, int depth) {
 
 static void eliminate(Abducer *abducer, Term side, int depth);
 
+/* `row * width` is at most `(height - 1) * width`. */
+static void eliminate_factor(Abducer *abducer, Term rest, Wide coefficient, Term product, int depth) {
+    int changing = speaks_only_of_entry(abducer, product->parts[0]);
+    EACH(hypothesis, abducer->hypotheses) {
+        if (sum_coefficient_of(*hypothesis, product->parts[changing]) != 1)
+            continue;
+        Term bound = term_subtract(product->parts[changing], *hypothesis);
+        eliminate(abducer, term_combine(rest, coefficient, term_multiply(bound, product->parts[1 - changing])),
+                  depth + 1);
+    }
+}
+
 static void eliminate_part(Abducer *abducer, Term side, Term part, int depth) {
     Wide coefficient = sum_coefficient_of(side, part);
     EACH(hypothesis, abducer->hypotheses) {
@@ -201,6 +213,8 @@ static void eliminate_part(Abducer *abducer, Term side, Term part, int depth) {
     } else if (part->kind == TERM_OPERATION && part->constant == OP_REM) {
         Term bound = coefficient > 0 ? term_offset(part->parts[1], -1) : part->parts[0];
         eliminate(abducer, term_combine(rest, coefficient, bound), depth + 1);
+    } else if (part->kind == TERM_PRODUCT && part->count == 2 && coefficient > 0) {
+        eliminate_factor(abducer, rest, coefficient, part, depth);
     } else if (part->kind == TERM_DIV) {
         eliminate(abducer, term_combine(term_scale(rest, part->constant), coefficient, part->parts[0]), depth + 1);
     } else if (part->high - part->low < SMALL_RANGE && !speaks_only_of_entry(abducer, part)) {
@@ -216,7 +230,8 @@ static void eliminate(Abducer *abducer, Term side, int depth) {
     guess_of_results(abducer, wanted);
     for (int i = 0; i < sum_count(side); i++) {
         Term part = sum_part(side, i);
-        if (!speaks_only_of_entry(abducer, part) || (part->kind != TERM_SYMBOL && part->kind != TERM_MOD)) {
+        if (!speaks_only_of_entry(abducer, part) ||
+            (part->kind != TERM_SYMBOL && part->kind != TERM_MOD && part->kind != TERM_PRODUCT)) {
             guess_of_entry(abducer, GUESS_ENTRY, wanted);
             eliminate_part(abducer, side, part, depth);
             return;
@@ -257,6 +272,51 @@ static void add_hypothesis(Abducer *abducer, Term condition) {
     }
 }
 
+/* Whoever writes `capacity - length` believes that it does not wrap. */
+static void guess_no_wraps(Abducer *abducer, Term formula) {
+    TermList wraps = term_collect(formula, TERM_MOD);
+    EACH(wrap, wraps) {
+        Term difference = (*wrap)->parts[0];
+        bool subtracts = false;
+        for (int i = 0; i < sum_count(difference); i++)
+            subtracts |= sum_coefficient(difference, i) < 0;
+        if (subtracts && (*wrap)->constant > SMALL_RANGE && sum_count(difference) <= 2 &&
+            sum_constant(difference) < (*wrap)->constant / 2)
+            guess_of_entry(abducer, GUESS_ENTRY, term_le(term_constant(0), difference));
+    }
+}
+
+static bool is_field(const Abducer *abducer, Term x) {
+    return is_known_to_callers(abducer, x) && variable_of(abducer, x)->kind == VARIABLE_MEMORY &&
+           !variable_ghost(variable_of(abducer, x));
+}
+
+/* Code that grows a buffer once `length + n > capacity` keeps `length <= capacity`, though no goal says just that. */
+static void guess_order_of_fields(Abducer *abducer, Term formula) {
+    TermList comparisons = term_collect(formula, TERM_LE);
+    EACH(comparison, comparisons) {
+        Term side = term_without_wraps((*comparison)->parts[0]);
+        Term fields[2] = {NULL, NULL};
+        int count = 0;
+        for (int i = 0; i < sum_count(side); i++) {
+            count += is_field(abducer, sum_part(side, i));
+            if (is_field(abducer, sum_part(side, i)) && wide_abs(sum_coefficient(side, i)) == 1)
+                fields[sum_coefficient(side, i) > 0] = sum_part(side, i);
+        }
+        for (int i = 0; count == 2 && fields[0] && fields[1] && i < 2; i++)
+            guess_of_entry(abducer, GUESS_INVARIANT, term_le(fields[i], fields[1 - i]));
+    }
+}
+
+static Term nearest_tests(const Path *path) {
+    TermList tests = {0};
+    for (int looked = 0; path && tests.count < MOST_GUARDS && looked < WINDOW_NEAREST; path = path->parent, looked++) {
+        if (!path->is_assumption && term_size(path->condition) < LARGEST_GUESS)
+            PUSH(tests, path->condition);
+    }
+    return term_junction(TERM_AND, tests);
+}
+
 static void gather_hypotheses(Abducer *abducer, const Obligation *obligation, const Path *path) {
     Analysis *analysis = abducer->analysis;
     abducer->hypotheses.count = abducer->hoped.count = 0;
@@ -267,6 +327,11 @@ static void gather_hypotheses(Abducer *abducer, const Obligation *obligation, co
         if (term_size(*condition) <= LARGEST_GOAL)
             add_hypothesis(abducer, term_without_wraps(*condition));
     }
+    guess_no_wraps(abducer, obligation->holds);
+    if (obligation->kind != CHECK_INDEX && obligation->kind != CHECK_LENGTH)
+        return;
+    guess_no_wraps(abducer, nearest_tests(path));
+    guess_order_of_fields(abducer, term_and(obligation->holds, nearest_tests(path)));
     IntList loops = question_dependencies(analysis, &question);
     EACH(loop, loops) {
         EACH(lemma, analysis->loops[*loop].lemmas)
@@ -328,7 +393,7 @@ GuessList abduce(Analysis *analysis) {
             finding->statement->safety == SAFETY_PRESUMED || open++ >= MOST_FINDINGS)
             continue;
         const Path *path;
-        Term goal = obligation_goal(finding->obligation, &path);
+        Term goal = analysis_without_slack(analysis, obligation_goal(finding->obligation, &path));
         if (term_size(goal) > LARGEST_GOAL)
             continue;
         abducer.is_about_a_span = finding->kind == CHECK_LENGTH || finding->kind == CHECK_CONTRACT;

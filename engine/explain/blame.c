@@ -16,7 +16,7 @@ Blame blame(const Analysis *analysis, const Obligation *obligation) {
     const Path *path;
     if (!obligation)
         return (Blame){ROLE_NONE, NONE, .head = NONE};
-    TermList symbols = term_collect(obligation_goal(obligation, &path), TERM_SYMBOL);
+    TermList symbols = term_collect(analysis_without_slack(analysis, obligation_goal(obligation, &path)), TERM_SYMBOL);
     Term worst = NULL;
     EACH(symbol, symbols) {
         bool is_address =

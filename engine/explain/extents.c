@@ -14,6 +14,20 @@ Term extent_in(const Analysis *analysis, Term side) {
     return NULL;
 }
 
+static const char *monomial_text(Term part) {
+    return part->kind == TERM_PRODUCT ? arena_format("_%d * _%d", part->parts[0]->variable, part->parts[1]->variable)
+                                      : arena_format("_%d", part->variable);
+}
+
+static bool is_product_of_numbers(const Analysis *analysis, Term part) {
+    bool is = part->kind == TERM_PRODUCT && part->count == 2;
+    for (int i = 0; is && i < 2; i++) {
+        const Variable *factor = variable_of(analysis, part->parts[i]);
+        is = factor && !factor->type.is_pointer && !variable_ghost(factor);
+    }
+    return is;
+}
+
 static const char *sum_text(Term sum) {
     const char *text = "";
     for (int sign = 1; sign >= -1; sign -= 2) {
@@ -21,8 +35,8 @@ static const char *sum_text(Term sum) {
             Wide factor = sign * sum_coefficient(sum, i);
             const char *joint = sign < 0 ? " - " : *text ? " + " : "";
             if (factor > 0)
-                text = arena_format("%s%s%s%s_%d", text, joint, factor > 1 ? wide_text(factor) : "",
-                                    factor > 1 ? " * " : "", sum_part(sum, i)->variable);
+                text = arena_format("%s%s%s%s%s", text, joint, factor > 1 ? wide_text(factor) : "",
+                                    factor > 1 ? " * " : "", monomial_text(sum_part(sum, i)));
         }
     }
     Wide constant = sum_constant(sum);
@@ -38,9 +52,9 @@ const char *extent_text(const Analysis *analysis, Term side) {
     bool can_be_positive = sum_count(bytes) == 0 && sum_constant(bytes) > 0;
     for (int i = 0; i < sum_count(bytes); i++) {
         const Variable *variable = variable_of(analysis, sum_part(bytes, i));
-        if (!variable || variable_ghost(variable))
+        if (variable ? variable_ghost(variable) : !is_product_of_numbers(analysis, sum_part(bytes, i)))
             return NULL;
-        addresses += variable->type.is_pointer ? sum_coefficient(bytes, i) : 0;
+        addresses += variable && variable->type.is_pointer ? sum_coefficient(bytes, i) : 0;
         can_be_positive |= sum_coefficient(bytes, i) > 0;
     }
     int base = variable_of(analysis, room)->base;

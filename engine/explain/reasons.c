@@ -195,9 +195,17 @@ static const char *guarded_text(const Function *promoted, const Statement *check
 }
 
 const char *presumption_text(const Function *promoted, const Statement *check) {
+    if (check->format)
+        return check->format;
     const char *pointer = operand_text(promoted, check, check->operands.at[check->operands.count - 1], DEEPEST);
     pointer = check->subject ? check->subject : strcmp(pointer, UNNAMED) == 0 ? "the pointer" : pointer;
     return arena_format(check->check == CHECK_NULL ? "%s is not null" : "%s points at a whole object", pointer);
+}
+
+static const char *loop_test(const Function *function, int head) {
+    const Block *block = &function->blocks.at[head];
+    const char *text = block->end == END_BRANCH ? test_text(function, block, false) : NULL;
+    return text && strlen(text) <= LONGEST_TEXT && !strstr(text, UNNAMED) ? text : NULL;
 }
 
 /* A check stands just before the access or the division that it is for. */
@@ -206,6 +214,8 @@ const char *obligation_text(const Function *promoted, const Statement *check) {
         return check->text;
     if (check->op != OP_CHECK || check->check == CHECK_ASSERT)
         return check->op == OP_CHECK ? assert_text(promoted, check) : NULL;
+    if (check->check == CHECK_PROGRESS)
+        return loop_test(promoted, promoted->blocks.at[check->block].successors.at[0]);
     const StatementList *code = &promoted->blocks.at[check->block].code;
     const char *text = check->safety ? guarded_text(promoted, check) : NULL;
     if (check->safety)
@@ -220,12 +230,6 @@ const char *obligation_text(const Function *promoted, const Statement *check) {
             text = value_text(promoted, next, DEEPEST);
     }
     return text && strlen(text) <= LONGEST_TEXT ? text : NULL;
-}
-
-static const char *loop_test(const Function *function, int head) {
-    const Block *block = &function->blocks.at[head];
-    const char *text = block->end == END_BRANCH ? test_text(function, block, false) : NULL;
-    return text && strlen(text) <= LONGEST_TEXT && !strstr(text, UNNAMED) ? text : NULL;
 }
 
 static const char *reason_for_loop(const Function *function, const char *name, Blame blame) {
@@ -282,6 +286,10 @@ const char *reason_for(const Function *promoted, const Statement *check, bool is
         return arena_format("`%s` may be null here", check->subject);
     if (check->op == OP_CHECK && check->check == CHECK_NULL)
         return reason_for_null(promoted, check);
+    if (check->op == OP_CHECK && check->check == CHECK_PROGRESS)
+        return "an iteration may change nothing";
+    if (check->op == OP_CHECK && check->safety && check->format)
+        return arena_format("it is not known that %s", check->format);
     const Variable *room = blame.variable == NONE ? NULL : &promoted->variables.at[blame.variable];
     if (room && variable_ghost(room) && room->base != NONE)
         return arena_format("too little is known of the size of `%s`",

@@ -110,7 +110,7 @@ static void add_further_arguments(Expansion *expansion) {
     for (int i = 0; row->parameters.count + i < expansion->call.operands.count; i++) {
         int position = row->parameters.count + i;
         Conversion conversion =
-            i < expansion->scan.conversions.count ? expansion->scan.conversions.at[i] : (Conversion){NONE, false};
+            i < expansion->scan.conversions.count ? expansion->scan.conversions.at[i] : (Conversion){.size = NONE};
         if (may_be_pointer(expansion, expansion->call.operands.at[position]))
             add_written(expansion, position, conversion.size, conversion.is_free);
     }

@@ -17,13 +17,25 @@ typedef struct {
     bool reads_bytes;             /* it names a field that stands for all the bytes under a pointer */
 } RowStep;
 
-typedef enum { MEMORY_READS, MEMORY_FILLS, MEMORY_ALLOCATES, MEMORY_LEAVES, MEMORY_KIND_COUNT } MemoryClauseKind;
+typedef enum {
+    MEMORY_USES,
+    MEMORY_POINTS,
+    MEMORY_READS,
+    MEMORY_PRINTS,
+    MEMORY_FILLS,
+    MEMORY_LEAVES,
+    MEMORY_COPIES,
+    MEMORY_APART,
+    MEMORY_ALLOCATES,
+    MEMORY_KIND_COUNT
+} MemoryClauseKind;
 
 /* What a function needs of the memory under a parameter, or makes of it. */
 typedef struct {
     MemoryClauseKind kind;
     int position;       /* NONE for the result */
-    const Syntax *size; /* NULL for a string */
+    const Syntax *size; /* may be NULL */
+    int source;         /* the other parameter of `copies` and `apart` */
 } MemoryClause;
 
 /* What the parameter before the further arguments is. */
@@ -67,6 +79,8 @@ const Row *row_for_interpreter(const Row *row);
 
 /* NONE for a name that is no parameter. */
 int row_position(const Row *row, const char *name);
+/* The number of the clause that says how much it writes under a parameter, or NONE. */
+int row_filling(const Row *row, int position);
 
 /* lending.c: sets `is_lent`; and whether a call, or with NULL any call, gives the library something to keep. */
 void library_survey(Library *library, UnitList units);
@@ -79,16 +93,11 @@ const Variable *library_field(const Library *library, const char *member);
  * obligations are open. */
 void library_expand(const Library *library, const Row *row, Emitter *emitter, Statement call, bool trusts_environment);
 
-/* memory.c. What a call needs of memory goes before all that stands for it, and what it leaves goes after. */
-typedef struct {
-    const Row *row;
-    Statement call;
-    OperandList sizes; /* by clause */
-} MemoryUse;
+/* tables.c. glibc's headers turn `isalpha(c)` into a look at a table. This turns that into the call again. */
+Function *library_undo_tables(const Function *function);
 
-/* `is_checked` says that the front end has checked the lengths for declared arrays. The row may be NULL. */
-MemoryUse library_require_memory(const Library *library, const Row *row, Emitter *emitter, Statement call,
-                                 bool is_checked);
-void library_leave_memory(const Library *library, const MemoryUse *use, Emitter *emitter);
+/* hooks.c. A call through a pointer with a name such as `allocate` or `zfree`, as one of the function that it stands
+ * for. False for any other call. */
+bool library_call_of_hook(const Function *function, const StatementList *code, const Statement *call, Statement *plain);
 
 #endif

@@ -108,6 +108,15 @@ int row_position(const Row *row, const char *name) {
     return NONE;
 }
 
+int row_filling(const Row *row, int position) {
+    for (int i = 0; i < row->memory.count; i++) {
+        MemoryClauseKind kind = row->memory.at[i].kind;
+        if ((kind == MEMORY_FILLS || kind == MEMORY_PRINTS) && row->memory.at[i].position == position)
+            return i;
+    }
+    return NONE;
+}
+
 static bool is_parameter(const Reader *reader, const char *name) {
     return row_position(reader->row, name) != NONE;
 }
@@ -229,21 +238,47 @@ static void read_writes(Reader *reader, char *rest) {
     }
 }
 
+static const struct {
+    const char *word, *form;
+    int least_parts, most_parts;
+} MEMORY_FORMS[MEMORY_KIND_COUNT] = {
+    {"uses", "uses P", 1, 1},
+    {"points", "points P, where P is the first parameter", 1, 1},
+    {"reads", "reads P, or reads P, SIZE", 1, 2},
+    {"prints", "prints P, or prints P, SIZE, after `format printf`", 1, 2},
+    {"fills", "fills P, SIZE", 2, 2},
+    {"leaves", "leaves P, LENGTH", 2, 2},
+    {"copies", "copies P, Q, after `fills P`", 2, 2},
+    {"apart", "apart P, Q, after `fills P`", 2, 2},
+    {"allocates", "allocates SIZE", 1, 1},
+};
+
+static bool fits_row(const Row *row, const MemoryClause *clause) {
+    if (clause->kind == MEMORY_COPIES || clause->kind == MEMORY_APART)
+        return clause->source != NONE && row_filling(row, clause->position) != NONE;
+    return clause->kind == MEMORY_POINTS ? clause->position == 0
+                                         : clause->kind != MEMORY_PRINTS || row->format == FORMAT_PRINTF;
+}
+
 /* False for a word that begins no such clause. */
 static bool read_memory_clause(Reader *reader, const char *word, char *rest) {
-    static const char *const WORDS[MEMORY_KIND_COUNT] = {"reads", "fills", "allocates", "leaves"};
-    MemoryClause clause = {.position = NONE};
-    while (clause.kind < MEMORY_KIND_COUNT && strcmp(word, WORDS[clause.kind]) != 0)
+    MemoryClause clause = {.position = NONE, .source = NONE};
+    while (clause.kind < MEMORY_KIND_COUNT && strcmp(word, MEMORY_FORMS[clause.kind].word) != 0)
         clause.kind++;
     if (clause.kind == MEMORY_KIND_COUNT)
         return false;
     bool is_of_result = clause.kind == MEMORY_ALLOCATES;
     RowStep step = read_pair(reader, STEP_REQUIRES, rest, ",");
-    if (is_of_result ? step.second != NULL
-                     : !names_parameter(reader, step.first) || (!step.second && clause.kind != MEMORY_READS))
-        reject(reader, "these are written as: reads P; reads P, SIZE; fills P, SIZE; leaves P, LENGTH; allocates SIZE");
-    clause.position = is_of_result ? NONE : row_position(reader->row, step.first->text);
-    clause.size = is_of_result ? step.first : step.second;
+    int parts = 1 + (step.second != NULL);
+    if (!is_of_result && names_parameter(reader, step.first))
+        clause.position = row_position(reader->row, step.first->text);
+    if (step.second && names_parameter(reader, step.second))
+        clause.source = row_position(reader->row, step.second->text);
+    if (parts < MEMORY_FORMS[clause.kind].least_parts || parts > MEMORY_FORMS[clause.kind].most_parts ||
+        (!is_of_result && clause.position == NONE) || !fits_row(reader->row, &clause))
+        reject(reader, arena_format("`%s` is written as: %s", word, MEMORY_FORMS[clause.kind].form));
+    if (clause.kind != MEMORY_COPIES && clause.kind != MEMORY_APART)
+        clause.size = is_of_result ? step.first : step.second;
     PUSH(reader->row->memory, clause);
     return true;
 }

@@ -62,6 +62,9 @@ Site loop_site(const Function *function, int head);
 void inline_call(Function *caller, int block, int index, const Function *callee, Summary summary,
                  bool keep_obligations);
 
+/* splice.c. The same for functions by address, of one unit. Returns the new block. */
+int splice_call(Function *caller, int block, int index, const Function *callee);
+
 /* outside.c. Marks what code outside a whole program's units can call and write. Returns whether any of that code is
  * of unknown meaning. */
 bool link_expose_to_outside(Program *program, FunctionList functions);

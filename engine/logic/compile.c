@@ -115,7 +115,8 @@ static bool is_same_view(const Variable *x, const Variable *y) {
     const View *second = y->view;
     return first->offset == second->offset && first->bit == second->bit && type_equal(x->type, y->type) &&
            strcmp(first->path, second->path) == 0 && strcmp(first->of, second->of) == 0 &&
-           strcmp(first->kind, second->kind) == 0 && first->element == second->element;
+           strcmp(first->kind, second->kind) == 0 && first->element == second->element && first->span == second->span &&
+           first->least_span == second->least_span && (!first->is_endless || first->is_constant == second->is_constant);
 }
 
 int emit_view(Emitter *emitter, const Variable *view, int object) {
@@ -150,7 +151,7 @@ int emit_address(Emitter *emitter, const Variable *address) {
 Operand emit_load(Emitter *emitter, int view, Operand pointer) {
     int result = add_temporary_like(emitter, &emitter->function->variables.at[view]);
     /* A pointer that has left its object has less than no room. */
-    if (emitter->function->variables.at[view].view->ghost == GHOST_ROOM)
+    if (emitter->function->variables.at[view].view->ghost > GHOST_START)
         emitter->function->variables.at[result].type = NUMBER;
     return operand_of(append(emitter, OP_LOAD, result, (Operand[]){operand_of(view), pointer}, 2)->target);
 }

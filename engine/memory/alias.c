@@ -86,8 +86,22 @@ static bool may_be_errno(const Memory *memory, const Place *place) {
     return !memory->environment.is_apart || (place->size == 32 && !place_is_under_argument(memory, place));
 }
 
+static bool is_in_kept_block(const Memory *memory, const Place *place) {
+    return place->block != 0 && !memory->is_given_away[place->block];
+}
+
+static bool is_beside_block(const Memory *memory, const Place *in_block, const Place *other) {
+    if (in_block->block == 0 || in_block->block == other->block)
+        return false;
+    return other->block != 0 || other->object != NONE || place_is_under_argument(memory, other) ||
+           is_in_kept_block(memory, in_block) || strcmp(other->kind, ERRNO_KIND) == 0;
+}
+
 static bool may_overlap(const Memory *memory, const Place *written, const Place *other) {
     if (written->size == 0 || (written->object != NONE && other->object != NONE && written->object != other->object))
+        return false;
+    bool has_one_base = written->base != NONE && written->base == other->base;
+    if (!has_one_base && (is_beside_block(memory, written, other) || is_beside_block(memory, other, written)))
         return false;
     if (strcmp(written->kind, ERRNO_KIND) == 0)
         return may_be_errno(memory, other);
@@ -115,7 +129,7 @@ static bool may_overlap(const Memory *memory, const Place *written, const Place 
 
 bool place_is_private(const Memory *memory, const Place *place) {
     const Object *object = place->object == NONE ? NULL : memory_object(memory, place->object);
-    return object ? !object->key && object->is_private : is_unshared(memory, place);
+    return object ? !object->key && object->is_private : is_unshared(memory, place) || is_in_kept_block(memory, place);
 }
 
 bool place_is_constant(const Memory *memory, const Place *place) {

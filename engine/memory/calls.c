@@ -121,8 +121,9 @@ Operand argument_by_name(const Memory *memory, Operand argument) {
 
 static Traced start_of(const Memory *memory, int pointer) {
     bool is_object = memory_variable(memory, pointer)->kind == VARIABLE_ADDRESS;
+    Usage usage = pointer < memory->own_variables ? memory->usage[pointer] : (Usage){0};
     return (Traced){is_object ? pointer : NONE, is_object ? NONE : pointer, memory_variable(memory, pointer)->into,
-                    .family = pointer < memory->own_variables ? memory->usage[pointer].family : 0};
+                    .family = usage.family, .block = usage.block};
 }
 
 /* The variable that is the same scalar as `model`, but under another pointer; or NONE. */

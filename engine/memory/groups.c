@@ -81,9 +81,10 @@ static int widest_group(Grouper *grouper, const Write *write) {
         widest.cause = CAUSE_WRITE;
         widest.place.object = write->place.object;
         widest.place.base = write->place.object == NONE ? write->place.base : NONE;
+        widest.place.block = write->place.block;
     }
     group.spared_base = NONE;
-    int marks[] = {widest.place.object, widest.place.base, group.shared, group.retypes};
+    int marks[] = {widest.place.object, widest.place.base, widest.place.block, group.shared, group.retypes};
     uint64_t key = fnv_add(FNV_START, marks, sizeof marks);
     if (table_slot(&grouper->widest, key)->number == 0) {
         group.variables = changed_by(grouper, &widest);

@@ -198,11 +198,12 @@ static int variable_for(Memory *memory, Place place, const Route *route, Site si
         return NONE;
     /* The variable must be forgotten by whatever may change it under either description. */
     bool is_alike = strcmp(known.kind, place.kind) == 0 && known.has_extent == place.has_extent &&
-                    known.size == place.size && known.object == place.object;
+                    known.size == place.size && known.object == place.object && known.block == place.block;
     if (!is_alike) {
         known.kind = strcmp(known.kind, place.kind) == 0 ? known.kind : "";
         known.has_extent &= place.has_extent && known.size == place.size;
         known.object = known.object == place.object ? known.object : NONE;
+        known.block = place.base != NONE && place.base < memory->own_variables ? memory->usage[place.base].block : 0;
         memory_add_place(memory, slot->number, known);
     }
     return slot->number;

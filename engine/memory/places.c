@@ -8,8 +8,12 @@ bool may_be_buffer(const Memory *memory, const Place *place) {
 
 /* Everything from where the pointer points onward. */
 static Place place_at(Traced pointer, const char *kind) {
-    Place place = {pointer.object != NONE ? pointer.object : pointer.into, pointer.base, .size = UNBOUNDED,
-                   .kind = kind, .family = pointer.family};
+    Place place = {pointer.object != NONE ? pointer.object : pointer.into,
+                   pointer.base,
+                   .size = UNBOUNDED,
+                   .kind = kind,
+                   .family = pointer.family,
+                   .block = pointer.block};
     bool is_anchored = pointer.object != NONE || pointer.base != NONE;
     place.has_extent =
         is_anchored && pointer.offset.addends.count == 0 && wide_abs(pointer.offset.constant) < FARTHEST_BYTE;

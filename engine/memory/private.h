@@ -21,7 +21,7 @@ typedef struct {
     const char *kind;
     const View *view; /* NULL for a write that is no store */
     bool is_buffer;   /* it lies where a pointer leads with no field on the way, as in `buf[i]` or `memcpy(buf, …)` */
-    int family;       /* of that pointer */
+    int family, block; /* of that pointer */
 } Place;
 
 /* A change to memory. It becomes a group once all of the function's variables are known. */
@@ -50,7 +50,7 @@ typedef struct {
     int object, base;
     int into; /* an object that it is known to point into, at whatever offset */
     Offset offset;
-    int family; /* as in Usage; 0 when it is not known */
+    int family, block; /* as in Usage; 0 when they are not known */
 } Traced;
 
 /* What holds of a front end's variable throughout the function. */
@@ -59,6 +59,7 @@ typedef struct {
     const Statement *definition; /* the last of them */
     bool is_cursor;  /* a pointer that takes part in arithmetic, or a view that such a pointer is read from */
     int family;      /* a number that all pointers share which the function makes from one another */
+    int block;       /* the allocation that all its values come from, or 0 */
     bool has_struct; /* of the variable that a family is numbered after: one of its pointers is to a struct */
 } Usage;
 
@@ -68,6 +69,7 @@ typedef struct {
     bool is_typed; /* the kinds of two places can keep them apart */
     int own_variables;
     Usage *usage;
+    bool *is_given_away; /* by allocation: other pointers than its own may lead there */
     int *sole_predecessor;
     int block;                  /* that is being rewritten */
     IntList in_memory;          /* the variables that have a place */
@@ -85,6 +87,9 @@ void memory_add_place(Memory *memory, int variable, Place place);
 /* Returns its number. */
 int memory_add_write(Memory *memory, Write write);
 void memory_append(Memory *memory, Statement statement);
+
+/* blocks.c */
+void memory_find_blocks(Memory *memory);
 
 /* trace.c. Both read back from the end of the block that is being rewritten. */
 Traced trace_pointer(const Memory *memory, Operand pointer);

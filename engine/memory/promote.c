@@ -228,6 +228,12 @@ static void keep_variable(Variable *variable) {
     }
 }
 
+/* The statements of a callee that was inlined by address stay the callee's. */
+static void keep_site(const Function *function, Site *site) {
+    if (!site->function || site->function->original == function->original)
+        site->function = function;
+}
+
 static void keep_body(Function *function) {
     UNSHARE(function->variables);
     EACH(variable, function->variables)
@@ -239,10 +245,10 @@ static void keep_body(Function *function) {
     EACH(block, function->blocks) {
         UNSHARE(block->code);
         UNSHARE(block->successors);
-        block->site.function = function;
+        keep_site(function, &block->site);
         EACH(statement, block->code) {
             UNSHARE(statement->operands);
-            statement->site.function = function;
+            keep_site(function, &statement->site);
         }
     }
 }
@@ -264,6 +270,8 @@ void memory_promote(const Function *addressed, Environment environment, const Un
     memory.is_typed = addressed->is_typed || environment.is_apart;
     if (environment.is_apart)
         memory_find_families(&memory);
+    if (environment.is_thorough && unit->language.pointer_arithmetic)
+        memory_find_blocks(&memory);
     for (memory.block = 0; memory.block < addressed->blocks.count; memory.block++) {
         const StatementList *code = &addressed->blocks.at[memory.block].code;
         promoted->blocks.at[memory.block].code = (StatementList){NEW(Statement, code->count), 0, code->count};

@@ -4,7 +4,7 @@
 #include "engine/memory/private.h"
 
 /* Temporaries live within one source expression, so a short look back finds nearly all of them. */
-enum { LOOK_BACK = 64, DEEPEST_SUM = 8 };
+enum { LOOK_BACK = 64, LOOK_BACK_WITH_CONTRACTS = 512, DEEPEST_SUM = 8 };
 
 static int address_bits(const Memory *memory) {
     return memory->function->unit->language.pointer_bits;
@@ -38,15 +38,16 @@ static bool operands_survive(const Memory *memory, const Statement **history, in
 const Statement *trace_definition(const Memory *memory, Operand temporary) {
     if (temporary.variable < 0 || memory_variable(memory, temporary.variable)->kind != VARIABLE_TEMPORARY)
         return NULL;
-    const Statement *history[LOOK_BACK];
-    int count = 0;
+    const Statement *history[LOOK_BACK_WITH_CONTRACTS];
+    int count = 0, own = 0;
     for (int block = memory->block; block != NONE; block = memory->sole_predecessor[block]) {
         const StatementList *code = &memory->function->blocks.at[block].code;
         for (int s = code->count - 1; s >= 0; s--) {
             history[count++] = &code->at[s];
             if (code->at[s].target == temporary.variable)
                 return operands_survive(memory, history, count) ? &code->at[s] : NULL;
-            if (count == LOOK_BACK)
+            own += !code->at[s].silent;
+            if (own == LOOK_BACK || count == LOOK_BACK_WITH_CONTRACTS)
                 return NULL;
         }
     }
@@ -130,6 +131,7 @@ Traced trace_pointer(const Memory *memory, Operand pointer) {
     if (variable < 0)
         return traced;
     traced.family = variable < memory->own_variables ? memory->usage[variable].family : 0;
+    traced.block = variable < memory->own_variables ? memory->usage[variable].block : 0;
     for (;;) {
         traced.into = traced.into == NONE ? memory_variable(memory, variable)->into : traced.into;
         const Statement *definition = trace_definition(memory, operand_of(variable));

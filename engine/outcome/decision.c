@@ -3,6 +3,8 @@
 #include "engine/link/link.h"
 #include "engine/outcome/outcome.h"
 
+#include <string.h>
+
 const char *const SOURCE_NAMES[] = {"declared", "shape", "callers", "type invariant", "environment"};
 
 /* A variant's names do not outlast it. */
@@ -21,7 +23,9 @@ void decision_count_elements(Decision *decision, const Statement *check) {
         return;
     int size = check->tag;
     Wide bytes = decision->limit + size - 1;
-    if (check->check == CHECK_LENGTH) {
+    if (decision->index < 0 && decision->limit == NONE) {
+        decision->has_index = false;
+    } else if (check->check == CHECK_LENGTH) {
         decision->limit--;
     } else if (decision->index % size == 0 && bytes % size == 0) {
         decision->index /= size;
@@ -36,6 +40,7 @@ Decision decision_of(const Function *analysed, const OutcomeObligation *obligati
     Decision decision = {check->site, obligation->kind, obligation->verdict, .text = NULL};
     if (obligation->kind != CHECK_ASSERT || obligation->verdict != VERDICT_PROVED || check->text)
         decision.text = lasting(obligation_text(analysed, check));
+    decision.completes = check->completes;
     if (obligation->verdict != VERDICT_PROVED)
         decision.reason = reason_for(analysed, check, is_public, obligation->blame);
     if (obligation->explanation)
@@ -52,4 +57,12 @@ Decision decision_of(const Function *analysed, const OutcomeObligation *obligati
     EACH(binding, decision.inputs)
         binding->name = lasting(binding->name);
     return decision;
+}
+
+void requirements_add(RequirementList *list, Requirement requirement) {
+    EACH(known, *list) {
+        if (strcmp(known->text, requirement.text) == 0)
+            return;
+    }
+    PUSH(*list, requirement);
 }

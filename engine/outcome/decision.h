@@ -34,6 +34,8 @@ typedef struct {
     Verdict verdict;
     const char *text; /* the expression that it is about, or NULL */
     RequirementList requirements;
+    Requirement presumption; /* that it rests on besides; without a text there is none */
+    bool completes;          /* the obligation of the front end's check before it */
     const char *reason, *explanation;
     /* A run from the function's own entry fails. That refutes it only if a user can cause that run. */
     bool fails_from_entry;
@@ -45,6 +47,9 @@ typedef struct {
 } Decision;
 
 typedef LIST(Decision) DecisionList;
+
+/* Unless it has that one already. */
+void requirements_add(RequirementList *list, Requirement requirement);
 
 /* Several checks of indexes and lengths may stand at one call of a library, and count as one obligation. */
 static inline bool decision_is_about(const Decision *decision, Site site, CheckKind kind) {

@@ -3,6 +3,7 @@
 #include "engine/project/private.h"
 
 #include "common/process.h"
+#include "engine/library/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +39,7 @@ typedef struct {
     void *context;
     unsigned relies_on;
     const Project *project; /* may be NULL */
+    bool is_for_runs;
 } Expander;
 
 static bool has_effects(const Node *node) {
@@ -95,22 +97,28 @@ static bool follows_check_of_length(const StatementList *code, const Statement *
 /* Returns the last statement that it took: a call that the front end knows has its forget after it. */
 static const Statement *expand_with_memory(const Unit *unit, const StatementList *code, const Statement *call,
                                            Emitter *emitter, Expander *expander) {
-    const Row *row = call_is_defined(expander->project, call) ? NULL : library_row_of_any(expander->library, call);
-    MemoryUse use = library_require_memory(expander->library, row, emitter, *call, follows_check_of_length(code, call));
-    expand_statement(unit, *call, emitter, expander);
+    Statement plain = *call;
+    if (expander->trust == TRUST_ALL && library_call_of_hook(emitter->function, code, call, &plain))
+        expander->relies_on |= RELIES_ON_HOOKS;
+    const Row *row = call_is_defined(expander->project, &plain) ? NULL : library_row_of_any(expander->library, &plain);
+    MemoryUse use = {expander->library, row, plain, follows_check_of_length(code, call),
+                     .is_for_runs = expander->is_for_runs};
+    library_require_memory(&use, emitter);
+    expand_statement(unit, use.call, emitter, expander);
     const Statement *last =
         row && !call->barrier && call + 1 < code->at + code->count && call[1].effect ? call + 1 : call;
     if (last != call)
         expand_statement(unit, *last, emitter, expander);
-    library_leave_memory(expander->library, &use, emitter);
+    library_leave_memory(&use, emitter);
     return last;
 }
 
 static Function *expanded(const Function *original, const Unit *unit, Expander *expander) {
-    Function *function = function_without_code(original);
-    function->unit = unit;
     bool has_memory_clauses =
         expander->project && expander->project->checks_accesses && unit->language.pointer_arithmetic;
+    original = has_memory_clauses ? library_undo_tables(original) : original;
+    Function *function = function_without_code(original);
+    function->unit = unit;
     for (int b = 0; b < original->blocks.count; b++) {
         const StatementList *code = &original->blocks.at[b].code;
         for (const Statement *statement = code->at; statement < code->at + code->count; statement++) {
@@ -193,8 +201,12 @@ static const Demands *demands_of_callee(void *project, const Statement *call) {
 }
 
 static SafetyPlan safety_plan(Project *project, Trust trust) {
-    return (SafetyPlan){library_field(project->library, ".strlen"), false, trust == TRUST_ALL, demands_of_callee,
-                        project};
+    return (SafetyPlan){.length = library_field(project->library, ".strlen"),
+                        .is_trusted = trust == TRUST_ALL && !project->entry,
+                        .presumes = !project->entry,
+                        .tests_allocations = project->tests_allocations,
+                        .demands_of = demands_of_callee,
+                        .context = project};
 }
 
 Function *body_promote(Project *project, const Node *node, const Function *addressed, Trust trust) {
@@ -219,8 +231,8 @@ Body *body_of(Project *project, Node *node, Trust trust) {
         return body;
     body->is_begun = true;
     Arena *outer = arena_switch(project->arena);
-    Expander expander = {project->library, trust, row_in_project, link_to_callee, &(Linker){project, body, trust}, 0,
-                         project};
+    Expander expander = {project->library,  trust, row_in_project, link_to_callee, &(Linker){project, body, trust}, 0,
+                         .project = project};
     body->addressed =
         expanded(references_presume(project, node, trust, &body->relies_on), node->function->unit, &expander);
     make_unwritten_constant(project, body->addressed);
@@ -235,9 +247,19 @@ Body *body_of(Project *project, Node *node, Trust trust) {
     return body;
 }
 
+static bool allocates(void *context, const Statement *call) {
+    const Project *project = context;
+    const Row *row = call_is_defined(project, call) ? NULL : library_row_of_any(project->library, call);
+    return row && row->memory.count > 0 && row->memory.at[row->memory.count - 1].kind == MEMORY_ALLOCATES;
+}
+
 void bodies_open(Project *project) {
     project->checks_accesses = project->driver->options.accesses;
     references_survey(project);
+    EACH(node, project->nodes) {
+        if (has_accesses_checked(project, node) && !project->tests_allocations)
+            project->tests_allocations = safety_tests_result(node->addressed, allocates, project);
+    }
     for (Trust trust = 0; trust < TRUST_COUNT; trust++) {
         project->programs[trust] = (Program){
             .links_only_inlined = true, .inline_size = EFFORT_CONTRACTS.inlined_size, .states.arena = project->arena};
@@ -269,7 +291,7 @@ const Function *body_for_runs(Project *project, Node *node) {
         return node->for_runs ? node->for_runs : node->addressed;
     Arena *outer = arena_switch(project->arena);
     Expander expander = {
-        project->library, TRUST_ALL, row_for_runs, doubt_unknown_call, &(Linker){.project = project}, 0, project};
+        project->library, TRUST_ALL, row_for_runs, doubt_unknown_call, &(Linker){.project = project}, 0, project, true};
     node->for_runs = expanded(references_presume(project, node, TRUST_ALL, NULL), node->function->unit, &expander);
     if (has_accesses_checked(project, node)) {
         SafetyPlan plan = safety_plan(project, TRUST_ALL);
@@ -295,7 +317,7 @@ static const Row *row_in_whole_program(const void *context, const Statement *cal
 
 Unit *project_promote_for_entry(const Library *library, UnitList addressed, const Unit *unit) {
     WholeProgram whole = {library, {.units = addressed, .entry = &(Function){0}}};
-    Expander expander = {library, TRUST_NOTHING, row_in_whole_program, NULL, &whole, 0, NULL};
+    Expander expander = {library, TRUST_NOTHING, row_in_whole_program, NULL, .context = &whole};
     Unit *with_contracts = arena_copy(NULL, unit, sizeof *unit);
     UNSHARE(with_contracts->functions);
     EACH(function, with_contracts->functions)

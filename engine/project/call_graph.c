@@ -95,6 +95,33 @@ static void find_used(Project *project) {
         node->is_used = is_reached[node - project->nodes.at] && node_has_other_caller(node);
 }
 
+/* In a whole program, only the entry and what escapes are called by code that is not in sight. */
+void project_close_around(Project *project, UnitList linked, const Function *entry) {
+    bool is_in_sight = true;
+    EACH(unit, linked)
+        is_in_sight &= unit_is_in_sight(*unit);
+    Node *node = project->nodes.at;
+    EACH(unit, linked) {
+        EACH(function, (*unit)->functions) {
+            node->is_root = function == entry;
+            node->is_public = node->is_root || function->escapes || !is_in_sight;
+            node->is_main &= node->is_root;
+            node->function->escapes |= function->escapes;
+            project->entry = node->is_root ? node : project->entry;
+            node++;
+        }
+    }
+    bool *is_reached = NEW(bool, project->nodes.count);
+    EACH(other, project->nodes) {
+        if (other->is_public)
+            mark_reached(project, other, is_reached);
+    }
+    EACH(other, project->nodes) {
+        other->is_public |= !is_reached[other - project->nodes.at];
+        other->outcome = is_reached[other - project->nodes.at] ? other->outcome : NULL;
+    }
+}
+
 Project *project_open(Driver *driver, const Library *library, OutcomeList outcomes) {
     Project *project = NEW(Project, 1);
     *project = (Project){driver, library, arena_current(), .nodes.count = 0};

@@ -47,11 +47,7 @@ static bool proves(const Variant *variant, const Decision *decision) {
 }
 
 static void add_requirement(RequirementList *list, const char *text, Source source) {
-    EACH(known, *list) {
-        if (strcmp(known->text, text) == 0)
-            return;
-    }
-    PUSH(*list, ((Requirement){text, source}));
+    requirements_add(list, (Requirement){text, source});
 }
 
 static void add_environment(const Node *node, RequirementList *list) {
@@ -69,7 +65,8 @@ static void add_environment(const Node *node, RequirementList *list) {
         add_requirement(list, "no stream has a buffer or a callback of the caller's", SOURCE_ENVIRONMENT);
     if (rules & RELIES_ON_POINTERS)
         add_requirement(list,
-                        "pointers point at whole objects of their type, and those that it never tests are not null",
+                        "pointers point at whole objects, those that it never tests are not null, and strings that it "
+                        "only reads end in a zero",
                         SOURCE_ENVIRONMENT);
     if (rules & RELIES_ON_REFERENCES)
         add_requirement(list, "references that it never tests, and what collections hold, are not null",
@@ -80,6 +77,8 @@ static void add_environment(const Node *node, RequirementList *list) {
         add_requirement(list, "no array is to have more than Integer.MAX_VALUE elements", SOURCE_ENVIRONMENT);
     if (rules & RELIES_ON_CALLBACKS)
         add_requirement(list, "equals, hashCode, compareTo and toString change nothing", SOURCE_ENVIRONMENT);
+    if (rules & RELIES_ON_HOOKS)
+        add_requirement(list, "hooks that are named like malloc, realloc or free do what those do", SOURCE_ENVIRONMENT);
     if (rules & RELIES_ON_OVERRIDES)
         add_requirement(list, "overrides keep the contracts of what they override", SOURCE_ENVIRONMENT);
     if (rules & RELIES_ON_LINKING)
@@ -100,6 +99,10 @@ static RequirementList requirements_of(const Variant *whole, Assumptions set) {
     if ((set & bit(ENVIRONMENT)) && whole->trusts_callees)
         add_requirement(&list, "the functions that it calls keep the invariants of types", SOURCE_ENVIRONMENT);
     return list;
+}
+
+RequirementList conditions_of_variant(const Variant *variant) {
+    return requirements_of(variant, all_of(variant));
 }
 
 /* One decision, and the assumptions that are known to be enough for it. */

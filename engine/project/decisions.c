@@ -59,7 +59,7 @@ static bool is_real(const Project *project, const Node *node, const Function *fu
                     const OutcomeObligation *obligation) {
     const Statement *check = statement_by_id(function, obligation->statement);
     if (!node->is_root)
-        return obligation->is_certain && node->is_public;
+        return obligation->is_certain && node->is_public && !project->entry;
     if (check->check == CHECK_NULL && check->tag == NEEDS_OWN_NULL && !obligation->is_certain)
         return false;
     EACH(input, obligation->inputs) {
@@ -85,9 +85,10 @@ static void take_support(const Node *node, const Function *function, const Outco
                          Decision *decision) {
     const Statement *check = statement_by_id(function, obligation->statement);
     if (check->safety == SAFETY_PRESUMED && decision->verdict != VERDICT_PROVED) {
-        decision->verdict = VERDICT_CONDITIONAL;
+        decision->verdict = VERDICT_PROVED;
         decision->fails_from_entry = false;
-        PUSH(decision->requirements, ((Requirement){presumption_text(function, check), SOURCE_SHAPE}));
+        decision->presumption =
+            (Requirement){presumption_text(function, check), check->format ? SOURCE_ENVIRONMENT : SOURCE_SHAPE};
     }
     int tag = obligation->support == NONE ? 0 : statement_by_id(function, obligation->support)->tag;
     const Clause *clause = tag > 0 && tag <= node->clauses.count ? node->clauses.at[tag - 1] : NULL;
@@ -97,19 +98,24 @@ static void take_support(const Node *node, const Function *function, const Outco
 
 static void merge_into(Decision *same, Decision decision) {
     bool are_both_proved = same->verdict == VERDICT_PROVED && decision.verdict == VERDICT_PROVED;
+    Requirement presumption = same->presumption.text ? same->presumption : decision.presumption;
+    const char *text = same->text ? same->text : decision.text;
     if (decision.verdict > same->verdict)
         *same = decision;
     else if (are_both_proved)
         same->requirements.count = 0;
+    same->presumption = presumption;
+    same->text = text;
 }
 
 /* Several checks may stand at one call of a library, and the worst speaks for them. */
-static DecisionList decisions_of(const Project *project, const Node *node, const Outcome *outcome) {
+DecisionList decisions_of(const Project *project, const Node *node, const Outcome *outcome) {
     DecisionList decisions = {0};
     const Function *function = outcome->function;
     EACH(obligation, outcome->obligations) {
         Decision decision = decision_of(function, obligation, node->is_public);
-        decision.site.function = node->function;
+        const Node *home = node_of(project, decision.site.function);
+        decision.site.function = home->function;
         /* The analysis of one unit lets a function of another return anything, so its runs show nothing. */
         if (decision.verdict == VERDICT_REFUTED && outcome == node->outcome && node->leaves_unit)
             decision =
@@ -120,7 +126,9 @@ static DecisionList decisions_of(const Project *project, const Node *node, const
         if (decision.verdict == VERDICT_REFUTED)
             PUSH(decision.trace, ((TracedCall){node->function, decision.site.line, .times = 1}));
         Decision *same = NULL;
-        for (int i = decisions.count - 1; i >= 0 && site_equal(decisions.at[i].site, decision.site); i--)
+        for (int i = decisions.count - 1; i >= 0 && site_equal(decisions.at[i].site, decision.site) &&
+                                          decisions.at[i].site.function == decision.site.function;
+             i--)
             same = decision_is_about(&decisions.at[i], decision.site, decision.kind) ? &decisions.at[i] : same;
         if (!same)
             PUSH(decisions, decision);
@@ -165,17 +173,42 @@ static bool requires_something(const Project *project, const Node *node) {
     return false;
 }
 
-static bool has_work(const Project *project, const Node *node) {
+static bool has_own_check(Project *project, Node *node) {
+    EACH(block, body_of(project, node, TRUST_NOTHING)->addressed->blocks) {
+        EACH(statement, block->code) {
+            if (statement->op == OP_CHECK && statement->safety)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool has_work(Project *project, Node *node) {
+    if (project->entry)
+        return node->outcome && !node->function->skipped && has_own_check(project, node);
     return node->outcome && !node->function->skipped &&
            (has_open_decision(node) || requires_something(project, node) || has_accesses_checked(project, node) ||
             references_have_obligations(node));
 }
 
-static bool has_trusted_precondition(const Node *node) {
+static bool passes_null(const Decision *decision) {
+    EACH(input, decision->inputs) {
+        if (input->text && input->number == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A run knows no sizes, and its buffers can be as large as a precondition wants. */
+static bool may_break_precondition(const Node *node, const Decision *refuted) {
     if (node->bodies[TRUST_ALL].relies_on & (RELIES_ON_ROWS | RELIES_ON_SIZES))
         return true;
     EACH(clause, node->clauses) {
-        if (!(*clause)->is_postcondition && (*clause)->holds[TRUST_ALL] && !(*clause)->holds[TRUST_NOTHING])
+        bool is_harmless =
+            predicate_names_room(&(*clause)->predicate) ||
+            ((*clause)->is_seed && node->function->unit->language.pointer_arithmetic && !passes_null(refuted));
+        if (!(*clause)->is_postcondition && (*clause)->holds[TRUST_ALL] && !(*clause)->holds[TRUST_NOTHING] &&
+            !is_harmless)
             return true;
     }
     return false;
@@ -194,10 +227,10 @@ static void take_outcome(Project *project, const Variant *variant) {
             continue;
         }
         bool stands = decision->verdict == VERDICT_REFUTED && next->verdict == VERDICT_UNKNOWN &&
-                      !(variant->trust == TRUST_ALL && has_trusted_precondition(node));
+                      !(variant->trust == TRUST_ALL && may_break_precondition(node, decision));
         next->text = decision->text ? decision->text : next->text;
-        bool keeps_its_run =
-            decision->verdict == VERDICT_REFUTED && next->verdict == VERDICT_REFUTED && !has_trusted_precondition(node);
+        bool keeps_its_run = decision->verdict == VERDICT_REFUTED && next->verdict == VERDICT_REFUTED &&
+                             !may_break_precondition(node, decision);
         if (is_open(decision) && !stands && !keeps_its_run)
             *decision = *next;
     }
@@ -259,18 +292,45 @@ static void take_declared(const Project *project, const Node *node) {
     }
 }
 
+static void take_presumptions(const Project *project) {
+    EACH(node, project->nodes) {
+        for (int i = 0; node->outcome && i < node->outcome->decisions.count; i++) {
+            Decision *decision = &node->outcome->decisions.at[i];
+            if (!decision->presumption.text || is_open(decision))
+                continue;
+            decision->requirements.count = decision->verdict == VERDICT_PROVED ? 0 : decision->requirements.count;
+            decision->verdict = VERDICT_CONDITIONAL;
+            requirements_add(&decision->requirements, decision->presumption);
+        }
+    }
+}
+
 void decisions_settle(Project *project) {
     EACH(node, project->nodes)
         node->is_stale = has_work(project, node);
     contracts_guess(project);
     contracts_settle(project, TRUST_NOTHING);
-    contracts_screen(project);
-    contracts_settle(project, TRUST_ALL);
-    const Effort *effort = project->driver->budget.effort;
-    for (Trust trust = 0; trust < TRUST_COUNT; trust++)
+    if (!project->entry) {
+        contracts_screen(project);
+        contracts_settle(project, TRUST_ALL);
+    }
+    Trust end = project->entry ? TRUST_ALL : TRUST_COUNT;
+    for (Trust trust = 0; trust < end; trust++)
         decide_with(project, trust, &EFFORT_CONTRACTS);
-    for (Trust trust = 0; effort->pursues_obligations && trust < TRUST_COUNT; trust++)
-        decide_with(project, trust, effort);
+    for (Trust trust = 0; trust < end; trust++)
+        contexts_decide(project, trust, &EFFORT_CONTRACTS);
+    take_presumptions(project);
+}
+
+void decisions_deepen(Project *project) {
+    const Effort *effort = project->driver->budget.effort;
+    Trust end = project->entry ? TRUST_ALL : TRUST_COUNT;
+    for (Trust trust = 0; effort->pursues_obligations && trust < end; trust++) {
+        if (!project->entry)
+            decide_with(project, trust, effort);
+        contexts_decide(project, trust, effort);
+    }
+    take_presumptions(project);
 }
 
 /* Whether every way to the block goes through another. */
@@ -315,6 +375,16 @@ static void explain_failure_from_entry(const Node *node, Decision *decision) {
                      node->function->name, when);
 }
 
+/* For `s->a[i]`, the front end checks the index and the engine that s has such an array. Users see one obligation. */
+static void give_site_of_access(const Node *node, Decision *decision) {
+    const StatementList *code = &node->addressed->blocks.at[decision->site.block].code;
+    Site site = decision->site;
+    EACH(check, *code) {
+        if (check->op == OP_CHECK && check->check == CHECK_INDEX && check->site.statement < site.statement)
+            decision->site.statement = check->site.statement;
+    }
+}
+
 void decisions_finish(Project *project) {
     EACH(node, project->nodes) {
         for (int i = 0; node->outcome && i < node->outcome->decisions.count; i++) {
@@ -323,6 +393,8 @@ void decisions_finish(Project *project) {
                 explain_failure_from_entry(node, decision);
             if (decision->is_certain && decision->verdict == VERDICT_REFUTED)
                 hide_behind(node, decision);
+            if (decision->completes)
+                give_site_of_access(node, decision);
         }
     }
 }

@@ -2,7 +2,6 @@
  * would need is an open obligation of its callers in the next. */
 #include "engine/project/private.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum { GUESSING_ROUNDS = 4, MOST_BOUNDING_PARAMETERS = 4 };
@@ -18,6 +17,8 @@ typedef struct {
 typedef LIST(Proposal) ProposalList;
 
 static void guess_precondition(Project *project, Node *node, Predicate predicate, Source source, int round) {
+    if (project->entry && node->is_public)
+        return;
     Clause clause = {.source = source, .predicate = predicate, .round = round};
     clause.holds[TRUST_NOTHING] = !node->is_public;
     if (!clause_add(project, node, clause))
@@ -79,23 +80,6 @@ static bool may_have_precondition(const Node *node) {
     return node->is_used && !node->function->escapes;
 }
 
-/* A loop up to and including `n` is a mistake, but one up to and including `last` is not. */
-static bool is_named_like_a_count(const char *name) {
-    static const char *const WORDS[] = {"len",   "size",  "sz",     "count", "cnt",  "num", "cap",
-                                        "bytes", "width", "height", "rows",  "cols", "end"};
-    char *lower = arena_format("%s", name);
-    for (char *letter = lower; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    const char *last = lower + strlen(lower);
-    while (last > lower && last[-1] != '>' && last[-1] != '.')
-        last--;
-    for (size_t i = 0; i < sizeof WORDS / sizeof *WORDS; i++) {
-        if (strstr(last, WORDS[i]))
-            return true;
-    }
-    return last[0] == 'n' || strcmp(last, "m") == 0;
-}
-
 static bool has_count(const Node *node, const Predicate *extent) {
     EACH(path, extent->paths) {
         const Variable *last =
@@ -127,9 +111,19 @@ static bool asks_too_much(const Node *node, const Predicate *extent) {
     return true;
 }
 
+/* Its declaration, or the parameter beside it, has said already how large it is. */
+static bool has_stated_extent(const Node *node, const AccessPath *buffer) {
+    EACH(clause, node->clauses) {
+        const AccessPath *sized = (*clause)->is_seed ? predicate_extent_of(&(*clause)->predicate) : NULL;
+        if (sized && buffer->views.count == 1 && sized->position == buffer->position)
+            return true;
+    }
+    return false;
+}
+
 static void guess_shape_of_memory(Project *project, Node *node, Predicate predicate, int round) {
     bool is_extent = predicate_extent_of(&predicate) != NULL;
-    if (is_extent && asks_too_much(node, &predicate))
+    if (is_extent && (asks_too_much(node, &predicate) || has_stated_extent(node, predicate_extent_of(&predicate))))
         return;
     EACH(path, predicate.paths) {
         if (path->views.count > 0 && path->views.at[path->views.count - 1]->view->is_endless)
@@ -219,14 +213,27 @@ static void gather_proposals(Project *project, Variant *variant, void *context) 
     }
 }
 
+static Predicate non_null(const Node *node, int position) {
+    return predicate_of_parameters(arena_format("_0 != %s", node->function->unit->language.null), position, NONE);
+}
+
 /* What main is given comes from no caller in the project, and the standard says this much of it. */
 static void add_what_main_gets(Project *project, Node *main) {
     const Variable *count = node_parameter(main, 0);
     Clause clause = {
         .source = SOURCE_ENVIRONMENT, .predicate = predicate_of_parameters("_0 >= 0", 0, NONE), .round = NONE};
     clause.holds[TRUST_NOTHING] = true;
-    if (count && !count->type.is_pointer && main->is_stale)
-        clause_add(project, main, clause);
+    if (!count || count->type.is_pointer || !main->is_stale)
+        return;
+    clause_add(project, main, clause);
+    const Variable *words = has_accesses_checked(project, main) ? node_parameter(main, 1) : NULL;
+    if (!words || !words->type.is_pointer)
+        return;
+    clause.is_seed = true;
+    clause.predicate = non_null(main, 1);
+    clause_add(project, main, clause);
+    clause.predicate = predicate_of_extent(arena_format("%d * (_1 + 1) <= _0", words->stride), 1, 0);
+    clause_add(project, main, clause);
 }
 
 static void add_slices(Project *project, Node *node) {
@@ -238,18 +245,58 @@ static void add_slices(Project *project, Node *node) {
     }
 }
 
+static const Promise *promise_of(const Node *node, int position) {
+    EACH(promise, node->addressed->promises) {
+        if (promise->position == position && node_parameter(node, position))
+            return promise;
+    }
+    return NULL;
+}
+
+/* The bound is a count of elements, or the buffer's end. */
+static void add_extent(Project *project, Node *node, int position, int bound, Clause clause) {
+    const Variable *limit = node_parameter(node, bound);
+    if (!limit)
+        return;
+    int stride = node_parameter(node, position)->stride;
+    clause.predicate = limit->type.is_pointer
+                           ? predicate_of_extent("1 * (_1 - _2) <= _0", position, bound)
+                           : predicate_of_extent(arena_format("%d * (_1) <= _0", stride), position, bound);
+    clause_add(project, node, clause);
+}
+
+static void add_promise(Project *project, Node *node, const Promise *promise, Clause clause) {
+    clause.source = node->is_public ? SOURCE_DECLARED : SOURCE_CALLERS;
+    if (promise->is_non_null) {
+        clause.predicate = non_null(node, promise->position);
+        clause_add(project, node, clause);
+    }
+    if (promise->count_position != NONE)
+        add_extent(project, node, promise->position, promise->count_position, clause);
+    if (promise->count > 0) {
+        const char *text =
+            arena_format("%d * (%d) <= _0", node_parameter(node, promise->position)->stride, promise->count);
+        clause.predicate = predicate_of_extent(text, promise->position, NONE);
+        clause_add(project, node, clause);
+    }
+}
+
 /* What the function's own text takes for granted of its pointers. Of a private one, its callers must see to that. */
 static void add_demands(Project *project, Node *node) {
     body_of(project, node, TRUST_NOTHING);
     Clause clause = {.source = node->is_public ? SOURCE_SHAPE : SOURCE_CALLERS, .is_seed = true, .round = NONE};
     clause.holds[TRUST_NOTHING] = !node->is_public;
-    for (int position = 0; position < DEMANDED_POSITIONS; position++) {
-        bool is_used = node->demands.non_null >> position & 1;
-        if (is_used) {
-            clause.predicate =
-                predicate_of_parameters(arena_format("_0 != %s", node->function->unit->language.null), position, NONE);
+    for (int position = 0; position < DEMANDED_POSITIONS && !(project->entry && node->is_public); position++) {
+        const Promise *promise = promise_of(node, position);
+        bool is_declared_sized = promise && (promise->count_position != NONE || promise->count > 0);
+        if (promise)
+            add_promise(project, node, promise, clause);
+        if (node->demands.non_null >> position & 1 && !(promise && promise->is_non_null)) {
+            clause.predicate = non_null(node, position);
             clause_add(project, node, clause);
         }
+        if (node->demands.bounded >> position & 1 && !is_declared_sized)
+            add_extent(project, node, position, position + 1, clause);
         if (node->demands.strings >> position & 1) {
             clause.predicate = predicate_of_string(project->library, position);
             clause_add(project, node, clause);
@@ -263,10 +310,10 @@ void contracts_guess(Project *project) {
     EACH(node, project->nodes) {
         references_add_preconditions(project, node);
         add_slices(project, node);
-        if (has_accesses_checked(project, node))
-            add_demands(project, node);
         if (node->is_main)
             add_what_main_gets(project, node);
+        if (has_accesses_checked(project, node))
+            add_demands(project, node);
     }
     for (int round = 0; round < GUESSING_ROUNDS; round++) {
         ProposalList proposals = {0};

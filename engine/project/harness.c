@@ -85,15 +85,17 @@ static Operand argument_for(Harness *harness, const Node *node, const Variable *
     return operand_of(variable);
 }
 
-static Statement *append_pseudo_call(Harness *harness, const char *name, Operand pointer, Operand number) {
-    Statement call = synthetic_statement(OP_CALL, NONE, harness->emitter.site);
-    call.callee = name;
-    call.origin = ORIGIN_APPROX;
-    call.returns = true;
-    PUSH(call.operands, pointer);
-    PUSH(call.operands, number);
-    PUSH(*harness->emitter.code, call);
-    return &harness->emitter.code->at[harness->emitter.code->count - 1];
+static bool is_end_of_buffer(const Node *node, const Variable *parameter) {
+    int buffer = parameter->position - 1;
+    return parameter->type.is_pointer && buffer >= 0 && buffer < DEMANDED_POSITIONS &&
+           node->demands.bounded >> buffer & 1;
+}
+
+static Operand end_of(Harness *harness, const Variable *end, Operand start) {
+    Emitter *emitter = &harness->emitter;
+    Operand count = emit_arbitrary(emitter, (Type){.bits = LENGTH_BITS}, ORIGIN_INPUT);
+    return emit_operation(emitter, OP_ADD, end, start,
+                          emit_arithmetic(emitter, OP_MUL, count, constant_operand(end->stride)));
 }
 
 static bool have_one_pointer(const AccessPath *first, const AccessPath *second) {
@@ -103,11 +105,17 @@ static bool have_one_pointer(const AccessPath *first, const AccessPath *second) 
     return is_same;
 }
 
+static const AccessPath *extent_asked_by(const Clause *clause) {
+    bool is_asked = !clause->is_postcondition && (clause->source == SOURCE_SHAPE || clause->source == SOURCE_DECLARED);
+    return is_asked ? predicate_extent_of(&clause->predicate) : NULL;
+}
+
 /* That `p[2]` is read says how large an object is at least. Only a bound that comes with it says how large it is. */
 static bool has_bound(const Node *node, const AccessPath *pointer) {
     EACH(clause, node->clauses) {
-        const AccessPath *sized = (*clause)->source == SOURCE_SHAPE ? predicate_extent_of(&(*clause)->predicate) : NULL;
-        if (sized && (*clause)->predicate.paths.count > 1 && have_one_pointer(sized, pointer))
+        const AccessPath *sized = extent_asked_by(*clause);
+        if (sized && ((*clause)->predicate.paths.count > 1 || (*clause)->source == SOURCE_DECLARED) &&
+            have_one_pointer(sized, pointer))
             return true;
     }
     return false;
@@ -118,19 +126,19 @@ static void size_buffers(Harness *harness, const Node *node, OperandList argumen
     for (int for_strings = 0; for_strings < 2; for_strings++) {
         EACH(clause, node->clauses) {
             const Predicate *predicate = &(*clause)->predicate;
-            const AccessPath *sized = (*clause)->source == SOURCE_SHAPE ? predicate_extent_of(predicate) : NULL;
+            const AccessPath *sized = extent_asked_by(*clause);
             if (!for_strings && sized && has_bound(node, sized)) {
                 Operand pointer;
                 Operand bytes = predicate_compile_extent(&harness->emitter, predicate, arguments, &pointer);
-                append_pseudo_call(harness, "\\extent", pointer, bytes);
+                emit_pseudo_call(&harness->emitter, "\\extent", (Operand[]){pointer, bytes}, 2, (Type){0});
             }
             int position = predicate->paths.count > 0 ? predicate->paths.at[0].position : NONE;
-            if (!for_strings || !(*clause)->is_seed || !predicate_is_string(predicate) ||
-                node->demands.written >> position & 1 || position >= arguments.count)
+            if (!for_strings || !(*clause)->is_seed || !predicate_is_string(predicate) || position >= arguments.count)
                 continue;
-            Operand length = emit_arbitrary(&harness->emitter, (Type){.bits = LENGTH_BITS}, ORIGIN_INPUT);
+            bool is_written = node->demands.written >> position & 1;
+            emit_some_string(&harness->emitter, arguments.at[position], is_written ? STRING_STARTS_IT : STRING_IS_ALL);
             const char *name = node_parameter(node, position)->name;
-            append_pseudo_call(harness, "\\string", arguments.at[position], length)->format =
+            harness->emitter.code->at[harness->emitter.code->count - 1].format =
                 name ? arena_format("strlen(%s)", name) : NULL;
         }
     }
@@ -163,12 +171,19 @@ static void append_call(Harness *harness, int block, Node *node) {
             continue;
         while (call.operands.count < parameter->position)
             PUSH(call.operands, operand_of(OPERAND_ABSENT));
-        PUSH(call.operands, argument_for(harness, node, parameter));
+        Operand argument = is_end_of_buffer(node, parameter)
+                               ? end_of(harness, parameter, call.operands.at[parameter->position - 1])
+                               : argument_for(harness, node, parameter);
+        PUSH(call.operands, argument);
     }
     const Variable *result = node_result(node);
     call.target = result ? shared_object(harness, node, result) : NONE;
     keep_preconditions(harness, node, call.operands);
-    size_buffers(harness, node, call.operands);
+    if (node->is_main && has_accesses_checked(harness->project, node) && call.operands.count > 1)
+        emit_pseudo_call(&harness->emitter, "\\arguments", (Operand[]){call.operands.at[1], call.operands.at[0]}, 2,
+                         (Type){0});
+    else
+        size_buffers(harness, node, call.operands);
     PUSH(*harness->emitter.code, call);
 }
 

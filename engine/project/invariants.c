@@ -347,8 +347,8 @@ static bool points_at_field(const Function *function, int pointer, const TypeInv
     return false;
 }
 
-bool call_may_break(const Node *caller, const Statement *call, const Node *callee, const TypeInvariant *invariant) {
-    const Function *function = caller->addressed;
+bool call_may_break(const Function *function, const Statement *call, const Node *callee,
+                    const TypeInvariant *invariant) {
     if (callee && (callee->function->skipped || node_breaks(callee, invariant)))
         return true;
     for (int i = 0; function->unit->language.pointer_arithmetic && i < call->operands.count; i++) {

@@ -221,6 +221,16 @@ Predicate predicate_of_string(const Library *library, int position) {
     return predicate;
 }
 
+Predicate predicate_of_extent(const char *text, int pointer, int bound) {
+    Predicate predicate = predicate_of_parameters("_0", pointer, bound);
+    predicate.text = text;
+    PUSH(predicate.paths.at[0].views, ghost_view(GHOST_ROOM));
+    if (strstr(text, "_2"))
+        PUSH(predicate.paths, ((AccessPath){.position = pointer}));
+    finish(&predicate);
+    return predicate;
+}
+
 Predicate predicate_of_result_size(int position, int factor) {
     Predicate predicate = predicate_of_parameters(arena_format("%d * (_0) <= _1", factor), position, position);
     predicate.paths.at[1] = (AccessPath){NONE, .is_result = true};

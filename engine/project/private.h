@@ -22,7 +22,8 @@ enum {
     RELIES_ON_REFERENCES = 128,
     RELIES_ON_ROWS = 256,
     RELIES_ON_SIZES = 512,
-    RELIES_ON_CALLBACKS = 1024
+    RELIES_ON_CALLBACKS = 1024,
+    RELIES_ON_HOOKS = 2048
 };
 
 /* A way to a value that means the same to a function and to its callers: a parameter, the result or an object of static
@@ -131,11 +132,15 @@ typedef struct {
     LIST(Field) fields;
     TypeInvariantList invariants;
     Program programs[TRUST_COUNT];
-    bool checks_accesses;
+    bool checks_accesses, tests_allocations;
+    Node *entry; /* of a whole program, in which nothing is taken on trust; or NULL */
 } Project;
 
 /* call_graph.c */
 Project *project_open(Driver *driver, const Library *library, OutcomeList outcomes);
+
+/* `linked` are the same units after link_whole_program. */
+void project_close_around(Project *project, UnitList linked, const Function *entry);
 
 /* nodes.c */
 void node_add(Project *project, Node *node, Function *function);
@@ -188,6 +193,8 @@ Predicate predicate_about(Predicate predicate, int position);
 /* That the parameter is a string, or that the result has so many bytes for each that a parameter counts. */
 Predicate predicate_of_string(const Library *library, int position);
 Predicate predicate_of_result_size(int position, int factor);
+/* In the text, _0 is the room under the pointer, _1 the parameter that bounds it, and _2 the pointer. */
+Predicate predicate_of_extent(const char *text, int pointer, int bound);
 /* For `4 * (n) <= room`, the path to the pointer whose extent that is; otherwise NULL. */
 const AccessPath *predicate_extent_of(const Predicate *predicate);
 int predicate_unit_of_extent(const Predicate *predicate);
@@ -253,6 +260,7 @@ typedef struct {
     /* To find out what a verdict needs: */
     ClauseList left_out;
     bool distrusts_environment, distrusts_start;
+    const Function *body; /* in place of the node's own, or NULL */
 
     Function *function;
     LIST(Subject) subjects; /* by a check's tag */
@@ -296,7 +304,7 @@ void invariant_note_break(Project *project, Node *node, TypeInvariant *invariant
 /* Drops those of the function's that rule each other out. */
 void invariants_drop_contradictory(Project *project, Node *node);
 /* Whether the code in sight gives a reason to doubt that the call keeps it. `callee` may be NULL. */
-bool call_may_break(const Node *caller, const Statement *call, const Node *callee, const TypeInvariant *invariant);
+bool call_may_break(const Function *caller, const Statement *call, const Node *callee, const TypeInvariant *invariant);
 
 /* guesses.c */
 void contracts_guess(Project *project);
@@ -316,14 +324,23 @@ bool length_is_unbounded(const Project *project, const Node *node, int position)
 /* decisions.c */
 Decision *decision_at(const Node *node, Site site, CheckKind kind);
 void decisions_begin(Project *project);
+/* Those of a function's variant. With callees inlined, some are theirs. */
+DecisionList decisions_of(const Project *project, const Node *node, const Outcome *outcome);
 void decisions_settle(Project *project);
+/* At deep effort, tries again what is still open. */
+void decisions_deepen(Project *project);
 /* Makes a precondition of each open assert that opens a public function. */
 void decisions_take_declared(const Project *project);
 /* Takes back what was proved only behind a failure that every run meets. */
 void decisions_finish(Project *project);
 
+/* contexts.c */
+void contexts_decide(Project *project, Trust trust, const Effort *effort);
+
 /* conditions.c. Gives each conditional decision the least that it rests on. */
 void conditions_find(Project *project, VariantList variants, const Effort *effort);
+/* All that it assumes. */
+RequirementList conditions_of_variant(const Variant *variant);
 void contracts_describe(Project *project);
 
 /* The length that a run gives an array of which a function says nothing. */

@@ -7,7 +7,14 @@
 
 #include <string.h>
 
-enum { MOST_ROOTS = 4, FARTHEST_ROOT = 6, STEPS = 150000, MOST_INPUTS_SHOWN = 16 };
+enum {
+    MOST_ROOTS = 4,
+    FARTHEST_ROOT = 6,
+    STEPS = 150000,
+    MOST_STEPS = 16 * STEPS,
+    FEW_ROOTS = 4,
+    MOST_INPUTS_SHOWN = 16
+};
 
 typedef struct {
     Project *project;
@@ -154,7 +161,8 @@ static BindingList inputs_of(const Searcher *searcher, const Machine *machine, c
 static void refute(const Searcher *searcher, Machine *machine, const Failure *failure, StatementPointers stack,
                    Decision *decision) {
     Arena *outer = arena_switch(searcher->project->arena);
-    *decision = (Decision){decision->site, decision->kind, VERDICT_REFUTED, .text = decision->text};
+    *decision = (Decision){decision->site, decision->kind, VERDICT_REFUTED, .text = decision->text,
+                           .completes = decision->completes};
     decision->has_index = failure->has_index;
     decision->index = failure->index;
     decision->limit = failure->limit;
@@ -232,7 +240,15 @@ void failures_search(Project *project) {
         if (count_targets(node) > 0)
             tell_roots(project, node, targets);
     }
-    long steps = (long)STEPS * (project->driver->budget.effort->pursues_obligations ? 4 : 1);
+    int roots = 0;
+    for (int i = 0; i < project->nodes.count; i++)
+        roots += targets[i] > 0;
+    /* A small project can afford more for each root. The count goes in powers of two, so that an edit seldom moves it.
+     */
+    long steps = MOST_STEPS;
+    for (; roots > FEW_ROOTS && steps > STEPS; roots /= 2)
+        steps /= 2;
+    steps *= project->driver->budget.effort->pursues_obligations && !project->entry ? 2 : 1;
     for (int i = 0; i < project->nodes.count && !driver_is_late(project->driver); i++) {
         if (targets[i] == 0)
             continue;

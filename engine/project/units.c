@@ -15,7 +15,7 @@ static uint64_t add_json(uint64_t digest, json_object *json) {
 }
 
 void unit_drop_json_bodies(Unit *unit) {
-    static const char *const PARTS[] = {"name", "symbol", "variables", "blocks"};
+    static const char *const PARTS[] = {"name", "symbol", "variables", "blocks", "promises"};
     json_object *functions = json_field(unit->json, "functions");
     unit->code_digest = add_json(FNV_START, json_field(unit->json, "language"));
     for (int f = 0; f < json_count(functions); f++) {

@@ -11,6 +11,7 @@ typedef struct {
     Project *project;
     Variant *variant;
     Node *node;
+    const Function *original;
     Emitter emitter;
     Trust environment;         /* the variant's trust, unless that is being tried without */
     OperandList parameters;    /* by position, their values at the entry */
@@ -110,6 +111,8 @@ static void enter(Builder *builder) {
         emit_assume(&builder->emitter,
                     predicate_compile(&builder->emitter, &(*clause)->predicate, builder->parameters, NO_RESULT));
         builder->emitter.code->at[builder->emitter.code->count - 1].tag = 1 + (int)(clause - builder->node->clauses.at);
+        builder->emitter.code->at[builder->emitter.code->count - 1].advisory =
+            predicate_names_room(&(*clause)->predicate);
         if ((*clause)->invariant && int_list_find(subjects, (*clause)->subject) < 0)
             PUSH(subjects, (*clause)->subject);
         if (!(*clause)->holds[TRUST_NOTHING])
@@ -162,7 +165,7 @@ static Operand keeps_preconditions(Builder *builder, const Node *callee, Operand
 static bool outlasts(const Builder *builder, const Clause *clause, const Statement *call, const Node *callee) {
     if (!clause->invariant || !is_assumed(builder, clause) || builder->environment != TRUST_ALL || call->inlined)
         return false;
-    if (call_may_break(builder->node, call, callee, clause->invariant))
+    if (call_may_break(builder->original, call, callee, clause->invariant))
         return false;
     return call->barrier || (callee && call->assigns && call->assigns->count > 0);
 }
@@ -317,7 +320,7 @@ static void build_block(Builder *builder, const Block *original, Block *block) {
         if ((statement->op == OP_LOAD || statement->op == OP_STORE) && !statement->silent)
             rule_out_null(builder, statement);
         Statement copy = *statement;
-        copy.silent |= copy.op == OP_CHECK && !keeps_obligations;
+        copy.silent |= copy.op == OP_CHECK && (!keeps_obligations || (builder->project->entry && !copy.safety));
         PUSH(block->code, copy);
     }
     builder->emitter.site = original->site;
@@ -367,7 +370,8 @@ void variant_build(Project *project, Variant *variant, Program *program) {
         if (!(*invariant)->type && (*invariant)->unit == node->function->unit && is_named)
             PUSH(builder.statics, *invariant);
     }
-    const Function *original = body_of(project, node, builder.environment)->addressed;
+    const Function *original = variant->body ? variant->body : body_of(project, node, builder.environment)->addressed;
+    builder.original = original;
     builder.emitter.function = function_without_code(original);
     for (int b = 0; b < original->blocks.count; b++)
         build_block(&builder, &original->blocks.at[b], &builder.emitter.function->blocks.at[b]);

@@ -16,9 +16,8 @@ static const View VIEWS[] = {[GHOST_START] = GHOST_VIEW(".\\start", GHOST_START)
 
 /* No object is larger than the greatest difference of two pointers. */
 const Variable *ghost_view(Ghost ghost) {
-    static const Type TYPES[] = {[GHOST_START] = {.bits = 64, .is_pointer = true},
-                                 [GHOST_BACK] = {.bits = 64, .is_signed = true},
-                                 [GHOST_ROOM] = {.bits = 63}};
+    static const Type TYPES[] = {
+        [GHOST_START] = {.bits = 64, .is_pointer = true}, [GHOST_BACK] = {.bits = 63}, [GHOST_ROOM] = {.bits = 63}};
     static Variable variables[GHOST_ROOM + 1];
     Variable *variable = &variables[ghost];
     *variable = variable_new(VARIABLE_ARRAY, TYPES[ghost]);
@@ -29,7 +28,9 @@ const Variable *ghost_view(Ghost ghost) {
 }
 
 Operand emit_ghost(Emitter *emitter, Ghost ghost, Operand pointer) {
-    return emit_load(emitter, emit_view(emitter, ghost_view(ghost), NONE), pointer);
+    Operand value = emit_load(emitter, emit_view(emitter, ghost_view(ghost), NONE), pointer);
+    emitter->code->at[emitter->code->count - 1].safety = SAFETY_CHECKED;
+    return value;
 }
 
 void emit_known(Emitter *emitter, const Variable *view, Operand pointer, Operand value) {
@@ -40,6 +41,10 @@ void emit_known(Emitter *emitter, const Variable *view, Operand pointer, Operand
 void emit_new_block(Emitter *emitter, Operand pointer, Operand size) {
     Operand fits = emit_comparison(emitter, OP_LE, size, constant_operand(INT64_MAX));
     emit_fact(emitter, emit_implies(emitter, emit_comparison(emitter, OP_NE, pointer, constant_operand(0)), fits));
+    /* A size that does not fit gives null, whose room means nothing. So it need not wrap. */
+    Variable exact = variable_new(VARIABLE_TEMPORARY, ghost_view(GHOST_ROOM)->type);
+    exact.no_overflow = true;
+    size = size.variable < 0 ? size : emit_operation(emitter, OP_ADD, &exact, size, constant_operand(0));
     emit_known(emitter, ghost_view(GHOST_ROOM), pointer, size);
 }
 
@@ -74,4 +79,41 @@ void emit_require_bytes(Emitter *emitter, Operand pointer, Operand size) {
     emit_safety_check(emitter, CHECK_LENGTH, size, limit, 1);
     Operand is_inside = emit_comparison(emitter, OP_LE, constant_operand(0), emit_ghost(emitter, GHOST_BACK, pointer));
     emit_safety_check(emitter, CHECK_LENGTH, is_inside, operand_of(OPERAND_ABSENT), 1);
+}
+
+void emit_presumption(Emitter *emitter, CheckKind kind, Operand holds, const char *text) {
+    Statement *check = emit_check(emitter, kind, holds, operand_of(OPERAND_ABSENT));
+    check->safety = SAFETY_PRESUMED;
+    check->format = text;
+    emit_success(emitter, holds, operand_of(OPERAND_ABSENT));
+}
+
+Operand emit_pseudo_call(Emitter *emitter, const char *name, const Operand *operands, int count, Type result) {
+    int target =
+        result.bits > 0 ? function_add_variable(emitter->function, variable_new(VARIABLE_TEMPORARY, result)) : NONE;
+    Statement call = synthetic_statement(OP_CALL, target, emitter->site);
+    call.callee = name;
+    call.origin = ORIGIN_APPROX;
+    call.returns = call.silent = true;
+    for (int i = 0; i < count; i++)
+        PUSH(call.operands, operands[i]);
+    PUSH(*emitter->code, call);
+    return operand_of(target == NONE ? OPERAND_ABSENT : target);
+}
+
+void emit_require_apart(Emitter *emitter, Operand first, Operand second, Operand size) {
+    if (first.variable >= 0 && second.variable >= 0)
+        emit_pseudo_call(emitter, "\\apart", (Operand[]){first, second, size}, 3, (Type){.bits = 1});
+}
+
+Operand emit_length_if_known(Emitter *emitter, const Variable *length, Operand pointer) {
+    Operand value = emit_load(emitter, emit_view(emitter, length, NONE), pointer);
+    emitter->code->at[emitter->code->count - 1].advisory = true;
+    return value;
+}
+
+void emit_some_string(Emitter *emitter, Operand pointer, StringObject object) {
+    enum { LENGTH_BITS = 11 };
+    Operand length = emit_arbitrary(emitter, (Type){.bits = LENGTH_BITS}, ORIGIN_INPUT);
+    emit_pseudo_call(emitter, "\\string", (Operand[]){pointer, length, constant_operand(object)}, 3, (Type){0});
 }

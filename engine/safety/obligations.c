@@ -11,6 +11,9 @@ typedef struct {
     bool has_index_check; /* the front end has made one since the last access */
 } Obliger;
 
+static const char ALLOCATION_TEXT[] = "allocations succeed";
+static const char OVERLAP_TEXT[] = "the buffers of the copy do not overlap";
+
 static const Operand NO_LIMIT = {OPERAND_ABSENT, 0};
 
 static Statement *last_check(Emitter *emitter) {
@@ -23,14 +26,44 @@ static Statement *last_check(Emitter *emitter) {
 
 static void require_non_null(Obliger *obliger, Operand pointer) {
     const Pointers *pointers = &obliger->pointers;
-    if (pointer.variable >= 0 && (pointers->origins[pointer.variable] & ~FROM_ARITHMETIC) == FROM_OBJECT &&
+    if (pointer.variable >= 0 &&
+        (pointers->origins[pointer.variable] & ~(FROM_ARITHMETIC | FROM_STATIC | FROM_FIELD)) == FROM_OBJECT &&
         pointers->function->variables.at[pointer.variable].kind != VARIABLE_PARAMETER &&
         (pointers->function->variables.at[pointer.variable].into != NONE ||
          pointers->function->variables.at[pointer.variable].object))
         return;
     emit_require_non_null(&obliger->emitter, pointer);
-    if (pointer.variable >= 0 && is_presumed_non_null(pointers, pointer.variable))
-        last_check(&obliger->emitter)->safety = SAFETY_PRESUMED;
+    if (pointer.variable < 0 || !is_presumed_non_null(pointers, pointer.variable))
+        return;
+    last_check(&obliger->emitter)->safety = SAFETY_PRESUMED;
+    last_check(&obliger->emitter)->format = pointers->origins[pointer.variable] & FROM_MEMORY ? NULL : ALLOCATION_TEXT;
+}
+
+static Operand distance_of(Emitter *emitter, const Statement *access) {
+    Variable distance =
+        variable_new(VARIABLE_TEMPORARY, (Type){emitter->function->unit->language.pointer_bits, .is_signed = true});
+    return emit_copy(emitter, &distance, access->operands.at[2]);
+}
+
+/* The first of two numbers that a run can tell. */
+static Operand known_or(Emitter *emitter, Operand first, Operand second) {
+    return emit_pseudo_call(emitter, "\\or", (Operand[]){first, second}, 2, (Type){64, .is_signed = true});
+}
+
+/* A struct that comes whole has all of its last array. It has more only if it was allocated so, which a run can see. */
+static void require_inside_last_field(Obliger *obliger, const Statement *access, const View *view) {
+    Emitter *emitter = &obliger->emitter;
+    Operand span = constant_operand(view->least_span);
+    if (obliger->plan->is_for_runs) {
+        Operand room = emit_ghost(emitter, GHOST_ROOM, access->operands.at[1]);
+        span = known_or(emitter, emit_arithmetic(emitter, OP_SUB, room, constant_operand(view->start)), span);
+    }
+    Operand index =
+        emit_arithmetic(emitter, OP_ADD, distance_of(emitter, access), constant_operand(view->offset - view->start));
+    Statement *check = emit_check(emitter, CHECK_INDEX, index,
+                                  emit_arithmetic(emitter, OP_SUB, span, constant_operand(view->size - 1)));
+    check->safety = SAFETY_CHECKED;
+    check->tag = view->size;
 }
 
 /* The front end checks the index into an array of known size, so only that array as a whole is left to check. */
@@ -39,24 +72,24 @@ static void require_inside(Obliger *obliger, const Statement *access, const View
     Operand pointer = access->operands.at[1];
     bool is_whole_array = view->strides.count > 0 && view->span > 0 && view->start != NONE && obliger->has_index_check;
     bool is_fixed = view->strides.count == 0 || is_whole_array;
-    if (is_fixed && !obliger->plan->is_for_runs && pointer.variable >= 0 &&
-        is_presumed_whole(&obliger->pointers, pointer.variable)) {
-        emit_check(emitter, CHECK_INDEX, emit_arbitrary(emitter, (Type){.bits = 1}, ORIGIN_APPROX), pointer)->safety =
-            SAFETY_PRESUMED;
-        return;
+    bool is_whole = pointer.variable >= 0 && is_presumed_whole(&obliger->pointers, pointer.variable);
+    if (is_whole && !is_fixed && view->least_span > 0 && view->start != NONE && obliger->plan->is_trusted) {
+        require_inside_last_field(obliger, access, view);
+    } else if (is_whole && is_fixed && !obliger->plan->is_for_runs) {
+        Operand unknown = emit_arbitrary(emitter, (Type){.bits = 1}, ORIGIN_APPROX);
+        emit_check(emitter, CHECK_INDEX, unknown, pointer)->safety = SAFETY_PRESUMED;
+    } else {
+        int64_t size = is_whole_array ? view->span : view->size;
+        Operand back = emit_ghost(emitter, GHOST_BACK, pointer);
+        Operand whole = emit_arithmetic(emitter, OP_ADD, back, emit_ghost(emitter, GHOST_ROOM, pointer));
+        Operand index =
+            emit_arithmetic(emitter, OP_ADD, back, constant_operand(is_whole_array ? view->start : view->offset));
+        if (!is_fixed)
+            index = emit_arithmetic(emitter, OP_ADD, index, distance_of(emitter, access));
+        emit_safety_check(emitter, CHECK_INDEX, index,
+                          emit_arithmetic(emitter, OP_SUB, whole, constant_operand(size - 1)), (int)size);
     }
-    int64_t size = is_whole_array ? view->span : view->size;
-    Operand back = emit_ghost(emitter, GHOST_BACK, pointer);
-    Operand whole = emit_arithmetic(emitter, OP_ADD, back, emit_ghost(emitter, GHOST_ROOM, pointer));
-    Operand index =
-        emit_arithmetic(emitter, OP_ADD, back, constant_operand(is_whole_array ? view->start : view->offset));
-    if (!is_fixed) {
-        Variable distance =
-            variable_new(VARIABLE_TEMPORARY, (Type){emitter->function->unit->language.pointer_bits, .is_signed = true});
-        index = emit_arithmetic(emitter, OP_ADD, index, emit_copy(emitter, &distance, access->operands.at[2]));
-    }
-    emit_safety_check(emitter, CHECK_INDEX, index, emit_arithmetic(emitter, OP_SUB, whole, constant_operand(size - 1)),
-                      (int)size);
+    last_check(emitter)->completes = obliger->has_index_check;
 }
 
 /* A declared variable needs no check, and a declared array has the front end's. */
@@ -77,21 +110,106 @@ static void require_for_access(Obliger *obliger, const Statement *access) {
     require_inside(obliger, access, view);
 }
 
-/* An assignment of a struct is a copy or a fill of bytes. */
-static void require_for_block(Obliger *obliger, const Statement *call) {
-    bool copies = strcmp(call->callee, "\\copy") == 0;
-    if ((!copies && strcmp(call->callee, "\\fill") != 0) || call->operands.count != 3 ||
-        call->operands.at[2].variable == OPERAND_ABSENT)
+static void require_for_bytes(Obliger *obliger, Operand pointer, Operand size) {
+    Emitter *emitter = &obliger->emitter;
+    const Variable *variable =
+        pointer.variable >= 0 ? &obliger->pointers.function->variables.at[pointer.variable] : NULL;
+    Wide offset;
+    int whole = variable ? struct_around(&obliger->pointers, pointer.variable, &offset) : NONE;
+    if (!variable || variable->object || (variable->into != NONE && obliger->has_index_check))
         return;
-    for (int i = 0; i <= copies; i++) {
-        Operand pointer = call->operands.at[i];
-        const Variable *variable =
-            pointer.variable >= 0 ? &obliger->pointers.function->variables.at[pointer.variable] : NULL;
-        if (!variable || variable->object || (variable->into != NONE && obliger->has_index_check))
-            continue;
-        require_non_null(obliger, pointer);
-        emit_require_bytes(&obliger->emitter, pointer, call->operands.at[2]);
+    const Variable *start = &obliger->pointers.function->variables.at[whole];
+    bool is_part = offset >= 0 && offset + size.constant <= (start->object ? start->object->size : start->stride);
+    if (is_part && start->object)
+        return;
+    require_non_null(obliger, is_part ? operand_of(whole) : pointer);
+    if (is_part && !obliger->plan->is_for_runs && is_presumed_whole(&obliger->pointers, whole)) {
+        Operand unknown = emit_arbitrary(emitter, (Type){.bits = 1}, ORIGIN_APPROX);
+        emit_check(emitter, CHECK_INDEX, unknown, operand_of(whole))->safety = SAFETY_PRESUMED;
+        return;
     }
+    Operand back = emit_ghost(emitter, GHOST_BACK, pointer);
+    Operand all = emit_arithmetic(emitter, OP_ADD, back, emit_ghost(emitter, GHOST_ROOM, pointer));
+    emit_safety_check(emitter, CHECK_INDEX, back,
+                      emit_arithmetic(emitter, OP_SUB, all, constant_operand(size.constant - 1)), (int)size.constant);
+    last_check(emitter)->completes = obliger->has_index_check;
+}
+
+static bool is_call_of(const Statement *statement, const char *callee) {
+    return statement->op == OP_CALL && statement->callee && strcmp(statement->callee, callee) == 0;
+}
+
+/* A float or a whole struct has no view. The front end tells of its bytes by a pseudo-call, with their number last. */
+static void require_for_block(Obliger *obliger, const Statement *call) {
+    bool is_access = is_call_of(call, "\\copy") || is_call_of(call, "\\fill") || is_call_of(call, "\\read") ||
+                     is_call_of(call, "\\clobber");
+    Operand size = is_access && call->operands.count > 1 ? call->operands.at[call->operands.count - 1] : NO_LIMIT;
+    if (size.variable == OPERAND_CONSTANT && size.constant > 0 && size.constant < INT32_MAX)
+        require_for_bytes(obliger, call->operands.at[0], size);
+}
+
+/* Only memory or a callee can lead to a block of this function's, or to its frame, from outside that one's family. */
+static bool may_share_object(const Pointers *pointers, int first, int second) {
+    unsigned origins[] = {pointers->origins[first], pointers->origins[second]};
+    unsigned outside = FROM_CALLER | FROM_STATIC;
+    bool are_both_outside = (origins[0] & outside) && (origins[1] & outside);
+    bool is_field = field_under(pointers, first) != NONE || field_under(pointers, second) != NONE;
+    return ((origins[0] | origins[1]) & (FROM_MEMORY | FROM_CALLEE)) ||
+           (are_both_outside && ((origins[0] | origins[1]) & FROM_CALLER)) ||
+           (is_field && (origins[0] & origins[1] & ~(FROM_ARITHMETIC | FROM_FIELD)));
+}
+
+static void require_apart(Obliger *obliger, const Statement *call) {
+    const Pointers *pointers = &obliger->pointers;
+    Emitter *emitter = &obliger->emitter;
+    const Operand *operands = call->operands.at;
+    Operand holds = operand_of(call->target);
+    bool are_related = pointers->families[operands[0].variable] == pointers->families[operands[1].variable];
+    if (obliger->plan->is_for_runs) {
+        Statement *asked = &emitter->code->at[emitter->code->count - 1];
+        UNSHARE(asked->operands);
+        PUSH(asked->operands, constant_operand(are_related));
+        emit_safety_check(emitter, CHECK_LENGTH, holds, NO_LIMIT, 1);
+    } else if (are_related) {
+        Operand distance = emit_arithmetic(emitter, OP_SUB, operands[0], operands[1]);
+        Operand is_near = emit_and(
+            emitter, emit_comparison(emitter, OP_LT, distance, operands[2]),
+            emit_comparison(emitter, OP_LT, emit_arithmetic(emitter, OP_SUB, operands[1], operands[0]), operands[2]));
+        holds = emit_implies(emitter, is_near, emit_comparison(emitter, OP_EQ, distance, constant_operand(0)));
+        emit_safety_check(emitter, CHECK_LENGTH, holds, NO_LIMIT, 1);
+    } else if (may_share_object(pointers, operands[0].variable, operands[1].variable)) {
+        emit_presumption(emitter, CHECK_LENGTH, holds, OVERLAP_TEXT);
+    } else {
+        return;
+    }
+    last_check(emitter)->format = OVERLAP_TEXT;
+}
+
+/* In a run, an object is all of a struct. An index or a length that leaves one of its arrays is a fault all the same.
+ */
+static void narrow_to_field(Obliger *obliger, const Statement *load) {
+    Emitter *emitter = &obliger->emitter;
+    Ghost ghost = load->op == OP_LOAD ? emitter->function->variables.at[accessed_array(load)].view->ghost : GHOST_NONE;
+    int field = ghost > GHOST_START ? field_under(&obliger->pointers, load->operands.at[1].variable) : NONE;
+    if (field == NONE)
+        return;
+    Variable start = emitter->function->variables.at[field];
+    Operand value = emit_arithmetic(emitter, OP_SUB, load->operands.at[1], operand_of(field));
+    if (ghost == GHOST_ROOM) {
+        value = emit_arithmetic(emitter, OP_SUB, constant_operand(start.field_size), value);
+        value = start.is_last_field ? known_or(emitter, operand_of(load->target), value) : value;
+    }
+    PUSH(*emitter->code, synthetic_copy(load->target, value, load->site));
+}
+
+/* A string that users store somewhere, or that the library returns, can be as long as they like. */
+static void give_length(Obliger *obliger, const Statement *statement) {
+    const Pointers *pointers = &obliger->pointers;
+    bool is_origin =
+        statement->op == OP_CALL ? statement->origin == ORIGIN_INPUT : statement->op == OP_LOAD && !statement->silent;
+    if (is_origin && is_pointer(pointers->function, operand_of(statement->target)) &&
+        is_read_as_string(pointers, statement->target))
+        emit_some_string(&obliger->emitter, operand_of(statement->target), STRING_IN_MORE);
 }
 
 static void require_for(Obliger *obliger, const Statement *statement) {
@@ -151,38 +269,32 @@ static void presume_aligned(Obliger *obliger, const Statement *comparison) {
     }
 }
 
-static bool is_followed_by_bound(const Function *function, int position) {
-    EACH(parameter, function->variables) {
-        if (parameter->kind == VARIABLE_PARAMETER && parameter->position == position + 1)
-            return parameter->type.is_pointer ? parameter->name && strstr(parameter->name, "end")
-                                              : parameter->type.bits >= 32;
-    }
-    return false;
+static bool reads_back(const Function *function, const Statement *store, const Statement *load) {
+    if (store->op != OP_STORE || load->op != OP_LOAD || store->advisory || load->operands.count != 2 ||
+        store->operands.at[0].variable < 0)
+        return false;
+    const Variable *array = &function->variables.at[store->target];
+    return accessed_array(load) == store->target && load->operands.at[1].variable == store->operands.at[1].variable &&
+           load->operands.at[1].variable >= 0 && array->view->bits == 0 &&
+           type_equal(array->type, function->variables.at[store->operands.at[0].variable].type);
 }
 
-static Demands demands_of(const Obliger *obliger) {
-    const Function *function = obliger->pointers.function;
-    Demands demands = {0};
-    for (int v = 0; v < function->variables.count; v++) {
-        const Variable *parameter = &function->variables.at[v];
-        if (parameter->kind != VARIABLE_PARAMETER || parameter->position < 0 ||
-            parameter->position >= DEMANDED_POSITIONS)
-            continue;
-        uint64_t bit = UINT64_C(1) << parameter->position;
-        unsigned uses = uses_of(&obliger->pointers, v);
-        /* Letters that are only read, with no count or end beside them, can end only in a zero. */
-        bool is_text = strcmp(parameter->pointee, "char") == 0 && (uses & (IS_INDEXED | IS_WRITTEN)) == IS_INDEXED &&
-                       !is_followed_by_bound(function, parameter->position);
-        demands.non_null |= (uses & (IS_USED | IS_TESTED)) == IS_USED ? bit : 0;
-        demands.strings |= (uses & IS_STRING) || is_text ? bit : 0;
-        demands.written |= uses & IS_WRITTEN ? bit : 0;
-        demands.structs |= uses & IS_STRUCT ? bit : 0;
-        demands.sizes |= obliger->is_size[v] ? bit : 0;
+/* For `while ((*to++ = *from++))`, GCC reads the letter back from `to`. It is `from` that must be a string. */
+static const Function *without_reading_back(const Function *original) {
+    Function *function = function_without_code(original);
+    for (int b = 0; b < original->blocks.count; b++) {
+        EACH(statement, original->blocks.at[b].code) {
+            bool is_copy = statement > original->blocks.at[b].code.at && reads_back(original, statement - 1, statement);
+            PUSH(function->blocks.at[b].code,
+                 is_copy ? synthetic_copy(statement->target, statement[-1].operands.at[0], statement->site)
+                         : *statement);
+        }
     }
-    return demands;
+    return function;
 }
 
 Function *safety_add_obligations(const Function *original, const SafetyPlan *plan, Demands *demands) {
+    original = without_reading_back(original);
     Obliger obliger = {pointers_survey(original, plan), plan, .emitter.function = function_without_code(original)};
     obliger.is_size = sizes_find(&obliger.pointers);
     for (int b = 0; b < original->blocks.count; b++) {
@@ -193,6 +305,12 @@ Function *safety_add_obligations(const Function *original, const SafetyPlan *pla
             require_for(&obliger, statement);
             presume_aligned(&obliger, statement);
             PUSH(*obliger.emitter.code, *statement);
+            if (is_call_of(statement, "\\apart"))
+                require_apart(&obliger, statement);
+            if (plan->is_for_runs) {
+                narrow_to_field(&obliger, statement);
+                give_length(&obliger, statement);
+            }
             if (statement->op == OP_CHECK)
                 assume_front_ends_check(&obliger, statement);
             obliger.has_index_check &=
@@ -200,6 +318,7 @@ Function *safety_add_obligations(const Function *original, const SafetyPlan *pla
             presume_non_null(&obliger, statement);
         }
     }
-    *demands = demands_of(&obliger);
+    *demands = pointers_demands(&obliger.pointers, obliger.is_size);
+    safety_add_progress(obliger.emitter.function, plan);
     return obliger.emitter.function;
 }

@@ -11,7 +11,10 @@ enum {
     FROM_CALLEE = 4, /* whose contract tells whether it is null */
     FROM_NULL = 8,
     FROM_OBJECT = 16, /* the address of a declared one */
-    FROM_ARITHMETIC = 32
+    FROM_ARITHMETIC = 32,
+    FROM_FIELD = 256, /* an array in a struct */
+    FROM_CALLER = 64, /* a parameter */
+    FROM_STATIC = 128 /* an object that outlasts the call */
 };
 
 /* What is done with any member of a family: the pointers that are made from one another, or read from one field. */
@@ -19,10 +22,14 @@ enum {
     IS_TESTED = 1, /* for null */
     IS_USED = 2,   /* in a way that null does not survive */
     IS_INDEXED = 4,
-    IS_STRING = 8,
+    IS_STRING = 8, /* its length is of interest */
     IS_WRITTEN = 16,
     IS_STRUCT = 32,
-    IS_MEASURED = 64 /* some statement asks about its object */
+    IS_MEASURED = 64,    /* some statement asks about its object */
+    NEEDS_ZERO = 128,    /* it is read up to a zero */
+    IS_FILLED = 256,     /* a library's function writes a string there */
+    HAS_OWN_START = 512, /* a member may be null though its object's low end is not */
+    IS_LENT = 1024       /* to code that is not in sight */
 };
 
 typedef struct {
@@ -30,7 +37,13 @@ typedef struct {
     const SafetyPlan *plan;
     unsigned *origins; /* by variable */
     int *families;
-    unsigned *uses;                /* by family */
+    unsigned *uses; /* by family */
+    /* A test of what `strchr(s, c)` returns is no test of s. So for null there are smaller families. */
+    int *kin;
+    unsigned *null_uses;
+    int *first_need, *first_write; /* by family: the lines, or 0 */
+    int line;                      /* that is being looked at */
+    bool *is_assigned;
     const Statement **definitions; /* of the variables that have one only */
 } Pointers;
 
@@ -41,13 +54,23 @@ static inline bool is_pointer(const Function *function, Operand operand) {
 }
 
 static inline unsigned uses_of(const Pointers *pointers, int variable) {
-    return pointers->uses[pointers->families[variable]];
+    return pointers->uses[pointers->families[variable]] | pointers->null_uses[pointers->kin[variable]];
 }
+
+/* The start of the array field that the pointer is always made from, or NONE. */
+int field_under(const Pointers *pointers, int variable);
+/* The pointer to the struct that such a field lies in, and how far into it. */
+int struct_around(const Pointers *pointers, int field, Wide *offset);
+
+/* demands.c */
+bool statement_has_effect(const Statement *statement, const SafetyPlan *plan);
+Demands pointers_demands(const Pointers *pointers, const bool *is_size);
 
 /* The author takes it not to be null, and nothing in sight says otherwise. */
 static inline bool is_presumed_non_null(const Pointers *pointers, int variable) {
     unsigned origins = pointers->origins[variable];
-    return !(uses_of(pointers, variable) & IS_TESTED) && !(origins & (FROM_NULL | FROM_CALLEE)) &&
+    unsigned doubtful = FROM_NULL | FROM_CALLEE | (pointers->plan->tests_allocations ? FROM_HEAP : 0);
+    return pointers->plan->presumes && !(uses_of(pointers, variable) & IS_TESTED) && !(origins & doubtful) &&
            (origins & (FROM_MEMORY | FROM_HEAP));
 }
 
@@ -55,9 +78,15 @@ static inline bool is_presumed_non_null(const Pointers *pointers, int variable) 
 static inline bool is_presumed_whole(const Pointers *pointers, int variable) {
     unsigned origins = pointers->origins[variable];
     unsigned uses = uses_of(pointers, variable);
-    if (origins & (FROM_HEAP | FROM_OBJECT | FROM_ARITHMETIC))
+    if (!pointers->plan->presumes || (origins & (FROM_HEAP | FROM_OBJECT | FROM_ARITHMETIC)))
         return false;
-    return (uses & IS_STRUCT) || ((origins & FROM_MEMORY) && !(uses & IS_INDEXED));
+    return (uses & IS_STRUCT) || ((origins & (FROM_MEMORY | FROM_CALLEE)) && !(uses & IS_INDEXED));
+}
+
+/* It is only read, and up to a zero. */
+static inline bool is_read_as_string(const Pointers *pointers, int variable) {
+    return (uses_of(pointers, variable) & (NEEDS_ZERO | IS_WRITTEN | IS_FILLED)) == NEEDS_ZERO &&
+           !(pointers->origins[variable] & FROM_HEAP);
 }
 
 #endif

@@ -9,6 +9,12 @@ static bool is_unsigned_step(const Function *function, const Statement *statemen
     return !type.is_signed && !type.is_pointer && type.bits >= 32;
 }
 
+/* A product of ints is undefined once it overflows, and in practice wraps. */
+static bool is_signed_product(const Function *function, const Statement *statement) {
+    Type type = statement->op == OP_MUL ? function->variables.at[statement->target].type : (Type){0};
+    return type.is_signed && type.bits == 32;
+}
+
 static bool mark(bool *is_size, Operand operand) {
     bool is_new = operand.variable >= 0 && !is_size[operand.variable];
     if (is_new)
@@ -66,8 +72,14 @@ static bool may_be_negative(const Pointers *pointers, Operand operand, Type type
 /* A run must be able to compute the check, so it cannot name the exact result. */
 void sizes_require_no_wrap(const Pointers *pointers, const bool *is_size, const Statement *statement,
                            Emitter *emitter) {
-    if (statement->silent || !is_unsigned_step(pointers->function, statement) ||
-        !passes_size(pointers, is_size, statement))
+    if (statement->silent || !passes_size(pointers, is_size, statement))
+        return;
+    if (is_signed_product(pointers->function, statement)) {
+        Operand exact = emit_arithmetic(emitter, OP_MUL, statement->operands.at[0], statement->operands.at[1]);
+        emit_safety_check(emitter, CHECK_SIZE, emit_comparison(emitter, OP_LE, exact, constant_operand(INT32_MAX)),
+                          operand_of(OPERAND_ABSENT), 1);
+    }
+    if (!is_unsigned_step(pointers->function, statement))
         return;
     Variable result = pointers->function->variables.at[statement->target];
     Operand x = statement->operands.at[0];
@@ -78,5 +90,7 @@ void sizes_require_no_wrap(const Pointers *pointers, const bool *is_size, const 
         y = emit_operation(emitter, OP_MAX, &result, y, constant_operand(1));
     Operand most = emit_operation(emitter, statement->op == OP_MUL ? OP_DIV : OP_SUB, &result,
                                   constant_operand(type_max(result.type)), y);
-    emit_safety_check(emitter, CHECK_SIZE, emit_comparison(emitter, OP_LE, x, most), operand_of(OPERAND_ABSENT), 1);
+    /* To wrap is not undefined, so what follows may not assume that it did not happen. */
+    emit_check(emitter, CHECK_SIZE, emit_comparison(emitter, OP_LE, x, most), operand_of(OPERAND_ABSENT))->safety =
+        SAFETY_CHECKED;
 }

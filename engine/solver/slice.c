@@ -8,6 +8,7 @@ typedef struct {
     SliceLimits limits;
     TermList waiting; /* comparisons and flags not yet kept */
     int size, frontier;
+    bool is_in_goal;
 } Slicer;
 
 static TermMap status;
@@ -44,7 +45,7 @@ static void keep(Slicer *slicer, Term x) {
     term_map_set(&status, x, KEPT);
     slicer->size++;
     for (int i = 0; i < x->count && !is_opaque(slicer, x); i++) {
-        if (x->kind == TERM_ITE && i == 0)
+        if (x->kind == TERM_ITE && i == 0 && !(slicer->is_in_goal && slicer->size < slicer->limits.size))
             offer(slicer, x->parts[0]);
         else
             keep(slicer, x->parts[i]);
@@ -154,8 +155,10 @@ Query query_slice(Query query, SliceLimits limits) {
         return query;
     Slicer slicer = {.limits = limits, .frontier = query.frontier};
     term_map_clear(&status);
+    slicer.is_in_goal = limits.keeps_choices;
     EACH(goal, query.goals)
         keep(&slicer, *goal);
+    slicer.is_in_goal = false;
     /* The goal `false` (this point is unreachable) has no values to slice by, so the nearest condition is used. */
     if (query.goals.count == 1 && query.goals.at[0]->kind == TERM_FALSE && query.hypotheses.count > 0)
         keep(&slicer, query.hypotheses.at[0]);

@@ -28,9 +28,10 @@ typedef struct {
 } Query;
 
 typedef struct {
-    int rounds;    /* how far relevance spreads from the goals through the hypotheses */
-    int size;      /* in terms; beyond it nothing more is added */
-    bool is_exact; /* keep products, array indexes and every operation */
+    int rounds;         /* how far relevance spreads from the goals through the hypotheses */
+    int size;           /* in terms; beyond it nothing more is added */
+    bool keeps_choices; /* the conditions that choose a goal's values count as the goal's own */
+    bool is_exact;      /* keep products, array indexes and every operation */
 } SliceLimits;
 
 /* A smaller query that is no easier to prove: what is far from the goals is dropped or made arbitrary. */

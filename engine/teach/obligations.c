@@ -2,7 +2,13 @@
  * function's entry that depends on no approximation does. */
 #include "engine/teach/teach.h"
 
-enum { FIRST_RUN_STEPS = 50000, EXTREME_RUN_STEPS = 1000, MAX_INPUTS_SHOWN = 200, EXTREME_RUNS = 24 };
+enum {
+    FIRST_RUN_STEPS = 50000,
+    EXTREME_RUN_STEPS = 1000,
+    MAX_INPUTS_SHOWN = 200,
+    EXTREME_RUNS = 24,
+    MOST_PRODUCTS = 8
+};
 
 /* The limit on work, counted in terms visited. Local search evaluates each term of a query many times, and cvc5's time
  * grows about as the square of their number. */
@@ -173,6 +179,19 @@ static void decide_contracts(Analysis *analysis) {
     }
 }
 
+/* Below deep effort a product of variables is an unknown number. Sizes and indexes of matrices get a second try. */
+static bool holds_with_products(Analysis *analysis, const Finding *finding) {
+    const Effort *effort = analysis->budget.effort;
+    analysis->budget.effort = &EFFORT_PRODUCTS;
+    bool holds = teacher_confirms(analysis, question_of_obligation(analysis, finding->obligation));
+    analysis->budget.effort = effort;
+    return holds;
+}
+
+static bool has_product(const Finding *finding) {
+    return finding->kind == CHECK_SIZE || term_collect(finding->obligation->holds, TERM_PRODUCT).count > 0;
+}
+
 /* Each of a long function's obligations may turn on all the code before it. So the work has a limit that grows only
  * with the function's size, and the obligations beyond it stay unknown. */
 void obligations_decide(Analysis *analysis) {
@@ -181,6 +200,9 @@ void obligations_decide(Analysis *analysis) {
     if (obligations_are_open(analysis))
         obligations_try_run(analysis, (RunPlan){.spread = 4, .steps = FIRST_RUN_STEPS});
     decide_contracts(analysis);
+    const Options *options = &analysis->options;
+    int products_left =
+        options->is_variant && !options->guesses && !analysis->budget.effort->multiplies ? MOST_PRODUCTS : 0;
     EACH(finding, analysis->findings) {
         if (!finding_is_open(finding) || finding->kind == CHECK_CONTRACT)
             continue;
@@ -196,6 +218,9 @@ void obligations_decide(Analysis *analysis) {
         Answer answer = teacher_decide(analysis, query, &failed, &model);
         if (analysis->budget.questions_left < questions_before && !analysis->budget.effort->pursues_obligations)
             work_left -= size * size;
+        if (answer != ANSWER_PROVED && products_left > 0 && has_product(finding) && products_left-- > 0 &&
+            holds_with_products(analysis, finding))
+            answer = ANSWER_PROVED;
         if (answer == ANSWER_PROVED)
             finding->verdict = VERDICT_PROVED;
         else if (answer == ANSWER_COUNTEREXAMPLE && models_left-- > 0)

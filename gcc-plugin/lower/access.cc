@@ -65,6 +65,7 @@ static void follow_index(Path &path, tree element) {
         path.first = TREE_CODE(array) == MEM_REF ? -1 : path.first;
         view.start = view.offset;
         view.span = path.size;
+        view.least_span = is_sized_last_field(array) ? size_in_bytes_of(TREE_TYPE(array)) : 0;
     } else {
         view.is_ragged = !has_reliable_length(array);
     }
@@ -174,6 +175,14 @@ static Operand address_of_bytes(Lowering &lowering, tree reference) {
     Path path = path_of(reference);
     bool is_plain = path.is_whole && path.view.bits == 0 && path.view.size >= 0;
     return is_plain && !is_register(innermost_of(reference)) ? lower_address(lowering, reference) : Operand();
+}
+
+void emit_unmodelled_load(Lowering &lowering, tree source) {
+    if (TREE_CODE(innermost_of(source)) != MEM_REF)
+        return;
+    Operand address = address_of_bytes(lowering, source);
+    if (is_present(address))
+        emit_effect(lowering, "\\read", {address, constant_operand(size_in_bytes_of(TREE_TYPE(source)))});
 }
 
 void emit_unmodelled_store(Lowering &lowering, tree target, tree source) {

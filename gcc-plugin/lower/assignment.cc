@@ -86,21 +86,42 @@ static Operand offset_of_component(Lowering &lowering, tree component) {
     return is_present(index) ? compute(lowering, OP_MUL, sizetype, {index, constant_operand(size)}) : index;
 }
 
-/* Its size, and how many bytes come before its first zero. */
+/* A run gets the letters of a short string. Of any other literal, it gets the size and where the first zero lies. */
 static Operand address_of_literal(Lowering &lowering, tree literal) {
+    static const size_t LONGEST_SPELT = 32;
     HOST_WIDE_INT size = size_in_bytes_of(TREE_TYPE(literal));
-    size_t length = strnlen(TREE_STRING_POINTER(literal), TREE_STRING_LENGTH(literal));
+    const char *text = TREE_STRING_POINTER(literal);
+    size_t length = strnlen(text, TREE_STRING_LENGTH(literal));
     if (size <= 0 || (HOST_WIDE_INT)length >= size)
         return approximation(lowering, ptr_type_node);
     int pointer = new_temporary(lowering, ptr_type_node);
-    emit_effect(lowering, "\\block", {constant_operand(size), constant_operand((HOST_WIDE_INT)length)}, pointer);
+    if (length > LONGEST_SPELT || (HOST_WIDE_INT)length + 1 != size) {
+        emit_effect(lowering, "\\block", {constant_operand(size), constant_operand((HOST_WIDE_INT)length)}, pointer);
+        return variable_operand(pointer);
+    }
+    std::vector<Operand> letters;
+    for (size_t i = 0; i <= length; i++)
+        letters.push_back(constant_operand(i < length ? (unsigned char)text[i] : 0));
+    emit_effect(lowering, "\\text", letters, pointer);
     return variable_operand(pointer);
+}
+
+/* `s->name` is an object of its own to whoever walks it, though its address is only one into `*s`. */
+static Operand marked_as_field(Lowering &lowering, tree component, Operand address) {
+    bool is_reliable = has_reliable_length(component);
+    if (!is_reliable && !is_sized_last_field(component))
+        return address;
+    Operand start = compute(lowering, OP_COPY, build_pointer_type(TREE_TYPE(TREE_TYPE(component))), {address});
+    lowering.function->variables[start.variable].field_size = size_in_bytes_of(TREE_TYPE(component));
+    lowering.function->variables[start.variable].is_last_field = !is_reliable;
+    return start;
 }
 
 Operand lower_address(Lowering &lowering, tree reference) {
     if (handled_component_p(reference)) {
         Operand whole = lower_address(lowering, TREE_OPERAND(reference, 0));
-        return advance(lowering, whole, offset_of_component(lowering, reference));
+        Operand address = advance(lowering, whole, offset_of_component(lowering, reference));
+        return TREE_CODE(reference) == COMPONENT_REF ? marked_as_field(lowering, reference, address) : address;
     }
     if (TREE_CODE(reference) == MEM_REF) {
         Operand pointer = operand_of(lowering, TREE_OPERAND(reference, 0));
@@ -156,6 +177,7 @@ static void lower_load(Lowering &lowering, int destination, tree reference) {
     if (TREE_THIS_VOLATILE(reference)) {
         emit_barrier(lowering, destination);
     } else if (access.view == NONE || destination == NONE) {
+        emit_unmodelled_load(lowering, reference);
         emit_any(lowering, destination, "element");
     } else {
         access.indexes.insert(access.indexes.begin(), variable_operand(access.view));

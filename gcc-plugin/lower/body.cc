@@ -150,6 +150,7 @@ void lower_function(Function &function, const Settings *settings) {
     lowering.location = place_of_function(cfun->decl);
     number_blocks(lowering);
 
+    lowering.function->promises = promises_of(cfun->decl);
     lower_parameters(lowering);
     function.blocks[0].scope = 0;
     lower_jump(lowering, function.blocks[0]);

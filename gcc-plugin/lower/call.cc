@@ -140,33 +140,13 @@ static bool lower_builtin(Lowering &lowering, gcall *call, Operand &result) {
 }
 
 static Operand lower_argument(Lowering &lowering, tree argument) {
-    if (REFERENCE_CLASS_P(argument))
+    if (REFERENCE_CLASS_P(argument)) {
         require_valid_access(lowering, argument);
+        emit_unmodelled_load(lowering, argument);
+    }
     if (TREE_THIS_VOLATILE(argument))
         emit_barrier(lowering, NONE);
     return operand_of(lowering, argument);
-}
-
-/* Gives a run the letters of a short literal, which the C library is about to read. Absent for anything else. */
-static Operand lower_literal(Lowering &lowering, tree argument) {
-    static const size_t LONGEST = 32;
-    bool is_literal =
-        TREE_CODE(argument) == ADDR_EXPR && TREE_CODE(innermost_of(TREE_OPERAND(argument, 0))) == STRING_CST;
-    const char *text = is_literal ? c_getstr(argument) : nullptr;
-    if (!text || strlen(text) > LONGEST)
-        return Operand();
-    std::vector<Operand> letters;
-    for (size_t i = 0; i <= strlen(text); i++)
-        letters.push_back(constant_operand((unsigned char)text[i]));
-    int pointer = new_temporary(lowering, TREE_TYPE(argument));
-    emit_effect(lowering, "\\text", letters, pointer);
-    return variable_operand(pointer);
-}
-
-static Operand lower_argument_of(Lowering &lowering, gcall *call, tree argument) {
-    bool only_reads = gimple_call_builtin_p(call) && (gimple_call_flags(call) & ECF_PURE);
-    Operand literal = only_reads ? lower_literal(lowering, argument) : Operand();
-    return is_present(literal) ? literal : lower_argument(lowering, argument);
 }
 
 /* `die(message)` may exit without being declared noreturn, and so may a library's `error(1, …)`. The functions of the C
@@ -224,7 +204,7 @@ static void emit_call(Lowering &lowering, gcall *call, int destination) {
     std::vector<Operand> arguments;
     arguments.reserve(gimple_call_num_args(call));
     for (unsigned i = 0; i < gimple_call_num_args(call); i++)
-        arguments.push_back(lower_argument_of(lowering, call, gimple_call_arg(call, i)));
+        arguments.push_back(lower_argument(lowering, gimple_call_arg(call, i)));
     bool shows_pointer = !callee && !gimple_call_internal_p(call);
     if (shows_pointer)
         arguments.push_back(operand_of(lowering, gimple_call_fn(call)));
@@ -245,6 +225,8 @@ static void emit_call(Lowering &lowering, gcall *call, int destination) {
     statement.returns = changes_nothing && is_library && !(flags & (ECF_LOOPING_CONST_OR_PURE | ECF_NORETURN));
     statement.usually_returns = usually_returns(call);
     clobber_what_format_may_write(lowering, call);
+    if (destination != NONE)
+        tell_allocated_size(lowering, call, destination);
 }
 
 /* The arguments stay out: they hold a line number, which would change the method hash. A function of the program's own

@@ -46,6 +46,8 @@ struct Access {
 Access describe_access(Lowering &lowering, tree reference);
 tree innermost_of(tree reference);
 tree with_innermost(tree reference, tree innermost, tree index);
+/* For a load that no view expresses, such as of a float or a whole struct. */
+void emit_unmodelled_load(Lowering &lowering, tree source);
 void emit_effect(Lowering &lowering, const char *name, const std::vector<Operand> &operands, int result = NONE);
 /* A store that has no view. `source` is what is stored, and may be null. */
 void emit_unmodelled_store(Lowering &lowering, tree target, tree source);
@@ -114,6 +116,10 @@ Operand compute(Lowering &lowering, Op op, tree type, const std::vector<Operand>
 Operand approximation(Lowering &lowering, tree type);
 void emit_any(Lowering &lowering, int destination, const char *origin);
 Statement &emit_forget(Lowering &lowering, const char *cause, Operand pointer, Operand size);
+
+/* attributes.cc */
+std::vector<Promise> promises_of(tree function);
+void tell_allocated_size(Lowering &lowering, gcall *call, int result);
 
 } // namespace holdfast
 

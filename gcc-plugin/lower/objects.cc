@@ -209,4 +209,11 @@ bool has_reliable_length(tree array) {
     }
 }
 
+bool is_sized_last_field(tree array) {
+    tree type = TREE_TYPE(array);
+    return TREE_CODE(array) == COMPONENT_REF && TREE_CODE(type) == ARRAY_TYPE && !has_reliable_length(array) &&
+           TREE_CODE(TREE_TYPE(TREE_OPERAND(array, 0))) == RECORD_TYPE &&
+           size_in_bytes_of(type) > size_in_bytes_of(TREE_TYPE(type));
+}
+
 } // namespace holdfast

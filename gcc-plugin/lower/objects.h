@@ -32,6 +32,8 @@ Operand integer_operand(tree constant);
 HOST_WIDE_INT size_in_bytes_of(tree type);
 /* Whether the array that `array` refers to really ends where its type says. */
 bool has_reliable_length(tree array);
+/* An array of several elements that ends a struct. It may have been given more room than it declares. */
+bool is_sized_last_field(tree array);
 
 } // namespace holdfast
 

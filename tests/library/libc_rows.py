@@ -74,8 +74,9 @@ FURTHER = {
     None: (None, ["0700"]),
 }
 
-# Of these, `reads` is taken on trust: nothing here watches what a function reads.
-MEMORY_CLAUSES = ("reads", "fills", "leaves", "allocates")
+# Nothing here watches what a function reads, so `reads`, `uses` and `apart` are taken on trust. The campaign under ASan
+# tries those, and how much `prints` writes.
+MEMORY_CLAUSES = ("reads", "uses", "apart", "points", "prints", "fills", "copies", "leaves", "allocates")
 
 # Under these names, glibc's headers give an older or a newer function than the one that the row means.
 UNDECLARED = re.compile(r"__isoc\d\d_(\w+)")
@@ -174,6 +175,12 @@ def trial(row: Row, name: str) -> str:
         target, length = text.split(",", 1)
         statements.append(f"Exact left = {in_c(length, row)};")
         claims.append((f"leaves {text}", f"strlen(the_{target}) == left"))
+    for text in row.all("copies"):
+        target, source = text.split(", ")
+        filled = dict(clause.split(",", 1) for clause in row.all("fills"))[target]
+        statements.append(f"Exact filled = {in_c(filled, row)}, copied = strnlen(the_{source}, filled);")
+        claims.append((f"copies {text}", f"copied == filled || strlen(the_{target}) == copied"))
+    claims += [(f"points {text}", f"!exact_result || exact_result >= exact_{text}") for text in row.all("points")]
     twin = UNDECLARED.fullmatch(name)
     head = ""
     if name.startswith("__builtin_"):

@@ -19,6 +19,10 @@ Json = dict[str, Any]
 STATUSES = {"refuted": 1, "unknown": 1, "conditional": 0, "proved": 0, "none": 0}
 
 
+# A line such as `s->items[s->top] = 0` has several of these, and the worst speaks for them.
+ACCESS_KINDS = ("index", "null")
+
+
 def run(command: list[str], folder: Path) -> subprocess.CompletedProcess[str]:
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
 
@@ -64,6 +68,10 @@ def check_verdict(wanted: Verdict, obligations: list[Json]) -> Iterator[Mismatch
     found = [each for each in obligations if (each["line"], each["kind"]) == (wanted.line, wanted.kind)]
     if not found and wanted.verdict != "none":
         yield Mismatch(wanted.line, wanted.text, f"no {wanted.kind} obligation")
+    if wanted.kind in ACCESS_KINDS and found:
+        worst = min((each["verdict"] for each in found), key=list(STATUSES).index)
+        found = [each for each in found if each["verdict"] == worst]
+        found = [] if any(meets(each, wanted) for each in found) else found
     for each in found:
         if not meets(each, wanted):
             yield Mismatch(wanted.line, wanted.text, describe(each))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-KINDS = ("assert", "index", "divisor", "length", "overflow", "null", "size", "shift", "cast")
+KINDS = ("assert", "index", "divisor", "length", "overflow", "null", "size", "shift", "cast", "progress")
 
 # Each verdict that a comment can name, and the answers of `prove` that meet it.
 VERDICTS = {

@@ -40,7 +40,7 @@ char *no_room_for_the_zero(const char *s) {
 
 int unbounded(const char *s) {
     char line[8];
-    sprintf(line, "<%s>", s); // length unknown
+    sprintf(line, "<%s>", s); // length refuted
     return line[0];
 }
 

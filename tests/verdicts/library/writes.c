@@ -48,7 +48,7 @@ void counts_letters(const char *format) {
 void finds_the_end(char *text) {
     char *end = text;
     strtol(text, &end, 10);
-    assert(end == text); // unknown
+    assert(end == text); // not proved
 }
 
 static long parse(const char *text) {
