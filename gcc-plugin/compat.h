@@ -92,6 +92,16 @@ inline bool states_assumption(const gimple *statement) {
 #endif
 }
 
+/* The call gives its first argument, a field with `counted_by`. The second points at the count. */
+inline bool marks_counted_field(const gimple *statement) {
+#if BUILDING_GCC_MAJOR >= 15
+    return gimple_call_internal_p(statement, IFN_ACCESS_WITH_SIZE);
+#else
+    (void)statement;
+    return false;
+#endif
+}
+
 /* Without optimisation GCC drops all but the simplest assumptions, just after parsing. So for `prove`, a function with
  * one counts as optimised, though no other flag changes. */
 inline void keep_assumptions(tree function_decl) {

@@ -23,7 +23,8 @@ const size_t ACCESS_VALUES = 3;
 struct Address {
     tree pointer = NULL_TREE; /* a register, or the null pointer */
     tree object = NULL_TREE;
-    tree offset = NULL_TREE; /* in sizetype */
+    tree offset = NULL_TREE;  /* in sizetype */
+    tree counted = NULL_TREE; /* in place of those two, the size of a field that has `counted_by` */
 };
 
 enum Rule {
@@ -160,6 +161,9 @@ Source source_of(gimple *statement);
 /* needs.cc */
 void note_verdicts(Verdicts &verdicts, const Function &function, const std::set<const Statement *> &proved);
 std::vector<Need> needs_of(const Verdicts &verdicts, gimple *statement);
+
+/* counted.cc. The same place within a field that has `counted_by`, if it lies in one. */
+Address counted_address(const Need &need);
 
 /* library.cc */
 const char *library_name(const gimple *statement);

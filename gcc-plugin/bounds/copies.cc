@@ -11,10 +11,14 @@ namespace holdfast {
 /* Where the original must stay too, its body is compiled twice. */
 static const size_t MOST_STATEMENTS_TWICE = 400;
 
+/* One that reaches very many others is taken to be, so that a file's cost does not grow as the square of its size. */
 bool is_in_cycle(cgraph_node *node, bool counts_itself) {
+    static const size_t MOST_REACHED = 512;
     std::set<const cgraph_node *> seen;
     std::vector<const cgraph_node *> pending = {node};
     while (!pending.empty()) {
+        if (seen.size() > MOST_REACHED)
+            return true;
         const cgraph_node *caller = pending.back();
         pending.pop_back();
         for (const cgraph_edge *call = caller->callees; call; call = call->next_callee) {
@@ -110,7 +114,7 @@ static tree add_parameter(tree function, tree type) {
     DECL_ARGUMENTS(function) = chainon(DECL_ARGUMENTS(function), parameter);
 
     std::vector<tree> types;
-    for (tree item = TYPE_ARG_TYPES(TREE_TYPE(function)); item != void_list_node; item = TREE_CHAIN(item))
+    for (tree item = TYPE_ARG_TYPES(TREE_TYPE(function)); !VOID_TYPE_P(TREE_VALUE(item)); item = TREE_CHAIN(item))
         types.push_back(TREE_VALUE(item));
     types.push_back(type);
     tree wider = build_function_type_array(TREE_TYPE(TREE_TYPE(function)), (int)types.size(), types.data());

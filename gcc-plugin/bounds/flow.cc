@@ -272,7 +272,7 @@ int family_of(const Flow &flow, tree pointer) {
 }
 
 bool needs_check(const Flow &flow, const Need &need) {
-    if (need.rule == RULE_INDEX)
+    if (need.rule == RULE_INDEX || need.address.counted)
         return true;
     if (need.address.object)
         return may_fail(certain_size(need.address.object), need);

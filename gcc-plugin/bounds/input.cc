@@ -91,7 +91,9 @@ void test_input(const Bounds &bounds, Injection &injection, const Need &need, Ex
     detour.input = as_a<gcall *>(need.statement);
     tree type = gimple_call_return_type(detour.input);
     bool is_expected = need.rule == RULE_LINE ? POINTER_TYPE_P(type) : INTEGRAL_TYPE_P(type);
-    if (injection.traps || stmt_ends_bb_p(detour.input) || !is_expected)
+    /* A call that two extents bound can take only one detour. */
+    bool has_detour = gimple_call_arg(detour.input, need.position) != need.subject;
+    if (has_detour || injection.traps || stmt_ends_bb_p(detour.input) || !is_expected)
         return;
     detour.allocate = library_function(BUILT_IN_MALLOC, "malloc");
     detour.release = library_function(BUILT_IN_FREE, "free");

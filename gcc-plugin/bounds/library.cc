@@ -120,6 +120,8 @@ static tree allocated_size(gcall *call) {
 }
 
 Source source_of_call(gcall *call) {
+    if (marks_counted_field(call))
+        return {SOURCE_ADDRESS, address_in(gimple_call_arg(call, 0))};
     const char *name = library_name(call);
     if (!name)
         return {gimple_call_fndecl(call) ? SOURCE_RESULT : SOURCE_UNKNOWN};

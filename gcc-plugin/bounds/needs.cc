@@ -126,6 +126,11 @@ std::vector<Need> needs_of(const Verdicts &verdicts, gimple *statement) {
     }
     auto is_proved = [&](const Need &need) { return need.rule != RULE_INDEX && is_proved_inside(verdicts, need); };
     needs.erase(std::remove_if(needs.begin(), needs.end(), is_proved), needs.end());
+    for (Need need : std::vector<Need>(needs)) {
+        need.address = counted_address(need);
+        if (need.address.counted)
+            needs.insert(needs.begin(), need);
+    }
     return needs;
 }
 

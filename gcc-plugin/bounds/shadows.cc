@@ -88,6 +88,8 @@ static Shadow &shadow_of_place(Shadows &shadows, int holder) {
 }
 
 Extent extent_at(const Bounds &bounds, Shadows &shadows, const Address &address) {
+    if (address.counted)
+        return {address.offset, address.counted};
     if (address.object)
         return {address.offset, size_int(certain_size(address.object))};
     if (address.pointer && integer_zerop(address.pointer) && integer_zerop(address.offset))

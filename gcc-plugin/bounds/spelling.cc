@@ -13,6 +13,8 @@ static const char *const OMITTED = "...";
 
 /* A temporary as the operation that gave it its value, without conversions. */
 static tree expanded(tree value) {
+    if (TREE_CODE(value) == SSA_NAME && marks_counted_field(SSA_NAME_DEF_STMT(value)))
+        return expanded(gimple_call_arg(SSA_NAME_DEF_STMT(value), 0));
     while (TREE_CODE(value) == SSA_NAME && is_gimple_assign(SSA_NAME_DEF_STMT(value))) {
         const gimple *definition = SSA_NAME_DEF_STMT(value);
         tree_code code = gimple_assign_rhs_code(definition);

@@ -42,6 +42,16 @@ test_correct_accesses_stay_quiet() {
     done
 }
 
+test_unusual_functions_keep_their_meaning() {
+    for flags in '-O0 -g' '-O2 -g -fexceptions -fcompare-debug' '-O3 -flto -fstack-protector-all --coverage' "-O2 $m32"; do
+        # shellcheck disable=SC2086 # several flags
+        expect 0 checked_gcc $flags -Wall -Wextra "$inputs/unusual_extents.c" -o program
+        is_empty err
+        expect 0 ./program
+        is_empty err
+    done
+}
+
 test_an_allocator_may_read_its_own_headers() {
     cat >own.c <<'END'
 #include <stddef.h>
