@@ -48,6 +48,8 @@ const char *results_failure(json_object *obligation) {
                     {"null", "a null pointer is used"},
                     {"progress", "a loop comes back to its head with nothing changed"}};
 
+    if (results_text(obligation, "failure"))
+        return results_text(obligation, "failure");
     for (size_t i = 0; i < sizeof failures / sizeof *failures; i++)
         if (results_text_is(obligation, "kind", failures[i].kind))
             return failures[i].failure;

@@ -31,6 +31,10 @@ static void add_trace(const Driver *driver, TraceList trace, json_object *list) 
 }
 
 static void add_failure(const Driver *driver, const Decision *decision, json_object *json) {
+    /* Where a failure is an exception, these two kinds mean something else. */
+    bool throws = decision->site.function->unit->language.exceptions;
+    if (throws && (decision->kind == CHECK_LENGTH || decision->kind == CHECK_SIZE))
+        json_set_text(json, "failure", decision->kind == CHECK_SIZE ? "a size is negative" : "there is no element");
     json_object_object_add(json, "inputs", bindings_json(decision->inputs));
     if (decision->has_index) {
         json_object_object_add(json, "index", number_json(decision->index));

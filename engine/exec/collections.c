@@ -35,12 +35,19 @@ static Datum entry_at(Machine *machine, const Variable *column, Datum collection
     return !is_inexact(entry) && entry.number == 0 && entry.input != NONE ? give_up(machine) : entry;
 }
 
+static void require_changeable(Machine *machine, Datum collection) {
+    const Region *region = object_if_known(machine, collection);
+    machine->now.has_ended |= region && region->is_fixed;
+}
+
 static void set_entry(Machine *machine, const Variable *column, Datum collection, Wide index, Datum value) {
+    require_changeable(machine, collection);
     if (index < (VALUES - KEYS) / KEY_VIEW.size)
         memory_store(machine, column, (Datum[]){collection, datum_of(index)}, value);
 }
 
 static void resize(Machine *machine, const Datum *arguments, int change) {
+    require_changeable(machine, arguments[0]);
     Datum size = arguments[1];
     size.number += change;
     machine->now.has_ended |= size.number >= INT32_MAX;
@@ -194,6 +201,36 @@ Datum map_remove(Machine *machine, const Datum *arguments) {
     resize(machine, arguments, -1);
     require_no_twin(machine, arguments);
     return old;
+}
+
+/* (collection, size): null when it is empty. */
+Datum collection_null_if_empty(Machine *machine, const Datum *arguments) {
+    return queue_head(machine, (Datum[]){arguments[0], arguments[1], datum_inexact()});
+}
+
+static Datum made_fixed(Machine *machine, Datum collection) {
+    Region *region = object_at(machine, collection);
+    if (region)
+        region->is_fixed = true;
+    return collection;
+}
+
+/* (count, elements…) */
+Datum list_of(Machine *machine, const Datum *arguments) {
+    Datum list = object_new(machine, arguments[0]);
+    for (int i = 0; i < arguments[0].number; i++)
+        set_entry(machine, &KEY, list, i, arguments[1 + i]);
+    return made_fixed(machine, list);
+}
+
+/* (count, key, value…). Two equal keys are an error. */
+Datum map_of(Machine *machine, const Datum *arguments) {
+    Datum map = object_new(machine, datum_of(0));
+    for (int i = 0; i < arguments[0].number && !machine->now.has_ended; i++) {
+        Datum entry[] = {map, datum_of(i), arguments[1 + 2 * i], arguments[2 + 2 * i], datum_of(1)};
+        machine->now.has_ended |= map_put(machine, entry).number != 0;
+    }
+    return made_fixed(machine, map);
 }
 
 /* (collection, size, whether it gives its elements in the order of its entries) */

@@ -45,6 +45,7 @@ typedef struct {
     Wide class;                      /* in Java; 0 when it is not known */
     int value;                       /* what `equals` compares */
     Walk walk;
+    bool is_fixed; /* a collection that throws when it is changed */
 } Region;
 
 /* A variable in one call. Until its value is chosen, it tells where that value comes from. */

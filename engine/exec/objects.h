@@ -37,7 +37,8 @@ Emulation object_equals;
 
 /* collections.c */
 Emulation list_element, list_replace, list_insert, list_delete, list_find, list_contains, list_remove, list_shuffle,
-    queue_head, queue_insert, set_add, map_get, map_put, map_remove, iterator_new, iterator_has_next, iterator_next;
+    queue_head, queue_insert, collection_null_if_empty, list_of, map_of, set_add, map_get, map_put, map_remove,
+    iterator_new, iterator_has_next, iterator_next;
 
 /* jdk.c: the number of the emulation of a pseudo-call, or NONE. */
 int jdk_find(const char *callee);

@@ -32,6 +32,7 @@ Region *region_at(Machine *machine, Wide address) {
         region->walk = (Walk){0};
         region->has_start = region->declared || region->is_local;
         region->is_touched = false;
+        region->is_fixed = false;
     }
     return region;
 }

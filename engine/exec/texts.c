@@ -88,9 +88,11 @@ static Datum match(Text text, int at, Text part) {
     return datum_of(1);
 }
 
-/* False unless both lengths are known. */
+/* False unless both lengths are known. Short strings are the quickest to make equal, so each short length gets tries of
+ * its own. */
 static bool compare_lengths(Text first, Text second) {
-    steer(first.machine, 0, 0, first.length, second.length, 1);
+    steer(first.machine, 0, second.count == NONE ? 0 : second.count, first.length, second.length, 1);
+    steer(first.machine, -1, 0, second.length, datum_of(0), 1);
     return first.count != NONE && second.count != NONE;
 }
 

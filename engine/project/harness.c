@@ -257,12 +257,39 @@ static int add_phase(Harness *harness, int block, NodeList functions) {
     return next;
 }
 
+/* A Java class gives its static fields their values with code. A run that leaves that code out does not know them, and
+ * one that takes it may come to a call that it cannot pass, so the search chooses. */
+static int add_class_initialisers(Harness *harness, int block, const Node *root) {
+    const Project *project = harness->project;
+    Bits statics = bits_new(project->fields.count);
+    EACH_BIT(field, root->reads, project->fields.count) {
+        if (project->fields.at[field].object)
+            bits_add(statics, field);
+    }
+    int first = NONE;
+    EACH(node, project->nodes) {
+        bool is_wanted = is_class_initialiser(node->function) && node->function->unit == root->function->unit &&
+                         (fields_meet(project, node->reads, statics) || fields_meet(project, node->writes, statics));
+        if (!is_wanted)
+            continue;
+        first = first == NONE ? add_block(harness) : first;
+        append_call(harness, first, node);
+    }
+    if (first == NONE)
+        return block;
+    int next = add_block(harness);
+    jump(harness, block, END_BRANCH, operand_of(add_counter(harness, block, 1)), first);
+    PUSH(block_at(harness, block)->successors, next);
+    jump(harness, first, END_GOTO, operand_of(OPERAND_ABSENT), next);
+    return next;
+}
+
 Function *harness_for(Project *project, Node *root) {
     Function *function = NEW(Function, 1);
     *function = (Function){.unit = root->function->unit, .name = "", .symbol = "", .file = "", .frame_count = 1};
     Harness harness = {project, {function, NULL, {.function = root->addressed, .block = NONE, .statement = NONE}}, {0}};
     NodeList setup = setup_functions(project, root);
-    int block = add_block(&harness);
+    int block = add_class_initialisers(&harness, add_block(&harness), root);
     for (int phase = 0; phase < PHASES && setup.count > 0; phase++)
         block = add_phase(&harness, block, setup);
     append_call(&harness, block, root);

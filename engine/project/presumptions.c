@@ -29,11 +29,21 @@ static void append_null_check(Presumer *presumer, Statement check) {
     PUSH(*presumer->emitter.code, check);
 }
 
+/* A literal or the result of `new` needs no obligation, just as when it is used. */
+static bool is_new_object(const Presumer *presumer, Operand reference) {
+    const Variable *variable =
+        reference.variable >= 0 ? &presumer->node->addressed->variables.at[reference.variable] : NULL;
+    return variable && variable->kind == VARIABLE_TEMPORARY && variable->hidden &&
+           (traits_of(presumer->node, reference) & ~(IS_NEEDED | HOLDS_NULLS)) == 0;
+}
+
 static void require_arguments(Presumer *presumer, const Statement *call, const Row *row) {
     EACH(step, row->steps) {
         if (step->kind != STEP_REQUIRES || step->check != CHECK_NULL)
             continue;
         int position = row_position(row, step->first->text);
+        if (is_new_object(presumer, call->operands.at[position]))
+            continue;
         StatementList alone = {0};
         Emitter emitter = {presumer->emitter.function, &alone, call->site};
         Statement *check = emit_check(&emitter, CHECK_NULL, call->operands.at[position], NO_LIMIT);

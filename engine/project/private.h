@@ -346,6 +346,10 @@ void contracts_describe(Project *project);
 /* The length that a run gives an array of which a function says nothing. */
 enum { UNBOUNDED_LENGTH = (1 << 24) + 1 };
 
+static inline bool is_class_initialiser(const Function *function) {
+    return strcmp(function->name, "<clinit>") == 0;
+}
+
 /* harness.c. A function that sets up some state by calls of roots, and then calls this root. */
 Function *harness_for(Project *project, Node *root);
 

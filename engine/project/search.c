@@ -133,6 +133,8 @@ static TraceList earlier_calls(const Searcher *searcher) {
     TraceList trace = {0};
     for (int i = 0; i + 1 < searcher->calls.count; i++) {
         TracedCall call = searcher->calls.at[i];
+        if (is_class_initialiser(call.function))
+            continue;
         TracedCall *last = trace.count > 0 ? &trace.at[trace.count - 1] : NULL;
         if (!last || last->function != call.function) {
             call.arguments = lasting(call.arguments);

@@ -282,6 +282,66 @@ class Searches {
     }
 }
 
+// program: static tables, switches and printing
+// prove: --effort=quick
+class Tables {
+    enum Side {
+        LEFT,
+        RIGHT
+    }
+
+    private static final Map<String, Integer> UNITS = Map.of("k", 1000, "m", 1000000);
+    private static final List<String> NAMES = new ArrayList<>();
+
+    static {
+        NAMES.add("first");
+    }
+
+    static int anyUnit(String unit) {
+        Integer factor = UNITS.get(unit);
+        return factor; // null refuted
+    }
+
+    static int aKnownUnit() {
+        Integer factor = UNITS.get("k");
+        return factor; // null not refuted
+    }
+
+    static String theBlockHasRun() {
+        return NAMES.get(0); // index not refuted
+    }
+
+    static String itAddedOnlyOne() {
+        return NAMES.get(1); // index refuted
+    }
+
+    static int byName(String name) {
+        int[] cells = new int[1];
+        switch (name) {
+            case "up":
+                return cells[1]; // index refuted by name[0] = 117
+            default:
+                return 0;
+        }
+    }
+
+    static void bySide(Side side) {
+        switch (side) {
+            case LEFT -> {
+                assert side.ordinal() == 0; // proved
+            }
+            default -> {
+                assert side.ordinal() == 0; // refuted
+            }
+        }
+    }
+
+    static char printed(String s) {
+        System.out.println(s);
+        return s.toLowerCase().toCharArray()[0]; // index refuted
+    }
+}
+
 // program: casts
 // prove: --effort=quick
 class Casts {

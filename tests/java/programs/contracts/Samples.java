@@ -155,6 +155,7 @@ final class Samples {
             case "IntStream" -> stream().mapToInt(Object::hashCode);
             case "Iterator" -> random.nextInt(4) == 0 ? stream().iterator() : collectionIterator();
             case "Map" -> map();
+            case "NavigableMap", "SortedMap" -> new TreeMap<>(map());
             default -> collection(type);
         };
     }

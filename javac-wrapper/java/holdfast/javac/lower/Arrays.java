@@ -103,6 +103,12 @@ final class Arrays {
         Value array = lowering.values.object(source.length());
         Code.Mark start = lowering.code.mark();
         lowering.views.copy(array, source, sourceType);
+        if (source.length() == null) {
+            lowering.code.link(
+                    start,
+                    () -> lowering.views.stateLength(new Value(array.operand(), lowering.values.lengthOf(source))));
+            start = lowering.code.mark();
+        }
         if (Types.isString(sourceType)) {
             lowering.code.link(
                     start,

@@ -2,6 +2,7 @@ package holdfast.javac.lower;
 
 import static holdfast.javac.internal.JavacInternals.elementOf;
 import static holdfast.javac.internal.JavacInternals.isImplicit;
+import static holdfast.javac.internal.JavacInternals.typeOf;
 
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ExpressionStatementTree;
@@ -55,6 +56,14 @@ final class Construction {
         return ElementFilter.fieldsIn(owner.getEnclosedElements()).stream()
                 .filter(field -> !field.getModifiers().contains(Modifier.STATIC))
                 .toList();
+    }
+
+    /** Only a project has a use for the store. */
+    void initialiseStatic(VariableTree tree) {
+        Element field = elementOf(tree);
+        Value value = lowering.expressions.lower(tree.getInitializer());
+        code.link(() -> lowering.views.writeField(
+                null, field, lowering.values.convert(value, typeOf(tree.getInitializer()), field.asType())));
     }
 
     /** After {@code super(…)}. */

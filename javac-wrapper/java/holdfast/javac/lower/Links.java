@@ -10,7 +10,6 @@ import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.NewClassTree;
 import holdfast.javac.ir.Code;
 import holdfast.javac.ir.Constant;
-import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
 import holdfast.javac.ir.Variable;
 import java.util.ArrayList;
@@ -27,7 +26,6 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.ArrayType;
-import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
 
@@ -184,7 +182,12 @@ final class Links {
         } else if (lowering.function.owner().getKind() == ElementKind.ENUM) {
             type = lowering.function.owner();
         }
-        Operand ordinal = lowering.views.ordinalOf(receiverOf(call));
+        return ordinalOf(receiverOf(call), type);
+    }
+
+    /** Inside a link. The type is null when it is not known. */
+    Operand ordinalOf(Value constant, Element type) {
+        Operand ordinal = lowering.views.ordinalOf(constant);
         if (!constantsOf(type).isEmpty()) {
             lowering.failures.require(
                     "lt", ordinal, new Constant(constantsOf(type).size()));
@@ -192,7 +195,7 @@ final class Links {
         return ordinal;
     }
 
-    private static List<Element> constantsOf(Element type) {
+    static List<Element> constantsOf(Element type) {
         List<Element> constants = new ArrayList<>(type == null ? List.of() : type.getEnclosedElements());
         constants.removeIf(member -> member.getKind() != ElementKind.ENUM_CONSTANT);
         return constants;
@@ -228,13 +231,13 @@ final class Links {
             return values;
         }
         if (method.isVarArgs()) {
-            // An array in the last place may be the whole of the arguments, or one of them.
-            boolean isAmbiguous = values.size() == count
-                    && !(typeOf(target.trees().get(count - 1)) instanceof DeclaredType)
-                    && Types.isReference(typeOf(target.trees().get(count - 1)));
-            Value rest = isAmbiguous
-                    ? new Value(code.approximate(IrType.PTR))
-                    : lowering.values.object(new Constant(values.size() - count + 1));
+            // An array in the last place is the whole of the arguments, if its type allows that.
+            boolean isWhole = values.size() == count
+                    && symbols.isSubtype(
+                            typeOf(target.trees().get(count - 1)),
+                            method.getParameters().get(count - 1).asType());
+            Value rest =
+                    isWhole ? values.get(count - 1) : lowering.values.object(new Constant(values.size() - count + 1));
             values.subList(count - 1, values.size()).clear();
             values.add(rest);
         }

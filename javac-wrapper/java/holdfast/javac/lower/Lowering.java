@@ -113,6 +113,8 @@ final class Lowering {
         } else if (takesObject) {
             Element field = elementOf(function.declaration());
             views.writeField(self, field, expressions.lowerAs((ExpressionTree) function.body(), field.asType()));
+        } else if (function.declaration() instanceof VariableTree field && !function.isInstanceInitialiser()) {
+            construction.initialiseStatic(field);
         } else {
             expressions.discard((ExpressionTree) function.body());
         }

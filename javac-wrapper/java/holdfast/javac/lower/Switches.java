@@ -1,6 +1,8 @@
 package holdfast.javac.lower;
 
+import static holdfast.javac.internal.JavacInternals.constantOf;
 import static holdfast.javac.internal.JavacInternals.constantOfLabel;
+import static holdfast.javac.internal.JavacInternals.elementOf;
 import static holdfast.javac.internal.JavacInternals.labelsOf;
 import static holdfast.javac.internal.JavacInternals.statementsOf;
 import static holdfast.javac.internal.JavacInternals.typeOf;
@@ -14,12 +16,18 @@ import com.sun.source.tree.SwitchTree;
 import com.sun.source.tree.Tree;
 import holdfast.javac.ir.Block;
 import holdfast.javac.ir.Code;
+import holdfast.javac.ir.Constant;
 import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
+import holdfast.javac.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeMirror;
 
 /** Lowers switch statements and expressions. Integers select exactly; for other selectors any case may be taken. */
 final class Switches {
@@ -61,7 +69,8 @@ final class Switches {
                 otherwise = start;
             }
         }
-        Operand value = lowering.expressions.lower(selector).operand();
+        Value selected = lowering.expressions.lower(selector);
+        Operand value = selected.operand();
         Map<Long, Block> constants = Types.isIntegral(typeOf(selector)) ? constantsOf(cases, starts) : null;
         if (Types.isReference(typeOf(selector)) && cases.stream().noneMatch(Switches::takesNull)) {
             Tree place = lowering.tree;
@@ -69,7 +78,7 @@ final class Switches {
             lowering.at(place);
         }
         if (constants == null) {
-            selectAny(cases, starts, otherwise);
+            selectAny(selected, typeOf(selector), cases, starts, otherwise);
         } else {
             code.select(value, constants, otherwise);
         }
@@ -105,8 +114,10 @@ final class Switches {
     }
 
     /** A guard may not assign the locals around it, so it only adds bindings, calls and stores. */
-    private void selectAny(List<? extends CaseTree> cases, List<Block> starts, Block otherwise) {
+    private void selectAny(
+            Value selected, TypeMirror type, List<? extends CaseTree> cases, List<Block> starts, Block otherwise) {
         Map<Long, Block> choices = new TreeMap<>();
+        Code.Mark start = code.mark();
         lowering.calls.runUnknownCode();
         for (int i = 0; i < cases.size(); i++) {
             if (labelsOf(cases.get(i)).stream().anyMatch(PatternTree.class::isInstance)) {
@@ -116,7 +127,52 @@ final class Switches {
             lowering.conditions.bindUnknown(cases.get(i));
             choices.put((long) i, starts.get(i));
         }
-        code.select(code.approximate(IrType.I32), choices, otherwise);
+        Variable choice = code.approximate(IrType.I32);
+        if (code.takesLinks() && hasOnlyConstants(type, cases)) {
+            code.link(start, () -> choose(choice, selected, cases));
+        }
+        code.select(choice, choices, otherwise);
+    }
+
+    /** Of a String or an enum. */
+    private static boolean hasOnlyConstants(TypeMirror type, List<? extends CaseTree> cases) {
+        for (CaseTree clause : cases) {
+            long labels =
+                    labelsOf(clause).stream().filter(label -> !isDefault(label)).count();
+            if (labels != clause.getExpressions().size() || takesNull(clause)) {
+                return false;
+            }
+        }
+        return Types.isString(type)
+                || type instanceof DeclaredType declared && declared.asElement().getKind() == ElementKind.ENUM;
+    }
+
+    /** Inside a link: the number of the case that is taken, or -1. */
+    private void choose(Variable choice, Value selected, List<? extends CaseTree> cases) {
+        Operand chosen = new Constant(-1);
+        for (int i = 0; i < cases.size(); i++) {
+            for (ExpressionTree label : cases.get(i).getExpressions()) {
+                chosen = code.compute("select", IrType.I32, matches(selected, label), new Constant(i), chosen);
+            }
+        }
+        code.assign("copy", choice, chosen);
+    }
+
+    private Operand matches(Value selected, ExpressionTree label) {
+        if (constantOf(label) instanceof String text) {
+            Operand literal = lowering.values.constant(text, typeOf(label)).operand();
+            lowering.casts.classify(literal, typeOf(label));
+            Variable isEqual = code.temporary(IrType.U1);
+            code.call(isEqual, "\\equals", List.of(literal, selected.operand()), "approx", true);
+            return isEqual;
+        }
+        Element constant = elementOf(label);
+        int ordinal = Links.constantsOf(constant.getEnclosingElement()).indexOf(constant);
+        return code.compute(
+                "eq",
+                IrType.U1,
+                lowering.links.ordinalOf(selected, constant.getEnclosingElement()),
+                new Constant(ordinal));
     }
 
     private static boolean takesNull(CaseTree clause) {

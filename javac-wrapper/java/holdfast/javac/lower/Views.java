@@ -127,6 +127,15 @@ final class Views {
             code.barrier();
         }
         Variable value = code.compute("load", type, viewOf(field), object);
+        if (Types.isNamed(field.getEnclosingElement(), "java.lang.System")) {
+            // A run needs only some stream to print to.
+            code.link(() -> code.call(
+                    value,
+                    "\\either",
+                    List.of(value, lowering.values.object(null).operand()),
+                    "approx",
+                    true));
+        }
         return lowering.arrays.ofField(field, value);
     }
 
