@@ -83,6 +83,7 @@ class Writer:
         part = self.pick(*PARTS)
         return self.pick(
             "s.trim()", "s.strip()", "t.toUpperCase()", f"s.substring({self.small()})", "s + t", "t + ':'", "null",
+            f"t.replace({part}, {self.pick(*PARTS)})", f"t.replaceAll({self.pick(*PATTERNS)}, {part})",
             f"t.substring(0, t.indexOf({part}))", f"t.split({self.pick(*PATTERNS)})[{self.small()}]",
             f"t.split({self.pick(*PATTERNS)}, {self.pick('2', '-1', '1')})[1]", f"list.get({self.small()})",
             f"list.remove({self.pick('0', '1', 'i')})", "find(list, i)", "dog.name", "list.iterator().next()",
@@ -94,6 +95,7 @@ class Writer:
             "s.length()", f"t.indexOf({part})", f"t.lastIndexOf({part})", f"t.indexOf({part}, {self.small()})",
             f"t.lastIndexOf(':', {self.small()})", f"t.split({self.pick(*PATTERNS)}).length", "Integer.parseInt(t)",
             f"t.charAt({self.small()}) & 3", f"map.get({self.key()})", f"map.get({self.key()})", "map.size()",
+            "Integer.valueOf(t)", 'switch (t) { case "a", "" -> 1; case ":" -> 2; default -> 0; }',
             f"map.getOrDefault({self.key()}, 1)", f"list.indexOf({self.key()})", "set.size()", "(Integer) o",
             f"queue.{self.pick('poll', 'peek', 'pop', 'pollLast', 'getLast', 'remove')}()", "stack.pop()",
             f"grid[{self.small()}][{self.small()}]", f"grid[{self.small()}].length", f"new int[{self.small()}].length")

@@ -30,7 +30,8 @@ Emulation object_classify, object_open, object_is_instance, object_same_class, o
 /* texts.c */
 Datum texts_are_equal(Machine *machine, Datum first, Datum second);
 Emulation text_set_letters, text_copy, text_matches, text_search, text_search_letter, text_contains, text_strip,
-    text_is_blank, text_change_case, text_concatenate, text_split, text_parse;
+    text_is_blank, text_change_case, text_concatenate, text_split, text_replace, text_replace_letters, text_parse,
+    text_parse_boxed;
 
 /* equality.c */
 Emulation object_equals;

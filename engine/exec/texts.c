@@ -296,6 +296,52 @@ Datum text_split(Machine *machine, const Datum *arguments) {
     return pieces;
 }
 
+/* Where what is to be replaced ends, if it starts at that place. The pattern is NULL for plain letters. */
+static int end_of_replaced(Text text, int at, Text old, const Pattern *pattern) {
+    if (pattern)
+        return end_of_match(text, at, pattern);
+    Datum matches = match(text, at, old);
+    text.machine->now.has_ended |= is_inexact(matches);
+    return matches.number != 0 ? at + old.count : NONE;
+}
+
+/* (string, old, new, whether the old is a pattern). After a pattern, `$` and `\` in the new text have meanings. */
+Datum text_replace(Machine *machine, const Datum *arguments) {
+    Text text = text_at(machine, arguments[0]);
+    Text old = text_at(machine, arguments[1]);
+    Text new = text_at(machine, arguments[2]);
+    Pattern pattern;
+    bool is_pattern = arguments[3].number != 0;
+    if (text.count == NONE || old.count < 1 || new.count == NONE || (is_pattern && !read_pattern(old, &pattern)))
+        return is_pattern ? give_up(machine) : object_new(machine, datum_inexact());
+    for (int i = 0; is_pattern && i < new.count; i++) {
+        Datum letter = letter_at(new, i);
+        machine->now.has_ended |= is_inexact(letter) || letter.number == '$' || letter.number == '\\';
+    }
+    Datum result = object_new(machine, datum_inexact());
+    Datum length = text.length;
+    length.number = 0;
+    for (int at = 0; at < text.count && !machine->now.has_ended;) {
+        int end = end_of_replaced(text, at, old, is_pattern ? &pattern : NULL);
+        int added = end == NONE ? 1 : new.count;
+        copy_letters(result, (int)length.number, end == NONE ? text : new, end == NONE ? at : 0, added);
+        length.number += added;
+        at = end == NONE ? at + 1 : end;
+    }
+    object_set_size(machine, result, length);
+    return result;
+}
+
+/* (string, old, new), where those two may be any sequences. */
+Datum text_replace_letters(Machine *machine, const Datum *arguments) {
+    for (int i = 1; i <= 2; i++) {
+        const Region *region = object_at(machine, arguments[i]);
+        if (!region || region->value != VALUE_LETTERS)
+            return give_up(machine);
+    }
+    return text_replace(machine, (Datum[]){arguments[0], arguments[1], arguments[2], datum_of(0)});
+}
+
 /* (string). The number moves with its last digit. */
 Datum text_parse(Machine *machine, const Datum *arguments) {
     Text text = text_at(machine, arguments[0]);
@@ -317,4 +363,9 @@ Datum text_parse(Machine *machine, const Datum *arguments) {
     number.number = is_negative ? -number.number : number.number;
     number.is_negated ^= is_negative;
     return number;
+}
+
+/* (string), into an Integer. */
+Datum text_parse_boxed(Machine *machine, const Datum *arguments) {
+    return object_new(machine, text_parse(machine, arguments));
 }

@@ -207,18 +207,31 @@ static bool can_reach_state(const Project *project, const Node *node, const Node
     return can;
 }
 
+/* A static array is most often a table that nothing changes, and each of its readers would count as a writer. */
+static Bits fields_with_contents(const Project *project, Bits state) {
+    Bits held = bits_new(project->fields.count);
+    EACH_BIT(field, state, project->fields.count) {
+        const Field *own = &project->fields.at[field];
+        if (!own->object && own->view->type.is_pointer)
+            bits_add(held, field);
+    }
+    return held;
+}
+
 static NodeList setup_functions(const Project *project, Node *root) {
     Bits state = bits_new(project->fields.count);
     EACH_BIT(field, root->reads, project->fields.count) {
         if (!field_is_input(project, field))
             bits_add(state, field);
     }
+    Bits held = fields_with_contents(project, state);
     NodeList found = {0};
     for (int in_other_unit = 0; in_other_unit < 2 && !root->is_main; in_other_unit++) {
         EACH(node, project->nodes) {
             bool sets_state = fields_meet(project, node->writes, state) ||
                               (node->function->is_constructor && root->function->has_receiver &&
                                node->function->unit == root->function->unit);
+            sets_state |= references_change_contents(node) && fields_meet(project, node->reads, held);
             if (node->is_root && !node->is_main && !node->function->skipped && sets_state &&
                 found.count < MOST_SETUP_FUNCTIONS && (node->function->unit != root->function->unit) == in_other_unit &&
                 can_reach_state(project, node, root, state))

@@ -94,6 +94,8 @@ static void follow_row(Survey *survey, const Statement *call, const Row *row) {
         if (step->kind == STEP_REQUIRES && step->check == CHECK_NULL)
             note_use(survey, call->operands.at[row_position(row, step->first->text)]);
         survey->node->references->has_obligations |= step->kind == STEP_REQUIRES;
+        bool changes = step->kind == STEP_WRITES || (step->kind == STEP_SETS && !step->is_fact);
+        grow(survey, &survey->node->references->changes_contents, changes);
     }
     if (!is_reference(survey, call->target) || row->returns_new)
         return;
@@ -114,6 +116,7 @@ static void follow_call(Survey *survey, const Statement *call) {
         return;
     }
     const struct References *known = callee ? callee->references : NULL;
+    grow(survey, &survey->node->references->changes_contents, known && known->changes_contents);
     if (is_reference(survey, call->target))
         add(survey, call->target, IS_PRESUMED | (known ? known->result : 0));
     for (int i = 0; known && !call->advisory && i < call->operands.count; i++) {
@@ -235,6 +238,7 @@ static void read_function(Survey *survey) {
                 note_comparison(survey, assignments, statement);
             note_marker(survey, statement);
             references->has_obligations |= statement->op == OP_CHECK && !statement->silent;
+            references->changes_contents |= statement->op == OP_STORE && statement->operands.count == 3;
             if (statement->target != NONE)
                 assignments[statement->target] = (Assignments){assignments[statement->target].count + 1, statement};
         }
@@ -260,6 +264,10 @@ void references_survey(Project *project) {
 
 bool references_have_obligations(const Node *node) {
     return node->references && node->references->has_obligations;
+}
+
+bool references_change_contents(const Node *node) {
+    return node->references && node->references->changes_contents;
 }
 
 bool references_expect_no_null(const Node *node, int position) {

@@ -228,6 +228,8 @@ const Function *body_for_runs(Project *project, Node *node);
 /* nulls.c. These do nothing in a language with pointers. */
 void references_survey(Project *project);
 bool references_have_obligations(const Node *node);
+/* Whether it may change an array or a collection, which is no store of the field that holds it. */
+bool references_change_contents(const Node *node);
 /* Whether the parameter is a reference that the function neither tests nor declares nullable. */
 bool references_expect_no_null(const Node *node, int position);
 void references_add_preconditions(Project *project, Node *node);

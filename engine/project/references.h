@@ -26,6 +26,7 @@ struct References {
     int *last_tests;  /* by variable: one more than the id of its last comparison with null, or 0 */
     unsigned result;
     bool has_obligations;
+    unsigned changes_contents; /* 1 if it or a callee stores an element, or changes a collection */
 };
 
 static inline unsigned traits_of(const Node *node, Operand operand) {

@@ -125,4 +125,10 @@ test_random_programs() {
     has out 'false asserts (refuted|unknown)'
 }
 
+test_random_references() {
+    expect 0 "$repository/bench/fuzz-java" --prefix "$build" --references --count 1
+    has out '[1-9][0-9]* lines that fail and are refuted'
+    has out '[1-9][0-9]* null proved'
+}
+
 run_tests "$@"

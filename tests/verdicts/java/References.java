@@ -182,6 +182,18 @@ class Lookups {
         return count; // null refuted
     }
 
+    void count(String key) {
+        counts.put(key, 1);
+    }
+
+    int onlyOnceThereIsAnother(String key) {
+        if (counts.isEmpty()) {
+            return 0;
+        }
+        Integer count = counts.get(key);
+        return count; // null refuted through Lookups, count, onlyOnceThereIsAnother
+    }
+
     int asked(String key) {
         if (!counts.containsKey(key)) {
             return 0;
