@@ -3,7 +3,7 @@
  * is what `Map.get` gave. This only sorts the uses into those two groups: nothing is proved by it. */
 #include "engine/project/references.h"
 
-enum { FORWARD = IS_ARGUMENT | IS_PRESUMED | IS_OWN_NULL | IS_DOUBTED | HOLDS_NULLS };
+enum { FORWARD = IS_ARGUMENT | IS_PRESUMED | IS_OWN_NULL | IS_DOUBTED | HOLDS_NULLS | IS_IN_FIELD };
 
 typedef struct {
     Project *project;
@@ -58,7 +58,8 @@ static void follow_copy(Survey *survey, const Statement *copy) {
 static void follow_load(Survey *survey, const Statement *load) {
     int field = field_of_access(survey->project, survey->node->addressed, load);
     bool is_element = load->operands.count == 3;
-    unsigned traits = field != NONE ? survey->fields[field] : 0;
+    unsigned traits = field != NONE ? survey->fields[field] | IS_IN_FIELD
+                                    : traits_of(survey->node, load->operands.at[1]) & IS_IN_FIELD;
     traits |= is_element && (traits_of(survey->node, load->operands.at[1]) & HOLDS_NULLS) ? IS_OWN_NULL : 0;
     traits |= traits_of(survey->node, load->operands.at[0]) & IS_DOUBTED;
     add(survey, load->target, traits | IS_PRESUMED);
@@ -88,14 +89,18 @@ static void note_use(Survey *survey, Operand reference) {
         add(survey, reference.variable, IS_NEEDED);
 }
 
+static void note_change(Survey *survey, Operand container) {
+    grow(survey, &survey->node->references->changes_contents, (traits_of(survey->node, container) & IS_IN_FIELD) != 0);
+}
+
 /* `nullable other == null` passes on what is known of that argument. */
 static void follow_row(Survey *survey, const Statement *call, const Row *row) {
     EACH(step, row->steps) {
         if (step->kind == STEP_REQUIRES && step->check == CHECK_NULL)
             note_use(survey, call->operands.at[row_position(row, step->first->text)]);
         survey->node->references->has_obligations |= step->kind == STEP_REQUIRES;
-        bool changes = step->kind == STEP_WRITES || (step->kind == STEP_SETS && !step->is_fact);
-        grow(survey, &survey->node->references->changes_contents, changes);
+        if (call->operands.count > 0 && (step->kind == STEP_WRITES || (step->kind == STEP_SETS && !step->is_fact)))
+            note_change(survey, call->operands.at[0]);
     }
     if (!is_reference(survey, call->target) || row->returns_new)
         return;
@@ -142,6 +147,8 @@ static void follow(Survey *survey, const Statement *statement) {
         follow_call(survey, statement);
     else if (statement->op == OP_CHECK && statement->check == CHECK_NULL && !statement->silent)
         note_use(survey, operands[0]);
+    else if (statement->op == OP_STORE && statement->operands.count == 3)
+        note_change(survey, operands[1]);
     else if (target != NONE && (survey->node->references->traits[target] & IS_SIZE))
         follow_size(survey, statement);
     if (!is_reference(survey, target))
@@ -206,11 +213,8 @@ static void note_marker(Survey *survey, const Statement *call) {
     static const struct {
         const char *name;
         unsigned traits;
-    } MARKERS[] = {{"\\nullable", IS_DOUBTED},
-                   {"\\unset", IS_OWN_NULL},
-                   {"\\sparse", HOLDS_NULLS},
-                   {"\\nonnull", IS_DECLARED},
-                   {"\\size", IS_SIZE}};
+    } MARKERS[] = {{"\\nullable", IS_DOUBTED}, {"\\unset", IS_OWN_NULL}, {"\\sparse", HOLDS_NULLS},
+                   {"\\nonnull", IS_DECLARED}, {"\\size", IS_SIZE},      {"\\offset", IS_OFFSET}};
 
     for (size_t i = 0; i < sizeof MARKERS / sizeof *MARKERS; i++) {
         if (is_marker(call, MARKERS[i].name))
@@ -238,7 +242,6 @@ static void read_function(Survey *survey) {
                 note_comparison(survey, assignments, statement);
             note_marker(survey, statement);
             references->has_obligations |= statement->op == OP_CHECK && !statement->silent;
-            references->changes_contents |= statement->op == OP_STORE && statement->operands.count == 3;
             if (statement->target != NONE)
                 assignments[statement->target] = (Assignments){assignments[statement->target].count + 1, statement};
         }
@@ -281,7 +284,7 @@ void references_add_preconditions(Project *project, Node *node) {
     for (int v = 0; node->references && project->checks_accesses && v < node->addressed->variables.count; v++) {
         const Variable *parameter = &node->addressed->variables.at[v];
         unsigned traits = node->references->traits[v];
-        bool is_size = (traits & (IS_SIZE | IS_COMPARED)) == IS_SIZE && parameter->type.is_signed;
+        bool is_size = (traits & (IS_SIZE | IS_OFFSET)) && !(traits & IS_COMPARED) && parameter->type.is_signed;
         if (parameter->kind != VARIABLE_PARAMETER || !(is_size || is_demanded(node, parameter)))
             continue;
         Source source = !node->is_public ? SOURCE_CALLERS : traits & IS_DECLARED ? SOURCE_DECLARED : SOURCE_SHAPE;

@@ -47,11 +47,8 @@ static void require_arguments(Presumer *presumer, const Statement *call, const R
         StatementList alone = {0};
         Emitter emitter = {presumer->emitter.function, &alone, call->site};
         Statement *check = emit_check(&emitter, CHECK_NULL, call->operands.at[position], NO_LIMIT);
-        int variable = call->operands.at[position].variable;
-        const char *name = variable >= 0 ? emitter.function->variables.at[variable].name : NULL;
         check->site.part = -1 - position;
         check->text = call->text;
-        check->subject = name ? name : arena_format("the argument `%s`", step->first->text);
         append_null_check(presumer, *check);
     }
 }
@@ -77,8 +74,8 @@ static void presume_size_fits(Presumer *presumer, const Statement *statement) {
 
 /* False for a statement that is none. */
 static bool take_marker(Presumer *presumer, const Statement *call) {
-    static const char *const OF_SURVEY[] = {"\\nullable", "\\unset", "\\sparse",
-                                            "\\nonnull",  "\\size",  "\\catches_null"};
+    static const char *const OF_SURVEY[] = {"\\nullable", "\\unset",  "\\sparse",      "\\nonnull",
+                                            "\\size",     "\\offset", "\\catches_null"};
     for (size_t i = 0; i < sizeof OF_SURVEY / sizeof *OF_SURVEY; i++) {
         if (is_marker(call, OF_SURVEY[i]))
             return true;

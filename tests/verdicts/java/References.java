@@ -446,6 +446,18 @@ class Sizes {
         return Arrays.copyOf(values, values.length * 2); // size conditional on Integer.MAX_VALUE
     }
 
+    static int trimmed(byte[] bytes, int offset, int length) {
+        int count = Math.min(bytes.length - offset, length);
+        return count > 0 ? bytes[offset] : 0; // index conditional on offset >= 0
+    }
+
+    static int halfGuarded(byte[] bytes, int offset, int length) {
+        if (length <= 0 || bytes.length - offset < length) {
+            return 0;
+        }
+        return bytes[offset]; // index refuted
+    }
+
     static int[] aProduct(int width, int height) {
         return width < 0 || height < 0 ? null : new int[width * height]; // size not proved
     }

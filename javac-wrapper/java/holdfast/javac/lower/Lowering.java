@@ -144,6 +144,9 @@ final class Lowering {
             failures.declare(elementOf(parameter), locals.read(elementOf(parameter)));
             casts.open(elementOf(parameter), locals.read(elementOf(parameter)));
         }
+        for (Element offset : code.takesLinks() ? Slices.unguardedOffsets(function) : List.<Element>of()) {
+            code.link(() -> code.note("\\offset", List.of(locals.read(offset).operand())));
+        }
     }
 
     private boolean isConstructor() {

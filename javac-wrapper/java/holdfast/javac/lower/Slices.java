@@ -2,7 +2,9 @@ package holdfast.javac.lower;
 
 import static holdfast.javac.internal.JavacInternals.elementOf;
 
+import com.sun.source.tree.IfTree;
 import com.sun.source.tree.MemberSelectTree;
+import com.sun.source.tree.Tree;
 import com.sun.source.util.TreeScanner;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -32,10 +34,7 @@ final class Slices {
         for (int i = 0; i + 2 < parameters.size(); i++) {
             VariableElement whole = parameters.get(i);
             boolean hasLength = Types.hasLength(whole.asType());
-            if (hasLength
-                    && isInt(parameters.get(i + 1), OFFSET)
-                    && isInt(parameters.get(i + 2), LENGTH)
-                    && !measuredIn(function).contains(whole)) {
+            if (startsSlice(parameters, i) && !measuredIn(function.body()).contains(whole)) {
                 slices.add(List.of(position + 1, position + 2, position + 3));
             }
             position += hasLength ? 2 : Types.of(whole.asType()) == null ? 0 : 1;
@@ -43,12 +42,45 @@ final class Slices {
         return slices;
     }
 
+    /** Of parts that the method only trims to the whole, as with {@code Math.min}: it has no guard to reject them. */
+    static List<VariableElement> unguardedOffsets(Function function) {
+        List<? extends VariableElement> parameters = function.method().getParameters();
+        List<VariableElement> offsets = new ArrayList<>();
+        for (int i = 0; i + 2 < parameters.size(); i++) {
+            VariableElement whole = parameters.get(i);
+            if (startsSlice(parameters, i)
+                    && measuredIn(function.body()).contains(whole)
+                    && !isGuarded(function, whole)) {
+                offsets.add(parameters.get(i + 1));
+            }
+        }
+        return offsets;
+    }
+
+    private static boolean isGuarded(Function function, Element whole) {
+        boolean[] isGuarded = {false};
+        new TreeScanner<Void, Void>() {
+            @Override
+            public Void visitIf(IfTree tree, Void unused) {
+                isGuarded[0] |= measuredIn(tree.getCondition()).contains(whole);
+                return super.visitIf(tree, null);
+            }
+        }.scan(function.body(), null);
+        return isGuarded[0];
+    }
+
+    private static boolean startsSlice(List<? extends VariableElement> parameters, int first) {
+        return Types.hasLength(parameters.get(first).asType())
+                && isInt(parameters.get(first + 1), OFFSET)
+                && isInt(parameters.get(first + 2), LENGTH);
+    }
+
     private static boolean isInt(VariableElement parameter, Pattern name) {
         return parameter.asType().getKind() == TypeKind.INT
                 && name.matcher(parameter.getSimpleName()).matches();
     }
 
-    private static Set<Element> measuredIn(Function function) {
+    private static Set<Element> measuredIn(Tree code) {
         Set<Element> measured = new HashSet<>();
         new TreeScanner<Void, Void>() {
             @Override
@@ -58,7 +90,7 @@ final class Slices {
                 }
                 return super.visitMemberSelect(tree, null);
             }
-        }.scan(function.body(), null);
+        }.scan(code, null);
         return measured;
     }
 }
