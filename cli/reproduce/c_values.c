@@ -123,7 +123,7 @@ static const char *literal_of(const unsigned char *bytes, int64_t count) {
 /* Letters that the run did not read must not end a string early. Returns false unless all the cells are bytes. */
 static bool copy_bytes(Driver *driver, const char *name, json_object *object) {
     json_object *cells = json_field(object, "cells");
-    int64_t letters = json_flag(object, "string") ? number_in(object, "size") - 1 : 0;
+    int64_t letters = number_in(object, "letters");
     int64_t count = letters;
     bool are_bytes = letters <= LONGEST_LITERAL;
     for (int i = 0; i < json_count(cells); i++) {

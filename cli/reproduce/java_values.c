@@ -10,19 +10,17 @@
 enum { UNBOUNDED_LENGTH = (1 << 24) + 1, SPARE_ELEMENTS = 1024, LONGEST_ARRAY = 1 << 27, LARGEST_COLLECTION = 1 << 22 };
 enum { FIRST_ELEMENT = 8, LONGEST_LITERAL = 200 };
 
+/* Where a run keeps a collection's elements or keys, and a map's values. */
+enum { FIRST_KEY = 1 << 27, FIRST_VALUE = 1 << 28, ENTRY_SIZE = 8 };
+
 typedef struct {
-    const char *box, *primitive, *field;
+    const char *box, *primitive;
 } Box;
 
-static const Box BOXES[] = {{"java.lang.Boolean", "boolean", ".booleanValue"},
-                            {"java.lang.Byte", "byte", ".byteValue"},
-                            {"java.lang.Short", "short", ".shortValue"},
-                            {"java.lang.Character", "char", ".charValue"},
-                            {"java.lang.Integer", "int", ".intValue"},
-                            {"java.lang.Long", "long", ".longValue"},
-                            {"java.lang.Float", "float", ""},
-                            {"java.lang.Double", "double", ""},
-                            {NULL, NULL, NULL}};
+static const Box BOXES[] = {
+    {"java.lang.Boolean", "boolean"}, {"java.lang.Byte", "byte"},     {"java.lang.Short", "short"},
+    {"java.lang.Character", "char"},  {"java.lang.Integer", "int"},   {"java.lang.Long", "long"},
+    {"java.lang.Float", "float"},     {"java.lang.Double", "double"}, {NULL, NULL}};
 
 /* The class that is made for each of these types of java.util. */
 static const struct {
@@ -30,6 +28,8 @@ static const struct {
 } COLLECTIONS[] = {{" List Collection Iterable ArrayList AbstractList Iterator ", "ArrayList"},
                    {" Deque Queue ArrayDeque ", "ArrayDeque"},
                    {" LinkedList ", "LinkedList"},
+                   {" Stack Vector ", "Stack"},
+                   {" PriorityQueue ", "PriorityQueue"},
                    {" Set HashSet LinkedHashSet ", "LinkedHashSet"},
                    {" SortedSet NavigableSet TreeSet ", "TreeSet"},
                    {" Map HashMap LinkedHashMap ", "LinkedHashMap"},
@@ -168,16 +168,33 @@ int64_t java_field(json_object *object, const char *path, int64_t fallback) {
     return fallback;
 }
 
+static json_object *cell_at(json_object *object, int64_t offset) {
+    json_object *cells = json_field(object, "cells");
+    for (int i = 0; i < json_count(cells); i++) {
+        if (number_in(json_item(cells, i), "offset") != offset)
+            continue;
+        json_set_flag(json_item(cells, i), "given", true);
+        return json_item(cells, i);
+    }
+    return NULL;
+}
+
+/* A length, a size or a box's value, by whichever name the run read it. */
+static int64_t first_word(json_object *object, int64_t fallback) {
+    json_object *cell = cell_at(object, 0);
+    return cell ? number_in(cell, "number") : fallback;
+}
+
 int64_t java_index(json_object *cell) {
-    bool is_element =
-        results_text_is(cell, "path", "[]") || (!json_field(cell, "path") && number_in(cell, "offset") > 0);
+    bool is_element = word_starts_with(json_text(json_field(cell, "path"), ""), "[") ||
+                      (!json_field(cell, "path") && number_in(cell, "offset") > 0);
     return is_element ? (number_in(cell, "offset") - FIRST_ELEMENT) / number_in(cell, "size") : -1;
 }
 
 static int64_t length_of(JavaTest *test, int number) {
     json_object *object = draft_part(test->draft, "objects", number);
     int64_t length = test->lengths[number];
-    length = length >= 0 ? length : java_field(object, ".length", java_field(object, ".chars", UNBOUNDED_LENGTH));
+    length = length >= 0 ? length : first_word(object, UNBOUNDED_LENGTH);
     if (length == UNBOUNDED_LENGTH)
         length = number_in(object, "high") + (json_count(json_field(object, "cells")) > 0 ? SPARE_ELEMENTS : 0);
     if (length > LONGEST_ARRAY)
@@ -215,22 +232,44 @@ static const char *string_of(JavaTest *test, int number) {
     return java_literal(test->draft, draft_part(test->draft, "objects", number), (int)length);
 }
 
+static const char *entry_of(JavaTest *test, json_object *object, int64_t offset, const char *type, const char *index) {
+    json_object *cell = cell_at(object, offset);
+    return cell ? java_value(test, cell, type) : sample_of(test, type, index);
+}
+
+/* The entries that the run read come one by one, and a loop adds the rest. */
+static void add_entries(JavaTest *test, json_object *object, const char *name, const char *type, int64_t size) {
+    bool is_map = strstr(java_erasure(type), "Map") != NULL;
+    int64_t read = 0;
+    json_object *cells = json_field(object, "cells");
+    for (int i = 0; i < json_count(cells); i++) {
+        int64_t offset = number_in(json_item(cells, i), "offset");
+        int64_t index = offset % FIRST_KEY / ENTRY_SIZE;
+        if (offset >= FIRST_KEY && offset < FIRST_VALUE + FIRST_KEY && index >= read && index < LONGEST_LITERAL)
+            read = index + 1;
+    }
+    for (int64_t i = 0; i <= read && i < size; i++) {
+        const char *index = i < read ? arena_format("%" PRId64, i) : "made";
+        const char *entry = entry_of(test, object, FIRST_KEY + ENTRY_SIZE * i, type_argument(type, 0), index);
+        if (is_map)
+            entry = arena_format("%s, %s", entry,
+                                 entry_of(test, object, FIRST_VALUE + ENTRY_SIZE * i, type_argument(type, 1), index));
+        const char *loop = arena_format("for (int made = %" PRId64 "; made < %" PRId64 "; made++) ", i, size);
+        lines_add(&test->statements, "%s%s.%s(%s);", i < read ? "" : loop, name, is_map ? "put" : "add", entry);
+    }
+}
+
 static const char *make_collection(JavaTest *test, int number, const char *type) {
     json_object *object = draft_part(test->draft, "objects", number);
     const char *erased = java_erasure(type);
-    bool is_iterator = strcmp(erased, "java.util.Iterator") == 0;
-    int64_t size = java_field(object, is_iterator ? ".remaining" : ".size", 0);
+    int64_t size = first_word(object, 0);
     if (size > LARGEST_COLLECTION)
         draft_give_up(test->draft, "it needs a collection of %" PRId64 " elements", size);
     const char *made = collection_for(erased);
-    const char *name = declare(test, number, is_iterator ? made : erased, arena_format("new %s()", made));
-    if (size > 0) {
-        const char *first = sample_of(test, type_argument(type, 0), "made");
-        const char *adds = strstr(made, "Map") ? arena_format("%s.put(%s, %s)", name, first,
-                                                              sample_of(test, type_argument(type, 1), "made"))
-                                               : arena_format("((java.util.Collection) %s).add(%s)", name, first);
-        lines_add(&test->statements, "for (int made = 0; made < %" PRId64 "; made++) %s;", size, adds);
-    }
+    bool is_iterator = strcmp(erased, "java.util.Iterator") == 0;
+    bool can_add = !is_iterator && strcmp(erased, "java.lang.Iterable") != 0;
+    const char *name = declare(test, number, can_add ? erased : made, arena_format("new %s()", made));
+    add_entries(test, object, name, type, size);
     return is_iterator ? declare(test, number, erased, arena_format("%s.iterator()", name)) : name;
 }
 
@@ -309,7 +348,7 @@ static const char *make_object(JavaTest *test, int number, const char *type) {
         return name;
     }
     if (box) {
-        const char *value = arena_format("%" PRId64, java_field(object, box->field, 0));
+        const char *value = arena_format("%" PRId64, first_word(object, 0));
         return declare(test, number, erased, primitive_text(box->primitive, value));
     }
     if (strcmp(erased, "java.lang.String") == 0 || strcmp(erased, "java.lang.CharSequence") == 0)
@@ -317,7 +356,7 @@ static const char *make_object(JavaTest *test, int number, const char *type) {
     if (strcmp(erased, "java.lang.StringBuilder") == 0 || strcmp(erased, "java.lang.StringBuffer") == 0)
         return declare(test, number, erased, arena_format("new %s(%s)", erased, string_of(test, number)));
     if (strcmp(erased, "java.util.Optional") == 0) {
-        const char *held = java_field(object, ".present", 1) ? sample_of(test, type_argument(type, 0), "0") : "null";
+        const char *held = first_word(object, 1) ? sample_of(test, type_argument(type, 0), "0") : "null";
         return declare(test, number, erased, arena_format("java.util.Optional.ofNullable(%s)", held));
     }
     if (strcmp(erased, "java.util.Random") == 0)
@@ -331,6 +370,18 @@ static const char *make_object(JavaTest *test, int number, const char *type) {
     return make_instance(test, number, draft_symbol(test->draft, erased, true));
 }
 
+/* The front end spells the element of an `int[]` in capitals. */
+static const char *chosen_class(Draft *draft, json_object *object) {
+    const char *name = results_text(object, "class");
+    if (!name)
+        return NULL;
+    int length = (int)strcspn(name, "[");
+    const char *element = java_class(draft, arena_format("%.*s", length, name));
+    for (const Box *box = BOXES; box->box; box++)
+        element = name[length] && strcasecmp(element, box->primitive) == 0 ? box->primitive : element;
+    return arena_format("%s%s", element, name + length);
+}
+
 const char *java_value(JavaTest *test, json_object *value, const char *type) {
     const char *erased = concrete(java_erasure(type));
     const Box *box = box_of(erased);
@@ -341,7 +392,12 @@ const char *java_value(JavaTest *test, json_object *value, const char *type) {
     int number = json_int(json_field(value, "object"), -1);
     if (!draft_part(test->draft, "objects", number))
         return arena_format("(%s) null", erased);
-    return test->objects[number] ? test->objects[number] : make_object(test, number, type);
+    if (test->objects[number])
+        return test->objects[number];
+    const char *chosen = chosen_class(test->draft, draft_part(test->draft, "objects", number));
+    if (!chosen || strcmp(chosen, erased) == 0)
+        return make_object(test, number, type);
+    return arena_format("((%s) %s)", erased, make_object(test, number, chosen));
 }
 
 void java_set_statics(JavaTest *test) {

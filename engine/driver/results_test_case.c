@@ -50,7 +50,9 @@ static void add_object(const CaseObject *object, json_object *json) {
         set_number(json, "size", object->size);
     set_number(json, "low", object->low);
     set_number(json, "high", object->high);
-    json_set_flag(json, "string", object->is_string);
+    if (object->letters != NONE)
+        set_number(json, "letters", object->letters);
+    set_optional_text(json, "class", object->class_name);
     json_set_flag(json, "plain_constructor", object->has_plain_constructor);
     add_cells(object->cells, json);
 }

@@ -43,6 +43,7 @@ typedef struct {
     bool has_start, is_touched;
     int first_clobber, last_clobber; /* moments; 0 for never */
     Wide class;                      /* in Java; 0 when it is not known */
+    const char *class_name;          /* of an input whose class the run chose: the first word here */
     int value;                       /* what `equals` compares */
     Walk walk;
     bool is_fixed; /* a collection that throws when it is changed */

@@ -2,6 +2,8 @@
  * name. */
 #include "engine/exec/objects.h"
 
+#include <string.h>
+
 enum { WORD = 8, MOST_ROWS = 256 };
 
 static const View SIZE_VIEW = {.path = ".length", .of = "", .kind = "", .object = NONE, .element = 1, .size = 4};
@@ -79,6 +81,10 @@ Datum object_open(Machine *machine, const Datum *arguments) {
         chosen = arguments[1].number == i ? i : chosen;
     }
     region->class = arguments[3 + chosen].number;
+    /* The call's literal has their names, for a test case. */
+    region->class_name = machine->now.call->format;
+    for (int i = 0; i < chosen && region->class_name; i++)
+        region->class_name = strchr(region->class_name + 1, ' ');
     return datum_inexact();
 }
 

@@ -29,6 +29,7 @@ Region *region_at(Machine *machine, Wide address) {
         region->size = region->declared || region->is_local ? region->size : -1;
         region->first_clobber = region->last_clobber = 0;
         region->class = region->value = 0;
+        region->class_name = NULL;
         region->walk = (Walk){0};
         region->has_start = region->declared || region->is_local;
         region->is_touched = false;

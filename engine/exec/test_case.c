@@ -54,7 +54,13 @@ static int object_for(Builder *builder, int number) {
                          .unit = region->unit,
                          .size = region->size,
                          .high = owner ? owner->stride : 0,
-                         .is_string = region->length_input != NONE};
+                         .letters = NONE};
+    if (region->length_input != NONE)
+        object.letters = (int64_t)machine_input(machine, region->length_input)->given.value;
+    if (region->class_name) {
+        const char *name = region->class_name + strspn(region->class_name, " ");
+        object.class_name = arena_format("%.*s", (int)strcspn(name, " "), name);
+    }
     object.has_plain_constructor = has_plain_constructor(machine->function->unit, object.type);
     PUSH(builder->test_case->objects, object);
     PUSH(builder->regions, number);

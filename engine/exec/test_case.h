@@ -27,11 +27,13 @@ typedef LIST(CaseCell) CaseCells;
 
 typedef struct {
     const char *name, *type;
-    const Object *global; /* NULL for an object that the caller makes */
-    const Unit *unit;     /* of a global */
-    int64_t size;         /* negative when nothing decided it */
-    int64_t low, high;    /* the bytes that the run touched lie between these */
-    bool is_string, has_plain_constructor;
+    const Object *global;   /* NULL for an object that the caller makes */
+    const Unit *unit;       /* of a global */
+    int64_t size;           /* negative when nothing decided it */
+    int64_t low, high;      /* the bytes that the run touched lie between these */
+    int64_t letters;        /* of the string in it, or NONE */
+    const char *class_name; /* in Java, where the run chose it */
+    bool has_plain_constructor;
     CaseCells cells;
 } CaseObject;
 

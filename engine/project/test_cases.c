@@ -2,7 +2,8 @@
  * variables, so it knows `a[2] = 7`, but neither where `a` lies nor how large it is. Such a failure is therefore sought
  * again through the function's harness, starting from the inputs of the same names.
  *
- * A test case with many calls is sought again too, with the same arguments in each, so that they make a loop. */
+ * A test case with many calls is sought again too, with the same arguments in each, so that they make a loop.
+ * So is one with a huge argument, for which the real code might run out of memory before it fails. */
 #include "engine/project/private.h"
 
 #include "engine/exec/explore.h"
@@ -10,13 +11,14 @@
 
 #include <string.h>
 
-enum { STEPS = 3000000, STEPS_FOR_A_LOOP = 600000, STEPS_WHEN_LATE = 20000, FEW_CALLS = 8 };
+enum { STEPS = 3000000, STEPS_TO_SIMPLIFY = 600000, STEPS_WHEN_LATE = 20000, FEW_CALLS = 8, HUGE_NUMBER = 1 << 16 };
 
 typedef struct {
     Project *project;
     Decision *decision;
     const Function *harness;
     int runs;
+    bool wants_small_numbers;
     TestCase *found;
     /* Of the present run: */
     bool *is_used; /* by the decision's input */
@@ -115,6 +117,17 @@ static TestCase *lasting_test_case(const Replay *replay, Machine *machine, const
     return test_case;
 }
 
+static bool has_huge_argument(const TestCase *test_case) {
+    EACH(call, test_case->calls) {
+        EACH(argument, call->arguments) {
+            Wide number = argument->value.kind == CASE_NUMBER ? argument->value.number : 0;
+            if (number > HUGE_NUMBER && number != UNBOUNDED_LENGTH)
+                return true;
+        }
+    }
+    return false;
+}
+
 static void on_failure(Machine *machine, const Failure *failure, void *context) {
     Replay *replay = context;
     Node *node = node_of(replay->project, failure->statement->site.function);
@@ -125,6 +138,9 @@ static void on_failure(Machine *machine, const Failure *failure, void *context) 
         if (failure->kind != CHECK_OVERFLOW || !node->function->unit->language.signed_wraps)
             replay->other_failure = failure->statement;
     } else if (!failure_is_excused(replay->project, node, failure, machine_calls(machine))) {
+        if (replay->wants_small_numbers &&
+            has_huge_argument(test_case_of_run(machine, replay->project->library, failure)))
+            return;
         replay->found = lasting_test_case(replay, machine, failure);
         explore_limit(machine, 0);
     }
@@ -149,19 +165,20 @@ static TestCase *lack_of_test_case(const Replay *replay) {
     return lack;
 }
 
-static Replay seek_again(Project *project, Node *root, Decision *decision, bool is_for_a_loop) {
+static Replay seek_again(Project *project, Node *root, Decision *decision, bool simplifies) {
     Arena *scratch = arena_new();
     Arena *outer = arena_switch(scratch);
     Replay replay = {project, decision, .harness = harness_for(project, root)};
+    replay.wants_small_numbers = simplifies && decision->test_case->calls.count <= FEW_CALLS;
     World world = world_of_root(project, root);
     Observer observer = {.start = on_start,
                          .statement = on_statement,
                          .failure = on_failure,
                          .finish = on_finish,
-                         .suggest = is_for_a_loop ? suggest_repeat : suggest,
+                         .suggest = simplifies ? suggest_repeat : suggest,
                          .end = on_end,
                          .context = &replay};
-    long steps = is_for_a_loop ? STEPS_FOR_A_LOOP : STEPS;
+    long steps = simplifies ? STEPS_TO_SIMPLIFY : STEPS;
     explore_world(replay.harness, observer, &world, driver_is_late(project->driver) ? STEPS_WHEN_LATE : steps);
     arena_switch(outer);
     arena_free(scratch);
@@ -169,12 +186,13 @@ static Replay seek_again(Project *project, Node *root, Decision *decision, bool 
 }
 
 static void complete(Project *project, Node *node, Decision *decision) {
-    const TestCase *known = decision->test_case;
-    if (!known) {
+    if (!decision->test_case) {
         Replay replay = seek_again(project, node, decision, false);
         const TestCase *found = replay.found ? replay.found : replay.unconfirmed;
         decision->test_case = found ? found : lack_of_test_case(&replay);
-    } else if (known->calls.count > FEW_CALLS) {
+    }
+    const TestCase *known = decision->test_case;
+    if (known->calls.count > FEW_CALLS || has_huge_argument(known)) {
         Node *root = node_of(project, known->calls.at[known->calls.count - 1].function);
         const TestCase *found = seek_again(project, root, decision, true).found;
         decision->test_case = found ? found : known;

@@ -45,6 +45,17 @@ public class Inputs {
         return 1 / (text.charAt(1) - '\n'); // fails
     }
 
+    static int cast(Object value) {
+        return value instanceof Integer ? ((String) value).length() : 0; // fails
+    }
+
+    static int second(List<String> names) {
+        if (names.size() < 3 || names.get(1).length() != 2) {
+            return 0;
+        }
+        return 1 / (names.get(1).charAt(1) - 'z'); // fails
+    }
+
     private static <T extends Number> int hashed(T unused, String key) {
         int[] buckets = new int[10];
         return buckets[Math.abs(key.hashCode()) % 10]; // fails

@@ -33,6 +33,10 @@ char *copy(const char *text) {
     return made ? strcpy(made, text) : NULL; /* fails */
 }
 
+void chomp(char *text) {
+    text[strlen(text) - 1] = 0; /* fails */
+}
+
 void before(const char *text) {
     if (text[0] == '"' && text[1] == '\\')
         assert(text[2] != '?'); /* fails */

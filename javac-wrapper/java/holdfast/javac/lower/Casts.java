@@ -153,16 +153,18 @@ final class Casts {
             return;
         }
         List<Operand> classes = new ArrayList<>();
+        List<String> names = new ArrayList<>();
         for (TypeMirror each : withMentioned(type)) {
             if (symbols.isSubtype(each, type) && symbols.usersCanMake(each)) {
                 classes.add(numberOf(each));
+                names.add(symbols.nameOf(each));
             }
         }
         if (!classes.isEmpty()) {
             code.link(() -> {
                 Operand choice = code.compute("any", IrType.U16, "input");
                 classes.addAll(0, List.of(value.operand(), choice, new Constant(classes.size())));
-                code.note("\\open", classes);
+                code.emit("call", null, "\\open", classes, false, "approx", true, String.join(" ", names));
             });
         }
     }
