@@ -183,6 +183,32 @@ static const Statement *call_checked_by(const Machine *machine, const Statement 
     return NULL;
 }
 
+/* An object from outside that was reached only as one struct has that struct's size. Negative when it is not known. */
+static int64_t size_of_whole(const Machine *machine, const Region *region) {
+    const Variable *owner = region->owner == NONE ? NULL : machine_input(machine, region->owner)->variable;
+    return region->size < 0 && owner && owner->stride > WORD_SIZE ? owner->stride : region->size;
+}
+
+/* Whether the bytes of a library's call, which are too many for a field, all lie inside their objects. */
+static bool stays_inside(Machine *machine, const Statement *call, const Row *row, Wide bytes) {
+    bool has_known_size = false;
+    EACH(clause, row->memory) {
+        if (clause->kind != MEMORY_FILLS && clause->kind != MEMORY_READS)
+            continue;
+        int variable = call->operands.at[clause->position].variable;
+        const Cell *cell = variable >= 0 ? &machine->now.frame->cells[variable] : NULL;
+        const Region *region = cell && cell->is_chosen ? region_at(machine, cell->value.number) : NULL;
+        if (!region || is_inexact(cell->value))
+            return false;
+        Wide offset = region_offset(machine, cell->value.number);
+        int64_t size = size_of_whole(machine, region);
+        if (offset < 0 || (size >= 0 && offset + bytes > size))
+            return false;
+        has_known_size |= size >= 0;
+    }
+    return has_known_size;
+}
+
 /* `read(fd, buffer, 9)` overruns eight bytes only if nine arrive. */
 static void add_failing_reply(Builder *builder, const Failure *failure) {
     const Statement *call = call_checked_by(builder->machine, failure->statement);
@@ -190,6 +216,9 @@ static void add_failing_reply(Builder *builder, const Failure *failure) {
     if (!row)
         return;
     builder->test_case->failing_callee = lasting(call->callee);
+    if (failure->kind == CHECK_LENGTH && failure->has_index && failure->index > 0 &&
+        stays_inside(builder->machine, call, row, failure->index))
+        builder->test_case->obstacle = "it overruns one field into the next, which no sanitizer sees";
     if (!failure->has_index || row->format != FORMAT_NONE || !(row->writes_library || row->writes_errno))
         return;
     EACH(clause, row->memory) {
@@ -246,6 +275,16 @@ static void measure_objects(const Builder *builder) {
     }
 }
 
+/* With room to spare, a library's call could run out of a struct unseen. */
+static void fit_structs(const Builder *builder) {
+    for (int i = 0; i < builder->regions.count; i++) {
+        CaseObject *object = &builder->test_case->objects.at[i];
+        int64_t size = size_of_whole(builder->machine, &builder->machine->regions.at[builder->regions.at[i]]);
+        if (object->low == 0 && object->high < size + WORD_SIZE)
+            object->size = size;
+    }
+}
+
 /* The harness's own inputs are the arguments, and any new object is as good as another. */
 static bool needs_a_value(const Machine *machine, const RunInput *input) {
     EACH(variable, machine->function->variables) {
@@ -298,6 +337,8 @@ TestCase *test_case_of_run(Machine *machine, const Library *library, const Failu
         add_failing_reply(&builder, failure);
     fill_objects(&builder);
     measure_objects(&builder);
+    if (builder.test_case->failing_callee)
+        fit_structs(&builder);
     list_uncontrolled(&builder);
     builder.test_case->is_confirmed = failure != NULL;
     return builder.test_case;

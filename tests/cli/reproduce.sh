@@ -116,6 +116,16 @@ test_what_it_cannot_set_is_said() {
     has made/get_5_index.c 'It may not fail: it cannot set '
 }
 
+test_an_overrun_within_a_struct_gets_none() {
+    printf '%s\n' '#include <string.h>' 'struct pair { char first[8], second[8]; };' \
+        'void early(struct pair *p, unsigned n) { memset(p->first, 1, n & 9); }' \
+        'void late(struct pair *p, unsigned n) { memset(p->second + 1, 1, n & 8); }' >pair.c
+    expect 1 holdfast check --reproduce made pair.c
+    has out '^  no reproducer: it overruns one field into the next'
+    equal "$(ls made)" late_4_length.c
+    fails_at made/late_4_length.c pair.c:4
+}
+
 test_a_folder_that_cannot_be_made() {
     write_overrun
     expect 2 holdfast check --reproduce get.c get.c
