@@ -172,12 +172,17 @@ static void add_reply(Builder *builder, const LoggedCall *logged) {
     PUSH(builder->asks, logged);
 }
 
-/* The checks of a library's call stand before it, at its site. */
+/* The checks of a library's call stand before it: the engine's at its site, and the front end's just before that. */
 static const Statement *call_checked_by(const Machine *machine, const Statement *check) {
     const StatementList *code = &machine->now.frame->function->blocks.at[machine->now.frame->block].code;
-    for (int i = machine->now.frame->next; i < code->count && site_equal(code->at[i].site, check->site); i++) {
+    bool is_front_ends = check->op == OP_CHECK && check->check == CHECK_LENGTH && !check->safety;
+    for (int i = machine->now.frame->next; i < code->count; i++) {
         const Statement *next = &code->at[i];
-        if (next->op == OP_CALL && !next->synthetic && next->callee && next->callee[0] != '\\')
+        if (!is_front_ends && !site_equal(next->site, check->site))
+            return NULL;
+        if (next->op == OP_CALL && !next->synthetic && next->callee && next->callee[0] == '\\')
+            return NULL;
+        if (next->op == OP_CALL && !next->synthetic && next->callee)
             return next;
     }
     return NULL;

@@ -19,6 +19,7 @@ typedef struct {
     Project *project;
     Emitter emitter;
     IntList objects;
+    bool is_one_call;
 } Harness;
 
 static int add_block(Harness *harness) {
@@ -68,7 +69,7 @@ static int shared_object(Harness *harness, const Node *node, const Variable *mod
             strcmp(harness->emitter.function->variables.at[*object].pointee, model->pointee) == 0)
             return *object;
     }
-    if (!holds_state(harness->project, node, model))
+    if (harness->is_one_call || !holds_state(harness->project, node, model))
         return NONE;
     PUSH(harness->objects, add_input(harness, model));
     return harness->objects.at[harness->objects.count - 1];
@@ -297,15 +298,24 @@ static int add_class_initialisers(Harness *harness, int block, const Node *root)
     return next;
 }
 
-Function *harness_for(Project *project, Node *root) {
+static Function *harness_with(Project *project, Node *root, bool is_one_call) {
     Function *function = NEW(Function, 1);
     *function = (Function){.unit = root->function->unit, .name = "", .symbol = "", .file = "", .frame_count = 1};
-    Harness harness = {project, {function, NULL, {.function = root->addressed, .block = NONE, .statement = NONE}}, {0}};
-    NodeList setup = setup_functions(project, root);
+    Harness harness = {
+        project, {function, NULL, {.function = root->addressed, .block = NONE, .statement = NONE}}, {0}, is_one_call};
+    NodeList setup = is_one_call ? (NodeList){0} : setup_functions(project, root);
     int block = add_class_initialisers(&harness, add_block(&harness), root);
     for (int phase = 0; phase < PHASES && setup.count > 0; phase++)
         block = add_phase(&harness, block, setup);
     append_call(&harness, block, root);
     link_finish(function);
     return function;
+}
+
+Function *harness_for(Project *project, Node *root) {
+    return harness_with(project, root, false);
+}
+
+Function *harness_of_one_call(Project *project, Node *root) {
+    return harness_with(project, root, true);
 }

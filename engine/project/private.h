@@ -354,6 +354,8 @@ static inline bool is_class_initialiser(const Function *function) {
 
 /* harness.c. A function that sets up some state by calls of roots, and then calls this root. */
 Function *harness_for(Project *project, Node *root);
+/* One that only calls the root, whose arguments share no object. */
+Function *harness_of_one_call(Project *project, Node *root);
 
 /* search.c */
 void failures_search(Project *project);

@@ -33,14 +33,6 @@ static const Variable *harness_variable(const Replay *replay, Operand operand) {
     return operand.variable >= 0 ? &replay->harness->variables.at[operand.variable] : NULL;
 }
 
-static bool chooses_earlier_call(const Replay *replay, const RunInput *input) {
-    EACH(block, replay->harness->blocks) {
-        if (block->end == END_SWITCH && harness_variable(replay, block->operand) == input->variable)
-            return true;
-    }
-    return false;
-}
-
 /* The length that a harness gives a string is named by the statement that gives it. */
 static const char *name_of(const Replay *replay, const Machine *machine, const RunInput *input) {
     EACH(block, replay->harness->blocks) {
@@ -62,9 +54,8 @@ static bool is_named(const Binding *binding, const char *name) {
 
 static bool suggest(Machine *machine, const RunInput *input, Wide *value, void *context) {
     Replay *replay = context;
-    *value = 0;
-    if (!input->variable || chooses_earlier_call(replay, input))
-        return input->variable != NULL;
+    if (!input->variable)
+        return false;
     const char *name = name_of(replay, machine, input);
     for (int i = 0; name && i < replay->decision->inputs.count; i++) {
         const Binding *binding = &replay->decision->inputs.at[i];
@@ -165,10 +156,14 @@ static TestCase *lack_of_test_case(const Replay *replay) {
     return lack;
 }
 
-static Replay seek_again(Project *project, Node *root, Decision *decision, bool simplifies) {
+typedef enum { BY_ONE_CALL, AFTER_OTHER_CALLS, SIMPLER } Attempt;
+
+static Replay seek_again(Project *project, Node *root, Decision *decision, Attempt attempt) {
+    bool simplifies = attempt == SIMPLER;
     Arena *scratch = arena_new();
     Arena *outer = arena_switch(scratch);
-    Replay replay = {project, decision, .harness = harness_for(project, root)};
+    Replay replay = {project, decision,
+                     .harness = (attempt == BY_ONE_CALL ? harness_of_one_call : harness_for)(project, root)};
     replay.wants_small_numbers = simplifies && decision->test_case->calls.count <= FEW_CALLS;
     World world = world_of_root(project, root);
     Observer observer = {.start = on_start,
@@ -187,14 +182,16 @@ static Replay seek_again(Project *project, Node *root, Decision *decision, bool 
 
 static void complete(Project *project, Node *node, Decision *decision) {
     if (!decision->test_case) {
-        Replay replay = seek_again(project, node, decision, false);
+        Replay replay = seek_again(project, node, decision, BY_ONE_CALL);
+        if (!replay.found)
+            replay.found = seek_again(project, node, decision, AFTER_OTHER_CALLS).found;
         const TestCase *found = replay.found ? replay.found : replay.unconfirmed;
         decision->test_case = found ? found : lack_of_test_case(&replay);
     }
     const TestCase *known = decision->test_case;
     if (known->calls.count > FEW_CALLS || has_huge_argument(known)) {
         Node *root = node_of(project, known->calls.at[known->calls.count - 1].function);
-        const TestCase *found = seek_again(project, root, decision, true).found;
+        const TestCase *found = seek_again(project, root, decision, SIMPLER).found;
         decision->test_case = found ? found : known;
     }
 }

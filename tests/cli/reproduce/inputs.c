@@ -9,6 +9,10 @@ struct pair {
     long first, second, third;
 };
 
+struct node {
+    struct node *next;
+};
+
 struct options {
     int level;
     const short *widths;
@@ -78,6 +82,20 @@ int header(int fd) {
     if (read(fd, bytes, sizeof bytes) != 4)
         return 0;
     return table[bytes[2] & 7]; /* fails */
+}
+
+long too_much(int fd) {
+    char bytes[8];
+    return read(fd, bytes, 9); /* fails */
+}
+
+struct node *append(struct node *head, struct node *item) {
+    item->next = NULL;
+    struct node *end = head;
+    while (end->next) /* fails */
+        end = end->next;
+    end->next = item;
+    return head;
 }
 
 int line(FILE *in) {
