@@ -26,6 +26,16 @@ static tree kept(Test &test, tree value) {
     return variable;
 }
 
+/* `asm("" : "+r"(value))`. GCC may find that only an absurd length takes the detour, and would warn of that malloc. */
+static tree opaque(Test &test, tree value) {
+    tree result = create_tmp_reg(TREE_TYPE(value));
+    vec<tree, va_gc> *inputs = nullptr, *outputs = nullptr;
+    vec_safe_push(outputs, build_tree_list(build_tree_list(NULL_TREE, build_string(sizeof "=r", "=r")), result));
+    vec_safe_push(inputs, build_tree_list(build_tree_list(NULL_TREE, build_string(sizeof "0", "0")), value));
+    append(test.cursor, gimple_build_asm_vec("", inputs, outputs, nullptr, nullptr));
+    return result;
+}
+
 static void copy_bytes(Test &test, tree target, tree source, tree count) {
     value_of(test, build_call_expr(builtin_decl_explicit(BUILT_IN_MEMCPY), 3, target, source, count));
 }
@@ -40,7 +50,8 @@ static void take_detour(Test test, Detour &detour, Extent extent) {
     pass_unless(test, compare(GT_EXPR, detour.length, detour.room));
     for (tree function : {detour.allocate, detour.release, detour.measure})
         pass_unless(test, compare(NE_EXPR, function, null_pointer_node));
-    tree block = value_of(test, fold_convert(TREE_TYPE(detour.target), call(detour.allocate, {detour.length})));
+    tree allocation = call(detour.allocate, {opaque(test, detour.length)});
+    tree block = value_of(test, fold_convert(TREE_TYPE(detour.target), allocation));
 
     Test refusal = test;
     refusal.passed = new_block_after(test.cursor.block);

@@ -191,10 +191,10 @@ std::set<tree> functions_that_keep_blocks(const std::vector<cgraph_node *> &func
 
 /* Whether another object may afterwards lie where one did before. An atomic operation lets other threads do that. */
 bool may_end_object(gimple *statement) {
-    if (gimple_clobber_p(statement) || gimple_code(statement) == GIMPLE_ASM)
-        return true;
-    if (!is_gimple_call(statement) || gimple_uid(statement) == 0)
+    if (gimple_uid(statement) == 0)
         return false;
+    if (!is_gimple_call(statement))
+        return gimple_clobber_p(statement) || gimple_code(statement) == GIMPLE_ASM;
     const char *name = gimple_call_builtin_p(statement, BUILT_IN_NORMAL) ? library_name(statement) : nullptr;
     return !name || is_listed(" realloc free stack_restore ", name) || strncmp(name, "__", 2) == 0;
 }

@@ -138,6 +138,8 @@ END
 
 test_a_failing_path_causes_no_warning() {
     cat >paths.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 struct tables { unsigned char lengths[6][258]; int count; };
 void use(char *);
@@ -154,6 +156,13 @@ void name(const char *text, size_t length) {
     memcpy(copy, text, length);
     copy[length] = 0;
     use(copy);
+}
+char *load(FILE *file, size_t size) {
+    char *text = malloc(size + 1);
+    if (fread(text, 1, size, file) != size)
+        exit(1);
+    text[size] = 0;
+    return text;
 }
 END
     for level in -O2 -O3; do
