@@ -226,6 +226,9 @@ static void take_outcome(Project *project, const Variant *variant) {
             PUSH(node->outcome->decisions, *next);
             continue;
         }
+        /* The search keeps every precondition, so what it has found is final. */
+        if (decision->verdict == VERDICT_REFUTED && !decision->fails_from_entry)
+            continue;
         bool stands = decision->verdict == VERDICT_REFUTED && next->verdict == VERDICT_UNKNOWN &&
                       !(variant->trust == TRUST_ALL && may_break_precondition(node, decision));
         next->text = decision->text ? decision->text : next->text;

@@ -66,7 +66,7 @@ test_the_overflow_in_binary_search_is_found() {
 test_a_proof_about_fields_names_its_assumption() {
     cat >Stack.java <<'END'
 class Stack {
-    private int[] items;
+    private int[] items = {};
     private int size;
 
     void push(int item) {
@@ -116,7 +116,9 @@ END
     touch holdfast.conf
     HOLDFAST_RECORD=records expect 0 holdfast-javac "${quick[@]}" -d classes Shelf.java Digits.java
     expect 1 holdfast check --format json records
-    json '[.functions[].obligations[]? | [.line, .column, .verdict]] == [[5, 21, "refuted"], [9, 21, "conditional"]]'
+    json '[.functions[].obligations[]? | [.line, .column, .kind, .expr, .verdict]] == [
+        [5, 21, "null", "slots[Digits.last(n)]", "conditional"], [5, 21, "index", "slots[Digits.last(n)]", "refuted"],
+        [9, 21, "null", "slots[0]", "conditional"], [9, 21, "index", "slots[0]", "conditional"]]'
 }
 
 test_random_programs() {
