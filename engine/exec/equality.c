@@ -1,14 +1,13 @@
 /* What `equals` says of two of Java's objects, where a run can tell. */
 #include "engine/exec/objects.h"
 
-static const View NUMBER_VIEWS[] = {{.path = "", .of = "", .kind = "", .object = NONE, .element = 1, .size = 4},
-                                    {.path = "", .of = "", .kind = "", .object = NONE, .element = 1, .size = 8}};
-static const Variable NUMBERS[] = {
-    {{32, .is_signed = true}, VARIABLE_ARRAY, .rank = 1, .view = &NUMBER_VIEWS[0], .pointee = ""},
-    {{64, .is_signed = true}, VARIABLE_ARRAY, .rank = 1, .view = &NUMBER_VIEWS[1], .pointee = ""}};
+static const View INT_VIEW = {.path = "", .of = "", .kind = "", .object = NONE, .element = 1, .size = 4};
+static const View LONG_VIEW = {.path = "", .of = "", .kind = "", .object = NONE, .element = 1, .size = 8};
+static const Variable INT = {{32, .is_signed = true}, VARIABLE_ARRAY, .rank = 1, .view = &INT_VIEW, .pointee = ""};
+static const Variable LONG = {{64, .is_signed = true}, VARIABLE_ARRAY, .rank = 1, .view = &LONG_VIEW, .pointee = ""};
 
 static Datum boxes_are_equal(Machine *machine, Datum first, Datum second, int bytes) {
-    const Variable *number = &NUMBERS[bytes == sizeof(int64_t)];
+    const Variable *number = bytes == LONG_VIEW.size ? &LONG : &INT;
     Datum x = memory_peek(machine, number, (Datum[]){first, datum_of(0)}, NONE);
     Datum y = memory_peek(machine, number, (Datum[]){second, datum_of(0)}, NONE);
     machine_compare(machine, comparison_key(machine, 0), x, y, 0);

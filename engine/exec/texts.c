@@ -20,14 +20,14 @@ static const View LETTER_VIEW = {.path = "[]",
 static const Variable LETTERS = {{.bits = 16}, VARIABLE_ARRAY, .rank = 2, .view = &LETTER_VIEW, .pointee = ""};
 
 typedef struct {
-    Machine *machine;
     Datum object, length;
+    Machine *machine;
     int count; /* NONE when the length is not known, or too great */
 } Text;
 
 static Text text_at(Machine *machine, Datum object) {
     Datum length = object_size(machine, object);
-    return (Text){machine, object, length,
+    return (Text){object, length, machine,
                   is_inexact(length) || length.number > LONGEST_TEXT ? NONE : (int)length.number};
 }
 
