@@ -92,6 +92,7 @@ typedef struct Variable {
     const char *name;
     int number; /* by which the front end knows it; NONE for one that the engine added for itself */
     bool no_overflow, hidden;
+    bool is_result;   /* in the baseline's ghosts: holds what the function in its name last returned */
     bool approximate; /* not every value of its type is possible, so an arbitrary one is no input */
     int scope_first, scope_last;
     int frame;    /* which inlined call it belongs to; 0 for the function itself */
@@ -99,14 +100,13 @@ typedef struct Variable {
     int length_of;
     /* Of a pointer: */
     int stride, into, field_size;
-    bool is_last_field;
+    bool is_last_field, is_unshared;
     const char *pointee;
-    bool is_unshared;
     IntList dependents;   /* every variable that is reached through it */
     const Object *object; /* of an address */
     /* Of an array: */
-    int rank;
     const View *view; /* unless the function is promoted */
+    int rank;
     /* In the memory of a promoted function: */
     int base;           /* the pointer that it is reached through, which comes before it; or NONE */
     int address;        /* for a whole declared scalar or array, the variable that points at its start; or NONE */
@@ -118,7 +118,6 @@ typedef struct Variable {
     Global *global;
     /* In the baseline's ghosts: */
     const char *counted; /* the field whose writes it counts, or NULL */
-    bool is_result;      /* holds what the function in its name last returned */
 } Variable;
 
 enum { OPERAND_CONSTANT = -1, OPERAND_ABSENT = -2 };

@@ -9,6 +9,7 @@
 enum {
     SHORT_RUN = 4000,
     LONGEST_RUN = 2000000,
+    SPARE_STEPS = 4000000,
     LONGER_RUN_FACTOR = 8,
     STEPS_PER_RUN = 200,
     RUNS_PER_VARIATION = 4,
@@ -64,6 +65,7 @@ typedef struct {
     Machine *machine;
     Random random;
     long steps_left;
+    long renewal, spare_steps; /* a new outcome renews the budget to so many steps, out of those to spare */
     Table comparisons;
     LIST(Script) proposals;
     int proposals_taken;
@@ -84,8 +86,11 @@ static Wide draw_number(uint64_t seed, uint64_t identity) {
 }
 
 /* Text is mostly runs of one kind of letter, and many buffers overflow only on a long one. */
-static Wide draw_input(const Script *script, const RunInput *input) {
+static Wide draw_input(Machine *machine, const Script *script, const RunInput *input) {
     bool is_letter = input->type.bits == 8 && (input->given.variable == NONE || input->given.statement);
+    const Region *region = is_letter ? region_at(machine, input->address) : NULL;
+    if (script->letter == 0 && region && region->length_input != NONE)
+        return 'a' + wide_abs(draw_number(script->seed, input->identity)) % ('z' - 'a' + 1);
     if (!is_letter || script->letter == 0)
         return draw_number(script->seed, input->identity);
     Random random = {identity_mix(script->seed, input->identity)};
@@ -110,7 +115,7 @@ static bool choose(Machine *machine, RunInput *input) {
     Choice suggested;
     if (observer->suggest && observer->suggest(machine, input, &suggested.value, observer->context) && !choice)
         choice = &suggested;
-    Wide value = choice ? choice->value : draw_input(&explorer->script, input);
+    Wide value = choice ? choice->value : draw_input(machine, &explorer->script, input);
     input->given.value = type_wrap(input->type, value);
     return !input->type.is_pointer || (choice && is_possible_pointer(machine, input));
 }
@@ -204,6 +209,7 @@ void explore_note_progress(Machine *machine) {
 void explore_limit(Machine *machine, long steps) {
     Explorer *explorer = machine->strategy.context;
     explorer->steps_left = steps < explorer->steps_left ? steps : explorer->steps_left;
+    explorer->spare_steps = 0;
 }
 
 static int some_letter(Explorer *explorer) {
@@ -286,8 +292,12 @@ static void try_script(Explorer *explorer, Script script) {
     machine_run(machine, script.step_limit);
     arena_switch(outer);
     arena_free(of_observer);
-    if (explorer->is_novel)
+    if (explorer->is_novel) {
+        long more = (long)wide_max(0, wide_min(explorer->renewal - explorer->steps_left, explorer->spare_steps));
+        explorer->steps_left += more;
+        explorer->spare_steps -= more;
         keep_run(explorer);
+    }
     /* Long loops that fill tables often stand before the code of interest. */
     bool was_cut_short = machine->now.steps >= script.step_limit && !explorer->has_progress;
     bool is_stuck =
@@ -304,7 +314,7 @@ static void try_script(Explorer *explorer, Script script) {
 }
 
 static void explore_with(const Function *function, Observer observer, Strategy strategy, long steps) {
-    Explorer explorer = {.steps_left = steps};
+    Explorer explorer = {.steps_left = steps, .renewal = steps, .spare_steps = strategy.world ? SPARE_STEPS : 0};
     strategy.choose = choose;
     strategy.compare = compare;
     strategy.context = &explorer;
@@ -328,5 +338,6 @@ void explore(const Function *function, Observer observer, const bool *is_opaque,
 }
 
 void explore_world(const Function *function, Observer observer, const World *world, long steps) {
-    explore_with(function, observer, (Strategy){.world = world}, steps);
+    explore_with(function, observer, (Strategy){.world = world, .skips_beyond = LONGEST_RUN / LONGER_RUN_FACTOR},
+                 steps);
 }

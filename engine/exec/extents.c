@@ -86,7 +86,7 @@ Datum extent_give_arguments(Machine *machine, const Datum *arguments) {
     machine->now.has_ended |= !region || arguments[1].number < 1;
     if (machine->now.has_ended)
         return datum_inexact();
-    region->has_start = true;
+    region->has_start = region->holds_no_null = true;
     memory_store_bytes(machine, arguments[0].number + size * arguments[1].number, size, datum_of(0));
     return datum_inexact();
 }

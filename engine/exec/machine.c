@@ -88,6 +88,8 @@ static void leave_block(Machine *machine, const Block *block) {
         machine->observer.edge(machine, edge, machine->observer.context);
     frame->block = edge.to;
     frame->next = 0;
+    if (!machine->now.has_ended && machine->strategy.skips_beyond > 0)
+        accelerate_at_block(machine);
 }
 
 void machine_run(Machine *machine, int steps) {
@@ -104,6 +106,8 @@ void machine_run(Machine *machine, int steps) {
         Frame *frame = machine->now.frame;
         const Block *block = &frame->function->blocks.at[frame->block];
         machine->now.steps++;
+        if (machine->now.recording)
+            accelerate_record(machine, block, frame->next < block->code.count ? &block->code.at[frame->next] : NULL);
         if (frame->next < block->code.count) {
             const Statement *statement = &block->code.at[frame->next++];
             if (observer->statement && !frame->caller)

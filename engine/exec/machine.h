@@ -21,6 +21,7 @@ typedef struct {
     /* A method hash covers no callee that was not inlined, so a run whose result is cached must not enter one. */
     bool enters_calls;
     const bool *is_opaque; /* for each statement: within this call, nothing is assumed of unknown functions */
+    int skips_beyond;      /* a loop that would take more steps is jumped through, where it can be; 0 for never */
     const World *world;    /* NULL for a run within one unit */
 } Strategy;
 
@@ -40,7 +41,7 @@ typedef struct {
     /* For one run: */
     int run, owner;
     int length_input; /* that chose the length of the string in it, or NONE */
-    bool has_start, is_touched;
+    bool has_start, is_touched, holds_no_null;
     int first_clobber, last_clobber; /* moments; 0 for never */
     Wide class;                      /* in Java; 0 when it is not known */
     const char *class_name;          /* of an input whose class the run chose: the first word here */
@@ -77,6 +78,8 @@ typedef struct {
     bool gives_inputs;
 } LoggedCall;
 
+typedef struct Recording Recording;
+
 struct Machine {
     const Function *function;
     const Language *language;
@@ -96,6 +99,8 @@ struct Machine {
         LIST(LoggedCall) calls; /* in a world */
         const Statement *call;  /* that is being emulated */
         Wide next_token;
+        Recording *recording; /* of one iteration, or NULL */
+        int next_recording;   /* the step at which another may begin */
         bool has_no_more_lines;
         Taint way;
         int steps, decisions, moment;
@@ -108,6 +113,10 @@ struct Machine {
 Machine *machine_new(const Function *function, Strategy strategy, Observer observer);
 void machine_run(Machine *machine, int steps);
 void machine_free(Machine *machine);
+
+/* accelerate.c. The first is called before each statement and each block's end, while a recording is being made. */
+void accelerate_record(Machine *machine, const Block *block, const Statement *statement);
+void accelerate_at_block(Machine *machine);
 
 /* step.c */
 void machine_step(Machine *machine, const Statement *statement);

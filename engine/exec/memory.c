@@ -96,7 +96,10 @@ static Datum first_value(Machine *machine, const Region *region, Place place) {
                       .address = (uint64_t)place.address,
                       .owner = region->owner,
                       .object_name = region->name};
-    return input_choose(machine, input, false);
+    bool may_be_null = !region->holds_no_null;
+    Datum value = input_choose(machine, input, false);
+    machine->now.has_ended |= !may_be_null && value.number == 0;
+    return value;
 }
 
 /* Whether something unknown may have been written there after `since`, and by `moment`. */

@@ -32,7 +32,7 @@ Region *region_at(Machine *machine, Wide address) {
         region->class_name = NULL;
         region->walk = (Walk){0};
         region->has_start = region->declared || region->is_local;
-        region->is_touched = false;
+        region->is_touched = region->holds_no_null = false;
         region->is_fixed = false;
     }
     return region;

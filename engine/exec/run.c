@@ -97,6 +97,7 @@ Run run_function(const Flow *flow, RunPlan plan) {
     EACH(variable, function->variables)
         runner.has_pointed_memory |= variable->base != NONE || variable->view;
     Strategy strategy = {.choose = choose, .context = &runner, .random = plan.random, .guesses = true};
+    strategy.skips_beyond = plan.observe ? 0 : plan.steps;
     Observer observer = {.edge = plan.observe ? on_edge : NULL, .failure = on_failure, .context = &runner};
     Machine *machine = machine_new(function, strategy, observer);
     runner.rounds = NEW_IN(machine->lasting, int, flow->loops.count);

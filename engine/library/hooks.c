@@ -29,6 +29,18 @@ static const char *in_lower_case(const char *text) {
     return lower;
 }
 
+/* `alloc_node(pool, 3)` counts no bytes. */
+static bool is_named_like_malloc(const char *name) {
+    static const char *const ENDINGS[] = {"",   "ate", "ator",  "f",         "fn", "func",
+                                          "_f", "_fn", "_func", "_function", "_cb"};
+    const char *word = strstr(name, "alloc");
+    for (size_t i = 0; word && i < sizeof ENDINGS / sizeof *ENDINGS; i++) {
+        if (strcmp(word + strlen("alloc"), ENDINGS[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
 bool library_call_of_hook(const Function *function, const StatementList *code, const Statement *call,
                           Statement *plain) {
     bool is_indirect = call->callee && strcmp(call->callee, "\\through") == 0 && call->operands.count > 1;
@@ -49,7 +61,8 @@ bool library_call_of_hook(const Function *function, const StatementList *code, c
     *plain = *call;
     plain->operands = (OperandList){0};
     plain->usually_returns = true;
-    bool gives_block = call->target != NONE && strcmp(function->variables.at[call->target].pointee, "void") == 0;
+    bool gives_block =
+        call->target != NONE && function->variables.at[call->target].type.is_pointer && is_named_like_malloc(name);
     if (call->target == NONE && sizes.count == 0 && (strstr(name, "free") || strstr(name, "dealloc"))) {
         plain->callee = "free";
         PUSH(plain->operands, block);
@@ -57,7 +70,7 @@ bool library_call_of_hook(const Function *function, const StatementList *code, c
         plain->callee = "realloc";
         PUSH(plain->operands, block);
         PUSH(plain->operands, sizes.at[sizes.count - 1]);
-    } else if (gives_block && sizes.count > 0 && sizes.count <= 2 && strstr(name, "alloc") && !strstr(name, "align")) {
+    } else if (gives_block && sizes.count > 0 && sizes.count <= 2 && !strstr(name, "align")) {
         plain->callee = sizes.count == 1 ? "malloc" : "calloc";
         plain->operands = sizes;
     }

@@ -170,6 +170,14 @@ void library_require_memory(MemoryUse *use, Emitter *emitter) {
         require_for_scan(use, emitter);
     doubt_unbounded_writes(use, emitter);
     take_back_assumptions(row, emitter->code, first);
+    /* glibc's headers turn scanf into __isoc99_scanf. */
+    const char *name =
+        strncmp(row->symbol, "__isoc", strlen("__isoc")) == 0 ? strrchr(row->symbol, '_') + 1 : row->symbol;
+    for (int s = first; s < emitter->code->count; s++) {
+        Statement *check = &emitter->code->at[s];
+        check->text = check->op == OP_CHECK ? arena_format("%s()", name) : NULL;
+        check->completes = use->is_checked && (check->op != OP_CHECK || check->check == CHECK_LENGTH);
+    }
 }
 
 static void tell_length(const MemoryUse *use, Emitter *emitter, Operand text, Operand length) {

@@ -23,6 +23,36 @@ Function *function_without_code(const Function *original) {
     return copy;
 }
 
+const AssignedList *assigns_kept(const AssignedList *assigns) {
+    AssignedList *kept = assigns ? arena_copy(NULL, assigns, sizeof *kept) : NULL;
+    if (kept)
+        UNSHARE(*kept);
+    return kept;
+}
+
+Function *function_kept(const Function *function) {
+    Function *kept = arena_copy(NULL, function, sizeof *kept);
+    UNSHARE(kept->variables);
+    EACH(variable, kept->variables) {
+        if (variable->view && variable - kept->variables.at >= function->original->variables.count)
+            variable->view = arena_copy(NULL, variable->view, sizeof(View));
+    }
+    UNSHARE(kept->blocks);
+    EACH(block, kept->blocks) {
+        UNSHARE(block->successors);
+        UNSHARE(block->code);
+        EACH(statement, block->code) {
+            UNSHARE(statement->operands);
+            if (statement->callee && statement->callee[0] == '\\')
+                statement->callee = arena_format("%s", statement->callee);
+            if (statement->op == OP_CHECK && statement->safety && statement->text)
+                statement->text = arena_format("%s", statement->text);
+            statement->assigns = statement->is_foreign ? assigns_kept(statement->assigns) : statement->assigns;
+        }
+    }
+    return kept;
+}
+
 static Statement *append(Emitter *emitter, Op op, int target, const Operand *operands, int count) {
     Statement statement = {.op = op, .target = target, .group = NONE, .silent = op != OP_CHECK, .site = emitter->site};
     statement.operands = (OperandList){arena_copy(NULL, operands, sizeof *operands * (size_t)count), count, count};

@@ -36,6 +36,10 @@ Operand compile_condition(Emitter *emitter, const Syntax *syntax, const Scope *s
 /* A copy with variables and blocks of its own, to add to. Its blocks are empty. */
 Function *function_without_code(const Function *original);
 
+/* Copies into the current arena all that the rewriting of a function by address may have made. */
+Function *function_kept(const Function *function);
+const AssignedList *assigns_kept(const AssignedList *assigns);
+
 /* `view` and `address` may be another function's. These find or add this function's own. */
 int emit_view(Emitter *emitter, const Variable *view, int object);
 int emit_address(Emitter *emitter, const Variable *address);

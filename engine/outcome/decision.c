@@ -23,7 +23,7 @@ void decision_count_elements(Decision *decision, const Statement *check) {
         return;
     int size = check->tag;
     Wide bytes = decision->limit + size - 1;
-    if (decision->index < 0 && decision->limit == NONE) {
+    if (size == 0 || bytes < (check->check == CHECK_LENGTH) || (decision->index < 0 && decision->limit == NONE)) {
         decision->has_index = false;
     } else if (check->check == CHECK_LENGTH) {
         decision->limit--;

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { USUAL_BATCH = 128, LARGEST_BATCH = 150000 }; /* in functions, and in statements */
+enum { USUAL_BATCH = 128, LARGEST_BATCH = 100000 }; /* in functions, and in statements */
 
 /* What one batch finds changes the variants of the next. If batches went by count or size, an edit to one function
  * would move every boundary, and so miss the cache. They go by the functions' names. */

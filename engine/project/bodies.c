@@ -152,15 +152,15 @@ static void link_to_callee(void *context, Statement *call) {
         call->origin = ORIGIN_APPROX;
     }
     const Body *body = callee ? body_of(linker->project, callee, linker->trust) : NULL;
-    if (!body || !body->promoted)
+    if (!body || !body->addressed)
         return;
     linker->body->relies_on |= body->relies_on;
     if (callee->function->replaceable)
         linker->body->relies_on |=
             callee->function->unit->language.pointer_arithmetic ? RELIES_ON_LINKING : RELIES_ON_OVERRIDES;
-    call->inlined = body->is_inlined ? body->promoted : NULL;
-    if (body->promoted->assigns && call->barrier) {
-        call->assigns = body->promoted->assigns;
+    call->inlined = body->inlined;
+    if (body->assigns && call->barrier) {
+        call->assigns = body->assigns;
         call->barrier = false;
     }
 }
@@ -169,7 +169,7 @@ static void make_unwritten_constant(const Project *project, Function *function) 
     EACH(variable, function->variables) {
         if (!variable->object || !object_is_never_written(project, function->unit, variable->object))
             continue;
-        Object *constant = arena_copy(NULL, variable->object, sizeof *constant);
+        Object *constant = arena_copy(project->arena, variable->object, sizeof *constant);
         constant->is_constant = true;
         variable->object = constant;
     }
@@ -217,12 +217,45 @@ Function *body_promote(Project *project, const Node *node, const Function *addre
     return promoted;
 }
 
-/* Its callers are charged for its own statements, and not for its obligations. */
-static void prepare_for_inlining(Project *project, const Node *node, Body *body, Trust trust) {
-    Function *promoted = body_promote(project, node, body->addressed, trust);
+static bool has_loop_or_barrier(const Function *function) {
+    EACH(block, function->blocks) {
+        EACH(statement, block->code) {
+            if (statement->barrier)
+                return true;
+        }
+    }
+    return flow_find_loops(function)->loops.count > 0;
+}
+
+/* Its callers are charged for its own statements, and not for its obligations. Of one that will not be inlined, they
+ * need only what it writes. */
+static void prepare_for_callers(Project *project, const Node *node, const Function *addressed, Body *body,
+                                Trust trust) {
+    enum { SHRINKS_BY = 4 };
+    Function *promoted = NEW(Function, 1);
+    bool is_large = node->addressed->statement_count > SHRINKS_BY * EFFORT_CONTRACTS.inlined_size;
+    if (is_large || (addressed->unit->language.pointer_arithmetic && has_loop_or_barrier(addressed))) {
+        memory_promote(addressed, environment_of(node, trust), node->function->unit, promoted);
+        Arena *scratch = arena_switch(project->arena);
+        body->assigns = assigns_kept(promoted->assigns);
+        arena_switch(scratch);
+        return;
+    }
+    Arena *scratch = arena_switch(project->arena);
+    promoted = body_promote(project, node, function_kept(addressed), trust);
     link_function(&project->programs[trust], promoted);
-    body->is_inlined = link_would_inline(&project->programs[trust], promoted);
-    body->promoted = promoted;
+    body->inlined = link_would_inline(&project->programs[trust], promoted) ? promoted : NULL;
+    body->assigns = promoted->assigns;
+    arena_switch(scratch);
+}
+
+/* Each step copies the function, and only the last copy is worth its memory. */
+static Function *keep_and_leave(Project *project, const Function *function, Arena *outer) {
+    Arena *scratch = arena_switch(project->arena);
+    Function *kept = function_kept(function);
+    arena_free(scratch);
+    arena_switch(outer);
+    return kept;
 }
 
 Body *body_of(Project *project, Node *node, Trust trust) {
@@ -231,19 +264,20 @@ Body *body_of(Project *project, Node *node, Trust trust) {
         return body;
     body->is_begun = true;
     Arena *outer = arena_switch(project->arena);
-    Expander expander = {project->library,  trust, row_in_project, link_to_callee, &(Linker){project, body, trust}, 0,
+    const Function *presuming = references_presume(project, node, trust, &body->relies_on);
+    arena_switch(arena_new());
+    Expander expander = {project->library,  trust, row_in_project, link_to_callee, &(Linker){project, body, trust},
                          .project = project};
-    body->addressed =
-        expanded(references_presume(project, node, trust, &body->relies_on), node->function->unit, &expander);
-    make_unwritten_constant(project, body->addressed);
-    body->relies_on |= expander.relies_on | rules_for_memory(body->addressed);
-    prepare_for_inlining(project, node, body, trust);
+    Function *addressed = expanded(presuming, node->function->unit, &expander);
+    make_unwritten_constant(project, addressed);
+    body->relies_on |= expander.relies_on | rules_for_memory(addressed);
+    prepare_for_callers(project, node, addressed, body, trust);
     if (has_accesses_checked(project, node)) {
         SafetyPlan plan = safety_plan(project, trust);
-        body->addressed = safety_add_obligations(body->addressed, &plan, &node->demands);
+        addressed = safety_add_obligations(addressed, &plan, &node->demands);
         body->relies_on |= RELIES_ON_POINTERS;
     }
-    arena_switch(outer);
+    body->addressed = keep_and_leave(project, addressed, outer);
     return body;
 }
 
@@ -290,16 +324,18 @@ const Function *body_for_runs(Project *project, Node *node) {
     if (node->for_runs || node->addressed->skipped)
         return node->for_runs ? node->for_runs : node->addressed;
     Arena *outer = arena_switch(project->arena);
+    const Function *presuming = references_presume(project, node, TRUST_ALL, NULL);
+    arena_switch(arena_new());
     Expander expander = {
         project->library, TRUST_ALL, row_for_runs, doubt_unknown_call, &(Linker){.project = project}, 0, project, true};
-    node->for_runs = expanded(references_presume(project, node, TRUST_ALL, NULL), node->function->unit, &expander);
+    Function *function = expanded(presuming, node->function->unit, &expander);
     if (has_accesses_checked(project, node)) {
         SafetyPlan plan = safety_plan(project, TRUST_ALL);
         plan.is_for_runs = true;
-        node->for_runs = safety_add_obligations(node->for_runs, &plan, &(Demands){0});
+        function = safety_add_obligations(function, &plan, &(Demands){0});
     }
-    link_finish(node->for_runs);
-    arena_switch(outer);
+    link_finish(function);
+    node->for_runs = keep_and_leave(project, function, outer);
     return node->for_runs;
 }
 

@@ -30,3 +30,14 @@ Clause *clause_add(Project *project, Node *node, Clause clause) {
 bool clause_is_checked_at_calls(const Clause *clause) {
     return !clause->is_postcondition && (clause->source == SOURCE_CALLERS || !clause->node->is_public);
 }
+
+bool clause_binds_runs(const Clause *clause) {
+    const Node *node = clause->node;
+    if (clause->is_postcondition || clause->holds[TRUST_ALL])
+        return !clause->is_postcondition;
+    bool is_called_from_elsewhere = false;
+    EACH(caller, node->callers)
+        is_called_from_elsewhere |= (*caller)->function->unit != node->function->unit;
+    return clause->source == SOURCE_CALLERS && is_called_from_elsewhere &&
+           node->function->unit->language.pointer_arithmetic;
+}

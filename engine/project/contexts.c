@@ -91,22 +91,6 @@ static void survey(const Inliner *inliner, Node *node) {
     context->is_absorbed = calls > 0 && calls * context->size <= scaled(inliner, MOST_COPIED);
 }
 
-static const Function *with_callees(const Inliner *inliner, Node *node) {
-    Function *function = arena_copy(NULL, body_of(inliner->project, node, inliner->trust)->addressed, sizeof *function);
-    UNSHARE(function->variables);
-    UNSHARE(function->blocks);
-    for (int b = 0, own_blocks = function->blocks.count; b < own_blocks; b++) {
-        for (int block = b, s = 0; s < function->blocks.at[block].code.count; s++) {
-            Node *callee = callee_of(inliner, &function->blocks.at[block].code.at[s]);
-            if (!callee || !context_of(inliner, callee)->is_absorbed)
-                continue;
-            block = splice_call(function, block, s, with_callees(inliner, callee));
-            s = -1;
-        }
-    }
-    return function;
-}
-
 static void take_copy(const Inliner *inliner, const Variant *variant, const Decision *copy) {
     const Node *home = node_of(inliner->project, copy->site.function);
     const Decision *decision = decision_at(home, copy->site, copy->kind);
@@ -164,15 +148,17 @@ void contexts_decide(Project *project, Trust trust, const Effort *effort) {
         if (has_accesses_checked(project, node))
             survey(&inliner, node);
     }
+    bool *is_absorbed = NEW(bool, project->nodes.count);
     EACH(node, project->nodes) {
         const Context *context = context_of(&inliner, node);
+        is_absorbed[node - project->nodes.at] = context->is_absorbed;
         bool is_news = context->contents.count > 1 || (project->entry && effort->pursues_obligations);
         if (context->is_absorbed || !context->has_open || !is_news)
             continue;
         if (context->size > scaled(&inliner, LARGEST_ROOT))
             miss(&inliner, node);
         else
-            PUSH(roots, ((Variant){node, TO_DECIDE, .trust = trust, .body = with_callees(&inliner, node)}));
+            PUSH(roots, ((Variant){node, TO_DECIDE, .trust = trust, .is_absorbed = is_absorbed}));
     }
     variants_analyse(project, roots, effort, (Consumer){"deciding helpers at their calls", take_root, &inliner});
     EACH(node, project->nodes)

@@ -62,6 +62,10 @@ static bool is_real(const Project *project, const Node *node, const Function *fu
         return obligation->is_certain && node->is_public && !project->entry;
     if (check->check == CHECK_NULL && check->tag == NEEDS_OWN_NULL && !obligation->is_certain)
         return false;
+    EACH(clause, node->clauses) {
+        if (!(*clause)->holds[TRUST_ALL] && clause_binds_runs(*clause) && !obligation->is_certain)
+            return false;
+    }
     EACH(input, obligation->inputs) {
         if (!is_users_to_choose(project, function, input->variable))
             return false;
@@ -207,8 +211,7 @@ static bool may_break_precondition(const Node *node, const Decision *refuted) {
         bool is_harmless =
             predicate_names_room(&(*clause)->predicate) ||
             ((*clause)->is_seed && node->function->unit->language.pointer_arithmetic && !passes_null(refuted));
-        if (!(*clause)->is_postcondition && (*clause)->holds[TRUST_ALL] && !(*clause)->holds[TRUST_NOTHING] &&
-            !is_harmless)
+        if (clause_binds_runs(*clause) && !(*clause)->holds[TRUST_NOTHING] && !is_harmless)
             return true;
     }
     return false;
@@ -383,7 +386,7 @@ static void give_site_of_access(const Node *node, Decision *decision) {
     const StatementList *code = &node->addressed->blocks.at[decision->site.block].code;
     Site site = decision->site;
     EACH(check, *code) {
-        if (check->op == OP_CHECK && check->check == CHECK_INDEX && check->site.statement < site.statement)
+        if (check->op == OP_CHECK && check->check == decision->kind && check->site.statement < site.statement)
             decision->site.statement = check->site.statement;
     }
 }

@@ -32,13 +32,17 @@ static void guess_postcondition(Project *project, Node *node, Predicate predicat
     clause_add(project, node, clause);
 }
 
-/* A wrapper of an allocator is told a number of bytes, or of elements. */
+/* A wrapper of an allocator is told a number of bytes, or of elements. So is a function that makes room in a buffer. */
 static void guess_sizes_of_result(Project *project, Node *node, int stride, int round) {
-    for (int position = 0; position < DEMANDED_POSITIONS; position++) {
-        if (!(node->demands.sizes >> position & 1))
+    for (int position = 0; position < DEMANDED_POSITIONS && has_accesses_checked(project, node); position++) {
+        const Variable *count = node_parameter(node, position);
+        bool is_size = node->demands.sizes >> position & 1;
+        if (!count || count->type.is_pointer ||
+            (!is_size && (stride > 1 || count->type.bits < 32 || count->type.is_signed)))
             continue;
-        guess_postcondition(project, node, predicate_of_result_size(position, 1), round);
-        guess_postcondition(project, node, predicate_of_result_size(position, stride), round);
+        guess_postcondition(project, node, predicate_of_result_size(position, 1, false), round);
+        guess_postcondition(project, node, predicate_of_result_size(position, stride, false), round);
+        guess_postcondition(project, node, predicate_of_result_size(position, stride, true), round);
     }
 }
 

@@ -13,12 +13,13 @@
 #include <string.h>
 
 /* A count of zero wraps, which repeats a call often enough to fill most buffers. */
-enum { PHASES = 3, MOST_SETUP_FUNCTIONS = 8, COUNT_BITS = 11, LENGTH_BITS = 11 };
+enum { PHASES = 3, MOST_SETUP_FUNCTIONS = 24, COUNT_BITS = 11, LENGTH_BITS = 11 };
 
 typedef struct {
     Project *project;
     Emitter emitter;
     IntList objects;
+    bool keeps_earlier_objects; /* some function takes two of a type */
     bool is_one_call;
 } Harness;
 
@@ -62,23 +63,49 @@ static bool holds_state(const Project *project, const Node *node, const Variable
     return type_has_state(project, pointer->pointee);
 }
 
-/* NONE for a value that is no object with state. Until it is assigned, a local is an input. */
-static int shared_object(Harness *harness, const Node *node, const Variable *model) {
+static bool is_of_type(const Variable *variable, const Variable *model) {
+    return variable && variable->type.is_pointer && model->type.is_pointer &&
+           strcmp(variable->pointee, model->pointee) == 0;
+}
+
+/* The latest object of the type, or with an `age` of 1 the one before. NONE for a value that is no object with state.
+ * Until it is assigned, a local is an input. */
+static int shared_object(Harness *harness, const Node *node, const Variable *model, int age) {
     EACH(object, harness->objects) {
-        if (model->type.is_pointer &&
-            strcmp(harness->emitter.function->variables.at[*object].pointee, model->pointee) == 0)
+        if (is_of_type(&harness->emitter.function->variables.at[*object], model) && age-- == 0)
             return *object;
     }
-    if (harness->is_one_call || !holds_state(harness->project, node, model))
+    if (!holds_state(harness->project, node, model))
         return NONE;
-    PUSH(harness->objects, add_input(harness, model));
+    for (; age >= 0; age--)
+        PUSH(harness->objects, add_input(harness, model));
     return harness->objects.at[harness->objects.count - 1];
+}
+
+/* `append(list, item)` takes two objects of one type, and never the same twice. */
+static int age_of_argument(const Node *node, const Variable *parameter) {
+    int age = 0;
+    for (int position = 0; node->function->unit->language.pointer_arithmetic && position < parameter->position;
+         position++)
+        age += is_of_type(node_parameter(node, position), parameter);
+    return age;
+}
+
+/* The result becomes the latest of its type. */
+static int target_for(Harness *harness, const Node *node) {
+    const Variable *result = node_result(node);
+    int latest = result ? shared_object(harness, node, result, 0) : NONE;
+    if (latest != NONE && harness->keeps_earlier_objects) {
+        int earlier = shared_object(harness, node, result, 1);
+        PUSH(*harness->emitter.code, synthetic_copy(earlier, operand_of(latest), harness->emitter.site));
+    }
+    return latest;
 }
 
 static Operand argument_for(Harness *harness, const Node *node, const Variable *parameter) {
     if (length_is_unbounded(harness->project, node, parameter->position))
         return constant_operand(UNBOUNDED_LENGTH);
-    int variable = shared_object(harness, node, parameter);
+    int variable = shared_object(harness, node, parameter, age_of_argument(node, parameter));
     bool is_new = variable == NONE || (node->function->is_constructor && parameter->position == 0);
     variable = variable == NONE ? add_input(harness, parameter) : variable;
     if (is_new)
@@ -149,7 +176,7 @@ static void size_buffers(Harness *harness, const Node *node, OperandList argumen
  */
 static void keep_preconditions(Harness *harness, const Node *node, OperandList arguments) {
     EACH(clause, node->clauses) {
-        if ((*clause)->is_postcondition || !(*clause)->holds[TRUST_ALL] || predicate_names_room(&(*clause)->predicate))
+        if (!clause_binds_runs(*clause) || predicate_names_room(&(*clause)->predicate))
             continue;
         bool is_of_state = false;
         for (int field = 0; (*clause)->invariant && field < harness->project->fields.count; field++)
@@ -177,14 +204,19 @@ static void append_call(Harness *harness, int block, Node *node) {
                                : argument_for(harness, node, parameter);
         PUSH(call.operands, argument);
     }
-    const Variable *result = node_result(node);
-    call.target = result ? shared_object(harness, node, result) : NONE;
     keep_preconditions(harness, node, call.operands);
     if (node->is_main && has_accesses_checked(harness->project, node) && call.operands.count > 1)
         emit_pseudo_call(&harness->emitter, "\\arguments", (Operand[]){call.operands.at[1], call.operands.at[0]}, 2,
                          (Type){0});
     else
         size_buffers(harness, node, call.operands);
+    UNSHARE(call.operands);
+    for (int i = 0; harness->keeps_earlier_objects && i < call.operands.count; i++) {
+        const Variable *parameter = node_parameter(node, i);
+        if (parameter && age_of_argument(node, parameter) > 0)
+            call.operands.at[i] = emit_copy(&harness->emitter, parameter, call.operands.at[i]);
+    }
+    call.target = target_for(harness, node);
     PUSH(*harness->emitter.code, call);
 }
 
@@ -219,6 +251,29 @@ static Bits fields_with_contents(const Project *project, Bits state) {
     return held;
 }
 
+/* Nobody goes on with an object after that. */
+static bool is_named_like_a_destructor(const Node *node) {
+    static const char *const WORDS[] = {"delete",  "free",    "destroy", "close",  "fini",
+                                        "cleanup", "dispose", "deinit",  "release"};
+    for (size_t i = 0; node->function->unit->language.pointer_arithmetic && i < sizeof WORDS / sizeof *WORDS; i++) {
+        if (strcasestr(node->function->name, WORDS[i]))
+            return true;
+    }
+    size_t length = strlen(node->function->name);
+    return length > strlen("End") && strcmp(node->function->name + length - strlen("End"), "End") == 0;
+}
+
+/* What makes an object comes first, and what other files do last. */
+static int rank_as_setup(const Project *project, const Node *node, const Node *root) {
+    if (node->function->unit != root->function->unit)
+        return 2;
+    const Variable *result = node_result(node);
+    bool makes = root->function->unit->language.pointer_arithmetic && points_at_same_type(project, result, root);
+    EACH(parameter, node->addressed->variables)
+        makes &= parameter->kind != VARIABLE_PARAMETER || !result || !is_of_type(parameter, result);
+    return !makes;
+}
+
 static NodeList setup_functions(const Project *project, Node *root) {
     Bits state = bits_new(project->fields.count);
     EACH_BIT(field, root->reads, project->fields.count) {
@@ -227,15 +282,15 @@ static NodeList setup_functions(const Project *project, Node *root) {
     }
     Bits held = fields_with_contents(project, state);
     NodeList found = {0};
-    for (int in_other_unit = 0; in_other_unit < 2 && !root->is_main; in_other_unit++) {
+    for (int rank = 0; rank < 3 && !root->is_main; rank++) {
         EACH(node, project->nodes) {
             bool sets_state = fields_meet(project, node->writes, state) ||
                               (node->function->is_constructor && root->function->has_receiver &&
                                node->function->unit == root->function->unit);
             sets_state |= references_change_contents(node) && fields_meet(project, node->reads, held);
             if (node->is_root && !node->is_main && !node->function->skipped && sets_state &&
-                found.count < MOST_SETUP_FUNCTIONS && (node->function->unit != root->function->unit) == in_other_unit &&
-                can_reach_state(project, node, root, state))
+                found.count < MOST_SETUP_FUNCTIONS && rank_as_setup(project, node, root) == rank &&
+                can_reach_state(project, node, root, state) && !is_named_like_a_destructor(node))
                 PUSH(found, node);
         }
     }
@@ -298,13 +353,25 @@ static int add_class_initialisers(Harness *harness, int block, const Node *root)
     return next;
 }
 
+static bool takes_two_of_a_type(const Node *node) {
+    EACH(parameter, node->addressed->variables) {
+        if (parameter->kind == VARIABLE_PARAMETER && parameter->stride > 1 && age_of_argument(node, parameter) > 0)
+            return true;
+    }
+    return false;
+}
+
 static Function *harness_with(Project *project, Node *root, bool is_one_call) {
     Function *function = NEW(Function, 1);
     *function = (Function){.unit = root->function->unit, .name = "", .symbol = "", .file = "", .frame_count = 1};
-    Harness harness = {
-        project, {function, NULL, {.function = root->addressed, .block = NONE, .statement = NONE}}, {0}, is_one_call};
+    Harness harness = {project,
+                       {function, NULL, {.function = root->addressed, .block = NONE, .statement = NONE}},
+                       .is_one_call = is_one_call};
     NodeList setup = is_one_call ? (NodeList){0} : setup_functions(project, root);
     int block = add_class_initialisers(&harness, add_block(&harness), root);
+    harness.keeps_earlier_objects = takes_two_of_a_type(root);
+    EACH(node, setup)
+        harness.keeps_earlier_objects |= takes_two_of_a_type(*node);
     for (int phase = 0; phase < PHASES && setup.count > 0; phase++)
         block = add_phase(&harness, block, setup);
     append_call(&harness, block, root);

@@ -76,7 +76,8 @@ static const char *type_spoken_of(const Node *home, const Predicate *predicate) 
             (*first->of && strcmp(first->of, parameter->pointee) != 0))
             return NULL;
     }
-    return *parameter->pointee ? parameter->pointee : NULL;
+    bool is_about_size_alone = predicate->paths.count == 1 && predicate->paths.at[0].views.at[0]->view->ghost;
+    return *parameter->pointee && !is_about_size_alone ? parameter->pointee : NULL;
 }
 
 static void mark_callers(const Node *node) {

@@ -231,8 +231,9 @@ Predicate predicate_of_extent(const char *text, int pointer, int bound) {
     return predicate;
 }
 
-Predicate predicate_of_result_size(int position, int factor) {
-    Predicate predicate = predicate_of_parameters(arena_format("%d * (_0) <= _1", factor), position, position);
+Predicate predicate_of_result_size(int position, int factor, bool has_one_more) {
+    Predicate predicate = predicate_of_parameters(arena_format("%d * (_0%s) <= _1", factor, has_one_more ? " + 1" : ""),
+                                                  position, position);
     predicate.paths.at[1] = (AccessPath){NONE, .is_result = true};
     PUSH(predicate.paths.at[1].views, ghost_view(GHOST_ROOM));
     finish(&predicate);

@@ -78,9 +78,10 @@ typedef LIST(TypeInvariant *) TypeInvariantList;
 
 /* A function with the library's contracts and its callees' effects in it, and no clause yet. */
 typedef struct {
-    Function *addressed;
-    Function *promoted; /* NULL until it is finished */
-    bool is_begun, is_inlined;
+    Function *addressed;         /* NULL until it is finished */
+    const Function *inlined;     /* what its callers take in place of a call, or NULL */
+    const AssignedList *assigns; /* NULL when it may write anything */
+    bool is_begun;
     unsigned relies_on;
 } Body;
 
@@ -192,7 +193,7 @@ Predicate predicate_of_slice(Slice slice);
 Predicate predicate_about(Predicate predicate, int position);
 /* That the parameter is a string, or that the result has so many bytes for each that a parameter counts. */
 Predicate predicate_of_string(const Library *library, int position);
-Predicate predicate_of_result_size(int position, int factor);
+Predicate predicate_of_result_size(int position, int factor, bool has_one_more);
 /* In the text, _0 is the room under the pointer, _1 the parameter that bounds it, and _2 the pointer. */
 Predicate predicate_of_extent(const char *text, int pointer, int bound);
 /* For `4 * (n) <= room`, the path to the pointer whose extent that is; otherwise NULL. */
@@ -262,7 +263,7 @@ typedef struct {
     /* To find out what a verdict needs: */
     ClauseList left_out;
     bool distrusts_environment, distrusts_start;
-    const Function *body; /* in place of the node's own, or NULL */
+    const bool *is_absorbed; /* by node: callees whose bodies replace their calls; or NULL */
 
     Function *function;
     LIST(Subject) subjects; /* by a check's tag */
@@ -292,6 +293,9 @@ VariantList variants_of_stale(Project *project, Variant model);
 /* clauses.c */
 /* NULL when the function has that one already, or too many. */
 Clause *clause_add(Project *project, Node *node, Clause clause);
+/* A function of C that other files of the project call is often public only for their sake. Whatever they would have to
+ * promise it is then no input for a run from outside to break, even if that could not be proved of them. */
+bool clause_binds_runs(const Clause *clause);
 /* Whether each caller in the project must establish it. */
 bool clause_is_checked_at_calls(const Clause *clause);
 

@@ -4,22 +4,26 @@
 
 #include "engine/exec/explore.h"
 #include "engine/exec/test_case.h"
+#include "engine/jobs/pool.h"
 
 #include <string.h>
 
 enum {
     MOST_ROOTS = 4,
     FARTHEST_ROOT = 6,
-    STEPS = 150000,
-    MOST_STEPS = 16 * STEPS,
+    STEPS = 75000,
+    MOST_STEPS = 32 * STEPS,
     FEW_ROOTS = 4,
     MOST_INPUTS_SHOWN = 16
 };
+
+static const char ACTIVITY[] = "looking for failing calls";
 
 typedef struct {
     Project *project;
     Node *root;
     int targets_left;
+    bool has_failed;
     /* Of the present run: */
     TraceList calls;
     BindingList lengths;      /* of the strings for the next call */
@@ -198,6 +202,7 @@ static void on_failure(Machine *machine, const Failure *failure, void *context) 
     bool needs_own_null = failure->kind == CHECK_NULL && failure->statement->tag == NEEDS_OWN_NULL;
     if (!decision || (needs_own_null && searcher->has_unexpected_null))
         return;
+    searcher->has_failed = true;
     StatementPointers stack = machine_calls(machine);
     int *best = &searcher->sizes[node - searcher->project->nodes.at][decision - node->outcome->decisions.at];
     int size = 1 + searcher->calls.count + stack.count + failure->input_count;
@@ -234,34 +239,84 @@ static void tell_roots(const Project *project, Node *node, int *targets) {
     }
 }
 
+/* The search of one project. */
+typedef struct {
+    Project *project;
+    NodeList roots;
+    int *targets; /* by node */
+    int **sizes;
+    long steps;
+    bool *is_fruitless; /* by root */
+    int done;
+} Search;
+
+/* Most failures need no earlier call, and runs that make some spend most of their steps there. Returns whether any run
+ * failed. */
+static bool search_from(const Search *search, Node *root) {
+    Project *project = search->project;
+    Arena *scratch = arena_new();
+    Arena *outer = arena_switch(scratch);
+    Searcher searcher = {project, root, search->targets[root - project->nodes.at], .sizes = search->sizes};
+    World world = {find_body, first_value, &searcher};
+    Observer observer = {.start = on_start, .statement = on_statement, .failure = on_failure, .context = &searcher};
+    const Function *harness = harness_for(project, root);
+    if (harness->blocks.count > 1 && root->function->unit->language.pointer_arithmetic)
+        explore_world(harness_of_one_call(project, root), observer, &world, search->steps);
+    if (searcher.targets_left > 0)
+        explore_world(harness, observer, &world, search->steps);
+    arena_switch(outer);
+    arena_free(scratch);
+    return searcher.has_failed;
+}
+
+static void in_worker(void *search) {
+    (void)search;
+}
+
+static const char *try_root(void *context, int job) {
+    const Search *search = context;
+    return driver_is_late(search->project->driver) || !search_from(search, search->roots.at[job]) ? "nothing"
+                                                                                                  : "failure";
+}
+
+static void take_answer(void *context, int job, const char *answer) {
+    Search *search = context;
+    search->is_fruitless[job] = strcmp(answer, "nothing") == 0;
+    driver_show_progress(search->project->driver, ++search->done, search->roots.count, ACTIVITY);
+}
+
+/* Few roots lead to a failure. So workers only tell which, and those are searched again here, in order. */
+static void rule_out_in_parallel(Search *search) {
+    uint64_t jobs = settings_number(search->project->driver->settings, "jobs");
+    if (search->roots.count <= FEW_ROOTS)
+        return;
+    Slots slots = slots_open(jobs < MOST_JOBS ? (int)jobs : MOST_JOBS, true);
+    if (slots.most > 0)
+        pool_run(&(Jobs){search->roots.count, search, in_worker, try_root, in_worker, take_answer}, &slots);
+    slots_close(&slots);
+}
+
 void failures_search(Project *project) {
-    int *targets = NEW(int, project->nodes.count);
-    int **sizes = NEW(int *, project->nodes.count);
+    Search search = {project, .targets = NEW(int, project->nodes.count), NEW(int *, project->nodes.count), MOST_STEPS};
     EACH(node, project->nodes) {
-        sizes[node - project->nodes.at] = NEW(int, node->outcome ? node->outcome->decisions.count : 0);
+        search.sizes[node - project->nodes.at] = NEW(int, node->outcome ? node->outcome->decisions.count : 0);
         if (count_targets(node) > 0)
-            tell_roots(project, node, targets);
+            tell_roots(project, node, search.targets);
     }
-    int roots = 0;
-    for (int i = 0; i < project->nodes.count; i++)
-        roots += targets[i] > 0;
-    /* A small project can afford more for each root. The count goes in powers of two, so that an edit seldom moves it.
-     */
-    long steps = MOST_STEPS;
-    for (; roots > FEW_ROOTS && steps > STEPS; roots /= 2)
-        steps /= 2;
-    steps *= project->driver->budget.effort->pursues_obligations && !project->entry ? 2 : 1;
-    for (int i = 0; i < project->nodes.count && !driver_is_late(project->driver); i++) {
-        if (targets[i] == 0)
-            continue;
-        driver_show_progress(project->driver, i, project->nodes.count, "looking for failing calls");
-        Arena *scratch = arena_new();
-        Arena *outer = arena_switch(scratch);
-        Searcher searcher = {project, &project->nodes.at[i], targets[i], .sizes = sizes};
-        World world = {find_body, first_value, &searcher};
-        Observer observer = {.start = on_start, .statement = on_statement, .failure = on_failure, .context = &searcher};
-        explore_world(harness_for(project, searcher.root), observer, &world, steps);
-        arena_switch(outer);
-        arena_free(scratch);
+    EACH(node, project->nodes) {
+        if (search.targets[node - project->nodes.at] > 0)
+            PUSH(search.roots, node);
+    }
+    /* A small project can afford more for each root. It goes by powers of two, so that an edit seldom moves it. */
+    for (int roots = search.roots.count; roots > FEW_ROOTS && search.steps > STEPS; roots /= 2)
+        search.steps /= 2;
+    search.steps *= project->driver->budget.effort->pursues_obligations && !project->entry ? 2 : 1;
+    search.is_fruitless = NEW(bool, search.roots.count);
+    rule_out_in_parallel(&search);
+    for (int i = 0; i < search.roots.count && !driver_is_late(project->driver); i++) {
+        if (search.done == 0)
+            driver_show_progress(project->driver, i, search.roots.count, ACTIVITY);
+        if (!search.is_fruitless[i])
+            search_from(&search, search.roots.at[i]);
     }
 }

@@ -361,6 +361,25 @@ static void start_program(const Project *project, Variant *variant) {
     link_give_first_values(variant->function, known);
 }
 
+static const Function *with_callees(Project *project, Node *node, Trust trust, const bool *is_absorbed) {
+    if (!is_absorbed)
+        return body_of(project, node, trust)->addressed;
+    Function *function = arena_copy(NULL, body_of(project, node, trust)->addressed, sizeof *function);
+    UNSHARE(function->variables);
+    UNSHARE(function->blocks);
+    for (int b = 0, own_blocks = function->blocks.count; b < own_blocks; b++) {
+        for (int block = b, s = 0; s < function->blocks.at[block].code.count; s++) {
+            const Statement *call = &function->blocks.at[block].code.at[s];
+            Node *callee = call->op == OP_CALL ? node_called(project, call) : NULL;
+            if (!callee || !is_absorbed[callee - project->nodes.at])
+                continue;
+            block = splice_call(function, block, s, with_callees(project, callee, trust, is_absorbed));
+            s = -1;
+        }
+    }
+    return function;
+}
+
 void variant_build(Project *project, Variant *variant, Program *program) {
     Node *node = variant->node;
     Builder builder = {project, variant, node,
@@ -370,7 +389,7 @@ void variant_build(Project *project, Variant *variant, Program *program) {
         if (!(*invariant)->type && (*invariant)->unit == node->function->unit && is_named)
             PUSH(builder.statics, *invariant);
     }
-    const Function *original = variant->body ? variant->body : body_of(project, node, builder.environment)->addressed;
+    const Function *original = with_callees(project, node, builder.environment, variant->is_absorbed);
     builder.original = original;
     builder.emitter.function = function_without_code(original);
     for (int b = 0; b < original->blocks.count; b++)

@@ -88,6 +88,38 @@ static bool is_bounded_by_next(const Pointers *pointers, int pointer) {
            (uses_of(pointers, pointer) & (IS_INDEXED | NEEDS_ZERO)) == IS_INDEXED;
 }
 
+static bool is_null_test_of(const Statement *statement, const bool *is_copy) {
+    for (int i = 0; (statement->op == OP_EQ || statement->op == OP_NE) && !statement->silent && i < 2; i++) {
+        Operand tested = statement->operands.at[i];
+        Operand other = statement->operands.at[1 - i];
+        if (tested.variable >= 0 && is_copy[tested.variable] && other.variable == OPERAND_CONSTANT &&
+            other.constant == 0)
+            return true;
+    }
+    return false;
+}
+
+/* `while (n->next) n = n->next` tests what n becomes, and never what it was. */
+static bool is_tested_itself(const Function *function, int parameter) {
+    bool *is_copy = NEW(bool, function->variables.count);
+    is_copy[parameter] = true;
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        EACH(block, function->blocks) {
+            EACH(statement, block->code) {
+                int source = statement->op == OP_COPY && !statement->silent ? statement->operands.at[0].variable : NONE;
+                if (is_null_test_of(statement, is_copy))
+                    return true;
+                if (source >= 0 && is_copy[source] && !is_copy[statement->target])
+                    has_grown = is_copy[statement->target] = true;
+            }
+            if (block->end == END_BRANCH && block->operand.variable >= 0 && is_copy[block->operand.variable])
+                return true;
+        }
+    }
+    return false;
+}
+
 bool statement_has_effect(const Statement *statement, const SafetyPlan *plan) {
     if (statement->op != OP_CALL)
         return (statement->op == OP_STORE && !statement->advisory) ||
@@ -123,7 +155,7 @@ Demands pointers_demands(const Pointers *pointers, const bool *is_size) {
         /* Letters that are only read, with no count or end beside them, can end only in a zero. */
         bool is_text = strcmp(parameter->pointee, "char") == 0 && (uses & (IS_INDEXED | IS_STRING)) &&
                        !(uses & IS_WRITTEN) && (next == NONE || !may_be_bound(&function->variables.at[next]));
-        demands.non_null |= (uses & (IS_USED | IS_TESTED)) == IS_USED ? bit : 0;
+        demands.non_null |= (uses & IS_USED) && !((uses & IS_TESTED) && is_tested_itself(function, v)) ? bit : 0;
         int first_write = pointers->first_write[pointers->families[v]];
         bool is_read_first = first_write == 0 || pointers->first_need[pointers->families[v]] <= first_write;
         demands.strings |= ((uses & NEEDS_ZERO) && is_read_first) || is_text ? bit : 0;

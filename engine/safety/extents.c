@@ -48,6 +48,10 @@ static bool has_ends(const Follower *follower, Operand pointer) {
            (uses_of(pointers, pointer.variable) & IS_MEASURED);
 }
 
+static bool has_moved(const Follower *follower, Operand pointer) {
+    return has_ends(follower, pointer) && (follower->pointers.origins[pointer.variable] & FROM_ARITHMETIC);
+}
+
 static Variable address_variable(const Follower *follower, VariableKind kind) {
     Variable address =
         variable_new(kind, (Type){follower->emitter.function->unit->language.pointer_bits, .is_pointer = true});
@@ -104,12 +108,14 @@ static Operand present(Follower *follower, Operand pointer) {
 }
 
 static Operand low_end(Follower *follower, Operand pointer) {
-    return has_ends(follower, pointer) ? variables_of(follower, pointer.variable).low : present(follower, pointer);
+    return has_moved(follower, pointer) ? variables_of(follower, pointer.variable).low : present(follower, pointer);
 }
 
 static Ends ends_of(Follower *follower, Operand pointer) {
-    if (has_ends(follower, pointer))
-        return variables_of(follower, pointer.variable);
+    if (has_ends(follower, pointer)) {
+        Ends ends = variables_of(follower, pointer.variable);
+        return has_moved(follower, pointer) ? ends : (Ends){pointer, ends.high, pointer};
+    }
     Operand room = room_under(follower, pointer);
     Operand low = present(follower, pointer);
     return (Ends){low, advanced(follower, low, room), low};
@@ -369,6 +375,10 @@ static void store_pointer(Follower *follower, const Statement *store) {
     tell_room(follower, emit_load(emitter, store->target, store->operands.at[1]), room);
 }
 
+static Operand start_of(Follower *follower, Operand pointer) {
+    return has_moved(follower, pointer) ? variables_of(follower, pointer.variable).start : present(follower, pointer);
+}
+
 /* A pointer from outside may have any number of bytes before it. No proof can lean on those, but nor may a later one
  * take `p[-1]` to have been impossible. */
 static Operand whole_back_of(Follower *follower, Operand pointer) {
@@ -377,8 +387,9 @@ static Operand whole_back_of(Follower *follower, Operand pointer) {
     if (is_pointer(pointers->function, pointer) &&
         !(pointers->origins[pointer.variable] & (FROM_MEMORY | FROM_CALLEE | FROM_CALLER | FROM_FIELD)))
         return back;
-    return emit_arithmetic(&follower->emitter, OP_ADD, back,
-                           emit_ghost(&follower->emitter, GHOST_BACK, low_end(follower, pointer)));
+    Operand slack = emit_ghost(&follower->emitter, GHOST_BACK, low_end(follower, pointer));
+    follower->emitter.function->variables.at[slack.variable].type = ghost_view(GHOST_BACK)->type;
+    return emit_arithmetic(&follower->emitter, OP_ADD, back, slack);
 }
 
 /* A load that is not the obligations' own belongs to a contract. */
@@ -386,8 +397,7 @@ static void follow_load(Follower *follower, const Statement *load, const View *v
     Operand pointer = load->operands.at[1];
     Operand value;
     if (view->ghost == GHOST_START)
-        value =
-            has_ends(follower, pointer) ? variables_of(follower, pointer.variable).start : present(follower, pointer);
+        value = start_of(follower, pointer);
     else if (view->ghost == GHOST_BACK)
         value = whole_back_of(follower, pointer);
     else if (view->ghost)

@@ -16,8 +16,9 @@ static const View VIEWS[] = {[GHOST_START] = GHOST_VIEW(".\\start", GHOST_START)
 
 /* No object is larger than the greatest difference of two pointers. */
 const Variable *ghost_view(Ghost ghost) {
-    static const Type TYPES[] = {
-        [GHOST_START] = {.bits = 64, .is_pointer = true}, [GHOST_BACK] = {.bits = 63}, [GHOST_ROOM] = {.bits = 63}};
+    static const Type TYPES[] = {[GHOST_START] = {.bits = 64, .is_pointer = true},
+                                 [GHOST_BACK] = {.bits = SLACK_BITS},
+                                 [GHOST_ROOM] = {.bits = 63}};
     static Variable variables[GHOST_ROOM + 1];
     Variable *variable = &variables[ghost];
     *variable = variable_new(VARIABLE_ARRAY, TYPES[ghost]);

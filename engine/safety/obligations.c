@@ -87,7 +87,8 @@ static void require_inside(Obliger *obliger, const Statement *access, const View
         if (!is_fixed)
             index = emit_arithmetic(emitter, OP_ADD, index, distance_of(emitter, access));
         emit_safety_check(emitter, CHECK_INDEX, index,
-                          emit_arithmetic(emitter, OP_SUB, whole, constant_operand(size - 1)), (int)size);
+                          emit_arithmetic(emitter, OP_SUB, whole, constant_operand(size - 1)),
+                          is_fixed || view->start == 0 ? (int)size : 0);
     }
     last_check(emitter)->completes = obliger->has_index_check;
 }
@@ -135,19 +136,6 @@ static void require_for_bytes(Obliger *obliger, Operand pointer, Operand size) {
     last_check(emitter)->completes = obliger->has_index_check;
 }
 
-static bool is_call_of(const Statement *statement, const char *callee) {
-    return statement->op == OP_CALL && statement->callee && strcmp(statement->callee, callee) == 0;
-}
-
-/* A float or a whole struct has no view. The front end tells of its bytes by a pseudo-call, with their number last. */
-static void require_for_block(Obliger *obliger, const Statement *call) {
-    bool is_access = is_call_of(call, "\\copy") || is_call_of(call, "\\fill") || is_call_of(call, "\\read") ||
-                     is_call_of(call, "\\clobber");
-    Operand size = is_access && call->operands.count > 1 ? call->operands.at[call->operands.count - 1] : NO_LIMIT;
-    if (size.variable == OPERAND_CONSTANT && size.constant > 0 && size.constant < INT32_MAX)
-        require_for_bytes(obliger, call->operands.at[0], size);
-}
-
 /* Only memory or a callee can lead to a block of this function's, or to its frame, from outside that one's family. */
 static bool may_share_object(const Pointers *pointers, int first, int second) {
     unsigned origins[] = {pointers->origins[first], pointers->origins[second]};
@@ -183,6 +171,7 @@ static void require_apart(Obliger *obliger, const Statement *call) {
         return;
     }
     last_check(emitter)->format = OVERLAP_TEXT;
+    last_check(emitter)->completes = call->completes;
 }
 
 /* In a run, an object is all of a struct. An index or a length that leaves one of its arrays is a fault all the same.
@@ -217,8 +206,8 @@ static void require_for(Obliger *obliger, const Statement *statement) {
     bool is_shift = statement->op == OP_SHL || statement->op == OP_SHR;
     if (statement->op == OP_LOAD || statement->op == OP_STORE)
         require_for_access(obliger, statement);
-    else if (statement->op == OP_CALL && statement->callee)
-        require_for_block(obliger, statement);
+    else if (bytes_accessed_by(statement) > 0)
+        require_for_bytes(obliger, statement->operands.at[0], constant_operand(bytes_accessed_by(statement)));
     else if (is_shift && !statement->silent && statement->operands.at[1].variable >= 0)
         emit_safety_check(emitter, CHECK_SHIFT, statement->operands.at[1],
                           constant_operand(emitter->function->variables.at[statement->target].type.bits), 1);
@@ -266,6 +255,23 @@ static void presume_aligned(Obliger *obliger, const Statement *comparison) {
         Operand is_apart = emit_comparison(emitter, OP_GE, distance, constant_operand(stride));
         emit_fact(emitter,
                   emit_implies(emitter, emit_comparison(emitter, OP_GT, distance, constant_operand(0)), is_apart));
+    }
+}
+
+/* A run stops at a check that fails, so it need not assume the others. That is a third of its statements. */
+static void drop_assumed_successes(Function *function) {
+    EACH(block, function->blocks) {
+        int kept = 0;
+        EACH(statement, block->code) {
+            if (statement->op != OP_ASSUME || statement->safety != SAFETY_CHECKED) {
+                block->code.at[kept++] = *statement;
+                continue;
+            }
+            const Statement *before = kept > 0 ? &block->code.at[kept - 1] : NULL;
+            kept -= before && before->silent && before->op >= OP_EQ && before->op <= OP_GE &&
+                    before->target == statement->operands.at[0].variable;
+        }
+        block->code.count = kept;
     }
 }
 
@@ -318,6 +324,8 @@ Function *safety_add_obligations(const Function *original, const SafetyPlan *pla
             presume_non_null(&obliger, statement);
         }
     }
+    if (plan->is_for_runs)
+        drop_assumed_successes(obliger.emitter.function);
     *demands = pointers_demands(&obliger.pointers, obliger.is_size);
     safety_add_progress(obliger.emitter.function, plan);
     return obliger.emitter.function;

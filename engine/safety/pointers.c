@@ -21,6 +21,15 @@ static void sources_of(const Statement *statement, int *first, int *end) {
                : statement->op == OP_COPY || statement->op == OP_ADD || statement->points_back;
 }
 
+int bytes_accessed_by(const Statement *call) {
+    bool is_access = is_call_of(call, "\\copy") || is_call_of(call, "\\fill") || is_call_of(call, "\\read") ||
+                     is_call_of(call, "\\clobber");
+    if (!is_access || call->operands.count < 2)
+        return 0;
+    Operand size = call->operands.at[call->operands.count - 1];
+    return size.variable == OPERAND_CONSTANT && size.constant > 0 && size.constant < INT32_MAX ? (int)size.constant : 0;
+}
+
 static bool is_field(const Function *function, int variable) {
     return variable >= 0 && function->variables.at[variable].field_size > 0;
 }
@@ -95,6 +104,9 @@ static unsigned own_origin(const Pointers *pointers, const Statement *statement)
     if (statement->op == OP_CALL && !statement->points_back) {
         bool is_known = statement->is_foreign || statement->has_body ||
                         (statement->callee && statement->callee[0] == '\\' && statement->returns);
+        /* A run keeps the calls that it emulates as they are. */
+        is_known |= pointers->plan->is_for_runs && statement->origin == ORIGIN_APPROX && statement->callee &&
+                    statement->callee[0] != '\\';
         return is_known ? FROM_CALLEE : FROM_MEMORY;
     }
     if (statement->op == OP_ANY)
@@ -222,6 +234,8 @@ static void note_statement(Pointers *pointers, const Statement *statement) {
         note_access(pointers, statement, view);
     if (statement->op == OP_CALL)
         note_call(pointers, statement);
+    if (bytes_accessed_by(statement) > 0)
+        note(pointers, operands[0], IS_USED);
     if (statement->effect && statement->effect->cause != CAUSE_END)
         note(pointers, operands[0], IS_WRITTEN);
     if (statement->op == OP_ADD && is_pointer(pointers->function, operands[0])) {
@@ -231,6 +245,8 @@ static void note_statement(Pointers *pointers, const Statement *statement) {
     }
     /* `while (*s == ' ')` stops at the string's end too, and so does `while (isdigit(*s))`. */
     bool weighs = (statement->op >= OP_EQ && statement->op <= OP_GE && !statement->silent) || statement->is_foreign;
+    for (int i = 0; statement->op >= OP_LT && statement->op <= OP_GE && !statement->silent && i < 2; i++)
+        note(pointers, operands[i], IS_INDEXED);
     for (int i = 0; weighs && i < statement->operands.count; i++)
         note(pointers, source_of_letter(pointers, operands[i]), IS_STRING);
     for (int i = 0; (statement->op == OP_EQ || statement->op == OP_NE) && !statement->silent && i < 2; i++) {

@@ -4,6 +4,8 @@
 
 #include "engine/safety/safety.h"
 
+#include <string.h>
+
 /* Where a pointer's values may come from. These pass from a variable to its copies. */
 enum {
     FROM_MEMORY = 1, /* or from code that is not in sight */
@@ -57,6 +59,14 @@ static inline unsigned uses_of(const Pointers *pointers, int variable) {
     return pointers->uses[pointers->families[variable]] | pointers->null_uses[pointers->kin[variable]];
 }
 
+static inline bool is_call_of(const Statement *statement, const char *callee) {
+    return statement->op == OP_CALL && statement->callee && strcmp(statement->callee, callee) == 0;
+}
+
+/* A float or a whole struct has no view, so the front end tells of its bytes by a pseudo-call. 0 for any other
+ * statement. */
+int bytes_accessed_by(const Statement *statement);
+
 /* The start of the array field that the pointer is always made from, or NONE. */
 int field_under(const Pointers *pointers, int variable);
 /* The pointer to the struct that such a field lies in, and how far into it. */
@@ -80,7 +90,8 @@ static inline bool is_presumed_whole(const Pointers *pointers, int variable) {
     unsigned uses = uses_of(pointers, variable);
     if (!pointers->plan->presumes || (origins & (FROM_HEAP | FROM_OBJECT | FROM_ARITHMETIC)))
         return false;
-    return (uses & IS_STRUCT) || ((origins & (FROM_MEMORY | FROM_CALLEE)) && !(uses & IS_INDEXED));
+    bool may_be_an_end = (origins & FROM_CALLEE) && pointers->function->variables.at[variable].stride == 1;
+    return (uses & IS_STRUCT) || ((origins & (FROM_MEMORY | FROM_CALLEE)) && !(uses & IS_INDEXED) && !may_be_an_end);
 }
 
 /* It is only read, and up to a zero. */

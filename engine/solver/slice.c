@@ -85,6 +85,21 @@ static bool spread(Slicer *slicer) {
     return relevant.count > 0;
 }
 
+/* `p == end ==> *p == 0` says something of p only together with what is known of `*p`. */
+static void keep_other_cases(Slicer *slicer, TermList hypotheses) {
+    enum { LARGEST_CLAUSE = 24 };
+    EACH(hypothesis, hypotheses) {
+        if (is_atom(term_atom(*hypothesis)) || term_size(*hypothesis) > LARGEST_CLAUSE)
+            continue;
+        TermList equations = term_collect(*hypothesis, TERM_EQ);
+        bool has_kept = false;
+        EACH(equation, equations)
+            has_kept |= term_map_get(&status, *equation) == KEPT;
+        for (int i = 0; has_kept && i < equations.count && slicer->size < slicer->limits.size; i++)
+            keep(slicer, equations.at[i]);
+    }
+}
+
 static bool has_kept_comparison(Term condition) {
     if (is_atom(condition))
         return condition->kind != TERM_FLAG && term_map_get(&status, condition) == KEPT;
@@ -165,8 +180,10 @@ Query query_slice(Query query, SliceLimits limits) {
     slicer.limits.size += slicer.size;
     EACH(hypothesis, query.hypotheses)
         offer(&slicer, *hypothesis);
-    for (int round = 0; round < limits.rounds && spread(&slicer); round++)
-        continue;
+    for (int round = 0; round < limits.rounds && spread(&slicer); round++) {
+        if (limits.keeps_choices)
+            keep_other_cases(&slicer, query.hypotheses);
+    }
 
     Query slice = {0};
     term_map_clear(&touches);

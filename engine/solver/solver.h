@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     int rounds;         /* how far relevance spreads from the goals through the hypotheses */
     int size;           /* in terms; beyond it nothing more is added */
-    bool keeps_choices; /* the conditions that choose a goal's values count as the goal's own */
+    bool keeps_choices; /* relevance passes to what chooses a goal's value, and among the cases of a hypothesis */
     bool is_exact;      /* keep products, array indexes and every operation */
 } SliceLimits;
 
