@@ -161,8 +161,9 @@ class AccessTest:
             return bool(obligation["verdict"] == "proved")
         for fact, source in zip(obligation["requires"], obligation["sources"]):
             state = failure.conditions[case.conditions().index(fact)]
-            if failure.cause == "null" and source == "environment" and ("succeed" in fact or "not null" in fact):
-                self.counts["uses of null, as after a failed allocation, that a listed condition rules out"] += 1
+            is_about_null = "succeed" in fact or "not null" in fact or fact.endswith("!= NULL")
+            if failure.cause == "null" and state == "-" and is_about_null:
+                self.counts[f"uses of null that only a condition from the {source} rules out"] += 1
                 state = "0"
             elif state == "-" and source == "environment" and "overlap" in fact:
                 state = "0" if case.program.has_aliases and not failure.is_outside else "1"

@@ -41,6 +41,19 @@ static bool is_named_like_malloc(const char *name) {
     return false;
 }
 
+/* A hook that returns structs may count them, and a zero after the size is a flag. */
+static bool are_bytes(const Function *function, const Statement *call, OperandList sizes) {
+    if (sizes.count == 0 || sizes.count > 2)
+        return false;
+    Operand last = sizes.at[sizes.count - 1];
+    int stride = function->variables.at[call->target].stride;
+    if (last.variable == OPERAND_CONSTANT)
+        return last.constant >= (sizes.count == 1 ? stride : 1);
+    return sizes.count == 2 || stride == 1 ||
+           (last.variable >= 0 &&
+            function->variables.at[last.variable].type.bits == function->unit->language.pointer_bits);
+}
+
 bool library_call_of_hook(const Function *function, const StatementList *code, const Statement *call,
                           Statement *plain) {
     bool is_indirect = call->callee && strcmp(call->callee, "\\through") == 0 && call->operands.count > 1;
@@ -58,21 +71,23 @@ bool library_call_of_hook(const Function *function, const StatementList *code, c
         else
             PUSH(sizes, argument);
     }
-    *plain = *call;
-    plain->operands = (OperandList){0};
-    plain->usually_returns = true;
+    Statement known = *call;
+    known.operands = (OperandList){0};
+    known.usually_returns = true;
     bool gives_block =
         call->target != NONE && function->variables.at[call->target].type.is_pointer && is_named_like_malloc(name);
     if (call->target == NONE && sizes.count == 0 && (strstr(name, "free") || strstr(name, "dealloc"))) {
-        plain->callee = "free";
-        PUSH(plain->operands, block);
+        known.callee = "free";
+        PUSH(known.operands, block);
     } else if (gives_block && sizes.count > 0 && block.variable != OPERAND_ABSENT && strstr(name, "realloc")) {
-        plain->callee = "realloc";
-        PUSH(plain->operands, block);
-        PUSH(plain->operands, sizes.at[sizes.count - 1]);
-    } else if (gives_block && sizes.count > 0 && sizes.count <= 2 && !strstr(name, "align")) {
-        plain->callee = sizes.count == 1 ? "malloc" : "calloc";
-        plain->operands = sizes;
+        known.callee = "realloc";
+        PUSH(known.operands, block);
+        PUSH(known.operands, sizes.at[sizes.count - 1]);
+    } else if (gives_block && are_bytes(function, call, sizes) && !strstr(name, "align")) {
+        known.callee = sizes.count == 1 ? "malloc" : "calloc";
+        known.operands = sizes;
     }
-    return plain->operands.count > 0;
+    if (known.operands.count > 0)
+        *plain = known;
+    return known.operands.count > 0;
 }

@@ -36,11 +36,23 @@ static bool function_lends(const Library *library, const Function *function) {
     return replaces_allocator(function);
 }
 
+static bool asks_for_usable_size(const Function *function) {
+    EACH(block, function->blocks) {
+        EACH(call, block->code) {
+            if (call->op == OP_CALL && call->callee && strcmp(call->callee, "malloc_usable_size") == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
 /* The import `&f` stands for uses of `f` that are not in sight. */
 void library_survey(Library *library, UnitList units) {
     EACH(unit, units) {
-        EACH(function, (*unit)->functions)
+        EACH(function, (*unit)->functions) {
             library->is_lent |= function_lends(library, function);
+            library->uses_spare_bytes |= asks_for_usable_size(function);
+        }
         EACH(name, (*unit)->imports) {
             const Row *row = **name == '&' ? library_row_named(library, *name + 1) : NULL;
             library->is_lent |= row && library_call_lends(row, NULL);

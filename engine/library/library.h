@@ -61,6 +61,7 @@ typedef struct {
     Table rows;            /* by symbol */
     LIST(Variable) fields; /* the views that rows may name */
     bool is_lent;          /* the program gives the C library buffers or functions to keep */
+    bool uses_spare_bytes; /* the program asks how much more than it wanted a block has */
 } Library;
 
 /* Adds a file's rows, which replace earlier ones of the same symbols. Returns an error that names the line, or NULL. */

@@ -80,17 +80,29 @@ static Operand require_for_clause(MemoryUse *use, const MemoryClause *clause, Em
     return size;
 }
 
-/* Where nothing says how much a function writes, its call gets an obligation that stays open. */
-static void doubt_unbounded_writes(const MemoryUse *use, Emitter *emitter) {
+/* A function that may write less than its limit, or has none, gets an obligation that no run can refute. */
+static Operand size_written(const MemoryUse *use, const RowStep *step, Operand pointer, Emitter *emitter) {
+    int stride = emitter->function->variables.at[pointer.variable].stride;
+    if (stride > 1)
+        return constant_operand(stride);
+    Operand most = step->second ? compile_value(emitter, step->second, &(Scope){resolve, (void *)use, {0}}) : ABSENT;
+    return emit_some_count(emitter, constant_operand(step->second ? 0 : 1), most);
+}
+
+/* Such a function may also take null for "write nothing". */
+static void doubt_other_writes(const MemoryUse *use, Emitter *emitter) {
     EACH(step, use->row->steps) {
-        if (step->kind != STEP_WRITES || !step->first || step->first->kind != SYNTAX_NAME || step->second)
+        if (step->kind != STEP_WRITES || !step->first || step->first->kind != SYNTAX_NAME)
             continue;
         int position = row_position(use->row, step->first->text);
         if (position == NONE || argument(use, position).variable < 0 || row_filling(use->row, position) != NONE)
             continue;
         Operand pointer = argument(use, position);
-        int stride = emitter->function->variables.at[pointer.variable].stride;
-        Operand size = stride > 1 ? constant_operand(stride) : emit_some_count(emitter, constant_operand(1), ABSENT);
+        Operand size = size_written(use, step, pointer, emitter);
+        Operand is_null = emit_comparison(emitter, OP_EQ, pointer, constant_operand(0));
+        Variable number = variable_new(VARIABLE_TEMPORARY, (Type){64, .is_signed = true});
+        if (step->second && !emitter->function->variables.at[pointer.variable].object)
+            size = emit_choice(emitter, &number, is_null, constant_operand(0), size);
         emit_require_bytes(emitter, pointer, size);
     }
 }
@@ -168,7 +180,7 @@ void library_require_memory(MemoryUse *use, Emitter *emitter) {
     }
     if (row->format == FORMAT_SCANF)
         require_for_scan(use, emitter);
-    doubt_unbounded_writes(use, emitter);
+    doubt_other_writes(use, emitter);
     take_back_assumptions(row, emitter->code, first);
     /* glibc's headers turn scanf into __isoc99_scanf. */
     const char *name =
@@ -262,6 +274,9 @@ static void leave_scanned(const MemoryUse *use, Emitter *emitter) {
 static void leave_for_clause(const MemoryUse *use, const MemoryClause *clause, Operand size, Emitter *emitter) {
     if (clause->kind == MEMORY_ALLOCATES && use->call.target != NONE) {
         mark_fresh(emitter, use->call.target);
+        if (use->library->uses_spare_bytes)
+            size = emit_arithmetic(emitter, OP_ADD, size,
+                                   emit_arbitrary(emitter, (Type){.bits = SLACK_BITS}, ORIGIN_APPROX));
         emit_new_block(emitter, operand_of(use->call.target), size);
     }
     if (clause->kind == MEMORY_ALLOCATES || use->is_for_runs)

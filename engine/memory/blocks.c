@@ -2,6 +2,8 @@
  * where. So each pointer is traced to the one allocation that all its values come from, if there is one. */
 #include "engine/memory/private.h"
 
+#include <string.h>
+
 enum { NO_VALUE_YET = -1, ANY_BLOCK = 0 };
 
 static bool is_pointer(const Memory *memory, int variable) {
@@ -68,10 +70,22 @@ static bool gives_away(const Memory *memory, const Statement *statement, int ope
     return statement->target != NONE && !passes_on(memory, statement, operand) && !is_test && !statement->silent;
 }
 
+/* An asm, a volatile store and a store of a type that has no view do not show the values that they take. */
+static bool may_hide_pointer(const Memory *memory, const Statement *statement) {
+    if (statement->op != OP_CALL || !statement->callee)
+        return statement->op == OP_CALL;
+    if (strcmp(statement->callee, "\\clobber") != 0)
+        return false;
+    Operand size = statement->operands.at[statement->operands.count - 1];
+    return size.variable != OPERAND_CONSTANT || 8 * size.constant >= memory->function->unit->language.pointer_bits;
+}
+
 static void find_given_away(Memory *memory, int count) {
     memory->is_given_away = NEW(bool, count + 1);
+    bool hides_pointers = false;
     EACH(block, memory->function->blocks) {
         EACH(statement, block->code) {
+            hides_pointers |= may_hide_pointer(memory, statement);
             for (int i = 0; i < statement->operands.count; i++) {
                 int pointer = statement->operands.at[i].variable;
                 if (is_pointer(memory, pointer) && gives_away(memory, statement, i))
@@ -79,6 +93,8 @@ static void find_given_away(Memory *memory, int count) {
             }
         }
     }
+    for (int number = 0; hides_pointers && number <= count; number++)
+        memory->is_given_away[number] = true;
 }
 
 void memory_find_blocks(Memory *memory) {

@@ -49,7 +49,23 @@ static int family_of(int *parents, int variable) {
     return variable;
 }
 
+/* `skip_spaces(s)` may well return a pointer into s. */
+static void join_result(const Memory *memory, int *parents, const Statement *call) {
+    const Variable *result = memory_variable(memory, call->target);
+    if (!result->type.is_pointer || call->is_fresh || !memory->function->unit->language.pointer_arithmetic)
+        return;
+    EACH(operand, call->operands) {
+        const Variable *argument = operand->variable >= 0 ? memory_variable(memory, operand->variable) : NULL;
+        if (!argument || !argument->type.is_pointer)
+            continue;
+        if (strcmp(argument->pointee, result->pointee) == 0 || (argument->object && result->stride == 1))
+            parents[family_of(parents, operand->variable)] = family_of(parents, call->target);
+    }
+}
+
 static void join_families(const Memory *memory, int *parents, const Statement *statement) {
+    if (statement->op == OP_CALL && statement->target != NONE)
+        join_result(memory, parents, statement);
     bool passes_values = statement->op <= OP_STORE && (statement->op < OP_EQ || statement->op > OP_GE);
     passes_values |= statement->is_foreign && statement->target != NONE; /* strchr(s, c) points into s */
     int count = statement->op == OP_LOAD || statement->op == OP_STORE ? 1 : statement->operands.count;

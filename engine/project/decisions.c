@@ -268,7 +268,7 @@ static void take_variant(Project *project, Variant *variant, void *conditional) 
     arena_switch(outer);
 }
 
-static void decide_with(Project *project, Trust trust, const Effort *effort) {
+void decisions_try(Project *project, Trust trust, const Effort *effort) {
     VariantList variants = {0};
     EACH(node, project->nodes) {
         bool is_new = trust == TRUST_NOTHING && !effort->pursues_obligations;
@@ -298,7 +298,7 @@ static void take_declared(const Project *project, const Node *node) {
     }
 }
 
-static void take_presumptions(const Project *project) {
+void decisions_take_presumptions(const Project *project) {
     EACH(node, project->nodes) {
         for (int i = 0; node->outcome && i < node->outcome->decisions.count; i++) {
             Decision *decision = &node->outcome->decisions.at[i];
@@ -311,32 +311,9 @@ static void take_presumptions(const Project *project) {
     }
 }
 
-void decisions_settle(Project *project) {
+void decisions_mark_work(Project *project) {
     EACH(node, project->nodes)
         node->is_stale = has_work(project, node);
-    contracts_guess(project);
-    contracts_settle(project, TRUST_NOTHING);
-    if (!project->entry) {
-        contracts_screen(project);
-        contracts_settle(project, TRUST_ALL);
-    }
-    Trust end = project->entry ? TRUST_ALL : TRUST_COUNT;
-    for (Trust trust = 0; trust < end; trust++)
-        decide_with(project, trust, &EFFORT_CONTRACTS);
-    for (Trust trust = 0; trust < end; trust++)
-        contexts_decide(project, trust, &EFFORT_CONTRACTS);
-    take_presumptions(project);
-}
-
-void decisions_deepen(Project *project) {
-    const Effort *effort = project->driver->budget.effort;
-    Trust end = project->entry ? TRUST_ALL : TRUST_COUNT;
-    for (Trust trust = 0; effort->pursues_obligations && trust < end; trust++) {
-        if (!project->entry)
-            decide_with(project, trust, effort);
-        contexts_decide(project, trust, effort);
-    }
-    take_presumptions(project);
 }
 
 /* Whether every way to the block goes through another. */

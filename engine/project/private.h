@@ -332,9 +332,12 @@ Decision *decision_at(const Node *node, Site site, CheckKind kind);
 void decisions_begin(Project *project);
 /* Those of a function's variant. With callees inlined, some are theirs. */
 DecisionList decisions_of(const Project *project, const Node *node, const Outcome *outcome);
-void decisions_settle(Project *project);
-/* At deep effort, tries again what is still open. */
-void decisions_deepen(Project *project);
+/* Marks the functions that have something to decide, so that they get contracts. */
+void decisions_mark_work(Project *project);
+/* Analyses each function that has open obligations with the contracts that hold under this trust. */
+void decisions_try(Project *project, Trust trust, const Effort *effort);
+/* Makes conditional what is proved only on a presumption. */
+void decisions_take_presumptions(const Project *project);
 /* Makes a precondition of each open assert that opens a public function. */
 void decisions_take_declared(const Project *project);
 /* Takes back what was proved only behind a failure that every run meets. */

@@ -1,15 +1,46 @@
 /* The steps of deciding a project, in order. */
 #include "engine/project/private.h"
 
+/* A whole program has no users whom a condition could bind. */
+static Trust end_of_trust(const Project *project) {
+    return project->entry ? TRUST_ALL : TRUST_COUNT;
+}
+
+static void settle(Project *project) {
+    decisions_mark_work(project);
+    contracts_guess(project);
+    contracts_settle(project, TRUST_NOTHING);
+    if (!project->entry) {
+        contracts_screen(project);
+        contracts_settle(project, TRUST_ALL);
+    }
+    for (Trust trust = 0; trust < end_of_trust(project); trust++)
+        decisions_try(project, trust, &EFFORT_CONTRACTS);
+    for (Trust trust = 0; trust < end_of_trust(project); trust++)
+        contexts_decide(project, trust, &EFFORT_CONTRACTS);
+    decisions_take_presumptions(project);
+}
+
+/* At deep effort, tries again what is still open. */
+static void deepen(Project *project) {
+    const Effort *effort = project->driver->budget.effort;
+    for (Trust trust = 0; effort->pursues_obligations && trust < end_of_trust(project); trust++) {
+        if (!project->entry)
+            decisions_try(project, trust, effort);
+        contexts_decide(project, trust, effort);
+    }
+    decisions_take_presumptions(project);
+}
+
 void project_decide(Driver *driver, const Library *library, OutcomeList outcomes) {
     Project *project = project_open(driver, library, outcomes);
     fields_survey(project);
     bodies_open(project);
     decisions_begin(project);
-    decisions_settle(project);
+    settle(project);
     decisions_take_declared(project);
     failures_search(project);
-    decisions_deepen(project);
+    deepen(project);
     decisions_finish(project);
     if (driver->wants_test_cases)
         test_cases_complete(project);
@@ -29,9 +60,9 @@ OutcomeList project_decide_accesses(Driver *driver, const Library *library, Unit
     project_close_around(project, whole.units, whole.entry);
     fields_survey(project);
     bodies_open(project);
-    decisions_settle(project);
+    settle(project);
     failures_search(project);
-    decisions_deepen(project);
+    deepen(project);
     decisions_finish(project);
     driver->program = whole;
     return outcomes;

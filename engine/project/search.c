@@ -39,6 +39,9 @@ static bool is_target(const Node *node, const Decision *decision) {
     bool reads_state = node->uses_state && decision->kind != CHECK_ASSERT;
     EACH(requirement, decision->requirements)
         rests_on_callers |= requirement->source != SOURCE_ENVIRONMENT && requirement->source != SOURCE_CALLERS;
+    /* The function itself can break what is presumed of a pointer that it has made. */
+    if (decision->presumption.text && decision->presumption.source == SOURCE_SHAPE)
+        return true;
     return decision->verdict == VERDICT_UNKNOWN || (rests_on_callers && (node_has_other_caller(node) || reads_state));
 }
 

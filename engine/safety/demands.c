@@ -69,6 +69,51 @@ static bool bounds_something(const Function *function, int variable) {
     return false;
 }
 
+/* Whether the offset takes larger steps than one element, as in `rgb[3 * i]` or `m[i * n + j]`. */
+static bool is_scaled(const Pointers *pointers, Operand offset, Wide stride, int depth) {
+    enum { DEEPEST = 8 };
+    const Statement *made = offset.variable >= 0 && depth < DEEPEST ? pointers->definitions[offset.variable] : NULL;
+    if (!made || (made->op != OP_COPY && made->op != OP_ADD && made->op != OP_SUB && made->op != OP_MUL))
+        return false;
+    if (made->op == OP_MUL) {
+        Operand factor = made->operands.at[1];
+        if (factor.variable != OPERAND_CONSTANT || factor.constant > stride)
+            return true;
+        stride = factor.constant > 0 ? stride / factor.constant : stride;
+    }
+    EACH(operand, made->operands) {
+        if (is_scaled(pointers, *operand, stride, depth + 1))
+            return true;
+    }
+    return false;
+}
+
+static bool has_scaled_index(const Pointers *pointers, int pointer) {
+    EACH(block, pointers->function->blocks) {
+        EACH(sum, block->code) {
+            if (sum->op == OP_ADD && sum->operands.at[0].variable == pointer &&
+                is_scaled(pointers, sum->operands.at[1], pointers->function->variables.at[pointer].stride, 0))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* `end[-1]` or a header before `s`: the pointer is not the start of its object. */
+static bool looks_back(const Pointers *pointers, int pointer) {
+    Wide half = (Wide)1 << (pointers->function->unit->language.pointer_bits - 1);
+    EACH(block, pointers->function->blocks) {
+        EACH(sum, block->code) {
+            if (sum->op != OP_ADD || sum->operands.at[0].variable != pointer || pointers->is_assigned[pointer])
+                continue;
+            Operand offset = sum->operands.at[1];
+            if (offset.variable == OPERAND_CONSTANT && (offset.constant < 0 || offset.constant >= half))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* `size` goes with `count` in `(void *items, size_t size, size_t count)`, and `n` with an offset in `(p, n, offset)`.
  */
 static bool is_bounded_by_next(const Pointers *pointers, int pointer) {
@@ -85,6 +130,7 @@ static bool is_bounded_by_next(const Pointers *pointers, int pointer) {
     bool has_rival = after && !after->type.is_pointer && after->name && is_named_like_a_count(after->name);
     bool may_count_bytes = buffer->stride > 1 && (strstr(bound->name, "byte") || strstr(bound->name, "size"));
     return is_named_like_a_length(bound->name) && !has_rival && !may_count_bytes &&
+           !has_scaled_index(pointers, pointer) &&
            (uses_of(pointers, pointer) & (IS_INDEXED | NEEDS_ZERO)) == IS_INDEXED;
 }
 
@@ -154,7 +200,8 @@ Demands pointers_demands(const Pointers *pointers, const bool *is_size) {
         int next = parameter_at(function, parameter->position + 1);
         /* Letters that are only read, with no count or end beside them, can end only in a zero. */
         bool is_text = strcmp(parameter->pointee, "char") == 0 && (uses & (IS_INDEXED | IS_STRING)) &&
-                       !(uses & IS_WRITTEN) && (next == NONE || !may_be_bound(&function->variables.at[next]));
+                       !(uses & IS_WRITTEN) && !looks_back(pointers, v) &&
+                       (next == NONE || !may_be_bound(&function->variables.at[next]));
         demands.non_null |= (uses & IS_USED) && !((uses & IS_TESTED) && is_tested_itself(function, v)) ? bit : 0;
         int first_write = pointers->first_write[pointers->families[v]];
         bool is_read_first = first_write == 0 || pointers->first_need[pointers->families[v]] <= first_write;

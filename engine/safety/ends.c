@@ -198,8 +198,7 @@ static void narrow_ends(Follower *follower, const Statement *copy) {
         size = field.is_last_field ? room : emit_operation(emitter, OP_MIN, &number, room, size);
     }
     /* Code that clears several fields at once goes further, and what follows it is not unreachable. */
-    if (is_whole || !field.is_last_field)
-        size = emit_arithmetic(emitter, OP_ADD, size, emit_slack(emitter));
+    size = emit_arithmetic(emitter, OP_ADD, size, emit_slack(emitter));
     Operand start = is_whole ? operand_of(whole) : ends_of(follower, source).start;
     set_ends(follower, copy->target, (Ends){source, advanced(follower, source, size), start});
 }

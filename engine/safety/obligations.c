@@ -93,14 +93,18 @@ static void require_inside(Obliger *obliger, const Statement *access, const View
     last_check(emitter)->completes = obliger->has_index_check;
 }
 
-/* A declared variable needs no check, and a declared array has the front end's. */
+/* A declared variable needs no check, and a declared array has the front end's. Behind a pointer that has moved, its
+ * check of an index says nothing of the pointer. */
 static bool is_front_ends(const Obliger *obliger, const Statement *access, const View *view) {
     int number = access->operands.at[1].variable;
-    const Variable *pointer = number >= 0 ? &obliger->pointers.function->variables.at[number] : NULL;
     if (view->object != NONE && (view->strides.count == 0 || view->span > 0))
         return true;
-    bool is_variable_array = view->path[0] == '[' && view->span == 0;
-    return obliger->has_index_check && pointer && (pointer->object || pointer->into != NONE || is_variable_array);
+    if (!obliger->has_index_check || number < 0)
+        return false;
+    const Variable *pointer = &obliger->pointers.function->variables.at[number];
+    bool is_own_variable_array =
+        view->path[0] == '[' && view->span == 0 && obliger->pointers.origins[number] == FROM_HEAP && !pointer->name;
+    return pointer->object || (pointer->into != NONE && view->strides.count == 0) || is_own_variable_array;
 }
 
 static void require_for_access(Obliger *obliger, const Statement *access) {
@@ -117,7 +121,7 @@ static void require_for_bytes(Obliger *obliger, Operand pointer, Operand size) {
         pointer.variable >= 0 ? &obliger->pointers.function->variables.at[pointer.variable] : NULL;
     Wide offset;
     int whole = variable ? struct_around(&obliger->pointers, pointer.variable, &offset) : NONE;
-    if (!variable || variable->object || (variable->into != NONE && obliger->has_index_check))
+    if (!variable || variable->object)
         return;
     const Variable *start = &obliger->pointers.function->variables.at[whole];
     bool is_part = offset >= 0 && offset + size.constant <= (start->object ? start->object->size : start->stride);

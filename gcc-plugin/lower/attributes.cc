@@ -5,11 +5,14 @@
 namespace holdfast {
 
 /* GCC keeps `a[static 4]` and `a[n]` as an `access` attribute of its own. A plain `a[4]` promises nothing. */
-static void add_extent(Promise &promise, const attr_access &access) {
+static void add_extent(Promise &promise, const attr_access &access, tree pointer) {
     if (access.mode == access_none)
         return;
     promise.is_non_null |= access.static_p;
     unsigned unspecified = 0;
+    /* In `a[4][m]`, GCC takes m for the count of rows. */
+    if (variably_modified_type_p(pointer, NULL_TREE))
+        return;
     if (access.sizarg != UINT_MAX && access.vla_bounds(&unspecified) <= 1)
         promise.count_position = (int)access.sizarg;
     else if (access.static_p && access.minsize < INT_MAX)
@@ -28,7 +31,7 @@ std::vector<Promise> promises_of(tree function) {
         promise.is_non_null = non_null && (bitmap_empty_p(non_null) || bitmap_bit_p(non_null, position));
         const attr_access *access = accesses.get(position);
         if (access && access->ptrarg == (unsigned)position)
-            add_extent(promise, *access);
+            add_extent(promise, *access, TREE_TYPE(parameter));
         bool says_something = promise.is_non_null || promise.count_position != NONE || promise.count > 0;
         if (says_something && POINTER_TYPE_P(TREE_TYPE(parameter)))
             promises.push_back(promise);

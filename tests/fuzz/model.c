@@ -30,7 +30,7 @@ void fuzz_one(const char *bytes, size_t size) {
     Inquiry inquiry = {.function = function};
     for (int slot = 0; slot < json_count(json_field(llm_source(function), "slots")); slot++)
         PUSH(inquiry.slots, slot);
-    reply_read(&(Assertify){.most_assertions = 4}, &inquiry, &request);
+    reply_read(&(Assertify){.language = &function->unit->language, .most_assertions = 4}, &inquiry, &request);
     EACH(suggestion, inquiry.suggestions) {
         if (suggestion->status == SUGGESTION_PENDING)
             suggestion_validate(driver, function, suggestion);

@@ -214,7 +214,7 @@ END
 test_false_lemmas_prove_nothing() {
     write_count
     sed -i 's/return found;/assert found < values.length || found == 0; &/' Count.java
-    sed -i 's/^        int found = 0;/& if (values.length < 100000) return 0;/' Count.java
+    sed -i 's/^        int found = 0;/& if (Integer.reverse(values.length) != 0x12340000) return 0;/' Count.java
     serve_model '[{"content": {"invariants": ["found < i || found == 0", "found == 0", "false"], "literals": ["found < i"]}}]'
     expect 1 holdfast prove --json Count.java
     json '.verdict == "unknown"'

@@ -104,7 +104,7 @@ END
     done
     expect 1 holdfast prove --json spans.c
     equal "$(jq -c '.functions[] | select(.name == "once") | .obligations | map([.kind, .verdict])' out)" \
-        '[["length","refuted"]]'
+        '[["length","refuted"],["null","proved"]]'
 }
 
 test_an_operand_that_is_only_inspected_is_not_evaluated() {

@@ -57,6 +57,12 @@ write_project() {
     printf '%s\n' 'on-fail = log' 'exclude-functions = count_heavy' >holdfast.conf
 }
 
+# Preprocessing moves columns, by which the text of an assert is found.
+same_records() {
+    local filter='del(.. | .columns?, .column?) | del(.. | objects | select(.kind == "assert") | .expr)'
+    diff <(jq "$filter" "$1"/*) <(jq "$filter" "$2"/*) >out || fail "the records in $1 and $2 differ"
+}
+
 test_the_skip_macro_reaches_the_worker() {
     printf '%s\n' '#include <holdfast.h>' 'int a[8];' 'HOLDFAST_SKIP void skipped(int n) { while (n--) a[n] = 0; }' \
         'void checked(int n) { while (n--) a[n] = 0; }' >test.c
@@ -83,7 +89,7 @@ test_objects_and_records_are_those_of_a_local_build() {
             is_empty err
             same local.o squeeze.lo
             equal "$(ls ../sent)" "$(ls ../local)"
-            diff <(jq . ../local/*) <(jq . ../sent/*) >out || fail "the record differs with $compiler and $source"
+            same_records ../local ../sent
             rm -r ../sent
         done
     done
@@ -123,7 +129,7 @@ test_the_baseline_travels() {
         # Preprocessing moves columns.
         diff <(cut -d: -f1,2,4- warnings) <(cut -d: -f1,2,4- err) >out || fail "the warnings differ"
         same local.o squeeze.o
-        same local/* "$compiler"/*
+        same_records local "$compiler"
     done
     echo '<<<<<<< ours' >>holdfast.facts
     expect 0 distcc_behind -c src/squeeze.c

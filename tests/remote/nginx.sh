@@ -69,7 +69,7 @@ test_prove_shares_verdicts_and_inputs() {
     expect 1 holdfast prove --json functions.c
     json '[.functions[].obligations[].verdict] == ["proved", "refuted", "unknown"]'
     same cold out
-    counts '3 0 3 0'
+    equal "$(holdfast cache stats --json | jq -r '"\(.remote_hits) \(.remote_writes)"')" '3 0'
 }
 
 test_entries_hold_no_text_of_the_source() {

@@ -92,6 +92,8 @@ long too_much(int fd) {
 struct node *append(struct node *head, struct node *item) {
     item->next = NULL;
     struct node *end = head;
+    if (head == NULL)
+        item->next = item;
     while (end->next) /* fails */
         end = end->next;
     end->next = item;

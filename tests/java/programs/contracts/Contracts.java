@@ -129,6 +129,11 @@ final class Contracts {
         } catch (InvocationTargetException thrown) {
             checkException(thrown.getCause(), isAllowed, before);
             return false;
+        } catch (IllegalArgumentException refused) {
+            // Newer JDKs blame the caller for a NullPointerException that a native method throws.
+            check(refused.getCause() instanceof NullPointerException, refused.toString());
+            checkException(refused.getCause(), isAllowed, before);
+            return false;
         }
         check(
                 Samples.Spy.calls == 0
