@@ -3,6 +3,7 @@
 
 #include "engine/link/link.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { DEEPEST = 4, LOOK_AHEAD = 12, LONGEST_TEXT = 80, MOST_TESTS = 5 };
@@ -65,6 +66,7 @@ static const char *operation_text(const Function *function, const Statement *sta
         op = OP_SUB;
         right.constant = -right.constant;
     }
+    assert(function->variables.at);
     const char *texts[] = {operand_text(function, statement, left, depth - 1),
                            operand_text(function, statement, right, depth - 1)};
     if (op == OP_SUB && is_constant && right.constant == 0)
@@ -91,6 +93,7 @@ static const char *value_text(const Function *function, const Statement *definit
 static const char *operand_text(const Function *function, const Statement *reader, Operand operand, int depth) {
     if (operand.variable < 0)
         return operand.variable == OPERAND_CONSTANT ? wide_text(operand.constant) : UNNAMED;
+    assert(function->variables.at);
     const Variable *variable = &function->variables.at[operand.variable];
     if (variable->name && variable->kind != VARIABLE_TEMPORARY)
         return variable->name;
@@ -189,7 +192,8 @@ static const char *guarded_text(const Function *promoted, const Statement *check
         const Variable *target = next->target == NONE ? NULL : &promoted->variables.at[next->target];
         if (next->op == OP_STORE)
             return element_text(promoted, next, DEEPEST);
-        return next->op == OP_COPY && variable_in_memory(target) ? target->name : value_text(promoted, next, DEEPEST);
+        return target && next->op == OP_COPY && variable_in_memory(target) ? target->name
+                                                                           : value_text(promoted, next, DEEPEST);
     }
     return NULL;
 }
@@ -296,6 +300,7 @@ const char *reason_for(const Function *promoted, const Statement *check, bool is
                             operand_text(promoted, NULL, operand_of(room->base), DEEPEST));
     if (blame.variable == NONE)
         return "no proof and no failing run was found within the budget";
+    assert(promoted->variables.at);
     const Variable *variable = &promoted->variables.at[blame.variable];
     const char *name = arena_format("`%s`", operand_text(promoted, NULL, operand_of(blame.variable), DEEPEST));
     if (check->text && strstr(name, UNNAMED))

@@ -23,11 +23,11 @@ void decision_count_elements(Decision *decision, const Statement *check) {
         return;
     int size = check->tag;
     Wide bytes = decision->limit + size - 1;
-    if (size == 0 || bytes < (check->check == CHECK_LENGTH) || (decision->index < 0 && decision->limit == NONE)) {
-        decision->has_index = false;
-    } else if (check->check == CHECK_LENGTH) {
+    bool is_known =
+        size != 0 && bytes >= (check->check == CHECK_LENGTH) && (decision->index >= 0 || decision->limit != NONE);
+    if (is_known && check->check == CHECK_LENGTH) {
         decision->limit--;
-    } else if (decision->index % size == 0 && bytes % size == 0) {
+    } else if (is_known && decision->index % size == 0 && bytes % size == 0) {
         decision->index /= size;
         decision->limit = bytes / size;
     } else {

@@ -80,11 +80,13 @@ static bool is_real(const Project *project, const Node *node, const Function *fu
                 return false;
         }
     }
-    return !is_declared_precondition(project, node, check->site) &&
+    /* A check of a helper that is inlined has its site in that helper. */
+    bool is_own = node_of(project, check->site.function) == node;
+    return !(is_own && is_declared_precondition(project, node, check->site)) &&
            !rests_on_unbounded_length(project, node, function, check);
 }
 
-/* An obligation that one assumption about the arguments settles needs no search for what it rests on. */
+/* A test for null that one assumption about the arguments settles needs no search for what it rests on. */
 static void take_support(const Node *node, const Function *function, const OutcomeObligation *obligation,
                          Decision *decision) {
     const Statement *check = statement_by_id(function, obligation->statement);
@@ -94,7 +96,9 @@ static void take_support(const Node *node, const Function *function, const Outco
         decision->presumption =
             (Requirement){presumption_text(function, check), check->format ? SOURCE_ENVIRONMENT : SOURCE_SHAPE};
     }
-    int tag = obligation->support == NONE ? 0 : statement_by_id(function, obligation->support)->tag;
+    /* An index may have become a constant only because two buffers are taken to be apart. */
+    bool is_settled = obligation->support != NONE && obligation->kind == CHECK_NULL;
+    int tag = is_settled ? statement_by_id(function, obligation->support)->tag : 0;
     const Clause *clause = tag > 0 && tag <= node->clauses.count ? node->clauses.at[tag - 1] : NULL;
     if (clause && !clause->holds[TRUST_NOTHING])
         PUSH(decision->requirements, ((Requirement){predicate_text(node, &clause->predicate), clause->source}));

@@ -10,6 +10,7 @@
  * The earlier calls are of roots that write the state which the last one reads. All share one object of each type. */
 #include "engine/project/private.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* A count of zero wraps, which repeats a call often enough to fill most buffers. */
@@ -79,6 +80,7 @@ static int shared_object(Harness *harness, const Node *node, const Variable *mod
         return NONE;
     for (; age >= 0; age--)
         PUSH(harness->objects, add_input(harness, model));
+    assert(harness->objects.at);
     return harness->objects.at[harness->objects.count - 1];
 }
 

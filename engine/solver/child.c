@@ -39,9 +39,10 @@ int child_start(Child *child, const char *const *argv) {
         return errno;
     /* A fork would copy the page tables of an engine that holds a whole project, for every fresh solver. */
     pid_t pid = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork): posix_spawn cannot set the death signal.
-    if (pid == 0)
-        become_solver(argv, sockets[1],
-                      error_pipe[1]); // NOLINT(clang-analyzer-unix.Vfork): it only makes system calls.
+    if (pid == 0) {
+        // NOLINTNEXTLINE(clang-analyzer-unix.Vfork): it only makes system calls.
+        become_solver(argv, sockets[1], error_pipe[1]);
+    }
     int error = pid < 0 ? errno : 0;
     close(sockets[1]);
     close(error_pipe[1]);

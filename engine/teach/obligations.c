@@ -46,7 +46,7 @@ static void decide_from_path(const Analysis *analysis, Finding *finding) {
             return;
     }
     finding->verdict = VERDICT_PROVED;
-    if (literals.count == 1 && speaks_of_arguments_alone(analysis, literals.at[0]))
+    if (found && literals.count == 1 && speaks_of_arguments_alone(analysis, literals.at[0]))
         finding->support = found->source;
 }
 

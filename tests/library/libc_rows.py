@@ -170,7 +170,8 @@ def trial(row: Row, name: str) -> str:
     claims += [(f"returns {text}", f"exact_result == {in_c(text, row)}") for text in row.all("returns")]
     for text in row.all("allocates"):
         statements.append(f"Exact wanted = {in_c(text, row)};")
-        claims.append((f"allocates {text}", "!exact_result || malloc_usable_size((void *)(uintptr_t)exact_result) >= wanted"))
+        claims.append((f"allocates {text}",
+                       "!exact_result || malloc_usable_size((void *)(uintptr_t)exact_result) >= wanted"))
     for text in row.all("leaves"):
         target, length = text.split(",", 1)
         statements.append(f"Exact left = {in_c(length, row)};")

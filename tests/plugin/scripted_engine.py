@@ -36,7 +36,7 @@ def first_loop(function: dict[str, Any]) -> dict[str, Any]:
 
 
 class Numbering:
-    """Numbers a function's variables. Like the engine, it adds one for a global or for a path such as `s->inner->total`."""
+    """Numbers a function's variables. Like the engine, it adds one for a global or a path like `s->inner->total`."""
 
     def __init__(self, functions: list[dict[str, Any]], function: int, memory: list[dict[str, int]]) -> None:
         self.function, self.body, self.memory = function, functions[function], memory

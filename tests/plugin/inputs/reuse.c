@@ -1,4 +1,4 @@
-/* Allocated memory that legally changes its type within a loop, whose invariant `i >= *number` then may not be tested. */
+/* Allocated memory that legally changes its type in a loop, whose invariant `i >= *number` then may not be tested. */
 #include <stdlib.h>
 
 #ifdef KEEPS_ITS_TYPE

@@ -129,3 +129,27 @@ void seeks_in_no_file(void) {
     FILE *file = fopen("missing", "r");
     fseek(file, 0, SEEK_END); // null refuted
 }
+
+/* The helper has more blocks than the caller that it is inlined into. */
+static int pick(int k, int bits) {
+    int table[4] = {0};
+    if (bits & 1)
+        table[0] = 1;
+    if (bits & 2)
+        table[1] = 1;
+    if (bits & 4)
+        table[2] = 1;
+    if (bits & 8)
+        table[3] = 1;
+    return table[k]; // index refuted
+}
+
+int fails_late_in_a_helper(int k, int bits) {
+    return pick(k, bits);
+}
+
+int index_from_another_buffer(char *p, char *q) {
+    q[0] = 0;
+    p[0] = 9;
+    return p[(int)q[0]]; // index conditional on buffers that are reached apart do not overlap
+}

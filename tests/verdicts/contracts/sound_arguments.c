@@ -1,4 +1,5 @@
 /* A static function's precondition is about what it really gets, from every caller. */
+/* clang-format off */
 // prove: --effort quick
 #include <assert.h>
 

@@ -1,4 +1,5 @@
 /* A function or a global of another file does what its definition says, and a run may not make up something else. */
+/* clang-format off */
 // prove: --effort quick
 #include <assert.h>
 

@@ -1,4 +1,5 @@
 /* What is known of a file's statics must allow for all that writes them. */
+/* clang-format off */
 // prove: --effort quick
 #include <assert.h>
 

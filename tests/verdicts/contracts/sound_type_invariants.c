@@ -1,4 +1,5 @@
 /* A type's invariant outlasts a call only when nothing in sight says otherwise, and the verdict then says so. */
+/* clang-format off */
 // prove: --effort quick
 #include <stdio.h>
 #include <string.h>

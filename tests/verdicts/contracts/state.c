@@ -1,4 +1,5 @@
 /* Invariants of a file's statics and of structs. A run takes state only from the code that makes it. */
+/* clang-format off */
 // prove: --effort quick
 #include <assert.h>
 #include <string.h>

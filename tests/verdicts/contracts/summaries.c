@@ -37,7 +37,9 @@ static int walk(int depth) {
     slots[depth] = 0; // index proved
     return depth < 7 ? walk(depth + 1) : 0;
 }
-int walk_all(void) { return walk(0); }
+int walk_all(void) {
+    return walk(0);
+}
 
 static void put(int at) {
     slots[at] = 1; // index refuted through put_guarded, put

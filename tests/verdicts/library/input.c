@@ -67,7 +67,7 @@ void one_digit(void) {
 void a_word_always_matches(void) {
     char word[8] = "";
     int matched = scanf("%7s", word);
-    assert(matched != 0);             // not refuted
+    assert(matched != 0); // not refuted
     assert(word[7] == 0); // not refuted
 }
 

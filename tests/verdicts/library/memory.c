@@ -59,7 +59,7 @@ void read_a_line(void) {
 void split(char *line) {
     char *equals = strchr(line, '=');
     if (equals)
-        equals[1] = 0; // index conditional on line is a string
+        equals[1] = 0;      // index conditional on line is a string
     *strchr(line, ':') = 0; // null refuted
 }
 

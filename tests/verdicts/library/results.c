@@ -61,7 +61,7 @@ int chop(FILE *in) {
 int format(int n) {
     char digits[20];
     int length = snprintf(digits, sizeof digits, "%d", n);
-    assert(length < 20); // not refuted
+    assert(length < 20);                           // not refuted
     return length < 0 ? 0 : marks[strlen(digits)]; // index proved
 }
 
