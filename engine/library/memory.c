@@ -83,7 +83,7 @@ static Operand require_for_clause(MemoryUse *use, const MemoryClause *clause, Em
 /* A function that may write less than its limit, or has none, gets an obligation that no run can refute. */
 static Operand size_written(const MemoryUse *use, const RowStep *step, Operand pointer, Emitter *emitter) {
     int stride = emitter->function->variables.at[pointer.variable].stride;
-    if (stride > 1)
+    if (stride > 1 && !step->second)
         return constant_operand(stride);
     Operand most = step->second ? compile_value(emitter, step->second, &(Scope){resolve, (void *)use, {0}}) : ABSENT;
     return emit_some_count(emitter, constant_operand(step->second ? 0 : 1), most);

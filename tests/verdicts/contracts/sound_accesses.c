@@ -153,3 +153,10 @@ int index_from_another_buffer(char *p, char *q) {
     p[0] = 9;
     return p[(int)q[0]]; // index conditional on buffers that are reached apart do not overlap
 }
+
+void library_writes_past_one_element(const char *s) {
+    int words[2];
+    int *first = words;
+    memccpy(first, s, 0, 64); // length not proved
+    use(words);
+}
