@@ -90,7 +90,7 @@ struct Machine {
     LIST(Region) regions;
     Table region_numbers, callees, kinds, units;
     IntList bases; /* the function's pointers under which it names memory */
-    int run;
+    int run, unit_count;
     struct RunState {
         Arena *scratch;
         Frame *frame;

@@ -16,14 +16,15 @@ typedef struct Elements {
     int first_owner; /* the variable that inputs are reported under */
 } Elements;
 
-/* Two files of a project may each have a static function or object of one name. */
+/* Two files of a project may each have a static function or object of one name. Identities seed the inputs, so a unit
+ * goes by the order in which runs have met it: by its path, verdicts would differ from one checkout to the next. */
 static uint64_t identity_in_unit(Machine *machine, const char *name, const Unit *unit) {
     uint64_t identity = identity_of_text(name);
     if (!machine->strategy.world || !unit)
         return identity;
     TableSlot *slot = table_slot(&machine->units, (uint64_t)(uintptr_t)unit);
     if (slot->number == 0)
-        slot->number = (int)(identity_mix(identity_of_text(unit->file), identity_of_text(unit->output)) % INT32_MAX);
+        slot->number = ++machine->unit_count;
     return identity_mix(identity, (uint64_t)slot->number);
 }
 

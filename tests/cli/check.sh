@@ -149,6 +149,22 @@ test_without_a_solver() {
     says cvc5
 }
 
+test_the_folder_changes_no_finding() {
+    local folder
+    for folder in a bb ccc dddd eeeee ffffff ggggggg hhhhhhhh; do
+        mkdir "$folder"
+        cat >"$folder/split.c" <<'END'
+#include <string.h>
+char fourth(char *text) {
+    strtok(text, " ");
+    return text[3];
+}
+END
+        (cd "$folder" && expect 1 holdfast check --cache-dir cache split.c)
+        cmp a/out "$folder/out" || fail "the findings in $folder differ"
+    done
+}
+
 refuses() {
     expect 2 holdfast check "${@:2}"
     is_empty out

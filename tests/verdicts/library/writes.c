@@ -78,7 +78,7 @@ void splits(char *text) {
     strtok(text, " ");
     char before = text[3];
     strtok(NULL, " ");
-    assert(text[3] == before); // unknown
+    assert(text[3] == before); // not proved
 }
 
 void converts(time_t *early, time_t *late) {
