@@ -154,10 +154,13 @@ test_the_folder_changes_no_finding() {
     for folder in a bb ccc dddd eeeee ffffff ggggggg hhhhhhhh; do
         mkdir "$folder"
         cat >"$folder/split.c" <<'END'
+#include <assert.h>
 #include <string.h>
-char fourth(char *text) {
+void splits(char *text) {
     strtok(text, " ");
-    return text[3];
+    char before = text[3];
+    strtok(NULL, " ");
+    assert(text[3] == before);
 }
 END
         (cd "$folder" && expect 1 holdfast check --cache-dir cache split.c)
