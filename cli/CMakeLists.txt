@@ -12,7 +12,7 @@ file(GLOB parts CONFIGURE_DEPENDS annotate/*.c check/*.c describe/*.c doctor/*.c
      reproduce/*.c run/*.c)
 add_executable(holdfast-command main.c arguments.c engine_call.c progress.c record_lookup.c results.c results_text.c
                                 results_words.c scratch.c cache_command.c cflags.c config.c gradle_init.c suppress.c
-                                shim/gradle.c ${parts})
+                                accesses.c excerpt.c results_copies.c shim/gradle.c ${parts})
 target_link_libraries(holdfast-command PRIVATE PkgConfig::EXPAT)
 add_subdirectory(report)
 

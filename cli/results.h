@@ -29,7 +29,16 @@ size_t results_total(json_object *results, const char *kind, const char *verdict
 /* The worst verdict of an assert, or "none". */
 const char *results_verdict_of_asserts(json_object *results);
 
+/* results_copies.c: what tells a function from every other. */
+const char *function_key(const char *file, json_object *function);
+/* Leaves one function for all its compilations. */
+void results_fold_copies(json_object *results);
+
 /* results_words.c. Each text is in the current arena, and is NULL when there is nothing to say. */
+
+/* A value of an input, as it is written. */
+const char *value_text(json_object *value);
+enum { MOST_ASSIGNMENTS = 12 };
 
 /* The first few of an object's members, as "n = 9, size = 8". */
 const char *assignments_text(json_object *values);

@@ -66,9 +66,8 @@ static void print_obligation(const char *file, json_object *obligation) {
         words_add(&words, "by");
         json_object_iter input;
         json_object_object_foreachC(inputs, input) {
-            const char *value = input.val ? json_object_get_string(input.val) : "null";
             remaining--;
-            words_add_format(&words, "%s = %s%s", input.key, value, remaining > 0 ? "," : "");
+            words_add_format(&words, "%s = %s%s", input.key, value_text(input.val), remaining > 0 ? "," : "");
         }
     }
 

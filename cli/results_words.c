@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-enum { MOST_ASSIGNMENTS = 12 };
+const char *value_text(json_object *value) {
+    return value ? json_object_get_string(value) : "null";
+}
 
 const char *assignments_text(json_object *values) {
     const char *text = NULL;
@@ -16,7 +18,7 @@ const char *assignments_text(json_object *values) {
         if (count++ == MOST_ASSIGNMENTS)
             return arena_format("%s, and %d more (see --format json)", text,
                                 json_object_object_length(values) - MOST_ASSIGNMENTS);
-        const char *one = arena_format("%s = %s", value.key, value.val ? json_object_get_string(value.val) : "null");
+        const char *one = arena_format("%s = %s", value.key, value_text(value.val));
         text = text ? arena_format("%s, %s", text, one) : one;
     }
     return text;
@@ -90,7 +92,7 @@ static json_object *callee_of(json_object *trace, int index) {
 const char *results_call(json_object *trace, int index) {
     json_object *call = json_item(trace, index);
     const char *text = results_text(call, "function");
-    const char *arguments = results_text(call, "arguments");
+    const char *arguments = assignments_text(json_field(call, "arguments"));
     if (arguments)
         text = arena_format("%s(%s)", text, arguments);
 

@@ -83,69 +83,15 @@ static void rename_files(json_object *results, const Subject *subject) {
     }
 }
 
-/* What tells an obligation from the others of its function. `seen` numbers those that are alike in all else. */
-static const char *obligation_key(json_object *obligation, json_object *seen) {
-    const char *key =
-        arena_format("%d:%d %s %s", results_line(obligation), json_int(json_field(obligation, "column"), 0),
-                     results_text(obligation, "kind"), json_text(json_field(obligation, "expr"), ""));
-    int occurrence = json_int(json_field(seen, key), 0) + 1;
-    json_set_int(seen, key, occurrence);
-    return arena_format("%d %s", occurrence, key);
-}
-
-static void keep_worst(json_object *worst, json_object *function) {
-    json_object *seen = json_object_new_object();
-    json_object *obligations = json_field(function, "obligations");
-    for (int i = 0; i < json_count(obligations); i++) {
-        json_object *obligation = json_item(obligations, i);
-        const char *key = obligation_key(obligation, seen);
-        json_object *known = json_field(worst, key);
-        if (!known || results_rank(obligation) < results_rank(known))
-            json_object_object_add(worst, key, json_object_get(obligation));
-    }
-    json_object_put(seen);
-}
-
-static void fold_into(json_object *function, json_object *copy) {
-    json_object *worst = json_object_new_object();
-    keep_worst(worst, function);
-    keep_worst(worst, copy);
-    json_object *obligations = json_set_array(function, "obligations");
-    json_object_iter each;
-    json_object_object_foreachC(worst, each) {
-        json_object_array_add(obligations, json_object_get(each.val));
-    }
-    json_object_put(worst);
-    if (results_text(copy, "skipped"))
-        json_set_text(function, "skipped", results_text(copy, "skipped"));
-}
-
-/* A function in a header is compiled once for each file that includes it, and one file's calls may break an access
- * that another's do not. The user sees one function, so each of its obligations is listed once, at its worst. */
-static void fold_copies(json_object *results) {
-    json_object *functions = json_field(results, "functions");
-    json_object *first_copies = json_object_new_object();
-    json_object *distinct = json_object_new_array();
-    for (int i = 0; i < json_count(functions); i++) {
-        json_object *function = json_item(functions, i);
-        const char *key = function_key(results_text(function, "file"), function);
-        if (json_field(first_copies, key)) {
-            fold_into(json_field(first_copies, key), function);
-        } else {
-            json_object_object_add(first_copies, key, json_object_get(function));
-            json_object_array_add(distinct, json_object_get(function));
-        }
-    }
-    json_object_put(first_copies);
-    json_object_object_add(results, "functions", distinct);
-}
-
 static void add_summary(json_object *results, const Subject *subject) {
     json_object *summary = summary_new();
     json_object *functions = json_field(results, "functions");
-    for (int i = 0; i < json_count(functions); i++)
+    json_object *accesses = accesses_new();
+    for (int i = 0; i < json_count(functions); i++) {
         summary_add(summary, json_item(functions, i));
-    json_object_object_add(summary, "accesses", accesses_count(functions));
+        accesses_add(accesses, json_item(functions, i));
+    }
+    json_object_object_add(summary, "accesses", accesses);
     json_object_object_add(summary, "open_by_cause", causes_gather(functions));
     json_object *failed = json_set_array(summary, "failed_files");
     for (size_t i = 0; i < subject->failed.count; i++)
@@ -180,7 +126,7 @@ json_object *check_analyse(const Arguments *arguments, const Subject *subject) {
         java_note_assumption(results);
     if (subject->engine_root)
         rename_files(results, subject);
-    fold_copies(results);
+    results_fold_copies(results);
     add_summary(results, subject);
     gather_notices(results, subject);
     bool had_solver = !json_field(results, "complete") || json_flag(results, "complete");

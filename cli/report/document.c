@@ -1,4 +1,5 @@
-/* Turns results, and changes against the baseline, into one kind of fact, grouped by file and function. */
+/* Turns results, and changes against the baseline or an old version, into one kind of fact, grouped by file and
+ * function. */
 #include "cli/report/report.h"
 #include "common/fs.h"
 #include "common/json_fields.h"
@@ -20,23 +21,6 @@ static SourceFile *file_named(Document *document, const char *path) {
     return &document->files.at[document->files.count - 1];
 }
 
-static bool is_same(const Fact *left, const Fact *right) {
-    return left->facet == right->facet && left->line == right->line && strcmp(left->label, right->label) == 0 &&
-           strcmp(left->kind, right->kind) == 0 &&
-           strcmp(left->expr ? left->expr : "", right->expr ? right->expr : "") == 0;
-}
-
-/* The first `earlier` facts are of another compilation of the function, and are not repeated. */
-static void add_fact(Section *section, int earlier, Fact fact) {
-    for (int i = 0; i < earlier; i++) {
-        if (is_same(&section->facts.at[i], &fact))
-            return;
-    }
-    PUSH(section->facts, fact);
-    if (fact.line > section->last_line)
-        section->last_line = fact.line;
-}
-
 static const char *kind_of_grade(const char *grade) {
     if (strcmp(grade, "necessary") == 0)
         return "precondition";
@@ -48,22 +32,42 @@ static const char *note_on_check(json_object *check, const char *otherwise) {
     return reason ? arena_format("its check was left out: %s", reason) : otherwise;
 }
 
-static void add_checks(Section *section, int earlier, json_object *checks, int line) {
+/* `place` has the line and the loop, and a note for all the checks or none. */
+static void add_checks(Section *section, json_object *checks, Fact place) {
     for (int i = 0; i < json_count(checks); i++) {
         json_object *check = json_item(checks, i);
         const char *grade = field_or(check, "grade", "proved");
-        const char *kind = field_or(check, "role", kind_of_grade(grade));
-        add_fact(section, earlier,
-                 (Fact){FACET_GRADE, grade, kind, line, .expr = results_text(check, "expr"),
-                        .note = note_on_check(check, NULL), .injected = json_flag(check, "injected")});
+        PUSH(section->facts,
+             ((Fact){FACET_GRADE, grade, field_or(check, "role", kind_of_grade(grade)), place.line,
+                     .expr = results_text(check, "expr"), .note = place.note ? place.note : note_on_check(check, NULL),
+                     .injected = json_flag(check, "injected"), .loop = place.loop, .json = check}));
     }
 }
 
-static void add_loop(Section *section, int earlier, json_object *loop) {
-    add_checks(section, earlier, json_field(loop, "invariants"), results_line(loop));
-    if (json_count(json_field(loop, "invariants")) == 0)
-        add_fact(section, earlier,
-                 (Fact){FACET_GRADE, "skipped", "loop", results_line(loop), .note = results_text(loop, "reason")});
+static void add_checks_of(Section *section, json_object *holder, const char *name, Fact place) {
+    add_checks(section, json_field(holder, name), place);
+    place.note = "only in some of the function's compilations";
+    add_checks(section, json_field(holder, arena_format("partial_%s", name)), place);
+}
+
+static int place_on_line(json_object *loops, int index) {
+    int place = 0;
+    int count = 0;
+    for (int i = 0; i < json_count(loops); i++) {
+        count += results_line(json_item(loops, i)) == results_line(json_item(loops, index));
+        place = i == index ? count : place;
+    }
+    return count > 1 ? place : 0;
+}
+
+static void add_loop(Section *section, json_object *loops, int index) {
+    json_object *loop = json_item(loops, index);
+    Fact place = {.line = results_line(loop), .loop = place_on_line(loops, index)};
+    int before = section->facts.count;
+    add_checks_of(section, loop, "invariants", place);
+    if (section->facts.count == before)
+        PUSH(section->facts, ((Fact){FACET_GRADE, "skipped", "loop", place.line, .note = results_text(loop, "reason"),
+                                     .loop = place.loop, .json = loop}));
 }
 
 /* What the verdict rests on. */
@@ -83,48 +87,44 @@ static const char *note_on_obligation(json_object *obligation) {
     return note;
 }
 
-static void add_obligation(Section *section, int earlier, json_object *obligation) {
-    add_fact(section, earlier,
-             (Fact){FACET_VERDICT, results_text(obligation, "verdict"), results_text(obligation, "kind"),
-                    results_line(obligation), .expr = results_text(obligation, "expr"),
-                    .inputs = assignments_text(json_field(obligation, "inputs")),
-                    .note = note_on_obligation(obligation), .column = json_int(json_field(obligation, "column"), 0),
-                    .trace = results_has_calls(obligation) ? json_field(obligation, "trace") : NULL});
+static void add_obligation(Section *section, json_object *obligation) {
+    PUSH(section->facts,
+         ((Fact){FACET_VERDICT, results_text(obligation, "verdict"), results_text(obligation, "kind"),
+                 results_line(obligation), .expr = results_text(obligation, "expr"),
+                 .inputs = assignments_text(json_field(obligation, "inputs")), .note = note_on_obligation(obligation),
+                 .column = json_int(json_field(obligation, "column"), 0),
+                 .trace = results_has_calls(obligation) ? json_field(obligation, "trace") : NULL, .json = obligation}));
 }
 
 /* What a model wrote and Holdfast threw away is no fact. */
-static void add_suggestion(Section *section, int earlier, json_object *suggestion) {
+static void add_suggestion(Section *section, json_object *suggestion) {
     static const char *const kept[] = {"suggested", "proved", NULL};
     const char *status = field_or(suggestion, "status", "");
     if (word_is_among(status, kept))
-        add_fact(section, earlier,
-                 (Fact){FACET_GRADE, status, "assertion", results_line(suggestion),
-                        .expr = results_text(suggestion, "expr"),
-                        .note = note_on_check(suggestion, "written by a language model")});
+        PUSH(section->facts,
+             ((Fact){FACET_GRADE, status, "assertion", results_line(suggestion),
+                     .expr = results_text(suggestion, "expr"),
+                     .note = note_on_check(suggestion, "written by a language model"), .json = suggestion}));
 }
 
 static void add_function(Document *document, const Build *build, json_object *function) {
-    static const struct {
-        const char *list;
-        void (*add)(Section *section, int earlier, json_object *item);
-    } parts[] = {{"loops", add_loop}, {"obligations", add_obligation}, {"suggestions", add_suggestion}};
-
     SourceFile *file = file_named(document, results_text(function, "file"));
-    const char *key = function_key(file->path, function);
-    Section fresh = {results_text(function, "name"), results_text(function, "skipped"), results_line(function),
-                     json_int(json_field(build->last_lines, key), 0), .graph = json_field(build->graphs, key)};
-    const Section *last = file->sections.count > 0 ? &file->sections.at[file->sections.count - 1] : NULL;
-    if (!last || last->line != fresh.line || strcmp(last->name, fresh.name) != 0)
-        PUSH(file->sections, fresh);
-
-    Section *section = &file->sections.at[file->sections.count - 1];
-    int earlier = section->facts.count;
-    add_checks(section, earlier, json_field(function, "facts"), section->line);
-    for (size_t part = 0; part < sizeof parts / sizeof *parts; part++) {
-        json_object *items = json_field(function, parts[part].list);
-        for (int i = 0; i < json_count(items); i++)
-            parts[part].add(section, earlier, json_item(items, i));
-    }
+    Section section = {results_text(function, "name"), results_line(function), function,
+                       .graphs = json_field(build->graphs, function_key(file->path, function))};
+    const char *skipped = results_text(function, "skipped");
+    if (skipped)
+        PUSH(section.facts, ((Fact){FACET_VERDICT, "unexamined", "function", section.line, .note = skipped}));
+    add_checks_of(&section, function, "facts", (Fact){.line = section.line});
+    json_object *loops = json_field(function, "loops");
+    for (int i = 0; i < json_count(loops); i++)
+        add_loop(&section, loops, i);
+    json_object *obligations = json_field(function, "obligations");
+    for (int i = 0; i < json_count(obligations); i++)
+        add_obligation(&section, json_item(obligations, i));
+    json_object *suggestions = json_field(function, "suggestions");
+    for (int i = 0; i < json_count(suggestions); i++)
+        add_suggestion(&section, json_item(suggestions, i));
+    PUSH(file->sections, section);
 }
 
 /* Overloads share a name, so the line decides among them. A function that is gone gets a section of its own. */
@@ -140,13 +140,35 @@ static Section *section_of_change(SourceFile *file, const char *name, int line) 
     return &file->sections.at[file->sections.count - 1];
 }
 
-static void add_change(Document *document, json_object *change) {
+static void add_change(Document *document, json_object *change, Fact fact) {
+    fact.facet = FACET_CHANGE;
+    fact.label = field_or(change, "status", "");
+    fact.inputs = assignments_text(json_field(change, "inputs"));
+    fact.json = change;
     SourceFile *file = file_named(document, field_or(change, "file", ""));
-    int line = results_line(change);
-    add_fact(section_of_change(file, field_or(change, "function", ""), line), 0,
-             (Fact){FACET_CHANGE, field_or(change, "status", ""), field_or(change, "kind", "fact"), line,
-                    results_text(change, "expr"), assignments_text(json_field(change, "values")),
-                    assignments_text(json_field(change, "inputs")), .note = results_text(change, "reason")});
+    Section *section = section_of_change(file, field_or(change, "function", ""), fact.line);
+    PUSH(section->facts, fact);
+}
+
+static void add_changes(Document *document) {
+    json_object *facts = json_field(document->changes, "facts");
+    for (int i = 0; i < json_count(facts); i++) {
+        json_object *fact = json_item(facts, i);
+        add_change(document, fact,
+                   (Fact){.kind = field_or(fact, "kind", "fact"),
+                          .line = results_line(fact),
+                          .expr = results_text(fact, "expr"),
+                          .values = assignments_text(json_field(fact, "values")),
+                          .note = results_text(fact, "reason")});
+    }
+    json_object *functions = json_field(document->changes, "changes");
+    for (int i = 0; i < json_count(functions); i++) {
+        json_object *function = json_item(functions, i);
+        /* A removed function's line is one of the old text. */
+        int line = results_text_is(function, "status", "removed") ? 0 : results_line(function);
+        add_change(document, function,
+                   (Fact){.kind = "function", .line = line, .note = results_text(function, "message")});
+    }
 }
 
 static void add_notices(Document *document, json_object *notices) {
@@ -184,9 +206,7 @@ void document_fill(Document *document, const Build *build) {
     json_object *functions = json_field(build->results, "functions");
     for (int i = 0; i < json_count(functions); i++)
         add_function(document, build, json_item(functions, i));
-    json_object *changes = json_field(document->changes, "facts");
-    for (int i = 0; i < json_count(changes); i++)
-        add_change(document, json_item(changes, i));
+    add_changes(document);
     add_notices(document, json_field(build->results, "notices"));
     add_notices(document, json_field(document->changes, "notices"));
     EACH(file, document->files) {

@@ -32,6 +32,7 @@ Status publish(const Arguments *arguments, json_object *changes) {
     Build build;
     bool usable = build_read(&build, arguments);
     if (usable) {
+        results_fold_copies(build.results);
         Listing listing = arguments->command == &report_command ? LISTS_FACTS : LISTS_CHANGES;
         Document document = new_document(source_root(arguments), &build, changes, listing);
         EACH(file, document.files)

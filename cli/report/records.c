@@ -23,36 +23,50 @@ static void take_results(json_object *record, json_object *functions, json_objec
     add_notice(notices, results_text(record, "file"), results_text(results, "notice"));
 }
 
-const char *function_key(const char *file, json_object *function) {
-    return arena_format("%s\n%s\n%d", file, json_text(json_field(function, "name"), ""), results_line(function));
+static json_object *result_of(json_object *record, json_object *graph) {
+    json_object *functions = json_field(json_field(record, "results"), "functions");
+    for (int i = 0; i < json_count(functions); i++) {
+        json_object *function = json_item(functions, i);
+        if (results_line(function) == results_line(graph) &&
+            json_object_equal(json_field(function, "name"), json_field(graph, "name")) &&
+            json_object_equal(json_field(function, "file"), json_field(graph, "file")))
+            return function;
+    }
+    return NULL;
 }
 
-static int last_line(json_object *function) {
-    json_object *blocks = json_field(json_field(function, "side"), "lines");
-    int last = 0;
-    for (int b = 0; b < json_count(blocks); b++) {
-        for (int i = 0; i < json_count(json_item(blocks, b)); i++) {
-            int line = json_int(json_item(json_item(blocks, b), i), 0);
-            last = line > last ? line : last;
+/* A node names its loop only by the line. Loops that share one come in the same order in the graph and the results. */
+static void give_invariants(json_object *graph, json_object *loop) {
+    json_object *nodes = json_field(graph, "nodes");
+    for (int i = 0; i < json_count(nodes); i++) {
+        json_object *node = json_item(nodes, i);
+        if (results_text_is(node, "kind", "loop") && results_line(node) == results_line(loop) &&
+            !json_field(node, "inlined") && !json_field(node, "invariants")) {
+            json_object *invariants = json_object_get(json_field(loop, "invariants"));
+            json_object_object_add(node, "invariants", invariants ? invariants : json_object_new_array());
+            return;
         }
     }
-    return last;
+}
+
+static void take_graph(json_object *record, json_object *graph, Build *build) {
+    json_object *loops = json_field(result_of(record, graph), "loops");
+    for (int i = 0; i < json_count(loops); i++)
+        give_invariants(graph, json_item(loops, i));
+    const char *key = function_key(json_text(json_field(graph, "file"), ""), graph);
+    json_object *known = json_field(build->graphs, key);
+    for (int i = 0; i < json_count(known); i++) {
+        if (json_object_equal(json_item(known, i), graph))
+            return;
+    }
+    json_object_array_add(known ? known : json_set_array(build->graphs, key), json_object_get(graph));
 }
 
 /* An older record has none of these, so nothing here is a defect. */
 static void take_views(json_object *record, Build *build) {
-    json_object *functions = json_field(json_field(record, "unit"), "functions");
-    for (int i = 0; i < json_count(functions); i++) {
-        json_object *function = json_item(functions, i);
-        const char *file = json_text(json_field(function, "file"), results_text(record, "file"));
-        json_set_int(build->last_lines, function_key(file, function), last_line(function));
-    }
     json_object *graphs = json_field(record, "graphs");
-    for (int i = 0; i < json_count(graphs); i++) {
-        json_object *graph = json_item(graphs, i);
-        const char *key = function_key(json_text(json_field(graph, "file"), ""), graph);
-        json_object_object_add(build->graphs, key, json_object_get(graph));
-    }
+    for (int i = 0; i < json_count(graphs); i++)
+        take_graph(record, json_item(graphs, i), build);
     if (!json_object_is_type(json_field(record, "sources"), json_type_object))
         return;
     json_object_iter source;
@@ -151,9 +165,7 @@ static void add_folder_notices(const RecordSet *set, const char *folder, json_ob
 }
 
 bool build_read(Build *build, const Arguments *arguments) {
-    *build = (Build){.graphs = json_object_new_object(),
-                     .last_lines = json_object_new_object(),
-                     .digests = json_object_new_object()};
+    *build = (Build){.graphs = json_object_new_object(), .digests = json_object_new_object()};
     const char *root = source_root(arguments);
     const char *folder = root ? arguments_need_records(arguments, record_operand(arguments)) : NULL;
     if (!folder)
@@ -181,6 +193,5 @@ bool build_read(Build *build, const Arguments *arguments) {
 void build_free(Build *build) {
     json_object_put(build->results);
     json_object_put(build->graphs);
-    json_object_put(build->last_lines);
     json_object_put(build->digests);
 }

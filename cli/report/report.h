@@ -8,12 +8,13 @@
 #include "common/arena.h"
 
 typedef struct {
-    json_object *results;             /* as `report --format json` prints them */
-    json_object *graphs, *last_lines; /* by function_key */
-    json_object *digests;             /* by file; "" when two records disagree */
+    json_object *results; /* as `report --format json` prints them */
+    json_object *graphs;  /* by function_key, a list of its distinct ones; a loop's node has its `invariants` */
+    json_object *digests; /* by file; "" when two records disagree */
 } Build;
 
-/* What a fact's label is: its status against the baseline, a check's grade, or an obligation's verdict. */
+/* What a fact's label is: its status against the baseline or the old version, a check's grade, or an obligation's
+ * verdict. */
 typedef enum { FACET_CHANGE, FACET_GRADE, FACET_VERDICT, FACET_COUNT } Facet;
 
 typedef struct {
@@ -24,20 +25,23 @@ typedef struct {
     bool injected;
     int column;         /* in bytes, or 0 */
     json_object *trace; /* the calls that lead to a failure, or NULL */
+    int loop;           /* its loop's place among several on one line, from 1; or 0 */
+    json_object *json;  /* what it was made from */
 } Fact;
 
 typedef struct {
-    const char *name, *skipped;
-    int line, last_line;
-    json_object *graph;
-    LIST(Fact) facts; /* by line */
+    const char *name;
+    int line;
+    json_object *json;   /* the function in the results; NULL when only a change names it */
+    json_object *graphs; /* as in a Build */
+    LIST(Fact) facts;    /* by line */
 } Section;
 
 typedef struct {
     const char *path;
-    const char *caution;      /* a sentence on why its text is missing or doubtful, or NULL */
-    LIST(const char *) lines; /* none when the text is not the one compiled */
-    LIST(Section) sections;   /* one for each function */
+    const char *caution;    /* a sentence on why its text is missing or doubtful, or NULL */
+    TextList lines;         /* none when the text is not the one compiled */
+    LIST(Section) sections; /* one for each function */
 } SourceFile;
 
 /* What SARIF lists. The page has everything, and this chooses the filters that it opens with. */
@@ -64,7 +68,6 @@ const char *record_operand(const Arguments *arguments);
  */
 bool build_read(Build *build, const Arguments *arguments);
 void build_free(Build *build);
-const char *function_key(const char *file, json_object *function);
 
 /* summary.c: totals over functions, {"functions": {…}, "loops": {…}, "obligations": {…}}. */
 json_object *summary_new(void);
@@ -82,6 +85,8 @@ json_object *baseline_changes(const Arguments *arguments);
 void source_file_read(SourceFile *file, const char *root, const char *digest);
 /* The same for a file that is known to be as it was compiled. */
 void source_file_read_current(SourceFile *file, const char *root);
+/* Gives it the lines of a text, which has a zero after its `size` bytes. */
+void source_file_split(SourceFile *file, const char *bytes, size_t size);
 const char *source_file_line(const SourceFile *file, int line);
 
 void print_sarif(const Document *document);

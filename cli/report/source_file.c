@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* As compilers count them: a line ends at LF, CR LF or CR. */
-static void split_lines(SourceFile *file, const char *bytes, size_t size) {
+void source_file_split(SourceFile *file, const char *bytes, size_t size) {
     char *text = arena_copy(NULL, bytes, size + 1);
     char *start = text;
     for (char *at = text; at < text + size; at++) {
@@ -34,7 +34,7 @@ static const char *read_lines(SourceFile *file, const char *path, const char *di
         return arena_format("The source is not shown, because it cannot be read: %s.", strerror(errno));
     bool has_changed = digest && strcmp(digest, sha256_hex(bytes, size)) != 0;
     if (!has_changed)
-        split_lines(file, bytes, size);
+        source_file_split(file, bytes, size);
     free(bytes);
     return has_changed ? "The source is not shown, because it has changed since it was compiled." : NULL;
 }

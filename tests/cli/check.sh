@@ -192,4 +192,14 @@ test_errors() {
     refuses 'cannot read .*compile_commands.json'
 }
 
+test_the_calls_of_a_finding_have_their_arguments() {
+    cat >latch.c <<'END'
+struct latch { int slots[4], slot; };
+void latch_init(struct latch *l) { l->slot = 4; }
+int latch_read(struct latch *l) { return l->slots[l->slot]; }
+END
+    expect 1 holdfast check latch.c
+    has out '^latch.c:2: note: latch_init\(l = non-null\) runs and returns'
+}
+
 run_tests "$@"

@@ -5,16 +5,6 @@
 # shellcheck source=tests/report/support.sh
 source "$(dirname "$0")/support.sh"
 
-# answer FILTER [LINE]...: the engine runs these lines, and gives the sample results as a jq filter changes them.
-answer() {
-    mkdir -p src records
-    cp "$repository/tests/report/findings/stack.txt" src/stack.c
-    [[ -d $sandbox/copy ]] || install_into "$sandbox/copy"
-    PATH=$sandbox/copy/bin:$PATH
-    jq "$1" "$repository/tests/report/findings/results.json" >"$sandbox/answer"
-    script "$sandbox/copy/lib/holdfast/holdfast-engine" "${@:2}" "cat '$sandbox/answer'"
-}
-
 test_the_worst_comes_first_and_in_full() {
     answer .
     expect 1 holdfast check records
@@ -174,13 +164,29 @@ test_sarif_has_the_calls() {
 }
 
 test_html() {
-    answer '.functions[2].obligations[0].trace[1].arguments = "s = <b>"'
+    answer '.functions[2].obligations[0].trace[1].arguments = {s: "<b>"}'
     expect 1 holdfast check --format html records
-    has out 'data-filter="verdict:refuted"><.*add\(s = &lt;b&gt;\) calls push'
-    has out 'data-filter="verdict:conditional" hidden>.*it holds if a != NULL \(shape\)'
-    has out 'Conditional <b>1'
-    has out 'Functions skipped <b>1'
+    has out 'add\(s = &lt;b&gt;\) calls push'
+    has out 'value="verdict:conditional">'
     lacks out 'class="caution"'
+    expect 1 holdfast check --all --format html records
+    has out 'value="verdict:conditional" checked>'
+}
+
+test_copies_of_a_function_promise_only_what_all_do() {
+    # shellcheck disable=SC2016 # jq expands these.
+    answer 'def copy($n; $verdict): {name: "f", file: "src/stack.c", line: 3,
+            contract: {requires: ["n < \($n)"], ensures: ["\\result >= 0", "\\result < \($n)"]},
+            loops: [{line: 4, status: "proved", invariants: [{expr: ("i >= 0", "i <= \($n)"), grade: "proved"}]},
+                    {line: 4, status: "proved", invariants: [{expr: "j <= \($n)", grade: "proved"}]}],
+            obligations: [{line: 4, kind: "index", verdict: ($verdict, "proved")}]};
+        .functions = [copy(4; "proved"), copy(9; "unknown"), copy(4; "proved")]'
+    expect 0 holdfast check --format json records
+    json '.functions | length == 1 and .[0].compilations_differ'
+    json '.functions[0].contract == {requires: ["n < 4", "n < 9"], ensures: ["\\result >= 0"]}'
+    json '.functions[0].obligations | map(.verdict) == ["unknown", "proved"]'
+    json '.functions[0].loops | map([.status, [.invariants[].expr], [.partial_invariants[].expr]]) ==
+          [["proved", ["i >= 0"], ["i <= 4", "i <= 9"]], ["skipped", [], ["j <= 4", "j <= 9"]]]'
 }
 
 test_progress_is_for_a_terminal() {

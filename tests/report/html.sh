@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The HTML page of `report` and `diff`. browser.py looks at it in Chromium.
+# The HTML page of `check`, `report` and `diff`. browser.py uses it in Chromium, or under bench/report in Firefox.
 # shellcheck source=tests/report/support.sh
 source "$(dirname "$0")/support.sh"
 
@@ -9,24 +9,74 @@ page() {
     cp out "$2.html"
 }
 
+write_page_of_two_compilations() {
+    cat >twice.c <<'END'
+int cells[3][4];
+
+void clear(void) {
+    for (int i = 0; i < 3; i++) for (int j = 0; j < N; j++) cells[i][j] = 0;
+}
+END
+    HOLDFAST_RECORD=$PWD/both expect 0 holdfast-cc -O2 -DN=4 -c -o narrow.o twice.c
+    HOLDFAST_RECORD=$PWD/both expect 0 holdfast-cc -O2 -DN=9 -c -o wide.o twice.c
+    holdfast report --format html both >twice.html
+}
+
+write_page_of_a_comparison() {
+    answer .
+    # shellcheck disable=SC2016 # jq expands these.
+    jq -n --rawfile new ledger.c 'def lines($text; $from; $to):
+            {file: "ledger.c", line: $from, text: ($text | split("\n")[$from - 1:$to] | join("\n"))};
+        ($new | sub("day < days"; "day < days && day < 7") | sub("/ 2"; "/ 3")) as $old |
+        {complete: true, facts: [], summary: {}, not_compared: [{file: "other.c", reason: "it does not compile"}],
+         changes: [
+            {function: "half", file: "ledger.c", line: 22, status: "changed", inputs: {share: 3}, old: "returns 3",
+             new: "returns 4", old_source: lines($old; 22; 26), new_source: lines($new; 22; 26)},
+            {function: "reset", file: "ledger.c", line: 17, status: "regressed", inputs: {days: 8},
+             failure: {file: "ledger.c", line: 19, kind: "index", expr: "balance[day]"},
+             old_source: lines($old; 17; 20), new_source: lines($new; 17; 20)},
+            {function: "twice", file: "ledger.c", line: 28, status: "removed",
+             old_source: {file: "ledger.c", line: 28, text: "int twice(int n) { return 2 * n; }"}}]}' >"$sandbox/answer"
+    holdfast diff --format html records >compared.html
+}
+
+# The later report has another file, two more lines at the top, a finding mended and an assert gone.
+write_pages_of_check() {
+    answer '.functions[0].contract.ensures = ["\\result >= 0"] |
+        .functions[2].obligations[0].inputs += ([range(20) | {"x\(.)": .}] | add)'
+    page 1 check
+    mv check.html first.html
+    # shellcheck disable=SC2016 # The backticks are the engine's.
+    answer 'del(.functions[0].obligations[0]) | .functions[2].obligations[0] |= {line, kind, expr, verdict: "proved"} |
+        (.. | .line? // empty) += 2 | .functions = [{name: "many", file: "a.c", line: 1, obligations: [
+            range(120) | {line: 1, kind: "index", expr: "b[\(.)]", verdict: "unknown", reason: "`n` is free"}]}] + .functions'
+    sed -i '1s/^/\n\n/' src/stack.c
+    page 0 check
+    mv check.html later.html
+    mv first.html check.html
+}
+
 test_in_a_browser() {
+    write_page_of_two_compilations
     record_build
     add_suggestions
-    change_record '.results.functions[2].name = "half\"><img src=x onerror=alert(1)>"'
+    change_record '.results.functions[2].name = "half\"></noscript></template><img src=x onerror=alert(1)>"'
     page 0 report
     mv report.html plain.html
     break_a_fact
     page 1 diff
     page 0 report
-    /usr/bin/python3 "$repository/tests/report/browser.py"
+    write_page_of_a_comparison
+    write_pages_of_check
+    /usr/bin/python3 -B "$repository/tests/report/browser.py"
 }
 
 test_the_page_needs_no_script_and_no_other_file() {
     record_build
     page 0 report
     has out '<code>w &lt;= r</code>'
-    has out '<svg role="img" aria-label="The loop-constraint graph of squeeze"'
-    lacks out '<[^>]*(src=|href="[^#])|@import|url\([^#]'
+    has out '<svg role="group" aria-label="The loop-constraint graph of squeeze"'
+    lacks out '<[^>]*(src=|href="[^#])|@import|url\("?[^"#]'
 }
 
 test_a_changed_or_missing_source_is_said() {
@@ -34,7 +84,7 @@ test_a_changed_or_missing_source_is_said() {
     echo '/* new */' >>ledger.c
     page 0 report
     has out 'it has changed since it was compiled'
-    has out '<div class="absent">line 9</div>'
+    has out 'data-line="9"[^>]*><i>not shown'
     has out 'w &lt;= r'
     lacks out 'unsigned w = 0'
     rm ledger.c
@@ -73,9 +123,9 @@ END
     sed -i 's/k++/k += 2/' Sums.java
     expect 0 holdfast-javac Sums.java
     page 1 diff
-    equal "$(grep -c '<article' out)" 2
-    has out '<a href="#f0-1-10">Sums.java:10</a>'
-    has out 'id="f0-1-10".*for \(int k = 0'
+    equal "$(grep -o 'class="function" id="[^"]*"' out | sort -u | wc -l)" "$(grep -c 'class="function"' out)"
+    overload=$(sed -n 's/.*class="function" id="\([^"]*\)".*/\1/p' out | tail -1)
+    has out "data-filter=\"change:broken\".*href=\"#$overload\">sum</a> .*>Sums.java:10<"
 }
 
 test_source_root() {
@@ -90,13 +140,13 @@ test_source_root() {
 
 test_nothing_outside_the_project_is_shown() {
     record_build
-    for _ in {1..30}; do echo private; done >../notes
+    for _ in {1..30}; do echo confidential; done >../notes
     ln -s ../notes link.c
     for name in ../notes "$sandbox/notes" link.c; do
         change_record "del(.sources) | .results.functions[].file = \"$name\""
         page 0 report
         has out 'it lies outside the project'
-        lacks out private
+        lacks out confidential
     done
 }
 
@@ -105,7 +155,7 @@ test_odd_bytes_and_line_ends() {
     record_build odd.c
     page 0 report
     has out $'data-line="3"><code>\tint i = 0; /\\* \\?\\? é \\*/</code>'
-    has out 'data-line="4"><code>.while'
+    has out 'data-line="4"[^>]*><code>.while'
     iconv -f UTF-8 -t UTF-8 out >/dev/null
 }
 
@@ -114,7 +164,7 @@ test_damaged_views_are_left_out() {
     change_record '.graphs[0].edges += [[0, 99, "transition"], [-1, 0], 7] | .graphs[1].nodes = "none" | .sources = 1 |
         .results.functions[0].loops[0].line = 2147483647 | .results.functions[1].line = -5'
     page 0 report
-    has out 'line 2147483647'
+    has out 'data-line="2147483647"'
     equal "$(grep -c 'class="graph"' out)" 1
     lacks out 'data-to="99"'
 }

@@ -31,6 +31,16 @@ break_a_fact() {
     record_build
 }
 
+# answer FILTER [LINE]...: the engine runs these lines, and gives the sample results as a jq filter changes them.
+answer() {
+    mkdir -p src records
+    cp "$repository/tests/report/findings/stack.txt" src/stack.c
+    [[ -d $sandbox/copy ]] || install_into "$sandbox/copy"
+    PATH=$sandbox/copy/bin:$PATH
+    jq "$1" "$repository/tests/report/findings/results.json" >"$sandbox/answer"
+    script "$sandbox/copy/lib/holdfast/holdfast-engine" "${@:2}" "cat '$sandbox/answer'"
+}
+
 # is_valid FILE: it is SARIF, by the schema.
 is_valid() {
     local schema=$repository/build/sarif-schema.json

@@ -3,9 +3,13 @@
  *        7 |     stack[top++] = v;
  *          |     ~~~~~^~~~~~~
  */
-#include "cli/check/check.h"
+#include "cli/excerpt.h"
+
+#include "cli/message.h"
+#include "common/arena.h"
 
 #include <ctype.h>
+#include <stdbool.h>
 #include <string.h>
 
 enum { TAB_WIDTH = 8, LONGEST_ASSERT = 80 };
@@ -19,8 +23,8 @@ static const char *place_of(const char *text, int column) {
     return column >= 1 && (size_t)column <= strlen(text) ? text + column - 1 : NULL;
 }
 
-/* Where `expr` is written around `caret`; with no caret, its only place. NULL when a macro hides it, for example. */
-static const char *find_expr(const char *text, const char *expr, const char *caret) {
+const char *excerpt_find(const char *text, int column, const char *expr) {
+    const char *caret = place_of(text, column);
     const char *found = expr && *expr ? strstr(text, expr) : NULL;
     if (!caret)
         return found && !strstr(found + 1, expr) ? found : NULL;
@@ -31,7 +35,7 @@ static const char *find_expr(const char *text, const char *expr, const char *car
 
 void excerpt_print(const char *text, int line, int column, const char *expr) {
     const char *caret = place_of(text, column);
-    const char *start = find_expr(text, expr, caret);
+    const char *start = excerpt_find(text, column, expr);
     if (!caret)
         caret = start ? start : text + strspn(text, " \t");
     const char *last = start ? start + strlen(expr) - 1 : caret;

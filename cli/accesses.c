@@ -1,8 +1,8 @@
 /* Counts accesses by verdict. `*p` has two obligations, that `p` is not null and that it points into its object, and
  * the first is nearly always the easier. Counting obligations would flatter, so an access counts once, at its worst. */
-#include "cli/check/check.h"
+#include "cli/accesses.h"
 
-#include <string.h>
+#include "common/arena.h"
 
 enum { WHOLE = 100 };
 
@@ -20,7 +20,8 @@ static void count_one(json_object *counts, const char *name) {
     json_set_int(counts, name, json_int(json_field(counts, name), 0) + 1);
 }
 
-static void count_in_function(json_object *counts, json_object *obligations) {
+void accesses_add(json_object *counts, json_object *function) {
+    json_object *obligations = json_field(function, "obligations");
     for (int i = 0; i < json_count(obligations); i++) {
         json_object *obligation = json_item(obligations, i);
         if (!is_bound(obligation) && !results_text_is(obligation, "kind", "null"))
@@ -35,18 +36,16 @@ static void count_in_function(json_object *counts, json_object *obligations) {
     }
 }
 
-json_object *accesses_count(json_object *functions) {
+json_object *accesses_new(void) {
     json_object *counts = json_object_new_object();
     json_set_int(counts, "seen", 0);
     for (const char *const *verdict = VERDICTS_WORST_FIRST; *verdict; verdict++)
         json_set_int(counts, *verdict, 0);
-    for (int i = 0; i < json_count(functions); i++)
-        count_in_function(counts, json_field(json_item(functions, i), "obligations"));
     return counts;
 }
 
 /* One refuted access among thousands must not read as none. */
-static const char *share_of(json_object *counts, const char *verdict) {
+const char *accesses_share(json_object *counts, const char *verdict) {
     int64_t count = json_int(json_field(counts, verdict), 0);
     int64_t seen = json_int(json_field(counts, "seen"), 1);
     int percent = (int)((WHOLE * count + seen / 2) / seen);
@@ -60,6 +59,6 @@ const char *accesses_text(json_object *counts) {
     if (seen == 0)
         return NULL;
     return arena_format("%d access%s: %s proved, %s conditional, %s refuted, %s open", seen, seen == 1 ? "" : "es",
-                        share_of(counts, "proved"), share_of(counts, "conditional"), share_of(counts, "refuted"),
-                        share_of(counts, "unknown"));
+                        accesses_share(counts, "proved"), accesses_share(counts, "conditional"),
+                        accesses_share(counts, "refuted"), accesses_share(counts, "unknown"));
 }
