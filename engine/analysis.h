@@ -48,9 +48,10 @@ typedef struct {
     TermList reserve; /* dropped candidates, which may hold once more is proved */
     int revision;     /* grows when a lemma is dropped */
     /* For deep effort: */
-    Graph *onward;     /* the code from its head to the function's end */
-    TermList wanted;   /* what later obligations ask of it */
-    TermList literals; /* that a model suggested */
+    Graph *onward;             /* the code from its head to the function's end */
+    TermList wanted;           /* what later obligations ask of it */
+    TermList wanted_of_ranges; /* and of the elements of arrays */
+    TermList literals;         /* that a model suggested */
     struct Examples *examples;
 } LoopFacts;
 

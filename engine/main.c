@@ -3,6 +3,7 @@
 #include "common/fs.h"
 #include "engine/baseline/baseline.h"
 #include "engine/evidence/evidence.h"
+#include "engine/exec/constant_calls.h"
 #include "engine/llm/assertify/assertify.h"
 #include "engine/llm/learner/learner.h"
 #include "engine/memory/memory.h"
@@ -223,7 +224,7 @@ static json_object *prove(Driver *driver, const Request *request) {
         project_decide(driver, &request->library, outcomes);
     if (request->entry && !driver->emit && driver->options.accesses &&
         request->units.at[0]->language.pointer_arithmetic) {
-        OutcomeList further = project_decide_accesses(driver, &request->library, request->units);
+        OutcomeList further = project_decide_accesses(driver, &request->library, request->units, outcomes);
         EACH(outcome, further)
             PUSH(outcomes, *outcome);
     }
@@ -271,6 +272,10 @@ static json_object *answer_about_units(Driver *driver, char **words) {
     EACH(unit, units)
         PUSH(driver->program.units, request.entry ? project_promote_for_entry(&request.library, units, *unit)
                                                   : memory_promote_unit(*unit, (Environment){0}));
+    if (!request.is_build && driver->budget.effort->pursues_obligations && !link_may_redirect_calls(&driver->program)) {
+        EACH(unit, driver->program.units)
+            fold_constant_calls(*unit);
+    }
     return request.is_build ? build(driver, &request) : prove(driver, &request);
 }
 

@@ -48,9 +48,25 @@ static void merge_copies(RowList *rows) {
     rows->count = kept;
 }
 
-static void add_rows_of_outcome(RowList *rows, const Function *function, const Outcome *outcome) {
-    for (int i = 0; outcome->function->original == function->original && i < outcome->decisions.count; i++)
-        add_row(rows, outcome->decisions.at[i]);
+/* An assert of a whole program may be decided twice: with its callees inlined, and by their contracts. The second
+ * counts where the first has failed. */
+static void take_second_opinions(RowList rows, RowList opinions) {
+    EACH(opinion, opinions) {
+        EACH(row, rows) {
+            if (row->decision.kind == CHECK_ASSERT && row->decision.verdict == VERDICT_UNKNOWN &&
+                decision_is_about(&row->decision, opinion->decision.site, CHECK_ASSERT) &&
+                (opinion->decision.verdict == VERDICT_PROVED || opinion->decision.verdict == VERDICT_REFUTED))
+                row->decision = opinion->decision;
+        }
+    }
+}
+
+/* `opinions` is NULL outside a whole program. */
+static void add_rows_of_outcome(RowList *rows, RowList *opinions, const Function *function, const Outcome *outcome) {
+    for (int i = 0; outcome->function->original == function->original && i < outcome->decisions.count; i++) {
+        Decision decision = outcome->decisions.at[i];
+        add_row(opinions && decision.kind == CHECK_ASSERT ? opinions : rows, decision);
+    }
     for (int i = 0; !outcome->is_decided && i < outcome->obligations.count; i++) {
         const OutcomeObligation *obligation = &outcome->obligations.at[i];
         if (statement_by_id(outcome->function, obligation->statement)->site.function != function)
@@ -67,11 +83,12 @@ static void add_rows_of_outcome(RowList *rows, const Function *function, const O
 
 static RowList gather_obligations(const Driver *driver, const Function *function, OutcomeList outcomes) {
     RowList rows = {0};
+    RowList opinions = {0};
     bool has_unanalysed_root = false;
     EACH(outcome, outcomes) {
         has_unanalysed_root |= outcome->function->skipped && !outcome->is_decided;
         if (outcome->function == function || driver->program.entry)
-            add_rows_of_outcome(&rows, function, outcome);
+            add_rows_of_outcome(&rows, driver->program.entry ? &opinions : NULL, function, outcome);
     }
     /* In a whole program, an obligation that is in no outcome is never reached, and so is proved, unless a skipped
      * function might reach it. */
@@ -87,6 +104,7 @@ static RowList gather_obligations(const Driver *driver, const Function *function
         }
     }
     merge_copies(&rows);
+    take_second_opinions(rows, opinions);
     for (int i = 0; i < function->assert_lines.count; i++) {
         Site site = {function, NONE, i, .line = function->assert_lines.at[i]};
         add_row(&rows, (Decision){site, CHECK_ASSERT, VERDICT_UNKNOWN, .reason = function->skipped});

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { DEEPEST_CALL = 24 };
+enum { DEEPEST_CALL = 24, DEEPEST_RECURSION = 5000 };
 /* An emulation reads this many arguments, however few the call has. */
 enum { EMULATED_ARGUMENTS = 3 };
 
@@ -66,7 +66,9 @@ static void log_call(Machine *machine, const Statement *call, const Function *bo
 }
 
 static void enter(Machine *machine, const Statement *call, const Function *body) {
-    if (body->skipped || machine->now.frame->depth >= DEEPEST_CALL) {
+    const World *world = machine->strategy.world;
+    int deepest = world && world->follows_recursion ? DEEPEST_RECURSION : DEEPEST_CALL;
+    if (body->skipped || machine->now.frame->depth >= deepest) {
         machine_stop(machine);
         return;
     }
@@ -139,6 +141,10 @@ static void deliver(Machine *machine, const Statement *call) {
 }
 
 void machine_call(Machine *machine, const Statement *call) {
+    if (machine->strategy.call) {
+        machine->strategy.call(machine, call);
+        return;
+    }
     if (!machine->now.frame->caller && machine->strategy.is_opaque)
         machine->now.is_in_opaque_call = machine->strategy.is_opaque[call->id];
     if (call->delivers) {

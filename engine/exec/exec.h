@@ -63,6 +63,7 @@ typedef struct {
     /* For plain bytes, the view is the pointer to their object. It and the object may be NULL. */
     FirstValue (*first_value)(void *context, const Variable *view, const Object *object, const Unit *unit);
     void *context;
+    bool follows_recursion; /* far deeper than calls usually go */
 } World;
 
 /* Each may be NULL, and is called only for the function under test, not for those that it calls. In a world, their

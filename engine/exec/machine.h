@@ -3,6 +3,7 @@
 #define HOLDFAST_ENGINE_EXEC_MACHINE_H
 
 #include "engine/exec/exec.h"
+#include "engine/exec/scale.h"
 #include "engine/table.h"
 
 enum { LONGEST_C_STRING = 4096 };
@@ -14,6 +15,8 @@ typedef struct {
     bool (*choose)(Machine *machine, RunInput *input);
     /* Hears of comparisons, as machine_compare describes. Without it, values carry no hints. */
     void (*compare)(Machine *machine, uint64_t key, Datum left, Datum right, int unit);
+    /* Stands in for every call. May be NULL. */
+    void (*call)(Machine *machine, const Statement *call);
     void *context;
     Random *random;
     /* Where the IR only approximates, the run guesses a value and goes on. Otherwise it ends once that matters. */
@@ -22,6 +25,7 @@ typedef struct {
     bool enters_calls;
     const bool *is_opaque; /* for each statement: within this call, nothing is assumed of unknown functions */
     int skips_beyond;      /* a loop that would take more steps is jumped through, where it can be; 0 for never */
+    const Scale *scale;    /* NULL for the program as it is */
     const World *world;    /* NULL for a run within one unit */
 } Strategy;
 

@@ -3,7 +3,8 @@
 
 #include "engine/exec/machine.h"
 
-enum { MAX_FAILURES = 16 }; /* a run goes on after an overflow that wraps */
+enum { MAX_FAILURES = 16 };     /* a run goes on after an overflow that wraps */
+enum { MOST_INPUTS = 1 << 20 }; /* each is kept, so this bounds a long run's memory */
 
 typedef struct {
     const Flow *flow;
@@ -19,10 +20,14 @@ static Wide random_number(Runner *runner, const RunInput *input) {
     const Statement *source = input->given.statement;
     Type type = input->type;
     bool is_call = source && source->op == OP_CALL;
-    if (is_call && runner->plan.draw == DRAW_ASCENDING && input->given.occurrence > 0) {
-        runner->drawn[source->id] = type_wrap(type, runner->drawn[source->id] + random_below(random, 3));
+    bool is_ordered = runner->plan.draw == DRAW_ASCENDING || runner->plan.draw == DRAW_DESCENDING;
+    if (is_call && is_ordered && input->given.occurrence > 0) {
+        Wide step = runner->plan.draw == DRAW_ASCENDING ? random_below(random, 3) : -1;
+        runner->drawn[source->id] = type_wrap(type, runner->drawn[source->id] + step);
         return runner->drawn[source->id];
     }
+    if (runner->plan.draw == DRAW_SAME)
+        return type_wrap(type, runner->plan.spread);
     if (runner->plan.draw == DRAW_EXTREME && random_one_in(random, 2))
         return type.is_signed && random_one_in(random, 4) ? type_min(type) : type_max(type);
     if (runner->plan.draw != DRAW_ANY) {
@@ -53,6 +58,8 @@ static const Given *scripted(const Runner *runner, const Given *wanted) {
 /* A solver takes a pointer for a number. Where memory is reached through pointers, each gets an object of its own. */
 static bool choose(Machine *machine, RunInput *input) {
     Runner *runner = machine->strategy.context;
+    if (machine_input_count(machine) >= MOST_INPUTS)
+        machine_stop(machine);
     const Given *planned = scripted(runner, &input->given);
     input->given.value = planned ? type_wrap(input->type, planned->value) : random_number(runner, input);
     if (!input->type.is_pointer || (planned && !runner->has_pointed_memory))
@@ -97,7 +104,8 @@ Run run_function(const Flow *flow, RunPlan plan) {
     EACH(variable, function->variables)
         runner.has_pointed_memory |= variable->base != NONE || variable->view;
     Strategy strategy = {.choose = choose, .context = &runner, .random = plan.random, .guesses = true};
-    strategy.skips_beyond = plan.observe ? 0 : plan.steps;
+    strategy.skips_beyond = plan.observe || plan.scale ? 0 : plan.steps;
+    strategy.scale = plan.scale;
     Observer observer = {.edge = plan.observe ? on_edge : NULL, .failure = on_failure, .context = &runner};
     Machine *machine = machine_new(function, strategy, observer);
     runner.rounds = NEW_IN(machine->lasting, int, flow->loops.count);

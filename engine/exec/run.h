@@ -4,18 +4,23 @@
 #define HOLDFAST_ENGINE_EXEC_RUN_H
 
 #include "engine/exec/exec.h"
+#include "engine/exec/scale.h"
 #include "engine/graph/graph.h"
 #include "engine/solver/solver.h"
 
 typedef LIST(Given) GivenList;
 
+/* Preconditions often ask for positive or ascending inputs, and overflow needs some at their type's limits. A search or
+ * a sort is over soonest when its inputs are all the same, or in order. */
+typedef enum { DRAW_ANY, DRAW_POSITIVE, DRAW_ASCENDING, DRAW_EXTREME, DRAW_DESCENDING, DRAW_SAME, DRAW_COUNT } Draw;
+
 typedef struct {
     GivenList script; /* inputs that it lacks are random */
     Random *random;
     int spread; /* random inputs lie mostly within this of zero */
-    /* Preconditions often ask for positive or ascending inputs; overflow needs some at their type's limits. */
-    enum { DRAW_ANY, DRAW_POSITIVE, DRAW_ASCENDING, DRAW_EXTREME } draw;
+    Draw draw;
     int steps;
+    const Scale *scale; /* NULL for the program as it is */
     /* Called at a loop's head; `round` is 0 just after entering it. */
     void (*observe)(Machine *machine, int loop, int round, void *context);
     void *context;

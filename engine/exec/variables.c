@@ -3,7 +3,7 @@
 
 /* A run's time is bounded by its steps, so work that grows with the function counts as several. */
 enum { CELLS_PER_STEP = 8, FORGOTTEN_PER_STEP = 64 };
-enum { BUCKETS = 64 };
+enum { FIRST_BUCKETS = 64, GROWTH = 8 };
 
 typedef struct Element {
     Wide indexes[2];
@@ -12,8 +12,9 @@ typedef struct Element {
 } Element;
 
 typedef struct Elements {
-    Element *buckets[BUCKETS];
-    int first_owner; /* the variable that inputs are reported under */
+    Element **buckets;
+    int bucket_count, count; /* the first is a power of two */
+    int first_owner;         /* the variable that inputs are reported under */
 } Elements;
 
 /* Two files of a project may each have a static function or object of one name. Identities seed the inputs, so a unit
@@ -122,8 +123,11 @@ static void follow_base(Machine *machine, int variable) {
 }
 
 Datum variable_read(Machine *machine, Operand operand) {
+    const Scale *scale = machine->strategy.scale;
+    if (operand.variable == OPERAND_CONSTANT)
+        return datum_of(scale ? scale_apply(scale, operand.constant) : operand.constant);
     if (operand.variable < 0)
-        return operand.variable == OPERAND_CONSTANT ? datum_of(operand.constant) : datum_inexact();
+        return datum_inexact();
     follow_base(machine, operand.variable);
     return value_of(machine, operand.variable);
 }
@@ -172,7 +176,7 @@ static Elements *elements_of(Machine *machine, int array) {
     Cell *cell = cell_of(machine, array);
     if (!cell->elements) {
         cell->elements = NEW_IN(machine->now.scratch, Elements, 1);
-        cell->elements->first_owner = array;
+        *cell->elements = (Elements){NEW_IN(machine->now.scratch, Element *, FIRST_BUCKETS), FIRST_BUCKETS, 0, array};
     }
     return cell->elements;
 }
@@ -186,16 +190,43 @@ void variable_copy(Machine *machine, int target, int source) {
     replace_cell(machine, target, *cell_of(machine, source));
 }
 
-static Element **find_element(Elements *elements, const Datum indexes[2]) {
-    Element **place = &elements->buckets[(uint64_t)(indexes[0].number * 31 + indexes[1].number) % BUCKETS];
-    while (*place && ((*place)->indexes[0] != indexes[0].number || (*place)->indexes[1] != indexes[1].number))
-        place = &(*place)->next;
-    return place;
+static Element **bucket_of(const Elements *elements, Wide first, Wide second) {
+    return &elements
+                ->buckets[((uint64_t)first + (uint64_t)second * 0x9E3779B1U) & (uint64_t)(elements->bucket_count - 1)];
 }
 
-static void add_element(Machine *machine, Element **place, const Datum indexes[2], Datum value) {
-    *place = NEW_IN(machine->now.scratch, Element, 1);
-    **place = (Element){{indexes[0].number, indexes[1].number}, value, NULL};
+static Element *find_element(const Elements *elements, const Datum indexes[2]) {
+    Element *element = *bucket_of(elements, indexes[0].number, indexes[1].number);
+    while (element && (element->indexes[0] != indexes[0].number || element->indexes[1] != indexes[1].number))
+        element = element->next;
+    return element;
+}
+
+static void link_element(Elements *elements, Element *element) {
+    Element **bucket = bucket_of(elements, element->indexes[0], element->indexes[1]);
+    element->next = *bucket;
+    *bucket = element;
+}
+
+static void grow_buckets(Machine *machine, Elements *elements) {
+    Elements before = *elements;
+    elements->bucket_count *= GROWTH;
+    elements->buckets = NEW_IN(machine->now.scratch, Element *, elements->bucket_count);
+    for (int b = 0; b < before.bucket_count; b++) {
+        for (Element *element = before.buckets[b], *next; element; element = next) {
+            next = element->next;
+            link_element(elements, element);
+        }
+    }
+}
+
+static Element *add_element(Machine *machine, Elements *elements, const Datum indexes[2], Datum value) {
+    if (elements->count++ > elements->bucket_count)
+        grow_buckets(machine, elements);
+    Element *element = NEW_IN(machine->now.scratch, Element, 1);
+    *element = (Element){{indexes[0].number, indexes[1].number}, value, NULL};
+    link_element(elements, element);
+    return element;
 }
 
 /* An access through a pointer has no check of its index, and a run that leaves a declared array is undefined. */
@@ -217,12 +248,13 @@ Datum array_load(Machine *machine, int array, const Datum indexes[2]) {
     Elements *elements = elements_of(machine, array);
     require_inside(machine, elements, indexes[0]);
     const Cell *cell = cell_of(machine, array);
-    Element **place = find_element(elements, indexes);
-    if (!*place) {
+    const Element *found = find_element(elements, indexes);
+    if (!found) {
         Given given = {.variable = elements->first_owner, .indexes = {indexes[0].number, indexes[1].number}};
-        add_element(machine, place, indexes, cell->is_chosen ? cell->value : first_value(machine, cell, given));
+        found =
+            add_element(machine, elements, indexes, cell->is_chosen ? cell->value : first_value(machine, cell, given));
     }
-    Datum element = (*place)->value;
+    Datum element = found->value;
     element.taint = taint_join(element.taint, taint_join(indexes[0].taint, indexes[1].taint));
     return element;
 }
@@ -241,11 +273,11 @@ void array_store(Machine *machine, int array, const Datum indexes[2], Datum valu
     follow_base(machine, array);
     Elements *elements = elements_of(machine, array);
     require_inside(machine, elements, indexes[0]);
-    Element **place = find_element(elements, indexes);
-    if (*place)
-        (*place)->value = value;
+    Element *found = find_element(elements, indexes);
+    if (found)
+        found->value = value;
     else
-        add_element(machine, place, indexes, value);
+        add_element(machine, elements, indexes, value);
 }
 
 /* What an observer reads through a null pointer spoils that value, and not the run. */

@@ -238,6 +238,23 @@ static void note_event(Cursor *cursor, const Statement *statement) {
     PUSH(graph->events, event);
 }
 
+/* The index in `p[i]` wraps where its bytes do, so a loop with a large enough count would seem to come round and write
+ * its first elements again. But on the way it would reach the least index, half the address space from `p`, and no
+ * object is that large. */
+static void limit_index(Cursor *cursor, const Statement *access, Term index) {
+    const Variable *array = variable_of(cursor->graph, accessed_array(access));
+    const Layout *layout = array->layout;
+    int number = access->operands.at[1].variable;
+    if (access->synthetic || array->hidden || !layout || layout->offset != 0 || wide_log2(layout->step) < 0 ||
+        number < 0 || !term_open_index_wrap(sum_part(index, 0)))
+        return;
+    Type type = variable_of(cursor->graph, number)->type;
+    if (type.is_signed &&
+        type.bits + wide_log2(layout->step) == cursor->graph->flow->function->unit->language.pointer_bits)
+        cursor->state.path =
+            path_assume_for_good(cursor->state.path, term_not(term_eq(index, term_constant(type_min(type)))));
+}
+
 void cursor_execute(Cursor *cursor, const Statement *statement) {
     if (statement->has_body)
         PUSH(cursor->graph->calls, ((CallSite){statement, cursor->state.path, operand_values(cursor, statement)}));
@@ -253,6 +270,9 @@ void cursor_execute(Cursor *cursor, const Statement *statement) {
     Term values[3] = {zero, zero, zero};
     for (int i = 0; i < statement->operands.count; i++)
         values[i] = value_of(cursor, statement->operands.at[i]);
+    if ((statement->op == OP_LOAD || statement->op == OP_STORE) && cursor->graph->flow->limits_indexes &&
+        !term_is_constant(values[1]))
+        limit_index(cursor, statement, values[1]);
     if (statement->op == OP_ASSUME)
         cursor->state.path = path_assume_at(cursor->state.path, term_nonzero(values[0]), statement);
     else if (statement->op == OP_CHECK)

@@ -176,20 +176,20 @@ static void learn_claim(Learning *learning, Term claim) {
 }
 
 static void learn_claims(Analysis *analysis, int loop, bool only_goals) {
-    LoopFacts *facts = &analysis->loops[loop];
-    Learning learning = {analysis, loop, facts->examples, .proposed = 0};
+    const Examples *examples = examples_of_arrays(&analysis->loops[loop]);
+    Learning learning = {analysis, loop, examples, .proposed = 0};
     int with_elements = 0;
-    EACH(row, facts->examples->rows)
+    EACH(row, examples->rows)
         with_elements += row->elements != NULL;
-    for (int r = 0, seen = 0; r < facts->examples->rows.count; r++) {
-        if (facts->examples->rows.at[r].elements && seen++ % (with_elements / MAX_ROWS + 1) == 0)
-            PUSH(learning.rows, facts->examples->rows.at[r]);
+    for (int r = 0, seen = 0; r < examples->rows.count; r++) {
+        if (examples->rows.at[r].elements && seen++ % (with_elements / MAX_ROWS + 1) == 0)
+            PUSH(learning.rows, examples->rows.at[r]);
     }
     if (learning.rows.count == 0)
         return;
     for (int i = 0; i < SCRAMBLES; i++) {
-        learning.scrambled[i] = NEW(int64_t, facts->examples->arrays.count * ELEMENTS_KEPT);
-        for (int cell = 0; cell < facts->examples->arrays.count * ELEMENTS_KEPT; cell++)
+        learning.scrambled[i] = NEW(int64_t, examples->arrays.count * ELEMENTS_KEPT);
+        for (int cell = 0; cell < examples->arrays.count * ELEMENTS_KEPT; cell++)
             learning.scrambled[i][cell] = SCRAMBLE_STARTS[i] + random_below(&analysis->random, 6);
     }
     learning.spans = spans_list(analysis, loop, learning.rows);

@@ -2,6 +2,8 @@
  * element at one index is a guess for all indexes. */
 #include "engine/learn/elements.h"
 
+#include "engine/learn/traversals.h"
+
 enum { MAX_PREDICATES = 90, MAX_PREDICATE_SIZE = 60, MAX_STORE_DEPTH = 12 };
 
 typedef struct {
@@ -90,6 +92,7 @@ static Term generalise_index(Term x, Term index, int bound, int attempt) {
 
 /* The ways to make one element of `x` stand for all. */
 static TermList generalise(Term x) {
+    x = with_plain_indexes(x);
     TermList general = {0};
     TermList elements = term_collect(x, TERM_SELECT);
     EACH(element, elements) {
@@ -293,7 +296,7 @@ static void add_usual(Finder *finder, Term array) {
 TermList element_predicates(Analysis *analysis, int loop, bool only_goals) {
     Finder finder = {analysis, loop, analysis->loops[loop].examples, only_goals, .compared = {0}};
     for (int other = analysis->flow->loops.count - 1; other >= 0; other--) {
-        if (analysis->loops[other].onward)
+        if (analysis->loops[other].onward && (other == loop || analysis_uses(analysis, "propagation")))
             add_from_obligations(&finder, analysis->loops[other].onward);
     }
     if (only_goals)

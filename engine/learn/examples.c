@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { RUNS = 300, STEPS_PER_RUN = 30000, TOTAL_STEPS = 400000, MAX_ROWS = 900, ROWS_PER_RUN = 40 };
+enum { RUNS = 300, SCALED_RUNS = 84, STEPS_PER_RUN = 30000, TOTAL_STEPS = 400000, MAX_ROWS = 900, ROWS_PER_RUN = 40 };
 enum { MAX_COLUMNS = 56, MAX_ACTIVE_STEADY = 6, MAX_ACTIVE_ENTRIES = 4, MAX_ARRAYS = 8, SMALL_SPREAD = 8 };
 
 static void choose_columns(Analysis *analysis, int loop, Examples *examples) {
@@ -60,10 +60,17 @@ typedef struct {
     Analysis *analysis;
     Watch *watches;
     bool keeps_elements;
+    const Scale *scale; /* of the present run, or NULL */
 } Collector;
 
+/* NULL for a loop that gets none. */
+static Examples *examples_for(const Collector *collector, int loop) {
+    Examples *examples = collector->analysis->loops[loop].examples;
+    return examples && collector->scale ? examples->scaled : examples;
+}
+
 static Row new_row(const Examples *examples) {
-    return (Row){NEW(Wide, examples->columns.count), NEW(int64_t, examples->arrays.count * ELEMENTS_KEPT)};
+    return (Row){NEW(Wide, examples->columns.count), NEW(int64_t, examples->arrays.count * ELEMENTS_KEPT), NULL};
 }
 
 static int64_t element_of(Machine *machine, int array, int first, int second) {
@@ -89,7 +96,7 @@ static void read_row(const Collector *collector, Machine *machine, const Example
 }
 
 static void keep_latest(const Collector *collector, int loop) {
-    Examples *examples = collector->analysis->loops[loop].examples;
+    Examples *examples = examples_for(collector, loop);
     Watch *watch = &collector->watches[loop];
     if (!watch->latest_is_pending || examples->rows.count >= MAX_ROWS)
         return;
@@ -100,7 +107,7 @@ static void keep_latest(const Collector *collector, int loop) {
         if (!has_elements && memcmp(known->values, watch->latest.values, size) == 0)
             return;
     }
-    Row row = {arena_copy(NULL, watch->latest.values, size), NULL};
+    Row row = {arena_copy(NULL, watch->latest.values, size), NULL, collector->scale};
     if (has_elements)
         row.elements =
             arena_copy(NULL, watch->latest.elements, sizeof(int64_t) * (size_t)examples->arrays.count * ELEMENTS_KEPT);
@@ -111,7 +118,7 @@ static void keep_latest(const Collector *collector, int loop) {
 /* Keeps the first rounds, ever fewer of the later ones, and the last. */
 static void observe(Machine *machine, int loop, int round, void *context) {
     Collector *collector = context;
-    const Examples *examples = collector->analysis->loops[loop].examples;
+    const Examples *examples = examples_for(collector, loop);
     Watch *watch = &collector->watches[loop];
     if (!examples || examples->rows.count >= MAX_ROWS || watch->rows_in_run >= ROWS_PER_RUN)
         return;
@@ -159,10 +166,18 @@ static bool needs_examples(const Analysis *analysis) {
     return obligations_are_open(analysis) || analysis->options.quantified;
 }
 
+static void finish_run(const Collector *collector) {
+    for (int loop = 0; loop < collector->analysis->flow->loops.count; loop++) {
+        keep_latest(collector, loop);
+        collector->watches[loop].latest_is_pending = false;
+        collector->watches[loop].rows_in_run = 0;
+    }
+}
+
 void examples_collect(Analysis *analysis) {
     static const int spreads[] = {3, 5, 8, 4, 6, 14, 7, 30, 5, 120};
     int loop_count = analysis->flow->loops.count;
-    Collector collector = {analysis, NEW(Watch, loop_count), false};
+    Collector collector = {analysis, .watches = NEW(Watch, loop_count)};
     for (int loop = 0; loop < loop_count; loop++) {
         if (!analysis->loops[loop].iteration)
             continue;
@@ -186,10 +201,33 @@ void examples_collect(Analysis *analysis) {
                 inputs_reaching(analysis, random_below(&analysis->random, loop_count), plan.spread <= SMALL_SPREAD);
         collector.keeps_elements = plan.spread <= SMALL_SPREAD;
         steps += obligations_try_run(analysis, plan);
-        for (int loop = 0; loop < loop_count; loop++) {
-            keep_latest(&collector, loop);
-            collector.watches[loop].latest_is_pending = false;
-            collector.watches[loop].rows_in_run = 0;
-        }
+        finish_run(&collector);
+    }
+}
+
+void examples_collect_scaled(Analysis *analysis, Scale scale) {
+    static const int sizes[] = {4, 6, 8, 5, 10, 7, 9};
+    int loop_count = analysis->flow->loops.count;
+    Collector collector = {analysis, NEW(Watch, loop_count), .keeps_elements = true};
+    for (int loop = 0; loop < loop_count; loop++) {
+        Examples *examples = analysis->loops[loop].examples;
+        if (!examples)
+            continue;
+        examples->scaled = NEW(Examples, 1);
+        *examples->scaled = (Examples){examples->columns, examples->arrays, .active = examples->active};
+        collector.watches[loop] = (Watch){.entry = new_row(examples), .latest = new_row(examples)};
+    }
+    for (int run = 0, steps = 0; run < SCALED_RUNS && steps < TOTAL_STEPS; run++) {
+        scale.small = sizes[run % (sizeof sizes / sizeof *sizes)];
+        collector.scale = arena_copy(NULL, &scale, sizeof scale);
+        RunPlan plan = {.random = &analysis->random,
+                        .spread = 1 + run % SMALL_SPREAD,
+                        .draw = run % 3,
+                        .steps = STEPS_PER_RUN,
+                        .scale = collector.scale,
+                        .observe = observe,
+                        .context = &collector};
+        steps += run_function(analysis->flow, plan).steps;
+        finish_run(&collector);
     }
 }

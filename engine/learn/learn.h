@@ -26,10 +26,15 @@ void learn_goals(Analysis *analysis, int loop);
 void learn_guards(Analysis *analysis, int loop);
 void learn_array_goals(Analysis *analysis, int loop); /* only what the obligations say of elements */
 void learn_arrays(Analysis *analysis, int loop);
+void learn_range_goals(Analysis *analysis, int loop);
+void learn_summaries(Analysis *analysis, int loop);
+void learn_closed_forms(Analysis *analysis, int loop);
 void learn_from_reserve(Analysis *analysis, int loop);
 
 /* goals.c: fills each loop's `onward` and `wanted`. */
 void goals_hand_down(Analysis *analysis);
+/* range_goals.c: after that, fills `wanted_of_ranges`. */
+void range_goals_hand_down(Analysis *analysis);
 /* What a condition at a point of `onward` asks of the loop's head: a clause, whose last literal is the goal's. */
 TermList goals_clause(const Path *path, Term goal);
 /* Whether a literal of such a clause is small, and speaks only of the loop's variables. */

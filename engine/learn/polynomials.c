@@ -25,6 +25,7 @@ typedef struct {
     LIST(Monomial) factors;
     TermList expressed, zeros;
     int row_count;
+    Term linear; /* a factor that stands in no product, or NULL */
 } Space;
 
 static void add_next_degree(Space *space, int first) {
@@ -32,7 +33,8 @@ static void add_next_degree(Space *space, int first) {
         for (int f = space->basis.at[m].last_factor; f < space->factors.count && space->basis.count <= MAX_MONOMIALS;
              f++) {
             Monomial product = {term_multiply(space->basis.at[m].term, space->factors.at[f].term), NULL, f};
-            bool is_expressed = false;
+            bool is_expressed =
+                product.term->kind == TERM_PRODUCT && space->linear && product_divides(space->linear, product.term);
             EACH(leading, space->expressed)
                 is_expressed |= product_divides(*leading, product.term);
             if (is_expressed)
@@ -96,10 +98,10 @@ static RowList distinct_rows(const Examples *examples, TermList variables, RowLi
     return distinct;
 }
 
-static TermList find_zeros(const Examples *examples, TermList variables, RowList rows, int max_degree) {
+static TermList find_zeros(const Examples *examples, TermList variables, RowList rows, int max_degree, Term linear) {
     if (max_degree > 1)
         rows = distinct_rows(examples, variables, rows);
-    Space space = {.row_count = rows.count};
+    Space space = {.row_count = rows.count, .linear = linear};
     Monomial one = {term_constant(1), NEW(uint64_t, rows.count), 0};
     for (int r = 0; r < rows.count; r++)
         one.values[r] = 1;
@@ -130,7 +132,11 @@ static TermList find_zeros(const Examples *examples, TermList variables, RowList
 }
 
 TermList examples_linear_relations(const Examples *examples, RowList rows) {
-    return find_zeros(examples, examples->active, rows, 1);
+    return find_zeros(examples, examples->active, rows, 1, NULL);
+}
+
+TermList examples_polynomial_relations(const Examples *examples, Term linear, int degree) {
+    return find_zeros(examples, examples->active, examples->rows, degree, linear);
 }
 
 static bool has_wrapped(const Examples *examples, Row row) {
@@ -216,10 +222,10 @@ void learn_polynomials(Analysis *analysis, int loop) {
         if (term_contains(term_junction(TERM_AND, analysis->loops[loop].wanted), *symbol))
             PUSH(wanted, *symbol);
     }
-    propose_zeros(analysis, loop, find_zeros(examples, numbers, rows, MAX_DEGREE));
+    propose_zeros(analysis, loop, find_zeros(examples, numbers, rows, MAX_DEGREE, NULL));
     /* Fewer variables leave room for a higher degree, and less for chance. */
     if (counters.count > 1 && counters.count < numbers.count)
-        propose_zeros(analysis, loop, find_zeros(examples, counters, rows, MAX_DEGREE));
+        propose_zeros(analysis, loop, find_zeros(examples, counters, rows, MAX_DEGREE, NULL));
     if (wanted.count > 1 && wanted.count < numbers.count)
-        propose_zeros(analysis, loop, find_zeros(examples, wanted, rows, MAX_DEGREE));
+        propose_zeros(analysis, loop, find_zeros(examples, wanted, rows, MAX_DEGREE, NULL));
 }

@@ -32,7 +32,28 @@ bool examples_evaluate(const Examples *examples, Row row, Term x, const int *bou
         if (i >= MAX_PARTS || !examples_evaluate(examples, row, x->parts[i], bound, &parts[i]))
             return false;
     }
-    return x->kind == TERM_SELECT ? element_of(examples, row, x, parts + 1, value) : term_apply(x, parts, value);
+    if (x->kind == TERM_SELECT)
+        return element_of(examples, row, x, parts + 1, value);
+    if (!term_apply(x, parts, value))
+        return false;
+    if (x->kind == TERM_SUM && row.scale)
+        *value += scale_apply(row.scale, x->constant) - x->constant;
+    return true;
+}
+
+bool examples_allow_for_all(const Examples *examples, Term formula) {
+    enum { ROWS_TRIED = 40, INDEXES_TRIED = 9 };
+    int firsts = term_has_role(formula, ROLE_BOUND) ? INDEXES_TRIED : 1;
+    int seconds = term_contains(formula, term_bound(1)) ? INDEXES_TRIED : 1;
+    for (int r = 0; r < examples->rows.count; r += 1 + examples->rows.count / ROWS_TRIED) {
+        for (int pair = 0; pair < firsts * seconds; pair++) {
+            int indexes[] = {pair % firsts, pair / firsts};
+            Wide holds;
+            if (examples_evaluate(examples, examples->rows.at[r], formula, indexes, &holds) && !holds)
+                return false;
+        }
+    }
+    return true;
 }
 
 bool examples_allow(const Examples *examples, Term formula) {
@@ -56,7 +77,7 @@ bool examples_cover(const Examples *examples, Term x) {
 
 bool examples_row_of_model(const Analysis *analysis, int loop, State state, const Model *model, Row *row) {
     const Examples *examples = analysis->loops[loop].examples;
-    *row = (Row){NEW(Wide, examples->columns.count), NULL};
+    *row = (Row){.values = NEW(Wide, examples->columns.count)};
     for (int c = 0; c < examples->columns.count; c++) {
         if (!model_evaluate(model, graph_instantiate(analysis->graph, loop, state, examples->columns.at[c]),
                             &row->values[c]))

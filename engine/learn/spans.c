@@ -65,7 +65,8 @@ static void add_limits(Finder *finder, int loop) {
         EACH(changing, finder->analysis->loops[loop].changing) {
             Wide sign = sum_coefficient_of(sum, changing->symbol);
             Term limit = term_combine(changing->symbol, -sign, sum);
-            if (wide_abs(sign) == 1 && changing->is_counter && sum_count(limit) > 1)
+            bool is_size = term_is_constant(limit) && limit->constant >= LEAST_SCALED && finder->examples->scaled;
+            if (wide_abs(sign) == 1 && changing->is_counter && (sum_count(limit) > 1 || is_size))
                 add_boundary(finder, sign < 0 ? term_offset(limit, -1) : limit);
         }
     }

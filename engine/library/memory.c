@@ -298,3 +298,10 @@ void library_leave_memory(const MemoryUse *use, Emitter *emitter) {
     if (use->row && use->row->format == FORMAT_SCANF && !use->is_for_runs)
         leave_scanned(use, emitter);
 }
+
+void library_leave_fresh(const Row *row, const Statement *call, Emitter *emitter) {
+    EACH(clause, row->memory) {
+        if (clause->kind == MEMORY_ALLOCATES && call->target != NONE)
+            mark_fresh(emitter, call->target);
+    }
+}

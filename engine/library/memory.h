@@ -24,6 +24,8 @@ typedef struct {
 /* memory.c. The first goes before all that stands for a call, and the second after. */
 void library_require_memory(MemoryUse *use, Emitter *emitter);
 void library_leave_memory(const MemoryUse *use, Emitter *emitter);
+/* Only the part of that which says that an allocator's result overlaps nothing. */
+void library_leave_fresh(const Row *row, const Statement *call, Emitter *emitter);
 
 /* requirements.c */
 Operand library_string_length(const Library *library, Emitter *emitter, Operand text);

@@ -2,6 +2,7 @@
 #include "engine/link/link.h"
 
 #include "engine/flow/flow.h"
+#include "engine/memory/memory.h"
 #include "engine/memory/pointers/pointers.h"
 
 #include <string.h>
@@ -72,7 +73,12 @@ static Writes writes_of(const Function *function, const Statement *statement) {
     return variable_in_memory(target) && !target->automatic && !statement->synthetic ? WRITES_MEMORY : WRITES_NOTHING;
 }
 
-static Summary summarise(const Function *function) {
+/* A function that calls `abort` to fail an assert has not written anything when it returns. */
+static bool is_dead_end(const Program *program, const Function *function, const Block *block) {
+    return program->entry && block->end == END_STOP && !function->unit->language.exceptions;
+}
+
+static Summary summarise(const Program *program, const Function *function) {
     Arena *scratch = arena_new();
     Arena *before = arena_switch(scratch);
     Summary summary = {.has_loop = flow_find_loops(function)->loops.count > 0};
@@ -82,7 +88,7 @@ static Summary summarise(const Function *function) {
     EACH(block, function->blocks) {
         summary.returns &= block->end != END_STOP && (block->end != END_CHOOSE || block->successors.count > 0);
         EACH(statement, block->code) {
-            Writes writes = writes_of(function, statement);
+            Writes writes = is_dead_end(program, function, block) ? WRITES_NOTHING : writes_of(function, statement);
             summary.writes = writes > summary.writes ? writes : summary.writes;
             summary.returns &= !statement_may_stop(statement);
             summary.has_barrier |= statement->barrier;
@@ -205,9 +211,12 @@ void link_function(Program *program, Function *function) {
         }
     }
     link_finish(function);
-    state->summary = summarise(function);
+    state->summary = summarise(program, function);
     state->body = *function;
     state->done = true;
-    if (program->promotes_pointers && has_assert(function) && promote_pointers(function))
+    if (!program->promotes_pointers || !has_assert(function))
+        return;
+    if (promote_pointers(function))
         link_finish(function);
+    memory_promote_single_elements(function);
 }

@@ -69,6 +69,9 @@ int splice_call(Function *caller, int block, int index, const Function *callee);
  * of unknown meaning. */
 bool link_expose_to_outside(Program *program, FunctionList functions);
 
+/* Whether the linker may send a call elsewhere than to the body that it names, or add calls of the program's own. */
+bool link_may_redirect_calls(const Program *program);
+
 /* Links a whole program, and returns the functions that must be analysed to cover every run: the entry first. */
 FunctionList link_whole_program(Program *program);
 /* Makes a linked function start with the initial values of these globals. */

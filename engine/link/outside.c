@@ -106,3 +106,13 @@ bool link_expose_to_outside(Program *program, FunctionList functions) {
         havoc_before_reads(functions.at[i]);
     return is_open;
 }
+
+bool link_may_redirect_calls(const Program *program) {
+    EACH(unit, program->units) {
+        EACH(function, (*unit)->functions) {
+            if (function->replaces || function->interposes)
+                return true;
+        }
+    }
+    return program->is_linked_with_unseen;
+}

@@ -43,9 +43,11 @@ static const Variable *definition_of(const Variable *global, FunctionList functi
     return NULL;
 }
 
-/* An argument that is not modelled may be an address too, and a result may point to the callee's own memory. */
+/* An argument that is not modelled may be an address too, and a result may point to the callee's own memory,
+ * unless it is a new block. */
 static bool passes_address(const Call *call) {
-    if (call->statement->target != NONE && call->caller->variables.at[call->statement->target].type.is_pointer)
+    int result = call->statement->target;
+    if (result != NONE && call->caller->variables.at[result].type.is_pointer && !call->statement->is_fresh)
         return true;
     EACH(argument, call->statement->operands) {
         if (argument->variable == OPERAND_ABSENT)

@@ -77,6 +77,8 @@ static void expand_statement(const Unit *unit, Statement statement, Emitter *emi
         expander->relies_on |=
             row->nullable && !syntax_is(row->nullable, SYNTAX_NAME, "true") ? RELIES_ON_REFERENCES : 0;
         library_expand(expander->library, row, emitter, statement, expander->trust == TRUST_ALL);
+        if (!expander->project)
+            library_leave_fresh(row, &statement, emitter);
         return;
     }
     if (statement.presumed && unit->language.exceptions)

@@ -184,7 +184,7 @@ static bool requires_something(const Project *project, const Node *node) {
 static bool has_own_check(Project *project, Node *node) {
     EACH(block, body_of(project, node, TRUST_NOTHING)->addressed->blocks) {
         EACH(statement, block->code) {
-            if (statement->op == OP_CHECK && statement->safety)
+            if (statement->op == OP_CHECK && project_decides(project, statement))
                 return true;
         }
     }

@@ -46,6 +46,26 @@ static void guess_sizes_of_result(Project *project, Node *node, int stride, int 
     }
 }
 
+/* A recursion that counts one argument down and another up computes a sum, if the first is not negative. */
+static void guess_value_of_result(Project *project, Node *node, const Variable *result, int round) {
+    static const char *const VALUES[] = {"_0 + _1", "_0 - _1", "_0 * _1", "_0"};
+    const Language *language = &node->function->unit->language;
+    const char *cast = result->no_overflow ? NULL : language_cast(language, result->type.bits, result->type.is_signed);
+    for (int i = 0; i < (int)(sizeof VALUES / sizeof *VALUES); i++) {
+        bool is_binary = strchr(VALUES[i], ' ') != NULL;
+        const Variable *first = node_parameter(node, 0);
+        const Variable *last = node_parameter(node, is_binary);
+        if (!first || !last || first->type.is_pointer || last->type.is_pointer)
+            continue;
+        const char *value = cast ? arena_format("(%s)(%s)", cast, VALUES[i]) : VALUES[i];
+        const char *exception = is_binary ? "_0 < 0 || _1 < 0 || " : "_0 < 0 || ";
+        for (int is_guarded = 0; is_guarded <= first->type.is_signed; is_guarded++) {
+            const char *text = arena_format("%s\\result == %s", is_guarded ? exception : "", value);
+            guess_postcondition(project, node, predicate_of_parameters(text, 0, is_binary ? 1 : NONE), round);
+        }
+    }
+}
+
 /* A search gives -1 or an index, and a count is at most what was asked for. */
 static void guess_bounds_of_result(Project *project, Node *node, int round) {
     static const char *const ALONE[] = {"\\result >= 1", "\\result >= 0", "\\result >= -1"};
@@ -62,6 +82,8 @@ static void guess_bounds_of_result(Project *project, Node *node, int round) {
     }
     for (int i = 0; i < (result->type.is_signed ? 3 : 1); i++)
         guess_postcondition(project, node, predicate_of_parameters(ALONE[i], NONE, NONE), round);
+    if (project->decides_asserts)
+        guess_value_of_result(project, node, result, round);
     int parameters = 0;
     EACH(parameter, node->addressed->variables) {
         if (parameter->kind != VARIABLE_PARAMETER || parameter->type.is_pointer || parameter->type.bits < 16 ||

@@ -134,8 +134,14 @@ typedef struct {
     TypeInvariantList invariants;
     Program programs[TRUST_COUNT];
     bool checks_accesses, tests_allocations;
-    Node *entry; /* of a whole program, in which nothing is taken on trust; or NULL */
+    Node *entry;          /* of a whole program, in which nothing is taken on trust; or NULL */
+    bool decides_asserts; /* of a whole program too, since inlining has left calls that an open assert may rest on */
 } Project;
+
+/* In a whole program, the checks that a front end made have been decided already, with every callee inlined. */
+static inline bool project_decides(const Project *project, const Statement *check) {
+    return !project->entry || check->safety || (project->decides_asserts && check->check == CHECK_ASSERT);
+}
 
 /* call_graph.c */
 Project *project_open(Driver *driver, const Library *library, OutcomeList outcomes);

@@ -47,7 +47,20 @@ void project_decide(Driver *driver, const Library *library, OutcomeList outcomes
     contracts_describe(project);
 }
 
-OutcomeList project_decide_accesses(Driver *driver, const Library *library, UnitList addressed) {
+/* A recursion is not inlined, and the analysis of the whole program knows nothing of its result. */
+static bool has_assert_behind_call(OutcomeList analysed) {
+    bool has_open_assert = false;
+    EACH(outcome, analysed) {
+        EACH(obligation, outcome->obligations) {
+            bool is_decided = obligation->verdict == VERDICT_PROVED ||
+                              (obligation->verdict == VERDICT_REFUTED && !outcome->function->is_inner_root);
+            has_open_assert |= obligation->kind == CHECK_ASSERT && !is_decided;
+        }
+    }
+    return has_open_assert && analysed.count > 1;
+}
+
+OutcomeList project_decide_accesses(Driver *driver, const Library *library, UnitList addressed, OutcomeList analysed) {
     Program whole = driver->program;
     driver->program = (Program){0};
     OutcomeList outcomes = {0};
@@ -58,6 +71,8 @@ OutcomeList project_decide_accesses(Driver *driver, const Library *library, Unit
     }
     Project *project = project_open(driver, library, outcomes);
     project_close_around(project, whole.units, whole.entry);
+    project->decides_asserts = project->entry && project->entry->is_main && !link_may_redirect_calls(&whole) &&
+                               has_assert_behind_call(analysed);
     fields_survey(project);
     bodies_open(project);
     settle(project);

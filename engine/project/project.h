@@ -31,7 +31,8 @@ void project_decide(Driver *driver, const Library *library, OutcomeList outcomes
 void project_review(Driver *driver, OutcomeList outcomes);
 
 /* For a whole program that has been linked and analysed: further outcomes, which have only the decisions on the
- * accesses that no front end checks. `addressed` are its units as they were read. */
-OutcomeList project_decide_accesses(Driver *driver, const Library *library, UnitList addressed);
+ * accesses that no front end checks, and on asserts if a recursion has left one open. `addressed` are its units as they
+ * were read. */
+OutcomeList project_decide_accesses(Driver *driver, const Library *library, UnitList addressed, OutcomeList analysed);
 
 #endif

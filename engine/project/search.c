@@ -81,7 +81,7 @@ static FirstValue first_value(void *context, const Variable *view, const Object 
 World world_of_root(Project *project, Node *root) {
     Searcher *searcher = NEW(Searcher, 1);
     *searcher = (Searcher){project, .root = root};
-    return (World){find_body, first_value, searcher};
+    return (World){find_body, first_value, searcher, project->decides_asserts};
 }
 
 static Binding binding_of(const Language *language, const char *name, Type type, Wide value) {
@@ -260,7 +260,7 @@ static bool search_from(const Search *search, Node *root) {
     Arena *scratch = arena_new();
     Arena *outer = arena_switch(scratch);
     Searcher searcher = {project, root, search->targets[root - project->nodes.at], .sizes = search->sizes};
-    World world = {find_body, first_value, &searcher};
+    World world = {find_body, first_value, &searcher, project->decides_asserts};
     Observer observer = {.start = on_start, .statement = on_statement, .failure = on_failure, .context = &searcher};
     const Function *harness = harness_for(project, root);
     if (harness->blocks.count > 1 && root->function->unit->language.pointer_arithmetic)

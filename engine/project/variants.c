@@ -320,7 +320,7 @@ static void build_block(Builder *builder, const Block *original, Block *block) {
         if ((statement->op == OP_LOAD || statement->op == OP_STORE) && !statement->silent)
             rule_out_null(builder, statement);
         Statement copy = *statement;
-        copy.silent |= copy.op == OP_CHECK && (!keeps_obligations || (builder->project->entry && !copy.safety));
+        copy.silent |= copy.op == OP_CHECK && (!keeps_obligations || !project_decides(builder->project, statement));
         PUSH(block->code, copy);
     }
     builder->emitter.site = original->site;

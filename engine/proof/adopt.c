@@ -48,9 +48,10 @@ static bool read_input(const Function *function, json_object *json, Given *given
 static bool adopt_run(Analysis *analysis, json_object *json) {
     Finding *finding = open_finding(analysis, json_field(json, "obligation"));
     json_object *inputs = json_field(json, "inputs");
-    int draw = index_read(json_field(json, "draw"), DRAW_EXTREME + 1);
+    int draw = index_read(json_field(json, "draw"), DRAW_COUNT);
+    int most_steps = analysis->budget.effort->pursues_obligations ? LONG_RUN_STEPS : EFFORT_DEEP.run_steps;
     RunPlan plan = {.spread = index_read(json_field(json, "spread"), MAX_SPREAD),
-                    .steps = index_read(json_field(json, "steps"), EFFORT_DEEP.run_steps + 1),
+                    .steps = index_read(json_field(json, "steps"), most_steps + 1),
                     .draw = draw};
     Wide seed;
     if (!finding || !has_fields(json, 6) || !is_list(inputs, PROOF_MAX_RUN_INPUTS) || draw == NONE ||

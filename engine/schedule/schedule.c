@@ -27,14 +27,38 @@ static const Learner POLYNOMIAL_LEARNERS[] = {
     {"reserve", learn_from_reserve},    {NULL, NULL},
 };
 
+static const Learner RANGE_GOAL_LEARNERS[] = {
+    {"goals", learn_range_goals}, {"goals", learn_goals}, {"reserve", learn_from_reserve}, {NULL, NULL}};
+
+static const Learner SUMMARY_LEARNERS[] = {{"summaries", learn_summaries},
+                                           {"goals", learn_range_goals},
+                                           {"goals", learn_goals},
+                                           {"reserve", learn_from_reserve},
+                                           {NULL, NULL}};
+
+static const Learner CLOSED_FORM_LEARNERS[] = {{"polynomials", learn_closed_forms}, {"polynomials", learn_polynomials},
+                                               {"goals", learn_range_goals},        {"goals", learn_goals},
+                                               {"reserve", learn_from_reserve},     {NULL, NULL}};
+
 static const Learner ARRAY_LEARNERS[] = {
     {"arrays", learn_arrays}, {"goals", learn_goals}, {"reserve", learn_from_reserve}, {NULL, NULL}};
 static const Learner ARRAY_GOAL_LEARNERS[] = {{"arrays", learn_array_goals}, {NULL, NULL}};
 static const Learner QUANTIFIED_LEARNERS[] = {{"arrays", learn_arrays}, {NULL, NULL}};
 static const Learner RESERVE_LEARNERS[] = {{"reserve", learn_from_reserve}, {NULL, NULL}};
 
+static bool has_assert(const Function *function) {
+    EACH(block, function->blocks) {
+        EACH(statement, block->code) {
+            if (is_reported_assert(statement))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void build_graph(Analysis *analysis) {
     analysis->flow = flow_find_loops(analysis->function);
+    analysis->flow->limits_indexes = analysis->budget.effort->pursues_obligations && has_assert(analysis->function);
     flow_find_live(analysis->flow);
     analysis->graph = graph_of_function(analysis->flow);
     analysis->loops = NEW(LoopFacts, analysis->flow->loops.count);
@@ -92,6 +116,37 @@ static bool has_open_assert(const Analysis *analysis) {
     return false;
 }
 
+/* Whether facts about elements could decide something: an assert, or an index that is itself an element. */
+static bool may_rest_on_elements(const Analysis *analysis) {
+    EACH(finding, analysis->findings) {
+        if (finding_is_open(finding) &&
+            (finding->kind == CHECK_ASSERT || term_collect(finding->obligation->holds, TERM_SELECT).count > 0))
+            return reads_arrays(analysis->function);
+    }
+    return false;
+}
+
+static void learn_from_smaller_instances(Analysis *analysis) {
+    bool is_worth_it = analysis->options.is_entry || has_open_assert(analysis) || may_rest_on_elements(analysis);
+    Scale scale = is_worth_it && analysis_uses(analysis, "scaling") ? scale_of_loops(analysis) : (Scale){0};
+    if (scale.sizes.count == 0)
+        return;
+    obligations_try_long_runs(analysis, scale);
+    if (obligations_are_worth_pursuing(analysis) && reads_arrays(analysis->function))
+        examples_collect_scaled(analysis, scale);
+}
+
+static void follow_chains_of_loops(Analysis *analysis) {
+    if (!may_rest_on_elements(analysis) || !analysis_may_go_on(analysis))
+        return;
+    range_goals_hand_down(analysis);
+    learn_and_decide(analysis, RANGE_GOAL_LEARNERS);
+    if (may_rest_on_elements(analysis))
+        learn_and_decide(analysis, SUMMARY_LEARNERS);
+    if (may_rest_on_elements(analysis))
+        learn_and_decide(analysis, CLOSED_FORM_LEARNERS);
+}
+
 /* Each step is taken only while an obligation is open. */
 static void go_deeper(Analysis *analysis) {
     /* Pursuing every index of a real function could take a quarter of an hour, usually in vain. So large queries use up
@@ -103,8 +158,10 @@ static void go_deeper(Analysis *analysis) {
         return;
     examples_collect(analysis);
     obligations_try_extremes(analysis); /* after small inputs, which make a better report */
+    learn_from_smaller_instances(analysis);
     goals_hand_down(analysis);
     learn_and_decide(analysis, TRACE_LEARNERS);
+    follow_chains_of_loops(analysis);
     /* Products make every later query harder, so a function without any gets them last. */
     bool is_nonlinear = multiplies_variables(analysis->function);
     if (is_nonlinear)

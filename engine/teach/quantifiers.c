@@ -15,19 +15,33 @@ static TermList elements_in(TermList roots) {
     return elements;
 }
 
+static bool multiplies_bound(Term lemma) {
+    TermList products = term_collect(lemma, TERM_PRODUCT);
+    EACH(product, products) {
+        if (term_has_role(*product, ROLE_BOUND))
+            return true;
+    }
+    return false;
+}
+
 /* The values of `bound` at which the lemma speaks of an element that the query reads. For a lemma about `a[p + 1]` and
- * a read of `a[i]`, that is `i - 1`. */
+ * a read of `a[i]`, that is `i - 1`. Any value gives a true instance, so a wrap that would end up inside a product is
+ * left out: the solver can tell that it changes nothing, but not that the products are equal. */
 static TermList matches(Term lemma, Term bound, TermList read) {
     TermList values = {0};
     TermList patterns = term_collect(lemma, TERM_SELECT);
+    bool opens_wraps = multiplies_bound(lemma);
     EACH(element, read) {
         EACH(pattern, patterns) {
             for (int part = 1; (*element)->parts[0] == (*pattern)->parts[0] && part < (*pattern)->count; part++) {
                 Term index = (*pattern)->parts[part];
-                Wide sign = sum_coefficient_of(index, bound);
-                Term rest = term_combine(index, -sign, bound);
-                if (wide_abs(sign) == 1 && !term_has_role(rest, ROLE_BOUND) && values.count < MAX_VALUES)
-                    term_list_add_once(&values, term_scale(term_subtract((*element)->parts[part], rest), sign));
+                Wide factor = sum_coefficient_of(index, bound);
+                Term rest = term_combine(index, -factor, bound);
+                if (factor == 0 || term_has_role(rest, ROLE_BOUND) || values.count >= MAX_VALUES)
+                    continue;
+                Term wanted = (*element)->parts[part];
+                Term multiple = term_subtract(opens_wraps ? term_without_index_wraps(wanted) : wanted, rest);
+                term_list_add_once(&values, term_div(term_scale(multiple, factor < 0 ? -1 : 1), wide_abs(factor)));
             }
         }
     }
@@ -112,6 +126,40 @@ static Query instances_for(const Query *query, TermList read) {
     return ground;
 }
 
+/* The array that a lemma speaks of which was made last; NULL if there is none. */
+static Term newest_array(Term lemma) {
+    Term newest = NULL;
+    TermList patterns = term_collect(lemma, TERM_SELECT);
+    EACH(pattern, patterns) {
+        if (term_has_role(*pattern, ROLE_BOUND) && (!newest || (*pattern)->parts[0]->id > newest->id))
+            newest = (*pattern)->parts[0];
+    }
+    return newest;
+}
+
+/* In a chain of loops, each lemma gives the elements of one array in terms of older ones. This follows the elements
+ * that are read back through the whole chain. The latest loop's lemmas come first, so one pass does it, and going only
+ * to older arrays keeps `a[p] == a[p - 1]` from leading on for ever. */
+static void follow_chain(TermList hypotheses, TermList *read) {
+    EACH(lemma, hypotheses) {
+        Term newest = term_has_role(*lemma, ROLE_BOUND) ? newest_array(*lemma) : NULL;
+        TermList of_newest = {0};
+        for (int i = 0; newest && i < read->count; i++) {
+            if (read->at[i]->parts[0] == newest)
+                PUSH(of_newest, read->at[i]);
+        }
+        if (of_newest.count == 0)
+            continue;
+        Query instances = {0};
+        add_instances(*lemma, NONE, of_newest, &instances);
+        TermList elements = elements_in(instances.hypotheses);
+        EACH(element, elements) {
+            if ((*element)->parts[0] != newest)
+                term_list_add_once(read, *element);
+        }
+    }
+}
+
 void instantiate_quantifiers(Query *query) {
     bool has_quantifier = false;
     EACH(hypothesis, query->hypotheses)
@@ -130,5 +178,7 @@ void instantiate_quantifiers(Query *query) {
     Query first_round = instances_for(query, elements_in(roots));
     EACH(instance, first_round.hypotheses)
         PUSH(roots, *instance);
-    *query = instances_for(query, elements_in(roots));
+    TermList read = elements_in(roots);
+    follow_chain(query->hypotheses, &read);
+    *query = instances_for(query, read);
 }

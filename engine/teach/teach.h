@@ -99,6 +99,9 @@ bool obligations_repeat_run(const Analysis *analysis, Finding *finding, RunPlan 
 /* Runs on a counterexample's inputs, and on inputs at their types' limits. */
 void obligations_try_model(Analysis *analysis, const Graph *graph, const Model *model);
 void obligations_try_extremes(Analysis *analysis);
+/* long_runs.c. Looks for failures in smaller instances of the program, and confirms them at its real size. */
+enum { LONG_RUN_STEPS = 30000000 };
+void obligations_try_long_runs(Analysis *analysis, Scale scale);
 /* Looks for failing inputs among the runs that go round each loop at most so often. */
 void obligations_search_short_runs(Analysis *analysis, int rounds, bool use_solver);
 

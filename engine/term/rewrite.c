@@ -106,15 +106,20 @@ Term term_replace(Term x, Term from, Term to) {
     return term_rewrite(x, replace_one, pair);
 }
 
+/* A signed wrap is mod(x + half) - half, and reducing the constant may have turned + half into - half. */
+static Term inside_of_wrap(Term x) {
+    Term inside = x->parts[0];
+    return sum_constant(inside) < -x->constant / 4 ? term_offset(inside, x->constant) : inside;
+}
+
 Term term_open_wrap(Term x) {
     int bits = x->kind == TERM_MOD ? wide_log2(x->constant) : NONE;
-    if (bits != 8 && bits != 16 && bits != 32 && bits != 64)
-        return NULL;
-    /* A signed wrap is mod(x + half) - half, and reducing the constant may have turned + half into - half. */
-    Term inside = x->parts[0];
-    if (sum_constant(inside) < -x->constant / 4)
-        inside = term_offset(inside, x->constant);
-    return inside;
+    return bits == 8 || bits == 16 || bits == 32 || bits == 64 ? inside_of_wrap(x) : NULL;
+}
+
+Term term_open_index_wrap(Term x) {
+    enum { NARROWEST_INDEX = 24 };
+    return x->kind == TERM_MOD && wide_log2(x->constant) >= NARROWEST_INDEX ? inside_of_wrap(x) : NULL;
 }
 
 bool term_is_signed_wrap(Term x) {
@@ -133,4 +138,15 @@ Term term_without_wraps(Term x) {
         x = term_rewrite(x, open_wrap, &changed);
     }
     return x;
+}
+
+Term term_without_index_wraps(Term x) {
+    Term opened = x;
+    for (int i = 0; i < sum_count(x); i++) {
+        Term inside = term_open_index_wrap(sum_part(x, i));
+        if (inside)
+            opened = term_combine(opened, sum_coefficient(x, i),
+                                  term_subtract(term_without_index_wraps(inside), sum_part(x, i)));
+    }
+    return opened;
 }

@@ -139,6 +139,9 @@ Term term_replace(Term x, Term from, Term to);
 /* Pretends that nothing wraps. The result is a guess for a learner, never part of a proof. */
 Term term_without_wraps(Term x);
 Term term_open_wrap(Term x); /* NULL unless x itself is a wrap */
+/* The same for the wraps of indexes. They are of any width, but not narrow: `a[c % 256]` means what it says. */
+Term term_without_index_wraps(Term x);
+Term term_open_index_wrap(Term x);
 /* A signed wrap is a remainder that is shifted by half the period. Whether x is such a remainder. */
 bool term_is_signed_wrap(Term x);
 

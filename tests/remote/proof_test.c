@@ -80,7 +80,7 @@ TEST(a_refutation_must_repeat) {
     assert_int_equal(fate_of_run(1, 7, 1000), HOLDS);
     assert_int_equal(fate_of_run(1, 6, 1000), MALFORMED);
     assert_int_equal(fate_of_run(0, 7, 1000), MALFORMED);
-    assert_int_equal(fate_of_run(1, 7, EFFORT_DEEP.run_steps + 1), MALFORMED);
+    assert_int_equal(fate_of_run(1, 7, LONG_RUN_STEPS + 1), MALFORMED);
 }
 
 TEST(a_formula_must_be_well_formed) {
