@@ -23,6 +23,7 @@ static const char USAGE[] =
 
 typedef struct {
     bool is_build, is_check;
+    const char *assertions; /* "asserts" or "attributes", when those are wanted in place of results */
     const char *entry, *source_root;
     Library library;
     LIST(const char *) files;
@@ -48,6 +49,8 @@ static void read_option(Driver *driver, Request *request, const char *option) {
         driver->shows_progress = true;
     } else if (strcmp(name, "test-cases") == 0) {
         driver->wants_test_cases = true;
+    } else if (value && strcmp(name, "assertions") == 0) {
+        request->assertions = value;
     } else if (value && strcmp(name, "source-root") == 0) {
         request->source_root = value;
     } else if (value && strcmp(name, "entry") == 0) {
@@ -242,6 +245,14 @@ static json_object *prove(Driver *driver, const Request *request) {
     return with_notice(driver, results);
 }
 
+static json_object *find_assertions(Driver *driver, const Request *request) {
+    OutcomeList outcomes = driver_outcomes(driver, functions_to_analyse(driver, request));
+    json_object *answer =
+        project_find_assertions(driver, &request->library, outcomes, strcmp(request->assertions, "attributes") == 0);
+    units_add_json(driver->program.units, json_set_array(answer, "units"));
+    return with_notice(driver, answer);
+}
+
 /* Terms and control flow are walked recursively, and a long function makes deep ones. */
 static void raise_stack_limit(void) {
     struct rlimit limit;
@@ -276,6 +287,8 @@ static json_object *answer_about_units(Driver *driver, char **words) {
         EACH(unit, driver->program.units)
             fold_constant_calls(*unit);
     }
+    if (request.assertions && request.is_check)
+        return find_assertions(driver, &request);
     return request.is_build ? build(driver, &request) : prove(driver, &request);
 }
 

@@ -5,9 +5,22 @@
 #include "cli/annotate/syntax.h"
 #include "cli/command.h"
 #include "cli/lower/c.h"
+#include "common/arena.h"
 #include "common/json_fields.h"
 
-typedef enum { AT_ENTRY, FROM_CALLERS, BEFORE_LOOP, IN_LOOP, AT_RETURN, SUGGESTED } Role;
+typedef enum {
+    AT_ENTRY, /* Without it, the function is certain to fail. */
+    FROM_CALLERS,
+    BEFORE_LOOP,
+    IN_LOOP,
+    AT_RETURN,
+    IN_CHECKER,    /* One of a type's invariants, in the function that checks them all. */
+    CALLS_CHECKER, /* Its text is the call. */
+    SUGGESTED
+} Role;
+
+/* What an assert is good for, from least to most. */
+typedef enum { USE_NONE, USE_CONTRACT, USE_SAFETY } Use;
 
 /* Where asserts go in a text. */
 typedef struct {
@@ -16,6 +29,7 @@ typedef struct {
     size_t open_offset; /* A body without braces gets them at these two offsets; 0 when it needs none. */
     size_t close_offset;
     char *close_indent; /* NULL when the closing brace goes inside a line. */
+    bool is_paragraph;  /* An empty line stands before them, so one follows them too. */
 } Site;
 
 typedef enum { ASSERT_H, STDDEF_H, HEADER_COUNT } Header;
@@ -28,15 +42,38 @@ typedef struct {
     size_t branch_end; /* Up to here, whatever is compiled is compiled with it. */
 } Inclusion;
 
+/* The function that checks a type's invariants. Its texts have lines that end in LF, and are in the current arena. */
+typedef struct {
+    const char *head, *tail;
+} Checker;
+
+/* How a project writes its checks. The texts are in the current arena. */
+typedef struct {
+    const char *macro;          /* C: its own in place of `assert`, or NULL. */
+    bool takes_message;         /* That macro does. */
+    bool has_bare_pointers;     /* C: `assert(p)`, and not `assert(p != NULL)`. */
+    const char *null_check;     /* Java: a method that throws NullPointerException, as the file names it; or NULL. */
+    size_t import_offset;       /* Java: where `java.util.Objects` has to be imported for that; else 0. */
+    const char *argument_check; /* Java: Guava's, in the same way. */
+} Style;
+
 typedef struct {
     Role role;
     char *text;
-    char *function;      /* The name of the one that it is in. */
-    const char *comment; /* What follows the assert, or NULL. */
+    char *function; /* The name of the one that it is in. */
+    Range body;     /* That function's, among the document's expressions. */
+    size_t loop;    /* The offset of an invariant's loop. */
+    Use use;
+    const char *non_null;   /* The parameter of which it says only that, or NULL. */
+    json_object *contract;  /* The engine's entry for the function, if the fact comes from there. */
+    bool may_always_run;    /* It is proved with nothing trusted, so a check that is never turned off may say it. */
+    const Checker *checker; /* That it is in, or calls. */
+    const char *comment;    /* What follows the assert, or NULL. */
     Site site;
     Site after_declarations; /* Where else it could go, for C89. Its offset is 0 when there is no such place. */
     Inclusion inclusions[HEADER_COUNT];
     bool is_dropped;
+    bool contradicts_test;
     bool is_guarded; /* Its text has been given tests for null. */
     int draft_line;
 } Fact;
@@ -62,6 +99,13 @@ typedef struct {
 
     json_object *constants; /* For each name that has been looked at, whether it is one. */
     json_object *functions_with_constants;
+    json_object *values; /* Of the constants, and the lengths of the arrays, for which they are known. */
+
+    json_object *contracts; /* By "LINE NAME", until the text has changed. */
+    bool wants_all;         /* Every fact that is safe to write, whatever it is worth. */
+    bool is_of_project;     /* All the files of its project are in sight. */
+    bool is_finished;       /* The last round added nothing to it. */
+    Style style;
 
     /* For C alone. */
     Recipe recipe;
@@ -72,12 +116,59 @@ typedef struct {
     bool defines_ndebug;      /* In the file or one of its headers, where no flag can undo it. */
 } Document;
 
+/* How often a project's C files use each macro for an assertion, and each way to say that a pointer is not null; and
+ * how many of its Java files call Objects.requireNonNull. */
+typedef struct {
+    json_object *macros, *with_message;
+    int bare_pointers, compared_pointers, null_checks;
+} Habits;
+
 /* Files that are compiled together. */
 typedef struct {
     Document *documents;
     size_t count;
     const Arguments *arguments;
+    const Habits *habits;
 } Batch;
+
+/* contracts.c. The engine's assertions for all the files, with the `units` that it saw. NULL after a complaint. */
+json_object *contracts_find(const Arguments *arguments);
+void contracts_give(Document *document, json_object *answer);
+/* The engine's entry for one of a unit's functions; NULL when that is to get no assert. */
+json_object *contracts_of(const Document *document, json_object *function);
+Use contracts_use(json_object *assertion);
+/* In the current arena. A field loses its `this.` unless one of the parameters has its name. */
+const char *contracts_text(const Document *document, json_object *assertion, Range parameters);
+void contracts_add_facts(Document *document, json_object *function);
+
+/* checkers.c. Adds the functions that check the invariants of types, and their calls. */
+void checkers_add(Document *document, json_object *functions);
+/* Whether the C file defines the struct of this name, so that no other file can write its fields. */
+bool checkers_see_all_writers(const Document *document, const char *type);
+/* Drops calls of a checker that has no assert left, and the other way round. */
+void checkers_prune(Document *document);
+
+/* style.c. The habits of all the files stand in where a file has none of its own. */
+void habits_add(Habits *habits, const Document *document);
+void style_choose(Document *document, const Habits *habits);
+/* A project's own macro may be turned off, and the engine does not know Guava. So a proof gets the plain form. */
+typedef enum { AS_WRITTEN, FOR_PROOF } Form;
+char *style_statement(const Document *document, const Fact *fact, Form form);
+
+/* worth.c. Sets the use of a loop's invariant or of a fact at a return. */
+void worth_weigh(const Document *document, Fact *fact);
+/* Drops what another assert says, and all but the best few of each function. */
+void worth_choose(Document *document);
+
+/* numbers.c. How the source says a number in a fact. */
+typedef struct {
+    const char *text;     /* The fact in those words; NULL when the source has none, or several. */
+    const char *constant; /* The name of the constant or the array that it now follows, or NULL. */
+} Respelling;
+
+Respelling numbers_respell(const Document *document, json_object *function, const Fact *fact);
+/* False unless the tokens are a constant expression of known value. */
+bool numbers_evaluate(const Document *document, const Tokens *tokens, Range range, long long *value);
 
 /* Each is false when that place cannot take an assert, or already has one. Positions are those of tokens. */
 bool site_in_loop(const Tokens *tokens, size_t keyword, Site *site);
@@ -85,11 +176,18 @@ bool site_before(const Tokens *tokens, size_t statement, Site *site);
 bool site_at_entry(const Tokens *tokens, size_t brace, Site *site);
 bool site_at_slot(const Tokens *tokens, size_t next, Site *site); /* Before a statement or a closing brace. */
 
+/* The blanks that start the token's line; malloc'd. */
+char *site_indent_of(const Tokens *tokens, size_t position);
+/* The start of the next line when only comments follow the token on its own, else 0. */
+size_t site_line_after(const Tokens *tokens, size_t position);
+
 /* The place after the C declarations that follow a site, and their tokens. False when there are none. */
 bool site_after_declarations(const Tokens *tokens, const Site *site, Site *later, Range *declarations);
 
 /* Whether a C file may be meant for C89, since no `for` in it declares its counter. */
 bool site_prefers_declarations_first(const Tokens *tokens);
+/* Whether some block has a declaration after a statement. */
+bool site_has_late_declaration(const Tokens *tokens);
 
 /* Whether an assert at the start of the loop's body would only say what the loop's test has just said. */
 bool repeats_loop_test(const Tokens *tokens, size_t keyword, const char *text);
@@ -99,6 +197,7 @@ bool repeats_itself(const char *text);
 
 /* Whether the fact settles a test that the code makes between it and the end of its block; or one in a condition. */
 bool contradicts_test_below(const Document *document, const Fact *fact);
+bool contradicts_test_in(const Document *document, const Fact *fact, Range range);
 bool contradicts_condition(const Document *document, const Fact *fact, const char *condition);
 
 void constants_read_c(Document *document, const char *preprocessed);
@@ -111,7 +210,8 @@ long long constants_array_size(const Document *document, const Tokens *tokens, s
 /* Whether a fact of one of a unit's functions may hold only for the present value of a constant. The first must have
  * seen those functions. */
 void frozen_note_functions(Document *document, json_object *functions);
-bool frozen_is(const Document *document, json_object *functions, json_object *function, const Fact *fact);
+/* The fact's numbers count as the function's own if `respelling` has words for them. */
+bool frozen_is(const Document *document, json_object *functions, const Fact *fact, Respelling respelling);
 
 /* Takes the macros from the preprocessor's output, which has each #define. */
 void macros_read(Document *document, const char *preprocessed);
@@ -135,14 +235,30 @@ size_t directive_around(const Tokens *tokens, size_t position);
 size_t directive_after_branch(const Tokens *tokens, size_t position);
 
 /* A proof covers one configuration. These say whether #if, #include or -fopenmp can change a C function: the one that
- * starts on that line, or whatever mentions the name at that position. */
+ * starts on that line, or whatever mentions the name, whose definition is at that position. */
 bool variants_in_function(const Document *document, int line);
-bool variants_among_callers(const Document *document, size_t name);
-#define VARIANTS_REASON "#if, #include or a pragma gives the body other variants"
+bool variants_among_callers(const Document *document, const char *name, size_t definition);
+
+/* The tokens of one function's body, from its opening brace to its closing one. */
+typedef struct {
+    size_t open;
+    size_t close;
+    size_t name;
+} Body;
+
+/* All are "not found" unless the function's line has exactly one definition of its name. */
+Body body_of(const Tokens *tokens, json_object *function);
+/* Among the document's expressions, and with its parameters, whose types may have sizes. */
+Range body_with_head(const Document *document, json_object *function);
+/* The IR's entry for the function's variable of this name, or NULL. It has none for what is volatile. */
+json_object *body_variable(json_object *function, const char *name);
 
 /* Adds the facts of the engine's reply for a unit of the document. */
 void facts_add(Document *document, json_object *unit, json_object *reply);
 Fact *facts_add_one(Document *document, Role role, const char *text, Site site);
+/* At each `return` that the text can stand before; in Java, only at those that end one of `blocks`, unless that is
+ * NULL. */
+void facts_add_at_returns(Document *document, json_object *function, const char *text, json_object *blocks);
 void facts_move_after_declarations(Fact *fact);
 void facts_drop(Document *document, Fact *fact, const char *reason);
 void facts_clear(Document *document);
@@ -160,7 +276,7 @@ bool suggested_hide_done(json_object *unit);
 void suggested_add(Document *document, json_object *unit, json_object *reply);
 
 /* The accepted text with an assert for each fact that is not dropped. Sets their draft lines. */
-Text draft_of(Document *document);
+Text draft_of(Document *document, Form form);
 
 /* The line of the accepted text that a line of the latest draft has, or follows. */
 int draft_origin(const Document *document, int line);
@@ -184,6 +300,10 @@ void judge_note_verdicts(json_object *verdicts, const Document *document, json_o
 size_t judge_by_diagnostics(Document *document, const char *said);
 size_t judge_by_verdicts(Document *document, json_object *verdicts);
 size_t judge_by_objections(Document *document, json_object *to_accepted, json_object *to_draft);
+
+/* deliver.c. Each returns false after a complaint. */
+bool deliver_as_diff(const Document *document);
+bool deliver_in_place(const Document *document);
 
 /* Each returns false after a complaint. The first lowers the files themselves, or else their copies. */
 bool batch_find_facts(const Batch *batch, bool in_copies);

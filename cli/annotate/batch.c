@@ -72,6 +72,9 @@ static json_object *read_json(const char *bytes, size_t size, const char *what) 
 static json_object *ask_engine(const Batch *batch, const char *verb, const char *argument, const Text *input) {
     Words command = engine_call_begin(verb, batch->arguments->settings);
     words_add(&command, argument);
+    /* An assert must follow from its own function and that one's preconditions, and a search for failures is slow. */
+    if (strcmp(verb, "prove") == 0)
+        words_add(&command, "--without=contracts,accesses");
 
     ProcessRequest request = {words_argv(&command), input ? input->bytes : NULL, input ? input->size : 0, 0};
     ProcessResult result;
@@ -139,6 +142,21 @@ static bool study_c(Document *document) {
     return true;
 }
 
+static bool add_facts_of_unit(const Batch *batch, const char *path, bool in_copies) {
+    Text text = {0};
+    text.bytes = fs_read_file(path, &text.size);
+    json_object *unit = read_json(text.bytes, text.size, "the IR");
+    Document *document = unit ? document_of(batch, unit, in_copies) : NULL;
+    json_object *reply = document && !document->is_finished ? reply_for(batch, unit, text) : NULL;
+    bool is_well = reply || (document && document->is_finished);
+    if (reply)
+        facts_add(document, unit, reply);
+    json_object_put(reply);
+    json_object_put(unit);
+    free(text.bytes);
+    return is_well;
+}
+
 bool batch_find_facts(const Batch *batch, bool in_copies) {
     Words units = {0};
     bool found;
@@ -148,27 +166,30 @@ bool batch_find_facts(const Batch *batch, bool in_copies) {
             complain("%s no longer compiles with its asserts", batch->documents[0].path);
     } else {
         found = lower(batch, false, &units) && (batch->documents[0].is_java || study_c(batch->documents));
+        for (size_t i = 0; i < batch->count && found; i++)
+            style_choose(&batch->documents[i], batch->habits);
     }
-    for (size_t i = 0; i < units.count && found; i++) {
-        Text text = {0};
-        text.bytes = fs_read_file(units.items[i], &text.size);
-        json_object *unit = read_json(text.bytes, text.size, "the IR");
-        json_object *reply = unit ? reply_for(batch, unit, text) : NULL;
-        found = reply != NULL;
-        if (found)
-            facts_add(document_of(batch, unit, in_copies), unit, reply);
-        json_object_put(reply);
-        json_object_put(unit);
-        free(text.bytes);
-    }
+    for (size_t i = 0; i < units.count && found; i++)
+        found = add_facts_of_unit(batch, units.items[i], in_copies);
     words_free(&units);
     return found;
+}
+
+static bool has_live_facts(const Document *document) {
+    for (size_t i = 0; i < document->fact_count; i++)
+        if (!document->facts[i].is_dropped)
+            return true;
+    return false;
 }
 
 static json_object *prove_units(const Batch *batch, const Words *units) {
     json_object *verdicts = json_object_new_object();
     for (size_t i = 0; i < units->count && verdicts; i++) {
         json_object *unit = json_object_from_file(units->items[i]);
+        if (!has_live_facts(document_of(batch, unit, true))) {
+            json_object_put(unit);
+            continue;
+        }
         json_object *results = ask_engine(batch, "prove", units->items[i], NULL);
         const char *defect = results ? results_defect(results) : NULL;
         if (defect)
@@ -185,15 +206,16 @@ static json_object *prove_units(const Batch *batch, const Words *units) {
     return verdicts;
 }
 
-static bool write_drafts(const Batch *batch, size_t *live_count) {
+static bool write_drafts(const Batch *batch, Form form, size_t *live_count) {
     bool written = true;
     *live_count = 0;
     for (Document *document = batch->documents; document < batch->documents + batch->count && written; document++) {
+        checkers_prune(document);
         for (size_t i = 0; i < document->fact_count; i++) {
             document->facts[i].draft_line = 0;
             *live_count += !document->facts[i].is_dropped;
         }
-        Text draft = draft_of(document);
+        Text draft = draft_of(document, form);
         written = text_write_copy(document, draft);
         free(draft.bytes);
     }
@@ -224,13 +246,6 @@ static bool test_drafts(const Batch *batch, size_t *changed) {
     return tested;
 }
 
-static bool has_live_facts(const Document *document) {
-    for (size_t i = 0; i < document->fact_count; i++)
-        if (!document->facts[i].is_dropped)
-            return true;
-    return false;
-}
-
 /* Sets what the project's compiler says against the text as it is. Returns false after a complaint. */
 static bool prepare_c(Document *document, json_object **objections) {
     if (!headers_provide(document) || !text_write_copy(document, document->accepted))
@@ -254,7 +269,8 @@ bool batch_test_facts(const Batch *batch) {
     for (size_t changed = 1; is_well && changed > 0;) {
         size_t live_count;
         changed = 0;
-        is_well = write_drafts(batch, &live_count) && (live_count == 0 || test_drafts(batch, &changed));
+        is_well = write_drafts(batch, FOR_PROOF, &live_count) && (live_count == 0 || test_drafts(batch, &changed));
+        is_well = is_well && (changed > 0 || write_drafts(batch, AS_WRITTEN, &live_count));
         if (is_well && objections && live_count > 0 && changed == 0)
             changed = test_as_project(first, objections);
     }

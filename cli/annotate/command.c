@@ -1,19 +1,17 @@
 /* holdfast annotate: writes what Holdfast knows into the source, as plain asserts. Nothing is printed or written until
  * every file has been dealt with. */
 #include "cli/annotate/annotate.h"
+#include "cli/results.h"
 #include "cli/scratch.h"
 #include "common/alloc.h"
 #include "common/fs.h"
-#include "common/process.h"
+#include "common/record_folder.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum { DIFF_DIFFERS = 1, PERMISSION_BITS = 07777 };
+typedef LIST(Document) DocumentList;
 
 static void accept_text(Document *document, Text text) {
     facts_clear(document);
@@ -32,6 +30,8 @@ static void close_document(Document *document) {
     json_object_put(document->notes);
     json_object_put(document->constants);
     json_object_put(document->functions_with_constants);
+    json_object_put(document->values);
+    json_object_put(document->contracts);
     json_object_put(document->macros);
     json_object_put(document->array_sizes);
     recipe_free(&document->recipe);
@@ -47,11 +47,13 @@ static bool has_lone_carriage_return(Text text) {
 }
 
 static bool open_document(Document *document, const char *path, const Settings *settings) {
-    *document = (Document){.path = path,
+    *document = (Document){.path = arena_format("%s", path),
                            .is_java = fs_has_suffix(path, ".java"),
                            .notes = json_object_new_object(),
                            .constants = json_object_new_object(),
                            .functions_with_constants = json_object_new_object(),
+                           .values = json_object_new_object(),
+                           .contracts = json_object_new_object(),
                            .macros = json_object_new_object(),
                            .array_sizes = json_object_new_object()};
     if (!document->is_java && !fs_has_suffix(path, ".c")) {
@@ -87,7 +89,7 @@ static char *copy_of_value(const Settings *settings, const char *name) {
 }
 
 /* The copies lie outside the project, where its holdfast.conf does not reach. */
-static void pin_settings(Settings *settings) {
+static void pin_settings(Settings *settings, bool is_project) {
     static const char *const kept[] = {"effort",
                                        "checks",
                                        "cache-dir",
@@ -103,7 +105,7 @@ static void pin_settings(Settings *settings) {
         free(value);
     }
     if (!settings_text(settings, "effort"))
-        settings_set(settings, "effort", "deep");
+        settings_set(settings, "effort", is_project ? "quick" : "deep");
     settings_set(settings, "record", "");
     settings_set(settings, "include-files", "");
     settings_set(settings, "exclude-files", "");
@@ -121,9 +123,13 @@ static bool fill_places(const Batch *batch) {
             return false;
         has_grown = false;
         for (size_t i = 0; i < batch->count; i++) {
-            Text draft = draft_of(&batch->documents[i]);
-            has_grown |= draft.size > batch->documents[i].accepted.size;
-            accept_text(&batch->documents[i], draft);
+            Document *document = &batch->documents[i];
+            Text draft = draft_of(document, AS_WRITTEN);
+            document->is_finished = draft.size == document->accepted.size;
+            has_grown |= !document->is_finished;
+            accept_text(document, draft);
+            json_object_put(document->contracts);
+            document->contracts = NULL;
         }
     }
     return true;
@@ -136,59 +142,6 @@ static bool annotate(const Batch *batch) {
     settings_set(settings, "llm-model", model);
     free(model);
     return is_well;
-}
-
-static bool print_diff(const Document *document) {
-    char *here = fs_resolve(".");
-    char *resolved = fs_resolve(document->path);
-    const char *name = fs_below(here, resolved) ? fs_below(here, resolved) : document->path;
-    /* In a diff's header, a tab ends a name that has spaces. */
-    char *before = alloc_format("a/%s%s", name, strchr(name, ' ') ? "\t" : "");
-    char *after = alloc_format("b%s", before + 1);
-    const char *argv[] = {"diff",    "--text", "--unified", "--label",      before,
-                          "--label", after,    "-",         document->copy, NULL};
-    ProcessResult result;
-    process_run(&(ProcessRequest){argv, document->original.bytes, document->original.size, 0}, &result);
-    bool printed = result.exit_code == DIFF_DIFFERS;
-    if (printed) {
-        fwrite(result.output, 1, result.output_size, stdout);
-    } else {
-        char *failure = process_failure(&result);
-        complain("diff %s", failure);
-        free(failure);
-    }
-    process_result_free(&result);
-    free(after);
-    free(before);
-    free(resolved);
-    free(here);
-    return printed;
-}
-
-/* The file that a link leads to is replaced in one step, and keeps its permissions. */
-static bool write_back(const Document *document) {
-    char *target = fs_resolve(document->path);
-    char *temporary = alloc_format("%s.annotated-%ld", target, (long)getpid());
-    Text now = {0};
-    now.bytes = fs_read_file(target, &now.size);
-    struct stat status;
-    bool written = false;
-    if (!now.bytes || now.size != document->original.size ||
-        memcmp(now.bytes, document->original.bytes, now.size) != 0) {
-        complain("%s changed meanwhile, so it is left as it is", document->path);
-    } else {
-        written = access(target, W_OK) == 0 && stat(target, &status) == 0 &&
-                  fs_write_atomically(temporary, document->accepted.bytes, document->accepted.size) &&
-                  chmod(temporary, status.st_mode & PERMISSION_BITS) == 0 && rename(temporary, target) == 0;
-        if (!written) {
-            complain("cannot write %s: %s", document->path, strerror(errno));
-            unlink(temporary);
-        }
-    }
-    free(now.bytes);
-    free(temporary);
-    free(target);
-    return written;
 }
 
 static bool is_named_earlier(const Words *paths, size_t index) {
@@ -204,65 +157,121 @@ static bool is_named_earlier(const Words *paths, size_t index) {
 }
 
 /* Java files come last, as one batch; each C file is a batch of its own. */
-static bool open_documents(const Arguments *arguments, Document *documents, size_t *count) {
-    const Words *paths = &arguments->operands;
-    for (int wants_java = 0; wants_java <= 1; wants_java++)
-        for (size_t i = 0; i < paths->count; i++)
-            if (fs_has_suffix(paths->items[i], ".java") == wants_java && !is_named_earlier(paths, i) &&
-                !open_document(&documents[(*count)++], paths->items[i], arguments->settings))
+static bool open_documents(const Arguments *arguments, const Words *paths, DocumentList *documents) {
+    for (int wants_java = 0; wants_java <= 1; wants_java++) {
+        for (size_t i = 0; i < paths->count; i++) {
+            if (fs_has_suffix(paths->items[i], ".java") != wants_java || is_named_earlier(paths, i))
+                continue;
+            PUSH(*documents, (Document){0});
+            if (!open_document(&documents->at[documents->count - 1], paths->items[i], arguments->settings))
                 return false;
+        }
+    }
     return true;
 }
 
-static bool annotate_all(const Arguments *arguments, Document *documents, size_t count) {
+/* The sources of the units that lie in the project and that the settings want, named from the current folder. */
+static bool open_project(const Arguments *arguments, json_object *answer, DocumentList *documents) {
+    const char *here = record_path_from(".", ".");
+    json_object *units = json_field(answer, "units");
+    json_object *seen = json_object_new_object();
+    Words paths = {0};
+    for (int i = 0; i < json_count(units); i++) {
+        const char *file = record_path_from(".", results_text(json_item(units, i), "file"));
+        const char *below = fs_below(here, file);
+        if (fs_below(results_text(answer, "root"), file) && settings_wants_file(arguments->settings, file) &&
+            (fs_has_suffix(file, ".c") || fs_has_suffix(file, ".java")) && !json_field(seen, file))
+            words_add(&paths, below && below[0] != '-' ? below : file);
+        json_object_object_add(seen, file, json_object_new_boolean(true));
+    }
+    json_object_put(seen);
+    bool is_well = open_documents(arguments, &paths, documents);
+    words_free(&paths);
+    return is_well;
+}
+
+/* Records keep no warnings, so a draft must have no new one of the usual ones. */
+static void take_recorded_flags(Document *document, json_object *answer) {
+    json_object *units = json_field(answer, "units");
+    json_object *flags = NULL;
+    for (int i = 0; i < json_count(units) && !flags; i++)
+        if (strcmp(record_path_from(".", results_text(json_item(units, i), "file")),
+                   record_path_from(".", document->path)) == 0)
+            flags = json_field(json_item(units, i), "flags");
+    BuildCommand build = build_command_of_record(flags, results_text(answer, "root"));
+    words_add_all(&build.flags, &document->recipe.flags);
+    words_free(&document->recipe.flags);
+    words_add_all(&document->recipe.flags, &build.flags);
+    words_add_split(&document->recipe.build.warnings, "-Wall -Wextra -Wpedantic");
+    build_command_free(&build);
+}
+
+static bool annotate_all(const Arguments *arguments, DocumentList documents, json_object *answer) {
+    Habits habits = {json_object_new_object(), .with_message = json_object_new_object()};
+    EACH(document, documents) {
+        habits_add(&habits, document);
+        contracts_give(document, answer);
+    }
     CompileCommands database = {0};
     bool is_well = true;
-    for (Document *first = documents; first < documents + count && is_well;) {
-        Batch batch = {first, first->is_java ? (size_t)(documents + count - first) : 1, arguments};
-        is_well = first->is_java ||
-                  recipe_find(&first->recipe, first->path, &arguments->compiler_flags, arguments->settings, &database);
+    for (int first = 0; first < documents.count && is_well;) {
+        Document *document = &documents.at[first];
+        Batch batch = {document, document->is_java ? (size_t)(documents.count - first) : 1, arguments, &habits};
+        is_well = document->is_java || recipe_find(&document->recipe, document->path, &arguments->compiler_flags,
+                                                   arguments->settings, &database);
+        if (is_well && !document->is_java && document->is_of_project && !document->recipe.build.compiler)
+            take_recorded_flags(document, answer);
         is_well = is_well && annotate(&batch);
-        first += batch.count;
+        first += (int)batch.count;
     }
     compile_commands_free(&database);
+    json_object_put(habits.macros);
+    json_object_put(habits.with_message);
     return is_well;
 }
 
 /* A file that cannot be written does not hold back the others, and each such file is named. */
-static bool deliver_all(const Arguments *arguments, const Document *documents, size_t count) {
+static bool deliver_all(const Arguments *arguments, DocumentList documents) {
     bool is_well = true;
-    for (const Document *document = documents; document < documents + count; document++) {
+    EACH(document, documents) {
         notes_print(document);
         if (document->accepted.size > document->original.size)
-            is_well &= arguments_option(arguments, "write") ? write_back(document) : print_diff(document);
+            is_well &= arguments_option(arguments, "write") ? deliver_in_place(document) : deliver_as_diff(document);
     }
     return is_well;
 }
 
 static Status run(const Arguments *arguments) {
-    if (arguments->operands.count == 0)
-        return complain("annotate needs a source file");
-    if (!arguments_load_settings(arguments, arguments->operands.items[0]))
+    const Words *operands = &arguments->operands;
+    bool is_project = operands->count == 0 || fs_is_folder(operands->items[0]);
+    if (!arguments_load_settings(arguments, is_project ? NULL : operands->items[0]))
         return STATUS_ERROR;
-
-    Document *documents = alloc_zeroed(arguments->operands.count * sizeof *documents);
-    size_t count = 0;
-    bool is_well = open_documents(arguments, documents, &count);
-    pin_settings(arguments->settings);
     setenv("LANGUAGE", "C", true); /* GCC's messages are read. */
-    is_well = is_well && annotate_all(arguments, documents, count) && deliver_all(arguments, documents, count);
-    for (size_t i = 0; i < count; i++)
-        close_document(&documents[i]);
-    free(documents);
+
+    DocumentList documents = {0};
+    json_object *answer =
+        is_project || open_documents(arguments, operands, &documents) ? contracts_find(arguments) : NULL;
+    bool is_well = answer && (!is_project || open_project(arguments, answer, &documents));
+    EACH(document, documents) {
+        document->is_of_project = is_project;
+        document->wants_all = arguments_option(arguments, "all") != NULL;
+    }
+    pin_settings(arguments->settings, is_project);
+    is_well = is_well && annotate_all(arguments, documents, answer) && deliver_all(arguments, documents);
+    EACH(document, documents)
+        close_document(document);
+    json_object_put(answer);
     return is_well ? STATUS_OK : STATUS_ERROR;
 }
 
 const Command annotate_command = {
     .name = "annotate",
-    .operands = "FILE...",
-    .summary = "Write invariants and preconditions into C or Java source, as plain asserts",
-    .details = "Prints a diff that git apply takes. Every new assert compiles, and a second run adds nothing.",
-    .options = {{"write", NULL, "Change the files instead"}},
+    .operands = "[RECORD_DIR | FILE...]",
+    .summary = "Write contracts and invariants into C or Java source, as plain asserts",
+    .details = "With no operand it takes the whole project, as check does.\n"
+               "Prints a diff that git apply takes. Every new assert compiles, and a second run adds nothing.",
+    .options = {{"write", NULL, "Change the files instead"},
+                {"all", NULL, "Write every fact that is safe to write, and not only the few that are of use"}},
     .takes_compiler_flags = true,
     .run = run,
 };

@@ -24,17 +24,31 @@ static void add_constant(const Document *document, const Tokens *tokens, size_t 
     set_entry(document->constants, tokens, position, json_object_new_boolean(true));
 }
 
+/* A name with two meanings gets a value of no use. */
+static void add_value(const Document *document, const Tokens *tokens, size_t name, long long value) {
+    json_object *known = entry_for(document->values, tokens, name);
+    bool differs = known && (!json_object_is_type(known, json_type_int) || json_object_get_int64(known) != value);
+    set_entry(document->values, tokens, name, differs ? json_object_new_boolean(false) : json_object_new_int64(value));
+}
+
 static void read_enumerators(const Document *document, const Tokens *tokens) {
     for (size_t i = 0; (i = tokens_find(tokens, i, "enum")) < tokens->count; i++) {
         size_t open = syntax_find(tokens, (Range){i, tokens->count}, "{ ; , ) =");
         if (!tokens_are(tokens, open, "{"))
             continue;
-        for (Range rest = {open + 1, tokens_closer(tokens, open)}; rest.first < rest.end;) {
+        long long value = 0;
+        bool has_value = true;
+        for (Range rest = {open + 1, tokens_closer(tokens, open)}; rest.first < rest.end; value++) {
             while (tokens_are_kind(tokens, rest.first, TOKEN_DIRECTIVE))
                 rest.first++;
+            size_t end = syntax_find(tokens, rest, ",");
+            if (tokens_are(tokens, rest.first + 1, "="))
+                has_value = numbers_evaluate(document, tokens, (Range){rest.first + 2, end}, &value);
             if (tokens_are_kind(tokens, rest.first, TOKEN_WORD))
                 add_constant(document, tokens, rest.first);
-            rest.first = syntax_find(tokens, rest, ",") + 1;
+            if (tokens_are_kind(tokens, rest.first, TOKEN_WORD) && has_value)
+                add_value(document, tokens, rest.first, value);
+            rest.first = end + 1;
         }
     }
 }
@@ -69,6 +83,10 @@ static void read_declarations(const Document *document, const Tokens *tokens, js
                       json_object_new_int(json_int(entry_for(array_counts, tokens, i), 0) + 1));
             set_entry(document->array_sizes, tokens, i, json_object_new_int(SIZE_MAY_CHANGE));
         }
+        long long length;
+        if (names_array(tokens, i) && !tokens_are(tokens, tokens_closer(tokens, i + 1) + 1, "[") &&
+            numbers_evaluate(document, tokens, (Range){i + 2, tokens_closer(tokens, i + 1)}, &length))
+            add_value(document, tokens, i, length);
     }
 }
 
@@ -94,6 +112,33 @@ void constants_read_c(Document *document, const char *preprocessed) {
     tokens_free(&tokens);
 }
 
+/* A proof knows the length of `final int[] cells = new int[SIZE]`. */
+static void read_java_array(const Document *document, size_t name, size_t end) {
+    const Tokens *tokens = &document->expressions;
+    size_t open = name + 4;
+    long long length;
+    if (!tokens_are(tokens, name + 2, "new") || !tokens_are(tokens, open, "[") ||
+        tokens_closer(tokens, open) + 1 != end)
+        return;
+    bool is_fixed = open + 3 == end && syntax_number(tokens, open + 1, &length);
+    set_entry(document->array_sizes, tokens, name, json_object_new_int64(is_fixed ? length : SIZE_MAY_CHANGE));
+    if (numbers_evaluate(document, tokens, (Range){open + 1, end - 1}, &length))
+        add_value(document, tokens, name, length);
+}
+
+static void read_java_field(const Document *document, size_t type, size_t name, size_t end) {
+    const Tokens *tokens = &document->expressions;
+    /* The compiler takes no value out of an array or an object, whatever its name looks like. */
+    bool is_folded = syntax_is_any(tokens, type, "boolean byte char short int long float double String") &&
+                     !tokens_are(tokens, type + 1, "[");
+    if (is_folded || !entry_for(document->constants, tokens, name))
+        set_entry(document->constants, tokens, name, json_object_new_boolean(is_folded));
+    long long value;
+    if (numbers_evaluate(document, tokens, (Range){name + 2, end}, &value))
+        add_value(document, tokens, name, value);
+    read_java_array(document, name, end);
+}
+
 void constants_read_java(Document *document) {
     const Tokens *tokens = &document->expressions;
     for (size_t i = 0; (i = tokens_find(tokens, i, "final")) < tokens->count; i++) {
@@ -101,9 +146,12 @@ void constants_read_java(Document *document) {
         if (!syntax_is_any(tokens, i - 1, of_fields) && !syntax_is_any(tokens, i + 1, of_fields))
             continue;
         size_t end = syntax_find(tokens, (Range){i, tokens->count}, "; { (");
+        size_t type = i;
+        while (syntax_is_any(tokens, type, "final static private protected public transient"))
+            type++;
         for (size_t name = i; name < end; name++)
             if (tokens_are(tokens, name + 1, "="))
-                add_constant(document, tokens, name);
+                read_java_field(document, type, name, end);
     }
 }
 
@@ -143,7 +191,7 @@ bool constants_has(const Document *document, const Tokens *tokens, size_t positi
         return false;
     json_object *known = entry_for(document->constants, tokens, position);
     if (document->is_java)
-        return known || looks_like_java_constant(tokens, position);
+        return known ? json_object_get_boolean(known) : looks_like_java_constant(tokens, position);
     if (syntax_is_any(tokens, position - 1, "-> ."))
         return false;
     if (known)

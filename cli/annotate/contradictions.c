@@ -155,7 +155,8 @@ static bool settles_hidden_test_in(const Document *document, const char *text, R
     bool found = false;
     for (size_t i = range.first; i < range.end && !found; i++) {
         if (!tokens_are(tokens, i + 1, "(") || tokens_are(tokens, i, "assert") ||
-            !(tokens_are(tokens, i, "requireNonNull") || macros_expand_to(document, tokens, i, testing)))
+            !(syntax_is_any(tokens, i, "requireNonNull checkNotNull notNull") ||
+              macros_expand_to(document, tokens, i, testing)))
             continue;
         for (Range rest = {i + 2, tokens_closer(tokens, i + 1)}; rest.first < rest.end && !found;) {
             Range argument = {rest.first, syntax_find(tokens, rest, ",")};
@@ -169,12 +170,16 @@ static bool settles_hidden_test_in(const Document *document, const char *text, R
     return found;
 }
 
+bool contradicts_test_in(const Document *document, const Fact *fact, Range range) {
+    return settles_test_in(document, fact->text, &document->expressions, range);
+}
+
 bool contradicts_test_below(const Document *document, const Fact *fact) {
     const Tokens *tokens = &document->expressions;
     Range below = {syntax_position_at(tokens, fact->site.offset), tokens->count};
     below.end =
         fact->site.open_offset ? syntax_position_at(tokens, fact->site.close_offset) : syntax_find(tokens, below, "}");
-    return settles_test_in(document, fact->text, tokens, below) || settles_hidden_test_in(document, fact->text, below);
+    return contradicts_test_in(document, fact, below) || settles_hidden_test_in(document, fact->text, below);
 }
 
 bool contradicts_condition(const Document *document, const Fact *fact, const char *condition) {

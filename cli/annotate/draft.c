@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* The order of insertions at one offset. */
-typedef enum { HEADER, CLOSING_BRACE, OPENING_BRACE, ASSERT } Rank;
+typedef enum { HEADER, CLOSING_BRACE, OPENING_BRACE, ASSERT, EMPTY_LINE } Rank;
 
 typedef struct {
     size_t offset;
@@ -23,6 +23,7 @@ typedef struct {
     Insertion *items;
     size_t count;
     const char *newline;
+    Form form;
 } Insertions;
 
 static void insert(Insertions *insertions, Insertion insertion) {
@@ -40,26 +41,49 @@ static int compare_insertions(const void *first_item, const void *second_item) {
     return (first->order > second->order) - (first->order < second->order);
 }
 
-static bool has_braces_for(const Insertions *insertions, const Site *site) {
+static bool has_insertion(const Insertions *insertions, size_t offset, Rank rank) {
     for (size_t i = 0; i < insertions->count; i++)
-        if (insertions->items[i].rank == OPENING_BRACE && insertions->items[i].offset == site->open_offset)
+        if (insertions->items[i].rank == rank && insertions->items[i].offset == offset)
+            return true;
+    return false;
+}
+
+static void insert_lines(Insertions *insertions, size_t offset, const char *lines) {
+    for (const char *end; (end = strchr(lines, '\n')); lines = end + 1) {
+        char *text = alloc_format("%.*s%s", (int)(end - lines), lines, insertions->newline);
+        insert(insertions, (Insertion){offset, ASSERT, insertions->count, text, NULL});
+    }
+}
+
+/* Whether its checker has another assert before it, or with a step of 1, after it. */
+static bool has_neighbour(const Document *document, const Fact *fact, int step) {
+    for (const Fact *other = document->facts; other < document->facts + document->fact_count; other++)
+        if ((other - fact) * step > 0 && other->checker == fact->checker && other->role == IN_CHECKER &&
+            !other->is_dropped)
             return true;
     return false;
 }
 
 static void insert_fact(Insertions *insertions, const Document *document, Fact *fact) {
     const Site *site = &fact->site;
-    if (site->open_offset && !has_braces_for(insertions, site)) {
+    if (site->open_offset && !has_insertion(insertions, site->open_offset, OPENING_BRACE)) {
         char *closer =
             site->close_indent ? alloc_format("%s}%s", site->close_indent, insertions->newline) : alloc_copy(" }");
         insert(insertions, (Insertion){site->open_offset, OPENING_BRACE, 0, alloc_copy(" {"), NULL});
         /* Of two bodies that end together, the one that began last closes first. */
         insert(insertions, (Insertion){site->close_offset, CLOSING_BRACE, SIZE_MAX - site->open_offset, closer, NULL});
     }
-    char *text = alloc_format("%sassert%s%s%s;%s%s", site->indent ? site->indent : " ", document->is_java ? " " : "(",
-                              fact->text, document->is_java ? "" : ")", fact->comment ? fact->comment : "",
-                              site->indent ? insertions->newline : "");
+    if (fact->role == IN_CHECKER && !has_neighbour(document, fact, -1))
+        insert_lines(insertions, site->offset, fact->checker->head);
+    char *statement = style_statement(document, fact, insertions->form);
+    char *text = alloc_format("%s%s%s%s", site->indent ? site->indent : " ", statement,
+                              fact->comment ? fact->comment : "", site->indent ? insertions->newline : "");
+    free(statement);
     insert(insertions, (Insertion){site->offset, ASSERT, insertions->count, text, fact});
+    if (site->is_paragraph && !has_insertion(insertions, site->offset, EMPTY_LINE))
+        insert(insertions, (Insertion){site->offset, EMPTY_LINE, 0, alloc_copy(insertions->newline), NULL});
+    if (fact->role == IN_CHECKER && !has_neighbour(document, fact, 1))
+        insert_lines(insertions, site->offset, fact->checker->tail);
 }
 
 /* Whether a header that goes in for another assert serves this one too. */
@@ -75,6 +99,10 @@ static bool is_served(const Document *document, const Fact *fact, Header header)
 }
 
 static void insert_headers(Insertions *insertions, const Document *document, const Fact *fact) {
+    size_t import = fact->role == AT_ENTRY ? document->style.import_offset : 0;
+    if (import && !has_insertion(insertions, import, HEADER))
+        insert(insertions,
+               (Insertion){import, HEADER, 0, alloc_format("import java.util.Objects;%s", insertions->newline), NULL});
     for (Header header = ASSERT_H; header < HEADER_COUNT; header++) {
         if (!fact->inclusions[header].is_needed || is_served(document, fact, header))
             continue;
@@ -110,10 +138,11 @@ int draft_origin(const Document *document, int line) {
     return origin;
 }
 
-Text draft_of(Document *document) {
+Text draft_of(Document *document, Form form) {
     const Text *text = &document->accepted;
     const char *line_end = memchr(text->bytes, '\n', text->size);
-    Insertions insertions = {.newline = line_end && line_end > text->bytes && line_end[-1] == '\r' ? "\r\n" : "\n"};
+    Insertions insertions = {.newline = line_end && line_end > text->bytes && line_end[-1] == '\r' ? "\r\n" : "\n",
+                             .form = form};
     for (Fact *fact = document->facts; fact < document->facts + document->fact_count; fact++) {
         if (!fact->is_dropped) {
             insert_fact(&insertions, document, fact);

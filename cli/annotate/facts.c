@@ -9,20 +9,10 @@
 
 #define RESULT "\\result"
 
-/* The tokens of one function's body, from its opening brace to its closing one. */
-typedef struct {
-    size_t open;
-    size_t close;
-    size_t name;
-} Body;
-
 Fact *facts_add_one(Document *document, Role role, const char *text, Site site) {
     document->facts = alloc_resize(document->facts, document->fact_count + 1, sizeof *document->facts);
     Fact *fact = &document->facts[document->fact_count++];
-    *fact = (Fact){.role = role, .text = alloc_copy(text), .site = site};
-    for (const Fact *earlier = document->facts; earlier < fact; earlier++)
-        if (earlier->site.offset == site.offset && strcmp(earlier->text, text) == 0)
-            fact->is_dropped = true;
+    *fact = (Fact){.role = role, .text = alloc_copy(text), .use = USE_SAFETY, .site = site};
     return fact;
 }
 
@@ -48,25 +38,6 @@ void facts_clear(Document *document) {
     free(document->facts);
     document->facts = NULL;
     document->fact_count = 0;
-}
-
-/* Both ends are "not found" unless the function's line has exactly one definition of its name. */
-static Body body_of(const Tokens *tokens, json_object *function) {
-    Body none = {tokens->count, tokens->count, tokens->count};
-    Body body = none;
-    for (size_t i = 0; i < tokens->count && tokens->items[i].line <= results_line(function); i++) {
-        if (tokens->items[i].line != results_line(function) || !tokens_are(tokens, i, results_text(function, "name")))
-            continue;
-        size_t open = tokens_closer(tokens, i + 1) + 1;
-        if (tokens_are(tokens, open, "throws"))
-            open = tokens_find(tokens, open, "{");
-        if (!tokens_are(tokens, i + 1, "(") || !tokens_are(tokens, open, "{"))
-            continue;
-        if (body.open < tokens->count)
-            return none;
-        body = (Body){open, tokens_closer(tokens, open), i};
-    }
-    return body;
 }
 
 static bool is_loop(const Tokens *tokens, size_t position) {
@@ -112,17 +83,16 @@ static void add_invariant(Document *document, const char *text, int line) {
         bool is_meant = is_loop(tokens, i) && (is_exact ? tokens->items[i].line == line : has_line(tokens, i, line));
         if (is_meant && !repeats_loop_test(tokens, i, text) && !braces_may_change(document, i) &&
             site_in_loop(tokens, i, &site))
-            facts_add_one(document, IN_LOOP, text, site);
+            facts_add_one(document, IN_LOOP, text, site)->loop = tokens->items[i].start;
     }
 }
 
-/* The kind that the IR gives to the variable which a token names, or NULL. It has none for what is volatile. */
+/* The kind that the IR gives to the variable which a token names, or NULL. */
 static const char *kind_of(const Tokens *tokens, size_t position, json_object *function) {
-    json_object *names = json_field(json_field(function, "side"), "names");
-    for (int i = 0; i < json_count(names); i++)
-        if (tokens_are(tokens, position, json_text(json_item(names, i), "")))
-            return results_text(json_item(json_field(function, "variables"), i), "kind");
-    return NULL;
+    char *name = syntax_spelling(tokens, position);
+    const char *kind = results_text(body_variable(function, name), "kind");
+    free(name);
+    return kind;
 }
 
 /* Whether an assignment to the name at that position can change what a C text means without being named in it. */
@@ -221,19 +191,19 @@ static bool ends_listed_block(json_object *function, json_object *blocks, int li
 }
 
 /* GCC joins a function's returns into one block, so in C the fact is tried at each. */
-static void add_return_fact(Document *document, json_object *function, json_object *check) {
+void facts_add_at_returns(Document *document, json_object *function, const char *text, json_object *blocks) {
     const Tokens *tokens = &document->tokens;
     Body body = body_of(tokens, function);
     for (size_t i = body.open; i < body.close; i++) {
         if (!tokens_are(tokens, i, "return"))
             continue;
-        if (document->is_java && !ends_listed_block(function, json_field(check, "returns"), tokens->items[i].line))
+        if (document->is_java && blocks && !ends_listed_block(function, blocks, tokens->items[i].line))
             continue;
         Site site;
-        char *text = about_returned(tokens, function, i, results_text(check, "text"));
-        if (text && !repeats_itself(text) && site_before(tokens, i, &site))
-            facts_add_one(document, AT_RETURN, text, site);
-        free(text);
+        char *spelled = about_returned(tokens, function, i, text);
+        if (spelled && !repeats_itself(spelled) && site_before(tokens, i, &site))
+            facts_add_one(document, AT_RETURN, spelled, site);
+        free(spelled);
     }
 }
 
@@ -244,21 +214,15 @@ static void add_check(Document *document, json_object *function, json_object *ch
      * method's goes on to its callers. */
     if (document->is_java && results_text_is(check, "grade", "necessary"))
         return;
-    bool is_from_callers = results_text_is(check, "role", "callers");
-    if (variants_in_function(document, results_line(function))) {
-        notes_add(document, results_text(function, "name"), VARIANTS_REASON);
+    /* The contracts say that, and more. */
+    if (results_text_is(check, "role", "callers"))
         return;
-    }
-    if (is_from_callers && variants_among_callers(document, body.name)) {
-        notes_add(document, results_text(function, "name"), "another configuration may have other callers");
-        return;
-    }
     Site site;
     if (results_text_is(check, "role", "return")) {
-        add_return_fact(document, function, check);
+        facts_add_at_returns(document, function, text, json_field(check, "returns"));
     } else if (results_text(check, "role")) {
         if (body.open < document->tokens.count && site_at_entry(&document->tokens, body.open, &site))
-            facts_add_one(document, is_from_callers ? FROM_CALLERS : AT_ENTRY, text, site);
+            facts_add_one(document, AT_ENTRY, text, site);
     } else if (results_text_is(check, "grade", "necessary")) {
         add_loop_precondition(document, function, text, results_line(check));
     } else if (results_text_is(check, "grade", "proved")) {
@@ -284,6 +248,12 @@ void facts_add(Document *document, json_object *unit, json_object *reply) {
     for (int i = 0; i < json_count(functions); i++)
         note_unexamined(document, json_item(functions, i));
     frozen_note_functions(document, functions);
+    for (int i = 0; i < json_count(functions); i++) {
+        size_t first = document->fact_count;
+        contracts_add_facts(document, json_item(functions, i));
+        screen_facts(document, functions, json_item(functions, i), first);
+    }
+    checkers_add(document, functions);
 
     json_object *checks = json_field(reply, "checks");
     for (int i = 0; i < json_count(checks); i++) {
@@ -297,5 +267,6 @@ void facts_add(Document *document, json_object *unit, json_object *reply) {
             screen_facts(document, functions, function, first);
         }
     }
+    worth_choose(document);
     suggested_add(document, unit, reply);
 }

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_POSITIONS = 64 };
+
 /* What the constants of one function reach. Each set of names is a JSON object. */
 typedef struct {
     const Document *document;
@@ -47,15 +49,6 @@ static bool uses_constants(const Document *document, Range range) {
     return false;
 }
 
-/* With its parameters, whose types may have sizes. */
-static Range range_of(const Document *document, json_object *function) {
-    const Tokens *tokens = &document->expressions;
-    size_t first = 0;
-    while (first < tokens->count && tokens->items[first].line < results_line(function))
-        first++;
-    return (Range){first, tokens_closer(tokens, tokens_find(tokens, first, "{"))};
-}
-
 void frozen_note_functions(Document *document, json_object *functions) {
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
@@ -65,7 +58,7 @@ void frozen_note_functions(Document *document, json_object *functions) {
             if (json_field(document->functions_with_constants, name))
                 continue;
             /* A header's text is not at hand. */
-            if (results_text(function, "file") || uses_constants(document, range_of(document, function))) {
+            if (results_text(function, "file") || uses_constants(document, body_with_head(document, function))) {
                 json_set_flag(document->functions_with_constants, name, true);
                 has_grown = true;
             }
@@ -283,47 +276,87 @@ static bool is_about_null(const Tokens *fact) {
     return fact->count == 3 && syntax_is_any(fact, 2, "NULL null");
 }
 
-static bool reaches_arguments(const Reach *reach, Range arguments) {
-    for (size_t i = arguments.first; i < arguments.end; i++)
-        if (names_value(reach->tokens, i) && has_name(reach->guarded, reach->tokens, i))
+/* Which calls a precondition may rest on, and on which of their arguments. */
+typedef struct {
+    const char *callee;
+    const Tokens *fact;
+    uint64_t positions; /* as bits */
+    /* `length >= 0` is meant, whichever test of a caller happens to prove it. Only a constant that is passed, such as
+     * -1 for "none", can make that wrong. */
+    bool is_meant;
+} Calls;
+
+static bool reaches_arguments(const Reach *reach, const Calls *calls, Range arguments) {
+    for (unsigned position = 0; arguments.first < arguments.end; position++) {
+        Range argument = {arguments.first, syntax_find(reach->tokens, arguments, ",")};
+        arguments.first = argument.end + 1;
+        if (position < MOST_POSITIONS && !(calls->positions >> position & 1))
+            continue;
+        for (size_t i = argument.first; i < argument.end && !calls->is_meant; i++)
+            if (names_value(reach->tokens, i) && has_name(reach->guarded, reach->tokens, i))
+                return true;
+        if (comes_from_constant(reach, argument))
             return true;
-    return comes_from_constant(reach, arguments);
+    }
+    return false;
 }
 
-static bool reaches_call(const Reach *reach, const char *callee, const Tokens *fact) {
+static bool reaches_call(const Reach *reach, const Calls *calls) {
     const Tokens *tokens = reach->tokens;
     bool found = reach->chooses_branch;
-    for (size_t i = reach->body.first; i < reach->body.end && !found && !is_about_null(fact); i++) {
-        bool is_through_macro = macros_expand_to(reach->document, tokens, i, (const char *const[]){callee, NULL});
+    for (size_t i = reach->body.first; i < reach->body.end && !found && !is_about_null(calls->fact); i++) {
+        bool is_through_macro =
+            macros_expand_to(reach->document, tokens, i, (const char *const[]){calls->callee, NULL});
         if (is_through_macro && constants_has(reach->document, tokens, i))
             found = true;
-        else if ((is_through_macro || tokens_are(tokens, i, callee)) && tokens_are(tokens, i + 1, "("))
-            found = reaches_arguments(reach, (Range){i + 2, tokens_closer(tokens, i + 1)});
+        else if ((is_through_macro || tokens_are(tokens, i, calls->callee)) && tokens_are(tokens, i + 1, "("))
+            found = reaches_arguments(reach, is_through_macro ? &(Calls){.positions = UINT64_MAX} : calls,
+                                      (Range){i + 2, tokens_closer(tokens, i + 1)});
     }
     /* `i < n` may rest on `i < LIMIT` as well, though `i >= 0` does not. */
-    bool is_relation = !has_literal(fact) && !is_about_null(fact);
+    bool is_relation = !has_literal(calls->fact) && !is_about_null(calls->fact) && !calls->is_meant;
     return found || (is_relation && json_object_object_length(reach->compared) > 0);
 }
 
-static bool is_frozen_in_callers(const Document *document, json_object *functions, const char *callee,
-                                 const Tokens *fact) {
+static bool is_frozen_in_callers(const Document *document, json_object *functions, const Calls *calls) {
     bool found = false;
     for (int i = 0; i < json_count(functions) && !found; i++) {
         if (results_text(json_item(functions, i), "file"))
             continue;
-        Range body = range_of(document, json_item(functions, i));
+        Range body = body_with_head(document, json_item(functions, i));
         body.first = tokens_find(&document->expressions, body.first, "{");
-        if (macros_may_name(document, &document->expressions, body.first, body.end, callee)) {
+        if (macros_may_name(document, &document->expressions, body.first, body.end, calls->callee)) {
             Reach reach = reach_in(document, body);
-            found = reaches_call(&reach, callee, fact);
+            found = reaches_call(&reach, calls);
             reach_free(&reach);
         }
     }
     return found;
 }
 
-static bool is_frozen_in(const Document *document, Range body, const Tokens *fact, bool is_precondition) {
-    Numbers numbers = numbers_of(document, body, fact);
+/* The places of the parameters that the fact names, or all places when the head has none of those. */
+static uint64_t positions_named(const Tokens *tokens, size_t head, const Tokens *fact) {
+    size_t open = tokens_find(tokens, head, "(");
+    uint64_t positions = 0;
+    Range rest = {open + 1, tokens_closer(tokens, open)};
+    for (unsigned position = 0; rest.first < rest.end && position < MOST_POSITIONS; position++) {
+        size_t end = syntax_find(tokens, rest, ",");
+        for (; rest.first < end; rest.first++) {
+            /* The comma of Map<K, V> would throw the count off. */
+            if (tokens_are(tokens, rest.first, "<"))
+                return UINT64_MAX;
+            char *name = syntax_spelling(tokens, rest.first);
+            if (tokens_are_kind(tokens, rest.first, TOKEN_WORD) && tokens_find(fact, 0, name) < fact->count)
+                positions |= UINT64_C(1) << position;
+            free(name);
+        }
+        rest.first = end + 1;
+    }
+    return positions ? positions : UINT64_MAX;
+}
+
+static bool is_frozen_in(const Document *document, Range body, const Tokens *fact, Numbers numbers,
+                         bool is_precondition) {
     if (!uses_constants(document, body) && !macros_may_change_variable(document, body))
         return numbers.unspelled;
     if (numbers.any || (is_precondition && !is_about_null(fact)))
@@ -334,18 +367,51 @@ static bool is_frozen_in(const Document *document, Range body, const Tokens *fac
     return is_frozen;
 }
 
-bool frozen_is(const Document *document, json_object *functions, json_object *function, const Fact *fact) {
+/* The preconditions of its private callers may have helped the proof, so their calls count too. */
+static bool is_frozen_above(const Document *document, json_object *functions, const Fact *fact, const Tokens *words) {
+    const Tokens *tokens = &document->expressions;
+    bool is_meant = fact->use == USE_SAFETY || (fact->use == USE_CONTRACT && !strstr(fact->text, " > 0"));
+    Calls calls = {fact->function, words, positions_named(tokens, fact->body.first, words), is_meant};
+    bool found = is_frozen_in_callers(document, functions, &calls);
+    json_object *callers = json_field(fact->contract, "private_callers");
+    for (int i = 0; i < json_count(functions) && !found; i++) {
+        json_object *caller = json_item(functions, i);
+        calls.callee = json_text(json_field(caller, "name"), "");
+        if (!json_field(callers, calls.callee))
+            continue;
+        calls.positions = positions_named(tokens, body_with_head(document, caller).first, words);
+        found = is_frozen_in_callers(document, functions, &calls);
+    }
+    return found;
+}
+
+static bool is_frozen(const Document *document, json_object *functions, const Fact *fact, bool is_respelled) {
     Tokens words = syntax_read(fact->text, strlen(fact->text), document->is_java);
-    Range body = range_of(document, function);
     /* Its own name is no call. */
-    body.first = tokens_find(&document->expressions, body.first, "(");
-    bool is_frozen;
+    Range body = {tokens_find(&document->expressions, fact->body.first, "("), fact->body.end};
+    Numbers numbers = numbers_of(document, body, &words);
+    numbers.unspelled &= !is_respelled;
+    bool is_so;
     if (fact->role == SUGGESTED) /* A model reads the source, so only a number can have come from a constant. */
-        is_frozen = numbers_of(document, body, &words).unspelled && uses_constants(document, body);
+        is_so = numbers.unspelled && uses_constants(document, body);
     else if (fact->role == FROM_CALLERS)
-        is_frozen = is_frozen_in_callers(document, functions, fact->function, &words);
+        is_so = numbers.unspelled || is_frozen_above(document, functions, fact, &words);
     else
-        is_frozen = is_frozen_in(document, body, &words, fact->role == AT_ENTRY || fact->role == BEFORE_LOOP);
+        is_so = is_frozen_in(document, body, &words, numbers, fact->role == AT_ENTRY || fact->role == BEFORE_LOOP);
     tokens_free(&words);
-    return is_frozen;
+    return is_so;
+}
+
+/* `n <= SIZE` follows SIZE, so that one name counts as fixed while the fact is looked at. */
+bool frozen_is(const Document *document, json_object *functions, const Fact *fact, Respelling respelling) {
+    const char *name = respelling.constant;
+    if (!name)
+        return is_frozen(document, functions, fact, respelling.text != NULL);
+    bool is_array = json_field(document->array_sizes, name) != NULL;
+    json_object *table = is_array ? document->array_sizes : document->constants;
+    json_object *before = json_object_get(json_field(table, name));
+    json_object_object_add(table, name, is_array ? json_object_new_int(0) : json_object_new_boolean(false));
+    bool is_so = is_frozen(document, functions, fact, true);
+    json_object_object_add(table, name, before);
+    return is_so;
 }

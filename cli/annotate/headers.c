@@ -153,10 +153,27 @@ static bool try_header(const Document *document, Header header, size_t offset, b
     return is_read;
 }
 
+/* A file that asserts in every configuration has the macro from one of its headers, wherever those have all been read.
+ */
+static bool has_assert_from_header(const Document *document, const Fact *fact) {
+    const Tokens *tokens = &document->tokens;
+    for (size_t i = syntax_position_at(tokens, fact->site.offset); i < tokens->count; i++)
+        if (directive_is(tokens, i, "include"))
+            return false;
+    for (size_t i = 0; (i = tokens_find(tokens, i, "assert")) < tokens->count; i++)
+        if (directive_around(tokens, i) == tokens->count)
+            return json_field(document->macros, "assert") != NULL;
+    return false;
+}
+
 static bool needs_header(const Document *document, const Fact *fact, Header header) {
     /* The header would replace the project's macro, and so change the asserts that it has already. */
+    if (fact->role == CALLS_CHECKER)
+        return false;
     if (header == ASSERT_H)
-        return !document->has_own_assert;
+        return !document->has_own_assert && !document->style.macro && !has_assert_from_header(document, fact);
+    if (fact->non_null && document->style.has_bare_pointers)
+        return false;
     size_t mention = tokens_find(&document->tokens, 0, "NULL");
     bool is_known = mention < document->tokens.count && json_field(document->macros, "NULL");
     return strstr(fact->text, "NULL") && !is_known;

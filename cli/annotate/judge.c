@@ -142,7 +142,7 @@ static bool judge_fact(Fact *fact, Document *document, json_object *verdicts) {
     char *reads = key_of(document, fact->draft_line, "length");
     bool needs_proof = fact->role == IN_LOOP || fact->role == AT_RETURN;
     bool stands = needs_proof ? json_flag(verdicts, holds) : json_field(verdicts, holds) != NULL;
-    bool needs_guards = document->is_java && fact->role != SUGGESTED; /* The plugin has guarded those. */
+    bool needs_guards = document->is_java && needs_proof; /* The others come with theirs. */
     bool may_throw = needs_guards && json_field(verdicts, reads) && !json_flag(verdicts, reads);
     if (stands && may_throw && !fact->is_guarded)
         guard_lengths(fact);
@@ -157,8 +157,10 @@ static bool judge_fact(Fact *fact, Document *document, json_object *verdicts) {
 
 size_t judge_by_verdicts(Document *document, json_object *verdicts) {
     size_t changed = 0;
-    for (size_t i = 0; i < document->fact_count; i++)
-        if (!document->facts[i].is_dropped)
-            changed += judge_fact(&document->facts[i], document, verdicts);
+    for (Fact *fact = document->facts; fact < document->facts + document->fact_count; fact++) {
+        bool is_call = fact->role == CALLS_CHECKER || (document->is_java && fact->role == AT_ENTRY);
+        if (!fact->is_dropped && !is_call)
+            changed += judge_fact(fact, document, verdicts);
+    }
     return changed;
 }

@@ -11,7 +11,9 @@
 
 static void add_definition(Document *document, const char *definition, bool is_in_system_header) {
     char *name = alloc_prefix(definition, strcspn(definition, "( "));
-    char *all = alloc_format("%s %s", json_text(json_field(document->macros, name), ""), definition + strlen(name));
+    const char *known = json_text(json_field(document->macros, name), "");
+    const char *body = definition + strlen(name);
+    char *all = alloc_format("%s %s", *known && strcmp(known + 1, body) == 0 ? "" : known, body);
     json_object_object_add(document->macros, name, json_object_new_string(all));
     document->has_own_assert |= !is_in_system_header && strcmp(name, "assert") == 0;
     free(all);

@@ -1,5 +1,6 @@
 /* A true fact can still be a bad assert. This drops those, and finds the rest a place that old dialects of C accept. */
 #include "cli/annotate/annotate.h"
+#include "cli/results.h"
 #include "common/alloc.h"
 
 #include <stdlib.h>
@@ -19,13 +20,16 @@ static bool names_any_of(const Document *document, Range range, const char *text
 }
 
 /* An invariant is proved again where it lands. Any other fact may pass only declarations that do not touch it. */
-static void find_place_after_declarations(const Document *document, Fact *fact) {
+static void find_place_after_declarations(Document *document, Fact *fact) {
     Site later;
     Range declarations;
     if (fact->role == SUGGESTED || !site_after_declarations(&document->tokens, &fact->site, &later, &declarations))
         return;
     if (fact->role != IN_LOOP && names_any_of(document, declarations, fact->text)) {
         free(later.indent);
+        if (!document->wants_all && site_prefers_declarations_first(&document->tokens) &&
+            !site_has_late_declaration(&document->tokens))
+            facts_drop(document, fact, "they would stand before a declaration, as no statement of the file does");
         return;
     }
     fact->after_declarations = later;
@@ -40,18 +44,68 @@ static bool lacks_library(const Document *document) {
            !json_field(document->macros, "assert");
 }
 
+static bool may_have_other_callers(const Document *document, json_object *functions, const Fact *fact) {
+    for (int i = 0; i < json_count(functions) && fact->contract; i++) {
+        json_object *function = json_item(functions, i);
+        const char *name = json_text(json_field(function, "name"), "");
+        bool is_relied_on =
+            strcmp(name, fact->function) == 0 || json_field(json_field(fact->contract, "private_callers"), name);
+        if (is_relied_on && variants_among_callers(document, name, body_of(&document->tokens, function).name))
+            return true;
+    }
+    return false;
+}
+
+static bool is_said_already(const Document *document, const Fact *fact) {
+    for (const Fact *earlier = document->facts; earlier < fact; earlier++)
+        if (!earlier->is_dropped && earlier->site.offset == fact->site.offset && strcmp(earlier->text, fact->text) == 0)
+            return true;
+    return false;
+}
+
+/* Why the fact must not be written, or NULL. */
+static const char *objection_to(const Document *document, json_object *functions, json_object *function,
+                                const Fact *fact, Respelling respelling) {
+    if (variants_in_function(document, results_line(function)))
+        return "#if, #include or a pragma gives the body other variants";
+    if (fact->role == FROM_CALLERS && may_have_other_callers(document, functions, fact))
+        return "another configuration may have other callers";
+    if (lacks_library(document))
+        return "the file is freestanding, and has no assert macro";
+    if (fact->role == CALLS_CHECKER)
+        return NULL;
+    if (fact->contradicts_test)
+        return "they would contradict a test that the code makes";
+    if (frozen_is(document, functions, fact, respelling))
+        return "they may hold only for the present value of a constant";
+    return NULL;
+}
+
+static void screen_fact(Document *document, json_object *functions, json_object *function, Fact *fact) {
+    worth_weigh(document, fact);
+    fact->contradicts_test = fact->role != CALLS_CHECKER && contradicts_test_below(document, fact);
+    if (fact->use == USE_NONE && !document->wants_all) {
+        fact->is_dropped = true;
+        return;
+    }
+    Respelling respelling = fact->role == SUGGESTED ? (Respelling){0} : numbers_respell(document, function, fact);
+    const char *objection = objection_to(document, functions, function, fact, respelling);
+    if (objection) {
+        facts_drop(document, fact, objection);
+        return;
+    }
+    if (respelling.text) {
+        free(fact->text);
+        fact->text = alloc_copy(respelling.text);
+    }
+    find_place_after_declarations(document, fact);
+    fact->is_dropped |= is_said_already(document, fact);
+}
+
 void screen_facts(Document *document, json_object *functions, json_object *function, size_t first) {
     for (Fact *fact = document->facts + first; fact < document->facts + document->fact_count; fact++) {
         fact->function = alloc_copy(json_text(json_field(function, "name"), ""));
-        if (fact->is_dropped)
-            continue;
-        if (lacks_library(document))
-            facts_drop(document, fact, "the file is freestanding, and has no assert macro");
-        else if (contradicts_test_below(document, fact))
-            facts_drop(document, fact, "they would contradict a test that the code makes");
-        else if (frozen_is(document, functions, function, fact))
-            facts_drop(document, fact, "they may hold only for the present value of a constant");
-        else
-            find_place_after_declarations(document, fact);
+        fact->body = body_with_head(document, function);
+        screen_fact(document, functions, function, fact);
     }
 }

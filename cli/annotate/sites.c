@@ -13,7 +13,7 @@ static size_t start_of_line(const Tokens *tokens, size_t position) {
     return offset;
 }
 
-static char *indent_of(const Tokens *tokens, size_t position) {
+char *site_indent_of(const Tokens *tokens, size_t position) {
     const char *line = tokens->text + start_of_line(tokens, position);
     return alloc_prefix(line, strspn(line, " \t"));
 }
@@ -23,8 +23,7 @@ static bool begins_line(const Tokens *tokens, size_t position) {
     return start + strspn(tokens->text + start, " \t") == tokens->items[position].start;
 }
 
-/* The start of the next line when only comments follow the token on its own, else 0. */
-static size_t line_after(const Tokens *tokens, size_t position) {
+size_t site_line_after(const Tokens *tokens, size_t position) {
     const char *rest = tokens->text + tokens->items[position].end;
     const char *end = strchr(rest, '\n');
     if (!end || (position + 1 < tokens->count && tokens->items[position + 1].line == tokens->items[position].line))
@@ -70,19 +69,34 @@ static size_t after_declarations(const Tokens *tokens, size_t position) {
 /* The place after a token, for a statement like the one that follows it. */
 static bool site_after(const Tokens *tokens, size_t position, Site *site) {
     size_t next = first_plain_statement(tokens, position + 1);
-    if (next >= tokens->count || tokens_are(tokens, after_declarations(tokens, position + 1), "assert") ||
+    if (next >= tokens->count || syntax_starts_assert(tokens, after_declarations(tokens, position + 1)) ||
         tokens_are(tokens, next, "}"))
         return false;
-    size_t line = line_after(tokens, position);
-    *site =
-        (Site){.offset = line ? line : tokens->items[position].end, .indent = line ? indent_of(tokens, next) : NULL};
+    size_t line = site_line_after(tokens, position);
+    *site = (Site){.offset = line ? line : tokens->items[position].end,
+                   .indent = line ? site_indent_of(tokens, next) : NULL};
     return true;
 }
 
 bool site_after_declarations(const Tokens *tokens, const Site *site, Site *later, Range *declarations) {
     size_t first = syntax_position_at(tokens, site->offset);
     *declarations = (Range){first, after_declarations(tokens, first)};
-    return declarations->end > first && site_after(tokens, declarations->end - 1, later);
+    if (declarations->end == first || !site_after(tokens, declarations->end - 1, later))
+        return false;
+    const char *rest = tokens->text + later->offset + strspn(tokens->text + later->offset, " \t\r");
+    later->is_paragraph = later->indent && *rest == '\n';
+    later->offset = later->is_paragraph ? (size_t)(rest + 1 - tokens->text) : later->offset;
+    return true;
+}
+
+bool site_has_late_declaration(const Tokens *tokens) {
+    for (size_t open = 0; (open = tokens_find(tokens, open, "{")) < tokens->count; open++) {
+        size_t close = tokens_are(tokens, open - 1, ")") ? tokens_closer(tokens, open) : open;
+        for (size_t i = after_declarations(tokens, open + 1); i < close; i = tokens_statement_end(tokens, i) + 1)
+            if (starts_declaration(tokens, i))
+                return true;
+    }
+    return false;
 }
 
 bool site_prefers_declarations_first(const Tokens *tokens) {
@@ -101,10 +115,10 @@ bool site_in_loop(const Tokens *tokens, size_t keyword, Site *site) {
     size_t body_end = tokens_statement_end(tokens, header_end + 1);
     if (is_do || body_end >= tokens->count || body_end == header_end + 1 || !site_after(tokens, header_end, site))
         return false;
-    size_t line = site->indent ? line_after(tokens, body_end) : 0;
+    size_t line = site->indent ? site_line_after(tokens, body_end) : 0;
     site->open_offset = tokens->items[header_end].end;
     site->close_offset = line ? line : tokens->items[body_end].end;
-    site->close_indent = line ? indent_of(tokens, keyword) : NULL;
+    site->close_indent = line ? site_indent_of(tokens, keyword) : NULL;
     return true;
 }
 
@@ -113,14 +127,14 @@ static bool follows_assert(const Tokens *tokens, size_t statement) {
         return false;
     size_t first = statement - 1;
     while (first > 0 && !tokens_are(tokens, first - 1, ";") && !tokens_are(tokens, first - 1, "{") &&
-           !tokens_are(tokens, first - 1, "}") && !tokens_are(tokens, first, "assert"))
+           !tokens_are(tokens, first - 1, "}") && !syntax_starts_assert(tokens, first))
         first--;
-    return tokens_are(tokens, first, "assert");
+    return syntax_starts_assert(tokens, first);
 }
 
 static void place_before(const Tokens *tokens, size_t statement, Site *site) {
     if (begins_line(tokens, statement))
-        *site = (Site){.offset = start_of_line(tokens, statement), .indent = indent_of(tokens, statement)};
+        *site = (Site){.offset = start_of_line(tokens, statement), .indent = site_indent_of(tokens, statement)};
     else
         *site = (Site){.offset = tokens->items[statement - 1].end};
 }
@@ -149,12 +163,12 @@ static size_t sibling_in_block(const Tokens *tokens, size_t closer) {
 }
 
 bool site_at_slot(const Tokens *tokens, size_t next, Site *site) {
-    if (follows_assert(tokens, next) || tokens_are(tokens, next, "assert"))
+    if (follows_assert(tokens, next) || syntax_starts_assert(tokens, next))
         return false;
     place_before(tokens, next, site);
     if (site->indent && tokens_are(tokens, next, "}")) {
         free(site->indent);
-        site->indent = indent_of(tokens, sibling_in_block(tokens, next));
+        site->indent = site_indent_of(tokens, sibling_in_block(tokens, next));
     }
     return true;
 }

@@ -82,10 +82,6 @@ void suggested_add(Document *document, json_object *unit, json_object *reply) {
         const char *text = results_text(check, json_flag(check, "plain") ? "text" : "source");
         if (!slot || !text || results_text(function, "file"))
             continue;
-        if (variants_in_function(document, results_line(function))) {
-            notes_add(document, results_text(function, "name"), VARIANTS_REASON);
-            continue;
-        }
 
         Site site;
         size_t token = token_at_slot(&document->tokens, source, slot);
@@ -95,7 +91,8 @@ void suggested_add(Document *document, json_object *unit, json_object *reply) {
         Fact *fact = facts_add_one(document, SUGGESTED, text, site);
         fact->comment = is_proved ? " " MARK ", proved */" : " " MARK " */";
         screen_facts(document, functions, function, document->fact_count - 1);
-        if (document->is_java && !is_proved && preempts_exception(document, fact, json_field(reply, "checks"), number))
+        if (document->is_java && !is_proved && !fact->is_dropped &&
+            preempts_exception(document, fact, json_field(reply, "checks"), number))
             facts_drop(document, fact, "they would turn an exception into an AssertionError");
     }
 }

@@ -5,6 +5,7 @@
 #include "common/alloc.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,6 +63,17 @@ size_t syntax_find(const Tokens *tokens, Range range, const char *spellings) {
             i = tokens_closer(tokens, i);
     }
     return range.end;
+}
+
+bool syntax_starts_assert(const Tokens *tokens, size_t position) {
+    if (tokens->is_java) {
+        size_t method = syntax_is_any(tokens, position, "Objects Preconditions") ? position + 2 : position;
+        return syntax_is_any(tokens, method, "assert requireNonNull checkNotNull checkArgument checkInvariants");
+    }
+    char *name = syntax_spelling(tokens, position);
+    bool starts = fnmatch("@(*assert|check_*_invariants)", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+    free(name);
+    return starts;
 }
 
 size_t syntax_position_at(const Tokens *tokens, size_t offset) {

@@ -25,6 +25,9 @@ bool syntax_is_any(const Tokens *tokens, size_t position, const char *spellings)
 /* The first of `spellings` that lies in the range and in no bracket; the range's end when there is none. */
 size_t syntax_find(const Tokens *tokens, Range range, const char *spellings);
 
+/* Whether an assertion starts at the token, in any of the forms that annotate writes. */
+bool syntax_starts_assert(const Tokens *tokens, size_t position);
+
 /* The first token that starts at or after the offset. */
 size_t syntax_position_at(const Tokens *tokens, size_t offset);
 

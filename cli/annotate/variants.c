@@ -106,13 +106,7 @@ static bool is_named_in_varying_body(const Document *document, const char *name)
     return false;
 }
 
-bool variants_among_callers(const Document *document, size_t name) {
-    const Tokens *tokens = &document->tokens;
-    if (name >= tokens->count)
-        return false;
-    const Token *token = &tokens->items[name];
-    char *spelling = alloc_prefix(tokens->text + token->start, token->end - token->start);
-    bool found = is_named_in_other_branch(document, spelling, name) || is_named_in_varying_body(document, spelling);
-    free(spelling);
-    return found;
+bool variants_among_callers(const Document *document, const char *name, size_t definition) {
+    return !document->is_java &&
+           (is_named_in_other_branch(document, name, definition) || is_named_in_varying_body(document, name));
 }

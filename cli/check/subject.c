@@ -9,7 +9,7 @@
 
 static bool take_records(Subject *subject, const Arguments *arguments, const char *folder) {
     if (arguments->operands.count > 1) {
-        complain("check takes one record folder, or source files, and %s is a folder", folder);
+        complain("%s takes one record folder, or source files, and %s is a folder", arguments->command->name, folder);
         return false;
     }
     subject->root = source_root(arguments);

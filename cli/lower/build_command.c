@@ -373,6 +373,17 @@ char *build_command_read(const Words *line, const char *folder, json_object *pre
     return reader.problem;
 }
 
+BuildCommand build_command_of_record(json_object *flags, const char *root) {
+    BuildCommand command = {0};
+    Words line = {0};
+    words_add(&line, "gcc");
+    for (int i = 0; i < json_count(flags); i++)
+        words_add(&line, json_text(json_item(flags, i), ""));
+    free(build_command_read(&line, root, NULL, &command));
+    words_free(&line);
+    return command;
+}
+
 void build_command_free(BuildCommand *command) {
     free(command->compiler);
     free(command->target);

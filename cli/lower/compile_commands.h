@@ -36,6 +36,9 @@ void compile_commands_free(CompileCommands *database);
 
 /* Reads a command line that ran in `folder`. Returns NULL, or a malloc'd phrase on why it cannot be followed. */
 char *build_command_read(const Words *line, const char *folder, json_object *precompiled, BuildCommand *command);
+/* From the `flags` of a record's unit. Records may come with someone else's checkout, so they are trusted no more than
+ * compile_commands.json. */
+BuildCommand build_command_of_record(json_object *flags, const char *root);
 void build_command_free(BuildCommand *command);
 
 /* A shell and a compiler's response files agree on blanks and quotes, but not on backslashes inside quotes. */

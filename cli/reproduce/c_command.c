@@ -68,20 +68,12 @@ static Units needed_units(const Draft *draft) {
 
 static Words own_flags(Reproducers *reproducers, json_object *unit) {
     Words flags = {0};
-    json_object *recorded = json_field(unit, "flags");
     BuildCommand build = {0};
-    if (reproducers->are_recorded) {
-        /* Records may come with someone else's checkout, so they are trusted no more than compile_commands.json. */
-        Words line = {0};
-        words_add(&line, "gcc");
-        for (int i = 0; i < json_count(recorded); i++)
-            words_add(&line, json_text(json_item(recorded, i), ""));
-        free(build_command_read(&line, reproducers->root, NULL, &build));
-        words_free(&line);
-    } else {
+    if (reproducers->are_recorded)
+        build = build_command_of_record(json_field(unit, "flags"), reproducers->root);
+    else
         compile_commands_find(&reproducers->database, results_text(unit, "file"), reproducers->settings,
                               reproducers->flags->count == 0, &build);
-    }
     words_add_all(&flags, &build.flags);
     c_add_user_flags(&flags, reproducers->flags);
     build_command_free(&build);

@@ -13,7 +13,7 @@ Clause *clause_add(Project *project, Node *node, Clause clause) {
             continue;
         if ((*known)->source == clause.source && strcmp((*known)->predicate.key, clause.predicate.key) == 0)
             return NULL;
-        alike++;
+        alike += (*known)->is_customary == clause.is_customary;
     }
     if (alike >= MOST_CLAUSES || node->function->skipped)
         return NULL;
@@ -29,6 +29,18 @@ Clause *clause_add(Project *project, Node *node, Clause clause) {
 
 bool clause_is_checked_at_calls(const Clause *clause) {
     return !clause->is_postcondition && (clause->source == SOURCE_CALLERS || !clause->node->is_public);
+}
+
+/* A public function takes its type's invariant for granted. Before that becomes an assert, it must be known that no
+ * function of the project makes the call while it has the object half changed. */
+bool clause_is_checked_in(const Project *project, const Clause *clause, const Node *caller, const Statement *call) {
+    if (!project->presumes_nothing || clause->is_postcondition || !clause->invariant)
+        return clause_is_checked_at_calls(clause);
+    int object = call && clause->subject < call->operands.count ? call->operands.at[clause->subject].variable : NONE;
+    bool is_own = object >= 0 && object < caller->addressed->variables.count &&
+                  caller->addressed->variables.at[object].kind == VARIABLE_PARAMETER;
+    return clause_is_checked_at_calls(clause) || !call || is_own ||
+           fields_meet(project, clause->invariant->fields, caller->stores);
 }
 
 bool clause_binds_runs(const Clause *clause) {

@@ -37,7 +37,7 @@ static bool has_checks(const Project *project, const Node *node, Trust trust) {
     }
     EACH(callee, node->callees) {
         EACH(clause, (*callee)->clauses) {
-            if (clause_is_checked_at_calls(*clause) && stands((*clause)->holds, trust))
+            if (clause_is_checked_in(project, *clause, node, NULL) && stands((*clause)->holds, trust))
                 return true;
         }
     }

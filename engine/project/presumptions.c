@@ -84,7 +84,7 @@ static bool take_marker(Presumer *presumer, const Statement *call) {
     rule = is_marker(call, "\\rectangular") ? RELIES_ON_ROWS : rule;
     if (rule == 0 && !is_marker(call, "\\fact"))
         return false;
-    if (rule == 0 || presumer->is_trusted)
+    if (rule == 0 || (presumer->is_trusted && !presumer->project->presumes_nothing))
         presume(presumer, call->operands.at[0], rule);
     return true;
 }
@@ -113,7 +113,7 @@ static void presume_origin(Presumer *presumer, const Statement *statement) {
 
 static void append(Presumer *presumer, const Statement *statement, bool is_caught) {
     bool checks = presumer->project->checks_accesses;
-    bool presumes = checks && presumer->is_trusted && statement->target != NONE;
+    bool presumes = checks && presumer->is_trusted && !presumer->project->presumes_nothing && statement->target != NONE;
     presumer->emitter.site = statement->site;
     if (take_marker(presumer, statement) || take_choice(presumer, statement) ||
         (statement->op == OP_CHECK && statement->check >= CHECK_NULL && !checks))

@@ -67,6 +67,7 @@ typedef struct {
     TypeInvariant *invariant; /* that it is an instance of, or NULL */
     int subject;              /* the parameter that it is then about; NONE for the result */
     bool is_seed;             /* it is read off the function's text, and needs no open obligation */
+    bool is_customary;        /* it is guessed only for an assert's sake */
     bool initialises;         /* the function gives the invariant's fields their values without looking at them */
     int round;                /* in which it was guessed */
     bool holds[TRUST_COUNT];
@@ -134,8 +135,9 @@ typedef struct {
     TypeInvariantList invariants;
     Program programs[TRUST_COUNT];
     bool checks_accesses, tests_allocations;
-    Node *entry;          /* of a whole program, in which nothing is taken on trust; or NULL */
-    bool decides_asserts; /* of a whole program too, since inlining has left calls that an open assert may rest on */
+    Node *entry;           /* of a whole program, in which nothing is taken on trust; or NULL */
+    bool decides_asserts;  /* of a whole program too, since inlining has left calls that an open assert may rest on */
+    bool presumes_nothing; /* of the arguments of public functions, even on trust */
 } Project;
 
 /* In a whole program, the checks that a front end made have been decided already, with every callee inlined. */
@@ -304,6 +306,8 @@ Clause *clause_add(Project *project, Node *node, Clause clause);
 bool clause_binds_runs(const Clause *clause);
 /* Whether each caller in the project must establish it. */
 bool clause_is_checked_at_calls(const Clause *clause);
+/* Whether this caller must. `call` may be NULL, for any of its calls. */
+bool clause_is_checked_in(const Project *project, const Clause *clause, const Node *caller, const Statement *call);
 
 /* invariants.c. These two mark as stale the functions that rested on it. */
 void clause_drop(Project *project, Clause *clause, Trust trust);

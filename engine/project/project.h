@@ -26,7 +26,11 @@ Unit *project_promote_for_entry(const Library *library, UnitList addressed, cons
 /* Gives each outcome its decisions and its contract. The outcomes are those of the driver's own units. */
 void project_decide(Driver *driver, const Library *library, OutcomeList outcomes);
 
-/* The same from the outcomes alone, for a build: it only takes back the refutations that no caller is known to cause.
+/* In place of that: what `holdfast annotate` may write of the contracts, as asserts or else as attributes. */
+json_object *project_find_assertions(Driver *driver, const Library *library, OutcomeList outcomes, bool as_attributes);
+
+/* As project_decide from the outcomes alone, for a build: it only takes back the refutations that no caller is known to
+ * cause.
  */
 void project_review(Driver *driver, OutcomeList outcomes);
 

@@ -236,7 +236,7 @@ static void append_call(Builder *builder, const Statement *call) {
     ClauseList clauses = callee ? callee->clauses : (ClauseList){0};
     OperandList arguments = clauses.count > 0 ? arguments_of(builder, call, callee) : NO_ARGUMENTS;
     EACH(clause, clauses) {
-        if (clause_is_checked_at_calls(*clause))
+        if (clause_is_checked_in(builder->project, *clause, builder->node, call))
             check_clause(builder, *clause, arguments, NO_RESULT);
     }
     bool may_come_back_in = call->barrier || call->has_body || !(call->returns || call->assigns);

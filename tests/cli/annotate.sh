@@ -67,7 +67,7 @@ END
 
 test_awkward_loops_keep_their_meaning() {
     write_loops
-    expect 0 holdfast annotate --write src/loops.c
+    expect 0 holdfast annotate --all --write src/loops.c
     is_empty out
     has src/loops.c '^    for \(j = 0; j < i; j\+\+\) \{$'
     has src/loops.c '^      assert\(pairs >= 0\);$'
@@ -89,7 +89,7 @@ int fill(int length, int n, int size) {
     return bytes[0];
 }
 END
-    expect 0 holdfast annotate fill.c
+    expect 0 holdfast annotate --all fill.c
     has out 'assert\(i >= 0\)'
     lacks out 'assert.*size'
 }
@@ -98,7 +98,7 @@ END
 still_runs() {
     gcc "$@" -o program
     ./program
-    expect 0 holdfast annotate --write "$1"
+    expect 0 holdfast annotate --all --write "$1"
     gcc "$@" -o program
     ./program || fail "the asserts changed the program: $(cat "$1")"
 }
@@ -390,7 +390,7 @@ int sum(const int *cells, unsigned n)
 }
 END
     local flags=(-std=c89 -pedantic -Wall -Wextra -Werror)
-    expect 0 holdfast annotate --write old.c -- "${flags[@]}"
+    expect 0 holdfast annotate --all --write old.c -- "${flags[@]}"
     has old.c $'^\t\tassert\\(n <= i\\);$'
     gcc "${flags[@]}" -c old.c
 }
@@ -423,7 +423,7 @@ END
 
 test_the_header_is_there_in_every_configuration() {
     printf '%s\n' '#ifndef SMALL' '#include <string.h>' "$squeeze" '#endif' "${squeeze/squeeze/again}" >both.c
-    expect 0 holdfast annotate --write both.c
+    expect 0 holdfast annotate --all --write both.c
     equal "$(grep -c 'assert(w <= r)' both.c)" 2
     gcc -Wall -Werror -DSMALL -c both.c
     gcc -Wall -Werror -c both.c
@@ -432,7 +432,7 @@ test_the_header_is_there_in_every_configuration() {
 # is_left_alone FILE PATTERN
 is_left_alone() {
     cp "$1" before
-    expect 0 holdfast annotate --write "$1"
+    expect 0 holdfast annotate --all --write "$1"
     cmp before "$1"
     has err "^holdfast: $1: asserts are left out of .*$2"
 }
@@ -478,12 +478,12 @@ END
         cp clean old.c
         # shellcheck disable=SC2086 # a command line
         write_entry $line -c old.c
-        expect 0 holdfast annotate --write old.c
+        expect 0 holdfast annotate --all --write old.c
         has err 'left out of first: the compiler objects'
         equal "$(grep -A1 'int cell =' old.c | tail -1)" '        assert(seen <= i);'
         $line -Werror -c old.c
         $line -Werror -DNDEBUG -c old.c
-        expect 0 holdfast annotate old.c
+        expect 0 holdfast annotate --all old.c
         is_empty out
     done
 }
@@ -496,7 +496,7 @@ static int by_not(const int *b, int other) { if (other == 7 || !b) return -1; re
 static int by_choice(const int *c) { return c ? *c : 0; }
 static int by_sign(int d) { if (0 >= d) return -1; return d; }
 static int by_macro(int e) { REFUSE_NEGATIVE(e); return e; }
-static int by_order(int f, int g) { if (f + 1 > g) return 0; return g - f; }
+static int by_order(int from, int to) { if (from + 1 > to) return 0; return to - from; }
 static int by_switch(int h) { switch (h) { case -1: return 0; } return h; }
 static int other_test(int k) { if (k == 5) return 0; return k; }
 int use(int x) {
@@ -513,18 +513,21 @@ int in_loop(int n) {
     return 0;
 }
 END
-    expect 0 holdfast annotate --write tests.c
+    expect 0 holdfast annotate --all --write tests.c
     lacks tests.c 'by_[a-z]+\([^)]*\) \{ assert'
     lacks tests.c 'assert\((w <= r|e >= e)\)'
     has tests.c 'assert\(k > 0\)'
     has tests.c 'assert\(w >= 0\)'
-    has err 'left out of by_if, by_not, by_choice, by_sign, by_macro, by_order, by_switch, in_loop: .*contradict'
+    local name
+    for name in by_sign by_macro by_order by_switch in_loop; do
+        has err "left out of .*$name.*: .*contradict"
+    done
 }
 
 test_no_assert_holds_for_one_configuration_only() {
     cat >sizes.h <<'END'
 enum { COUNT = SIZE };
-struct packet { char bytes[SIZE]; };
+struct packet { char bytes[SIZE], end; };
 extern char shared[SIZE];
 typedef char Block[SIZE];
 static inline int limit(void) { return SIZE; }
@@ -554,10 +557,12 @@ int main(void) {
     return 0;
 }
 END
-    expect 0 holdfast annotate --write sizes.c -- -DSIZE=8 -DSTEP=1 -DSTART=0
+    expect 0 holdfast annotate --all --write sizes.c -- -DSIZE=8 -DSTEP=1 -DSTART=0
     has sizes.c 'assert\(m <= 8\)'
     has sizes.c 'assert\(w <= r\)'
-    has err 'left out of .*by_macro.*present value of a constant'
+    has sizes.c 'by_macro.*assert\(n <= SIZE\)'
+    has sizes.c 'by_field.*assert\(n <= \(long\)\(sizeof p->bytes / sizeof p->bytes\[0\]\)\)'
+    has err 'left out of .*by_step.*present value of a constant'
     gcc -DSIZE=64 -DSTEP=2 -DSTART=-3 sizes.c -o sizes
     ./sizes || fail "an assert fails in another configuration: $(cat sizes.c)"
 }
@@ -579,11 +584,11 @@ int printed(int n) { int j = 0; for (int i = 0; i < n; i++) { j++; TRACE("%d", j
 int main(void) { counted(3), only_counted(3), traced(3), printed(3); return 0; }
 END
     cp stats.c with.c
-    expect 0 holdfast annotate --write stats.c -- -USTATS
+    expect 0 holdfast annotate --all --write stats.c -- -USTATS
     has stats.c 'assert\((j == i|i == j)\)'
     gcc -DSTATS stats.c -o stats
     ./stats >printed || fail "an assert fails with the macros on: $(cat stats.c)"
-    expect 0 holdfast annotate --write with.c -- -DSTATS
+    expect 0 holdfast annotate --all --write with.c -- -DSTATS
     gcc -USTATS with.c -o with
     ./with || fail "an assert fails with the macros off: $(cat with.c)"
 }
@@ -608,12 +613,15 @@ END
 }
 
 test_a_file_that_cannot_be_written_is_named() {
-    local name
-    name=$(printf 'a%.0s' {1..228}).c # Too long for the name of the temporary file beside it.
+    # The path is too long for that of the temporary file beside it.
+    local folder=$PWD name
+    while ((${#folder} < 3900)); do folder+=/$(printf 'a%.0s' {1..100}); done
+    mkdir -p "$folder"
+    name=$folder/$(printf "%0$((4085 - ${#folder}))d" 0).c
     echo "$squeeze" >"$name"
     echo "$squeeze" >other.c
-    expect 2 holdfast annotate --write "$name" other.c
-    says "cannot write a+.c"
+    expect 2 holdfast annotate --write other.c "$name"
+    says "cannot write .*/0+.c"
     lacks "$name" assert
     has other.c assert
 }
@@ -622,12 +630,20 @@ test_a_write_follows_links_and_keeps_permissions() {
     write_loops
     chmod 640 src/loops.c
     ln -s loops.c src/link.c
-    expect 0 holdfast annotate --write src/link.c src/loops.c
+    expect 0 holdfast annotate --all --write src/link.c src/loops.c
     [[ -L src/link.c ]] || fail "the link was replaced"
     has src/loops.c 'assert\('
     equal "$(stat -c %a src/loops.c)" 640
     equal "$(echo src/*)" 'src/link.c src/loops.c src/step.h'
     equal "$(ls "$TMPDIR")" ''
+}
+
+test_a_write_keeps_hard_links_together() {
+    echo "$squeeze" >one.c
+    ln one.c other.c
+    expect 0 holdfast annotate --write one.c
+    has other.c 'assert\(w <= r\)'
+    [[ one.c -ef other.c ]] || fail "the links were split"
 }
 
 test_a_failure_changes_nothing() {
@@ -645,7 +661,7 @@ test_a_failure_changes_nothing() {
     expect 2 holdfast annotate absent.c
     says 'cannot read absent.c'
     expect 2 holdfast annotate
-    says 'needs a source file'
+    says 'no records and no compile_commands.json'
 }
 
 run_tests "$@"

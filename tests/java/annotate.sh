@@ -33,7 +33,7 @@ test_a_diff_in_the_files_own_style() {
 test_awkward_programs_still_behave() {
     cp "$programs/Awkward.java" .
     javac "${quick[@]}" -d plain Awkward.java
-    expect 0 holdfast annotate --write --effort quick --exclude-functions 'nullArray,onlyCalled*' Awkward.java
+    expect 0 holdfast annotate --all --write --effort quick --exclude-functions 'nullArray,onlyCalled*' Awkward.java
     (($(grep -c '^ *assert ' Awkward.java) > 10)) || fail "too few asserts were added"
     javac "${quick[@]}" -d checked Awkward.java
     diff <(java -ea -cp plain Awkward | sed 's/:[0-9]*)//') <(java -ea -cp checked Awkward | sed 's/:[0-9]*)//')
@@ -60,10 +60,82 @@ class Api {
     }
 }
 END
-    expect 0 holdfast annotate --write Api.java
+    expect 0 holdfast annotate --all --write Api.java
     has Api.java '^        assert n >=? [0-9]+;'
     has Api.java '^        assert half >= 0;'
     lacks Api.java 'assert.*(cells|text)'
+}
+
+test_few_asserts_in_the_words_of_the_project() {
+    mkdir -p com/google/common/base
+    echo 'package com.google.common.base; public class Preconditions { public static void checkArgument(boolean b) {} }' \
+        >com/google/common/base/Preconditions.java
+    cat >Noise.java <<'END'
+public class Noise {
+    private static int pair(byte[] b, int at) {
+        return b[at] + b[at + 1];
+    }
+    public static int safe() { return pair(new byte[4], 0); }
+    public static String ends(String s) {
+        int n = s.length();
+        if (n > 8) return s.substring(0, 2) + s.substring(n - 2, n);
+        return s;
+    }
+    public static int sum(byte[] b) {
+        if (b == null) return 0;
+        int t = 0;
+        for (int i = 0; i < b.length; i++) {
+            if (b[i] == 7) t += b[++i];
+        }
+        return t;
+    }
+    public static void digits(java.util.BitSet set) {
+        for (int c = 'a'; c <= 'f'; c++) {
+            set.set(c);
+        }
+    }
+}
+END
+    cat >Bag.java <<'END'
+import static com.google.common.base.Preconditions.checkArgument;
+import java.util.Objects;
+
+public final class Bag {
+    private final int[] cells = new int[8];
+    private int size;
+    private Object tag;
+
+    public void add(int value) {
+        if (size != cells.length) {
+            cells[size] = value;
+            size++;
+        }
+    }
+
+    public void tag(Object tag) {
+        this.tag = Objects.requireNonNull(tag);
+    }
+
+    public int width(String first, String second, int parts) {
+        int width = first.length();
+        width /= parts;
+        width += second.length();
+        return width + twice(3);
+    }
+
+    private static int twice(int count) {
+        return 2 * count;
+    }
+}
+END
+    expect 0 holdfast annotate --write --effort quick Noise.java Bag.java
+    equal "$(grep -o 'assert .*' Noise.java)" $'assert at >= 0;\nassert at + 1 < b.length;'
+    has Bag.java '^        Objects.requireNonNull\(first, "first"\);$'
+    lacks Bag.java '"second"' # A division by zero comes first.
+    has Bag.java '^        checkArgument\(count >= 0\);$'
+    equal "$(grep -A1 'void add' Bag.java | tail -1)" '        checkInvariants();'
+    has Bag.java '^        assert size <= cells.length;$'
+    javac "${quick[@]}" -Xlint:all -Werror -d classes Bag.java
 }
 
 test_exceptions_stay_what_they_were() {
@@ -107,7 +179,7 @@ public class Thrower {
 }
 END
     javac "${quick[@]}" -d plain Thrower.java
-    expect 0 holdfast annotate --write Thrower.java
+    expect 0 holdfast annotate --all --write Thrower.java
     has Thrower.java 'assert i >= 0;'
     javac "${quick[@]}" -d checked Thrower.java
     equal "$(java -ea -cp checked Thrower)" "$(java -ea -cp plain Thrower)"
@@ -149,7 +221,7 @@ class Sized {
     }
 }
 END
-    expect 0 holdfast annotate --write Sized.java
+    expect 0 holdfast annotate --all --write Sized.java
     has Sized.java 'assert (j == i|i == j);'
     sed -i 's/= 16/= 64/; s/step = 1/step = 3/; s/= false/= true/' Sized.java Limits.java
     javac "${quick[@]}" -d classes Sized.java Limits.java
@@ -174,7 +246,7 @@ class Maybe {
     }
 }
 END
-    expect 0 holdfast annotate --write Maybe.java
+    expect 0 holdfast annotate --all --write Maybe.java
     has Maybe.java 'assert cells == null \|\| i <= cells.length;'
     javac "${quick[@]}" -d classes Maybe.java
     java -ea -cp classes Maybe
@@ -183,11 +255,11 @@ END
 test_a_default_serial_version_is_kept() {
     write_count
     sed -i 's/class Count/& implements java.io.Serializable/' Count.java
-    expect 0 holdfast annotate Count.java
+    expect 0 holdfast annotate --all Count.java
     is_empty out
     says 'left out of .*default serialVersionUID'
     sed -i '1a static final long serialVersionUID = 1;' Count.java
-    expect 0 holdfast annotate Count.java
+    expect 0 holdfast annotate --all Count.java
     has out '^\+ +assert found <= i;'
 }
 
