@@ -184,7 +184,7 @@ static bool has_upper_bound(const Document *document, const Entry *model) {
 
 static void add_checker(Document *document, json_object *functions, const Entry *model, EntryList callers) {
     const Tokens *tokens = &document->tokens;
-    Layout layout = layout_beside(tokens, body_of(tokens, callers.at[0].function));
+    Layout layout = layout_beside(tokens, body_of(tokens, (callers.count > 0 ? callers.at : model)->function));
     Checker *checker = NEW(Checker, 1);
     const char *name = layout.offset ? define(document, model, layout, checker) : NULL;
     if (!name || tokens_find(tokens, 0, name) < tokens->count)

@@ -55,12 +55,12 @@ test_c_sources() {
 
 test_annotate_keeps_the_way_of_the_file() {
     write_source
-    holdfast annotate --write count.c
+    holdfast annotate --all --write count.c
     mv count.c annotated
     has annotated '^        assert\('
     for way in with_mark with_crlf in_latin1 without_last_newline; do
         $way <clean >count.c
-        expect 0 holdfast annotate --write count.c
+        expect 0 holdfast annotate --all --write count.c
         $way <annotated | cmp - count.c || fail "$way changes the asserts"
     done
     with_cr <clean >count.c

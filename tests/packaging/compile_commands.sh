@@ -51,7 +51,7 @@ END
 test_annotate() {
     write_source
     write_entry compile_commands.json cc "${good_flags[@]}" -c src/count.c
-    expect 0 holdfast annotate src/count.c
+    expect 0 holdfast annotate --all src/count.c
     has out '^\+ +assert\(i >= 0\);'
 }
 
@@ -102,11 +102,11 @@ test_a_checkout_cannot_choose_what_runs() {
     for flag in -Wp,-MD,written,-fplugin=absent.so "-Xpreprocessor -MD -Xpreprocessor written" -Wa,-adhln=written; do
         # shellcheck disable=SC2086 # some are several words
         write_entry compile_commands.json gcc "${good_flags[@]}" $flag
-        expect 0 holdfast annotate src/count.c
+        expect 0 holdfast annotate --all src/count.c
     done
     cp own/gcc own/clang
     write_entry compile_commands.json own/clang "${good_flags[@]}" -MJ written -fplugin=absent.so -ftime-trace
-    expect 0 holdfast annotate src/count.c
+    expect 0 holdfast annotate --all src/count.c
     [[ ! -e ran && ! -e written ]] || fail "a flag of the checkout took effect"
 }
 
