@@ -6,6 +6,7 @@ from typing import Any
 
 import browsers
 from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.wait import WebDriverWait
 
 HERE = Path(__file__).parent
 BROWSER = os.environ.get("REPORT_BROWSER", "chromium")
@@ -28,6 +29,10 @@ def load(name: str, fragment: str = "") -> None:
 def find(selector: str) -> Any:
     script = "return [...document.querySelectorAll(arguments[0])].find(e => e.checkVisibility())"
     return browser.execute_script(script, selector)
+
+
+def wait_for(selector: str) -> Any:
+    return WebDriverWait(browser, timeout=60, poll_frequency=0.05).until(lambda _: find(selector))
 
 
 def shown(selector: str) -> list[str]:
@@ -80,7 +85,7 @@ class Findings(Case):
         self.assertEqual(shown(".cause b"), ["120", "1"])
         self.assertEqual(shown(".cause .note code"), ["n"])
         find(".cause summary").click()
-        browser.execute_async_script("setTimeout(arguments[0])")
+        wait_for(".cause li")
         self.assertEqual(len(shown(".cause li")), 100)
         find(".cause .more").click()
         self.assertEqual((len(shown(".cause li")), focused()), (120, "index b[100]"))
@@ -177,6 +182,13 @@ class Source(Case):
         find("[data-filter='verdict:unknown'] .where a").click()
         self.assertEqual(shown(".target h3"), shown("h3")[-1:])
         self.assertEqual(len(browser.find_elements("css selector", "script, img")), 1)
+
+    def test_a_long_file_is_built_where_the_reader_is(self) -> None:
+        load("later.html", "#/long.c:4321")
+        self.assertEqual((shown(".target > code"), shown("[data-line='2'] code")), (["4321"], []))
+        self.assertTrue(0 < box(".target")["top"] < browsers.WIDE[1] / 2)
+        browser.execute_script("scrollTo(0, 0)")
+        self.assertEqual(wait_for("[data-line='2'] code").text, "2")
 
     def test_filters_by_grade(self) -> None:
         load("plain.html", "#invariants")

@@ -40,7 +40,7 @@ write_page_of_a_comparison() {
     holdfast diff --format html records >compared.html
 }
 
-# The later report has another file, two more lines at the top, a finding mended and an assert gone.
+# The later report has other files, two more lines at the top, a finding mended and an assert gone.
 write_pages_of_check() {
     answer '.functions[0].contract.ensures = ["\\result >= 0"] |
         .functions[2].obligations[0].inputs += ([range(20) | {"x\(.)": .}] | add)'
@@ -49,7 +49,9 @@ write_pages_of_check() {
     # shellcheck disable=SC2016 # The backticks are the engine's.
     answer 'del(.functions[0].obligations[0]) | .functions[2].obligations[0] |= {line, kind, expr, verdict: "proved"} |
         (.. | .line? // empty) += 2 | .functions = [{name: "many", file: "a.c", line: 1, obligations: [
-            range(120) | {line: 1, kind: "index", expr: "b[\(.)]", verdict: "unknown", reason: "`n` is free"}]}] + .functions'
+            range(120) | {line: 1, kind: "index", expr: "b[\(.)]", verdict: "unknown", reason: "`n` is free"}]}] + .functions +
+        [range(50) | {name: "f\(.)", file: "long.c", line: (100 * . + 1)}]'
+    seq 5000 >long.c
     sed -i '1s/^/\n\n/' src/stack.c
     page 0 check
     mv check.html later.html
@@ -77,6 +79,19 @@ test_the_page_needs_no_script_and_no_other_file() {
     has out '<code>w &lt;= r</code>'
     has out '<svg role="group" aria-label="The loop-constraint graph of squeeze"'
     lacks out '<[^>]*(src=|href="[^#])|@import|url\("?[^"#]'
+}
+
+test_the_lines_of_two_versions_are_paired() {
+    record_build
+    answer .
+    jq -n 'def version: {file: "ledger.c", line: 1, text: join("\n")};
+        {complete: true, changes: [{function: "f", file: "ledger.c", line: 1, status: "undecided",
+            old_source: (["top", "gone", "a", "b", "old", "c", (range(12) | "\(.)")] | version),
+            new_source: (["top", "  a", "b", "new", "more", "c", (range(12) | "\(.)")] | version)}]}' >"$sandbox/answer"
+    page 0 diff
+    sed -n '/class="pair differs"/{s/<a [^<]*<.a>//; s/<div class="new/|&/; s/<[^>]*>//g; p}' out >pairs
+    equal "$(xargs <pairs)" 'gone| old|new |more'
+    has out '<summary>9 unchanged lines'
 }
 
 test_a_changed_or_missing_source_is_said() {

@@ -29,7 +29,7 @@ static void write_card(const Page *page, const PageFact *item) {
     else if (fact->trace)
         html_fact_steps(page, item);
     else
-        html_excerpt(function->file, fact->line, fact);
+        html_excerpt(function->file, fact->line, fact->facet == FACET_VERDICT ? fact : NULL);
     html("</article></noscript>\n");
 }
 
@@ -96,8 +96,10 @@ static void write_not_compared(json_object *gaps) {
     html("<h3>Not compared <span class=\"count\">%d</span></h3><ul class=\"rows\">\n", json_count(gaps));
     for (int i = 0; i < json_count(gaps); i++) {
         json_object *gap = json_item(gaps, i);
-        html("<li><code>%s</code> <span class=\"place\">%s</span><p class=\"note\">%s</p>\n",
-             json_text(json_field(gap, "function"), ""), json_text(json_field(gap, "file"), ""),
+        html("<li>");
+        if (results_text(gap, "function"))
+            html("<code>%s</code> ", results_text(gap, "function"));
+        html("<span class=\"place\">%s</span><p class=\"note\">%s</p>\n", json_text(json_field(gap, "file"), ""),
              json_text(json_field(gap, "reason"), ""));
     }
     html("</ul>\n");
@@ -105,7 +107,10 @@ static void write_not_compared(json_object *gaps) {
 
 void html_changes(const Page *page) {
     html("<section class=\"view\" id=\"changes\"><h2>Changes</h2>\n");
+    json_object *gaps = json_field(page->document->changes, "not_compared");
+    if (json_count(gaps) > 0)
+        html("<p class=\"caution\">Not everything was compared. The end of this list says what was not.</p>\n");
     write_list(page, FACET_CHANGE, "Nothing that was compared has changed.");
-    write_not_compared(json_field(page->document->changes, "not_compared"));
+    write_not_compared(gaps);
     html("</section>\n");
 }

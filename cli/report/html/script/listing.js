@@ -67,7 +67,7 @@ function addToggle(line, list) {
     });
     const worst = verdict ? `, at worst ${verdict}` : "";
     toggle.title = `Line ${line.dataset.line}: ${counted(list.children.length, "fact")}${worst}`;
-    toggle.setAttribute("aria-label", toggle.title);
+    toggle.setAttribute("aria-label", `${toggle.textContent}. ${toggle.title}`);
     line.firstChild.after(toggle);
 }
 

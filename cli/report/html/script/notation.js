@@ -48,7 +48,8 @@ function showTip(beside, elements) {
     beside.setAttribute("aria-describedby", "tip");
     const box = beside.getBoundingClientRect();
     const left = Math.max(0, Math.min(box.left, document.documentElement.clientWidth - tip.offsetWidth));
-    const top = box.bottom + tip.offsetHeight < window.innerHeight ? box.bottom : box.top - tip.offsetHeight;
+    // Below a finding's title stands its reason, which the tip should not cover.
+    const top = box.top >= tip.offsetHeight ? box.top - tip.offsetHeight : box.bottom;
     tip.style.translate = `${left + window.scrollX}px ${top + window.scrollY}px`;
 }
 
