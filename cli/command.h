@@ -53,8 +53,8 @@ const char *arguments_find_records(const Arguments *arguments, const char *given
 const char *arguments_need_records(const Arguments *arguments, const char *given);
 
 extern const Command accept_command, annotate_command, cache_command, cflags_command, check_command, completion_command,
-    config_command, corpus_command, diff_command, doctor_command, eval_command, gradle_init_command, manual_command,
-    prove_command, report_command, run_command, suppress_command;
+    config_command, corpus_command, diff_command, doctor_command, eval_command, gradle_init_command, learn_command,
+    manual_command, prove_command, report_command, run_command, suppress_command;
 
 /* Every command, with NULL after the last; and the lines of help that show how to turn Holdfast on. */
 extern const Command *const commands[];

@@ -10,9 +10,25 @@
 #include <string.h>
 
 const Command *const commands[] = {
-    &run_command,      &check_command,  &cflags_command, &gradle_init_command, &prove_command,  &annotate_command,
-    &suppress_command, &eval_command,   &corpus_command, &report_command,      &accept_command, &diff_command,
-    &cache_command,    &config_command, &doctor_command, &completion_command,  &manual_command, NULL,
+    &run_command,
+    &check_command,
+    &learn_command,
+    &cflags_command,
+    &gradle_init_command,
+    &prove_command,
+    &annotate_command,
+    &suppress_command,
+    &eval_command,
+    &corpus_command,
+    &report_command,
+    &accept_command,
+    &diff_command,
+    &cache_command,
+    &config_command,
+    &doctor_command,
+    &completion_command,
+    &manual_command,
+    NULL,
 };
 
 const char ways_to_build[] = "  holdfast run -- make\n"

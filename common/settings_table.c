@@ -32,6 +32,8 @@ const SettingSpec setting_specs[] = {
      "Write each compiled file's results here, for report"},
     {"baseline",          SETTING_PATH,    PROJECT_FREE,       false, "FILE",           NULL,
      "The file of accepted facts; by default holdfast.facts at the root"},
+    {"trace",             SETTING_PATH,    PROJECT_NEVER,      true,  "FOLDER",         NULL,
+     "Compile code that notes its values here; holdfast learn sets it"},
     {"compile-commands",  SETTING_PATH,    PROJECT_FREE,       false, "PATH",           NULL,
      "The compile_commands.json, or its folder, that gives prove, check and annotate their flags"},
     {"contracts",         SETTING_PATH,    PROJECT_FREE,       false, "FILE",           NULL,

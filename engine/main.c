@@ -1,5 +1,5 @@
-/* holdfast-engine: `build` answers a front end with a plan, `prove` and `check` print results, and `accept` and `diff`
- * work on records. docs/ir.md has the formats. */
+/* holdfast-engine: `build` answers a front end with a plan, `prove` and `check` print results, and `accept`, `diff`
+ * and `learn` work on records. docs/ir.md has the formats. */
 #include "common/fs.h"
 #include "engine/baseline/baseline.h"
 #include "engine/evidence/evidence.h"
@@ -7,6 +7,7 @@
 #include "engine/llm/assertify/assertify.h"
 #include "engine/llm/learner/learner.h"
 #include "engine/memory/memory.h"
+#include "engine/observe/observe.h"
 #include "engine/project/project.h"
 
 #include <errno.h>
@@ -19,7 +20,7 @@
 enum { JSON_DEPTH = 64, STACK_SIZE = 256 << 20 };
 
 static const char USAGE[] =
-    "usage: holdfast-engine build|prove|check|accept|diff [--OPTION=VALUE]... [UNIT|RECORD_DIR]...";
+    "usage: holdfast-engine build|prove|check|accept|diff|learn [--OPTION=VALUE]... [UNIT|RECORD_DIR]...";
 
 typedef struct {
     bool is_build, is_check;
@@ -212,6 +213,8 @@ static json_object *build(Driver *driver, const Request *request) {
     }
     json_object *plan = plan_of_outcomes(driver, outcomes, broken);
     assertify_add_to_plan(assertify, plan);
+    if (!driver->options.annotate)
+        observe_add_to_plan(driver, unit, plan);
     plan_describe_memory(unit, plan);
     if (record)
         json_set_text(plan, "record", record);
@@ -221,6 +224,8 @@ static json_object *build(Driver *driver, const Request *request) {
 static json_object *prove(Driver *driver, const Request *request) {
     OutcomeList outcomes = analyse(driver, request);
     bool has_callers = !request->entry && !driver->emit;
+    if (has_callers)
+        observe_load_preconditions(driver);
     if (has_callers && settings_list_has(driver->settings, "without", "contracts"))
         project_review(driver, outcomes);
     else if (has_callers)
@@ -321,15 +326,36 @@ static json_object *answer_about_records(Driver *driver, char **words) {
     return json;
 }
 
+/* The settings are applied as in the build that was traced. */
+static json_object *answer_about_traces(Driver *driver, char **words) {
+    Request request = {.is_build = true};
+    for (words++; *words && strncmp(*words, "--", 2) == 0; words++)
+        read_option(driver, &request, *words + 2);
+    if (!*words)
+        fail(USAGE);
+    open_records(driver, *words, NULL, false);
+    if (!settings_text(driver->settings, "trace"))
+        fail("learn needs the folder of the traces, as --trace");
+    apply_settings(driver, &request, &(Unit){0});
+    const char *error;
+    json_object *json = observe_learn(driver, &error);
+    if (!json)
+        fail(error);
+    return json;
+}
+
 int main(int argc, char **argv) {
     arena_switch(arena_new());
     raise_stack_limit();
     const char *verb = argc > 1 ? argv[1] : "";
     bool reads_units = strcmp(verb, "build") == 0 || strcmp(verb, "prove") == 0 || strcmp(verb, "check") == 0;
-    if (!reads_units && strcmp(verb, "accept") != 0 && strcmp(verb, "diff") != 0)
+    bool learns = strcmp(verb, "learn") == 0;
+    if (!reads_units && !learns && strcmp(verb, "accept") != 0 && strcmp(verb, "diff") != 0)
         fail(USAGE);
     Driver driver = {.settings = settings_new(), .budget.effort = &EFFORT_QUICK};
-    json_object *json = reads_units ? answer_about_units(&driver, argv + 1) : answer_about_records(&driver, argv + 1);
+    json_object *json = reads_units ? answer_about_units(&driver, argv + 1)
+                        : learns    ? answer_about_traces(&driver, argv + 1)
+                                    : answer_about_records(&driver, argv + 1);
     if (!driver.emit)
         puts(json_object_to_json_string_ext(json, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE));
     driver_close(&driver);

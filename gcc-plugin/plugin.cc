@@ -62,7 +62,10 @@ static bool needs_engine(const Unit &unit, const Settings *settings) {
 }
 
 static void add_checks(const Settings *settings, const std::vector<std::string> &flags) {
-    Unit unit = collect_unit(settings, settings_text(settings, "record") ? FOR_RECORDED_BUILD : FOR_BUILD);
+    /* An observed fact may be about any function, so the engine must then see them all, as it does for a record. */
+    bool needs_all =
+        settings_text(settings, "record") || settings_text(settings, "trace") || settings_has_baseline(settings);
+    Unit unit = collect_unit(settings, needs_all ? FOR_RECORDED_BUILD : FOR_BUILD);
     describe_compilation(unit, settings, object_path);
     uint64_t model_seconds = unit.is_for_model ? settings_number(settings, "llm-seconds") : 0;
     Plan plan;

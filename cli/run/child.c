@@ -26,6 +26,10 @@ void child_hold_signals(void) {
     sigprocmask(SIG_BLOCK, &held_signals, &original_mask);
 }
 
+void child_release_signals(void) {
+    sigprocmask(SIG_SETMASK, &original_mask, NULL);
+}
+
 /* Returns the child, or -1 with the cause in errno. It is execvp that starts it, since posix_spawnp refuses a script
  * with no #! line. */
 static pid_t start(const Words *command) {

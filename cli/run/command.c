@@ -27,20 +27,32 @@ static Status run_plainly(const Words *command) {
     return (Status)child_pass_on(wait_status);
 }
 
-static Status run_and_record(Run *run, const Words *command) {
+bool run_open(Run *run, const Settings *settings, const Words *command) {
+    *run = (Run){
+        .settings = settings,
+        .records = records_default_folder(settings, settings_root(settings)),
+        .own_folder = record_path_from(settings_root(settings), PROJECT_FOLDER),
+        .build_folders = products_folders(settings, command),
+    };
+    return make_own_folder(run) && environment_prepare(run);
+}
+
+int run_and_record(Run *run, const Words *command) {
     child_hold_signals();
     json_object *snapshot = outcome_snapshot(run);
     Products requested = rebuild_request(run);
 
     int wait_status;
-    bool has_started = child_run(command, &wait_status);
+    Words adapted = environment_adapt_command(command);
+    bool has_started = child_run(&adapted, &wait_status);
+    words_free(&adapted);
 
     int written = outcome_settle_records(run, snapshot);
     json_object_put(snapshot);
     Products products = rebuild_finish(run, requested, written > 0);
     if (has_started)
         outcome_print(run, written, products);
-    return (Status)child_pass_on(wait_status);
+    return wait_status;
 }
 
 static Status run(const Arguments *arguments) {
@@ -55,18 +67,8 @@ static Status run(const Arguments *arguments) {
         return run_plainly(given);
     }
 
-    Run run = {
-        .settings = settings,
-        .records = records_default_folder(settings, settings_root(settings)),
-        .own_folder = record_path_from(settings_root(settings), PROJECT_FOLDER),
-        .build_folders = products_folders(settings, given),
-    };
-    if (!make_own_folder(&run) || !environment_prepare(&run))
-        return STATUS_ERROR;
-    Words command = environment_adapt_command(given);
-    Status status = run_and_record(&run, &command);
-    words_free(&command);
-    return status;
+    Run run;
+    return run_open(&run, settings, given) ? (Status)child_pass_on(run_and_record(&run, given)) : STATUS_ERROR;
 }
 
 const Command run_command = {

@@ -128,6 +128,17 @@ static void keep_checks_from_shipping(Products products) {
     }
 }
 
+/* No build but this one may use what has probes in it. */
+static void retire_traced(Products built) {
+    EACH(product, built) {
+        if (fs_has_suffix(product->path, TRACER_CLASS))
+            unlink(product->path);
+        else if (!set_time(product->path, LONG_AGO) && errno != ENOENT)
+            complain("cannot backdate %s: %s; it is traced, so clean before the next build", product->path,
+                     strerror(errno));
+    }
+}
+
 Products rebuild_finish(Run *run, Products requested, bool has_recorded) {
     json_object *times_before = json_object_new_object();
     EACH(product, requested) {
@@ -144,9 +155,12 @@ Products rebuild_finish(Run *run, Products requested, bool has_recorded) {
             PUSH(built, *product);
     }
     /* With no record to show for them, new products came from a compiler that Holdfast did not reach. */
-    if (has_recorded)
+    bool is_traced = settings_text(run->settings, "trace");
+    if (has_recorded && !is_traced)
         ledger_write(run, run->ledger, built);
     keep_checks_from_shipping(products);
+    if (is_traced)
+        retire_traced(built);
     json_object_put(run->ledger);
     json_object_put(times_before);
     return products;

@@ -9,6 +9,8 @@
 
 /* Ends the name of the class that holds another's checks. */
 #define SUPPORT_CLASS "$$Holdfast.class"
+/* And that of the class that its probes call. */
+#define TRACER_CLASS "$$Tracer" SUPPORT_CLASS
 
 /* A file that a compiler or a linker made from C or Java. */
 typedef struct {
@@ -28,6 +30,11 @@ typedef struct {
     json_object *ledger;    /* what earlier runs built; rebuild.c owns it */
 } Run;
 
+/* command.c. The settings must be loaded. False after a complaint. */
+bool run_open(Run *run, const Settings *settings, const Words *command);
+/* Runs the command with Holdfast on, and returns its wait status. */
+int run_and_record(Run *run, const Words *command);
+
 /* environment.c: turns Holdfast on for every program that is started from here on. False after a complaint. */
 bool environment_prepare(const Run *run);
 /* The command as it must be run. */
@@ -35,6 +42,7 @@ Words environment_adapt_command(const Words *command);
 
 /* child.c. Signals are held from the first call, so that none ends this process before it has tidied up. */
 void child_hold_signals(void);
+void child_release_signals(void);
 /* Runs the command to its end, and gives its wait status. False after a complaint, when it could not be started. */
 bool child_run(const Words *command, int *wait_status);
 /* Dies of the signal that the child died of, or returns its exit status. */

@@ -7,10 +7,8 @@
 #include "common/file_update.h"
 #include "common/record_folder.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
     const char *file, *output;
@@ -336,20 +334,12 @@ static json_object *answer_of(Acceptance *acceptance, SectionList sections) {
     return answer;
 }
 
-/* Where there is no file yet, or an empty one, `accept` starts from one that has only its head. */
 static const char *load_old(Acceptance *acceptance, const char *path) {
     Baseline *old = &acceptance->old;
-    *old = (Baseline){.path = path, .text = ""};
-    bool is_missing = access(path, F_OK) != 0 && errno == ENOENT;
-    const char *error = is_missing ? NULL : baseline_read(path, old);
-    for (int i = 0; !error && i < old->sections.count; i++)
-        error = baseline_check_section(old, &old->sections.at[i]);
+    const char *error =
+        baseline_read_for_rewrite(path, "Written by `holdfast accept`. `holdfast diff` compares a build with it.", old);
     if (error)
         return error;
-    if (!old->has_header)
-        old->text = arena_format("holdfast-facts %d\n# Written by `holdfast accept`. `holdfast diff` compares a build "
-                                 "with it.\n%s",
-                                 FACTS_VERSION, old->text);
     acceptance->comments = comments_read(old);
     acceptance->fates = NEW(Fate, old->sections.count);
     acceptance->is_accounted_for = NEW(bool, old->sections.count);
@@ -367,8 +357,8 @@ static const char *update_baseline(Acceptance *acceptance, const FileUpdate *upd
             return arena_format("no function with a loop or an obligation is called '%s' in these records",
                                 acceptance->request->functions.at[i]);
     }
-    const char *text =
-        baseline_rewrite(&acceptance->comments, acceptance->is_accounted_for, *sections, &acceptance->notices);
+    SectionList all = sections_joined(*sections, acceptance->old.observed);
+    const char *text = baseline_rewrite(&acceptance->comments, acceptance->is_accounted_for, all, &acceptance->notices);
     return text ? file_update_write(update, text) : NULL;
 }
 

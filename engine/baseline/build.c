@@ -64,6 +64,8 @@ WarningList baseline_apply(Driver *driver, OutcomeList outcomes) {
     Baseline baseline;
     Compiled compiled = {0};
     const char *error = baseline_load(driver->settings, false, &baseline);
+    if (!error && baseline.sections.count == 0)
+        return warnings;
     error = error ? error : compiled_open(&compiled, driver, unit->json, false);
     if (!error)
         compiled_pair(&compiled, &baseline);

@@ -3,11 +3,27 @@
 
 #include "common/text.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
+
+const char *baseline_read_for_rewrite(const char *path, const char *first_comment, Baseline *old) {
+    *old = (Baseline){.path = path, .text = ""};
+    bool is_missing = access(path, F_OK) != 0 && errno == ENOENT;
+    const char *error = is_missing ? NULL : baseline_read(path, old);
+    SectionList sections = baseline_all_sections(old);
+    for (int i = 0; !error && i < sections.count; i++)
+        error = baseline_check_section(old, &sections.at[i]);
+    if (!error && !old->has_header)
+        old->text = arena_format("holdfast-facts %d\n# %s\n%s", FACTS_VERSION, first_comment, old->text);
+    return error;
+}
 
 /* How well a new section stands in for an old one: 0 for not at all. One that was made from it has its line. */
 static int closeness(const Section *old, const Section *section) {
     bool is_made_from_it = section->line == old->line;
+    if (section->is_observed != old->is_observed)
+        return 0;
     if (strcmp(old->symbol, section->symbol) != 0 || strcmp(old->file, section->file) != 0)
         return is_made_from_it ? 2 : 0;
     if (!is_made_from_it)
@@ -41,7 +57,7 @@ static void note_lost_facts(const Section *old, const Section *heir, NameList *n
 
 const char *baseline_rewrite(const Comments *old, const bool *is_accounted_for, SectionList sections,
                              NameList *notices) {
-    SectionList old_sections = old->baseline->sections;
+    SectionList old_sections = baseline_all_sections(old->baseline);
     sections_sort(sections);
     if (old->baseline->has_header && strcmp(baseline_text(old_sections), baseline_text(sections)) == 0)
         return NULL;
@@ -49,7 +65,7 @@ const char *baseline_rewrite(const Comments *old, const bool *is_accounted_for, 
     for (int i = 0; i < old_sections.count; i++) {
         const Section *section = &old_sections.at[i];
         heirs[i] = heir_of(section, sections);
-        if (!is_accounted_for[i])
+        if (is_accounted_for && !section->is_observed && !is_accounted_for[i])
             note_lost_facts(section, heirs[i], notices);
         if (heirs[i] && closeness(section, heirs[i]) == 2)
             PUSH(*notices, section_notice(section, "is now", arena_format("%s:%s", heirs[i]->file, heirs[i]->symbol)));

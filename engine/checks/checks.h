@@ -6,7 +6,7 @@
 #include "engine/learn/learn.h"
 #include "engine/logic/print.h"
 
-typedef enum { GRADE_PROVED, GRADE_NECESSARY, GRADE_BASELINE, GRADE_COUNT } Grade;
+typedef enum { GRADE_PROVED, GRADE_NECESSARY, GRADE_BASELINE, GRADE_OBSERVED, GRADE_COUNT } Grade;
 
 /* Of a fact about a whole function. docs/ir.md explains them. */
 typedef enum {

@@ -1,7 +1,7 @@
 /* Gathers a function's checks of every grade, and says why a loop got no relation. */
 #include "engine/checks/checks.h"
 
-const char *const GRADE_NAMES[] = {"proved", "necessary", "baseline"};
+const char *const GRADE_NAMES[] = {"proved", "necessary", "baseline", "observed"};
 const char *const CONTRACT_ROLE_NAMES[] = {NULL, "precondition", "callers", "return"};
 
 CheckList checks_choose(Analysis *analysis) {

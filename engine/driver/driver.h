@@ -12,6 +12,12 @@
 #include "engine/outcome/outcome.h"
 #include "engine/schedule/schedule.h"
 
+/* An observed precondition from the facts file. Its text has _N for the function's variable N. */
+typedef struct {
+    const Function *function;
+    const char *text;
+} Precondition;
+
 typedef struct {
     Settings *settings;
     Cache *cache;
@@ -28,6 +34,7 @@ typedef struct {
     int tasks_done, task_count;
     Program program;
     RecordSet records; /* for accept and diff */
+    LIST(Precondition) observed_preconditions;
 } Driver;
 
 /* A function that the local cache lacks. */
@@ -86,6 +93,9 @@ void topic_hash(const Driver *driver, const char *topic, uint8_t key[CACHE_KEY_S
 
 /* plan.c and results.c. A plan that is made after the results says where in them each of its checks stands. */
 json_object *plan_of_outcomes(const Driver *driver, OutcomeList outcomes, WarningList further);
+/* Returns the new one of a plan's `checks`. `head` is NONE for a fact about the whole function. */
+json_object *plan_add_check(const Driver *driver, const Function *function, int head, const OutcomeFact *fact,
+                            json_object *checks);
 /* Once the plan has all its checks. */
 void plan_describe_memory(const Unit *unit, json_object *plan);
 json_object *results_of_outcomes(const Driver *driver, OutcomeList outcomes);

@@ -19,8 +19,8 @@ static void add_points(json_object *list, const Function *function, EdgeList poi
     }
 }
 
-static void add_check(const Driver *driver, const Function *function, int head, const OutcomeFact *fact,
-                      json_object *checks) {
+json_object *plan_add_check(const Driver *driver, const Function *function, int head, const OutcomeFact *fact,
+                            json_object *checks) {
     int line = head == NONE ? function->line : loop_line(function, head);
     json_object *check = json_append_object(checks);
     json_set_int(check, "function", index_in_unit(function));
@@ -51,13 +51,14 @@ static void add_check(const Driver *driver, const Function *function, int head, 
         json_set_text(value, "type", type_name(printed->type));
         json_object_object_add(value, "expr", expression_json(function, printed->expression));
     }
+    return check;
 }
 
 static void add_checks(const Driver *driver, const Function *function, int head, OutcomeFactList facts,
                        json_object *checks) {
     EACH(fact, facts) {
         if (fact->points.count > 0)
-            add_check(driver, function, head, fact, checks);
+            plan_add_check(driver, function, head, fact, checks);
     }
 }
 

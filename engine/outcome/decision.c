@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-const char *const SOURCE_NAMES[] = {"declared", "shape", "callers", "type invariant", "environment"};
+const char *const SOURCE_NAMES[] = {"declared", "shape", "callers", "type invariant", "environment", "observed"};
 
 /* A variant's names do not outlast it. */
 static const char *lasting(const char *text) {

@@ -6,7 +6,14 @@
 #include "engine/outcome/bindings.h"
 
 /* Where a precondition comes from. docs/contracts.md explains each. */
-typedef enum { SOURCE_DECLARED, SOURCE_SHAPE, SOURCE_CALLERS, SOURCE_TYPE_INVARIANT, SOURCE_ENVIRONMENT } Source;
+typedef enum {
+    SOURCE_DECLARED,
+    SOURCE_SHAPE,
+    SOURCE_CALLERS,
+    SOURCE_TYPE_INVARIANT,
+    SOURCE_ENVIRONMENT,
+    SOURCE_OBSERVED
+} Source;
 
 extern const char *const SOURCE_NAMES[];
 

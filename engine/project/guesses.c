@@ -332,6 +332,15 @@ static void add_demands(Project *project, Node *node) {
     node->uses_state |= !field_is_input(project, field);
 }
 
+/* A private function has no contract but what its calls establish, so there an observed fact is only a good guess. */
+static void add_observed(Project *project, const Precondition *observed) {
+    Node *node = node_of(project, observed->function);
+    Predicate predicate;
+    if (node && predicate_of_guess(observed->function, observed->text, &predicate) &&
+        (node->is_public || may_have_precondition(node)))
+        guess_precondition(project, node, predicate, node->is_public ? SOURCE_OBSERVED : SOURCE_CALLERS, NONE);
+}
+
 void contracts_guess(Project *project) {
     EACH(node, project->nodes) {
         references_add_preconditions(project, node);
@@ -341,6 +350,8 @@ void contracts_guess(Project *project) {
         if (has_accesses_checked(project, node))
             add_demands(project, node);
     }
+    EACH(observed, project->driver->observed_preconditions)
+        add_observed(project, observed);
     for (int round = 0; round < GUESSING_ROUNDS; round++) {
         ProposalList proposals = {0};
         VariantList variants =

@@ -10,6 +10,7 @@
 
 /* units.c. The product's units, without those of its tests. Returns an error, or NULL. */
 const char *units_of_records(const RecordSet *records, UnitList *units);
+const char *unit_of_record(const RecordSet *records, const RecordEntry *entry, Unit **read);
 /* Without those that the user did not name, and a compiler found by itself. */
 UnitList units_without_helpers(UnitList units);
 /* Frees most of what the unit took to read. No record can be written of it afterwards. */

@@ -34,7 +34,7 @@ static const char *from_root(const RecordSet *records, const char *path) {
     return path[0] == '/' ? path : arena_format("%s/%s", records->root, path);
 }
 
-static const char *add_unit(const RecordSet *records, const RecordEntry *entry, UnitList *units) {
+const char *unit_of_record(const RecordSet *records, const RecordEntry *entry, Unit **read) {
     json_object *record;
     const char *error = record_entry_read(records, entry, &record);
     if (error)
@@ -52,15 +52,19 @@ static const char *add_unit(const RecordSet *records, const RecordEntry *entry, 
         function->file = from_root(records, function->file);
         function->helper &= !json_flag(json_item(json_field(json, "functions"), f), "idle");
     }
-    PUSH(*units, unit);
+    *read = unit;
     return NULL;
 }
 
 const char *units_of_records(const RecordSet *records, UnitList *units) {
     EACH(entry, records->entries) {
-        const char *error = record_entry_counts(entry) && !entry->is_test ? add_unit(records, entry, units) : NULL;
+        if (!record_entry_counts(entry) || entry->is_test)
+            continue;
+        Unit *unit = NULL;
+        const char *error = unit_of_record(records, entry, &unit);
         if (error)
             return error;
+        PUSH(*units, unit);
     }
     return units->count > 0 ? NULL : "there are no records but those of tests";
 }

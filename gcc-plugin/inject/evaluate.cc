@@ -108,6 +108,8 @@ tree evaluate(const Cursor &cursor, const Expression &number) {
         value = as_number(cursor, read_element(cursor, number.variable, evaluate_exactly(cursor, number.parts[0])));
     else if (number.form == FORM_PAST)
         value = cursor.past;
+    else if (number.form == FORM_RESULT)
+        value = as_number(cursor, is_gimple_val(cursor.result) ? cursor.result : load(cursor, cursor.result));
     else if (number.form == FORM_WRAP)
         value = evaluate_exactly(cursor, number.parts[0]);
     else if (number.form == FORM_ARITHMETIC)

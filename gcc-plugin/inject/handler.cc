@@ -22,8 +22,8 @@ static const char *const WRITE = "__write";
 static const char *const WRITE = "write";
 #endif
 
-static const char *const ATTRIBUTES[] = {"cold",  "noinline",           "noclone",
-                                         "noipa", "no_stack_protector", "no_profile_instrument_function"};
+static const char *const ATTRIBUTES[] = {"noinline", "noclone", "noipa", "no_stack_protector",
+                                         "no_profile_instrument_function"};
 
 /* The handler's variables. */
 struct Frame {
@@ -171,7 +171,7 @@ static tree act(const Frame &frame) {
                      when(apply(EQ_EXPR, frame.action, HOLDFAST_HOOK_ABORT), when(stop, call(stop, {}))), trap()});
 }
 
-static void keep_out_of_the_way(tree decl) {
+void keep_out_of_the_way(tree decl) {
     for (const char *name : ATTRIBUTES)
         DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(decl));
     DECL_ATTRIBUTES(decl) =
@@ -185,6 +185,7 @@ void declare_handler(Handler &handler) {
     std::vector<tree> types = {text_type(), unsigned_type_node};
     types.resize(types.size() + handler.value_count, long_long_unsigned_type_node);
     handler.decl = declare_function("__holdfast_fail", types);
+    DECL_ATTRIBUTES(handler.decl) = tree_cons(get_identifier("cold"), NULL_TREE, NULL_TREE);
     keep_out_of_the_way(handler.decl);
 }
 

@@ -83,6 +83,12 @@ static void drop_unusable_points(Check &check) {
             usable.clear();
     }
     check.points = usable;
+    for (greturn *exit : check.returns) {
+        for (const Expression *node : nodes) {
+            if (needs_unset_temporary(*check.function, node->variable, exit))
+                return check.returns.clear();
+        }
+    }
 }
 
 /* Edges come first: they are found by their blocks, and splitting a block moves its outgoing edges. */
@@ -154,8 +160,10 @@ void emit_failure(Injection &injection, const Cursor &cursor, size_t site, const
     make_edge(cursor.block, after, EDGE_FALLTHRU);
 }
 
-static void inject_at(Injection &injection, const Check &check, size_t number, Anchors &anchors, Point point) {
+static void inject_at(Injection &injection, const Check &check, size_t number, Anchors &anchors, Point point,
+                      tree result = NULL_TREE) {
     Cursor test = open_block(check, anchors, point);
+    test.result = result;
     basic_block after = open_block(check, anchors, point).block;
     if (check.condition.form == FORM_SWEEP)
         test.past = create_tmp_reg(exact_type_of(check.condition.type));
@@ -166,6 +174,10 @@ static void inject_at(Injection &injection, const Check &check, size_t number, A
         branch_on_formula(test, check.formula, after, failure.block);
     else
         branch_on(test, check.condition, after, failure.block);
+    if (check.probe) {
+        emit_probe(injection.tracers, failure, check, after);
+        return;
+    }
 
     std::vector<tree> values;
     for (size_t i = 0; i < check.values.size() && !injection.traps; i++)
@@ -237,6 +249,10 @@ static void inject_into(Injection &injection, const Function &function, std::vec
             anchors[{NONE, NONE}] = split_before(check->slot->before);
             inject_at(injection, *check, check - all.data(), anchors, Point());
         }
+        for (greturn *exit : check->returns) {
+            anchors[{NONE, NONE}] = split_before(exit);
+            inject_at(injection, *check, check - all.data(), anchors, Point(), gimple_return_retval(exit));
+        }
     }
     end_changes(function.node);
 }
@@ -269,10 +285,11 @@ void inject_checks(const Unit &unit, Plan &plan, const Settings *settings) {
     for (Check &check : plan.checks) {
         if (!check.slot)
             drop_unusable_points(check);
-        bool is_usable = check.slot ? can_evaluate(check, check.formula) : !check.points.empty();
+        bool is_usable =
+            check.slot ? can_evaluate(check, check.formula) : !check.points.empty() || !check.returns.empty();
         if (!is_usable)
             plan.left_out[check.result] = CANNOT_EVALUATE;
-        else if (injection.traps && only_logs(check.grade, injection.on_fail))
+        else if (injection.traps && (check.probe || only_logs(check.grade, injection.on_fail)))
             plan.left_out[check.result] = CANNOT_LOG;
         else
             checks.push_back(check);
@@ -280,7 +297,7 @@ void inject_checks(const Unit &unit, Plan &plan, const Settings *settings) {
     injection.sites = checks;
     injection.handler.value_count = ACCESS_VALUES;
     for (const Check &check : checks)
-        injection.handler.value_count = MAX(injection.handler.value_count, check.values.size());
+        injection.handler.value_count = MAX(injection.handler.value_count, check.probe ? 0 : check.values.size());
     Bounds bounds = survey_accesses(unit, plan, settings);
 
     std::set<const Function *> done;
@@ -292,6 +309,8 @@ void inject_checks(const Unit &unit, Plan &plan, const Settings *settings) {
         check_accesses(bounds, injection);
     if (injection.handler.decl)
         define_handler(injection.handler, injection.sites);
+    if (!injection.tracers.paces.empty())
+        define_tracers(injection.tracers, plan.trace);
 }
 
 } // namespace holdfast

@@ -12,7 +12,8 @@ struct Cursor {
     const Function *function;
     basic_block block;
     location_t location;
-    tree past; /* in a sweep, the register that goes over the counter's values */
+    tree past;               /* in a sweep, the register that goes over the counter's values */
+    tree result = NULL_TREE; /* before a return, its operand */
 };
 
 /* The function that a failed check calls, as `handler(site, check_number, value, …)`. */
@@ -21,9 +22,16 @@ struct Handler {
     size_t value_count = 0;
 };
 
+/* What a file's probes use. */
+struct Tracers {
+    std::map<size_t, tree> by_count; /* the function that they call, by their number of values */
+    std::map<size_t, tree> paces;    /* each one's counters, by its place in the trace */
+};
+
 /* What all of a file's checks share. */
 struct Injection {
     Handler handler;
+    Tracers tracers;
     const char *on_fail = nullptr;
     bool traps = false;       /* there is no handler */
     std::vector<Check> sites; /* by the number that the handler is given */
@@ -61,6 +69,13 @@ void declare_handler(Handler &handler);
 void define_handler(const Handler &handler, const std::vector<Check> &checks);
 bool only_logs(const std::string &grade, const char *on_fail);
 tree site_of(const Check &check, const char *on_fail);
+
+/* For a function that Holdfast adds: no sanitizer, profiler or inliner touches it. */
+void keep_out_of_the_way(tree decl);
+
+/* tracer.cc. emit_probe ends the cursor's block. */
+void emit_probe(Tracers &tracers, const Cursor &cursor, const Check &check, basic_block after);
+void define_tracers(const Tracers &tracers, const TraceFile &trace);
 
 /* temporaries.cc; the variable may be NONE */
 bool needs_unset_temporary(const Function &function, int variable, Point point);

@@ -2,6 +2,7 @@
  * expression must be one that can be compiled without undefined behaviour. */
 #include "gcc-plugin/inject/plan.h"
 
+#include "common/trace_layout.h"
 #include "gcc-plugin/lower/lower.h"
 
 namespace holdfast {
@@ -12,6 +13,8 @@ struct Reader {
     const Function *function = nullptr;
     bool inside_entry = false;
     bool uses_entry = false;
+    bool has_result = false;
+    size_t trace_size = 0;
     Type past; /* of the counter, when the check is a sweep */
     const char *fault = nullptr;
 };
@@ -159,6 +162,8 @@ static Expression read_number(Reader &reader, json_object *value, Type type) {
         reader.uses_entry = reader.inside_entry = true;
         number.parts = {read_number(reader, items[1], type)};
         reader.inside_entry = false;
+    } else if (word == "result" && items.size() == 1 && reader.has_result) {
+        number.form = FORM_RESULT;
     } else if (word == "past" && items.size() == 1 && is_in_sweep) {
         number.form = FORM_PAST;
     } else if (word == "element" && items.size() == 3 && is_in_sweep) {
@@ -279,6 +284,28 @@ static std::vector<Point> read_points(Reader &reader, json_object *list) {
     return points;
 }
 
+static void read_returns(Reader &reader, json_object *list, Check &check) {
+    const std::vector<Block> &blocks = reader.function->blocks;
+    reader.has_result = list != nullptr;
+    for (json_object *item : read_list(reader, list)) {
+        int number = read_index(reader, item, blocks.size(), "a block does not exist");
+        if (number == NONE)
+            return;
+        /* A function also ends at __builtin_return, which is no place for a check. */
+        greturn *exit = safe_dyn_cast<greturn *>(gsi_stmt(gsi_last_bb(blocks[number].source)));
+        reader.has_result &= is_present(blocks[number].operand);
+        if (exit)
+            check.returns.push_back(exit);
+    }
+}
+
+static void read_probe(Reader &reader, json_object *offset, Check &check) {
+    size_t size = trace_probe_size(check.values.size());
+    size_t room = reader.trace_size < size ? 0 : reader.trace_size - size + 1;
+    check.probe = read_index(reader, offset, room, "a probe lies outside the trace");
+    expect(reader, check.probe > 0 && check.probe % TRACE_WORD == 0, "a probe is misplaced");
+}
+
 static bool select_function(Reader &reader, const Unit &unit, json_object *item) {
     int number = read_index(reader, field(item, "function"), unit.functions.size(), "a function does not exist");
     reader.function = number == NONE ? nullptr : &unit.functions[number];
@@ -298,6 +325,7 @@ static Check read_check(Reader &reader, json_object *item) {
     check.result = result_of(reader, item);
     reader.uses_entry = false;
     reader.past = Type();
+    read_returns(reader, field(item, "returns"), check);
     if (field(item, "slot")) {
         read_slot(reader, item, check);
     } else {
@@ -317,6 +345,8 @@ static Check read_check(Reader &reader, json_object *item) {
         check.values.push_back(value);
     }
     expect(reader, check.values.size() <= MOST_VALUES, "a check shows too many values");
+    if (field(item, "probe"))
+        read_probe(reader, field(item, "probe"), check);
     if (reader.uses_entry) {
         check.entries = read_points(reader, field(item, "entries"));
         expect(reader, !check.entries.empty(), "a loop has no entry");
@@ -393,6 +423,13 @@ const char *read_plan(Unit &unit, json_object *reply, Plan &plan) {
         plan.notice = read_text(reader, field(reply, "notice"));
     if (field(reply, "dry_run"))
         plan.dry_run = json_object_get_string(field(reply, "dry_run"));
+    if (json_object *trace = field(reply, "trace")) {
+        const char *path = json_object_get_string(field(trace, "path"));
+        reader.trace_size =
+            read_index(reader, field(trace, "size"), (TRACE_MOST_MEGABYTES << 20) + 1, "a trace is too large");
+        plan.trace.path = path ? path : "";
+        plan.trace.size = reader.trace_size;
+    }
     for (json_object *item : read_list(reader, field(reply, "memory"))) {
         if (select_function(reader, unit, item))
             read_memory(reader, unit.functions[reader.function - unit.functions.data()], item);
@@ -406,9 +443,10 @@ const char *read_plan(Unit &unit, json_object *reply, Plan &plan) {
             plan.proved.insert(read_statement(reader, item));
     }
     for (json_object *item : read_list(reader, field(reply, "checks"))) {
-        if (!select_function(reader, unit, item))
+        if (!select_function(reader, unit, item) || (field(item, "probe") && plan.trace.path.empty()))
             continue;
-        if (field(item, "returns"))
+        /* GCC can mostly prove of a result what the engine can, and would delete the check. */
+        if (field(item, "returns") && read_text(reader, field(item, "grade")) == "proved")
             plan.left_out[result_of(reader, item)] = RESULTS_ARE_NOT_CHECKED;
         else
             plan.checks.push_back(read_check(reader, item));

@@ -14,6 +14,7 @@ enum Form {
     FORM_ENTRY,
     FORM_ELEMENT,
     FORM_PAST,
+    FORM_RESULT,
     FORM_COMPARISON,
     FORM_AND,
     FORM_OR,
@@ -59,6 +60,8 @@ struct Check {
     int head = NONE;
     std::vector<Point> entries;
     std::vector<Point> points;
+    std::vector<greturn *> returns; /* that it stands before, besides its points */
+    size_t probe = 0;               /* where in the trace its failures are noted; 0 when they are reported */
     Expression condition;
     const Slot *slot = nullptr; /* with one, the formula takes the place of the condition */
     Formula formula;
@@ -72,7 +75,14 @@ struct Warning {
 
 const char *const RESULTS_ARE_NOT_CHECKED = "facts about a result are not compiled into C";
 
+/* The file that probes write to. */
+struct TraceFile {
+    std::string path; /* empty when there is none */
+    size_t size = 0;
+};
+
 struct Plan {
+    TraceFile trace;
     std::string record;                           /* its path, or empty */
     std::map<std::string, const char *> left_out; /* by a check's `result`, why it is not compiled in */
     std::string notice;

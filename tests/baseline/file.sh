@@ -129,9 +129,9 @@ test_a_damaged_file_gets_its_line_named() {
     refuses 's/^    invariant: w <= r$/    invariant: w <= (HERE/' "expected '\)'"
     refuses 's/^    invariant: w <= r$/    invarant: HERE/' "unknown word 'invarant:'"
     refuses '1s/.*/HERE/' 'not a facts file'
-    sed '1s/1/2/' good >holdfast.facts
+    sed '1s/1/3/' good >holdfast.facts
     expect 2 holdfast diff records
-    says 'version 2 needs a newer Holdfast'
+    says 'version 3 needs a newer Holdfast'
     { cat good && echo 'function count'; } >holdfast.facts
     expect 2 holdfast diff records
     says 'count is already at line'

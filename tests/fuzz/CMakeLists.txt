@@ -4,7 +4,7 @@ add_library(fuzz-support STATIC fuzz.c ${PROJECT_SOURCE_DIR}/cli/lower/build_com
 target_link_libraries(fuzz-support PUBLIC holdfast-analysis holdfast-compiler ZLIB::ZLIB)
 
 add_custom_target(fuzzers)
-foreach(target argfiles cache facts ir model settings solver)
+foreach(target argfiles cache facts ir model settings solver traces)
   if(HOLDFAST_FUZZ)
     add_executable(fuzz-${target} ${target}.c mutator.c)
     target_link_options(fuzz-${target} PRIVATE -fsanitize=fuzzer)

@@ -27,9 +27,9 @@ void fuzz_one(const char *bytes, size_t size) {
     Baseline baseline;
     if (baseline_read("holdfast.facts", &baseline))
         return;
-    const char *text = baseline_text(baseline.sections);
+    const char *text = baseline_text(baseline_all_sections(&baseline));
     Baseline again;
-    if (baseline_parse("", text, &again) || strcmp(baseline_text(again.sections), text) != 0)
+    if (baseline_parse("", text, &again) || strcmp(baseline_text(baseline_all_sections(&again)), text) != 0)
         abort();
     compare(&baseline);
 }

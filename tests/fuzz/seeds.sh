@@ -6,7 +6,7 @@ set -euo pipefail
 
 here=$(realpath "$(dirname "$0")")
 prefix=$(realpath "$1")
-mkdir -p "$2"/seeds/{argfiles,cache,facts,ir,model,plans,settings,solver}
+mkdir -p "$2"/seeds/{argfiles,cache,facts,ir,model,plans,settings,solver,traces}
 cd "$2"
 cp "$here/sample.c" .
 : >holdfast.conf
@@ -22,6 +22,10 @@ jq -c .unit records/*.json >unit.json
 for checks in necessary contracts quantified; do
     "$prefix/lib/holdfast/holdfast-engine" build --checks=$checks <seeds/ir/c >seeds/plans/$checks
 done
+
+printf '%s\n' 'int next(int n) { return n + 1; }' 'int main(void) { return next(next(-2)); }' >traced.c
+holdfast learn -- sh -c 'gcc -o traced traced.c && ./traced' &>/dev/null
+mv .holdfast/kept.trace seeds/traces
 
 for entry in seed-cache/*/*.entry; do
     cp "$entry" seeds/cache

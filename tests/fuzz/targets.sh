@@ -5,7 +5,7 @@ source "$(dirname "$0")/../support/shell.sh"
 
 test_each_target_survives_its_seeds() {
     "$repository/tests/fuzz/seeds.sh" "$build" .
-    for target in argfiles cache facts ir model settings solver; do
+    for target in argfiles cache facts ir model settings solver traces; do
         expect 0 "$build/tests/fuzz/fuzz-$target" "seeds/$target"/*
         has out '^[1-9][0-9]* read$'
     done

@@ -13,7 +13,7 @@ static bool starts_with_word(const char *line, const char *word) {
 }
 
 static bool is_heading(const char *line) {
-    return starts_with_word(line, "file") || starts_with_word(line, "function");
+    return starts_with_word(line, "file") || starts_with_word(line, "function") || starts_with_word(line, "observed");
 }
 
 static const char *without_first_word(const char *line) {
@@ -27,7 +27,8 @@ static int end_of(const Comments *comments) {
 
 static const Section **sections_by_line(const Comments *comments) {
     const Section **sections = NEW(const Section *, comments->lines.count);
-    EACH(section, comments->baseline->sections) {
+    SectionList all = baseline_all_sections(comments->baseline);
+    EACH(section, all) {
         sections[section->line] = section;
         for (int line = section->line + 1; line < end_of(comments) && !is_heading(comments->lines.at[line]); line++)
             sections[line] = section;

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const FACT_KIND_NAMES[] = {"invariant", "step", "continue", "exit",       "leg", "index",
-                                       "store",     "call", "return",   "obligation", NULL};
+const char *const FACT_KIND_NAMES[] = {"invariant", "step", "continue", "exit",       "leg",      "index",
+                                       "store",     "call", "return",   "obligation", "requires", NULL};
 
 const char *const LOOP_TESTS_NAMES[] = {"within", "first", "last", "both"};
 
@@ -39,6 +39,7 @@ void facts_sort(FactLineList *facts) {
 int sections_compare(const Section *x, const Section *y) {
     int order = strcmp(x->file, y->file);
     order = order ? order : strcmp(x->symbol, y->symbol);
+    order = order ? order : x->is_observed - y->is_observed;
     return order ? order : strcmp(x->variant, y->variant);
 }
 
@@ -50,6 +51,13 @@ static int by_identity_and_line(const void *left, const void *right) {
 void sections_sort(SectionList sections) {
     if (sections.count > 1)
         qsort(sections.at, (size_t)sections.count, sizeof *sections.at, by_identity_and_line);
+}
+
+SectionList sections_joined(SectionList first, SectionList second) {
+    UNSHARE(first);
+    EACH(section, second)
+        PUSH(first, *section);
+    return first;
 }
 
 bool section_speaks_for(const Section *section, const char *file, const char *output) {
@@ -97,7 +105,8 @@ Section section_copy(const Section *section) {
                     .outputs = names_copy(section->outputs),
                     .callees = names_copy(section->callees),
                     .facts = facts_copy(section->facts),
-                    .line = section->line};
+                    .line = section->line,
+                    .is_observed = section->is_observed};
     EACH(variable, section->variables)
         PUSH(copy.variables, ((Declaration){text_copy(variable->name), text_copy(variable->type), NONE}));
     EACH(loop, section->loops)

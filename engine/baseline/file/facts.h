@@ -4,7 +4,8 @@
 
 #include "common/ir.h"
 
-enum { FACTS_VERSION = 1 };
+/* A file has the later version only if it has observed facts, so that an older Holdfast can read all others. */
+enum { FACTS_VERSION = 1, FACTS_VERSION_WITH_OBSERVED = 2 };
 
 typedef enum {
     FACT_INVARIANT,
@@ -17,6 +18,7 @@ typedef enum {
     FACT_CALL,
     FACT_RETURN,
     FACT_OBLIGATION,
+    FACT_REQUIRES, /* only ever observed */
 } FactKind;
 
 extern const char *const FACT_KIND_NAMES[];
@@ -67,16 +69,22 @@ typedef struct {
     FactLineList facts;
     LIST(LoopSection) loops;
     int line;
+    bool is_observed; /* its facts held in test runs, and were never proved */
 } Section;
 
 typedef LIST(Section) SectionList;
 
 typedef struct {
     const char *path;
-    SectionList sections;
+    SectionList sections; /* those that were accepted */
+    SectionList observed; /* these follow them in memory */
     const char *text;
     bool has_header;
 } Baseline;
+
+static inline SectionList baseline_all_sections(const Baseline *baseline) {
+    return (SectionList){baseline->sections.at, baseline->sections.count + baseline->observed.count, 0};
+}
 
 /* These return NULL, or an error that names the line. Expressions are parsed only by baseline_check_section. */
 const char *baseline_read(const char *path, Baseline *baseline);
@@ -106,9 +114,10 @@ const char *lines_text(LineList lines);
 const char *baseline_text(SectionList sections);
 /* Without the file, the name, the variant and the outputs. */
 const char *section_text(const Section *section);
-/* By file, name and variant. */
+/* By file, name and variant, and the accepted before the observed. */
 int sections_compare(const Section *x, const Section *y);
 void sections_sort(SectionList sections);
+SectionList sections_joined(SectionList first, SectionList second);
 /* Whether it belongs to the compilation of that file into that output. */
 bool section_speaks_for(const Section *section, const char *file, const char *output);
 /* Also removes repeats. */

@@ -59,9 +59,13 @@ static const char *read_fact(Reader *reader, FactKind kind, char *rest) {
         return arena_format("'%s' takes %s before its colon", FACT_KIND_NAMES[kind],
                             needs_topic ? "a name" : "nothing");
     Section *section = reader->section;
-    if (section->loops.count > 0)
+    bool is_of_a_call = kind == FACT_REQUIRES || kind == FACT_RETURN;
+    if (section->is_observed ? !is_of_a_call && kind != FACT_INVARIANT : kind == FACT_REQUIRES)
+        return arena_format("'%s' cannot stand under '%s'", FACT_KIND_NAMES[kind],
+                            section->is_observed ? "observed" : "function");
+    if (section->loops.count > 0 && !(section->is_observed && is_of_a_call))
         PUSH(section->loops.at[section->loops.count - 1].facts, fact);
-    else if (kind == FACT_RETURN || kind == FACT_OBLIGATION)
+    else if (is_of_a_call || kind == FACT_OBLIGATION)
         PUSH(section->facts, fact);
     else
         return arena_format("'%s' must stand under a loop", FACT_KIND_NAMES[kind]);
@@ -97,6 +101,8 @@ static const char *read_variables(Section *section, char *rest) {
 static const char *read_in_function(Reader *reader, const char *word, char *rest) {
     if (strcasecmp(word, "loop") == 0)
         return read_loop(reader->section, rest, reader->line);
+    if (reader->section->is_observed && strcasecmp(word, "shape") != 0)
+        return arena_format("'%.40s' cannot stand under 'observed'", word);
     if (strcasecmp(word, "variables") == 0)
         return read_variables(reader->section, rest);
     if (strcasecmp(word, "calls") == 0) {
@@ -120,7 +126,8 @@ static const char *read_header(Reader *reader, const char *word, const char *res
     reader->baseline->has_header = true;
     if (strcasecmp(word, "holdfast-facts") != 0 || !read_count(rest, INT32_MAX, &version))
         return "this is not a facts file: it should begin with 'holdfast-facts 1'";
-    return version == FACTS_VERSION ? NULL : arena_format("version %d needs a newer Holdfast", version);
+    bool is_known = version == FACTS_VERSION || version == FACTS_VERSION_WITH_OBSERVED;
+    return is_known ? NULL : arena_format("version %d needs a newer Holdfast", version);
 }
 
 static bool is_conflict_marker(const char *line) {
@@ -162,9 +169,11 @@ static const char *read_line(Reader *reader, char *line) {
         reader->section = NULL;
         return NULL;
     }
-    if (strcasecmp(word, "function") == 0 && *line && reader->file) {
+    bool is_observed = strcasecmp(word, "observed") == 0;
+    if ((is_observed || strcasecmp(word, "function") == 0) && *line && reader->file) {
         SectionList *sections = &reader->baseline->sections;
-        PUSH(*sections, ((Section){reader->file, line, .shape = "", .variant = "", .line = reader->line}));
+        PUSH(*sections, ((Section){reader->file, line, .shape = "", .variant = "", .line = reader->line,
+                                   .is_observed = is_observed}));
         reader->section = &sections->at[sections->count - 1];
         return NULL;
     }
@@ -186,6 +195,18 @@ static const char *find_repeat(Baseline *baseline) {
     return NULL;
 }
 
+static void set_observed_apart(Baseline *baseline) {
+    SectionList accepted = {0};
+    SectionList observed = {0};
+    EACH(section, baseline->sections) {
+        SectionList *list = section->is_observed ? &observed : &accepted;
+        PUSH(*list, *section);
+    }
+    Section *all = sections_joined(accepted, observed).at;
+    baseline->sections = (SectionList){all, accepted.count, accepted.count};
+    baseline->observed = (SectionList){all + accepted.count, observed.count, observed.count};
+}
+
 const char *baseline_parse(const char *path, const char *whole, Baseline *baseline) {
     *baseline = (Baseline){.path = path, .text = arena_format("%s", whole)};
     char *text = arena_format("%s", whole);
@@ -196,7 +217,9 @@ const char *baseline_parse(const char *path, const char *whole, Baseline *baseli
         if (error)
             return arena_format("%s:%d: %s", path, reader.line, error);
     }
-    return find_repeat(baseline);
+    const char *repeat = find_repeat(baseline);
+    set_observed_apart(baseline);
+    return repeat;
 }
 
 bool section_parse(const char *text, Section *section) {

@@ -15,7 +15,8 @@ static void add_facts(LineList *lines, const Section *section, FactLineList fact
 }
 
 static void add_body(LineList *lines, const Section *section) {
-    PUSH(*lines, ((Line){.text = arena_format("  shape %s", section->shape), section}));
+    if (*section->shape || !section->is_observed)
+        PUSH(*lines, ((Line){.text = arena_format("  shape %s", section->shape), section}));
     const char *variables = "  variables";
     EACH(variable, section->variables)
         variables = arena_format("%s %s:%s", variables, variable->name, variable->type);
@@ -37,13 +38,17 @@ static void add_body(LineList *lines, const Section *section) {
 
 LineList baseline_lines(SectionList sections) {
     LineList lines = {0};
-    PUSH(lines, ((Line){.text = arena_format("holdfast-facts %d", FACTS_VERSION)}));
+    int version = FACTS_VERSION;
+    EACH(section, sections)
+        version = section->is_observed ? FACTS_VERSION_WITH_OBSERVED : version;
+    PUSH(lines, ((Line){.text = arena_format("holdfast-facts %d", version)}));
     const char *file = "";
     EACH(section, sections) {
         if (strcmp(file, section->file) != 0)
             PUSH(lines, ((Line){.text = arena_format("file %s", section->file), .has_gap_above = true}));
         file = section->file;
-        PUSH(lines, ((Line){.text = arena_format("function %s", section->symbol), section, .has_gap_above = true}));
+        const char *heading = arena_format("%s %s", section->is_observed ? "observed" : "function", section->symbol);
+        PUSH(lines, ((Line){.text = heading, section, .has_gap_above = true}));
         if (*section->variant)
             PUSH(lines, ((Line){.text = arena_format("  variant %s", section->variant), section}));
         EACH(output, section->outputs)
@@ -74,6 +79,7 @@ const char *section_text(const Section *section) {
 }
 
 const char *baseline_text(SectionList sections) {
+    UNSHARE(sections);
     sections_sort(sections);
     return lines_text(baseline_lines(sections));
 }

@@ -25,6 +25,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,10 +48,10 @@ final class Instrumenter implements AutoCloseable {
     private final Arguments arguments;
     private final Report report;
     private final Set<TypeElement> needingSupport = new HashSet<>();
+    private final Map<TypeElement, String> tracePaths = new HashMap<>();
     private final ParsedSources sources = new ParsedSources();
     private final ConstantSources constants = new ConstantSources();
     private EngineLink engine;
-    private SupportClass support;
     private int parsedClasses;
     private boolean isStrict;
     private boolean hasRaisedError;
@@ -101,7 +102,8 @@ final class Instrumenter implements AutoCloseable {
         if (isEnabled) {
             report.countClass(unit.loopCount());
         }
-        javac.enterClass(type, type.getSimpleName() + SupportClass.SUFFIX);
+        javac.enterClass(
+                type, type.getSimpleName() + SupportClass.SUFFIX, type.getSimpleName() + SupportClass.TRACER_SUFFIX);
         Suggestions suggestions = policy.asksModel()
                 ? new Suggestions(task, javac, tree, unit, sources, policy.purpose() == Policy.Purpose.ANNOTATE)
                 : null;
@@ -128,10 +130,18 @@ final class Instrumenter implements AutoCloseable {
             Json plan = planFor(json, suggestions);
             try {
                 warnOf(source, plan);
+                noteTrace(source, type, plan);
                 splice(type, unit, plan, suggestions, Splicer.Options.of(settings));
             } finally {
                 correctRecord(source, tree, plan);
             }
+        }
+    }
+
+    /** A test class is left without its probes. */
+    private void noteTrace(CompilationUnitTree source, TypeElement type, Json plan) {
+        if (plan.get("trace").isPresent() && !arguments.isTest(pathOf(source))) {
+            tracePaths.put(type, plan.get("trace").get("path").text());
         }
     }
 
@@ -158,7 +168,9 @@ final class Instrumenter implements AutoCloseable {
         }
         Map<String, Object> reasons = new LinkedHashMap<>();
         for (Json check : Injected.missingFrom(tree, plan.get("checks").elements())) {
-            reasons.put(check.get("result").text(), Injected.NO_PLACE);
+            if (check.get("result").isPresent()) {
+                reasons.put(check.get("result").text(), Injected.NO_PLACE);
+            }
         }
         if (!reasons.isEmpty()) {
             noteNotice(engine.leaveOut(record, reasons));
@@ -240,6 +252,9 @@ final class Instrumenter implements AutoCloseable {
         Map<Integer, Splicer> splicers = new TreeMap<>();
         Accessors accessors = new Accessors(task);
         for (Json check : plan.get("checks").elements()) {
+            if (check.get("probe").isPresent() && !tracePaths.containsKey(type)) {
+                continue;
+            }
             int index = check.get("function").number();
             Unit.Lowered lowered = unit.functions().get(index);
             if (!splicers.containsKey(index)) {
@@ -267,9 +282,15 @@ final class Instrumenter implements AutoCloseable {
         if (!needingSupport.remove(type)) {
             return;
         }
-        if (support == null) {
-            support = new SupportClass();
+        String name = type.getQualifiedName().toString();
+        writeBeside(type, source, name + SupportClass.SUFFIX, SupportClass.checksFor(name));
+        if (tracePaths.containsKey(type)) {
+            byte[] tracer = SupportClass.tracerFor(name, tracePaths.remove(type));
+            writeBeside(type, source, name + SupportClass.TRACER_SUFFIX, tracer);
         }
+    }
+
+    private void writeBeside(TypeElement type, JavaFileObject source, String name, byte[] bytes) throws IOException {
         JavaFileManager files = javac.fileManager();
         JavaFileManager.Location location = StandardLocation.CLASS_OUTPUT;
         if (files.hasLocation(StandardLocation.MODULE_SOURCE_PATH)) {
@@ -277,11 +298,9 @@ final class Instrumenter implements AutoCloseable {
                     task.getElements().getModuleOf(type).getQualifiedName().toString();
             location = files.getLocationForModule(location, module);
         }
-        String name = type.getQualifiedName().toString();
-        JavaFileObject target =
-                files.getJavaFileForOutput(location, name + SupportClass.SUFFIX, JavaFileObject.Kind.CLASS, source);
+        JavaFileObject target = files.getJavaFileForOutput(location, name, JavaFileObject.Kind.CLASS, source);
         try (OutputStream output = target.openOutputStream()) {
-            output.write(support.bytesFor(name));
+            output.write(bytes);
         }
     }
 

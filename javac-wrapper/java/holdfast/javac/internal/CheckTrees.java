@@ -35,34 +35,63 @@ public final class CheckTrees {
     private final Symtab symbols;
     private final Names names;
     private final ClassSymbol support;
+    private final ClassSymbol tracer;
 
-    CheckTrees(JavacInternals javac, Context context, TreeMaker make, Symbol hostPackage, String supportName) {
+    CheckTrees(
+            JavacInternals javac,
+            Context context,
+            TreeMaker make,
+            Symbol hostPackage,
+            String supportName,
+            String tracerName) {
         this.javac = javac;
         this.make = make;
         symbols = Symtab.instance(context);
         names = Names.instance(context);
-        support = new ClassSymbol(Flags.FINAL, names.fromString(supportName), hostPackage);
-        support.members_field = WriteableScope.create(support);
-        Type.ClassType type = (Type.ClassType) support.type;
+        support = newClass(supportName, hostPackage);
+        tracer = newClass(tracerName, hostPackage);
+    }
+
+    private ClassSymbol newClass(String name, Symbol owner) {
+        ClassSymbol symbol = new ClassSymbol(Flags.FINAL, names.fromString(name), owner);
+        symbol.members_field = WriteableScope.create(symbol);
+        Type.ClassType type = (Type.ClassType) symbol.type;
         type.supertype_field = symbols.objectType;
         type.interfaces_field = List.nil();
         type.typarams_field = List.nil();
+        return symbol;
+    }
+
+    private JCExpression longArray(java.util.List<ExpressionTree> values) {
+        List<JCExpression> elements = List.convert(JCExpression.class, List.from(values));
+        Type longs = new Type.ArrayType(symbols.longType, symbols.arrayClass);
+        return make.NewArray(make.Type(symbols.longType), List.nil(), elements).setType(longs);
+    }
+
+    /** Builds {@code if (Tracer.isDue(holds, probe)) Tracer.note(probe, values);}. Its branch spares the array. */
+    public StatementTree note(ExpressionTree holds, int probe, java.util.List<ExpressionTree> values) {
+        List<JCExpression> question = List.of((JCExpression) holds, make.Literal(probe));
+        List<JCExpression> arguments = List.of(make.Literal(probe), longArray(values));
+        JCExpression isDue = call(tracer, "isDue", symbols.booleanType, typesOf(question), question);
+        return make.If(isDue, make.Exec(call(tracer, "note", symbols.voidType, typesOf(arguments), arguments)), null);
+    }
+
+    private static List<Type> typesOf(List<JCExpression> arguments) {
+        return arguments.map(value -> value.type.baseType());
     }
 
     /** Builds {@code Support.check(holds, description, values);}. */
     public StatementTree test(ExpressionTree holds, String description, java.util.List<ExpressionTree> values) {
         List<JCExpression> arguments = List.convert(JCExpression.class, List.from(values));
         if (values.size() > MANY_VALUES) {
-            Type longs = new Type.ArrayType(symbols.longType, symbols.arrayClass);
-            JCExpression array = make.NewArray(make.Type(symbols.longType), List.nil(), arguments);
-            arguments = List.of(array.setType(longs));
+            arguments = List.of(longArray(values));
         } else {
             while (arguments.size() != FEW_VALUES && arguments.size() != MANY_VALUES) {
                 arguments = arguments.append(make.Literal(0L));
             }
         }
         arguments = arguments.prepend(make.Literal(description)).prepend((JCExpression) holds);
-        return make.Exec(call("check", symbols.voidType, arguments.map(value -> value.type.baseType()), arguments));
+        return make.Exec(call("check", symbols.voidType, typesOf(arguments), arguments));
     }
 
     /** Compares two ints, two longs or two references. The relation is eq, ne, lt or le. */
@@ -100,9 +129,14 @@ public final class CheckTrees {
     }
 
     private JCExpression call(String name, Type result, List<Type> parameters, List<JCExpression> arguments) {
+        return call(support, name, result, parameters, arguments);
+    }
+
+    private JCExpression call(
+            ClassSymbol owner, String name, Type result, List<Type> parameters, List<JCExpression> arguments) {
         Type signature = new Type.MethodType(parameters, result, List.nil(), symbols.methodClass);
-        Symbol method = new MethodSymbol(Flags.STATIC, names.fromString(name), signature, support);
-        return make.App(javac.select(make.Ident(support), method), arguments);
+        Symbol method = new MethodSymbol(Flags.STATIC, names.fromString(name), signature, owner);
+        return make.App(javac.select(make.Ident(owner), method), arguments);
     }
 
     /** The same for a condition that may throw, which then counts as true: the program must meet its own exception. */

@@ -148,12 +148,12 @@ public final class JavacInternals {
     }
 
     /** Starts on a top-level class, whose checks will call the class of that simple name in the same package. */
-    public void enterClass(TypeElement topLevel, String supportName) {
+    public void enterClass(TypeElement topLevel, String supportName, String tracerName) {
         make = TreeMaker.instance(context).forToplevel(null);
         symbols = Symtab.instance(context);
         names = Names.instance(context);
         host = (ClassSymbol) topLevel;
-        checks = new CheckTrees(this, context, make, host.owner, supportName);
+        checks = new CheckTrees(this, context, make, host.owner, supportName, tracerName);
     }
 
     /** For the class last entered. */

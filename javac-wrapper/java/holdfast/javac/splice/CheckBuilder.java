@@ -68,6 +68,11 @@ final class CheckBuilder {
     }
 
     private StatementTree test(ExpressionTree holds, Json check, String onFail) {
+        if (check.get("probe").isPresent()) {
+            List<ExpressionTree> values =
+                    check.get("values").elements().stream().map(this::shown).toList();
+            return javac.checks().note(holds, check.get("probe").number(), values);
+        }
         Failure failure = new Failure(check, onFail);
         for (Json value : check.get("values").elements()) {
             failure.show(kindOf(value.get("expr")), value.get("name").text(), shown(value));

@@ -6,14 +6,17 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Map;
 
-/** Makes the copy of {@code support.Checks} that goes beside a checked class, by renaming its constant pool. */
+/** Makes the copy of a class in {@code support} that goes beside a checked class, by renaming its constant pool. */
 public final class SupportClass {
     /** Added to the checked class's name. Build tools take a name with '$' for a part of that class. */
     public static final String SUFFIX = "$$Holdfast";
 
-    private static final String TEMPLATE = "holdfast/javac/support/Checks";
-    private static final String TEMPLATE_HOST = "holdfast/javac/support/Host";
+    /** The same for the class that probes call. */
+    public static final String TRACER_SUFFIX = "$$Tracer" + SUFFIX;
+
+    private static final String FOLDER = "holdfast/javac/support/";
     private static final int JAVA_7 = 51;
     private static final int ACC_SYNTHETIC = 0x1000;
 
@@ -23,32 +26,44 @@ public final class SupportClass {
     private static final int CLASS = 7;
     private static final int STRING = 8;
 
-    private final byte[] template;
+    private SupportClass() {}
 
-    public SupportClass() throws IOException {
-        try (InputStream stream = SupportClass.class.getModule().getResourceAsStream(TEMPLATE + ".class")) {
+    /** The class file of the checks of the top-level class of that binary name. */
+    public static byte[] checksFor(String className) throws IOException {
+        String host = className.replace('.', '/');
+        return copy("Checks", Map.of(FOLDER + "Checks", host + SUFFIX, FOLDER + "Host", host));
+    }
+
+    /** The class file that its probes call. */
+    public static byte[] tracerFor(String className, String tracePath) throws IOException {
+        String name = className.replace('.', '/') + TRACER_SUFFIX;
+        return copy("Tracer", Map.of(FOLDER + "Tracer", name, FOLDER + "Trace", tracePath));
+    }
+
+    private static byte[] template(String name) throws IOException {
+        try (InputStream stream = SupportClass.class.getModule().getResourceAsStream(FOLDER + name + ".class")) {
             if (stream == null) {
                 throw new IOException("the plugin's jar is incomplete");
             }
-            template = stream.readAllBytes();
+            return stream.readAllBytes();
         }
     }
 
-    /** The class file for the top-level class of that binary name. */
-    public byte[] bytesFor(String className) throws IOException {
-        DataInputStream input = new DataInputStream(new ByteArrayInputStream(template));
+    private static byte[] copy(String name, Map<String, String> renamings) throws IOException {
+        DataInputStream input = new DataInputStream(new ByteArrayInputStream(template(name)));
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         DataOutputStream output = new DataOutputStream(bytes);
         output.writeInt(input.readInt());
         input.readInt();
         output.writeInt(JAVA_7);
-        copyConstants(input, output, className.replace('.', '/'));
+        copyConstants(input, output, renamings);
         output.writeShort(input.readUnsignedShort() | ACC_SYNTHETIC);
         input.transferTo(output);
         return bytes.toByteArray();
     }
 
-    private static void copyConstants(DataInputStream input, DataOutputStream output, String host) throws IOException {
+    private static void copyConstants(DataInputStream input, DataOutputStream output, Map<String, String> renamings)
+            throws IOException {
         int count = input.readUnsignedShort();
         output.writeShort(count);
         int index = 1;
@@ -57,7 +72,8 @@ public final class SupportClass {
             output.writeByte(tag);
             boolean isWide = tag == LONG || tag == DOUBLE;
             if (tag == UTF8) {
-                output.writeUTF(renamed(input.readUTF(), host));
+                String text = input.readUTF();
+                output.writeUTF(renamings.getOrDefault(text, text));
             } else if (tag == CLASS || tag == STRING) {
                 output.writeShort(input.readShort());
             } else {
@@ -65,12 +81,5 @@ public final class SupportClass {
             }
             index += isWide ? 2 : 1;
         }
-    }
-
-    private static String renamed(String text, String host) {
-        if (text.equals(TEMPLATE)) {
-            return host + SUFFIX;
-        }
-        return text.equals(TEMPLATE_HOST) ? host : text;
     }
 }
