@@ -16,6 +16,7 @@ typedef enum {
     AT_RETURN,
     IN_CHECKER,    /* One of a type's invariants, in the function that checks them all. */
     CALLS_CHECKER, /* Its text is the call. */
+    ATTRIBUTE,     /* Its text is what it says of a null pointer, or empty. */
     SUGGESTED
 } Role;
 
@@ -47,6 +48,12 @@ typedef struct {
     const char *head, *tail;
 } Checker;
 
+/* Lines that go in once, however many facts need them. They end in LF, and are in the current arena. */
+typedef struct {
+    const char *lines;
+    size_t offset;
+} Definition;
+
 /* How a project writes its checks. The texts are in the current arena. */
 typedef struct {
     const char *macro;          /* C: its own in place of `assert`, or NULL. */
@@ -68,6 +75,8 @@ typedef struct {
     json_object *contract;  /* The engine's entry for the function, if the fact comes from there. */
     bool may_always_run;    /* It is proved with nothing trusted, so a check that is never turned off may say it. */
     const Checker *checker; /* That it is in, or calls. */
+    const char *attribute;  /* What is written in place of an assert. */
+    Definition definition;  /* Of a macro, or an import. */
     const char *comment;    /* What follows the assert, or NULL. */
     Site site;
     Site after_declarations; /* Where else it could go, for C89. Its offset is 0 when there is no such place. */
@@ -103,6 +112,7 @@ typedef struct {
 
     json_object *contracts; /* By "LINE NAME", until the text has changed. */
     bool wants_all;         /* Every fact that is safe to write, whatever it is worth. */
+    bool wants_attributes;  /* In place of asserts. */
     bool is_of_project;     /* All the files of its project are in sight. */
     bool is_finished;       /* The last round added nothing to it. */
     Style style;
@@ -140,6 +150,9 @@ Use contracts_use(json_object *assertion);
 /* In the current arena. A field loses its `this.` unless one of the parameters has its name. */
 const char *contracts_text(const Document *document, json_object *assertion, Range parameters);
 void contracts_add_facts(Document *document, json_object *function);
+
+/* attributes.c. */
+void attributes_add(Document *document, json_object *functions);
 
 /* checkers.c. Adds the functions that check the invariants of types, and their calls. */
 void checkers_add(Document *document, json_object *functions);
@@ -210,6 +223,8 @@ long long constants_array_size(const Document *document, const Tokens *tokens, s
 /* Whether a fact of one of a unit's functions may hold only for the present value of a constant. The first must have
  * seen those functions. */
 void frozen_note_functions(Document *document, json_object *functions);
+/* Whether it names one itself, other than the size of a type. */
+bool frozen_has_constants(const Document *document, Range body);
 /* The fact's numbers count as the function's own if `respelling` has words for them. */
 bool frozen_is(const Document *document, json_object *functions, const Fact *fact, Respelling respelling);
 

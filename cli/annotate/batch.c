@@ -111,6 +111,8 @@ static Document *document_of(const Batch *batch, json_object *unit, bool in_copi
 
 /* The engine's reply for a unit, whose text as the front end wrote it is given too. NULL after a complaint. */
 static json_object *reply_for(const Batch *batch, json_object *unit, Text text) {
+    if (batch->documents[0].wants_attributes)
+        return json_object_new_object();
     json_object *shown = NULL;
     if (settings_text(batch->arguments->settings, "llm-model") && json_object_deep_copy(unit, &shown, NULL) == 0 &&
         suggested_hide_done(shown))
@@ -234,7 +236,7 @@ static bool test_drafts(const Batch *batch, size_t *changed) {
     } else if (!tested) {
         fputs(said, stderr);
         complain("%s does not compile with asserts, so it is left as it is", batch->documents[0].path);
-    } else {
+    } else if (!batch->documents[0].wants_attributes) {
         json_object *verdicts = prove_units(batch, &units);
         tested = verdicts != NULL;
         for (size_t i = 0; i < batch->count && tested; i++)

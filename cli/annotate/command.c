@@ -46,7 +46,8 @@ static bool has_lone_carriage_return(Text text) {
     return false;
 }
 
-static bool open_document(Document *document, const char *path, const Settings *settings) {
+static bool open_document(Document *document, const char *path, const Arguments *arguments) {
+    const Settings *settings = arguments->settings;
     *document = (Document){.path = arena_format("%s", path),
                            .is_java = fs_has_suffix(path, ".java"),
                            .notes = json_object_new_object(),
@@ -63,6 +64,10 @@ static bool open_document(Document *document, const char *path, const Settings *
     document->original.bytes = fs_read_file(path, &document->original.size);
     if (!document->original.bytes) {
         complain("cannot read %s: %s", path, strerror(errno));
+        return false;
+    }
+    if (document->is_java && arguments_option(arguments, "attributes")) {
+        complain("--attributes is for C, and %s is Java", path);
         return false;
     }
     if (!settings_wants_file(settings, path)) {
@@ -163,7 +168,7 @@ static bool open_documents(const Arguments *arguments, const Words *paths, Docum
             if (fs_has_suffix(paths->items[i], ".java") != wants_java || is_named_earlier(paths, i))
                 continue;
             PUSH(*documents, (Document){0});
-            if (!open_document(&documents->at[documents->count - 1], paths->items[i], arguments->settings))
+            if (!open_document(&documents->at[documents->count - 1], paths->items[i], arguments))
                 return false;
         }
     }
@@ -180,7 +185,9 @@ static bool open_project(const Arguments *arguments, json_object *answer, Docume
         const char *file = record_path_from(".", results_text(json_item(units, i), "file"));
         const char *below = fs_below(here, file);
         if (fs_below(results_text(answer, "root"), file) && settings_wants_file(arguments->settings, file) &&
-            (fs_has_suffix(file, ".c") || fs_has_suffix(file, ".java")) && !json_field(seen, file))
+            (fs_has_suffix(file, ".c") ||
+             (fs_has_suffix(file, ".java") && !arguments_option(arguments, "attributes"))) &&
+            !json_field(seen, file))
             words_add(&paths, below && below[0] != '-' ? below : file);
         json_object_object_add(seen, file, json_object_new_boolean(true));
     }
@@ -254,6 +261,7 @@ static Status run(const Arguments *arguments) {
     bool is_well = answer && (!is_project || open_project(arguments, answer, &documents));
     EACH(document, documents) {
         document->is_of_project = is_project;
+        document->wants_attributes = arguments_option(arguments, "attributes") != NULL;
         document->wants_all = arguments_option(arguments, "all") != NULL;
     }
     pin_settings(arguments->settings, is_project);
@@ -271,7 +279,8 @@ const Command annotate_command = {
     .details = "With no operand it takes the whole project, as check does.\n"
                "Prints a diff that git apply takes. Every new assert compiles, and a second run adds nothing.",
     .options = {{"write", NULL, "Change the files instead"},
-                {"all", NULL, "Write every fact that is safe to write, and not only the few that are of use"}},
+                {"all", NULL, "Write every fact that is safe to write, and not only the few that are of use"},
+                {"attributes", NULL, "In C, write nonnull, access and counted_by in place of asserts"}},
     .takes_compiler_flags = true,
     .run = run,
 };

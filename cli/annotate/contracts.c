@@ -143,6 +143,8 @@ static void add_precondition(Document *document, json_object *function, json_obj
     fact->non_null = results_text(assertion, "non_null");
     fact->may_always_run = results_text_is(assertion, "basis", "callers");
     fact->use = contracts_use(assertion);
+    if (document->is_java && is_certain && document->style.import_offset)
+        fact->definition = (Definition){"import java.util.Objects;\n", document->style.import_offset};
     /* Java's own exception says as much, and only the users of a class are helped by a name. */
     if (document->is_java && fact->non_null && !(is_certain && is_for_users(&document->tokens, body)))
         fact->use = USE_NONE;

@@ -179,6 +179,7 @@ bool contradicts_test_below(const Document *document, const Fact *fact) {
     Range below = {syntax_position_at(tokens, fact->site.offset), tokens->count};
     below.end =
         fact->site.open_offset ? syntax_position_at(tokens, fact->site.close_offset) : syntax_find(tokens, below, "}");
+    below = fact->role == ATTRIBUTE ? fact->body : below;
     return contradicts_test_in(document, fact, below) || settles_hidden_test_in(document, fact->text, below);
 }
 

@@ -48,10 +48,10 @@ static bool has_insertion(const Insertions *insertions, size_t offset, Rank rank
     return false;
 }
 
-static void insert_lines(Insertions *insertions, size_t offset, const char *lines) {
+static void insert_lines(Insertions *insertions, size_t offset, Rank rank, const char *lines) {
     for (const char *end; (end = strchr(lines, '\n')); lines = end + 1) {
         char *text = alloc_format("%.*s%s", (int)(end - lines), lines, insertions->newline);
-        insert(insertions, (Insertion){offset, ASSERT, insertions->count, text, NULL});
+        insert(insertions, (Insertion){offset, rank, insertions->count, text, NULL});
     }
 }
 
@@ -74,7 +74,7 @@ static void insert_fact(Insertions *insertions, const Document *document, Fact *
         insert(insertions, (Insertion){site->close_offset, CLOSING_BRACE, SIZE_MAX - site->open_offset, closer, NULL});
     }
     if (fact->role == IN_CHECKER && !has_neighbour(document, fact, -1))
-        insert_lines(insertions, site->offset, fact->checker->head);
+        insert_lines(insertions, site->offset, ASSERT, fact->checker->head);
     char *statement = style_statement(document, fact, insertions->form);
     char *text = alloc_format("%s%s%s%s", site->indent ? site->indent : " ", statement,
                               fact->comment ? fact->comment : "", site->indent ? insertions->newline : "");
@@ -83,7 +83,7 @@ static void insert_fact(Insertions *insertions, const Document *document, Fact *
     if (site->is_paragraph && !has_insertion(insertions, site->offset, EMPTY_LINE))
         insert(insertions, (Insertion){site->offset, EMPTY_LINE, 0, alloc_copy(insertions->newline), NULL});
     if (fact->role == IN_CHECKER && !has_neighbour(document, fact, 1))
-        insert_lines(insertions, site->offset, fact->checker->tail);
+        insert_lines(insertions, site->offset, ASSERT, fact->checker->tail);
 }
 
 /* Whether a header that goes in for another assert serves this one too. */
@@ -98,11 +98,17 @@ static bool is_served(const Document *document, const Fact *fact, Header header)
     return false;
 }
 
+static bool is_defined_earlier(const Document *document, const Fact *fact) {
+    for (const Fact *other = document->facts; other < fact; other++)
+        if (!other->is_dropped && other->definition.lines &&
+            strcmp(other->definition.lines, fact->definition.lines) == 0)
+            return true;
+    return false;
+}
+
 static void insert_headers(Insertions *insertions, const Document *document, const Fact *fact) {
-    size_t import = fact->role == AT_ENTRY ? document->style.import_offset : 0;
-    if (import && !has_insertion(insertions, import, HEADER))
-        insert(insertions,
-               (Insertion){import, HEADER, 0, alloc_format("import java.util.Objects;%s", insertions->newline), NULL});
+    if (fact->definition.lines && !is_defined_earlier(document, fact))
+        insert_lines(insertions, fact->definition.offset, HEADER, fact->definition.lines);
     for (Header header = ASSERT_H; header < HEADER_COUNT; header++) {
         if (!fact->inclusions[header].is_needed || is_served(document, fact, header))
             continue;

@@ -248,6 +248,10 @@ void facts_add(Document *document, json_object *unit, json_object *reply) {
     for (int i = 0; i < json_count(functions); i++)
         note_unexamined(document, json_item(functions, i));
     frozen_note_functions(document, functions);
+    if (document->wants_attributes) {
+        attributes_add(document, functions);
+        return;
+    }
     for (int i = 0; i < json_count(functions); i++) {
         size_t first = document->fact_count;
         contracts_add_facts(document, json_item(functions, i));

@@ -49,6 +49,13 @@ static bool uses_constants(const Document *document, Range range) {
     return false;
 }
 
+bool frozen_has_constants(const Document *document, Range body) {
+    for (size_t i = body.first; i < body.end; i++)
+        if (constants_has(document, &document->expressions, i) && !tokens_are(&document->expressions, i, "sizeof"))
+            return true;
+    return false;
+}
+
 void frozen_note_functions(Document *document, json_object *functions) {
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
@@ -394,7 +401,9 @@ static bool is_frozen(const Document *document, json_object *functions, const Fa
     bool is_so;
     if (fact->role == SUGGESTED) /* A model reads the source, so only a number can have come from a constant. */
         is_so = numbers.unspelled && uses_constants(document, body);
-    else if (fact->role == FROM_CALLERS)
+    else if (fact->role == ATTRIBUTE && words.count == 0) /* Another value may lead an access out of the extent. */
+        is_so = fact->contract && frozen_has_constants(document, body);
+    else if (fact->role == FROM_CALLERS || fact->role == ATTRIBUTE)
         is_so = numbers.unspelled || is_frozen_above(document, functions, fact, &words);
     else
         is_so = is_frozen_in(document, body, &words, numbers, fact->role == AT_ENTRY || fact->role == BEFORE_LOOP);

@@ -168,7 +168,7 @@ static bool has_assert_from_header(const Document *document, const Fact *fact) {
 
 static bool needs_header(const Document *document, const Fact *fact, Header header) {
     /* The header would replace the project's macro, and so change the asserts that it has already. */
-    if (fact->role == CALLS_CHECKER)
+    if (fact->role == CALLS_CHECKER || fact->role == ATTRIBUTE)
         return false;
     if (header == ASSERT_H)
         return !document->has_own_assert && !document->style.macro && !has_assert_from_header(document, fact);

@@ -68,9 +68,9 @@ static const char *objection_to(const Document *document, json_object *functions
                                 const Fact *fact, Respelling respelling) {
     if (variants_in_function(document, results_line(function)))
         return "#if, #include or a pragma gives the body other variants";
-    if (fact->role == FROM_CALLERS && may_have_other_callers(document, functions, fact))
+    if ((fact->role == FROM_CALLERS || fact->role == ATTRIBUTE) && may_have_other_callers(document, functions, fact))
         return "another configuration may have other callers";
-    if (lacks_library(document))
+    if (fact->role != ATTRIBUTE && lacks_library(document))
         return "the file is freestanding, and has no assert macro";
     if (fact->role == CALLS_CHECKER)
         return NULL;
@@ -94,6 +94,8 @@ static void screen_fact(Document *document, json_object *functions, json_object 
         facts_drop(document, fact, objection);
         return;
     }
+    if (fact->role == ATTRIBUTE)
+        return;
     if (respelling.text) {
         free(fact->text);
         fact->text = alloc_copy(respelling.text);

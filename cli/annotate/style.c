@@ -126,6 +126,8 @@ static char *java_statement(const Style *style, const Fact *fact, Form form) {
 
 char *style_statement(const Document *document, const Fact *fact, Form form) {
     const Style *style = &document->style;
+    if (fact->attribute)
+        return alloc_copy(fact->attribute);
     if (fact->role == CALLS_CHECKER)
         return alloc_format("%s;", fact->text);
     if (document->is_java)

@@ -14,9 +14,11 @@
 
 typedef struct {
     const char *name;
-    int ordinal; /* among all the file's definitions */
+    int ordinal; /* among all the file's definitions of that name */
     int first_line, body_line, last_line;
-    TextList originals; /* the conditions of its own assertions */
+    TextList originals;  /* the conditions of its own assertions */
+    TextList statements; /* those assertions, each on one line; one that is a body lacks its semicolon */
+    IntList offsets;     /* where they stood */
 } Method;
 
 /* A source file, and the methods chosen in it. */
@@ -103,6 +105,11 @@ typedef struct {
 typedef LIST(Answer) AnswerList;
 
 AnswerList answers_read(const Subject *subject, const char *folder);
+
+/* implied.c: the stripped text with a comment where each of the methods' assertions stood. */
+const char *implied_marked(const Subject *subject);
+/* Given that text with new assertions, adds to each method's row what becomes of each original. */
+bool implied_judge(const Subject *subject, const char *annotated, size_t size, json_object *rows);
 
 /* trial.c */
 json_object *trial_run(const Evaluation *evaluation, const Subject *subject, const char *level);

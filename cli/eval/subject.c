@@ -21,11 +21,17 @@ static void choose_methods(const Evaluation *evaluation, const Tokens *tokens, i
     for (int i = 0; i < functions.count && subject->methods.count < room; i++) {
         const SourceFunction *function = &functions.at[i];
         Method method = {.name = source_spelling(tokens, function->name, function->name),
-                         .ordinal = i,
                          .first_line = tokens->items[function->first].line,
                          .body_line = tokens->items[function->brace].line,
                          .last_line = tokens->items[function->last].line,
                          .originals = conditions_in(tokens, function)};
+        for (int earlier = 0; earlier < i; earlier++)
+            method.ordinal += tokens_are(tokens, functions.at[earlier].name, method.name);
+        SourceAssertionList assertions = source_assertions(tokens, function->brace, function->last);
+        EACH(assertion, assertions) {
+            PUSH(method.statements, source_spelling(tokens, assertion->first, assertion->last - assertion->is_body));
+            PUSH(method.offsets, (int)tokens->items[assertion->first].start);
+        }
         if (method.originals.count > 0 && method.last_line - method.first_line < evaluation->max_lines &&
             settings_wants_function(evaluation->arguments->settings, method.name))
             PUSH(subject->methods, method);

@@ -88,6 +88,11 @@ void table_print(json_object *report) {
     print_counts(levels, "Methods that failed before", "/before/failures");
     print_rows(levels, "After validation", "/after", STAGE_LINES);
     print_counts(levels, "Methods that failed after", "/after/failures");
+    print_counts(levels, "Originals, without a model", "/originals");
+    for (int i = 0; i < json_count(levels); i++) {
+        if (json_field(json_item(levels, i), "recovered"))
+            print_row(levels, "", (Line){"given back or implied", "recovered", AS_PERCENT});
+    }
     print_counts(levels, "First replies", "/replies");
     print_counts(levels, "Suggestions", "/suggestions");
     print_counts(levels, "Invalid suggestions", "/rejected");

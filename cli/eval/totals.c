@@ -69,6 +69,19 @@ static void add_fates(RowList rows, json_object *totals) {
     json_set_int(totals, "valid_at_second_try", repaired);
 }
 
+static void add_originals(RowList rows, json_object *totals) {
+    json_object *counts = json_set_object(totals, "originals");
+    int all = 0;
+    EACH(row, rows) {
+        json_object *fates = json_field(*row, "fates");
+        for (int i = 0; i < json_count(fates); i++, all++)
+            count(counts, json_text(json_item(fates, i), ""));
+    }
+    double recovered = json_int(json_field(counts, "given back"), 0) + json_int(json_field(counts, "implied"), 0);
+    if (all > 0)
+        json_set_real(totals, "recovered", recovered / all);
+}
+
 json_object *totals_of_level(const Evaluation *evaluation, const char *level, json_object *all_rows) {
     RowList rows = {0};
     for (int i = 0; i < json_count(all_rows); i++) {
@@ -81,6 +94,7 @@ json_object *totals_of_level(const Evaluation *evaluation, const char *level, js
     add_stage(rows, "before", totals);
     add_stage(rows, "after", totals);
     add_fates(rows, totals);
+    add_originals(rows, totals);
     double sent = sum(rows, "model", "prompt_tokens");
     double received = sum(rows, "model", "completion_tokens");
     json_set_int(totals, "examples", (int)sum(rows, "model", "examples"));

@@ -39,6 +39,16 @@ static bool give_up(const Trial *trial, const char *errors, const char *what) {
     return false;
 }
 
+/* `annotate` may have added a function of its own. */
+static TextList conditions_of_method(const Tokens *tokens, SourceFunctionList functions, const Method *method) {
+    int namesakes = 0;
+    EACH(function, functions) {
+        if (tokens_are(tokens, function->name, method->name) && namesakes++ == method->ordinal)
+            return conditions_in(tokens, function);
+    }
+    return (TextList){0};
+}
+
 /* Without a model, `annotate` is what writes assertions. It keeps only those that it has compiled. */
 static bool run_without_model(const Trial *trial) {
     const Subject *subject = trial->subject;
@@ -72,14 +82,14 @@ static bool run_without_model(const Trial *trial) {
     Tokens tokens = tokens_read(text, size, subject->is_java);
     SourceFunctionList functions = source_functions(&tokens);
     for (int m = 0; m < subject->methods.count; m++) {
-        int ordinal = subject->methods.at[m].ordinal;
-        TextList found = ordinal < functions.count ? conditions_in(&tokens, &functions.at[ordinal]) : (TextList){0};
+        TextList found = conditions_of_method(&tokens, functions, &subject->methods.at[m]);
         add_stage(trial, m, "before", found, compiles || found.count == 0 ? NULL : "other");
         add_stage(trial, m, "after", found, compiles || found.count == 0 ? NULL : "other");
     }
     tokens_free(&tokens);
+    is_well = implied_judge(subject, text, size, trial->rows);
     free(text);
-    return true;
+    return is_well;
 }
 
 /* A method is asked for by its line, which tells overloads apart. Each trial has a budget of its own. */
@@ -163,8 +173,9 @@ json_object *trial_run(const Evaluation *evaluation, const Subject *subject, con
     }
     free(file);
     int64_t start = http_now();
-    if (!subject_write_copy(subject, subject->stripped, subject->size) ||
-        !(strcmp(level, NO_MODEL) == 0 ? run_without_model(&trial) : run_with_model(&trial, level))) {
+    bool has_model = strcmp(level, NO_MODEL) != 0;
+    if (!subject_write_copy(subject, has_model ? subject->stripped : implied_marked(subject), subject->size) ||
+        !(has_model ? run_with_model(&trial, level) : run_without_model(&trial))) {
         json_object_put(trial.rows);
         return NULL;
     }

@@ -56,6 +56,28 @@ test_the_measures_have_their_known_values() {
     equal "$(find "$HOLDFAST_CACHE_DIR" -name 'eval-*')" ''
 }
 
+test_the_solver_tells_which_originals_are_implied() {
+    cat >cells.c <<'END'
+#include <assert.h>
+static int cells[8];
+static int pair(int at, int flags) {
+    assert(at >= 0);
+    assert(at != 9);
+    assert(flags != 3);
+    if (flags)
+        assert(flags !=
+               0);
+    else
+        flags = 1;
+    return cells[at] + flags;
+}
+int use(unsigned n) { return pair(n % 7, 1); }
+END
+    expect 0 holdfast eval --effort quick --format json cells.c
+    json '.methods[0].fates == ["given back", "implied", "missed", "proved without them"]'
+    json '.levels[0] | .recovered == 0.5 and .originals.missed == 1'
+}
+
 test_no_prompt_holds_the_assertions_under_test() {
     write_project
     expect 0 holdfast eval --levels E --limit 1 --format json src

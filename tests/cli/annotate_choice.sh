@@ -263,4 +263,64 @@ END
     is_empty out
 }
 
+test_attributes_say_only_what_holds_of_every_use() {
+    cat >sized.c <<'END'
+#include <stdlib.h>
+struct list { unsigned capacity; int *cells; };
+struct text { unsigned length; char *bytes; };
+static int sum(const int *cells, unsigned count) {
+    int bits = 0;
+    for (unsigned i = 0; i < count; i++)
+        bits ^= cells[i];
+    return bits;
+}
+static void end(char *bytes, unsigned length) {
+    for (unsigned i = 0; i < length; i++)
+        bytes[i] = 1;
+    bytes[length] = 0;
+}
+static int tested(const int *cell) {
+    return cell ? *cell : 0;
+}
+int exported(const int *cell) {
+    return *cell;
+}
+int use(void) {
+    int cells[4] = {0};
+    char bytes[4];
+    end(bytes, 3);
+    return sum(cells, sizeof cells / sizeof *cells) + tested(cells) + bytes[0];
+}
+void list_open(struct list *list, unsigned capacity) {
+    int *cells = calloc(capacity, 4);
+    list->capacity = cells ? capacity : 0;
+    list->cells = cells;
+}
+int list_at(const struct list *list, unsigned i) {
+    return i < list->capacity ? list->cells[i] : 0;
+}
+void text_open(struct text *text, unsigned char length) {
+    char *bytes = calloc(length + 1, 1);
+    if (!bytes)
+        abort();
+    text->length = length;
+    text->bytes = bytes;
+}
+char text_at(const struct text *text, unsigned i) {
+    return i <= text->length ? text->bytes[i] : 0;
+}
+END
+    expect 0 holdfast annotate --write --attributes sized.c
+    equal "$(grep -B2 '^static int sum' sized.c | head -2)" $'PARAMETER_NONNULL(1)\nPARAMETER_ACCESS(read_only, 1, 2)'
+    equal "$(grep -c '^PARAMETER_' sized.c)" 3 # And that `end` gets no null.
+    has sized.c 'int \*cells FIELD_COUNTED_BY\(capacity\);'
+    lacks sized.c 'assert|bytes FIELD'
+    clang -Wall -Wextra -Werror -c sized.c
+    expect 0 holdfast annotate --attributes sized.c
+    is_empty out
+    sed -i 's/sizeof cells . sizeof .cells/5/' sized.c
+    expect 1 gcc -O2 -Wall -Werror -c sized.c
+    has err 'stringop-overread'
+}
+
 run_tests "$@"
