@@ -211,7 +211,7 @@ bool repeats_itself(const char *text);
 /* Whether the fact settles a test that the code makes between it and the end of its block; or one in a condition. */
 bool contradicts_test_below(const Document *document, const Fact *fact);
 bool contradicts_test_in(const Document *document, const Fact *fact, Range range);
-bool contradicts_condition(const Document *document, const Fact *fact, const char *condition);
+bool contradicts_condition(const Document *document, const char *fact, const char *condition);
 
 void constants_read_c(Document *document, const char *preprocessed);
 void constants_read_java(Document *document);

@@ -120,11 +120,13 @@ static bool may_check_for_null(const Document *document, Body body) {
            !syntax_is_any(tokens, body.open + 1, "this super");
 }
 
+/* An override has the contract of what it overrides. */
 static bool is_for_users(const Tokens *tokens, Body body) {
     size_t first = body.name;
-    while (first > 0 && !syntax_is_any(tokens, first - 1, "; { } public protected"))
+    while (first > 0 && !syntax_is_any(tokens, first - 1, "; { }"))
         first--;
-    return syntax_is_any(tokens, first - 1, "public protected");
+    Range head = {first, body.name};
+    return syntax_find(tokens, head, "public") < head.end && syntax_find(tokens, head, "Override") == head.end;
 }
 
 static void add_precondition(Document *document, json_object *function, json_object *assertion) {

@@ -33,7 +33,9 @@ static void add_term(const Document *document, const Tokens *tokens, Range range
         return;
     if (tokens_are(tokens, range.first, "(") && closer + 1 == range.end) {
         add_sum(document, tokens, (Range){range.first + 1, closer}, sign, comparison);
-    } else if (is_single && syntax_number(tokens, range.first, &value) && value <= LARGEST_NUMBER) {
+    } else if (is_single &&
+               (syntax_number(tokens, range.first, &value) || numbers_evaluate(document, tokens, range, &value)) &&
+               value <= LARGEST_NUMBER) {
         comparison->constant += sign * value;
     } else if (is_literal || constants_has(document, tokens, range.first) ||
                constants_has(document, tokens, range.end - 1)) {
@@ -183,9 +185,9 @@ bool contradicts_test_below(const Document *document, const Fact *fact) {
     return contradicts_test_in(document, fact, below) || settles_hidden_test_in(document, fact->text, below);
 }
 
-bool contradicts_condition(const Document *document, const Fact *fact, const char *condition) {
+bool contradicts_condition(const Document *document, const char *fact, const char *condition) {
     Tokens tokens = syntax_read(condition, strlen(condition), document->is_java);
-    bool found = settles_test_in(document, fact->text, &tokens, (Range){0, tokens.count});
+    bool found = settles_test_in(document, fact, &tokens, (Range){0, tokens.count});
     tokens_free(&tokens);
     return found;
 }

@@ -81,6 +81,17 @@ static const char *objection_to(const Document *document, json_object *functions
     return NULL;
 }
 
+/* People write `start <= i`, and not `i >= start`. Malloc'd. */
+static char *in_rising_order(const char *text) {
+    Tokens words = syntax_read(text, strlen(text), false);
+    bool is_falling = words.count == 3 && syntax_is_any(&words, 1, "> >=") && tokens_are_kind(&words, 2, TOKEN_WORD);
+    char *rising = is_falling ? alloc_format("%s %s %.*s", text + words.items[2].start,
+                                             tokens_are(&words, 1, ">") ? "<" : "<=", (int)words.items[0].end, text)
+                              : alloc_copy(text);
+    tokens_free(&words);
+    return rising;
+}
+
 static void screen_fact(Document *document, json_object *functions, json_object *function, Fact *fact) {
     worth_weigh(document, fact);
     fact->contradicts_test = fact->role != CALLS_CHECKER && contradicts_test_below(document, fact);
@@ -96,9 +107,10 @@ static void screen_fact(Document *document, json_object *functions, json_object 
     }
     if (fact->role == ATTRIBUTE)
         return;
-    if (respelling.text) {
+    if (fact->role != SUGGESTED) {
+        char *text = respelling.text ? alloc_copy(respelling.text) : in_rising_order(fact->text);
         free(fact->text);
-        fact->text = alloc_copy(respelling.text);
+        fact->text = text;
     }
     find_place_after_declarations(document, fact);
     fact->is_dropped |= is_said_already(document, fact);

@@ -63,7 +63,7 @@ static bool preempts_exception(const Document *document, const Fact *fact, json_
     for (int i = 0; i < json_count(checks); i++) {
         json_object *check = json_item(checks, i);
         if (json_int(json_field(check, "function"), -1) == function && results_text_is(check, "grade", "necessary") &&
-            contradicts_condition(document, fact, json_text(json_field(check, "text"), "")))
+            contradicts_condition(document, fact->text, json_text(json_field(check, "text"), "")))
             return true;
     }
     return false;

@@ -75,8 +75,11 @@ static OperandList operands_of(const Tokens *words) {
             continue;
         bool is_lesser = (i < sign) == syntax_is_any(words, sign, "< <=");
         unsigned toward = is_lesser != tokens_are(words, i - 1, "-") ? GROWS : SHRINKS;
+        /* One index that is set to another is no more negative than that one. */
+        bool is_sign = sign + 2 == words->count && tokens_are(words, sign + 1, "0") && toward == SHRINKS;
         Operand operand = {source_spelling(words, i, i), syntax_is_any(words, i - 1, "-> ."),
-                           IS_COMPUTED | (syntax_is_any(words, sign, "== !=") ? GROWS | SHRINKS : toward)};
+                           (is_sign ? 0 : IS_COMPUTED) |
+                               (syntax_is_any(words, sign, "== !=") ? GROWS | SHRINKS : toward)};
         PUSH(operands, operand);
     }
     return operands;
@@ -109,14 +112,30 @@ static Loop loop_at(const Document *document, size_t keyword, size_t function_en
     return (Loop){{keyword, first}, {first, end < function_end ? end : function_end}};
 }
 
-/* The body must be able to break it, and something must rest on the variable that could. */
+static bool follows_from_test(const Document *document, const Fact *fact, Range header) {
+    const Tokens *tokens = &document->expressions;
+    Range test = {header.first + 2, header.end - 1};
+    if (tokens_are(tokens, header.first, "for")) {
+        test.first = syntax_find(tokens, test, ";") + 1;
+        test.end = syntax_find(tokens, test, ";");
+    }
+    return test.first < test.end &&
+           contradicts_condition(document, source_spelling(tokens, test.first, test.end - 1), fact->text);
+}
+
+/* The body must be able to break it, and something must rest on the variable that could. A bound on the loop's own
+ * counter is what a reader expects. */
 static Use use_in_loop(const Document *document, const Fact *fact, OperandList operands) {
     const Tokens *tokens = &document->expressions;
     Loop loop = loop_at(document, syntax_position_at(tokens, fact->loop), fact->body.end);
+    if (follows_from_test(document, fact, loop.header))
+        return USE_NONE;
     EACH(operand, operands) {
-        if (count_changes(document, loop.body, *operand, operand->danger) > 0 &&
+        bool is_counter = operands.count == 1 && (count_changes(document, loop.header, *operand, GROWS | SHRINKS) > 0 ||
+                                                  contradicts_test_in(document, fact, loop.header));
+        if (!is_counter && count_changes(document, loop.body, *operand, operand->danger) > 0 &&
             has_risky_use(tokens, (Range){loop.body.first, fact->body.end}, *operand))
-            return contradicts_test_in(document, fact, loop.header) && operands.count == 1 ? USE_NONE : USE_SAFETY;
+            return USE_SAFETY;
     }
     return USE_NONE;
 }
@@ -180,8 +199,8 @@ static bool follows_from_another(const Document *document, const Fact *fact) {
     for (const Fact *other = document->facts; other < document->facts + document->fact_count; other++) {
         bool counts = is_chosen_among(other) || (other->contradicts_test && other->role == FROM_CALLERS);
         if (other != fact && counts && other->site.offset == fact->site.offset &&
-            contradicts_condition(document, other, fact->text) &&
-            (other < fact || !contradicts_condition(document, fact, other->text)))
+            contradicts_condition(document, other->text, fact->text) &&
+            (other < fact || !contradicts_condition(document, fact->text, other->text)))
             return true;
     }
     return false;

@@ -86,10 +86,9 @@ static bool call_comes_back(Project *project, const Statement *call, int depth) 
 
 static bool fails_at_depth(Project *project, Node *node, int position, int depth);
 
+/* Where failures are exceptions, a callee's own test may throw one with a message that callers read. */
 static bool call_fails(const Walk *walk, const Statement *call) {
-    Node *callee = call->advisory ? NULL : node_relied_on(walk->project, call, TRUST_ALL);
-    if (callee && callee->function->replaceable && callee->function->unit->language.exceptions)
-        return false;
+    Node *callee = walk->function->unit->language.exceptions ? NULL : node_relied_on(walk->project, call, TRUST_ALL);
     for (int i = 0; callee && i < call->operands.count; i++) {
         if (is_parameter(walk, call->operands.at[i]) && fails_at_depth(walk->project, callee, i, walk->depth + 1))
             return true;

@@ -127,7 +127,7 @@ bool customs_include(const Candidate *candidate) {
         return false;
     const Variable *first = node_parameter(clause->node, paths[0].position);
     if (linear.terms == 1)
-        return linear.coefficients[0] < 0 &&
+        return linear.coefficients[0] < 0 && first->length_of == NONE &&
                (has_any_word(first->name, COUNTS) || (linear.constant == 0 && has_any_word(first->name, PLACES)));
     const Variable *second = node_parameter(clause->node, paths[1].position);
     if (linear.terms > 2)
