@@ -94,6 +94,7 @@ typedef struct {
 
 typedef struct {
     const char *path;
+    const char *resolved, *resolved_copy;
     const char *copy; /* A scratch file of the same name, which holds the latest draft. */
     bool is_java;
     Text original;
@@ -156,8 +157,9 @@ void attributes_add(Document *document, json_object *functions);
 
 /* checkers.c. Adds the functions that check the invariants of types, and their calls. */
 void checkers_add(Document *document, json_object *functions);
-/* Whether the C file defines the struct of this name, so that no other file can write its fields. */
-bool checkers_see_all_writers(const Document *document, const char *type);
+/* Whether the file shows a sign of threads. A fact about fields is true only between changes, and another thread's
+ * change is over only once the lock is held. */
+bool checkers_fear_threads(const Document *document);
 /* Drops calls of a checker that has no assert left, and the other way round. */
 void checkers_prune(Document *document);
 

@@ -99,12 +99,9 @@ static json_object *ask_engine(const Batch *batch, const char *verb, const char 
 static Document *document_of(const Batch *batch, json_object *unit, bool in_copies) {
     char *file = fs_resolve(results_text(unit, "file") ? results_text(unit, "file") : "/");
     Document *found = &batch->documents[0];
-    for (size_t i = 0; i < batch->count; i++) {
-        char *own = fs_resolve(in_copies ? batch->documents[i].copy : batch->documents[i].path);
-        if (strcmp(own, file) == 0)
-            found = &batch->documents[i];
-        free(own);
-    }
+    for (Document *document = batch->documents; document < batch->documents + batch->count; document++)
+        if (strcmp(in_copies ? document->resolved_copy : document->resolved, file) == 0)
+            found = document;
     free(file);
     return found;
 }

@@ -86,7 +86,8 @@ static size_t type_of_subject(const Tokens *tokens, const Entry *entry) {
     return is_plain ? type : tokens->count;
 }
 
-bool checkers_see_all_writers(const Document *document, const char *type) {
+/* Whether the C file defines the struct of this name, so that no other file can write its fields. */
+static bool defines_struct(const Document *document, const char *type) {
     const Tokens *tokens = &document->tokens;
     for (size_t i = 0; (i = tokens_find(tokens, i, type)) < tokens->count; i++)
         if (tokens_are(tokens, i + 1, "{") || (tokens_are(tokens, i - 1, "}") && tokens_are(tokens, i + 1, ";")))
@@ -94,8 +95,8 @@ bool checkers_see_all_writers(const Document *document, const char *type) {
     return false;
 }
 
-/* An invariant is true only between changes, and another thread's change is over only once the lock is held. */
-static bool may_be_shared(const Tokens *tokens) {
+bool checkers_fear_threads(const Document *document) {
+    const Tokens *tokens = &document->tokens;
     static const char *const signs[] = {"synchronized", "volatile", "mutex", "atomic", "_lock", "Lock", NULL};
     for (size_t i = 0; i < tokens->count; i++) {
         const Token *token = &tokens->items[i];
@@ -145,7 +146,7 @@ static const char *define(const Document *document, const Entry *model, Layout l
     }
     size_t position = type_of_subject(tokens, model);
     const char *type = position < tokens->count ? source_spelling(tokens, position, position) : NULL;
-    if (!type || !(document->is_of_project || checkers_see_all_writers(document, type)))
+    if (!type || !(document->is_of_project || defines_struct(document, type)))
         return NULL;
     int length = (int)strlen(type) - (fs_has_suffix(type, "_t") ? 2 : 0);
     const char *name = arena_format("check_%.*s_invariants", length, type);
@@ -160,6 +161,16 @@ static bool has_number(const char *text) {
     bool found = false;
     for (size_t i = 0; i < words.count; i++)
         found |= tokens_are_kind(&words, i, TOKEN_LITERAL) && !tokens_are(&words, i, "0");
+    tokens_free(&words);
+    return found;
+}
+
+/* Whether code under an #if may write one of its fields. */
+static bool may_have_other_writers(const Document *document, const char *text) {
+    Tokens words = syntax_read(text, strlen(text), false);
+    bool found = false;
+    for (size_t i = 1; i < words.count && !found; i++)
+        found = tokens_are(&words, i - 1, "->") && variants_among_callers(document, source_spelling(&words, i, i), 0);
     tokens_free(&words);
     return found;
 }
@@ -191,7 +202,7 @@ static void add_checker(Document *document, json_object *functions, const Entry 
         return;
     EACH(invariant, model->needed) {
         const char *text = wording_of(document, model, *invariant);
-        if (!text)
+        if (!text || may_have_other_writers(document, text))
             continue;
         Fact *fact =
             facts_add_one(document, IN_CHECKER, text, (Site){layout.offset, .indent = alloc_copy(layout.inner)});
@@ -240,7 +251,7 @@ static bool is_model(EntryList entries, const Entry *entry) {
 
 void checkers_add(Document *document, json_object *functions) {
     EntryList entries = find_entries(document, functions);
-    if (entries.count == 0 || may_be_shared(&document->tokens))
+    if (entries.count == 0 || checkers_fear_threads(document))
         return;
     qsort(entries.at, (size_t)entries.count, sizeof *entries.at, by_line);
     EACH(entry, entries) {

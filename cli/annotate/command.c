@@ -49,6 +49,7 @@ static bool has_lone_carriage_return(Text text) {
 static bool open_document(Document *document, const char *path, const Arguments *arguments) {
     const Settings *settings = arguments->settings;
     *document = (Document){.path = arena_format("%s", path),
+                           .resolved = record_path_from(".", path),
                            .is_java = fs_has_suffix(path, ".java"),
                            .notes = json_object_new_object(),
                            .constants = json_object_new_object(),
@@ -84,6 +85,7 @@ static bool open_document(Document *document, const char *path, const Arguments 
     if (document->is_java)
         constants_read_java(document);
     document->copy = scratch_file_named(fs_base_name(path));
+    document->resolved_copy = document->copy ? record_path_from(".", document->copy) : NULL;
     return document->copy != NULL;
 }
 
@@ -149,23 +151,20 @@ static bool annotate(const Batch *batch) {
     return is_well;
 }
 
-static bool is_named_earlier(const Words *paths, size_t index) {
-    char *own = fs_resolve(paths->items[index]);
-    bool found = false;
-    for (size_t i = 0; i < index && !found; i++) {
-        char *other = fs_resolve(paths->items[i]);
-        found = strcmp(own, other) == 0;
-        free(other);
+static bool is_open(DocumentList documents, const char *path) {
+    const char *resolved = record_path_from(".", path);
+    EACH(document, documents) {
+        if (strcmp(document->resolved, resolved) == 0)
+            return true;
     }
-    free(own);
-    return found;
+    return false;
 }
 
 /* Java files come last, as one batch; each C file is a batch of its own. */
 static bool open_documents(const Arguments *arguments, const Words *paths, DocumentList *documents) {
     for (int wants_java = 0; wants_java <= 1; wants_java++) {
         for (size_t i = 0; i < paths->count; i++) {
-            if (fs_has_suffix(paths->items[i], ".java") != wants_java || is_named_earlier(paths, i))
+            if (fs_has_suffix(paths->items[i], ".java") != wants_java || is_open(*documents, paths->items[i]))
                 continue;
             PUSH(*documents, (Document){0});
             if (!open_document(&documents->at[documents->count - 1], paths->items[i], arguments))
@@ -179,19 +178,16 @@ static bool open_documents(const Arguments *arguments, const Words *paths, Docum
 static bool open_project(const Arguments *arguments, json_object *answer, DocumentList *documents) {
     const char *here = record_path_from(".", ".");
     json_object *units = json_field(answer, "units");
-    json_object *seen = json_object_new_object();
     Words paths = {0};
     for (int i = 0; i < json_count(units); i++) {
         const char *file = record_path_from(".", results_text(json_item(units, i), "file"));
         const char *below = fs_below(here, file);
-        if (fs_below(results_text(answer, "root"), file) && settings_wants_file(arguments->settings, file) &&
-            (fs_has_suffix(file, ".c") ||
-             (fs_has_suffix(file, ".java") && !arguments_option(arguments, "attributes"))) &&
-            !json_field(seen, file))
+        bool is_source =
+            fs_has_suffix(file, ".c") || (fs_has_suffix(file, ".java") && !arguments_option(arguments, "attributes"));
+        json_set_text(json_item(units, i), "file", file);
+        if (is_source && fs_below(results_text(answer, "root"), file) && settings_wants_file(arguments->settings, file))
             words_add(&paths, below && below[0] != '-' ? below : file);
-        json_object_object_add(seen, file, json_object_new_boolean(true));
     }
-    json_object_put(seen);
     bool is_well = open_documents(arguments, &paths, documents);
     words_free(&paths);
     return is_well;
@@ -202,8 +198,7 @@ static void take_recorded_flags(Document *document, json_object *answer) {
     json_object *units = json_field(answer, "units");
     json_object *flags = NULL;
     for (int i = 0; i < json_count(units) && !flags; i++)
-        if (strcmp(record_path_from(".", results_text(json_item(units, i), "file")),
-                   record_path_from(".", document->path)) == 0)
+        if (results_text_is(json_item(units, i), "file", document->resolved))
             flags = json_field(json_item(units, i), "flags");
     BuildCommand build = build_command_of_record(flags, results_text(answer, "root"));
     words_add_all(&build.flags, &document->recipe.flags);

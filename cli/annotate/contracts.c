@@ -64,7 +64,7 @@ static void keep_shared(json_object *known, json_object *copy, const char *key) 
 }
 
 void contracts_give(Document *document, json_object *answer) {
-    char *own = fs_resolve(document->path);
+    const char *own = document->resolved;
     json_object *functions = json_field(answer, "functions");
     for (int i = 0; i < json_count(functions); i++) {
         json_object *function = json_item(functions, i);
@@ -82,7 +82,6 @@ void contracts_give(Document *document, json_object *answer) {
         }
         free(resolved);
     }
-    free(own);
 }
 
 json_object *contracts_of(const Document *document, json_object *function) {
@@ -132,6 +131,8 @@ static bool is_for_users(const Tokens *tokens, Body body) {
 static void add_precondition(Document *document, json_object *function, json_object *assertion) {
     Body body = body_of(&document->tokens, function);
     bool is_certain = results_text_is(assertion, "basis", "failure");
+    if (results_text_is(assertion, "basis", "environment") && checkers_fear_threads(document))
+        return;
     Site site;
     if (body.open >= document->tokens.count ||
         (document->is_java && is_certain && !may_check_for_null(document, body)) ||

@@ -16,8 +16,7 @@ enum { DIFF_DIFFERS = 1 };
 
 bool deliver_as_diff(const Document *document) {
     char *here = fs_resolve(".");
-    char *resolved = fs_resolve(document->path);
-    const char *name = fs_below(here, resolved) ? fs_below(here, resolved) : document->path;
+    const char *name = fs_below(here, document->resolved) ? fs_below(here, document->resolved) : document->path;
     /* In a diff's header, a tab ends a name that has spaces. */
     char *before = alloc_format("a/%s%s", name, strchr(name, ' ') ? "\t" : "");
     char *after = alloc_format("b%s", before + 1);
@@ -36,7 +35,6 @@ bool deliver_as_diff(const Document *document) {
     process_result_free(&result);
     free(after);
     free(before);
-    free(resolved);
     free(here);
     return printed;
 }

@@ -42,8 +42,11 @@ static bool evaluate(const Document *document, const Tokens *tokens, Range range
         return false;
     if (range.first + 1 == range.end && tokens_are_kind(tokens, range.first, TOKEN_WORD))
         return evaluate_name(document, source_spelling(tokens, range.first, range.first), depth, value);
+    /* `n <= 8U` is false of a negative n. */
     if (range.first + 1 == range.end)
-        return (syntax_number(tokens, range.first, value) || character_value(tokens, range.first, value)) &&
+        return ((syntax_number(tokens, range.first, value) &&
+                 !strpbrk(source_spelling(tokens, range.first, range.first), "uU")) ||
+                character_value(tokens, range.first, value)) &&
                *value <= INT32_MAX;
     for (const char *const *sign = weakest_first; *sign; sign++) {
         size_t middle = syntax_find(tokens, range, *sign);
@@ -67,6 +70,7 @@ bool numbers_evaluate(const Document *document, const Tokens *tokens, Range rang
 
 /* A fact that ends in a comparison with a number, and the words that have been found for it. */
 typedef struct {
+    json_object *function;
     const char *left, *sign;
     long long number;
     bool is_signed;
@@ -89,7 +93,9 @@ static const char *sign_for(const Search *search, long long value) {
 
 static void offer(Search *search, long long value, const char *words, const char *constant) {
     const char *sign = sign_for(search, value);
-    if (!sign)
+    /* A variable of the function may have the name of a constant or an array outside it. */
+    json_object *variable = constant ? body_variable(search->function, constant) : NULL;
+    if (!sign || results_text_is(variable, "kind", "parameter") || results_text_is(variable, "kind", "local"))
         return;
     const char *text = arena_format("%s %s %s", search->left, sign, words);
     search->is_ambiguous |= search->found.text && strcmp(search->found.text, text) != 0;
@@ -149,7 +155,7 @@ static void offer_array(const Document *document, size_t name, Search *search) {
 Respelling numbers_respell(const Document *document, json_object *function, const Fact *fact) {
     Tokens words = syntax_read(fact->text, strlen(fact->text), document->is_java);
     size_t sign = syntax_find(&words, (Range){0, words.count}, COMPARISONS);
-    Search search = {0};
+    Search search = {.function = function};
     if (sign > 0 && sign + 2 == words.count && syntax_number(&words, sign + 1, &search.number) && search.number > 1) {
         search.left = source_spelling(&words, 0, sign - 1);
         search.sign = source_spelling(&words, sign, sign);

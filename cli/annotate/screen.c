@@ -25,7 +25,9 @@ static void find_place_after_declarations(Document *document, Fact *fact) {
     Range declarations;
     if (fact->role == SUGGESTED || !site_after_declarations(&document->tokens, &fact->site, &later, &declarations))
         return;
-    if (fact->role != IN_LOOP && names_any_of(document, declarations, fact->text)) {
+    bool reads_memory = fact->role == CALLS_CHECKER || strstr(fact->text, "->") || strchr(fact->text, '*');
+    bool may_call = tokens_find(&document->tokens, declarations.first, "(") < declarations.end;
+    if (fact->role != IN_LOOP && ((reads_memory && may_call) || names_any_of(document, declarations, fact->text))) {
         free(later.indent);
         if (!document->wants_all && site_prefers_declarations_first(&document->tokens) &&
             !site_has_late_declaration(&document->tokens))

@@ -15,7 +15,7 @@ const char *implied_marked(const Subject *subject) {
     char *text = arena_copy(NULL, subject->stripped, subject->size + 1);
     EACH(method, subject->methods) {
         EACH(offset, method->offsets)
-            memcpy(text + *offset, MARK, strlen(MARK));
+            memcpy(text + *offset, MARK, sizeof MARK - 1);
     }
     return text;
 }

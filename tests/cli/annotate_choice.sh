@@ -247,6 +247,36 @@ END
     ./half
 }
 
+test_a_number_is_respelled_only_with_what_means_the_same() {
+    cat >spell.c <<'END'
+#define WIDE 8U
+enum { limit = 8 };
+static char wide[WIDE], narrow[8];
+void by_unsigned(int n) {
+    for (int i = 0; i < n; i++)
+        wide[i] = 1;
+}
+void by_namesake(int n, int limit) {
+    for (int i = 0; i < n; i++)
+        narrow[i] = i < limit;
+}
+int letters(void) {
+    int bits = 0;
+    for (int letter = 'a'; letter != 'g'; letter++)
+        bits ^= letter;
+    return bits;
+}
+int main(void) {
+    by_unsigned(-1), by_namesake(8, 2);
+    return letters() == 0;
+}
+END
+    expect 0 holdfast annotate --write --all --effort quick spell.c
+    has spell.c "assert\\(letter <= 'g'\\)"
+    gcc spell.c -o spell
+    ./spell
+}
+
 test_a_test_that_includes_the_file_counts_among_the_callers() {
     cat >part.c <<'END'
 static int twice(int count) {

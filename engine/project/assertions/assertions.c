@@ -76,7 +76,9 @@ static bool is_receiver(const Project *project, const Node *node, const Variable
         const Variable *first = other->function->unit == node->function->unit ? node_parameter(other, 0) : NULL;
         methods += first && other->demands.structs & 1 && strcmp(first->pointee, parameter->pointee) == 0;
     }
-    return parameter->position == 0 && methods >= FEWEST_METHODS;
+    const Variable *second = node_parameter(node, 1);
+    bool has_peer = second && strcmp(second->pointee, parameter->pointee) == 0;
+    return parameter->position == 0 && methods >= FEWEST_METHODS && !has_peer;
 }
 
 /* Along a chain of private functions, it is enough to say it once. */

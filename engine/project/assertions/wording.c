@@ -162,8 +162,12 @@ bool candidate_of(Clause *clause, Candidate *candidate) {
     const Variable *first = value_at(clause->node, &clause->predicate.paths.at[0]);
     for (int i = 0; i < linear.terms; i++) {
         const Variable *value = value_at(clause->node, &clause->predicate.paths.at[i]);
-        if (!value || value->type.bits == 1 || !are_comparable(first, value))
+        if (!value || value->type.bits == 1)
             return false;
+        for (int earlier = 0; earlier < i; earlier++) {
+            if (!are_comparable(value_at(clause->node, &clause->predicate.paths.at[earlier]), value))
+                return false;
+        }
     }
     if (linear.terms == 1 && (first->type.is_pointer || follows_from_type(linear, first->type)))
         return false;
