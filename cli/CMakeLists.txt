@@ -8,8 +8,8 @@ target_compile_definitions(holdfast-compiler PRIVATE HOLDFAST_GCC_VERSION="${CMA
                                                      HOLDFAST_GCC_TARGET="${gcc_target}")
 
 # A command of one file lies here, and a larger one has a folder.
-file(GLOB parts CONFIGURE_DEPENDS annotate/*.c check/*.c describe/*.c doctor/*.c eval/*.c learn/*.c lower/*.c prove/*.c
-     reproduce/*.c run/*.c)
+file(GLOB parts CONFIGURE_DEPENDS annotate/*.c check/*.c describe/*.c diff/*.c doctor/*.c eval/*.c learn/*.c lower/*.c
+     prove/*.c reproduce/*.c run/*.c)
 add_executable(holdfast-command main.c arguments.c engine_call.c progress.c record_lookup.c results.c results_text.c
                                 results_words.c scratch.c cache_command.c cflags.c config.c gradle_init.c suppress.c
                                 accesses.c excerpt.c results_copies.c shim/gradle.c ${parts})

@@ -108,3 +108,12 @@ bool arguments_load_settings(const Arguments *arguments, const char *source_path
     complain("%s", settings_error(arguments->settings));
     return false;
 }
+
+bool arguments_have_valid_timeout(const Arguments *arguments) {
+    const char *timeout = arguments_option(arguments, "timeout");
+    char *end = NULL;
+    bool is_valid = !timeout || (strtod(timeout, &end) > 0 && !*end);
+    if (!is_valid)
+        complain("--timeout needs a positive number of seconds, not '%s'", timeout);
+    return is_valid;
+}

@@ -43,6 +43,9 @@ void arguments_free(Arguments *arguments);
 /* An option's value, "" for one that takes none, or NULL when it was not given. */
 const char *arguments_option(const Arguments *arguments, const char *name);
 
+/* False after a complaint. The engine would object too, but only after every file has been lowered. */
+bool arguments_have_valid_timeout(const Arguments *arguments);
+
 /* Loads the settings that govern `source_path`, and complains of a bad one. */
 bool arguments_load_settings(const Arguments *arguments, const char *source_path);
 

@@ -77,3 +77,7 @@ const char *scratch_file_named(const char *name) {
     }
     return own_folder ? add_file(own_folder, name) : NULL;
 }
+
+const char *scratch_inside(const char *parent, const char *name) {
+    return add_file(parent, name);
+}

@@ -8,4 +8,7 @@ const char *scratch_file(const char *suffix);
 /* The same, for a file that must have exactly this name. */
 const char *scratch_file_named(const char *name);
 
+/* The path of `name` in a folder of the process's own. It is removed before whatever was asked for earlier. */
+const char *scratch_inside(const char *parent, const char *name);
+
 #endif

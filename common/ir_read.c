@@ -1,6 +1,5 @@
 /* Reads a unit from JSON. Words, types and constants are checked here, and how they fit together by the verifier. */
-#include "common/ir.h"
-#include "common/json_fields.h"
+#include "common/ir_exact.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
@@ -482,4 +481,36 @@ Unit *ir_read_unit(json_object *json, const char **error) {
         return NULL;
     read_unit(&reader, json);
     return reader.unit;
+}
+
+Function *ir_read_exact_body(const Function *function, bool *inlines, const char **error) {
+    const char *text = function_text(function, "exact");
+    *error = function->original->skipped ? function->original->skipped : function_text(function, "inexact");
+    *error = *error ? *error : "its record is from an earlier version of Holdfast";
+    json_object *json = text ? json_parse_object(text, strlen(text), error) : NULL;
+    if (!json)
+        return NULL;
+    Unit unit = *function->original->unit;
+    Function *exact = NEW(Function, 1);
+    *exact =
+        (Function){function->unit, function->name, function->symbol, function->file, .original = function->original};
+    Reader reader = {&unit, exact, .error = error};
+    *inlines = json_flag(json, "inlines");
+    if (setjmp(reader.on_error)) {
+        json_object_put(json);
+        return NULL;
+    }
+    read_body(&reader, json);
+    json_object_put(json);
+    /* Nothing may point into the JSON. */
+    EACH(variable, exact->variables)
+        *variable = (Variable){variable->type,
+                               variable->kind,
+                               .no_overflow = variable->no_overflow,
+                               .position = variable->position,
+                               .base = NONE,
+                               .address = NONE,
+                               .rank = 1,
+                               .pointee = ""};
+    return exact;
 }

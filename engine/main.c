@@ -1,7 +1,8 @@
 /* holdfast-engine: `build` answers a front end with a plan, `prove` and `check` print results, and `accept`, `diff`
- * and `learn` work on records. docs/ir.md has the formats. */
+ * and `learn` work on records. `compare` tells what an edit did. docs/ir.md has the formats. */
 #include "common/fs.h"
 #include "engine/baseline/baseline.h"
+#include "engine/compare/compare.h"
 #include "engine/evidence/evidence.h"
 #include "engine/exec/constant_calls.h"
 #include "engine/llm/assertify/assertify.h"
@@ -20,7 +21,7 @@
 enum { JSON_DEPTH = 64, STACK_SIZE = 256 << 20 };
 
 static const char USAGE[] =
-    "usage: holdfast-engine build|prove|check|accept|diff|learn [--OPTION=VALUE]... [UNIT|RECORD_DIR]...";
+    "usage: holdfast-engine build|prove|check|compare|accept|diff|learn [--OPTION=VALUE]... [UNIT|RECORD_DIR]...";
 
 typedef struct {
     bool is_build, is_check;
@@ -297,6 +298,61 @@ static json_object *answer_about_units(Driver *driver, char **words) {
     return request.is_build ? build(driver, &request) : prove(driver, &request);
 }
 
+/* Records of an old version count even if their sources have gone since. */
+static Version read_version(Driver *driver, TextList paths, const char *root, bool is_old) {
+    Version version = {.root = record_path_from(".", root), .has_sources = true};
+    if (paths.count == 1 && fs_is_folder(paths.at[0])) {
+        open_records(driver, paths.at[0], root, !is_old);
+        EACH(entry, driver->records.entries)
+            entry->state = is_old && entry->state == RECORD_DELETED ? RECORD_CURRENT : entry->state;
+        const char *error = units_of_records(&driver->records, &version.units);
+        if (error)
+            fail(error);
+        version.has_sources = !is_old;
+        paths.count = 0;
+    }
+    EACH(path, paths) {
+        PUSH(version.units, read_unit(*path));
+        unit_drop_json_bodies(version.units.at[version.units.count - 1]);
+    }
+    version.units = units_with_helpers_last(units_without_repeats(version.units));
+    return version;
+}
+
+static json_object *answer_about_versions(Driver *driver, char **words) {
+    Request request = {.is_check = true, .source_root = "."};
+    TextList old_paths = {0};
+    TextList new_paths = {0};
+    TextList unread = {0};
+    const char *old_root = NULL;
+    for (words++; *words; words++) {
+        if (strncmp(*words, "--old=", strlen("--old=")) == 0)
+            PUSH(old_paths, *words + strlen("--old="));
+        else if (strncmp(*words, "--unread=", strlen("--unread=")) == 0)
+            PUSH(unread, *words + strlen("--unread="));
+        else if (strncmp(*words, "--old-root=", strlen("--old-root=")) == 0)
+            old_root = *words + strlen("--old-root=");
+        else if (strncmp(*words, "--", 2) == 0)
+            read_option(driver, &request, *words + 2);
+        else
+            PUSH(new_paths, *words);
+    }
+    Version old = read_version(driver, old_paths, old_root ? old_root : request.source_root, true);
+    Version new = read_version(driver, new_paths, request.source_root, false);
+    if (!old.has_sources && new_paths.count > 0 && !fs_is_folder(new_paths.at[0]))
+        old.units = units_of_same_files(old.units, new.units);
+    if (old.units.count + new.units.count == 0)
+        fail(USAGE);
+    apply_settings(driver, &request, (new.units.count > 0 ? new : old).units.at[0]);
+    const char *error = project_read_library(driver->settings, &request.library);
+    if (error)
+        fail(error);
+    library_survey(&request.library, new.units);
+    json_object *answer = compare_versions(driver, &request.library, old, new, unread);
+    json_set_flag(answer, "complete", !driver_lacks_solver(driver));
+    return with_notice(driver, answer);
+}
+
 static json_object *answer_about_records(Driver *driver, char **words) {
     bool accepts = strcmp(words[0], "accept") == 0;
     BaselineRequest request = {0};
@@ -349,13 +405,15 @@ int main(int argc, char **argv) {
     raise_stack_limit();
     const char *verb = argc > 1 ? argv[1] : "";
     bool reads_units = strcmp(verb, "build") == 0 || strcmp(verb, "prove") == 0 || strcmp(verb, "check") == 0;
+    bool reads_records = strcmp(verb, "accept") == 0 || strcmp(verb, "diff") == 0;
     bool learns = strcmp(verb, "learn") == 0;
-    if (!reads_units && !learns && strcmp(verb, "accept") != 0 && strcmp(verb, "diff") != 0)
+    if (!reads_units && !reads_records && !learns && strcmp(verb, "compare") != 0)
         fail(USAGE);
     Driver driver = {.settings = settings_new(), .budget.effort = &EFFORT_QUICK};
-    json_object *json = reads_units ? answer_about_units(&driver, argv + 1)
-                        : learns    ? answer_about_traces(&driver, argv + 1)
-                                    : answer_about_records(&driver, argv + 1);
+    json_object *json = reads_units     ? answer_about_units(&driver, argv + 1)
+                        : reads_records ? answer_about_records(&driver, argv + 1)
+                        : learns        ? answer_about_traces(&driver, argv + 1)
+                                        : answer_about_versions(&driver, argv + 1);
     if (!driver.emit)
         puts(json_object_to_json_string_ext(json, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE));
     driver_close(&driver);

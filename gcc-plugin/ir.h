@@ -147,6 +147,8 @@ struct Function {
     std::string source;             /* the JSON of what a model is shown, or empty */
     std::vector<Slot> slots;
     std::set<std::string> ambiguous; /* names whose meaning depends on the place in the body */
+    std::string digest, signature;   /* for comparisons; empty in a plain build */
+    std::string exact;               /* the JSON of its exact body, or empty */
 };
 
 /* Checks that a build would leave out: those of a grade, or those with a role. */
@@ -166,6 +168,7 @@ struct Unit {
     bool is_for_model = false;
     Purpose purpose = FOR_BUILD;
     std::set<std::string> imports, exports;
+    std::map<std::string, std::string> data; /* a digest of each object's first value */
     std::vector<Function> functions;
     std::vector<cgraph_node *> lowered; /* all that may get checks, with those that the engine has no use for */
 };
@@ -182,6 +185,7 @@ inline unsigned widest_check_bits() {
 /* print.cc */
 std::string type_name(Type type);
 std::string absolute_path(const char *path);
+std::string print_exact_body(const Function &function, bool can_be_inlined);
 std::string print_unit(const Unit &unit);
 
 } // namespace holdfast

@@ -48,7 +48,10 @@ static void number_or_null(std::string &out, int value) {
 static void text(std::string &out, const std::string &value) {
     out += '"';
     for (char letter : value) {
-        if (letter == '"' || letter == '\\' || (unsigned char)letter < ' ') {
+        if (letter == '"' || letter == '\\') {
+            out += '\\';
+            out += letter;
+        } else if ((unsigned char)letter < ' ') {
             char escape[sizeof "\\u0000"];
             snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)letter);
             out += escape;
@@ -331,6 +334,30 @@ static void print_body(std::string &out, const Function &function, Purpose purpo
     print_side_table(out, function, purpose);
 }
 
+std::string print_exact_body(const Function &function, bool can_be_inlined) {
+    std::string out = "{";
+    flag_field(out, "inlines", can_be_inlined);
+    out += "\"variables\":[";
+    for (const Variable &variable : function.variables) {
+        out += '{';
+        text_field(out, "type", type_name(variable.type));
+        text_field(out, "kind", KIND_NAMES[variable.kind]);
+        if (variable.overflow_undefined)
+            text_field(out, "overflow", "undefined");
+        if (variable.position != NONE)
+            number_field(out, "position", variable.position);
+        close_with(out, '}');
+    }
+    close_with(out, ']');
+    out += "\"blocks\":[";
+    for (const Block &block : function.blocks)
+        print_block(out, block);
+    close_with(out, ']');
+    close_with(out, '}');
+    out.pop_back();
+    return out;
+}
+
 /* -fvisibility=hidden hides `main` too, which is called all the same. */
 static bool is_internal(tree decl) {
     bool is_hidden = DECL_VISIBILITY(decl) == VISIBILITY_HIDDEN || DECL_VISIBILITY(decl) == VISIBILITY_INTERNAL;
@@ -360,6 +387,12 @@ static void print_function(std::string &out, const Function &function, Purpose p
     flag_field(out, "helper", function.helper);
     flag_field(out, "idle", function.is_idle);
     flag_field(out, "typed", function.is_typed);
+    if (!function.digest.empty()) {
+        text_field(out, "digest", function.digest);
+        text_field(out, "signature", function.signature);
+    }
+    if (!function.exact.empty())
+        text_field(out, "exact", function.exact);
     if (!function.assert_lines.empty()) {
         key(out, "assert_lines");
         numbers(out, function.assert_lines);
@@ -451,6 +484,12 @@ std::string print_unit(const Unit &unit) {
     flag_field(out, "for_record", unit.purpose == FOR_RECORDED_BUILD);
     print_symbols(out, "imports", unit.imports);
     print_symbols(out, "exports", unit.exports);
+    if (!unit.data.empty()) {
+        out += "\"data\":{";
+        for (const auto &object : unit.data)
+            text_field(out, object.first.c_str(), object.second);
+        close_with(out, '}');
+    }
     out += "\"functions\":[";
     for (const Function &function : unit.functions)
         print_function(out, function, unit.purpose);

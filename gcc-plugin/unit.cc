@@ -2,8 +2,8 @@
  * skipped. */
 #include "gcc-plugin/unit.h"
 
+#include "gcc-plugin/exact/exact.h"
 #include "gcc-plugin/linkage.h"
-#include "gcc-plugin/lower/lower.h"
 #include "gcc-plugin/source/source.h"
 
 namespace holdfast {
@@ -107,7 +107,14 @@ static void scan_body(Function &function, const Settings *settings) {
     }
 }
 
-static Function read_function(const Settings *settings, cgraph_node *node) {
+static void prepare_for_comparison(Function &function, const Settings *settings) {
+    function.digest = digest_of_function();
+    function.signature = digest_of_signature();
+    if (!function.skipped)
+        function.exact = print_exact_body(lower_exactly(settings), can_be_inlined());
+}
+
+static Function read_function(const Settings *settings, cgraph_node *node, Purpose purpose) {
     Function function;
     function.node = node;
     push_cfun(DECL_STRUCT_FUNCTION(node->decl));
@@ -117,6 +124,8 @@ static Function read_function(const Settings *settings, cgraph_node *node) {
         function.assert_lines.clear(); /* they are in its body now */
         lower_function(function, settings);
     }
+    if (purpose != FOR_BUILD)
+        prepare_for_comparison(function, settings);
     /* A call through a pointer could report a failure from anywhere. */
     if (node->address_taken && reports_failed_assert(settings, node->decl))
         function.assert_lines.push_back(LOCATION_LINE(place_of_function(node->decl)));
@@ -242,7 +251,7 @@ Unit collect_unit(const Settings *settings, Purpose purpose) {
     bool keep_all = purpose != FOR_BUILD;
     std::vector<Function> functions;
     for (cgraph_node *node : functions_in_source_order(keep_all)) {
-        functions.push_back(read_function(settings, node));
+        functions.push_back(read_function(settings, node, purpose));
         functions.back().helper = is_helper(functions.back(), purpose);
     }
     attach_sources(functions, settings);
@@ -273,6 +282,7 @@ Unit collect_unit(const Settings *settings, Purpose purpose) {
     }
     if (keep_all) {
         list_linkage(unit);
+        unit.data = digests_of_data();
         import_unseen_uses(unit, calls);
         if (!unit.functions.empty())
             note_failures_through_pointers(settings, unit.functions.front());

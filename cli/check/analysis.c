@@ -1,7 +1,6 @@
 /* Runs the engine for `check`, and completes its results with totals and with what it never saw. */
 #include "cli/check/check.h"
 #include "cli/engine_call.h"
-#include "cli/progress.h"
 #include "cli/prove/prove.h"
 #include "common/fs.h"
 #include "common/record_folder.h"
@@ -10,47 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define PROGRESS "progress "
-
-enum { DECIMAL = 10 };
-
-static Words engine_command(const Arguments *arguments, const Subject *subject) {
-    Words command = engine_call_begin("check", arguments->settings);
-    if (arguments_option(arguments, "timeout"))
-        words_add_format(&command, "--timeout=%s", arguments_option(arguments, "timeout"));
-    if (arguments_option(arguments, "reproduce"))
-        words_add(&command, "--test-cases");
-    if (progress_is_shown())
-        words_add(&command, "--progress");
-    words_add_all(&command, &subject->operands);
-    return command;
-}
-
-/* Shows a line such as "progress 3 10 parse_value", and leaves any other among the engine's errors. */
-static bool take_progress(const char *line) {
-    if (!word_starts_with(line, PROGRESS))
-        return false;
-    char *rest;
-    long done = strtol(line + strlen(PROGRESS), &rest, DECIMAL);
-    long total = strtol(rest, &rest, DECIMAL);
-    progress_show((int)done, (int)total, rest + strspn(rest, " "));
-    return true;
-}
-
 static json_object *ask_engine(const Words *command) {
-    ProcessResult answer;
-    bool answered = process_run_watched(&(ProcessRequest){.argv = words_argv(command)}, take_progress, &answer);
-    progress_clear();
-    json_object *results = NULL;
-    const char *defect = NULL;
-    if (answered) {
-        fputs(answer.errors, stderr);
-        results = json_parse_object(answer.output, answer.output_size, &defect);
-        defect = results ? results_defect(results) : defect;
-    } else {
-        engine_explain_failure(command->items[0], &answer);
-    }
-    process_result_free(&answer);
+    json_object *results = engine_call(command);
+    const char *defect = results ? results_defect(results) : NULL;
     if (!defect)
         return results;
     complain("the engine's answer is unusable: %s", defect);
@@ -117,7 +78,8 @@ static void gather_notices(json_object *results, const Subject *subject) {
 }
 
 json_object *check_analyse(const Arguments *arguments, const Subject *subject) {
-    Words command = engine_command(arguments, subject);
+    Words command = engine_call_begin_long("check", arguments);
+    words_add_all(&command, &subject->operands);
     json_object *results = ask_engine(&command);
     words_free(&command);
     if (!results)

@@ -14,15 +14,8 @@ static bool has_valid_options(const Arguments *arguments) {
         complain("--format must be text, json, sarif or html, not '%s'", format);
         return false;
     }
-    /* The engine would object too, but only after every file has been lowered. */
-    const char *timeout = arguments_option(arguments, "timeout");
-    char *end = NULL;
-    if (timeout && (!(strtod(timeout, &end) > 0) || *end)) {
-        complain("--timeout needs a positive number of seconds, not '%s'", timeout);
-        return false;
-    }
     const char *folder = arguments_option(arguments, "reproduce");
-    return !folder || reproducers_make_folder(folder);
+    return arguments_have_valid_timeout(arguments) && (!folder || reproducers_make_folder(folder));
 }
 
 /* Returns false when a file could not be written. */

@@ -20,14 +20,6 @@ static bool take_records(Subject *subject, const Arguments *arguments, const cha
     return true;
 }
 
-/* In a tree with no marked root, a file's own folder counts as one. That would leave lib/b.c outside the project of
- * src/a.c, so the current folder is taken when it lies above. */
-static const char *root_of_sources(const Settings *settings) {
-    const char *root = record_path_from(".", settings_root(settings));
-    const char *here = record_path_from(".", ".");
-    return !settings_root_is_marked(settings) && fs_below(here, root) ? here : root;
-}
-
 static const char *root_of_unit(const char *path) {
     json_object *unit = json_object_from_file(path);
     Settings *settings = settings_new();

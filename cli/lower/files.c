@@ -2,6 +2,7 @@
 #include "cli/lower/lower.h"
 #include "cli/message.h"
 #include "common/fs.h"
+#include "common/record_folder.h"
 
 #include <errno.h>
 #include <string.h>
@@ -49,4 +50,12 @@ bool lower_files(const Words *sources, const Words *compiler_flags, const Settin
     if (lowered && units->count == 0)
         complain("there is no class in %s", sources->count > 1 ? "these files" : sources->items[0]);
     return lowered && units->count > 0;
+}
+
+/* In a tree with no marked root, a file's own folder counts as one. That would leave lib/b.c outside the project of
+ * src/a.c, so the current folder is taken when it lies above. */
+const char *root_of_sources(const Settings *settings) {
+    const char *root = record_path_from(".", settings_root(settings));
+    const char *here = record_path_from(".", ".");
+    return !settings_root_is_marked(settings) && fs_below(here, root) ? here : root;
 }

@@ -12,9 +12,12 @@
 #include "common/tokens.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { JAVAC_ERRORS = 1, JAVAC_BAD_OPTION = 2 };
 
@@ -148,11 +151,8 @@ static bool split_units(const char *dump, const Words *sources, bool wants_helpe
     return written;
 }
 
-static bool lower(const char *purpose, const Words *sources, const Words *flags, const Settings *settings,
-                  Words *units) {
-    const char *dump = scratch_file(".jsonl");
-    if (!dump)
-        return false;
+static bool run_javac(const char *purpose, const Words *sources, const Words *flags, const Settings *settings,
+                      const char *dump) {
     java_export_settings(settings);
     Words command = lowering_command(purpose, sources, flags, dump);
     ProcessResult result;
@@ -171,7 +171,29 @@ static bool lower(const char *purpose, const Words *sources, const Words *flags,
     }
     process_result_free(&result);
     words_free(&command);
-    return lowered && !has_complaint && split_units(dump, sources, strcmp(purpose, "prove") == 0, units);
+    return lowered && !has_complaint;
+}
+
+static bool lower(const char *purpose, const Words *sources, const Words *flags, const Settings *settings,
+                  Words *units) {
+    const char *dump = scratch_file(".jsonl");
+    return dump && run_javac(purpose, sources, flags, settings, dump) &&
+           split_units(dump, sources, strcmp(purpose, "prove") == 0, units);
+}
+
+/* The child ends with _exit, since the scratch folder is the parent's to remove. */
+int lower_java_twice(const Words sources[2], const Words flags[2], const Settings *settings, Words units[2]) {
+    const char *dump = scratch_file(".jsonl");
+    signal(SIGCHLD, SIG_DFL);
+    pid_t child = dump ? fork() : -1;
+    if (child == 0)
+        _exit(sources[1].count == 0 || run_javac("prove", &sources[1], &flags[1], settings, dump) ? EXIT_SUCCESS
+                                                                                                  : EXIT_FAILURE);
+    bool has_first = sources[0].count == 0 || lower_java(&sources[0], &flags[0], settings, &units[0]);
+    int status;
+    bool has_second = child > 0 && waitpid(child, &status, 0) == child && status == 0 &&
+                      split_units(dump, &sources[1], true, &units[1]);
+    return !has_first ? 0 : !has_second ? 1 : -1;
 }
 
 bool lower_java(const Words *sources, const Words *compiler_flags, const Settings *settings, Words *units) {

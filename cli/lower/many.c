@@ -19,15 +19,13 @@
 #include <unistd.h>
 
 typedef struct {
-    const char *source, *unit;
+    LowerJob *job;
     const char *messages; /* a file, since those of several workers would mingle */
-    pid_t worker;
-    bool is_lowered;
-} Job;
+    pid_t process;
+} Worker;
 
 typedef struct {
-    LIST(Job) jobs;
-    const Words *flags;
+    LIST(Worker) workers;
     const Settings *settings;
     CompileCommands *database;
     int running, done;
@@ -41,39 +39,51 @@ static int most_workers(const Settings *settings) {
     return sched_getaffinity(0, sizeof processors, &processors) == 0 ? CPU_COUNT(&processors) : 1;
 }
 
-/* It ends with _exit, since the scratch folder is the parent's to remove. */
-static _Noreturn void work(const Pool *pool, const Job *job) {
-    int messages = open(job->messages, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+static bool try_job(const Pool *pool, const Worker *worker, const char *further_flag) {
+    const LowerJob *job = worker->job;
+    int messages = open(worker->messages, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (messages >= 0)
         dup2(messages, STDERR_FILENO);
     Recipe recipe;
-    if (!recipe_find(&recipe, job->source, pool->flags, pool->settings, pool->database))
-        _exit(EXIT_FAILURE);
+    if (!recipe_find(&recipe, job->source, job->flags, pool->settings, pool->database))
+        return false;
+    if (job->adjust)
+        job->adjust(&recipe, job->context);
     /* The compiler's own warnings would bury the findings. */
     words_add(&recipe.flags, "-w");
-    _exit(unit_cache_lower(&recipe, job->unit) ? EXIT_SUCCESS : EXIT_FAILURE);
+    if (further_flag)
+        words_add(&recipe.flags, further_flag);
+    return job->is_uncached ? recipe_lower_into(&recipe, recipe.source, job->unit)
+                            : unit_cache_lower(&recipe, job->unit);
 }
 
-static void start(Pool *pool, Job *job) {
-    progress_show(pool->done, pool->jobs.count, arena_format("reading %s", job->source));
-    job->worker = fork();
-    if (job->worker == 0)
-        work(pool, job);
-    if (job->worker > 0)
+/* It ends with _exit, since the scratch folder is the parent's to remove. */
+static _Noreturn void work(const Pool *pool, const Worker *worker) {
+    const char *flag = worker->job->optional_flag;
+    _exit((flag && try_job(pool, worker, flag)) || try_job(pool, worker, NULL) ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static void start(Pool *pool, Worker *worker) {
+    progress_show(pool->done, pool->workers.count, arena_format("reading %s", worker->job->source));
+    worker->process = fork();
+    if (worker->process == 0)
+        work(pool, worker);
+    if (worker->process > 0)
         pool->running++;
     else
-        complain("cannot start a process for %s: %s", job->source, strerror(errno));
+        complain("cannot start a process for %s: %s", worker->job->source, strerror(errno));
 }
 
-static void finish(Job *job, int status) {
+static void finish(const Worker *worker, int status) {
+    LowerJob *job = worker->job;
     job->is_lowered = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SUCCESS;
-    char *messages = fs_read_file(job->messages, NULL);
-    progress_clear();
-    if (messages)
-        fputs(messages, stderr);
+    char *messages = fs_read_file(worker->messages, NULL);
+    job->messages = arena_format("%s", messages ? messages : "");
     free(messages);
-    if (WIFSIGNALED(status))
+    if (WIFSIGNALED(status)) {
+        progress_clear();
         complain("the process that read %s was killed by signal %d", job->source, WTERMSIG(status));
+    }
 }
 
 static void wait_for_one(Pool *pool) {
@@ -81,47 +91,47 @@ static void wait_for_one(Pool *pool) {
     pid_t ended = wait(&status);
     if (ended < 0 && errno != EINTR)
         pool->running = 0;
-    EACH(job, pool->jobs) {
-        if (ended > 0 && job->worker == ended) {
-            finish(job, status);
-            job->worker = 0;
+    EACH(worker, pool->workers) {
+        if (ended > 0 && worker->process == ended) {
+            finish(worker, status);
+            worker->process = 0;
             pool->running--;
             pool->done++;
         }
     }
 }
 
-static void run_all(Pool *pool) {
+bool lower_jobs(LowerJobs jobs, const Settings *settings, CompileCommands *database) {
+    Pool pool = {.settings = settings, .database = database};
+    EACH(job, jobs) {
+        job->unit = scratch_file(".json");
+        const char *messages = job->unit ? scratch_file(".txt") : NULL;
+        if (!messages)
+            return false;
+        PUSH(pool.workers, ((Worker){job, .messages = messages}));
+    }
     /* An ignored SIGCHLD, which some build tools pass down, would discard the workers' exit statuses. */
     signal(SIGCHLD, SIG_DFL);
-    int most = most_workers(pool->settings);
-    EACH(job, pool->jobs) {
-        while (pool->running >= most)
-            wait_for_one(pool);
-        start(pool, job);
+    int most = most_workers(settings);
+    EACH(worker, pool.workers) {
+        while (pool.running >= most)
+            wait_for_one(&pool);
+        start(&pool, worker);
     }
-    while (pool->running > 0)
-        wait_for_one(pool);
+    while (pool.running > 0)
+        wait_for_one(&pool);
     progress_clear();
+    return true;
 }
 
 void lower_many_c(const Words *sources, const Words *compiler_flags, const Settings *settings,
                   CompileCommands *database, Words *units, Words *failed) {
-    Pool pool = {.flags = compiler_flags, .settings = settings, .database = database};
-    for (size_t i = 0; i < sources->count; i++) {
-        Job job = {.source = sources->items[i], .unit = scratch_file(".json")};
-        job.messages = job.unit ? scratch_file(".txt") : NULL;
-        if (!job.messages) {
-            words_add_all(failed, sources);
-            return;
-        }
-        PUSH(pool.jobs, job);
-    }
-    run_all(&pool);
-    EACH(job, pool.jobs) {
-        if (job->is_lowered)
-            words_add(units, job->unit);
-        else
-            words_add(failed, job->source);
+    LowerJobs jobs = {0};
+    for (size_t i = 0; i < sources->count; i++)
+        PUSH(jobs, ((LowerJob){sources->items[i], .flags = compiler_flags}));
+    lower_jobs(jobs, settings, database);
+    EACH(job, jobs) {
+        fputs(job->messages ? job->messages : "", stderr);
+        words_add(job->is_lowered ? units : failed, job->is_lowered ? job->unit : job->source);
     }
 }

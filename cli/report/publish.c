@@ -51,3 +51,11 @@ void publish_findings(const Arguments *arguments, json_object *results, const ch
         source_file_read_current(file, document.root);
     print_document(arguments, &document);
 }
+
+void publish_changes(const Arguments *arguments, json_object *changes, const char *root) {
+    Document document = new_document(root, &(Build){0}, changes, LISTS_CHANGES);
+    document.is_incomplete = !json_flag(changes, "complete");
+    EACH(file, document.files)
+        source_file_read_current(file, document.root);
+    print_document(arguments, &document);
+}

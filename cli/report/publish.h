@@ -13,4 +13,7 @@ Status publish(const Arguments *arguments, json_object *changes);
 /* Prints the results of `check` so. They are of the sources as they are now. */
 void publish_findings(const Arguments *arguments, json_object *results, const char *root);
 
+/* The same for the answer of `diff --base`. */
+void publish_changes(const Arguments *arguments, json_object *changes, const char *root);
+
 #endif

@@ -31,6 +31,10 @@ static const Rule RULES[] = {
     {FACET_GRADE, "suggested", "suggested", "review", "none", "A model's assertion is neither proved nor refuted."},
     {FACET_VERDICT, "conditional", "conditional", "informational", "none",
      "An obligation holds when callers keep its preconditions."},
+    {FACET_CHANGE, "regressed", "regressed", "fail", "error", "A call that was sound now fails."},
+    {FACET_CHANGE, "changed", "changed", "fail", "note", "A function does something else on some input."},
+    {FACET_CHANGE, "undecided", "undecided", "open", "none",
+     "A function is neither proved the same nor shown to differ."},
 };
 
 enum { RULE_COUNT = sizeof RULES / sizeof *RULES };
@@ -58,6 +62,8 @@ static const char *uri_of(const char *path) {
 }
 
 static const char *describe(const Section *section, const Fact *fact) {
+    if (fact->facet == FACET_CHANGE && results_text(fact->json, "message"))
+        return arena_format("%s: %s: %s", section->name, fact->label, fact->note);
     const char *text = arena_format("%s: %s %s", section->name, fact->label, fact->kind);
     if (fact->expr)
         text = arena_format("%s: %s", text, fact->expr);
@@ -155,8 +161,14 @@ static void add_result(const Writer *writer, const Section *section, const Fact 
     int index = 0;
     while (index < RULE_COUNT && (RULES[index].facet != fact->facet || strcmp(RULES[index].label, fact->label) != 0))
         index++;
-    if (index == RULE_COUNT)
+    if (index == RULE_COUNT || (fact->facet == FACET_CHANGE && results_text(fact->json, "cause")))
         return;
+    json_object *failure = fact->facet == FACET_CHANGE ? json_field(fact->json, "failure") : NULL;
+    Fact placed = *fact;
+    if (results_text_is(failure, "file", writer->file->path))
+        placed.line = results_line(failure);
+    placed.trace = failure ? json_field(failure, "trace") : fact->trace;
+    fact = &placed;
     json_object *result = json_append_object(writer->results);
     json_set_text(result, "ruleId", RULES[index].id);
     json_set_int(result, "ruleIndex", index);
@@ -248,6 +260,12 @@ static void add_invocation(const Document *document, json_object *run) {
     json_object *notifications = json_set_array(invocation, "toolExecutionNotifications");
     EACH(notice, document->notices)
         add_notification(notifications, *notice);
+    json_object *left_out = json_field(document->changes, "not_compared");
+    for (int i = 0; i < json_count(left_out); i++) {
+        json_object *entry = json_item(left_out, i);
+        const char *name = results_text(entry, results_text(entry, "function") ? "function" : "file");
+        add_notification(notifications, arena_format("not compared: %s: %s", name, results_text(entry, "reason")));
+    }
     EACH(file, document->files) {
         if (file->caution)
             add_notification(notifications, arena_format("%s: %s", file->path, file->caution));

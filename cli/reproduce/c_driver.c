@@ -96,6 +96,7 @@ void c_driver_write(Draft *draft) {
     }
     c_make_objects(&driver);
     TextList calls = call_statements(&driver);
+    c_expect(&driver, &calls);
     TextList stand_ins = c_stand_ins(&driver);
 
     TextList *lines = &draft->lines;

@@ -7,11 +7,12 @@
 #include <stdint.h>
 
 /* A file that begins so may be replaced. */
-#define DRAFT_MARK "/* Written by holdfast check --reproduce, which replaces this file as long as this line stays."
+#define DRAFT_MARK "/* Written by holdfast --reproduce, which replaces this file as long as this line stays."
 
 typedef struct {
     Reproducers *reproducers;
     json_object *function, *obligation, *test_case;
+    json_object *change;     /* or NULL; one that fails no obligation stands for that too */
     const char *name, *path; /* the first without a suffix */
     const char *unit;        /* the source file of the last call */
     TextList lines;          /* of the code */
@@ -66,6 +67,9 @@ const char *c_value(Driver *driver, json_object *value);
 /* The statement that stores a cell under a pointer. */
 const char *c_store(Driver *driver, const char *pointer, json_object *cell);
 
+/* c_expectation.c: makes the last of the calls a test of what the old version did. */
+void c_expect(Driver *driver, TextList *calls);
+
 /* c_stand_ins.c: for the functions outside the project on whose results the failure rests. */
 TextList c_stand_ins(Driver *driver);
 
@@ -87,7 +91,7 @@ typedef struct {
     const char **objects; /* an expression for each that has been made */
     int64_t *lengths;     /* of those that were passed with one; otherwise negative */
     TextList statements;
-    bool needs_instance, needs_invoke, needs_construct;
+    bool needs_instance, needs_invoke, needs_construct, needs_field;
 } JavaTest;
 
 /* The parts of "int,Map<A,B>" up to the bracket that closes them. */
@@ -102,6 +106,9 @@ void java_set_statics(JavaTest *test);
 int64_t java_field(json_object *object, const char *path, int64_t fallback);
 /* Negative for a cell that is no element. */
 int64_t java_index(json_object *cell);
+
+/* java_expectation.c: the same for the last of the statements. */
+void java_expect(JavaTest *test);
 
 /* java_literal.c: a String with the object's letters and hash code. */
 const char *java_literal(Draft *draft, json_object *object, int length);

@@ -38,8 +38,9 @@ static const char *capitalised(const char *text) {
 
 /* As ring_put_18_index.c and RingPut18IndexTest.java. */
 static void choose_name(Draft *draft, bool is_java) {
-    const char *function = identifier_from(results_text(draft->function, "name"));
-    const char *kind = identifier_from(results_text(draft->obligation, "kind"));
+    const char *function = identifier_from(results_text(draft->function, draft->change ? "function" : "name"));
+    const char *kind = identifier_from(draft->change ? results_text(draft->change, "status")
+                                                     : results_text(draft->obligation, "kind"));
     const char *file = fs_base_name(results_text(draft->function, "file"));
     const char *owner = identifier_from(arena_format("%.*s", (int)strcspn(file, "."), file));
     int line = results_line(draft->obligation);
@@ -72,6 +73,8 @@ static void compose(Draft *draft) {
     draft->obstacle = results_text(draft->test_case, "obstacle");
     if (!draft->unit)
         draft_give_up(draft, "the engine gave no calls for it");
+    if (draft->change == draft->obligation && !json_field(draft->test_case, "expects"))
+        draft_give_up(draft, "a test cannot see this difference from outside");
     if (draft->obstacle)
         return;
     bool is_java = fs_has_suffix(draft->unit, ".java");
@@ -85,16 +88,27 @@ static void compose(Draft *draft) {
         json_set_text(draft->obligation, "reproducer_doubt", doubt);
 }
 
-void reproducer_write(Reproducers *reproducers, json_object *function, json_object *obligation) {
-    Draft draft = {reproducers, function, obligation, .test_case = json_field(obligation, "test_case")};
-    compose(&draft);
-    const char *text = draft.obstacle ? NULL : draft_text(&draft);
-    if (text && !fs_write_atomically(draft.path, text, strlen(text))) {
-        draft_give_up(&draft, "cannot write %s: %s", draft.path, strerror(errno));
-        complain("%s", draft.obstacle);
-        reproducers->has_failed = true;
+static void write_draft(Draft *draft, json_object *holder) {
+    compose(draft);
+    const char *text = draft->obstacle ? NULL : draft_text(draft);
+    if (text && !fs_write_atomically(draft->path, text, strlen(text))) {
+        draft_give_up(draft, "cannot write %s: %s", draft->path, strerror(errno));
+        complain("%s", draft->obstacle);
+        draft->reproducers->has_failed = true;
     }
-    json_set_text(obligation, draft.obstacle ? "no_reproducer" : "reproducer",
-                  draft.obstacle ? draft.obstacle : draft.path);
-    json_object_object_del(obligation, "test_case");
+    json_set_text(holder, draft->obstacle ? "no_reproducer" : "reproducer",
+                  draft->obstacle ? draft->obstacle : draft->path);
+    json_object_object_del(holder, "test_case");
+}
+
+void reproducer_write(Reproducers *reproducers, json_object *function, json_object *obligation) {
+    write_draft(&(Draft){reproducers, function, obligation, .test_case = json_field(obligation, "test_case")},
+                obligation);
+}
+
+void reproducer_write_of_change(Reproducers *reproducers, json_object *change) {
+    json_object *failure = json_field(change, "failure");
+    write_draft(
+        &(Draft){reproducers, change, failure ? failure : change, json_field(change, "test_case"), .change = change},
+        change);
 }

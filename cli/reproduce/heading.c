@@ -44,6 +44,9 @@ const char *shell_word(Draft *draft, const char *word) {
 }
 
 static const char *what_it_shows(const Draft *draft) {
+    if (draft->change)
+        return arena_format("a change in %s: %s", results_text(draft->change, "file"),
+                            results_text(draft->change, "message"));
     json_object *obligation = draft->obligation;
     const char *failure = results_failure(obligation);
     const char *text = arena_format("%s:%d: %s: %s", results_text(draft->function, "file"), results_line(obligation),
@@ -57,7 +60,7 @@ const char *draft_text(const Draft *draft) {
     TextList lines = {0};
     lines_add(&lines, "%s\n *", DRAFT_MARK);
     lines_add(&lines, " * Shows %s", comment_text(what_it_shows(draft)));
-    lines_add(&lines, " * %s", draft->outcome);
+    lines_add(&lines, " * %s", draft->change ? "It passes on the old code, and fails on the new." : draft->outcome);
     if (results_text(draft->obligation, "reproducer_doubt"))
         lines_add(&lines, " * It may not fail: %s.", comment_text(results_text(draft->obligation, "reproducer_doubt")));
     lines_add(&lines, " *\n * Build and run it with:\n *\n *     %s\n */", draft->command);

@@ -56,6 +56,22 @@ static const char CONSTRUCT[] =
     "        throw new NoSuchMethodException(type.getName());\n"
     "    }";
 
+static const char NUMBER[] =
+    "\n    private static long number(Object value) {\n"
+    "        if (value instanceof Boolean) return (Boolean) value ? 1 : 0;\n"
+    "        return value instanceof Character ? (Character) value : ((Number) value).longValue();\n"
+    "    }";
+
+static const char FIELD[] =
+    "\n    private static Object field(Class<?> type, Object holder, String name) throws Exception {\n"
+    "        for (java.lang.reflect.Field field : type.getDeclaredFields()) {\n"
+    "            if (!field.getName().equals(name)) continue;\n"
+    "            field.setAccessible(true);\n"
+    "            return field.get(holder);\n"
+    "        }\n"
+    "        return field(type.getSuperclass(), holder, name);\n"
+    "    }";
+
 /* The binary name of the class in a symbol such as `a.B.<T>sort(T[],int)`. */
 static const char *owner_of(const char *symbol) {
     const char *end = symbol + strcspn(symbol, "(<");
@@ -128,7 +144,7 @@ static void add_call(JavaTest *test, int number) {
 
 /* A variable would hide a package or a class of its name. */
 static void reserve_names(Draft *draft, const char *owner) {
-    static const char *const RESERVED[] = {"this", "java", "sun", "made", "repeat"};
+    static const char *const RESERVED[] = {"this", "java", "sun", "made", "repeat", "org", "thrown", "caught"};
     for (size_t i = 0; i < sizeof RESERVED / sizeof *RESERVED; i++)
         PUSH(draft->names, RESERVED[i]);
     lines_add(&draft->names, "%.*s", (int)strcspn(owner, ".$"), owner);
@@ -155,6 +171,8 @@ void java_test_write(Draft *draft) {
     java_set_statics(&test);
     for (int i = 0; i < calls; i++)
         add_call(&test, i);
+    if (test.statements.count > 0)
+        java_expect(&test);
     for (int i = 0; i < objects; i++)
         note_unset(draft, json_field(draft_part(draft, "objects", i), "cells"), "name", "");
     note_unset(draft, json_field(draft->test_case, "replies"), "callee", "the result of ");
@@ -175,6 +193,10 @@ void java_test_write(Draft *draft) {
         PUSH(*lines, INSTANCE);
     if (test.needs_invoke)
         PUSH(*lines, INVOKE);
+    if (strstr(texts_joined(test.statements, ""), "L, number("))
+        PUSH(*lines, NUMBER);
+    if (test.needs_field)
+        PUSH(*lines, FIELD);
     PUSH(*lines, "}");
     draft->outcome = never_ends ? "The test fails by its timeout." : "The test fails by what is thrown at that line.";
     draft->command = java_command(draft, package ? arena_format("%s.%s", package, draft->name) : draft->name);

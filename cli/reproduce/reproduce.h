@@ -25,5 +25,7 @@ bool reproducers_make_folder(const char *folder);
 /* Writes a file for an obligation that has a `test_case`, and puts in its place either `reproducer`, the file's
  * resolved path, or `no_reproducer`, the reason. */
 void reproducer_write(Reproducers *reproducers, json_object *function, json_object *obligation);
+/* The same for a change of `diff --base`: a test that passes on the old code, and fails on the new. */
+void reproducer_write_of_change(Reproducers *reproducers, json_object *change);
 
 #endif

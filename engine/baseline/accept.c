@@ -5,6 +5,7 @@
 #include "engine/baseline/rewrite.h"
 
 #include "common/file_update.h"
+#include "common/fs.h"
 #include "common/record_folder.h"
 
 #include <stdlib.h>
@@ -232,8 +233,18 @@ static const Section *left_behind(Acceptance *acceptance, const Newcomer *newcom
 static const char *accept_records(Acceptance *acceptance) {
     RecordPaths paths = {0};
     const char *error = records_list(acceptance->request->folder, &paths);
-    for (int i = 0; i < paths.count && !error; i++)
+    Driver *driver = acceptance->driver;
+    bool shows_progress = driver->shows_progress;
+    for (int i = 0; i < paths.count && !error; i++) {
+        const char *name = fs_base_name(paths.at[i]);
+        const char *end = strrchr(name, '-');
+        driver_show_progress(
+            driver, i, paths.count,
+            arena_format("finding the facts of %.*s", (int)(end ? (size_t)(end - name) : strlen(name)), name));
+        driver->shows_progress = false; /* or each record would start a count of its own */
         error = accept_record(acceptance, paths.at[i], NULL);
+        driver->shows_progress = shows_progress;
+    }
     for (int i = 0; i < acceptance->newcomers.count && !error; i++) {
         Newcomer *newcomer = &acceptance->newcomers.at[i];
         newcomer->lookalike = left_behind(acceptance, newcomer);

@@ -34,12 +34,25 @@ static void make_functions_portable(const Driver *driver, json_object *ir) {
     json_object_object_add(ir, "functions", functions);
 }
 
+static void make_search_path_relative(const Driver *driver, json_object *ir, const char *key) {
+    json_object *entries = json_object_get(json_field(ir, key));
+    json_object *relative = entries ? json_set_array(ir, key) : NULL;
+    for (int i = 0; i < json_count(entries); i++) {
+        char *path = settings_relative_path(driver->settings, json_text(json_item(entries, i), "."));
+        json_object_array_add(relative, json_object_new_string(path));
+        free(path);
+    }
+    json_object_put(entries);
+}
+
 static json_object *portable_unit(const Driver *driver, const Unit *unit) {
     json_object *ir = shallow_copy(unit->json);
     json_object_object_del(ir, "includes");
     json_object_object_del(ir, "new_object");
     make_path_relative(driver, ir);
     make_functions_portable(driver, ir);
+    make_search_path_relative(driver, ir, "class_path");
+    make_search_path_relative(driver, ir, "module_path");
     return ir;
 }
 

@@ -88,6 +88,17 @@ static void add_reply(const CaseReply *reply, json_object *json) {
     }
 }
 
+static void add_expectation(const TestCase *test_case, json_object *json) {
+    static const char *const KINDS[] = {[EXPECTS_RETURN] = "return",
+                                        [EXPECTS_EXCEPTION] = "exception",
+                                        [EXPECTS_RESULT] = "result",
+                                        [EXPECTS_MEMORY] = "memory"};
+    json_set_text(json, "kind", KINDS[test_case->expected.kind]);
+    set_optional_text(json, "text", test_case->expected.text);
+    if (test_case->expected.kind >= EXPECTS_RESULT && !test_case->expected.text)
+        add_cells((CaseCells){(CaseCell[]){test_case->expected_cell}, 1, 1}, json);
+}
+
 json_object *test_case_json(const TestCase *test_case) {
     json_object *json = json_object_new_object();
     if (test_case->obstacle) {
@@ -95,6 +106,8 @@ json_object *test_case_json(const TestCase *test_case) {
         return json;
     }
     json_set_flag(json, "confirmed", test_case->is_confirmed);
+    if (test_case->expected.kind != EXPECTS_NOTHING)
+        add_expectation(test_case, json_set_object(json, "expects"));
     set_optional_text(json, "failing_callee", test_case->failing_callee);
     json_object *list = json_set_array(json, "objects");
     EACH(object, test_case->objects)

@@ -28,7 +28,7 @@ static const Function *find_body(const Machine *machine, const Statement *call) 
 static Callee look_up(Machine *machine, const Statement *call) {
     if (!call->callee || (machine->function->addressed && !machine->strategy.enters_calls))
         return (Callee){NULL, NONE};
-    TableSlot *slot = table_slot(&machine->callees, statement_key(machine, call));
+    TableSlot *slot = table_slot(&machine->callees, statement_key(machine, call) + machine_is_in_second_run(machine));
     if (!slot->item) {
         Callee *callee = slot->item = NEW_IN(machine->lasting, Callee, 1);
         callee->body = find_body(machine, call);
@@ -75,12 +75,15 @@ static void enter(Machine *machine, const Statement *call, const Function *body)
     const Datum *arguments = read_arguments(machine, call);
     log_call(machine, call, body, false);
     variables_forget(machine, call, false);
+    machine->now.effects.has_result &= machine->now.frame->caller != NULL;
     frame_enter(machine, body, call);
     for (int v = 0; v < body->variables.count; v++) {
         int position = body->variables.at[v].position;
         if (body->variables.at[v].kind == VARIABLE_PARAMETER && position >= 0 && position < call->operands.count)
             variable_write(machine, v, arguments[position]);
     }
+    if (machine->observer.block)
+        machine->observer.block(machine, body, 0, machine->observer.context);
 }
 
 /* The pointer of an indirect call comes last. Only one that came from outside can lead to a function of any meaning. */
@@ -121,7 +124,8 @@ static void fill_with_input(Machine *machine, const Statement *call) {
         *shown = variable_new(VARIABLE_LOCAL, array->type);
         shown->name = name ? name + (name[0] == '&') : NULL;
         RunInput input = {.given = {call, .variable = address.variable},
-                          .identity = next_identity(machine, statement_key(machine, call)),
+                          .identity = machine_compares(machine) ? identity_in_both_versions(machine, call)
+                                                                : next_identity(machine, statement_key(machine, call)),
                           .variable = shown,
                           .type = array->type,
                           .owner = NONE};
@@ -157,6 +161,8 @@ void machine_call(Machine *machine, const Statement *call) {
         return;
     }
     bool has_body = callee.body || call->has_body;
+    if (machine_compares(machine) && !has_body)
+        effects_note_call(machine, call);
     bool gives_inputs = !has_body && !machine->now.is_in_opaque_call && has_unknown_meaning(machine, call);
     if (gives_inputs || callee.emulation == NONE) {
         step_over(machine, call, has_body, gives_inputs);

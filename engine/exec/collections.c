@@ -2,7 +2,7 @@
  * are chosen as they are read. The first two arguments are always the collection and its size. */
 #include "engine/exec/objects.h"
 
-enum { KEYS = 1 << 27, VALUES = 1 << 28, MOST_SEARCHED = 64 };
+enum { MOST_SEARCHED = 64 };
 
 static int one_stride[] = {1};
 static const View KEY_VIEW = {.path = "[]",
@@ -88,8 +88,15 @@ Datum list_insert(Machine *machine, const Datum *arguments) {
     return datum_of(1);
 }
 
+static void note_unordered(Machine *machine, Datum collection) {
+    Region *region = object_if_known(machine, collection);
+    if (region)
+        region->is_unordered = true;
+}
+
 /* The same for a queue, which may refuse null. */
 Datum queue_insert(Machine *machine, const Datum *arguments) {
+    note_unordered(machine, arguments[0]);
     return object_at(machine, arguments[3]) ? list_insert(machine, arguments) : datum_inexact();
 }
 
@@ -140,6 +147,7 @@ Datum list_contains(Machine *machine, const Datum *arguments) {
 
 /* The place of a key that is about to be added or removed. The run ends when it cannot tell. */
 static Wide place_of(Machine *machine, const Datum *arguments) {
+    note_unordered(machine, arguments[0]);
     Datum index = list_find(machine, arguments);
     machine->now.has_ended |= is_inexact(index);
     return is_inexact(index) ? NONE : index.number;

@@ -51,6 +51,7 @@ typedef struct {
     int input_count; /* how many had been read */
     bool has_index;
     Wide index, limit;
+    bool is_of_unexpected_null; /* an input that the run chose to be null, and that no first run has tested */
 } Failure;
 
 /* What memory holds that a run has not written: any value, the one in its declaration, or one that nobody knows. */
@@ -64,6 +65,12 @@ typedef struct {
     FirstValue (*first_value)(void *context, const Variable *view, const Object *object, const Unit *unit);
     void *context;
     bool follows_recursion; /* far deeper than calls usually go */
+    /* Only in a world that compares two versions. The unit that has this one's static objects; and whether a call of a
+     * function with no body is something that users can see. */
+    const Unit *(*home_of_statics)(void *context, const Unit *unit);
+    bool (*is_visible)(void *context, const Statement *call);
+    /* Whether both keep the same thing at a place, which is reached through a view or else through a pointer. */
+    bool (*is_in_both)(void *context, const Variable *through, bool is_view, const Object *object);
 } World;
 
 /* Each may be NULL, and is called only for the function under test, not for those that it calls. In a world, their
@@ -78,6 +85,9 @@ typedef struct {
     void (*end)(Machine *machine, void *context); /* however the run has ended */
     /* In a search: a value to start from for an input. For a pointer, 1 asks for a new object. */
     bool (*suggest)(Machine *machine, const RunInput *input, Wide *value, void *context);
+    /* In a world that compares: whether a second run is to follow on the same inputs; and each block of any callee. */
+    bool (*repeats)(Machine *machine, void *context);
+    void (*block)(Machine *machine, const Function *function, int block, void *context);
 } Observer;
 
 typedef LIST(const Statement *) StatementPointers;
@@ -85,6 +95,8 @@ typedef LIST(const Statement *) StatementPointers;
 /* The calls that have not returned yet, the outermost first. */
 StatementPointers machine_calls(const Machine *machine);
 bool interpreter_emulates(const char *callee);
+
+bool machine_is_in_second_run(const Machine *machine);
 
 /* Ends the run. */
 void machine_stop(Machine *machine);

@@ -21,6 +21,7 @@ enum {
     FAR = 3,
     RECENT_ENTRIES = 4,
     MOST_LETTERS = 24,
+    MOST_SIMPLIFIED = 24,
 };
 
 /* How the left side of a comparison lies to the right. */
@@ -68,7 +69,8 @@ typedef struct {
     long renewal, spare_steps; /* a new outcome renews the budget to so many steps, out of those to spare */
     Table comparisons;
     LIST(Script) proposals;
-    int proposals_taken;
+    LIST(Script) simpler; /* than a run that the observer wants; these come first, the latest before the rest */
+    int proposals_taken, scripts_tried;
     Corpus corpus, promising;
     IntList letters; /* that inputs have been compared with */
     /* Of the present run: */
@@ -212,6 +214,30 @@ void explore_limit(Machine *machine, long steps) {
     explorer->spare_steps = 0;
 }
 
+void explore_allow(Machine *machine, long steps) {
+    Explorer *explorer = machine->strategy.context;
+    explorer->steps_left = steps;
+    explorer->spare_steps = 0;
+}
+
+void explore_simplify(Machine *machine) {
+    Explorer *explorer = machine->strategy.context;
+    Arena *outer = arena_switch(machine->lasting);
+    explorer->simpler.count = 0;
+    for (int i = (int)wide_min(machine_input_count(machine), MOST_SIMPLIFIED) - 1; i >= 0; i--) {
+        const RunInput *input = machine_input(machine, i);
+        Wide value = input->given.value;
+        Wide sign = value < 0 ? -1 : 1;
+        const Wide smaller[] = {value - sign, value - value / 8, value / 2, sign, 0};
+        bool is_letter = input->type.bits == 8 && value >= 'a' && value <= 'z';
+        for (size_t j = 0; j < sizeof smaller / sizeof *smaller && !input->type.is_pointer && !is_letter; j++) {
+            if (wide_abs(smaller[j]) < wide_abs(value) && (j == 0 || smaller[j] != smaller[j - 1]))
+                PUSH(explorer->simpler, with_choice(explorer, explorer->script, input->identity, smaller[j]));
+        }
+    }
+    arena_switch(outer);
+}
+
 static int some_letter(Explorer *explorer) {
     Random *random = &explorer->random;
     if (explorer->letters.count > 0 && !random_one_in(random, 4))
@@ -269,12 +295,14 @@ static Script vary_corpus(Explorer *explorer) {
 }
 
 static void keep_run(Explorer *explorer) {
-    int count = machine_input_count(explorer->machine);
+    const Machine *machine = explorer->machine;
+    int count = machine->first.inputs.count + machine->now.inputs.count;
     Entry entry = {explorer->script, NULL, count < KEPT_INPUTS ? count : KEPT_INPUTS};
     Arena *outer = arena_switch(explorer->machine->lasting);
     entry.inputs = NEW(KeptInput, entry.input_count);
     for (int i = 0; i < entry.input_count; i++) {
-        const RunInput *input = machine_input(explorer->machine, i);
+        int second = i - machine->first.inputs.count;
+        const RunInput *input = second < 0 ? &machine->first.inputs.at[i] : &machine->now.inputs.at[second];
         entry.inputs[i] = (KeptInput){input->identity, input->given.value, input->type};
     }
     PUSH(explorer->corpus, entry);
@@ -286,6 +314,7 @@ static void keep_run(Explorer *explorer) {
 static void try_script(Explorer *explorer, Script script) {
     Machine *machine = explorer->machine;
     explorer->script = script;
+    explorer->scripts_tried++;
     explorer->has_progress = explorer->is_novel = false;
     Arena *of_observer = arena_new();
     Arena *outer = arena_switch(of_observer);
@@ -304,9 +333,9 @@ static void try_script(Explorer *explorer, Script script) {
         explorer->promising.count == 0 && (script.step_limit > SHORT_RUN || machine->run % RUNS_PER_TRY == 0);
     if (was_cut_short && script.step_limit < LONGEST_RUN && (explorer->is_novel || is_stuck))
         propose(explorer, (Script){script.seed, script.choices, script.step_limit * LONGER_RUN_FACTOR, script.letter});
-    explorer->steps_left -= machine->now.steps + STEPS_PER_RUN;
+    explorer->steps_left -= machine->first.steps + machine->now.steps + STEPS_PER_RUN;
     /* A run that reads no input is the only one that there is. */
-    if (machine->strategy.world && machine_input_count(machine) == 0) {
+    if (machine->strategy.world && machine_input_count(machine) + machine->first.inputs.count == 0) {
         explorer->steps_left = 0;
         if (was_cut_short && script.step_limit < LONGEST_RUN)
             try_script(explorer, (Script){script.seed, .step_limit = LONGEST_RUN});
@@ -325,8 +354,12 @@ static void explore_with(const Function *function, Observer observer, Strategy s
     for (int seed = 0; seed < FIRST_SEEDS; seed++)
         propose(&explorer, (Script){(uint64_t)seed, .step_limit = SHORT_RUN});
     while (explorer.steps_left > 0) {
-        bool takes_proposal =
-            explorer.proposals_taken < explorer.proposals.count && (machine->run + 1) % RUNS_PER_VARIATION != 0;
+        if (explorer.simpler.count > 0) {
+            try_script(&explorer, explorer.simpler.at[--explorer.simpler.count]);
+            continue;
+        }
+        bool takes_proposal = explorer.proposals_taken < explorer.proposals.count &&
+                              (explorer.scripts_tried + 1) % RUNS_PER_VARIATION != 0;
         try_script(&explorer,
                    takes_proposal ? explorer.proposals.at[explorer.proposals_taken++] : vary_corpus(&explorer));
     }

@@ -13,6 +13,10 @@ void explore_world(const Function *function, Observer observer, const World *wor
 
 /* For the observer. Leaves the search at most so many steps. */
 void explore_limit(Machine *machine, long steps);
+/* Just so many, even if fewer are left. */
+void explore_allow(Machine *machine, long steps);
+/* The next runs are this one's with a smaller number for one of its inputs. */
+void explore_simplify(Machine *machine);
 /* The run has come to what is being looked for, so its inputs deserve more variation. */
 void explore_note_progress(Machine *machine);
 

@@ -28,6 +28,7 @@ Datum extent_of_string(Machine *machine, Datum text) {
 Datum extent_load(Machine *machine, const View *view, Datum pointer) {
     if (view->is_endless || is_inexact(pointer))
         return extent_of_string(machine, pointer);
+    machine->now.measured = pointer.number;
     const Region *region = region_at(machine, pointer.number);
     Wide offset = region_offset(machine, pointer.number);
     if (view->ghost == GHOST_START) {
@@ -75,7 +76,7 @@ Datum extent_give_string(Machine *machine, const Datum *arguments) {
     region->length_input = arguments[1].input;
     Datum zero = arguments[1];
     zero.number = 0;
-    memory_store_bytes(machine, arguments[0].number + arguments[1].number, 1, zero);
+    memory_give_bytes(machine, arguments[0].number + arguments[1].number, 1, zero);
     return datum_inexact();
 }
 
@@ -87,6 +88,6 @@ Datum extent_give_arguments(Machine *machine, const Datum *arguments) {
     if (machine->now.has_ended)
         return datum_inexact();
     region->has_start = region->holds_no_null = true;
-    memory_store_bytes(machine, arguments[0].number + size * arguments[1].number, size, datum_of(0));
+    memory_give_bytes(machine, arguments[0].number + size * arguments[1].number, size, datum_of(0));
     return datum_inexact();
 }

@@ -77,22 +77,16 @@ const char *given_name(const Given *given, const Variable *variable, const char 
     return name ? arena_format("%s after %s", name, call) : NULL;
 }
 
-static const char *input_name(const Machine *machine, const RunInput *input, int depth);
-
-static const char *memory_name(const Machine *machine, const RunInput *input, int depth) {
-    const View *view = input->variable->view;
-    const char *base = input->owner == NONE ? input->object_name
-                                            : input_name(machine, machine_input(machine, input->owner), depth + 1);
-    if (!base)
-        return NULL;
+const char *view_place_name(const Machine *machine, const Variable *array, const char *base, Wide offset) {
+    const View *view = array->view;
     /* A library's field has a spelling, such as `@.size()`. */
-    const char *spelling = input->variable->name;
+    const char *spelling = array->name;
     const char *mark = spelling ? strchr(spelling, '@') : NULL;
     if (mark)
         return arena_format("%.*s%s%s", (int)(mark - spelling), spelling, base, mark + 1);
     bool is_whole = base[0] == '&' || view->object != NONE;
     base += base[0] == '&';
-    Wide bytes = region_offset(machine, input->address) - view->offset;
+    Wide bytes = offset - view->offset;
     bool has_arithmetic = machine->language->pointer_arithmetic;
     Wide element = is_whole || !has_arithmetic ? 0 : wide_floor_divide(bytes, view->element);
     const char *path = path_with_indexes(view, has_arithmetic ? bytes - element * view->element : bytes / view->size);
@@ -106,9 +100,11 @@ static const char *memory_name(const Machine *machine, const RunInput *input, in
 static const char *input_name(const Machine *machine, const RunInput *input, int depth) {
     if (!input->variable || depth > DEEPEST_NAME)
         return NULL;
-    if (input->variable->view)
-        return memory_name(machine, input, depth);
-    return given_name(&input->given, input->variable, NULL);
+    if (!input->variable->view)
+        return given_name(&input->given, input->variable, NULL);
+    const char *base = input->owner == NONE ? input->object_name
+                                            : input_name(machine, machine_input(machine, input->owner), depth + 1);
+    return base ? view_place_name(machine, input->variable, base, region_offset(machine, input->address)) : NULL;
 }
 
 const char *machine_input_name(const Machine *machine, int input) {

@@ -118,7 +118,9 @@ static const struct {
     {" \\apart ", are_apart},
     {" \\or ", first_known},
     {" stpcpy mempcpy fread free __memcpy_chk __memmove_chk __memset_chk ", clobber_target},
-    {" \\sized \\read printf fprintf puts fputs putchar putc fputc fwrite fflush write getc fgetc ungetc ferror feof ",
+    {" \\sized \\throws \\returns \\read printf fprintf puts fputs putchar putc fputc fwrite fflush write getc fgetc "
+     "ungetc "
+     "ferror feof ",
      leave_alone},
 };
 

@@ -31,6 +31,8 @@ Machine *machine_new(const Function *function, Strategy strategy, Observer obser
 void machine_free(Machine *machine) {
     if (machine->run > 0)
         arena_free(machine->now.scratch);
+    if (machine->first.scratch)
+        arena_free(machine->first.scratch);
     arena_free(machine->lasting);
 }
 
@@ -71,10 +73,13 @@ static void leave_frame(Machine *machine, const Block *block) {
     if (!frame->caller) {
         if (observer->finish)
             observer->finish(machine, frame->block, variable_read(machine, block->operand), observer->context);
+        machine->now.effects.has_returned = true;
         machine_stop(machine);
         return;
     }
     Datum result = variable_read(machine, block->operand);
+    if (machine_compares(machine))
+        effects_note_return(machine, block, result);
     machine->now.frame = frame->caller;
     if (frame->call->target != NONE)
         variable_write(machine, frame->call->target, result);
@@ -83,7 +88,11 @@ static void leave_frame(Machine *machine, const Block *block) {
 static void leave_block(Machine *machine, const Block *block) {
     Frame *frame = machine->now.frame;
     Edge edge = {frame->block, next_block(machine, block)};
+    if (block->end == END_STOP && machine_compares(machine))
+        effects_note_stop(machine, block);
     machine->now.has_ended |= edge.to == NONE;
+    if (!machine->now.has_ended && machine->observer.block)
+        machine->observer.block(machine, frame->function, edge.to, machine->observer.context);
     if (!machine->now.has_ended && !frame->caller && machine->observer.edge)
         machine->observer.edge(machine, edge, machine->observer.context);
     frame->block = edge.to;
@@ -92,12 +101,12 @@ static void leave_block(Machine *machine, const Block *block) {
         accelerate_at_block(machine);
 }
 
-void machine_run(Machine *machine, int steps) {
+static void run_once(Machine *machine, int steps) {
     const Observer *observer = &machine->observer;
-    if (machine->run++ > 0)
-        arena_free(machine->now.scratch);
+    machine->run++;
     Arena *scratch = arena_new();
     machine->now = (struct RunState){.scratch = scratch, .words.arena = scratch, .occurrences.arena = scratch};
+    machine->now.effects.tested_nulls.arena = scratch;
     machine->now.moment = 1;
     frame_enter(machine, machine->function, NULL);
     if (observer->start)
@@ -122,4 +131,18 @@ void machine_run(Machine *machine, int steps) {
     }
     if (observer->end)
         observer->end(machine, observer->context);
+}
+
+void machine_run(Machine *machine, int steps) {
+    const Observer *observer = &machine->observer;
+    if (machine->run > 0)
+        arena_free(machine->now.scratch);
+    if (machine->first.scratch)
+        arena_free(machine->first.scratch);
+    machine->first = (struct RunState){0};
+    run_once(machine, steps);
+    if (observer->repeats && observer->repeats(machine, observer->context)) {
+        machine->first = machine->now;
+        run_once(machine, steps);
+    }
 }

@@ -51,7 +51,12 @@ typedef struct {
     const char *class_name;          /* of an input whose class the run chose: the first word here */
     int value;                       /* what `equals` compares */
     Walk walk;
-    bool is_fixed; /* a collection that throws when it is changed */
+    bool is_fixed;     /* a collection that throws when it is changed */
+    bool is_unordered; /* a collection whose order no user sees */
+    uint64_t filler;   /* the identity of the call outside the project that was handed its address, or 0 */
+    /* As the run before left it: */
+    int earlier_clobber;
+    Wide earlier_class;
 } Region;
 
 /* A variable in one call. Until its value is chosen, it tells where that value comes from. */
@@ -59,6 +64,7 @@ typedef struct {
     Datum value; /* for an array, that of the elements not yet stored */
     bool is_chosen;
     int occurrence;
+    uint64_t identity; /* where versions are compared: of the input that it will get */
     const Statement *source;
     struct Elements *elements;
 } Cell;
@@ -82,6 +88,35 @@ typedef struct {
     bool gives_inputs;
 } LoggedCall;
 
+/* Bytes of memory, as one access reaches them. */
+typedef struct {
+    Wide address;
+    int size;
+    Type type;
+    const Variable *view; /* NULL for plain bytes */
+} MemoryPlace;
+
+/* A call that leaves the project, and that users can see. */
+typedef struct {
+    const Statement *statement;
+    const Datum *arguments;
+    const char **texts; /* for each argument, the string that the callee reads there, or NULL */
+    bool *is_pointer;
+} VisibleCall;
+
+/* What a run has done, where versions are compared. */
+typedef struct {
+    LIST(MemoryPlace) writes;
+    LIST(VisibleCall) calls;
+    Table tested_nulls;     /* by the input's identity */
+    uint64_t latest_source; /* of inputs outside the project */
+    int blocks;             /* allocated, less those that were freed */
+    Datum result;
+    const Variable *result_variable; /* NULL for a constant, or no result */
+    const char *exception;           /* the class that is about to be thrown */
+    bool has_result, has_returned, has_stopped;
+} Effects;
+
 typedef struct Recording Recording;
 
 struct Machine {
@@ -103,6 +138,7 @@ struct Machine {
         LIST(LoggedCall) calls; /* in a world */
         const Statement *call;  /* that is being emulated */
         Wide next_token;
+        Wide measured;        /* the pointer whose object was last asked about */
         Recording *recording; /* of one iteration, or NULL */
         int next_recording;   /* the step at which another may begin */
         bool has_no_more_lines;
@@ -110,7 +146,8 @@ struct Machine {
         int steps, decisions, moment;
         int clobbered_since; /* the moment from which no memory is known; 0 for never */
         bool has_ended, is_in_opaque_call;
-    } now;
+        Effects effects;
+    } now, first; /* of two runs on the same inputs; without a `scratch` at other times */
 };
 
 /* machine.c. A machine can make many runs, each of about so many steps at most. `now` can be read until the next. */
@@ -160,7 +197,25 @@ Datum memory_peek(Machine *machine, const Variable *view, const Datum indexes[2]
 void memory_store(Machine *machine, const Variable *view, const Datum indexes[2], Datum value);
 Datum memory_load_bytes(Machine *machine, Wide address, int size);
 void memory_store_bytes(Machine *machine, Wide address, int size, Datum value);
+/* As part of the input. */
+void memory_give_bytes(Machine *machine, Wide address, int size, Datum value);
 void memory_clobber(Machine *machine, Datum address);
+/* In a second run: what a place holds now, and what it held when the first ended. */
+Datum memory_after_second_run(Machine *machine, MemoryPlace place);
+Datum memory_after_first_run(Machine *machine, MemoryPlace place);
+/* Makes the memory that only the first run read an input of the second. False when the two were given different bytes.
+ */
+bool memory_join_inputs(Machine *machine);
+
+/* effects.c, where versions are compared. A call is noted before it is made, unless it is entered. */
+void effects_note_call(Machine *machine, const Statement *call);
+void effects_note_return(Machine *machine, const Block *block, Datum result);
+void effects_note_stop(Machine *machine, const Block *block);
+bool effects_has_tested_null(const Machine *machine, Datum pointer);
+
+/* variables.c: for the next value that a statement takes from outside. Unlike its statement's key, it is the same in
+ * both versions. */
+uint64_t identity_in_both_versions(Machine *machine, const Statement *statement);
 
 /* inputs.c. A guess is inexact, and is not listed among the inputs. */
 Datum input_choose(Machine *machine, RunInput input, bool is_guess);
@@ -169,6 +224,8 @@ int count_occurrence(Machine *machine, uint64_t source);
 /* Another identity each time that it is asked for in a run. */
 uint64_t next_identity(Machine *machine, uint64_t source);
 uint64_t identity_of_text(const char *text);
+/* Such as `s->items[2]`, for what a view reaches so many bytes into the object under `base`. */
+const char *view_place_name(const Machine *machine, const Variable *array, const char *base, Wide offset);
 
 /* extents.c. Those that give are pseudo-calls, with a pointer and a number. */
 Datum extent_load(Machine *machine, const View *view, Datum pointer);
@@ -186,6 +243,15 @@ Datum region_start(Machine *machine, uint64_t identity, Region shape);
 Region *region_at(Machine *machine, Wide address);
 Wide region_offset(const Machine *machine, Wide address);
 bool region_holds(Machine *machine, Wide address, Wide size);
+
+static inline bool machine_compares(const Machine *machine) {
+    return machine->strategy.world && machine->strategy.world->is_visible;
+}
+
+/* There, a precondition on `s->size` says nothing of a call in which `s` is null. */
+static inline bool machine_is_in_comparing_harness(const Machine *machine) {
+    return machine_compares(machine) && !machine->now.frame->caller;
+}
 
 static inline bool are_in_one_region(const Machine *machine, Wide first, Wide second) {
     return first >> machine->region_bits == second >> machine->region_bits;

@@ -24,14 +24,8 @@ typedef struct Contents {
 typedef struct {
     Contents found, *written;
     uint16_t kinds[WORD_SIZE];
+    uint8_t listed; /* a bit for each byte at which one of the run's listed writes starts */
 } Word;
-
-typedef struct {
-    Wide address;
-    int size;
-    Type type;
-    const Variable *view; /* NULL for plain bytes */
-} Place;
 
 static Word *word_at(Machine *machine, Wide address) {
     region_at(machine, address)->is_touched = true;
@@ -41,11 +35,11 @@ static Word *word_at(Machine *machine, Wide address) {
     return slot->item;
 }
 
-static uint8_t bits_of(Place place) {
+static uint8_t bits_of(MemoryPlace place) {
     return (uint8_t)(((1U << place.size) - 1) << (unsigned)(place.address % WORD_SIZE));
 }
 
-static void fill(Contents *contents, Place place, uint8_t wanted, Datum value) {
+static void fill(Contents *contents, MemoryPlace place, uint8_t wanted, Datum value) {
     int first = (int)(place.address % WORD_SIZE);
     for (int i = 0; i < place.size; i++) {
         if (!(wanted >> (first + i) & 1))
@@ -59,7 +53,7 @@ static void fill(Contents *contents, Place place, uint8_t wanted, Datum value) {
     contents->inexact = (uint8_t)((contents->inexact & ~wanted) | (is_inexact(value) ? wanted : 0));
 }
 
-static Datum constant_at(const Machine *machine, const Object *object, Place place) {
+static Datum constant_at(const Machine *machine, const Object *object, MemoryPlace place) {
     int64_t offset = (int64_t)region_offset(machine, place.address);
     Wide value;
     bool is_known = object_initial_value(object, machine->language, offset, place.size, &value);
@@ -74,7 +68,7 @@ static const Variable *as_pointer(const Variable *owner) {
     return pointer;
 }
 
-static Datum first_value(Machine *machine, const Region *region, Place place) {
+static Datum first_value(Machine *machine, const Region *region, MemoryPlace place) {
     if (region->declared && region->declared->is_constant)
         return constant_at(machine, region->declared, place);
     if (region->is_zeroed)
@@ -87,10 +81,14 @@ static Datum first_value(Machine *machine, const Region *region, Place place) {
     FirstValue first = world ? world->first_value(world->context, through, region->declared, unit) : FIRST_IS_INPUT;
     if (first == FIRST_IS_DECLARED && region->declared)
         return constant_at(machine, region->declared, place);
-    if (first != FIRST_IS_INPUT)
+    /* Two versions have no uninitialised memory in common, but they have what a call put there. */
+    bool is_filled = region->is_local && machine_compares(machine);
+    if (first != FIRST_IS_INPUT || (is_filled && region->filler == 0))
         return datum_inexact();
+    uint64_t where =
+        is_filled ? region->filler + (uint64_t)region_offset(machine, place.address) : (uint64_t)place.address;
     RunInput input = {.given.variable = NONE,
-                      .identity = identity_mix((uint64_t)place.address, (uint64_t)place.size),
+                      .identity = identity_mix(where, (uint64_t)place.size),
                       .variable = place.view,
                       .type = place.type,
                       .address = (uint64_t)place.address,
@@ -110,7 +108,21 @@ static bool was_clobbered(const Machine *machine, const Region *region, int sinc
     return is_all_unknown || (region->last_clobber > since && region->first_clobber <= moment);
 }
 
-static Datum read_place(Machine *machine, Place place, int moment) {
+/* Each byte comes from what was written, or else from what was found. */
+static Datum put_together(MemoryPlace place, const Contents *written, const Contents *found) {
+    Datum datum = datum_of(0);
+    for (int i = place.size - 1; i >= 0; i--) {
+        int byte = (int)(place.address % WORD_SIZE) + i;
+        const Contents *contents = written && (written->known >> byte & 1) ? written : found;
+        Hint hint = contents->hints[byte];
+        Taint taint = {is_inexact(datum) || (contents->inexact >> byte & 1), .varies = true};
+        datum = (Datum){datum.number << 8 | contents->bytes[byte], taint, hint.input, hint.shift, hint.is_negated};
+    }
+    datum.number = type_wrap(place.type, datum.number);
+    return datum;
+}
+
+static Datum read_place(Machine *machine, MemoryPlace place, int moment) {
     Word *word = word_at(machine, place.address);
     const Contents *written = word->written;
     while (written && written->moment > moment)
@@ -124,19 +136,20 @@ static Datum read_place(Machine *machine, Place place, int moment) {
         if (first.input != NONE && missing != bits_of(place))
             machine->now.inputs.at[first.input].variable = NULL; /* only a part of it counts, so it is not shown */
     }
-    Datum datum = datum_of(0);
-    for (int i = place.size - 1; i >= 0; i--) {
-        int byte = (int)(place.address % WORD_SIZE) + i;
-        const Contents *contents = written && (written->known >> byte & 1) ? written : &word->found;
-        Hint hint = contents->hints[byte];
-        Taint taint = {is_inexact(datum) || (contents->inexact >> byte & 1), .varies = true};
-        datum = (Datum){datum.number << 8 | contents->bytes[byte], taint, hint.input, hint.shift, hint.is_negated};
-    }
-    datum.number = type_wrap(place.type, datum.number);
-    return datum;
+    return put_together(place, written, &word->found);
 }
 
-static void write_place(Machine *machine, Place place, Datum value) {
+static void list_write(Machine *machine, Word *word, MemoryPlace place) {
+    uint8_t start = (uint8_t)(1U << (unsigned)(place.address % WORD_SIZE));
+    if (word->listed & start)
+        return;
+    word->listed |= start;
+    Arena *outer = arena_switch(machine->now.scratch);
+    PUSH(machine->now.effects.writes, place);
+    arena_switch(outer);
+}
+
+static void write_place(Machine *machine, MemoryPlace place, Datum value) {
     const Region *region = region_at(machine, place.address);
     machine->now.has_ended |= region->declared && region->declared->is_constant;
     Word *word = word_at(machine, place.address);
@@ -151,6 +164,8 @@ static void write_place(Machine *machine, Place place, Datum value) {
         word->written = contents;
     }
     fill(word->written, place, bits_of(place), value);
+    if (machine_compares(machine) && machine->now.frame->caller)
+        list_write(machine, word, place);
 }
 
 /* A kind such as "integer4.len;" as a number: its type above, and below its field or 0. */
@@ -167,7 +182,7 @@ static uint16_t kind_code(Machine *machine, const View *view) {
 }
 
 /* The facts were proved by C's rules on types, so a run that reaches a byte as two kinds of thing shows nothing. */
-static bool keeps_its_kind(Machine *machine, Place place) {
+static bool keeps_its_kind(Machine *machine, MemoryPlace place) {
     uint16_t kind = kind_code(machine, place.view->view);
     uint16_t *kinds = word_at(machine, place.address)->kinds + place.address % WORD_SIZE;
     for (int i = 0; kind != 0 && i < place.size; i++) {
@@ -180,25 +195,25 @@ static bool keeps_its_kind(Machine *machine, Place place) {
     return true;
 }
 
-static bool is_accessible(Machine *machine, Place place) {
+static bool is_accessible(Machine *machine, MemoryPlace place) {
     bool is_aligned = place.address % place.size == 0 && place.address % WORD_SIZE + place.size <= WORD_SIZE;
     /* Words are kept with their low byte first. */
     return is_aligned && !machine->language->big_endian && region_holds(machine, place.address, place.size) &&
            (!place.view || keeps_its_kind(machine, place));
 }
 
-static bool find_place(Machine *machine, const Variable *view, const Datum indexes[2], Place *place) {
+static bool find_place(Machine *machine, const Variable *view, const Datum indexes[2], MemoryPlace *place) {
     if (is_inexact(indexes[0]) || (view->rank == 2 && is_inexact(indexes[1])))
         return false;
     Wide further = view->rank == 2 ? indexes[1].number : 0;
     further *= machine->language->pointer_arithmetic ? 1 : view->view->size;
-    *place = (Place){indexes[0].number + view->view->offset + further, view->view->size, view->type, view};
+    *place = (MemoryPlace){indexes[0].number + view->view->offset + further, view->view->size, view->type, view};
     return region_at(machine, indexes[0].number) == region_at(machine, place->address) &&
            is_accessible(machine, *place);
 }
 
 Datum memory_peek(Machine *machine, const Variable *view, const Datum indexes[2], int moment) {
-    Place place;
+    MemoryPlace place;
     if (view->view->bits > 0 || !find_place(machine, view, indexes, &place))
         return datum_inexact();
     return read_place(machine, place, moment == NONE ? machine->now.moment : moment);
@@ -207,12 +222,12 @@ Datum memory_peek(Machine *machine, const Variable *view, const Datum indexes[2]
 Datum memory_load(Machine *machine, const Variable *view, const Datum indexes[2]) {
     if (view->view->bits > 0)
         return datum_inexact();
-    Place place;
+    MemoryPlace place;
     if (find_place(machine, view, indexes, &place))
         return read_place(machine, place, machine->now.moment);
     /* Java's own tests for null are explicit, and its front end fetches the length of a reference before them. */
     bool is_early_length = !machine->language->pointer_arithmetic && indexes[0].number == 0;
-    machine->now.has_ended |= !is_early_length;
+    machine->now.has_ended |= !is_early_length && !(indexes[0].number == 0 && machine_is_in_comparing_harness(machine));
     return datum_inexact();
 }
 
@@ -225,7 +240,7 @@ static void store_bit_field(Machine *machine, const View *view, const Datum inde
 }
 
 void memory_store(Machine *machine, const Variable *view, const Datum indexes[2], Datum value) {
-    Place place;
+    MemoryPlace place;
     if (view->view->bits > 0)
         store_bit_field(machine, view->view, indexes);
     else if (find_place(machine, view, indexes, &place))
@@ -235,22 +250,84 @@ void memory_store(Machine *machine, const Variable *view, const Datum indexes[2]
 }
 
 /* What is copied without a type may be a pointer, and a valid address is as good a number as any. */
-static Place plain_bytes(const Machine *machine, Wide address, int size) {
+static MemoryPlace plain_bytes(const Machine *machine, Wide address, int size) {
     bool may_point = 8 * size == machine->language->pointer_bits;
-    return (Place){address, size, {.bits = 8 * size, .is_pointer = may_point}, NULL};
+    return (MemoryPlace){address, size, {.bits = 8 * size, .is_pointer = may_point}, NULL};
 }
 
 Datum memory_load_bytes(Machine *machine, Wide address, int size) {
-    Place place = plain_bytes(machine, address, size);
+    MemoryPlace place = plain_bytes(machine, address, size);
     machine->now.has_ended |= !is_accessible(machine, place);
     return machine->now.has_ended ? datum_inexact() : read_place(machine, place, machine->now.moment);
 }
 
 void memory_store_bytes(Machine *machine, Wide address, int size, Datum value) {
-    Place place = plain_bytes(machine, address, size);
+    MemoryPlace place = plain_bytes(machine, address, size);
     machine->now.has_ended |= !is_accessible(machine, place);
     if (!machine->now.has_ended)
         write_place(machine, place, value);
+}
+
+void memory_give_bytes(Machine *machine, Wide address, int size, Datum value) {
+    MemoryPlace place = plain_bytes(machine, address, size);
+    machine->now.has_ended |= !is_accessible(machine, place);
+    if (!machine->now.has_ended)
+        fill(&word_at(machine, address)->found, place, bits_of(place), value);
+}
+
+Datum memory_after_second_run(Machine *machine, MemoryPlace place) {
+    return read_place(machine, place, machine->now.moment);
+}
+
+Datum memory_after_first_run(Machine *machine, MemoryPlace place) {
+    const Word *word = table_find(&machine->first.words, (uint64_t)place.address / WORD_SIZE);
+    const Contents *written = word ? word->written : NULL;
+    const Region *region = region_at(machine, place.address);
+    if (machine->first.clobbered_since != 0 || region->earlier_clobber > (written ? written->moment : 0))
+        return datum_inexact();
+    bool is_written = written && (bits_of(place) & ~written->known) == 0;
+    if (!is_written && region->is_local && !region->is_zeroed)
+        return datum_inexact();
+    if (!is_written)
+        read_place(machine, place, 0);
+    return put_together(place, written, &word_at(machine, place.address)->found);
+}
+
+/* Whether both runs found the same in a word, as far as both looked. */
+static bool were_given_alike(const Word *first, const Word *second) {
+    uint8_t both = first->found.known & second->found.known & ~first->found.inexact & ~second->found.inexact;
+    for (int i = 0; i < WORD_SIZE; i++) {
+        if ((both >> i & 1) && first->found.bytes[i] != second->found.bytes[i])
+            return false;
+    }
+    return true;
+}
+
+bool memory_join_inputs(Machine *machine) {
+    EACH(input, machine->first.inputs) {
+        const Region *region = input->given.variable == NONE ? region_at(machine, input->address) : NULL;
+        const Variable *view = input->variable;
+        if (region && !region->is_local)
+            read_place(
+                machine,
+                (MemoryPlace){input->address, view ? view->view->size : (input->type.bits + 7) / 8, input->type, view},
+                0);
+    }
+    const Table *words = &machine->first.words;
+    for (size_t i = 0; i < words->size; i++) {
+        const Region *region =
+            words->slots[i].is_used ? region_at(machine, (Wide)words->slots[i].key * WORD_SIZE) : NULL;
+        const Word *second = region && !region->is_local ? table_find(&machine->now.words, words->slots[i].key) : NULL;
+        /* A declared object may start with other bytes in each version, and that is then what has changed. */
+        if (second && !region->declared && !were_given_alike(words->slots[i].item, second))
+            return false;
+    }
+    EACH(input, machine->now.inputs) {
+        const Region *region = input->type.is_pointer ? region_at(machine, input->given.value) : NULL;
+        if (region && region->class != 0 && region->earlier_class != 0 && region->class != region->earlier_class)
+            return false;
+    }
+    return true;
 }
 
 int machine_moment(Machine *machine) {

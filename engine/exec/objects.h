@@ -11,6 +11,9 @@ typedef Datum Emulation(Machine *machine, const Datum *arguments);
 /* What `equals` compares in an object: nothing that a run can tell, its letters, or else so many bytes of a box. */
 enum { VALUE_UNKNOWN = 0, VALUE_LETTERS = -1 };
 
+/* Where a string has its letters, and a collection the keys and the values of its entries. */
+enum { FIRST_LETTER = 8, KEYS = 1 << 27, VALUES = 1 << 28 };
+
 /* objects.c */
 /* NULL unless the reference is known and not null. The second then ends the run. */
 Region *object_if_known(Machine *machine, Datum reference);

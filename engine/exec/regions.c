@@ -14,7 +14,11 @@ Datum region_start(Machine *machine, uint64_t identity, Region shape) {
     if (slot->number == 0)
         return datum_inexact();
     Wide start = ((Wide)slot->number << machine->region_bits) + wide_power_of_two(machine->region_bits - 1);
-    region_at(machine, start)->size = shape.size;
+    Region *region = region_at(machine, start);
+    region->size = shape.size;
+    /* Two versions of a program share an object, but not its declaration. */
+    region->declared = shape.declared;
+    region->unit = shape.unit;
     return datum_of(start);
 }
 
@@ -24,6 +28,8 @@ Region *region_at(Machine *machine, Wide address) {
         return NULL;
     Region *region = &machine->regions.at[number - 1];
     if (region->run != machine->run) {
+        region->earlier_clobber = region->run == machine->run - 1 ? region->last_clobber : 0;
+        region->earlier_class = region->run == machine->run - 1 ? region->class : 0;
         region->run = machine->run;
         region->owner = region->length_input = NONE;
         region->size = region->declared || region->is_local ? region->size : -1;
@@ -33,7 +39,8 @@ Region *region_at(Machine *machine, Wide address) {
         region->walk = (Walk){0};
         region->has_start = region->declared || region->is_local;
         region->is_touched = region->holds_no_null = false;
-        region->is_fixed = false;
+        region->is_fixed = region->is_unordered = false;
+        region->filler = 0;
     }
     return region;
 }

@@ -15,6 +15,8 @@ static void fail(Machine *machine, const Statement *statement, CheckKind kind, c
                        .has_index = statement->op == OP_CHECK && statement->operands.count == 2,
                        .index = values[0].number,
                        .limit = values[1].number};
+    failure.is_of_unexpected_null =
+        kind == CHECK_NULL && values[0].input != NONE && !effects_has_tested_null(machine, values[0]);
     machine->observer.failure(machine, &failure, machine->observer.context);
 }
 
@@ -44,8 +46,9 @@ static void check(Machine *machine, const Statement *statement, const Datum valu
 }
 
 static void assume(Machine *machine, const Statement *statement, Datum condition) {
-    bool is_programs_own = statement->safety == SAFETY_PRESUMED && machine->strategy.world && condition.input == NONE;
-    if ((statement->advisory && is_inexact(condition)) || is_programs_own)
+    bool is_programs_own = statement->safety == SAFETY_PRESUMED && machine->strategy.world &&
+                           (condition.input == NONE || effects_has_tested_null(machine, condition));
+    if (((statement->advisory || machine_is_in_comparing_harness(machine)) && is_inexact(condition)) || is_programs_own)
         return;
     machine_rely_on(machine, condition.taint);
     machine->now.has_ended |= condition.number == 0;

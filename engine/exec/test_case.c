@@ -54,7 +54,8 @@ static int object_for(Builder *builder, int number) {
                          .unit = region->unit,
                          .size = region->size,
                          .high = owner ? owner->stride : 0,
-                         .letters = NONE};
+                         .letters = NONE,
+                         .region = number};
     if (region->length_input != NONE)
         object.letters = (int64_t)machine_input(machine, region->length_input)->given.value;
     if (region->class_name) {
@@ -347,4 +348,21 @@ TestCase *test_case_of_run(Machine *machine, const Library *library, const Failu
     list_uncontrolled(&builder);
     builder.test_case->is_confirmed = failure != NULL;
     return builder.test_case;
+}
+
+void test_case_expect(TestCase *test_case, Machine *machine, Expectation expected) {
+    const Region *region = expected.kind == EXPECTS_MEMORY ? region_at(machine, expected.address) : NULL;
+    test_case->is_confirmed = true;
+    test_case->expected = expected;
+    test_case->expected_cell = (CaseCell){.path = expected.path,
+                                          .argument = NONE,
+                                          .offset = (int64_t)region_offset(machine, expected.address),
+                                          .size = expected.size,
+                                          .value = {CASE_NUMBER, expected.type, expected.number, NONE}};
+    for (int i = 0; region && i < test_case->objects.count; i++) {
+        if (test_case->objects.at[i].region == region - machine->regions.at)
+            test_case->expected_cell.argument = i;
+    }
+    if (region && test_case->expected_cell.argument == NONE)
+        test_case->expected.kind = EXPECTS_NOTHING;
 }

@@ -3,7 +3,7 @@
 #ifndef HOLDFAST_ENGINE_EXEC_TEST_CASE_H
 #define HOLDFAST_ENGINE_EXEC_TEST_CASE_H
 
-#include "engine/exec/exec.h"
+#include "engine/exec/difference.h"
 #include "engine/library/library.h"
 
 /* A run's addresses are made up, so a pointer is an offset into an object, or what an earlier call returned. */
@@ -34,6 +34,7 @@ typedef struct {
     int64_t letters;        /* of the string in it, or NONE */
     const char *class_name; /* in Java, where the run chose it */
     bool has_plain_constructor;
+    int region;
     CaseCells cells;
 } CaseObject;
 
@@ -64,10 +65,15 @@ typedef struct TestCase {
     bool is_confirmed;     /* the run got as far as its failure */
     const char *failing_callee;
     const char *obstacle; /* why there is no test case after all, or NULL */
+    /* Of a comparison: what the old version does. For memory, the cell's `argument` is the number of its object. */
+    Expectation expected;
+    CaseCell expected_cell;
 } TestCase;
 
 /* For the observer of a run in a world. `failure` is NULL when the run has ended without one. It lies in the current
  * arena. */
 TestCase *test_case_of_run(Machine *machine, const Library *library, const Failure *failure);
+/* At the end of the second run of a comparison. */
+void test_case_expect(TestCase *test_case, Machine *machine, Expectation expected);
 
 #endif

@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { FIRST_LETTER = 8, LONGEST_TEXT = 128, STEERED_PLACES = 4, MOST_ATOMS = 8, MOST_DIGITS = 9, LAST_ASCII = 127 };
+enum { LONGEST_TEXT = 128, STEERED_PLACES = 4, MOST_ATOMS = 8, MOST_DIGITS = 9, LAST_ASCII = 127 };
 enum { ANY_BLANK = -1 };
 
 static int one_stride[] = {1};

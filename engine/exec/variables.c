@@ -1,6 +1,8 @@
 /* The variables of each call in a run, and the arrays that stand for memory under a name. */
 #include "engine/exec/objects.h"
 
+#include <string.h>
+
 /* A run's time is bounded by its steps, so work that grows with the function counts as several. */
 enum { CELLS_PER_STEP = 8, FORGOTTEN_PER_STEP = 64 };
 enum { FIRST_BUCKETS = 64, GROWTH = 8 };
@@ -65,8 +67,10 @@ static Datum address_of(Machine *machine, const Variable *variable, const Given 
         return start;
     }
     const Unit *unit = machine->now.frame->function->unit;
+    const World *world = machine->strategy.world;
+    const Unit *home = machine_compares(machine) ? world->home_of_statics(world->context, unit) : unit;
     uint64_t identity = object->key && *object->key
-                            ? identity_in_unit(machine, object->key, object->is_static ? unit : NULL)
+                            ? identity_in_unit(machine, object->key, object->is_static ? home : NULL)
                             : identity_of(machine, &(Given){.variable = given->variable});
     return region_start(machine, identity,
                         (Region){object, variable->name, object->size, .is_local = !object->key, .unit = unit});
@@ -87,6 +91,9 @@ static bool has_second_name(const Machine *machine, int base) {
 static bool is_free(const Machine *machine, const Cell *cell, const Variable *variable) {
     if (is_inexact(cell->value) || variable->approximate)
         return false;
+    /* Two versions have no uninitialised value in common. */
+    if (machine->now.frame->caller && machine_compares(machine))
+        return cell->source && cell->source->origin == ORIGIN_INPUT;
     /* What a callee names in memory is its caller's too, under other names. */
     if (machine->now.frame->caller)
         return cell->source ? !variable_in_memory(variable) : variable->kind == VARIABLE_LOCAL;
@@ -101,7 +108,12 @@ static Datum first_value(Machine *machine, const Cell *cell, Given given) {
         return address_of(machine, variable, &given);
     if (variable->is_result || variable->counted)
         return datum_of(0);
-    RunInput input = {given, identity_of(machine, &given), variable, variable->type, .owner = NONE};
+    /* A search may make two inputs one object, which two results of `new` never are. */
+    if (cell->identity && cell->source->op == OP_ANY && variable->type.is_pointer && !variable->name &&
+        !is_inexact(cell->value))
+        return region_start(machine, cell->identity, (Region){.size = -1, .is_local = true});
+    RunInput input = {given, cell->identity ? cell->identity : identity_of(machine, &given), variable, variable->type,
+                      .owner = NONE};
     return input_choose(machine, input, !is_free(machine, cell, variable));
 }
 
@@ -161,6 +173,8 @@ void variables_forget(Machine *machine, const Statement *statement, bool are_inp
     if (forgotten.count == 0 && statement->target == NONE)
         return;
     Cell cell = {.source = statement, .occurrence = count_occurrence(machine, statement_key(machine, statement))};
+    if (are_inputs && machine->now.frame->caller && machine_compares(machine))
+        cell.identity = identity_in_both_versions(machine, statement);
     EACH(member, forgotten) {
         bool is_input = are_inputs && (!statement->is_foreign || is_handed(machine, *member, statement));
         cell.value.taint.is_inexact = !is_input;
@@ -303,4 +317,21 @@ Datum machine_peek_element(Machine *machine, int array, const Datum indexes[2], 
     Taint way = machine->now.way;
     bool had_ended = machine->now.has_ended;
     return after_peek(machine, array_load(machine, array, indexes), way, had_ended);
+}
+
+uint64_t identity_in_both_versions(Machine *machine, const Statement *statement) {
+    Effects *effects = &machine->now.effects;
+    if (statement->op == OP_CALL)
+        return effects->latest_source =
+                   next_identity(machine, identity_of_text(statement->callee ? statement->callee : ""));
+    const Frame *frame = machine->now.frame;
+    const StatementList *code = &frame->function->blocks.at[frame->block].code;
+    const Statement *next = frame->next < code->count ? &code->at[frame->next] : NULL;
+    /* A string has one length, whenever each version comes to it. */
+    if (next && next->op == OP_CALL && next->callee && strcmp(next->callee, "\\string") == 0)
+        return identity_mix(identity_of_text(next->callee),
+                            (uint64_t)machine_peek(machine, next->operands.at[0]).number);
+    Type type = variable_of(machine, statement->target)->type;
+    bool is_new_object = type.is_pointer && !variable_of(machine, statement->target)->name;
+    return next_identity(machine, identity_mix(effects->latest_source, (uint64_t)(is_new_object ? 0 : type.bits)));
 }

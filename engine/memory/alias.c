@@ -51,17 +51,22 @@ static bool is_too_large_for(const Memory *memory, const Place *place, int objec
     return size >= 0 && place->view && *place->kind && place->view->element > size;
 }
 
-static bool types_may_overlap(const Memory *memory, const Place *a, const Place *b) {
-    if (memory->function->addressed &&
-        (is_too_large_for(memory, a, b->object) || is_too_large_for(memory, b, a->object)))
-        return false;
-    for (const char *x = a->kind; x; x = next_kind(x)) {
-        for (const char *y = b->kind; y; y = next_kind(y)) {
+bool kinds_may_overlap(const char *first, const char *second) {
+    for (const char *x = first; x; x = next_kind(x)) {
+        for (const char *y = second; y; y = next_kind(y)) {
             if (begins_with_other(x, y))
                 return true;
         }
     }
-    return may_be_storage_for(memory, a->view, b->view) || may_be_storage_for(memory, b->view, a->view);
+    return false;
+}
+
+static bool types_may_overlap(const Memory *memory, const Place *a, const Place *b) {
+    if (memory->function->addressed &&
+        (is_too_large_for(memory, a, b->object) || is_too_large_for(memory, b, a->object)))
+        return false;
+    return kinds_may_overlap(a->kind, b->kind) || may_be_storage_for(memory, a->view, b->view) ||
+           may_be_storage_for(memory, b->view, a->view);
 }
 
 /* After `p = &s->len`, the function itself has made the two overlap. */

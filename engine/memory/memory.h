@@ -29,6 +29,9 @@ Unit *memory_promote_unit(const Unit *addressed, Environment environment);
 /* Makes a scalar of each local array of one element. A copy that was made of the function earlier stays as it was. */
 void memory_promote_single_elements(Function *function);
 
+/* By the kinds of docs/ir.md alone. */
+bool kinds_may_overlap(const char *first, const char *second);
+
 /* How the source would write a view of one value under a pointer, or under an object such as `&x`. */
 const char *memory_spell(const Language *language, const char *base, const Variable *view);
 

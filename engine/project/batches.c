@@ -65,7 +65,7 @@ VariantList variants_of_stale(Project *project, Variant model) {
     VariantList variants = {0};
     EACH(node, project->nodes) {
         model.node = node;
-        if (node->is_stale && !node->function->skipped)
+        if (node->is_stale && !node->function->skipped && !node->is_left_out)
             PUSH(variants, model);
     }
     return variants;

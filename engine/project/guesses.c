@@ -341,15 +341,18 @@ static void add_observed(Project *project, const Precondition *observed) {
         guess_precondition(project, node, predicate, node->is_public ? SOURCE_OBSERVED : SOURCE_CALLERS, NONE);
 }
 
+void contracts_seed(Project *project, Node *node) {
+    references_add_preconditions(project, node);
+    add_slices(project, node);
+    if (node->is_main)
+        add_what_main_gets(project, node);
+    if (has_accesses_checked(project, node))
+        add_demands(project, node);
+}
+
 void contracts_guess(Project *project) {
-    EACH(node, project->nodes) {
-        references_add_preconditions(project, node);
-        add_slices(project, node);
-        if (node->is_main)
-            add_what_main_gets(project, node);
-        if (has_accesses_checked(project, node))
-            add_demands(project, node);
-    }
+    EACH(node, project->nodes)
+        contracts_seed(project, node);
     EACH(observed, project->driver->observed_preconditions)
         add_observed(project, observed);
     for (int round = 0; round < GUESSING_ROUNDS; round++) {

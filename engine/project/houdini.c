@@ -74,7 +74,8 @@ static int size_class(const Node *node) {
 static VariantList smallest_stale_variants(Project *project, Trust trust) {
     int smallest = INT_MAX;
     EACH(node, project->nodes) {
-        node->is_stale = node->is_stale && !node->function->skipped && has_checks(project, node, trust);
+        node->is_stale =
+            node->is_stale && !node->function->skipped && !node->is_left_out && has_checks(project, node, trust);
         if (node->is_stale && size_class(node) < smallest)
             smallest = size_class(node);
     }

@@ -112,6 +112,7 @@ struct Node {
     struct References *references; /* NULL in a language with pointers */
     ClauseList clauses;
     TypeInvariantList breaks; /* those of types that it does not keep */
+    bool is_left_out;         /* no contract is sought for it, and what is guessed of it goes unchecked */
     bool is_stale;            /* what it assumes or must check has changed since it was last analysed */
 };
 
@@ -322,7 +323,8 @@ void invariants_drop_contradictory(Project *project, Node *node);
 /* Whether the code in sight gives a reason to doubt that the call keeps it. `callee` may be NULL. */
 bool call_may_break(const Function *caller, const Statement *call, const Node *callee, const TypeInvariant *invariant);
 
-/* guesses.c */
+/* guesses.c. The first gives a function the clauses that can be read off its text, and the second does that for all. */
+void contracts_seed(Project *project, Node *node);
 void contracts_guess(Project *project);
 
 /* houdini.c */
@@ -374,11 +376,33 @@ Function *harness_for(Project *project, Node *root);
 /* One that only calls the root, whose arguments share no object. */
 Function *harness_of_one_call(Project *project, Node *root);
 
+/* traces.c. What the harness has done in one run. */
+typedef struct {
+    const Project *project;
+    TraceList calls;
+    BindingList lengths;      /* of the strings for the next call */
+    bool has_unexpected_null; /* among the arguments of its calls */
+    int first_input;          /* of its latest call */
+} Tracer;
+
+/* For each statement of the harness. */
+void tracer_note(Tracer *tracer, Machine *machine, const Statement *statement);
+/* Gives a decision the run's inputs, calls and test case. The failure, which may be NULL, is in `project`. */
+void tracer_describe(const Tracer *tracer, Machine *machine, const Failure *failure, const Project *project,
+                     Decision *decision);
+
 /* search.c */
+/* A few of those from which calls lead to the node. */
+NodeList roots_nearest_to(const Project *project, Node *node);
 void failures_search(Project *project);
 /* What a run from this root's harness may call and choose. It lies in the current arena. */
 World world_of_root(Project *project, Node *root);
 bool failure_is_excused(const Project *project, const Node *node, const Failure *failure, StatementPointers stack);
+
+/* project.c. For a few functions of a project, with no regard to what the others keep. That is enough for finding
+ * runs, and proves nothing. The second also refutes what it can. */
+void project_seek_contracts(Project *project, NodeList nodes);
+void project_seek_failures(Project *project, NodeList nodes);
 
 /* test_cases.c */
 void test_cases_complete(Project *project);

@@ -6,7 +6,7 @@ static Trust end_of_trust(const Project *project) {
     return project->entry ? TRUST_ALL : TRUST_COUNT;
 }
 
-static void settle(Project *project) {
+static void find_contracts(Project *project) {
     decisions_mark_work(project);
     contracts_guess(project);
     contracts_settle(project, TRUST_NOTHING);
@@ -14,6 +14,10 @@ static void settle(Project *project) {
         contracts_screen(project);
         contracts_settle(project, TRUST_ALL);
     }
+}
+
+static void settle(Project *project) {
+    find_contracts(project);
     for (Trust trust = 0; trust < end_of_trust(project); trust++)
         decisions_try(project, trust, &EFFORT_CONTRACTS);
     for (Trust trust = 0; trust < end_of_trust(project); trust++)
@@ -81,6 +85,34 @@ OutcomeList project_decide_accesses(Driver *driver, const Library *library, Unit
     decisions_finish(project);
     driver->program = whole;
     return outcomes;
+}
+
+static void narrow_to(Project *project, NodeList nodes) {
+    EACH(node, project->nodes)
+        node->is_left_out = true;
+    FunctionList functions = {0};
+    EACH(node, nodes)
+        PUSH(functions, (*node)->function);
+    OutcomeList outcomes = driver_outcomes(project->driver, functions);
+    for (int i = 0; i < nodes.count; i++) {
+        nodes.at[i]->is_left_out = false;
+        nodes.at[i]->outcome = &outcomes.at[i];
+    }
+    decisions_begin(project);
+}
+
+void project_seek_contracts(Project *project, NodeList nodes) {
+    narrow_to(project, nodes);
+    find_contracts(project);
+}
+
+void project_seek_failures(Project *project, NodeList nodes) {
+    narrow_to(project, nodes);
+    settle(project);
+    decisions_take_declared(project);
+    failures_search(project);
+    if (project->driver->wants_test_cases)
+        test_cases_complete(project);
 }
 
 void project_review(Driver *driver, OutcomeList outcomes) {

@@ -13,6 +13,8 @@ const char *units_of_records(const RecordSet *records, UnitList *units);
 const char *unit_of_record(const RecordSet *records, const RecordEntry *entry, Unit **read);
 /* Without those that the user did not name, and a compiler found by itself. */
 UnitList units_without_helpers(UnitList units);
+UnitList units_with_helpers_last(UnitList units);
+UnitList units_of_same_files(UnitList units, UnitList others);
 /* Frees most of what the unit took to read. No record can be written of it afterwards. */
 void unit_drop_json_bodies(Unit *unit);
 /* A build may compile a file twice to the same code, as for a static and a shared library. */

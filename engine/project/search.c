@@ -3,7 +3,6 @@
 #include "engine/project/private.h"
 
 #include "engine/exec/explore.h"
-#include "engine/exec/test_case.h"
 #include "engine/jobs/pool.h"
 
 #include <string.h>
@@ -14,7 +13,6 @@ enum {
     STEPS = 75000,
     MOST_STEPS = 32 * STEPS,
     FEW_ROOTS = 4,
-    MOST_INPUTS_SHOWN = 16
 };
 
 static const char ACTIVITY[] = "looking for failing calls";
@@ -24,11 +22,7 @@ typedef struct {
     Node *root;
     int targets_left;
     bool has_failed;
-    /* Of the present run: */
-    TraceList calls;
-    BindingList lengths;      /* of the strings for the next call */
-    bool has_unexpected_null; /* among the arguments of the harness's calls */
-    int first_input;          /* of the harness's latest call */
+    Tracer tracer;
     /* By node, and then by decision: the calls and inputs of the shortest failing run so far, plus one. */
     int **sizes;
 } Searcher;
@@ -81,110 +75,24 @@ static FirstValue first_value(void *context, const Variable *view, const Object 
 World world_of_root(Project *project, Node *root) {
     Searcher *searcher = NEW(Searcher, 1);
     *searcher = (Searcher){project, .root = root};
-    return (World){find_body, first_value, searcher, project->decides_asserts};
-}
-
-static Binding binding_of(const Language *language, const char *name, Type type, Wide value) {
-    return (Binding){name, !type.is_pointer ? NULL : value == 0 ? language->null : "non-null", value};
-}
-
-static BindingList arguments_of(Machine *machine, const Statement *call, const Function *callee) {
-    BindingList arguments = {0};
-    EACH(parameter, callee->variables) {
-        if (parameter->kind != VARIABLE_PARAMETER || !parameter->name || parameter->position >= call->operands.count)
-            continue;
-        Datum value = machine_peek(machine, call->operands.at[parameter->position]);
-        if (!is_inexact(value) && !(parameter->length_of != NONE && value.number == UNBOUNDED_LENGTH))
-            bindings_add(&arguments,
-                         binding_of(&callee->unit->language, parameter->name, parameter->type, value.number));
-    }
-    return arguments;
+    return (World){find_body, first_value, searcher, .follows_recursion = project->decides_asserts};
 }
 
 static void on_start(Machine *machine, void *context) {
     (void)machine;
-    ((Searcher *)context)->calls = (TraceList){0};
-    ((Searcher *)context)->has_unexpected_null = false;
-    ((Searcher *)context)->lengths = (BindingList){0};
+    Searcher *searcher = context;
+    searcher->tracer = (Tracer){searcher->project, .calls = {0}};
 }
 
 static void on_statement(Machine *machine, const Statement *statement, void *context) {
-    Searcher *searcher = context;
-    if (statement->op == OP_CALL && !statement->inlined && statement->format)
-        bindings_add(&searcher->lengths,
-                     (Binding){statement->format, NULL, machine_peek(machine, statement->operands.at[1]).number});
-    if (statement->op != OP_CALL || !statement->inlined)
-        return;
-    const Function *callee = node_of(searcher->project, statement->inlined)->function;
-    TracedCall call = {callee, callee->line, arguments_of(machine, statement, statement->inlined), 1, true};
-    for (int i = 0; i < statement->operands.count; i++) {
-        if (references_expect_no_null(node_of(searcher->project, statement->inlined), i))
-            searcher->has_unexpected_null |= machine_peek(machine, statement->operands.at[i]).number == 0;
-    }
-    EACH(length, searcher->lengths)
-        bindings_add(&call.arguments, *length);
-    searcher->lengths = (BindingList){0};
-    searcher->first_input = machine_input_count(machine);
-    PUSH(searcher->calls, call);
+    tracer_note(&((Searcher *)context)->tracer, machine, statement);
 }
 
-static BindingList lasting(BindingList bindings) {
-    UNSHARE(bindings);
-    EACH(binding, bindings)
-        binding->name = arena_format("%s", binding->name);
-    return bindings;
-}
-
-/* Repeated calls of one function become one line, with their arguments if those were all the same. */
-static TraceList earlier_calls(const Searcher *searcher) {
-    TraceList trace = {0};
-    for (int i = 0; i + 1 < searcher->calls.count; i++) {
-        TracedCall call = searcher->calls.at[i];
-        if (is_class_initialiser(call.function))
-            continue;
-        TracedCall *last = trace.count > 0 ? &trace.at[trace.count - 1] : NULL;
-        if (!last || last->function != call.function) {
-            call.arguments = lasting(call.arguments);
-            PUSH(trace, call);
-            continue;
-        }
-        last->times++;
-        if (strcmp(bindings_text(last->arguments), bindings_text(call.arguments)) != 0)
-            last->arguments.count = 0;
-    }
-    return trace;
-}
-
-static BindingList inputs_of(const Searcher *searcher, const Machine *machine, const Failure *failure) {
-    BindingList inputs = lasting(searcher->calls.at[searcher->calls.count - 1].arguments);
-    for (int i = searcher->first_input; i < failure->input_count && inputs.count < MOST_INPUTS_SHOWN; i++) {
-        const RunInput *input = machine_input(machine, i);
-        const char *name = machine_input_name(machine, i);
-        if (name)
-            bindings_add(&inputs,
-                         binding_of(&searcher->root->function->unit->language, name, input->type, input->given.value));
-    }
-    return inputs;
-}
-
-static void refute(const Searcher *searcher, Machine *machine, const Failure *failure, StatementPointers stack,
-                   Decision *decision) {
+static void refute(const Searcher *searcher, Machine *machine, const Failure *failure, Decision *decision) {
     Arena *outer = arena_switch(searcher->project->arena);
     *decision = (Decision){decision->site, decision->kind, VERDICT_REFUTED, .text = decision->text,
                            .completes = decision->completes};
-    decision->has_index = failure->has_index;
-    decision->index = failure->index;
-    decision->limit = failure->limit;
-    decision_count_elements(decision, failure->statement);
-    decision->inputs = inputs_of(searcher, machine, failure);
-    decision->trace = earlier_calls(searcher);
-    if (searcher->project->driver->wants_test_cases)
-        decision->test_case = test_case_of_run(machine, searcher->project->library, failure);
-    for (int i = 1; i <= stack.count; i++) {
-        Site site = i < stack.count ? stack.at[i]->site : failure->statement->site;
-        PUSH(decision->trace,
-             ((TracedCall){node_of(searcher->project, site.function)->function, site.line, .times = 1}));
-    }
+    tracer_describe(&searcher->tracer, machine, failure, searcher->project, decision);
     arena_switch(outer);
 }
 
@@ -203,35 +111,32 @@ static void on_failure(Machine *machine, const Failure *failure, void *context) 
     Node *node = node_of(searcher->project, failure->statement->site.function);
     Decision *decision = failure->is_exact ? decision_at(node, failure->statement->site, failure->kind) : NULL;
     bool needs_own_null = failure->kind == CHECK_NULL && failure->statement->tag == NEEDS_OWN_NULL;
-    if (!decision || (needs_own_null && searcher->has_unexpected_null))
+    if (!decision || (needs_own_null && searcher->tracer.has_unexpected_null))
         return;
     searcher->has_failed = true;
     StatementPointers stack = machine_calls(machine);
     int *best = &searcher->sizes[node - searcher->project->nodes.at][decision - node->outcome->decisions.at];
-    int size = 1 + searcher->calls.count + stack.count + failure->input_count;
+    int size = 1 + searcher->tracer.calls.count + stack.count + failure->input_count;
     bool is_first = decision->verdict == VERDICT_UNKNOWN || decision->verdict == VERDICT_CONDITIONAL;
     if ((!is_first && size >= *best) || failure_is_excused(searcher->project, node, failure, stack))
         return;
     *best = size;
     if (is_first && --searcher->targets_left <= 0)
         explore_limit(machine, STEPS / 4);
-    refute(searcher, machine, failure, stack, decision);
+    refute(searcher, machine, failure, decision);
 }
 
-/* Adds the node's targets to the count of the roots that are nearest to it. */
-static void tell_roots(const Project *project, Node *node, int *targets) {
+NodeList roots_nearest_to(const Project *project, Node *node) {
+    NodeList roots = {0};
     NodeList reached = {0};
     PUSH(reached, node);
     bool *is_reached = NEW(bool, project->nodes.count);
     is_reached[node - project->nodes.at] = true;
-    int roots = 0;
-    for (int i = 0, level_end = 1, distance = 0; i < reached.count && roots < MOST_ROOTS && distance <= FARTHEST_ROOT;
-         i++) {
+    for (int i = 0, level_end = 1, distance = 0;
+         i < reached.count && roots.count < MOST_ROOTS && distance <= FARTHEST_ROOT; i++) {
         Node *next = reached.at[i];
-        if (next->is_root && !next->function->skipped) {
-            targets[next - project->nodes.at] += count_targets(node);
-            roots++;
-        }
+        if (next->is_root && !next->function->skipped)
+            PUSH(roots, next);
         EACH(caller, next->callers) {
             if (!is_reached[*caller - project->nodes.at])
                 PUSH(reached, *caller);
@@ -240,6 +145,7 @@ static void tell_roots(const Project *project, Node *node, int *targets) {
         distance += i + 1 == level_end;
         level_end = i + 1 == level_end ? reached.count : level_end;
     }
+    return roots;
 }
 
 /* The search of one project. */
@@ -260,7 +166,7 @@ static bool search_from(const Search *search, Node *root) {
     Arena *scratch = arena_new();
     Arena *outer = arena_switch(scratch);
     Searcher searcher = {project, root, search->targets[root - project->nodes.at], .sizes = search->sizes};
-    World world = {find_body, first_value, &searcher, project->decides_asserts};
+    World world = {find_body, first_value, &searcher, .follows_recursion = project->decides_asserts};
     Observer observer = {.start = on_start, .statement = on_statement, .failure = on_failure, .context = &searcher};
     const Function *harness = harness_for(project, root);
     if (harness->blocks.count > 1 && root->function->unit->language.pointer_arithmetic)
@@ -303,8 +209,10 @@ void failures_search(Project *project) {
     Search search = {project, .targets = NEW(int, project->nodes.count), NEW(int *, project->nodes.count), MOST_STEPS};
     EACH(node, project->nodes) {
         search.sizes[node - project->nodes.at] = NEW(int, node->outcome ? node->outcome->decisions.count : 0);
-        if (count_targets(node) > 0)
-            tell_roots(project, node, search.targets);
+        int targets = count_targets(node);
+        NodeList roots = targets > 0 ? roots_nearest_to(project, node) : (NodeList){0};
+        EACH(root, roots)
+            search.targets[*root - project->nodes.at] += targets;
     }
     EACH(node, project->nodes) {
         if (search.targets[node - project->nodes.at] > 0)

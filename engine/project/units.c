@@ -15,7 +15,7 @@ static uint64_t add_json(uint64_t digest, json_object *json) {
 }
 
 void unit_drop_json_bodies(Unit *unit) {
-    static const char *const PARTS[] = {"name", "symbol", "variables", "blocks", "promises"};
+    static const char *const PARTS[] = {"name", "symbol", "variables", "blocks", "promises", "digest"};
     json_object *functions = json_field(unit->json, "functions");
     unit->code_digest = add_json(FNV_START, json_field(unit->json, "language"));
     for (int f = 0; f < json_count(functions); f++) {
@@ -76,6 +76,29 @@ UnitList units_without_helpers(UnitList units) {
             PUSH(named, *unit);
     }
     return named;
+}
+
+UnitList units_with_helpers_last(UnitList units) {
+    UnitList sorted = {0};
+    for (int is_helper = 0; is_helper < 2; is_helper++) {
+        EACH(unit, units) {
+            if (json_flag((*unit)->json, "helper") == is_helper)
+                PUSH(sorted, *unit);
+        }
+    }
+    return sorted;
+}
+
+UnitList units_of_same_files(UnitList units, UnitList others) {
+    UnitList kept = {0};
+    EACH(unit, units) {
+        bool is_among = false;
+        EACH(other, others)
+            is_among |= strcmp((*unit)->file, (*other)->file) == 0;
+        if (is_among)
+            PUSH(kept, *unit);
+    }
+    return kept;
 }
 
 static bool have_same_code(const Unit *first, const Unit *second) {

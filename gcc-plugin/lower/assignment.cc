@@ -1,6 +1,6 @@
 /* Lowers GIMPLE assignments: arithmetic, addresses, loads and stores. What the IR cannot express gives an arbitrary
  * value. */
-#include "gcc-plugin/lower/lower.h"
+#include "gcc-plugin/exact/exact.h"
 
 namespace holdfast {
 
@@ -47,6 +47,10 @@ static const Translation *translation_of(tree_code code) {
             return &translation;
     }
     return nullptr;
+}
+
+bool has_operation(tree_code code) {
+    return translation_of(code) != nullptr;
 }
 
 Operand lower_comparison(Lowering &lowering, tree_code code, tree left, tree right) {
@@ -121,13 +125,16 @@ Operand lower_address(Lowering &lowering, tree reference) {
     if (handled_component_p(reference)) {
         Operand whole = lower_address(lowering, TREE_OPERAND(reference, 0));
         Operand address = advance(lowering, whole, offset_of_component(lowering, reference));
-        return TREE_CODE(reference) == COMPONENT_REF ? marked_as_field(lowering, reference, address) : address;
+        bool is_marked = TREE_CODE(reference) == COMPONENT_REF && !lowering.is_exact;
+        return is_marked ? marked_as_field(lowering, reference, address) : address;
     }
     if (TREE_CODE(reference) == MEM_REF) {
         Operand pointer = operand_of(lowering, TREE_OPERAND(reference, 0));
         return advance(lowering, pointer,
                        constant_operand((HOST_WIDE_INT)TREE_INT_CST_LOW(TREE_OPERAND(reference, 1))));
     }
+    if (lowering.is_exact)
+        return exact_address(lowering, reference);
     if (is_distinct_object(reference) && ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(reference))))
         return variable_operand(address_variable(lowering, reference));
     return TREE_CODE(reference) == STRING_CST ? address_of_literal(lowering, reference)

@@ -1,6 +1,6 @@
 /* Lowers one function, block by block. Each of GCC's blocks becomes one block of the IR, so that a point in the plan
  * is a place in GCC's own graph. */
-#include "gcc-plugin/lower/lower.h"
+#include "gcc-plugin/exact/exact.h"
 
 namespace holdfast {
 
@@ -52,8 +52,10 @@ static void lower_branch(Lowering &lowering, Block &block, gcond *branch) {
     edge not_taken = nullptr;
     extract_true_false_edges_from_block(block.source, &taken, &not_taken);
     block.end = END_BRANCH;
-    block.operand =
-        lower_comparison(lowering, gimple_cond_code(branch), gimple_cond_lhs(branch), gimple_cond_rhs(branch));
+    tree left = gimple_cond_lhs(branch);
+    block.operand = lowering.is_exact && !is_modelled(TREE_TYPE(left))
+                        ? exact_condition(lowering, branch)
+                        : lower_comparison(lowering, gimple_cond_code(branch), left, gimple_cond_rhs(branch));
     block.targets = {number_of(lowering, taken->dest), number_of(lowering, not_taken->dest)};
 }
 
@@ -97,7 +99,8 @@ static void lower_end(Lowering &lowering, Block &block, gimple *last) {
     } else if (code == GIMPLE_RETURN) {
         tree value = gimple_return_retval(as_a<greturn *>(last));
         block.end = END_RETURN;
-        block.operand = value ? operand_of(lowering, value) : Operand();
+        if (value && (!lowering.is_exact || is_gimple_val(value)))
+            block.operand = (lowering.is_exact ? exact_value : operand_of)(lowering, value);
     } else {
         lower_jump(lowering, block);
     }
@@ -157,6 +160,26 @@ void lower_function(Function &function, const Settings *settings) {
     for (lowering.block = 1; lowering.block < (int)function.blocks.size(); lowering.block++)
         lower_block(lowering, function.blocks[lowering.block]);
     finish_function(lowering);
+}
+
+Function lower_exactly(const Settings *settings) {
+    Function function;
+    Lowering lowering;
+    lowering.function = &function;
+    lowering.settings = settings;
+    lowering.is_exact = true;
+    number_blocks(lowering);
+    exact_parameters(lowering);
+    for (Block &block : function.blocks) {
+        gimple *last = nullptr;
+        for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block.source); !gsi_end_p(at); gsi_next_nondebug(&at)) {
+            last = gsi_stmt(at);
+            exact_statement(lowering, last);
+        }
+        lower_end(lowering, block, last);
+        lowering.block++;
+    }
+    return function;
 }
 
 } // namespace holdfast

@@ -34,6 +34,7 @@ struct Lowering {
     int block = 0;
     location_t location = UNKNOWN_LOCATION;
     const gimple *source = nullptr;
+    bool is_exact = false; /* gcc-plugin/exact lowers what would be approximated */
 };
 
 /* A load or a store: its view, and the address and further bytes that index it. */
@@ -54,6 +55,8 @@ void emit_unmodelled_store(Lowering &lowering, tree target, tree source);
 void emit_forget_of(Lowering &lowering, tree reference, const char *cause);
 
 /* assignment.cc */
+/* Whether the IR has an operation for it. */
+bool has_operation(tree_code code);
 void lower_assignment(Lowering &lowering, gassign *assignment);
 void assign(Lowering &lowering, tree target, Operand value, tree source = NULL_TREE);
 Operand lower_comparison(Lowering &lowering, tree_code code, tree left, tree right);
@@ -62,6 +65,7 @@ Operand lower_address(Lowering &lowering, tree reference);
 
 /* body.cc */
 void lower_function(Function &function, const Settings *settings);
+Function lower_exactly(const Settings *settings);
 
 /* call.cc */
 void lower_call(Lowering &lowering, gcall *call);

@@ -125,6 +125,7 @@ final class Instrumenter implements AutoCloseable {
         } else if (!unit.functions().isEmpty() || policy.everyFunction()) {
             if (settings.get("records").isTrue()) {
                 json.put("includes", constants.of(source, tree));
+                json.putAll(CompileOptions.of(javac));
             }
             // A class that has lost its last method must replace its record too.
             Json plan = planFor(json, suggestions);

@@ -136,6 +136,11 @@ public final class JavacInternals {
         return context.get(JavaFileManager.class);
     }
 
+    /** The value of an option such as {@code --release}, or null. */
+    public String option(String name) {
+        return Options.instance(context).get(name);
+    }
+
     /** Whether a listener makes javac analyse sources that it would otherwise only read. */
     public boolean analysesExtraSources() {
         return "none".equals(Options.instance(context).get("-implicit:"));

@@ -38,22 +38,31 @@ final class Conditions {
 
     /** Ends the open block with a jump on a boolean or Boolean. */
     void branch(ExpressionTree condition, Block whenTrue, Block whenFalse) {
+        branch(code, condition, whenTrue, whenFalse, this::truthOf);
+    }
+
+    /** Lowers a condition that has no short-circuit operator or negation at its top. */
+    interface Test {
+        Operand lower(ExpressionTree tree);
+    }
+
+    static void branch(Code code, ExpressionTree condition, Block whenTrue, Block whenFalse, Test test) {
         ExpressionTree tree = Survey.withoutParentheses(condition);
         Tree.Kind kind = constantOf(tree) == null ? tree.getKind() : Tree.Kind.OTHER;
         Block second = new Block();
         switch (kind) {
-            case LOGICAL_COMPLEMENT -> branch(((UnaryTree) tree).getExpression(), whenFalse, whenTrue);
+            case LOGICAL_COMPLEMENT -> branch(code, ((UnaryTree) tree).getExpression(), whenFalse, whenTrue, test);
             case CONDITIONAL_AND -> {
-                branch(((BinaryTree) tree).getLeftOperand(), second, whenFalse);
+                branch(code, ((BinaryTree) tree).getLeftOperand(), second, whenFalse, test);
                 code.start(second);
-                branch(((BinaryTree) tree).getRightOperand(), whenTrue, whenFalse);
+                branch(code, ((BinaryTree) tree).getRightOperand(), whenTrue, whenFalse, test);
             }
             case CONDITIONAL_OR -> {
-                branch(((BinaryTree) tree).getLeftOperand(), whenTrue, second);
+                branch(code, ((BinaryTree) tree).getLeftOperand(), whenTrue, second, test);
                 code.start(second);
-                branch(((BinaryTree) tree).getRightOperand(), whenTrue, whenFalse);
+                branch(code, ((BinaryTree) tree).getRightOperand(), whenTrue, whenFalse, test);
             }
-            default -> code.branch(truthOf(tree), whenTrue, whenFalse);
+            default -> code.branch(test.lower(tree), whenTrue, whenFalse);
         }
     }
 

@@ -150,7 +150,7 @@ final class Expressions {
         return isValue(tree.getExpression()) ? lower(tree.getExpression()) : Value.NONE;
     }
 
-    private static boolean isValue(ExpressionTree tree) {
+    static boolean isValue(ExpressionTree tree) {
         return switch (tree.getKind()) {
             case PARAMETERIZED_TYPE, ARRAY_TYPE, ANNOTATED_TYPE -> false;
             case IDENTIFIER, MEMBER_SELECT -> {

@@ -35,11 +35,15 @@ public record Function(
 
     /** Of a method: whether nothing can override it. */
     boolean isFinal() {
+        return isFinal(method);
+    }
+
+    static boolean isFinal(ExecutableElement method) {
         Set<Modifier> modifiers = method.getModifiers();
         return modifiers.contains(Modifier.PRIVATE)
                 || modifiers.contains(Modifier.STATIC)
                 || modifiers.contains(Modifier.FINAL)
-                || owner().getModifiers().contains(Modifier.FINAL);
+                || method.getEnclosingElement().getModifiers().contains(Modifier.FINAL);
     }
 
     /** Whether it is a field's initialiser, or a block, that constructors run. */

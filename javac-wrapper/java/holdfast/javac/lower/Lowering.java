@@ -101,7 +101,7 @@ final class Lowering {
         // What a lambda is given or captures is up to code that the engine does not see.
         if (function.method() == null) {
             for (VariableTree parameter : function.parameters()) {
-                locals.declareUnknown(elementOf(parameter));
+                declareLambdaParameter(elementOf(parameter));
             }
         }
         for (Element captured : survey.captured()) {
@@ -116,12 +116,28 @@ final class Lowering {
         } else if (function.declaration() instanceof VariableTree field && !function.isInstanceInitialiser()) {
             construction.initialiseStatic(field);
         } else {
-            expressions.discard((ExpressionTree) function.body());
+            statements.lowerUntypedResult((ExpressionTree) function.body());
         }
         if (isConstructor()) {
             construction.end();
         }
         code.finish(json);
+    }
+
+    /** Only a comparison starts a run at a lambda, and it may choose the arguments. */
+    private void declareLambdaParameter(Element parameter) {
+        locals.declare(parameter);
+        Value unknown = values.unknown(parameter.asType());
+        if (unknown.operand() instanceof Variable value) {
+            code.link(() -> {
+                Variable chosen = code.variable(value.type(), "temporary", parameter.getSimpleName().toString());
+                chosen.hide();
+                chosen.setPointee(unit.pointeeOf(parameter.asType()));
+                code.assign("any", chosen, "input");
+                code.call(value, "\\either", List.of(value, chosen), "approx", true);
+            });
+        }
+        locals.write(parameter, unknown);
     }
 
     /** In order: {@code this} if there is one, then each parameter that is not a float, followed by its length. */

@@ -241,7 +241,7 @@ final class Operators {
         };
     }
 
-    private static String nameOf(Tree.Kind operator) {
+    static String nameOf(Tree.Kind operator) {
         return switch (operator) {
             case PLUS, PLUS_ASSIGNMENT -> "add";
             case MINUS, MINUS_ASSIGNMENT -> "sub";

@@ -5,6 +5,7 @@ import static holdfast.javac.internal.JavacInternals.targetOf;
 import static holdfast.javac.internal.JavacInternals.typeOf;
 
 import com.sun.source.tree.AssertTree;
+import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.DoWhileLoopTree;
 import com.sun.source.tree.EnhancedForLoopTree;
@@ -13,6 +14,8 @@ import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.ForLoopTree;
 import com.sun.source.tree.IfTree;
 import com.sun.source.tree.LabeledStatementTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.SwitchTree;
@@ -20,6 +23,7 @@ import com.sun.source.tree.SynchronizedTree;
 import com.sun.source.tree.ThrowTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TryTree;
+import com.sun.source.tree.UnaryTree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.tree.WhileLoopTree;
 import com.sun.source.tree.YieldTree;
@@ -30,6 +34,7 @@ import holdfast.javac.ir.Constant;
 import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
 import holdfast.javac.ir.Variable;
+import java.util.List;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeMirror;
 
@@ -144,7 +149,7 @@ final class Statements {
         TypeMirror type = lowering.function.result();
         Value value = Value.NONE;
         if (tree.getExpression() != null && type == null) {
-            lowering.expressions.discard(tree.getExpression());
+            lowerUntypedResult(tree.getExpression());
         } else if (tree.getExpression() != null) {
             value = lowering.expressions.lowerAs(tree.getExpression(), type);
         }
@@ -158,7 +163,23 @@ final class Statements {
         lowering.exits.leave(null, () -> code.leave(result));
     }
 
+    /** No fact is about what a lambda gives, but a comparison's run is told. Most of these may be statements. */
+    void lowerUntypedResult(ExpressionTree tree) {
+        if (tree instanceof UnaryTree && tree.getKind().name().endsWith("CREMENT") || tree instanceof AssignmentTree) {
+            lowering.expressions.discard(tree);
+            return;
+        }
+        Operand result = lowering.expressions.lower(tree).operand();
+        if (result != null && !(tree instanceof MethodInvocationTree && tree == lowering.function.body() && Types.isReference(typeOf(tree)))) {
+            code.link(() -> code.note("\\returns", List.of(result)));
+        }
+    }
+
     private void lowerThrow(ThrowTree tree) {
+        if (Survey.withoutParentheses(tree.getExpression()) instanceof NewClassTree made) {
+            String name = elementOf(made).getEnclosingElement().getSimpleName().toString();
+            code.link(() -> code.emit("call", null, "\\throws", List.of(), false, "approx", true, name));
+        }
         lowering.isThrowing = true;
         lowering.expressions.discard(tree.getExpression());
         lowering.isThrowing = false;

@@ -175,11 +175,11 @@ final class Switches {
                 new Constant(ordinal));
     }
 
-    private static boolean takesNull(CaseTree clause) {
+    static boolean takesNull(CaseTree clause) {
         return clause.getExpressions().stream().anyMatch(label -> label.getKind() == Tree.Kind.NULL_LITERAL);
     }
 
-    private static boolean isDefault(Tree label) {
+    static boolean isDefault(Tree label) {
         // The constant is a preview feature of JDK 17.
         return label.getKind().name().equals("DEFAULT_CASE_LABEL");
     }

@@ -55,6 +55,24 @@ final class Symbols {
                 .collect(Collectors.joining(",", method.getSimpleName() + "(", ")"));
     }
 
+    /** The same with whole names, which tells apart any two methods of a class. */
+    String descriptorOf(ExecutableElement method) {
+        return method.getParameters().stream()
+                .map(parameter -> nameOf(parameter.asType()))
+                .collect(Collectors.joining(",", method.getSimpleName() + "(", ")"));
+    }
+
+    /** The type that a box holds, floats included; null for any other type. */
+    TypeMirror primitiveIn(TypeMirror type) {
+        TypeMirror erased = types.erasure(type);
+        boolean isFloat = Types.isOfClass(erased, "java.lang.Float") || Types.isOfClass(erased, "java.lang.Double");
+        return isFloat || unboxed(erased) != erased ? types.unboxedType(erased) : null;
+    }
+
+    TypeMirror primitive(TypeKind kind) {
+        return types.getPrimitiveType(kind);
+    }
+
     private static String simpleNameOf(TypeMirror erased) {
         if (erased instanceof ArrayType array) {
             return simpleNameOf(array.getComponentType()) + "[]";

@@ -197,6 +197,7 @@ public final class Unit {
         json.put("symbol", ownSymbols.get(function));
         if (policy.writesLinks()) {
             traits.describe(function, json);
+            ExactBody.describe(function, symbols, json);
         }
         return json;
     }

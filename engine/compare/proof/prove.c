@@ -1,0 +1,171 @@
+/* What must hold of the two traces: their loops run in step, they end in the same world with the same result, and the
+ * new version is defined wherever the old one is. */
+#include "engine/compare/proof/symbolic.h"
+
+#include <string.h>
+
+enum { MOST_QUESTIONS = 150, MOST_ROUNDS = 10, MOST_WITNESSES = 12 };
+
+static Term if_and_only_if(Term x, Term y) {
+    return x == y ? term_truth(true) : term_and(term_implies(x, y), term_implies(y, x));
+}
+
+/* That both come to their moments in the same cases, having done the same. */
+static Term agree(Moment old, Moment new) {
+    Term reach = moment_reach(old);
+    Term both = if_and_only_if(reach, moment_reach(new));
+    if (!old.path || !new.path)
+        return both;
+    Term are_equal =
+        term_and(term_eq(old.world, new.world), term_eq(memory_token(old.memory), memory_token(new.memory)));
+    return term_and(both, term_implies(reach, are_equal));
+}
+
+static const char *doubt_about_loops(Proof *proof, const Trace *new) {
+    if (new->cycles.count != proof->old.cycles.count)
+        return "a loop has no counterpart in the new version";
+    EACH(cycle, new->cycles) {
+        if (!follows_from_all(proof, agree((*cycle)->partner->entry, (*cycle)->entry)))
+            return "the two may do different things before a loop";
+        if (!follows_from_all(proof, agree((*cycle)->partner->back, (*cycle)->back)))
+            return "their loops may not run in step";
+    }
+    return NULL;
+}
+
+static const char *doubt_about_ends(Proof *proof, const Trace *new) {
+    Moment ends[SIDES] = {moments_join(proof->old.exits, NULL, NONE), moments_join(new->exits, NULL, NONE)};
+    Term goal = agree(ends[OLD], ends[NEW]);
+    if (ends[OLD].path && ends[NEW].path)
+        goal = term_and(goal, term_implies(moment_reach(ends[OLD]), term_eq(ends[OLD].values[0], ends[NEW].values[0])));
+    return follows_from_all(proof, goal) ? NULL : "their calls, stores or results may differ";
+}
+
+static Term is_defined_too(const Proof *proof, const Definedness *needed) {
+    EACH(fact, proof->old.facts) {
+        if (fact->holds == needed->holds && term_subsumes(needed->where, fact->where))
+            return term_truth(true);
+    }
+    return term_implies(needed->where, needed->holds);
+}
+
+/* The old version touches the same bytes with no call in between, so they are there. */
+static Term is_touched_too(const Proof *proof, const Touch *needed) {
+    TermList witnesses = {0};
+    for (int is_loose = 0; is_loose < 2; is_loose++) {
+        EACH(touch, proof->old.touches) {
+            bool is_same_place = touch->spot.base == needed->spot.base;
+            bool is_alike = touch->spot.size == needed->spot.size && strcmp(touch->spot.kind, needed->spot.kind) == 0;
+            if (touch->spot.size < needed->spot.size || (needed->spot.size == 0) != (touch->spot.size == 0) ||
+                is_loose == is_same_place || (is_loose && (!is_alike || witnesses.count >= MOST_WITNESSES)))
+                continue;
+            if (is_same_place && touch->world == needed->world && term_subsumes(needed->where, touch->where))
+                return term_truth(true);
+            PUSH(witnesses, term_and(touch->where, term_and(term_eq(touch->world, needed->world),
+                                                            term_eq(touch->spot.base, needed->spot.base))));
+        }
+    }
+    return term_implies(needed->where, term_junction(TERM_OR, witnesses));
+}
+
+static const char *doubt_about_faults(Proof *proof, const Trace *new) {
+    EACH(fact, new->facts) {
+        if (!follows_from_all(proof, is_defined_too(proof, fact)))
+            return arena_format("the new version may %s where the old one did not", fact->fault);
+    }
+    TermList goals = {0};
+    EACH(touch, new->touches)
+        PUSH(goals, is_touched_too(proof, touch));
+    return follows_from_all(proof, term_junction(TERM_AND, goals))
+               ? NULL
+               : "the new version may read memory that the old one did not";
+}
+
+/* NULL once they are proved the same. */
+static const char *doubt_about(Proof *proof) {
+    proof->guesses = (Table){0};
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        Trace new = {NEW, .exits = {0}};
+        if (!trace_version(proof, &new))
+            return proof->obstacle;
+        if (cycles_guess_again(proof, &new))
+            continue;
+        const char *doubt = doubt_about_loops(proof, &new);
+        doubt = doubt ? doubt : doubt_about_ends(proof, &new);
+        return doubt ? doubt : doubt_about_faults(proof, &new);
+    }
+    return "no relation was found between the variables of their loops";
+}
+
+static const char *attempt(Proof *proof) {
+    proof->old = (Trace){OLD, .exits = {0}};
+    proof->trial = (Trace){NEW, .is_trial = true};
+    proof->obstacle = NULL;
+    proof->questions_left = MOST_QUESTIONS;
+    if (!trace_version(proof, &proof->old) || (proof->old.cycles.count > 0 && !trace_version(proof, &proof->trial)))
+        return proof->obstacle;
+    if (proof->old.cycles.count > proof->trial.cycles.count)
+        return "a loop has no counterpart in the new version";
+    const char *doubt = doubt_about(proof);
+    if (!doubt || proof->old.cycles.count == 0 || proof->is_spent)
+        return doubt;
+    proof->obstacle = NULL;
+    cycles_find_invariants(proof);
+    return doubt_about(proof);
+}
+
+static void count_calls(Proof *proof, Side side, const Node *node, Table *counts, int depth) {
+    EACH(block, node->addressed->blocks) {
+        EACH(call, block->code) {
+            const Node *callee = call->op == OP_CALL ? node_called(proof->comparison->trees[side].project, call) : NULL;
+            Change *change = callee ? change_of(proof->comparison, side, callee) : NULL;
+            if (change && !change->is_trusted && depth < 2)
+                count_calls(proof, side, callee, counts, depth + 1);
+            if (!change || !change->is_trusted || change == proof->change)
+                continue;
+            TableSlot *slot = table_slot(counts, (uintptr_t)change);
+            slot->number += side == OLD ? -1 : 1;
+            slot->item = slot->number != 0 ? change : NULL;
+        }
+    }
+}
+
+/* An edit may have put a call of a helper that was there already in the place of its code, or the reverse. */
+static bool follows_more_callees(Proof *proof) {
+    for (Side side = OLD; side < SIDES; side++)
+        count_calls(proof, side, proof->change->nodes[side], &proof->followed, 0);
+    for (size_t i = 0; i < proof->followed.size; i++) {
+        if (proof->followed.slots[i].item)
+            return true;
+    }
+    return false;
+}
+
+static const char *doubt_in_all(Proof *proof) {
+    const char *signatures[SIDES];
+    for (Side side = OLD; side < SIDES; side++)
+        signatures[side] = function_text(proof->change->nodes[side]->function, "signature");
+    if (signatures[OLD] && signatures[NEW] && strcmp(signatures[OLD], signatures[NEW]) != 0)
+        return "its declaration has changed";
+    const char *doubt = attempt(proof);
+    if (doubt && follows_more_callees(proof) && !attempt(proof))
+        return NULL;
+    const char *moved = doubt ? layout_moved_under(proof->comparison, proof->change) : NULL;
+    if (moved)
+        return moved[0] == '{' ? "the layout of a struct has changed"
+                               : arena_format("the layout of `%s` has changed", moved);
+    return doubt && proof->is_spent && !proof->obstacle ? "it is too hard for the solver" : doubt;
+}
+
+bool prove_same(Comparison *comparison, Change *change) {
+    Arena *scratch = arena_new();
+    Arena *outer = arena_switch(scratch);
+    terms_begin();
+    solver_reset(comparison->driver->solver);
+    Proof proof = {comparison, .change = change};
+    const char *doubt = driver_is_late(comparison->driver) ? "the time ran out" : doubt_in_all(&proof);
+    arena_switch(outer);
+    change->reason = doubt ? arena_format("%s", doubt) : NULL;
+    arena_free(scratch);
+    return !doubt;
+}
