@@ -140,35 +140,55 @@ static Section *section_of_change(SourceFile *file, const char *name, int line) 
     return &file->sections.at[file->sections.count - 1];
 }
 
-static void add_change(Document *document, json_object *change, Fact fact) {
-    fact.facet = FACET_CHANGE;
-    fact.label = field_or(change, "status", "");
-    fact.inputs = assignments_text(json_field(change, "inputs"));
-    fact.json = change;
+/* A comparison has its function's own line, so an overload on another line is not that function. */
+static Section *section_of_comparison(SourceFile *file, const char *name, int line) {
+    EACH(section, file->sections) {
+        if (strcmp(section->name, name) == 0 && section->line == line)
+            return section;
+    }
+    PUSH(file->sections, ((Section){.name = name, .line = line}));
+    return &file->sections.at[file->sections.count - 1];
+}
+
+static Fact fact_of_change(json_object *change, const char *kind) {
+    return (Fact){FACET_CHANGE,
+                  field_or(change, "status", ""),
+                  kind,
+                  results_line(change),
+                  .inputs = assignments_text(json_field(change, "inputs")),
+                  .json = change};
+}
+
+static void add_comparison(Document *document, json_object *change) {
+    Fact fact = fact_of_change(change, "function");
+    fact.note = results_text(change, "message");
+    json_object *failure = json_field(change, "failure");
+    fact.trace = results_has_calls(failure) ? json_field(failure, "trace") : NULL;
+    /* A removed function's line is one of the old text. */
+    if (strcmp(fact.label, "removed") == 0)
+        fact.line = 0;
+    SourceFile *file = file_named(document, field_or(change, "file", ""));
+    Section *section = section_of_comparison(file, field_or(change, "function", ""), fact.line);
+    PUSH(section->facts, fact);
+}
+
+static void add_baseline_fact(Document *document, json_object *change) {
+    Fact fact = fact_of_change(change, field_or(change, "kind", "fact"));
+    fact.expr = results_text(change, "expr");
+    fact.values = assignments_text(json_field(change, "values"));
+    fact.note = results_text(change, "reason");
     SourceFile *file = file_named(document, field_or(change, "file", ""));
     Section *section = section_of_change(file, field_or(change, "function", ""), fact.line);
     PUSH(section->facts, fact);
 }
 
 static void add_changes(Document *document) {
-    json_object *facts = json_field(document->changes, "facts");
-    for (int i = 0; i < json_count(facts); i++) {
-        json_object *fact = json_item(facts, i);
-        add_change(document, fact,
-                   (Fact){.kind = field_or(fact, "kind", "fact"),
-                          .line = results_line(fact),
-                          .expr = results_text(fact, "expr"),
-                          .values = assignments_text(json_field(fact, "values")),
-                          .note = results_text(fact, "reason")});
-    }
     json_object *functions = json_field(document->changes, "changes");
-    for (int i = 0; i < json_count(functions); i++) {
-        json_object *function = json_item(functions, i);
-        /* A removed function's line is one of the old text. */
-        int line = results_text_is(function, "status", "removed") ? 0 : results_line(function);
-        add_change(document, function,
-                   (Fact){.kind = "function", .line = line, .note = results_text(function, "message")});
-    }
+    for (int i = 0; i < json_count(functions); i++)
+        add_comparison(document, json_item(functions, i));
+    json_object *facts = json_field(document->changes, "facts");
+    for (int i = 0; i < json_count(facts); i++)
+        add_baseline_fact(document, json_item(facts, i));
 }
 
 static void add_notices(Document *document, json_object *notices) {

@@ -51,8 +51,8 @@ typedef struct {
     const char *project;
     const char *root; /* the resolved folder in which the files' paths start */
     Listing listing;
-    bool is_incomplete; /* the command could not do its whole job */
-    json_object *summary;
+    bool is_incomplete;   /* the command could not do its whole job */
+    json_object *summary; /* NULL when there are only changes, and no results */
     json_object *changes; /* the output of `diff`; NULL without a baseline */
     LIST(const char *) notices;
     LIST(SourceFile) files;

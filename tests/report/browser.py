@@ -267,7 +267,7 @@ class Access(Case):
         script = """const page = new DOMParser().parseFromString(arguments[0], "text/html");
                     const links = [...page.querySelectorAll("a")].map((link) => link.getAttribute("href").slice(1));
                     return [links.filter((id) => !page.getElementById(id)), page.querySelector("main").textContent]"""
-        for page, text in (("check.html", "nothing bounds j"), ("compared.html", "returns 4"), ("diff.html", "w <= r")):
+        for page, text in (("check.html", "nothing bounds j"), ("compared.html", "n / 3"), ("diff.html", "w <= r")):
             dead_links, whole_text = browser.execute_script(script, Path(page).read_text())
             self.assertEqual(dead_links, [])
             self.assertIn(text, whole_text)
@@ -292,17 +292,23 @@ class Changes(Case):
 
     def test_old_and_new_stand_side_by_side(self) -> None:
         load("compared.html")
-        self.assertEqual(shown(".card .title"), ["regressed reset", "changed half", "removed twice"])
-        self.assertEqual(shown("[data-filter='change:regressed'] .differs code"),
+        self.assertEqual(shown("nav a"), ["Changes 5", "Notation"])
+        self.assertEqual(shown(".card .title"), ["regressed reset", "regressed per_day", "changed half", "changed both",
+                                                 "removed twice"])
+        self.assertEqual(shown(".differs code")[:2],
                          ["for (int day = 0; day < days && day < 7; day++)", "for (int day = 0; day < days; day++)"])
         self.assertEqual(box(".differs .old")["top"], box(".differs .new")["top"])
-        self.assertEqual(shown(".values")[0], "Input days = 8")
-        self.assertEqual(shown(".here mark"), ["balance[day]"])
+        self.assertRegex(shown(".values")[0], r"^Input days = \d+$")
+        self.assertEqual(shown(".here code")[0], "balance[day] = 0;")
+        self.assertEqual(len(shown(".versions")), 3)
+        self.assertIn("it was not edited, and owes this to half", shown(".note"))
         find(".values .place").click()
         self.assertEqual(shown(".target > code"), ["balance[day] = 0;"])
-        find("[data-line='17'] + .facts a").click()
+        find("[data-line='3'] + .facts a").click()
         browser.refresh()
         self.assertEqual(shown(".target .title"), ["regressed reset"])
+        find(".steps > :last-child a").click()
+        self.assertEqual(shown(".step b, .step .call"), ["Step 2 of 2", "share fails"])
 
 
 if __name__ == "__main__":

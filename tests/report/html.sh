@@ -22,23 +22,32 @@ END
     holdfast report --format html both >twice.html
 }
 
-write_page_of_a_comparison() {
-    answer .
-    # shellcheck disable=SC2016 # jq expands these.
-    jq -n --rawfile new ledger.c 'def lines($text; $from; $to):
-            {file: "ledger.c", line: $from, text: ($text | split("\n")[$from - 1:$to] | join("\n"))};
-        ($new | sub("day < days"; "day < days && day < 7") | sub("/ 2"; "/ 3")) as $old |
-        {complete: true, facts: [], summary: {}, not_compared: [{file: "other.c", reason: "it does not compile"}],
-         changes: [
-            {function: "half", file: "ledger.c", line: 22, status: "changed", inputs: {share: 3}, old: "returns 3",
-             new: "returns 4", old_source: lines($old; 22; 26), new_source: lines($new; 22; 26)},
-            {function: "reset", file: "ledger.c", line: 17, status: "regressed", inputs: {days: 8},
-             failure: {file: "ledger.c", line: 19, kind: "index", expr: "balance[day]"},
-             old_source: lines($old; 17; 20), new_source: lines($new; 17; 20)},
-            {function: "twice", file: "ledger.c", line: 28, status: "removed",
-             old_source: {file: "ledger.c", line: 28, text: "int twice(int n) { return 2 * n; }"}}]}' >"$sandbox/answer"
-    holdfast diff --format html records >compared.html
+write_page_of_a_comparison() (
+    mkdir -p pair/{old,new}
+    cat >pair/old/days.c <<'END'
+int balance[7];
+int half(int n);
+void reset(int days) {
+    for (int day = 0; day < days && day < 7; day++)
+        balance[day] = 0;
 }
+
+int both(int days) { return half(days) + 1; }
+
+int half(int n) { return n / 3; }
+
+int twice(int n) { return n * 2 + balance[0]; }
+
+static int share(int n, int among) { return n / among; }
+
+int per_day(int n, int days) { return days < 1 ? 0 : share(n, days); }
+END
+    sed 's/ && day < 7//; s|n / 3|n / 2|; s/^int twice.*//; s/days < 1/days < 0/' pair/old/days.c >pair/new/days.c
+    touch pair/{old,new}/holdfast.conf
+    cd pair/new
+    expect 1 holdfast diff --base ../old --format html days.c
+    mv out ../../compared.html
+)
 
 # The later report has other files, two more lines at the top, a finding mended and an assert gone.
 write_pages_of_check() {

@@ -91,15 +91,19 @@ static void write_versions(const Version *old, const Version *new) {
 static void write_failure(const Page *page, json_object *failure) {
     html("<p class=\"values\"><b>Fails at</b> ");
     html_place(page, results_text(failure, "file"), results_line(failure));
-    html(" <span class=\"kind\">%s</span>", json_text(json_field(failure, "kind"), ""));
     if (results_text(failure, "expr"))
         html(" <code>%s</code>", results_text(failure, "expr"));
+    if (results_bad_index(failure))
+        html(" <span>%s</span>", results_bad_index(failure));
     html("</p>\n");
 }
 
-void html_comparison(const Page *page, json_object *change) {
-    Version old = read_version(json_field(change, "old_source"));
-    Version new = read_version(json_field(change, "new_source"));
+void html_comparison(const Page *page, const PageFact *item) {
+    json_object *change = item->fact->json;
+    /* A caller that was not edited has nothing to set side by side. */
+    bool is_edited = !json_field(change, "cause");
+    Version old = read_version(is_edited ? json_field(change, "old_source") : NULL);
+    Version new = read_version(is_edited ? json_field(change, "new_source") : NULL);
     new.file = page_file(page, new.text.path);
     json_object *failure = json_field(change, "failure");
     const char *failing_path = results_text(failure, "file");
@@ -107,9 +111,10 @@ void html_comparison(const Page *page, json_object *change) {
         place_failure(&new, failure);
         write_failure(page, failure);
     }
-    if (failing_path && new.failing < 0)
-        html_excerpt(page_file(page, failing_path), results_line(failure),
-                     &(Fact){.expr = results_text(failure, "expr")});
     if (old.text.lines.count + new.text.lines.count > 0)
         write_versions(&old, &new);
+    if (item->fact->trace)
+        html_fact_steps(page, item);
+    else if (failing_path && new.failing < 0)
+        html_excerpt(page_file(page, failing_path), results_line(failure), NULL);
 }

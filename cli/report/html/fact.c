@@ -84,7 +84,12 @@ static void write_values(const char *lead, json_object *values) {
 
 static void write_text(const char *lead, const char *text) {
     if (text)
-        html("<p class=\"values\"><b>%s</b> <span>%s</span></p>", lead, text);
+        html("<p class=\"values\"><b>%s</b> <span class=\"note\">%s</span></p>", lead, text);
+}
+
+static void write_reproducer(json_object *holder) {
+    write_text("Reproducer", results_text(holder, "reproducer"));
+    write_text("No reproducer", results_text(holder, "no_reproducer"));
 }
 
 static void write_obligation_grounds(json_object *obligation) {
@@ -98,7 +103,7 @@ static void write_obligation_grounds(json_object *obligation) {
         write_values("Fails from", json_field(obligation, "fails_from"));
         write_note("no caller is known to pass that");
     }
-    write_text("Reproducer", results_text(obligation, "reproducer"));
+    write_reproducer(obligation);
 }
 
 void html_fact_grounds(const PageFact *item) {
@@ -108,10 +113,14 @@ void html_fact_grounds(const PageFact *item) {
         return;
     }
     write_note(fact->note);
+    if (results_text(fact->json, "cause"))
+        write_note(arena_format("it was not edited, and owes this to `%s`", results_text(fact->json, "cause")));
+    write_text("Old name", results_text(fact->json, "old_name"));
     write_values("Where", json_field(fact->json, "values"));
     write_values("Input", json_field(fact->json, "inputs"));
     write_text("Old", results_text(fact->json, "old"));
     write_text("New", results_text(fact->json, "new"));
+    write_reproducer(fact->json);
 }
 
 void html_fact_steps(const Page *page, const PageFact *item) {

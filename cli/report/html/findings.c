@@ -25,7 +25,7 @@ static void write_card(const Page *page, const PageFact *item) {
     html("</span></h4>\n");
     html_fact_grounds(item);
     if (fact_is_comparison(fact))
-        html_comparison(page, fact->json);
+        html_comparison(page, item);
     else if (fact->trace)
         html_fact_steps(page, item);
     else
@@ -33,14 +33,18 @@ static void write_card(const Page *page, const PageFact *item) {
     html("</article></noscript>\n");
 }
 
-/* Someone wrote an assert because it matters, so asserts come first. Returns how many cards it wrote. */
-static int write_cards(const Page *page, const Term *label, bool of_asserts) {
+/* Someone wrote an assert because it matters; and a function that was edited says more than its callers do. */
+static bool comes_first(const Fact *fact) {
+    return fact_is_comparison(fact) ? !json_field(fact->json, "cause") : strcmp(fact->kind, "assert") == 0;
+}
+
+/* Returns how many cards it wrote. */
+static int write_cards(const Page *page, const Term *label, bool are_first) {
     int count = 0;
     EACH(file, page->files) {
         EACH(item, file->facts) {
             const Fact *fact = item->fact;
-            if (term_is_label_of(label, fact) && fact_has_card(fact) &&
-                (strcmp(fact->kind, "assert") == 0) == of_asserts) {
+            if (term_is_label_of(label, fact) && fact_has_card(fact) && comes_first(fact) == are_first) {
                 write_card(page, item);
                 count++;
             }

@@ -95,7 +95,7 @@ void html_findings(const Page *page);
 void html_changes(const Page *page);
 
 /* comparison.c: the two versions of a function, from one of the `changes` of `diff`. */
-void html_comparison(const Page *page, json_object *change);
+void html_comparison(const Page *page, const PageFact *item);
 
 /* contracts.c */
 typedef struct {

@@ -171,9 +171,12 @@ void html_listing(const Page *page, const PageFile *file) {
     html("<section class=\"view file\" id=\"%s\"><h2>%s</h2>\n", file->anchor, file->source->path);
     if (file->source->caution)
         html("<p class=\"caution\">%s</p>\n", file->source->caution);
-    html_shares(page, file);
-    html("<p class=\"quiet signs\">The button beside a line shows all its facts. It gives their number and the worst "
-         "verdict: ✓ proved, <b>if</b> conditional, <b>?</b> unknown, ✗ refuted.</p>\n");
+    if (page->document->summary) {
+        html_shares(page, file);
+        html("<p class=\"quiet signs\">The button beside a line shows all its facts. It gives their number and the "
+             "worst "
+             "verdict: ✓ proved, <b>if</b> conditional, <b>?</b> unknown, ✗ refuted.</p>\n");
+    }
 
     int count = file->functions.count;
     const PageFunction *functions = sorted_copy(file->functions.at, count, sizeof *functions, functions_by_line);

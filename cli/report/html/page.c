@@ -80,21 +80,26 @@ static void write_tab(const char *view, const char *name) {
     html("<a href=\"#%s\">%s <span class=\"count\"></span></a>\n", view, name);
 }
 
-/* The page opens on the first tab. */
+/* The page opens on the first tab. `diff --base` judges no obligation, so its page must not say that none is refuted.
+ */
 static void write_header(const Page *page, bool with_contracts) {
+    bool has_results = page->document->summary != NULL;
     html("<header><h1>%s</h1><nav aria-label=\"Views\">\n", page->document->project);
     if (page->document->changes)
         write_tab("changes", "Changes");
-    write_tab("findings", "Findings");
-    if (with_contracts)
-        write_tab("contracts", "Contracts");
-    write_tab("invariants", "Invariants");
-    write_tab("files", "Files");
+    if (has_results) {
+        write_tab("findings", "Findings");
+        if (with_contracts)
+            write_tab("contracts", "Contracts");
+        write_tab("invariants", "Invariants");
+        write_tab("files", "Files");
+    }
     write_tab("notation", "Notation");
     html("</nav><form role=\"search\" autocomplete=\"off\" hidden><input type=\"search\" aria-label=\"Search\" "
          "placeholder=\"Search: words, a verdict, file.c:123\" spellcheck=\"false\"><div class=\"filters\">\n");
     write_filters(page, FACET_CHANGE, "Changes");
-    write_filters(page, FACET_VERDICT, "Obligations");
+    if (has_results)
+        write_filters(page, FACET_VERDICT, "Obligations");
     write_filters(page, FACET_GRADE, "Invariants");
     html("</div></form><div id=\"status\" role=\"status\"></div></header>\n");
 }
@@ -110,11 +115,13 @@ void print_html(const Document *document) {
         html("<p class=\"caution\">%s</p>\n", *notice);
     if (document->changes)
         html_changes(&page);
-    html_findings(&page);
-    if (with_contracts)
-        html_contracts(&page);
-    html_invariants();
-    html_files(&page);
+    if (document->summary) {
+        html_findings(&page);
+        if (with_contracts)
+            html_contracts(&page);
+        html_invariants();
+        html_files(&page);
+    }
     EACH(file, page.files)
         html_listing(&page, file);
     html_notation();

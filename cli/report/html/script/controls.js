@@ -99,7 +99,7 @@ export function listenToControls() {
         if (link) {
             goTo(link.hash.slice(1));
         } else if (place.startsWith("/") || place === "notation") {
-            goTo("findings");
+            goTo("");
         }
     });
     form.hidden = false;

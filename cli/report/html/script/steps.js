@@ -25,7 +25,7 @@ export function stepOfLink(link) {
 // Returns the note, or null when the address names no step.
 export function showStep({ finding, step }, line) {
     document.querySelector(".step")?.remove();
-    const fact = finding && findFact(finding);
+    const fact = finding && findFact(finding.replace(/^changes/, ""));
     const steps = cards.has(fact) ? stepsOf(fact) : [];
     const number = Number(step);
     if (!steps[number - 1] || !line?.matches(".line")) {
