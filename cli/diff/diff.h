@@ -48,7 +48,8 @@ typedef struct {
     TextList unread;    /* the project's functions that those sources call, in files that are left out */
     Words engine_words; /* the units of both versions */
     json_object *not_compared;
-    bool has_failed; /* some source could not be compared, after a complaint */
+    bool has_failed;    /* some source could not be compared, after a complaint */
+    bool has_no_answer; /* the engine has failed */
 } Gate;
 
 static inline const char *new_path(const Base *base, const char *path) {

@@ -35,6 +35,7 @@ static void ask_engine(Gate *gate, Words units, json_object *answer) {
     words_add_all(&command, &units);
     json_object *part = units.count > 0 ? engine_call(&command) : NULL;
     gate->has_failed |= units.count > 0 && !json_flag(part, "complete");
+    gate->has_no_answer |= units.count > 0 && !part;
     append_all(json_field(answer, "changes"), json_field(part, "changes"));
     append_all(json_field(answer, "units"), json_field(part, "units"));
     append_all(gate->not_compared, json_field(part, "not_compared"));
@@ -157,7 +158,7 @@ json_object *gate_compare(const Arguments *arguments, const char *base, const ch
     *root = gate.root;
     add_summary(answer);
     json_set_flag(answer, "complete", !gate.has_failed);
-    if (is_done)
+    if (is_done && !gate.has_no_answer)
         return answer;
     json_object_put(answer);
     return NULL;

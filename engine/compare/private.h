@@ -61,6 +61,7 @@ typedef struct {
     const Language *language;
     Table earlier_units; /* by the JSON of each new unit, the old one of its file */
     Table moved_types;
+    long terms_asked;    /* of the solver */
     json_object *unread; /* a set of symbols */
     json_object *not_compared;
 } Comparison;

@@ -1,7 +1,7 @@
 /* Puts a goal to the solver, with those facts of the old version that bear on it. */
 #include "engine/compare/proof/symbolic.h"
 
-enum { MOST_TERMS = 12000, MOST_FACTS = 60, SOLVER_STEPS = 300000 };
+enum { TERMS_PER_QUESTION = 20, MOST_FACTS = 60, SOLVER_STEPS = 300000 };
 
 static TermMap in_goal;
 
@@ -42,10 +42,12 @@ bool follows(Proof *proof, Term goal, int facts, TermList assumed) {
     UNSHARE(query.hypotheses);
     PUSH(query.goals, goal);
     TermList terms = term_closure(query.goals);
-    if (terms.count > MOST_TERMS || proof->questions_left-- <= 0) {
+    if (terms.count > proof->terms_left) {
         proof->is_spent = true;
         return false;
     }
+    proof->terms_left -= terms.count + TERMS_PER_QUESTION;
+    proof->comparison->terms_asked += terms.count + TERMS_PER_QUESTION;
     term_map_clear(&in_goal);
     EACH(term, terms)
         term_map_set(&in_goal, *term, 1);
@@ -58,5 +60,6 @@ bool follows(Proof *proof, Term goal, int facts, TermList assumed) {
     bool failed = false;
     Answer answer = solver_ask(proof->comparison->driver->solver, query, SOLVER_STEPS, &failed, NULL);
     proof->is_spent |= answer == ANSWER_UNKNOWN;
+    proof->terms_left /= answer == ANSWER_UNKNOWN ? 4 : 1;
     return answer == ANSWER_PROVED;
 }

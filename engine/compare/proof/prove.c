@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-enum { MOST_QUESTIONS = 150, MOST_ROUNDS = 10, MOST_WITNESSES = 12 };
+/* Each proof gets less as the comparison spends more, so that a large commit does not take minutes. */
+enum { MOST_TERMS = 6000, FEWEST_TERMS = 600, TERMS_TO_HALVE = 12000 };
+enum { MOST_ROUNDS = 10, MOST_WITNESSES = 12 };
 
 static Term if_and_only_if(Term x, Term y) {
     return x == y ? term_truth(true) : term_and(term_implies(x, y), term_implies(y, x));
@@ -101,7 +103,8 @@ static const char *attempt(Proof *proof) {
     proof->old = (Trace){OLD, .exits = {0}};
     proof->trial = (Trace){NEW, .is_trial = true};
     proof->obstacle = NULL;
-    proof->questions_left = MOST_QUESTIONS;
+    long spent = proof->comparison->terms_asked;
+    proof->terms_left = (int)wide_max(FEWEST_TERMS, (long)MOST_TERMS * TERMS_TO_HALVE / (TERMS_TO_HALVE + spent));
     if (!trace_version(proof, &proof->old) || (proof->old.cycles.count > 0 && !trace_version(proof, &proof->trial)))
         return proof->obstacle;
     if (proof->old.cycles.count > proof->trial.cycles.count)

@@ -91,8 +91,8 @@ typedef struct {
     Table guesses;        /* by the number of a loop of the new version and a variable's slot: which is being tried */
     Table followed;       /* the changes whose bodies are to stand for their calls, though those could be trusted */
     const char *obstacle; /* why there can be no proof, or NULL */
-    int questions_left;
-    bool is_spent; /* a question was too large or too hard */
+    int terms_left;       /* to be put to the solver, in all its questions */
+    bool is_spent;        /* a question was too large or too hard */
 } Proof;
 
 /* functions.c: terms of unknown meaning. */
