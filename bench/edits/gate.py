@@ -1,13 +1,14 @@
-"""Holdfast as a gate on changes: accepts a file's facts once, then compiles each edit of it and runs `diff`."""
+"""Holdfast as a gate on changes: what `diff` says of each edit, against the facts file or against the old tree."""
 import hashlib
 import json
 import shutil
+from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
 
 from edits.edit import Edit
 from edits.ledger import Result
-from edits.subjects import Subject
+from edits.subjects import C_FLAGS, Subject
 from edits.syntax import write_source
 from measure import Failure, run
 
@@ -28,11 +29,10 @@ def describe(fact: dict[str, Any]) -> str:
     return f"{fact['status']} {place} {fact['kind']}: {fact['expr']}" + (f" ({values})" if values else "")
 
 
-class Gate:
-    def __init__(self, subject: Subject, folder: Path, prefix: Path, accept_effort: str) -> None:
+class Gate(ABC):
+    def __init__(self, subject: Subject, folder: Path, prefix: Path) -> None:
         self.subject = subject
         self.folder = folder
-        self.accept_effort = accept_effort
         self.tree = subject.copy(folder)
         # A copy, so that Holdfast may be rebuilt during a long run.
         self.prefix = folder / "holdfast"
@@ -42,6 +42,32 @@ class Gate:
     def variables(self) -> dict[str, str]:
         return {"HOLDFAST_CACHE_DIR": str(self.subject.work / "cache"), "XDG_CONFIG_HOME": str(self.folder),
                 "HOLDFAST_STRICT": "1", "LC_ALL": "C.UTF-8"}
+
+    @abstractmethod
+    def prepare(self, edits: list[Edit]) -> None:
+        """What has to be done once before these are measured."""
+
+    @abstractmethod
+    def judge(self, edit: Edit) -> Result:
+        """What Holdfast says of the tree, which has the edit."""
+
+    def measure(self, edit: Edit) -> Result:
+        text = self.subject.text(edit.file)
+        write_source(self.tree / edit.file, edit.apply(text))
+        try:
+            return self.judge(edit)
+        except Failure as failure:
+            return {"caught": False, "error": str(failure).strip().splitlines()[-1]}
+        finally:
+            write_source(self.tree / edit.file, text)
+
+
+class FactsGate(Gate):
+    """Accepts a file's facts once, then compiles each edit of it."""
+
+    def __init__(self, subject: Subject, folder: Path, prefix: Path, accept_effort: str) -> None:
+        super().__init__(subject, folder, prefix)
+        self.accept_effort = accept_effort
 
     def record(self, tree: Path, files: list[str], effort: str = "quick", level: str = "-O2") -> None:
         shutil.rmtree(tree / "records", ignore_errors=True)
@@ -74,13 +100,37 @@ class Gate:
         if control["caught"]:
             raise Failure(f"the unedited {self.subject.name} breaks its own facts: {control['notes'][0]}")
 
-    def measure(self, edit: Edit) -> Result:
-        text = self.subject.text(edit.file)
-        write_source(self.tree / edit.file, edit.apply(text))
-        try:
-            self.record(self.tree, [edit.file])
-            return self.diff(self.tree)
-        except Failure as failure:
-            return {"caught": False, "error": str(failure).strip().splitlines()[-1]}
-        finally:
-            write_source(self.tree / edit.file, text)
+    def judge(self, edit: Edit) -> Result:
+        self.record(self.tree, [edit.file])
+        return self.diff(self.tree)
+
+
+def compare_with_base(prefix: Path, tree: Path, words: list[str], variables: dict[str, str]) -> dict[str, Any]:
+    """The JSON of `holdfast diff --base WORDS`, with the CPU seconds that it took as `cpu`."""
+    command = [str(prefix / "bin/holdfast"), "diff", "--format", "json", "--base", *words]
+    result = run(command, tree, variables, statuses=(0, 1))
+    return dict(json.loads(result.output), cpu=result.cpu)
+
+
+class BaseGate(Gate):
+    """Compares each edit with the unedited tree. A C project gives its flags in compile_commands.json."""
+
+    def __init__(self, subject: Subject, folder: Path, prefix: Path, alone: bool) -> None:
+        super().__init__(subject, folder, prefix)
+        self.old = subject.copy(folder / "old")
+        self.names_file = alone or subject.name not in C_FLAGS
+
+    def prepare(self, edits: list[Edit]) -> None:
+        if edits and not self.names_file:
+            commands = [{"directory": str(self.tree), "file": file,
+                         "arguments": ["gcc", *self.subject.options(), "-c", file]} for file in self.subject.files()]
+            (self.tree / "compile_commands.json").write_text(json.dumps(commands))
+
+    def judge(self, edit: Edit) -> Result:
+        """The edit's status is the worst of any function's, since a caller may be the one that shows it."""
+        named = [edit.file, "--", *self.subject.options()] if self.names_file else []
+        report = compare_with_base(self.prefix, self.tree, [str(self.old), *named], self.variables())
+        status = report["changes"][0]["status"] if report["changes"] else "unlisted"
+        notes = [f"{change['status']} {change['function']}: {change['message']}" for change in report["changes"]]
+        return {"caught": status in ("regressed", "changed"), "status": status, "notes": notes, "cpu": report["cpu"],
+                "summary": report["summary"]["changes"]}

@@ -1,7 +1,7 @@
 """The four kinds of mutant, and the seeded draw of them. Nothing here knows what Holdfast can prove.
 
 Each kind gives the ways to mutate one node. A draw takes the kinds in turn, picks one of the kind's places in the
-project's loops, all equally likely, and then one of its ways.
+project's loops or in its whole functions, all equally likely, and then one of its ways.
 """
 import itertools
 import random
@@ -98,19 +98,19 @@ def keeping_lines(source: Source, way: Replacement) -> Replacement:
     return start, end, new + "\n" * (source.text.count("\n", start, end) - new.count("\n"))
 
 
-def candidates(kind: str, sources: list[Source], chance: random.Random) -> Iterator[Edit]:
+def candidates(kind: str, sources: list[Source], chance: random.Random, anywhere: bool) -> Iterator[Edit]:
     places = {}  # By position, since a macro may repeat its argument.
     for source in sources:
-        for function, node in source.nodes_in_loops():
+        for function, node in source.nodes_in_functions() if anywhere else source.nodes_in_loops():
             if ways := KINDS[kind](source, node):
                 places[source.file, node.start, node.end] = (source, function, ways)
     for source, function, ways in chance.sample(list(places.values()), len(places)):
         yield Edit.of(kind, source, function, [keeping_lines(source, chance.choice(ways))])
 
 
-def draw(subject: Subject, seed: int, count: int) -> list[Edit]:
+def draw(subject: Subject, seed: int, count: int, anywhere: bool) -> list[Edit]:
     """Mutants that compile and change the optimised code. A smaller count gives the first of the same mutants."""
-    streams = {kind: candidates(kind, subject.sources, random.Random(f"{seed} {subject.name} {kind}"))
+    streams = {kind: candidates(kind, subject.sources, random.Random(f"{seed} {subject.name} {kind}"), anywhere)
                for kind in KINDS}
     originals: dict[tuple[str, int], str | None] = {}
     mutants = []

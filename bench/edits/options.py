@@ -1,9 +1,12 @@
-"""The command-line options that bench/mutants and bench/rewrites share, and how both list an edit."""
+"""The command-line options that bench/mutants and bench/rewrites share, the gate that those choose, and how
+both list an edit."""
 import argparse
+import tempfile
 from pathlib import Path
 
 from edits.edit import Edit
-from edits.ledger import Result
+from edits.gate import BaseGate, FactsGate, build_digest
+from edits.ledger import Column, Result
 from edits.subjects import NAMES, Subject, open_subject
 
 
@@ -18,6 +21,9 @@ def common_parser(description: str) -> argparse.ArgumentParser:
     parser.add_argument("--only", type=int, action="append", metavar="N", help="only the edit with this number")
     parser.add_argument("--accept-effort", choices=("quick", "deep"), default="quick",
                         help="for the baseline; edits are always built at quick")
+    parser.add_argument("--base", action="store_true", help="measure diff --base, and not the facts file")
+    parser.add_argument("--alone", action="store_true",
+                        help="with --base, give it the edited C file without its neighbours, which is quicker")
     parser.add_argument("--list", action="store_true", help="print each edit, and what was said of it")
     return parser
 
@@ -25,6 +31,20 @@ def common_parser(description: str) -> argparse.ArgumentParser:
 def chosen_subjects(arguments: argparse.Namespace) -> list[Subject]:
     work = (arguments.work or arguments.sources / "edits").resolve()
     return [open_subject(name, arguments.sources.resolve(), work) for name in dict.fromkeys(arguments.project or NAMES)]
+
+
+def gate_column(subject: Subject, arguments: argparse.Namespace) -> Column:
+    if arguments.base:
+        return Column(subject.work / "base.jsonl", f"{build_digest(arguments.prefix)} {arguments.alone}")
+    return Column(subject.work / "holdfast.jsonl", f"{build_digest(arguments.prefix)} {arguments.accept_effort}")
+
+
+def fill_gate_column(column: Column, subject: Subject, edits: list[Edit], arguments: argparse.Namespace) -> None:
+    with tempfile.TemporaryDirectory(prefix="holdfast-bench-") as folder:
+        gate = (BaseGate(subject, Path(folder), arguments.prefix, arguments.alone) if arguments.base
+                else FactsGate(subject, Path(folder), arguments.prefix, arguments.accept_effort))
+        gate.prepare([edit for edit in edits if not column.get(edit)])
+        column.fill(edits, gate.measure)
 
 
 def numbered(edits: list[Edit], arguments: argparse.Namespace) -> dict[int, Edit]:

@@ -39,6 +39,10 @@ class Subject(ABC):
         """The syntax trees of those files."""
 
     @abstractmethod
+    def options(self) -> list[str]:
+        """What the compiler needs for one of them."""
+
+    @abstractmethod
     def holdfast_command(self, prefix: Path, level: str) -> list[str]:
         """Compiles the files that follow it with Holdfast."""
 
@@ -79,6 +83,9 @@ class CSubject(Subject):
         if not shutil.which("clang"):
             raise Failure("clang is missing; its parser says where to edit")
         return [parse_c(self.original, file, C_FLAGS[self.name]) for file in self.files()]
+
+    def options(self) -> list[str]:
+        return C_FLAGS[self.name]
 
     def holdfast_command(self, prefix: Path, level: str) -> list[str]:
         # -flto stops after the passes that Holdfast is among, which halves the time.

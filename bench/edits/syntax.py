@@ -90,6 +90,10 @@ class Source:
         follows = skip_blanks(self.text, start + len(node.word)) == right.start
         return start if self.text.startswith(node.word, start) and follows else None
 
+    def nodes_in_functions(self) -> Iterator[tuple[Node, Node]]:
+        """Each function with each of its nodes."""
+        return ((function, node) for function in self.functions for node in function.walk())
+
     def nodes_in_loops(self) -> Iterator[tuple[Node, Node]]:
         """Each function with each node of its loops, their headers included."""
         for function in self.functions:
