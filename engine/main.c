@@ -325,6 +325,7 @@ static json_object *answer_about_versions(Driver *driver, char **words) {
     TextList new_paths = {0};
     TextList unread = {0};
     const char *old_root = NULL;
+    bool audits = false;
     for (words++; *words; words++) {
         if (strncmp(*words, "--old=", strlen("--old=")) == 0)
             PUSH(old_paths, *words + strlen("--old="));
@@ -332,6 +333,8 @@ static json_object *answer_about_versions(Driver *driver, char **words) {
             PUSH(unread, *words + strlen("--unread="));
         else if (strncmp(*words, "--old-root=", strlen("--old-root=")) == 0)
             old_root = *words + strlen("--old-root=");
+        else if (strcmp(*words, "--audit") == 0)
+            audits = true;
         else if (strncmp(*words, "--", 2) == 0)
             read_option(driver, &request, *words + 2);
         else
@@ -348,7 +351,7 @@ static json_object *answer_about_versions(Driver *driver, char **words) {
     if (error)
         fail(error);
     library_survey(&request.library, new.units);
-    json_object *answer = compare_versions(driver, &request.library, old, new, unread);
+    json_object *answer = compare_versions(driver, &request.library, old, new, unread, audits);
     json_set_flag(answer, "complete", !driver_lacks_solver(driver));
     return with_notice(driver, answer);
 }

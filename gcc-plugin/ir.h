@@ -146,9 +146,10 @@ struct Function {
     std::vector<int> block_numbers; /* by GCC's index of the block */
     std::string source;             /* the JSON of what a model is shown, or empty */
     std::vector<Slot> slots;
-    std::set<std::string> ambiguous; /* names whose meaning depends on the place in the body */
-    std::string digest, signature;   /* for comparisons; empty in a plain build */
-    std::string exact;               /* the JSON of its exact body, or empty */
+    std::set<std::string> ambiguous;                       /* names whose meaning depends on the place in the body */
+    std::string digest, signature;                         /* for comparisons; empty in a plain build */
+    std::set<std::string> objects, static_objects, fields; /* that it names, likewise */
+    std::string exact;                                     /* the JSON of its exact body, or empty */
 };
 
 /* Checks that a build would leave out: those of a grade, or those with a role. */
@@ -168,7 +169,8 @@ struct Unit {
     bool is_for_model = false;
     Purpose purpose = FOR_BUILD;
     std::set<std::string> imports, exports;
-    std::map<std::string, std::string> data; /* a digest of each object's first value */
+    std::map<std::string, std::string> data;    /* a digest of each object's first value */
+    std::map<std::string, std::string> layouts; /* and of each field's place */
     std::vector<Function> functions;
     std::vector<cgraph_node *> lowered; /* all that may get checks, with those that the engine has no use for */
 };

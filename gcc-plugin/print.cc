@@ -358,6 +358,16 @@ std::string print_exact_body(const Function &function, bool can_be_inlined) {
     return out;
 }
 
+static void print_symbols(std::string &out, const char *name, const std::set<std::string> &symbols) {
+    if (symbols.empty())
+        return;
+    key(out, name);
+    out += '[';
+    for (const std::string &symbol : symbols)
+        text(out, symbol);
+    close_with(out, ']');
+}
+
 /* -fvisibility=hidden hides `main` too, which is called all the same. */
 static bool is_internal(tree decl) {
     bool is_hidden = DECL_VISIBILITY(decl) == VISIBILITY_HIDDEN || DECL_VISIBILITY(decl) == VISIBILITY_INTERNAL;
@@ -391,6 +401,9 @@ static void print_function(std::string &out, const Function &function, Purpose p
         text_field(out, "digest", function.digest);
         text_field(out, "signature", function.signature);
     }
+    print_symbols(out, "objects", function.objects);
+    print_symbols(out, "static_objects", function.static_objects);
+    print_symbols(out, "fields", function.fields);
     if (!function.exact.empty())
         text_field(out, "exact", function.exact);
     if (!function.assert_lines.empty()) {
@@ -437,16 +450,6 @@ static void print_language(std::string &out) {
     close_with(out, '}');
 }
 
-static void print_symbols(std::string &out, const char *name, const std::set<std::string> &symbols) {
-    if (symbols.empty())
-        return;
-    key(out, name);
-    out += '[';
-    for (const std::string &symbol : symbols)
-        text(out, symbol);
-    close_with(out, ']');
-}
-
 static void print_texts(std::string &out, const char *name, const std::vector<std::string> &texts) {
     if (texts.empty())
         return;
@@ -468,6 +471,16 @@ static void print_omissions(std::string &out, const Unit &unit) {
     close_with(out, ']');
 }
 
+static void print_digests(std::string &out, const char *name, const std::map<std::string, std::string> &digests) {
+    if (digests.empty())
+        return;
+    key(out, name);
+    out += '{';
+    for (const auto &entry : digests)
+        text_field(out, entry.first.c_str(), entry.second);
+    close_with(out, '}');
+}
+
 std::string print_unit(const Unit &unit) {
     std::string out = "{";
     text_field(out, "format", "holdfast-ir");
@@ -484,12 +497,8 @@ std::string print_unit(const Unit &unit) {
     flag_field(out, "for_record", unit.purpose == FOR_RECORDED_BUILD);
     print_symbols(out, "imports", unit.imports);
     print_symbols(out, "exports", unit.exports);
-    if (!unit.data.empty()) {
-        out += "\"data\":{";
-        for (const auto &object : unit.data)
-            text_field(out, object.first.c_str(), object.second);
-        close_with(out, '}');
-    }
+    print_digests(out, "data", unit.data);
+    print_digests(out, "layouts", unit.layouts);
     out += "\"functions\":[";
     for (const Function &function : unit.functions)
         print_function(out, function, unit.purpose);

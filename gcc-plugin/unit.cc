@@ -108,8 +108,7 @@ static void scan_body(Function &function, const Settings *settings) {
 }
 
 static void prepare_for_comparison(Function &function, const Settings *settings) {
-    function.digest = digest_of_function();
-    function.signature = digest_of_signature();
+    digest_function(function);
     if (!function.skipped)
         function.exact = print_exact_body(lower_exactly(settings), can_be_inlined());
 }
@@ -283,6 +282,7 @@ Unit collect_unit(const Settings *settings, Purpose purpose) {
     if (keep_all) {
         list_linkage(unit);
         unit.data = digests_of_data();
+        unit.layouts = layouts_of_fields();
         import_unseen_uses(unit, calls);
         if (!unit.functions.empty())
             note_failures_through_pointers(settings, unit.functions.front());

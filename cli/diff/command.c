@@ -187,7 +187,7 @@ const Command diff_command = {
                 {"reproduce", "DIR", "Write there a test for each difference, which passes on the old code alone"},
                 {"timeout", "SECONDS", "Stop searching after this long; what is still open is undecided"},
                 {"source-root", "DIR", "Where the sources are; the project's root by default"},
-                {"audit", NULL, "Also run against the facts that are proved, as a test of Holdfast itself"}},
+                {"audit", NULL, "Also set runs and proofs against each other, as a test of Holdfast itself"}},
     .takes_compiler_flags = true,
     .run = run,
 };

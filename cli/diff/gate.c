@@ -30,6 +30,8 @@ static void ask_engine(Gate *gate, Words units, json_object *answer) {
         words_add_format(&command, "--old-root=%s",
                          strcmp(gate->root, base->top) == 0 ? base->old_top
                                                             : old_path(base, fs_below(base->top, gate->root)));
+    if (arguments_option(gate->arguments, "audit"))
+        words_add(&command, "--audit");
     EACH(name, gate->unread)
         words_add_format(&command, "--unread=%s", *name);
     words_add_all(&command, &units);

@@ -83,8 +83,15 @@ static bool has_lost_support(const Change *change) {
     return false;
 }
 
+/* In another file of C, the same names may mean other statics. */
+static bool has_other_scope(const Comparison *comparison, const Change *change) {
+    return comparison->language->pointer_arithmetic &&
+           strcmp(file_in(comparison, OLD, change->nodes[OLD]->function->unit->file),
+                  file_in(comparison, NEW, change->nodes[NEW]->function->unit->file)) != 0;
+}
+
 static bool is_same_by_digest(const Comparison *comparison, Change *change) {
-    if (change->is_edited || callee_with(comparison, change, is_distrusted))
+    if (change->is_edited || has_other_scope(comparison, change) || callee_with(comparison, change, is_distrusted))
         return false;
     EACH(callee, change->nodes[NEW]->callees)
         PUSH(change->relied_on, change_of(comparison, NEW, *callee));
@@ -168,7 +175,20 @@ static void name_farther_callers(Comparison *comparison) {
     }
 }
 
-json_object *compare_versions(Driver *driver, const Library *library, Version old, Version new, TextList unread) {
+/* Runs come first, so they would hide most faults of the proof. */
+static void audit_proofs(Comparison *comparison) {
+    update_trust(comparison);
+    EACH(change, comparison->changes) {
+        if (!is_paired(*change) || !(*change)->evidence.called || !prove_same(comparison, *change))
+            continue;
+        const Function *function = (*change)->nodes[NEW]->function;
+        note_not_compared(comparison, file_in(comparison, NEW, function->file), function->name,
+                          "the audit failed: it is proved the same, and a run tells the two apart");
+    }
+}
+
+json_object *compare_versions(Driver *driver, const Library *library, Version old, Version new, TextList unread,
+                              bool audits) {
     Comparison comparison = {driver, arena_current(), .not_compared = json_object_new_array()};
     comparison.language = &(new.units.count > 0 ? new : old).units.at[0]->language;
     comparison.unread = json_object_new_object();
@@ -180,6 +200,7 @@ json_object *compare_versions(Driver *driver, const Library *library, Version ol
     survey(&comparison);
     changes_find_definitions(&comparison);
     changes_find_edits(&comparison);
+    classes_note_edits(&comparison);
 
     ChangeList rewritten = {0};
     EACH(change, comparison.changes) {
@@ -191,5 +212,7 @@ json_object *compare_versions(Driver *driver, const Library *library, Version ol
         decide(&comparison, next_callers(&comparison, distance == 1, &room));
     name_farther_callers(&comparison);
     regressions_find(&comparison);
+    if (audits)
+        audit_proofs(&comparison);
     return comparison_json(&comparison);
 }

@@ -12,7 +12,9 @@ typedef struct {
     bool has_sources; /* the files there are what the units were made from */
 } Version;
 
-/* The `changes` and `not_compared` of docs/ir.md. `unread` are functions of the project that neither version has. */
-json_object *compare_versions(Driver *driver, const Library *library, Version old, Version new, TextList unread);
+/* The `changes` and `not_compared` of docs/ir.md. `unread` are functions of the project that neither version has.
+ * With `audits`, it also tries to prove the same what a run has told apart, which must never succeed. */
+json_object *compare_versions(Driver *driver, const Library *library, Version old, Version new, TextList unread,
+                              bool audits);
 
 #endif

@@ -91,6 +91,18 @@ static ChangedObjects changed_objects(const Comparison *comparison) {
     return objects;
 }
 
+/* A body has no variable for some objects that its code names, such as a float or a weak one. */
+static bool lists_object(const Function *function, const ChangedObject *object) {
+    for (int is_static = 0; is_static <= (object->unit->json == function->unit->json); is_static++) {
+        json_object *keys = function_field(function, is_static ? "static_objects" : "objects");
+        for (int i = 0; i < json_count(keys); i++) {
+            if (strcmp(json_text(json_item(keys, i), ""), object->key) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
 static void mark_users(Change *change, ChangedObjects objects) {
     const Function *function = change->nodes[NEW]->addressed;
     EACH(variable, function->variables) {
@@ -105,6 +117,12 @@ static void mark_users(Change *change, ChangedObjects objects) {
                                                                                               : named->key;
             change->is_edited |= change->changed_object != NULL;
         }
+    }
+    EACH(object, objects) {
+        if (!lists_object(change->nodes[NEW]->function, object))
+            continue;
+        object->is_named = change->is_edited = true;
+        change->changed_object = change->changed_object ? change->changed_object : object->key;
     }
 }
 

@@ -93,6 +93,9 @@ bool take_same_arguments(const Change *change);
 /* edits.c. Marks the functions that were edited, and gives a status to those that users are to hear of. */
 void changes_find_edits(Comparison *comparison);
 
+/* classes.c */
+void classes_note_edits(Comparison *comparison);
+
 /* definitions.c */
 void changes_find_definitions(Comparison *comparison);
 

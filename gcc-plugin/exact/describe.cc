@@ -28,6 +28,7 @@ void describe_type(Description &description, tree type) {
     if (INTEGRAL_TYPE_P(type)) {
         add(description, TYPE_PRECISION(type));
         add(description, TYPE_UNSIGNED(type) ? "unsigned" : TYPE_OVERFLOW_UNDEFINED(type) ? "signed" : "wrapping");
+        add(description, TYPE_OVERFLOW_TRAPS(type) ? "traps" : "");
     }
     if (TREE_CODE(type) == VECTOR_TYPE || TREE_CODE(type) == COMPLEX_TYPE)
         describe_type(description, TREE_TYPE(type));
@@ -55,13 +56,46 @@ int place_of_variable(Description &description, tree variable) {
     return entry.first->second;
 }
 
+bool is_literal_object(tree object) {
+    return VAR_P(object) && is_global_var(object) &&
+           (!DECL_NAME(object) || DECL_IN_CONSTANT_POOL(object) ||
+            (DECL_ARTIFICIAL(object) && TREE_READONLY(object) && DECL_INITIAL(object)));
+}
+
+std::string name_of_struct(tree type) {
+    std::string name = type_key(type);
+    if (TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type)))
+        return name;
+    /* The oldest variant comes last. */
+    for (tree variant = TYPE_MAIN_VARIANT(type); variant; variant = TYPE_NEXT_VARIANT(variant))
+        name = TYPE_IDENTIFIER(variant) ? IDENTIFIER_POINTER(TYPE_IDENTIFIER(variant)) : name;
+    return name;
+}
+
+std::string description_of_storage(tree object) {
+    if (!VAR_P(object))
+        return "";
+    std::string text = DECL_THREAD_LOCAL_P(object) ? " thread" : "";
+    if (DECL_USER_ALIGN(object))
+        text += " aligned " + std::to_string(DECL_ALIGN_UNIT(object));
+    if (DECL_HARD_REGISTER(object))
+        text += std::string(" in ") + IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(object));
+    return text;
+}
+
 static void describe_variable(Description &description, tree variable) {
+    if (is_literal_object(variable)) {
+        describe_tree(description, DECL_INITIAL(variable));
+        return;
+    }
     add(description, place_of_variable(description, variable));
-    if (VAR_P(variable) && is_global_var(variable) && DECL_NAME(variable))
+    add(description, description_of_storage(variable));
+    if (VAR_P(variable) && is_global_var(variable))
         add(description, global_key(variable));
 }
 
 static void describe_field(Description &description, tree field) {
+    description.fields.push_back(field);
     add(description, DECL_NAME(field) ? IDENTIFIER_POINTER(DECL_NAME(field)) : "");
     describe_tree(description, DECL_SIZE(field));
     if (description.has_offsets || !DECL_NAME(field))
@@ -104,7 +138,7 @@ static void describe_parts(Description &description, tree node) {
 }
 
 void describe_tree(Description &description, tree node) {
-    add(description, node ? get_tree_code_name(TREE_CODE(node)) : "none");
+    add(description, !node ? "none" : is_register(node) ? "register" : get_tree_code_name(TREE_CODE(node)));
     if (!node)
         return;
     bool has_type = CODE_CONTAINS_STRUCT(TREE_CODE(node), TS_TYPED) && TREE_TYPE(node);
@@ -113,7 +147,7 @@ void describe_tree(Description &description, tree node) {
     if (has_type && !is_reached_by_name)
         describe_type(description, TREE_TYPE(node));
     if (is_reached_by_name)
-        add(description, type_key(TREE_TYPE(node)));
+        add(description, name_of_struct(TREE_TYPE(node)));
     if (TREE_CODE(node) != SSA_NAME && TREE_THIS_VOLATILE(node))
         add(description, "volatile");
     if (CONSTANT_CLASS_P(node) && has_type)

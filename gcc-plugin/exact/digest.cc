@@ -82,8 +82,8 @@ static void describe_block(Description &description, basic_block block) {
     }
 }
 
-/* `nonnull` and `restrict` leave some calls undefined that were not. */
-std::string digest_of_signature() {
+/* `nonnull`, `restrict` and promises such as `pure` leave some calls undefined that were not. */
+static std::string digest_of_signature() {
     Description description;
     describe_type(description, TREE_TYPE(TREE_TYPE(cfun->decl)));
     for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter; parameter = DECL_CHAIN(parameter)) {
@@ -93,22 +93,58 @@ std::string digest_of_signature() {
     for (const Promise &promise : promises_of(cfun->decl))
         description.text += promise.is_non_null ? " nonnull " + std::to_string(promise.position) : "";
     description.text += stdarg_p(TREE_TYPE(cfun->decl)) ? " ..." : "";
-    description.text += DECL_STATIC_CONSTRUCTOR(cfun->decl) ? " constructor" : "";
-    description.text += DECL_STATIC_DESTRUCTOR(cfun->decl) ? " destructor" : "";
+    for (const char *name : {"const", "pure", "malloc", "returns_nonnull", "constructor", "destructor"}) {
+        tree attribute = lookup_attribute(name, DECL_ATTRIBUTES(cfun->decl));
+        attribute = attribute ? attribute : lookup_attribute(name, TYPE_ATTRIBUTES(TREE_TYPE(cfun->decl)));
+        if (attribute) {
+            description.text += name;
+            describe_tree(description, TREE_VALUE(attribute));
+        }
+    }
     return digest_of(description.text);
 }
 
-std::string digest_of_function() {
+static std::map<std::string, std::string> layouts;
+
+const std::map<std::string, std::string> &layouts_of_fields() {
+    return layouts;
+}
+
+static std::string key_of_field(tree field) {
+    return name_of_struct(DECL_CONTEXT(field)) + "." + (DECL_NAME(field) ? IDENTIFIER_POINTER(DECL_NAME(field)) : "");
+}
+
+/* The other version may use a field that this one does not, so all are noted. */
+static void note_fields_of(tree type) {
+    static std::set<tree> noted;
+    for (tree field = noted.insert(type).second ? TYPE_FIELDS(type) : NULL_TREE; field; field = DECL_CHAIN(field)) {
+        if (TREE_CODE(field) != FIELD_DECL)
+            continue;
+        Description place;
+        describe_tree(place, field);
+        layouts.emplace(key_of_field(field), digest_of(place.text));
+    }
+}
+
+void digest_function(Function &function) {
     Description description;
     description.has_offsets = false;
-    description.text = digest_of_signature();
+    description.text = function.signature = digest_of_signature();
     for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter; parameter = DECL_CHAIN(parameter))
         place_of_variable(description, parameter);
     basic_block block = nullptr;
     FOR_ALL_BB_FN(block, cfun) {
         describe_block(description, block);
     }
-    return digest_of(description.text);
+    function.digest = digest_of(description.text);
+    for (tree variable : description.variables) {
+        if (VAR_P(variable) && is_global_var(variable))
+            (TREE_PUBLIC(variable) ? function.objects : function.static_objects).insert(global_key(variable));
+    }
+    for (tree field : description.fields) {
+        function.fields.insert(key_of_field(field));
+        note_fields_of(DECL_CONTEXT(field));
+    }
 }
 
 /* A table of pointers changes with what they point at, and describing it adds those objects to the list. */
@@ -129,7 +165,7 @@ std::map<std::string, std::string> digests_of_data() {
     std::map<std::string, std::string> digests;
     varpool_node *node = nullptr;
     FOR_EACH_DEFINED_VARIABLE(node) {
-        if (DECL_NAME(node->decl) && !DECL_EXTERNAL(node->decl))
+        if (!is_literal_object(node->decl) && !DECL_EXTERNAL(node->decl))
             digests[global_key(node->decl)] = digest_of_object(node->decl);
     }
     return digests;

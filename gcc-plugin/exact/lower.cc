@@ -68,14 +68,17 @@ static std::string name_of_object(Lowering &lowering, tree object) {
         return std::string("\\function ") + symbol_name(object);
     if (TREE_CODE(object) == PARM_DECL)
         return "\\parameter " + std::to_string(position_of(object));
-    if (VAR_P(object) && is_global_var(object) && DECL_NAME(object))
-        return (is_distinct_object(object) ? "\\object " : "\\alias ") + global_key(object);
-    if (VAR_P(object) && is_global_var(object))
-        return "\\constant " + digest_of_tree(DECL_INITIAL(object));
+    if (is_literal_object(object))
+        return "\\constant " + digest_of_tree(object);
+    if (VAR_P(object) && is_global_var(object)) {
+        const char *kind = !is_distinct_object(object) ? "\\alias " : TREE_PUBLIC(object) ? "\\object " : "\\static ";
+        return kind + global_key(object) + description_of_storage(object);
+    }
     if (!VAR_P(object) && TREE_CODE(object) != RESULT_DECL)
         return "\\constant " + digest_of_tree(object);
     int number = lowering.addresses.emplace(object, (int)lowering.addresses.size()).first->second;
-    return "\\local " + std::to_string(object_size(object)) + " " + std::to_string(number);
+    return "\\local " + std::to_string(number) + " " + std::to_string(object_size(object)) +
+           description_of_storage(object);
 }
 
 Operand exact_address(Lowering &lowering, tree object) {
@@ -102,10 +105,35 @@ static void emit_opaque(Lowering &lowering, gimple *statement, int result, Reach
     emit_operation(lowering, "\\operation " + digest_of(description.text), result, operands, reach);
 }
 
+/* It is named by its operator and types alone, so that it makes no difference where an operand comes from. */
+static void emit_operator(Lowering &lowering, tree_code code, tree type, std::vector<tree> operands, int result,
+                          Reach reach) {
+    if (code == GT_EXPR || code == GE_EXPR || code == UNGT_EXPR || code == UNGE_EXPR) {
+        code = swap_tree_comparison(code);
+        std::swap(operands[0], operands[1]);
+    }
+    Description description;
+    description.text = get_tree_code_name(code);
+    describe_type(description, type);
+    std::vector<Operand> values;
+    for (tree operand : operands) {
+        describe_type(description, TREE_TYPE(operand));
+        values.push_back(exact_value(lowering, operand));
+    }
+    emit_operation(lowering, "\\operator " + digest_of(description.text), result, values, reach);
+}
+
 Operand exact_condition(Lowering &lowering, gcond *branch) {
     int result = new_temporary(lowering, boolean_type_node);
-    emit_opaque(lowering, branch, result, ALWAYS_DEFINED);
+    emit_operator(lowering, gimple_cond_code(branch), boolean_type_node,
+                  {gimple_cond_lhs(branch), gimple_cond_rhs(branch)}, result, ALWAYS_DEFINED);
     return variable_operand(result);
+}
+
+/* To fall off the end is not to return 0. */
+Operand exact_lack_of_result(Lowering &lowering) {
+    return VOID_TYPE_P(TREE_TYPE(TREE_TYPE(cfun->decl))) ? Operand()
+                                                         : emit_symbol(lowering, "\\no result", uint64_type_node);
 }
 
 static int result_of(Lowering &lowering, gimple *statement) {
@@ -140,34 +168,51 @@ static void emit_access(Lowering &lowering, tree reference, int result, tree sto
         kept(is_storage ? "" : storage_kind(reference));
 }
 
-static bool has_only_modelled_operands(gassign *assignment) {
-    for (unsigned i = 0; i < gimple_num_ops(assignment); i++) {
-        if (!is_modelled(TREE_TYPE(gimple_op(assignment, i))) || COMPARISON_CLASS_P(gimple_op(assignment, i)))
-            return false;
+static bool may_trap(gassign *assignment) {
+    tree type = TREE_TYPE(gimple_assign_lhs(assignment));
+    tree_code code = gimple_assign_rhs_code(assignment);
+    bool may_overflow =
+        code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == NEGATE_EXPR || code == ABS_EXPR;
+    return may_overflow && ANY_INTEGRAL_TYPE_P(type) && TYPE_OVERFLOW_TRAPS(type);
+}
+
+/* An assignment with an operator. Under -frounding-math, a call may change what an operation on floats gives. */
+static void exact_computation(Lowering &lowering, gassign *assignment, int result) {
+    tree_code code = gimple_assign_rhs_code(assignment);
+    tree type = TREE_TYPE(gimple_assign_lhs(assignment));
+    std::vector<tree> operands;
+    bool is_expressible = has_operation(code) && is_modelled(type) && !may_trap(assignment);
+    for (unsigned i = 1; i < gimple_num_ops(assignment); i++) {
+        operands.push_back(gimple_op(assignment, i));
+        is_expressible &= is_modelled(TREE_TYPE(operands.back())) && !COMPARISON_CLASS_P(operands.back());
     }
-    return true;
+    bool is_total = FLOAT_TYPE_P(type) ? !flag_rounding_math : truth_value_p(code);
+    Reach reach = may_trap(assignment) ? HAS_EFFECTS : is_total ? ALWAYS_DEFINED : MAY_BE_UNDEFINED;
+    if (is_expressible)
+        lower_assignment(lowering, assignment);
+    else if (COMPARISON_CLASS_P(operands[0]) || !is_register(gimple_assign_lhs(assignment)))
+        emit_opaque(lowering, assignment, result, result == NONE ? HAS_EFFECTS : reach);
+    else
+        emit_operator(lowering, code, type, operands, result, reach);
 }
 
 static void exact_assignment(Lowering &lowering, gassign *assignment) {
     tree target = gimple_assign_lhs(assignment);
     tree source = gimple_assign_rhs1(assignment);
     int result = result_of(lowering, assignment);
-    bool is_single = gimple_assign_single_p(assignment);
     bool is_value = is_register(source) || is_gimple_constant(source) || TREE_CODE(source) == ADDR_EXPR;
-    if (!is_single && has_only_modelled_operands(assignment) && has_operation(gimple_assign_rhs_code(assignment))) {
-        lower_assignment(lowering, assignment);
-    } else if (is_single && is_value && is_register(target)) {
+    if (!gimple_assign_single_p(assignment)) {
+        exact_computation(lowering, assignment, result);
+    } else if (is_value && is_register(target)) {
         emit(lowering, OP_COPY, result, {exact_value(lowering, source)});
-    } else if (is_single && is_value && is_plain_access(target)) {
+    } else if (is_value && is_plain_access(target)) {
         emit_access(lowering, target, NONE, source);
-    } else if (is_single && is_register(target) && (DECL_P(source) || REFERENCE_CLASS_P(source)) &&
-               is_plain_access(source)) {
+    } else if (is_register(target) && (DECL_P(source) || REFERENCE_CLASS_P(source)) && is_plain_access(source)) {
         emit_access(lowering, source, result, NULL_TREE);
     } else {
-        bool is_in_registers = result != NONE && (!is_single || is_register(innermost_of(source)));
-        bool is_of_floats = FLOAT_TYPE_P(TREE_TYPE(target)) || truth_value_p(gimple_assign_rhs_code(assignment));
         bool only_reads = result != NONE && !gimple_has_volatile_ops(assignment) && !TREE_THIS_VOLATILE(source);
-        Reach reach = is_in_registers && is_of_floats ? ALWAYS_DEFINED : only_reads ? MAY_BE_UNDEFINED : HAS_EFFECTS;
+        bool is_part_of_float = only_reads && is_register(innermost_of(source)) && FLOAT_TYPE_P(TREE_TYPE(target));
+        Reach reach = is_part_of_float ? ALWAYS_DEFINED : only_reads ? MAY_BE_UNDEFINED : HAS_EFFECTS;
         emit_opaque(lowering, assignment, result, reach);
     }
 }
@@ -252,9 +297,14 @@ void exact_parameters(Lowering &lowering) {
     }
 }
 
+/* In the place of a call, nothing would hold the arguments to `restrict` or `nonnull`. */
 bool can_be_inlined() {
     for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter; parameter = DECL_CHAIN(parameter)) {
-        if (!is_register(parameter))
+        if (!is_register(parameter) || TYPE_RESTRICT(TREE_TYPE(parameter)))
+            return false;
+    }
+    for (const Promise &promise : promises_of(cfun->decl)) {
+        if (promise.is_non_null)
             return false;
     }
     tree type = TREE_TYPE(cfun->decl);

@@ -101,6 +101,8 @@ static void lower_end(Lowering &lowering, Block &block, gimple *last) {
         block.end = END_RETURN;
         if (value && (!lowering.is_exact || is_gimple_val(value)))
             block.operand = (lowering.is_exact ? exact_value : operand_of)(lowering, value);
+        else if (lowering.is_exact)
+            block.operand = exact_lack_of_result(lowering);
     } else {
         lower_jump(lowering, block);
     }

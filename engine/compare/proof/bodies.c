@@ -61,6 +61,16 @@ static const char *shared_name(const Proof *proof, Side side, const Node *node) 
                                          (int)side_shown(change));
 }
 
+/* The first static call of another class, a nested one too, runs its initialiser. A symbol starts with its class. */
+static bool may_initialise(const Function *caller, const Function *callee) {
+    if (!callee->has_initialiser || callee->has_receiver)
+        return false;
+    size_t length = strcspn(callee->symbol, "<(");
+    while (length > 0 && callee->symbol[length - 1] != '.')
+        length--;
+    return strncmp(caller->symbol, callee->symbol, length) != 0;
+}
+
 static bool can_follow(const Trace *trace, const Statement *call, const ExactBody *body) {
     EACH(running, trace->calls) {
         if (*running == body->node)
@@ -70,10 +80,8 @@ static bool can_follow(const Trace *trace, const Statement *call, const ExactBod
         if (parameter->kind == VARIABLE_PARAMETER && parameter->position >= call->operands.count)
             return false;
     }
-    /* The first call of another class would run its initialiser. */
-    bool initialises =
-        body->node->function->has_initialiser && body->node->function->unit != trace->calls.at[0]->function->unit;
-    return body->inlines && !initialises && trace->calls.count <= DEEPEST_CALL;
+    return body->inlines && !may_initialise(trace->calls.at[0]->function, body->node->function) &&
+           trace->calls.count <= DEEPEST_CALL;
 }
 
 static const char *doubt_about(const Change *callee, const Node *node) {
@@ -81,20 +89,52 @@ static const char *doubt_about(const Change *callee, const Node *node) {
                         : callee->status == REMOVED ? "is gone"
                         : callee->status == CHANGED ? "has changed"
                                                     : "may have changed";
-    return arena_format("it calls %s, which %s", name_of(node), state);
+    return arena_format("it uses %s, which %s", name_of(node), state);
+}
+
+static void rely_on(Proof *proof, Change *callee) {
+    EACH(known, proof->change->relied_on) {
+        if (*known == callee)
+            return;
+    }
+    Arena *outer = arena_switch(proof->comparison->arena);
+    PUSH(proof->change->relied_on, callee);
+    arena_switch(outer);
+}
+
+static bool defines(const Proof *proof, Side side, const char *file, const char *key) {
+    EACH(unit, proof->comparison->trees[side].program.units) {
+        if (strcmp(file_in(proof->comparison, side, (*unit)->file), file) == 0)
+            return json_field(json_field((*unit)->json, "data"), key) != NULL;
+    }
+    return false;
+}
+
+/* Two files may each have a static of one name. One that only one version of its file has may have moved. */
+static const char *name_of_static(const Proof *proof, const Trace *trace, const char *symbol) {
+    const char *key = strchr(symbol, ' ') + 1;
+    key = arena_format("%.*s", (int)strcspn(key, " "), key);
+    const Unit *unit = trace->calls.at[trace->calls.count - 1]->function->unit;
+    const char *file = file_in(proof->comparison, trace->side, unit->file);
+    return defines(proof, !trace->side, file, key) ? arena_format("%s of %s", symbol, file) : symbol;
 }
 
 const ExactBody *callee_of(Proof *proof, const Trace *trace, const Statement *call, const char **name) {
     static const char POINTER[] = "\\function ";
-    bool is_pointer = strncmp(call->callee, POINTER, strlen(POINTER)) == 0;
+    bool is_pointer = starts_with(call->callee, POINTER);
     Node *node = node_named(proof, trace->side, call, call->callee + (is_pointer ? strlen(POINTER) : 0));
-    *name = arena_format("%s %d %s", node ? shared_name(proof, trace->side, node) : call->callee,
-                         is_pointer ? NONE : call->operands.count, call->format ? call->format : "");
-    if (!node || is_pointer)
+    const char *symbol = node                                     ? shared_name(proof, trace->side, node)
+                         : starts_with(call->callee, "\\static ") ? name_of_static(proof, trace, call->callee)
+                                                                  : call->callee;
+    *name =
+        arena_format("%s %d %s", symbol, is_pointer ? NONE : call->operands.count, call->format ? call->format : "");
+    if (!node)
         return NULL;
     Change *callee = change_of(proof->comparison, trace->side, node);
+    if (callee->is_trusted)
+        rely_on(proof, callee);
     const char *obstacle = NULL;
-    bool is_wanted = !callee->is_trusted || table_find(&proof->followed, (uintptr_t)callee);
+    bool is_wanted = !is_pointer && (!callee->is_trusted || table_find(&proof->followed, (uintptr_t)callee));
     const ExactBody *body = is_wanted ? read_body(proof, node, &obstacle) : NULL;
     if (body && can_follow(trace, call, body))
         return body;
@@ -116,18 +156,32 @@ static bool calls_by_symbol(const Proof *proof, Side side, const ExactBody *body
     return written >= 0;
 }
 
+/* A proof knows a field by its bytes, and the functions that were not edited know it by its name. */
+static const char *field_moved_under(const Proof *proof, Side side, const Node *node) {
+    const Node *counterpart = change_of(proof->comparison, side, node)->nodes[!side];
+    const Unit *other = (counterpart ? counterpart : proof->change->nodes[!side])->function->unit;
+    json_object *fields = function_field(node->function, "fields");
+    for (int i = 0; i < json_count(fields); i++) {
+        const char *field = json_text(json_item(fields, i), "");
+        json_object *there = json_field(json_field(other->json, "layouts"), field);
+        if (there && !json_object_equal(there, json_field(json_field(node->function->unit->json, "layouts"), field)))
+            return field;
+    }
+    return NULL;
+}
+
 /* A constructor, or a call that passes a struct, is an operation that names no body. It must be one that is trusted. */
 bool accounts_for_callees(Proof *proof, Side side, const ExactBody *body) {
     EACH(node, body->node->callees) {
         Change *callee = change_of(proof->comparison, side, *node);
-        if (callee->is_trusted) {
-            Arena *outer = arena_switch(proof->comparison->arena);
-            PUSH(proof->change->relied_on, callee);
-            arena_switch(outer);
-        } else if (!calls_by_symbol(proof, side, body, *node)) {
+        if (callee->is_trusted)
+            rely_on(proof, callee);
+        else if (!calls_by_symbol(proof, side, body, *node))
             proof->obstacle = doubt_about(callee, *node);
-        }
     }
+    const char *moved = field_moved_under(proof, side, body->node);
+    if (moved)
+        proof->obstacle = arena_format("the place or size of `%s` has changed", moved);
     const Change *own = change_of(proof->comparison, side, body->node);
     if (own->changed_object)
         proof->obstacle =

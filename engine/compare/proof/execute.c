@@ -15,7 +15,6 @@ typedef struct {
     Cursor cursor;
     Moment now;
     MomentList *arrivals; /* by block; for a loop's head, those from within come after it has been run */
-    Cycle **cycles;       /* by loop */
     MomentList returns;   /* each with the result as its one value */
     Table locals;
 } Activation;
@@ -131,14 +130,9 @@ static void follow(Activation *activation, const Statement *call, const ExactBod
 /* Where a local lies is arbitrary, so the two versions may be given the same places in any order. */
 static const char *name_of_local(Activation *activation, const Statement *call) {
     char *rest;
-    long size = strtol(call->callee + strlen("\\local"), &rest, 10);
-    TableSlot *slot = table_slot(&activation->locals, (uint64_t)strtol(rest, NULL, 10));
+    TableSlot *slot = table_slot(&activation->locals, (uint64_t)strtol(call->callee + strlen("\\local"), &rest, 10));
     slot->number = slot->number > 0 ? slot->number : ++activation->trace->locals;
-    return arena_format("\\local %ld %d", size, slot->number);
-}
-
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
+    return arena_format("\\local %d%s", slot->number, rest);
 }
 
 static bool is_access(const Statement *call) {
@@ -167,7 +161,8 @@ static void run_call(Activation *activation, const Statement *call) {
             touch(activation, (Spot){0, applied, term_constant(0), ""}, true);
         give_result(activation, call, applied);
     }
-    if ((is_local || starts_with(call->callee, "\\object ")) && call->target != NONE)
+    bool is_global = starts_with(call->callee, "\\object ") || starts_with(call->callee, "\\static ");
+    if ((is_local || is_global) && call->target != NONE)
         term_list_add_once(&proof->objects, activation->cursor.block_locals[call->target]);
 }
 
@@ -177,8 +172,15 @@ static void compute(Activation *activation, const Statement *statement) {
     Term values[3] = {NULL};
     for (int i = 0; i < statement->operands.count; i++)
         values[i] = value_of(activation, statement->operands.at[i]);
-    if (statement->op == OP_DIV || statement->op == OP_REM)
+    bool divides = statement->op == OP_DIV || statement->op == OP_REM;
+    if (divides)
         require(activation, term_nonzero(values[1]), "divide by zero");
+    /* In C this traps for a remainder too, and even where signed numbers wrap. */
+    if (divides && target->type.is_signed && activation->proof->comparison->language->pointer_arithmetic)
+        require(activation,
+                term_not(term_and(term_eq(values[0], term_constant(type_min(target->type))),
+                                  term_eq(values[1], term_constant(-1)))),
+                "overflow");
     if (statement->op == OP_SHL || statement->op == OP_SHR) {
         require(activation, term_within(values[1], 0, target->type.bits - 1), "shift too far");
         assign(activation, statement->target, term_wrap(term_shift(statement->op, values[0], values[1]), target->type));
@@ -262,11 +264,11 @@ static void survey_block(Proof *proof, Trace *trace, const Block *block, Cycle *
     }
 }
 
-static void begin_loop(Activation *activation, int number) {
+/* `head` is the block at which the loop is cut. */
+static Cycle *begin_loop(Activation *activation, const Loop *loop, int head) {
     const Flow *flow = activation->body->flow;
-    const Loop *loop = &flow->loops.at[number];
     Trace *trace = activation->trace;
-    Cycle *cycle = activation->cycles[number] = NEW(Cycle, 1);
+    Cycle *cycle = NEW(Cycle, 1);
     *cycle = (Cycle){trace->cycle, .entry = activation->now, .head = activation->now, .first_fact = trace->facts.count,
                      .first_term = terms_count()};
     for (int position = loop->first; position <= loop->last; position++)
@@ -274,29 +276,76 @@ static void begin_loop(Activation *activation, int number) {
     for (int slot = 0; slot < flow->slotted.count; slot++) {
         const Variable *variable = &flow->function->variables.at[flow->slotted.at[slot]];
         Term entry = activation->now.values[slot];
-        if (bits_has(loop->assigned, flow->slotted.at[slot]) && bits_has(flow->live[loop->head], slot))
+        if (bits_has(loop->assigned, flow->slotted.at[slot]) && bits_has(flow->live[head], slot))
             PUSH(cycle->carried, ((Carried){variable, slot, entry ? entry : any_token(), .head = NULL}));
     }
     cycle->head.values = arena_copy(NULL, activation->now.values, sizeof(Term) * (size_t)flow->slotted.count);
     cycle_begin(activation->proof, trace, cycle);
     PUSH(trace->cycles, cycle);
+    trace->tested_last += shape_tests_last(flow, loop);
     trace->cycle = cycle;
     activation->now = cycle->head;
+    return cycle;
 }
 
-static void end_loop(Activation *activation, int number) {
-    const Flow *flow = activation->body->flow;
-    int head = flow->loops.at[number].head;
-    Cycle *cycle = activation->cycles[number];
-    cycle->back = moments_join(activation->arrivals[head], flow, head);
+static bool arrive(Activation *activation, int block) {
+    activation->now = moments_join(activation->arrivals[block], activation->body->flow, block);
+    activation->arrivals[block] = (MomentList){0};
+    return activation->now.path && !activation->proof->obstacle;
+}
+
+static void end_loop(Activation *activation, Cycle *cycle, int head) {
+    arrive(activation, head);
+    cycle->back = activation->now;
     EACH(carried, cycle->carried) {
         Term back = cycle->back.path ? cycle->back.values[carried->slot] : carried->head;
         carried->back = back ? back : any_token();
         Term step = term_without_wraps(term_subtract(carried->back, carried->head));
         carried->step = term_is_constant(step) ? step->constant : 0;
+        /* An unsigned `n--` adds the largest number. */
+        if (carried->variable->type.bits > 1)
+            carried->step =
+                term_wrap(term_constant(carried->step), (Type){carried->variable->type.bits, .is_signed = true})
+                    ->constant;
     }
     cycle->last_fact = activation->trace->facts.count;
     activation->trace->cycle = cycle->parent;
+}
+
+static void run_loop(Activation *activation, int number);
+
+/* Runs the blocks at these positions, which lie in that loop or in none. */
+static void run_blocks(Activation *activation, int first, int last, int loop) {
+    const Flow *flow = activation->body->flow;
+    for (int position = first; position <= last && !activation->proof->obstacle; position++) {
+        int block = flow->order.at[position];
+        int inner = flow->loop_of[block];
+        if (inner != loop) {
+            run_loop(activation, inner);
+            position = flow->loops.at[inner].last;
+        } else if (arrive(activation, block)) {
+            run_block(activation, block);
+        }
+    }
+}
+
+/* What comes before the cut is run once as straight code, and then as the end of each iteration. */
+static void run_loop(Activation *activation, int number) {
+    const Flow *flow = activation->body->flow;
+    const Loop *loop = &flow->loops.at[number];
+    int cut = shape_cut(activation->proof->shape, flow, number);
+    bool is_peeled = activation->proof->shape.peels && loop->parent == NONE && !activation->trace->cycle;
+    run_blocks(activation, loop->first, is_peeled ? loop->last : cut - 1, number);
+    int head = flow->order.at[cut];
+    if (!arrive(activation, head))
+        return;
+    Cycle *cycle = begin_loop(activation, loop, head);
+    if (!activation->proof->obstacle)
+        run_block(activation, head);
+    run_blocks(activation, cut + 1, loop->last, number);
+    run_blocks(activation, loop->first, cut - 1, number);
+    if (!activation->proof->obstacle)
+        end_loop(activation, cycle, head);
 }
 
 /* A variable that is read before it is set has a value of its own. The Nth such is the same in both versions, or their
@@ -325,12 +374,8 @@ static MomentList run_body(Proof *proof, Trace *trace, const ExactBody *body, Mo
     int *no_slots = NEW(int, variables);
     for (int v = 0; v < variables; v++)
         no_slots[v] = NONE;
-    Activation activation = {proof,
-                             trace,
-                             body,
-                             .graph = {.flow = flow, .slot = no_slots},
-                             .arrivals = NEW(MomentList, body->function->blocks.count),
-                             NEW(Cycle *, flow->loops.count)};
+    Activation activation = {proof, trace, body, .graph = {.flow = flow, .slot = no_slots},
+                             .arrivals = NEW(MomentList, body->function->blocks.count)};
     activation.cursor = (Cursor){&activation.graph, .block_locals = NEW(Term, variables)};
     trace->statements += body->function->statement_count;
     if (trace->statements > MOST_STATEMENTS)
@@ -340,20 +385,7 @@ static MomentList run_body(Proof *proof, Trace *trace, const ExactBody *body, Mo
     PUSH(trace->calls, body->node);
     start.values = first_values(&activation, arguments);
     PUSH(activation.arrivals[0], start);
-    for (int position = 0; position < flow->order.count && !proof->obstacle; position++) {
-        int block = flow->order.at[position];
-        int loop = flow->loop_of[block];
-        activation.now = moments_join(activation.arrivals[block], flow, block);
-        activation.arrivals[block] = (MomentList){0};
-        if (activation.now.path && loop != NONE && flow->loops.at[loop].head == block)
-            begin_loop(&activation, loop);
-        if (activation.now.path && !proof->obstacle)
-            run_block(&activation, block);
-        for (; loop != NONE && flow->loops.at[loop].last == position; loop = flow->loops.at[loop].parent) {
-            if (activation.cycles[loop] && !proof->obstacle)
-                end_loop(&activation, loop);
-        }
-    }
+    run_blocks(&activation, 0, flow->order.count - 1, NONE);
     trace->calls.count--;
     return activation.returns;
 }

@@ -145,6 +145,8 @@ bool cycles_guess_again(Proof *proof, const Trace *new) {
     for (int number = 0; number < new->cycles.count; number++) {
         const Cycle *cycle = new->cycles.at[number];
         Term repeats = term_and(moment_reach(cycle->back), moment_reach(cycle->partner->back));
+        if (cycle->partner->back.path)
+            repeats = term_and(repeats, term_nonzero(cycle->partner->back.is_alive));
         EACH(carried, cycle->carried) {
             if (!carried->leader ||
                 follows_from_all(

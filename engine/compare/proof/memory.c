@@ -77,9 +77,11 @@ static Term are_same(const Proof *proof, Spot first, Spot second) {
 }
 
 static Term are_apart(const Proof *proof, Spot first, Spot second) {
-    if (!kinds_may_overlap(first.kind, second.kind))
+    bool has_bytes = proof->comparison->language->pointer_arithmetic;
+    /* Memory may be used again for another type, so types count only where the addresses do not tell. */
+    if (!kinds_may_overlap(first.kind, second.kind) && !(has_bytes && term_is_constant(distance(proof, first, second))))
         return term_truth(true);
-    if (!proof->comparison->language->pointer_arithmetic)
+    if (!has_bytes)
         return term_not(are_same(proof, first, second));
     Term objects[] = {object_under(proof, first.base), object_under(proof, second.base)};
     if (objects[0] && objects[1] && objects[0] != objects[1])

@@ -6,7 +6,7 @@
 
 /* Each proof gets less as the comparison spends more, so that a large commit does not take minutes. */
 enum { MOST_TERMS = 6000, FEWEST_TERMS = 600, TERMS_TO_HALVE = 12000 };
-enum { MOST_ROUNDS = 10, MOST_WITNESSES = 12 };
+enum { MOST_ROUNDS = 10, MOST_WITNESSES = 12, MOST_TESTS = 3 };
 
 static Term if_and_only_if(Term x, Term y) {
     return x == y ? term_truth(true) : term_and(term_implies(x, y), term_implies(y, x));
@@ -23,13 +23,25 @@ static Term agree(Moment old, Moment new) {
     return term_and(both, term_implies(reach, are_equal));
 }
 
+/* A run that has come to a loop's head is alive there, which the facts from then on need. It is only on the way to a
+ * head that a call which never returns must be shown to be made by both. `next` is that loop, or NULL. */
+static bool follows_after_loops(Proof *proof, Term goal, const Cycle *next) {
+    TermList alive = {0};
+    for (int i = 0; i < proof->old.cycles.count && proof->old.cycles.at[i] != next; i++) {
+        const Cycle *cycle = proof->old.cycles.at[i];
+        if (!term_is_constant(cycle->head.is_alive))
+            PUSH(alive, term_implies(moment_reach(cycle->entry), term_nonzero(cycle->head.is_alive)));
+    }
+    return follows(proof, goal, proof->old.facts.count, alive);
+}
+
 static const char *doubt_about_loops(Proof *proof, const Trace *new) {
     if (new->cycles.count != proof->old.cycles.count)
         return "a loop has no counterpart in the new version";
     EACH(cycle, new->cycles) {
-        if (!follows_from_all(proof, agree((*cycle)->partner->entry, (*cycle)->entry)))
+        if (!follows_after_loops(proof, agree((*cycle)->partner->entry, (*cycle)->entry), (*cycle)->partner))
             return "the two may do different things before a loop";
-        if (!follows_from_all(proof, agree((*cycle)->partner->back, (*cycle)->back)))
+        if (!follows_after_loops(proof, agree((*cycle)->partner->back, (*cycle)->back), NULL))
             return "their loops may not run in step";
     }
     return NULL;
@@ -40,7 +52,7 @@ static const char *doubt_about_ends(Proof *proof, const Trace *new) {
     Term goal = agree(ends[OLD], ends[NEW]);
     if (ends[OLD].path && ends[NEW].path)
         goal = term_and(goal, term_implies(moment_reach(ends[OLD]), term_eq(ends[OLD].values[0], ends[NEW].values[0])));
-    return follows_from_all(proof, goal) ? NULL : "their calls, stores or results may differ";
+    return follows_after_loops(proof, goal, NULL) ? NULL : "their calls, stores or results may differ";
 }
 
 static Term is_defined_too(const Proof *proof, const Definedness *needed) {
@@ -144,6 +156,19 @@ static bool follows_more_callees(Proof *proof) {
     return false;
 }
 
+/* Without its first iteration, a loop is entered in the same cases whether or not something was hoisted out of it. */
+static bool is_proved_in_other_shape(Proof *proof) {
+    if (proof->old.cycles.count == 0 || proof->old.cycles.count != proof->trial.cycles.count || proof->is_spent)
+        return false;
+    bool is_rotated = proof->old.tested_last != proof->trial.tested_last;
+    for (int tests = is_rotated; tests <= (is_rotated ? MOST_TESTS : 0) && !proof->is_spent; tests++) {
+        proof->shape = (Shape){.peels = !is_rotated, .tests = tests};
+        if (!attempt(proof))
+            return true;
+    }
+    return false;
+}
+
 static const char *doubt_in_all(Proof *proof) {
     const char *signatures[SIDES];
     for (Side side = OLD; side < SIDES; side++)
@@ -151,13 +176,14 @@ static const char *doubt_in_all(Proof *proof) {
     if (signatures[OLD] && signatures[NEW] && strcmp(signatures[OLD], signatures[NEW]) != 0)
         return "its declaration has changed";
     const char *doubt = attempt(proof);
-    if (doubt && follows_more_callees(proof) && !attempt(proof))
+    bool is_too_hard = proof->is_spent && !proof->obstacle;
+    if (doubt && ((follows_more_callees(proof) && !attempt(proof)) || is_proved_in_other_shape(proof)))
         return NULL;
     const char *moved = doubt ? layout_moved_under(proof->comparison, proof->change) : NULL;
     if (moved)
         return moved[0] == '{' ? "the layout of a struct has changed"
                                : arena_format("the layout of `%s` has changed", moved);
-    return doubt && proof->is_spent && !proof->obstacle ? "it is too hard for the solver" : doubt;
+    return doubt && is_too_hard ? "it is too hard for the solver" : doubt;
 }
 
 bool prove_same(Comparison *comparison, Change *change) {

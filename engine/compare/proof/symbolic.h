@@ -13,6 +13,12 @@
 #include "engine/compare/private.h"
 #include "engine/graph/graph.h"
 
+#include <string.h>
+
+static inline bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 /* Some bytes of memory. In Java, a field or an element of the object at `base`. */
 typedef struct {
     int size;
@@ -80,13 +86,21 @@ typedef struct {
     LIST(Touch) touches;
     NodeList calls; /* that are being followed */
     int locals, unset, statements;
+    int tested_last; /* how many of its loops end in their test */
 } Trace;
+
+/* Where the loops of both versions are cut. At most one field is set. */
+typedef struct {
+    bool peels; /* the first iteration of an outermost loop comes before it */
+    int tests;  /* a loop that starts with its test is cut after so many ways out, to match one that ends in it */
+} Shape;
 
 typedef struct {
     Comparison *comparison;
     Change *change;
     Table names, functions, bodies;
     TermList objects;
+    Shape shape;
     Trace old, trial;
     Table guesses;        /* by the number of a loop of the new version and a variable's slot: which is being tried */
     Table followed;       /* the changes whose bodies are to stand for their calls, though those could be trusted */
@@ -129,6 +143,10 @@ const ExactBody *exact_body_of(Proof *proof, Node *node);
 const ExactBody *callee_of(Proof *proof, const Trace *trace, const Statement *call, const char **name);
 /* Whether the function may be run with its calls as they are written. */
 bool accounts_for_callees(Proof *proof, Side side, const ExactBody *body);
+
+/* shapes.c. The first gives the position of the block at which the loop is cut. */
+int shape_cut(Shape shape, const Flow *flow, int number);
+bool shape_tests_last(const Flow *flow, const Loop *loop);
 
 /* loops.c. The first gives the loop its head. */
 void cycle_begin(Proof *proof, Trace *trace, Cycle *cycle);

@@ -69,6 +69,7 @@ final class Digest extends TreeScanner<Void, Void> {
         digest.addType(method == null ? typeOf(function.declaration()) : method.getReturnType());
         if (method != null) {
             digest.addModifiers(method);
+            digest.addOverridden(method);
         }
         return digest.text();
     }
@@ -112,6 +113,13 @@ final class Digest extends TreeScanner<Void, Void> {
         add(element.getModifiers().contains(Modifier.STATIC));
         add(element.getModifiers().contains(Modifier.SYNCHRONIZED));
         add(element.getModifiers().contains(Modifier.VOLATILE));
+    }
+
+    /** Under another name a method may override nothing, unless its supertype's is the project's and follows suit. */
+    private void addOverridden(ExecutableElement method) {
+        List<String> overridden = symbols.overriddenBy(method);
+        add(overridden.isEmpty());
+        add(overridden.stream().anyMatch(name -> name.startsWith("java.")) ? method.getSimpleName() : "");
     }
 
     private void addElement(Tree tree) {

@@ -159,10 +159,13 @@ final class ExactBody {
     }
 
     /** A lambda, a method reference or an anonymous class: an object made of its code and of what that captures. */
-    Operand closure(Tree tree, List<Operand> arguments) {
+    Operand closure(Tree tree) {
         Digest digest = new Digest(symbols);
         digest.scan(tree, null);
-        List<Operand> operands = new ArrayList<>(arguments);
+        if (digest.captured().stream().anyMatch(ExactExpressions.assignedIn(tree)::contains)) {
+            throw new Unsupported("it assigns a local inside a method reference or the creation of an anonymous class");
+        }
+        List<Operand> operands = new ArrayList<>();
         operands.add(self());
         digest.captured().forEach(local -> operands.add(local(local)));
         return create("\\closure " + digest.text(), operands);

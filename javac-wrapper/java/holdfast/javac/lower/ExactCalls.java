@@ -165,7 +165,7 @@ final class ExactCalls {
 
     Operand lower(NewClassTree tree) {
         if (tree.getClassBody() != null) {
-            return body.closure(tree, List.of());
+            return body.closure(tree);
         }
         ExecutableElement constructor = (ExecutableElement) elementOf(tree);
         TypeElement type = (TypeElement) constructor.getEnclosingElement();

@@ -14,7 +14,6 @@ import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.InstanceOfTree;
-import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.NewArrayTree;
@@ -32,6 +31,7 @@ import holdfast.javac.ir.Variable;
 import holdfast.javac.lower.ExactValues.Typed;
 import java.util.ArrayList;
 import java.util.List;
+import javax.lang.model.element.Element;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
@@ -48,6 +48,31 @@ final class ExactExpressions {
         places = new ExactPlaces(body);
     }
 
+    /** Null unless the tree assigns or steps something. */
+    private static ExpressionTree targetOf(Tree tree) {
+        if (tree instanceof AssignmentTree assignment) {
+            return assignment.getVariable();
+        }
+        if (tree instanceof CompoundAssignmentTree compound) {
+            return compound.getVariable();
+        }
+        return tree instanceof UnaryTree unary && tree.getKind().name().endsWith("CREMENT") ? unary.getExpression() : null;
+    }
+
+    static List<Element> assignedIn(Tree code) {
+        List<Element> assigned = new ArrayList<>();
+        new TreeScanner<Void, Void>() {
+            @Override
+            public Void scan(Tree tree, Void unused) {
+                if (targetOf(tree) != null) {
+                    assigned.add(elementOf(Survey.withoutParentheses(targetOf(tree))));
+                }
+                return super.scan(tree, null);
+            }
+        }.scan(code, null);
+        return assigned;
+    }
+
     void survey(Tree code) {
         new TreeScanner<Void, Void>() {
             private Tree whole;
@@ -55,10 +80,7 @@ final class ExactExpressions {
             @Override
             public Void scan(Tree tree, Void unused) {
                 whole = tree instanceof ExpressionStatementTree statement ? statement.getExpression() : whole;
-                boolean assigns = tree instanceof AssignmentTree
-                        || tree instanceof CompoundAssignmentTree
-                        || tree instanceof UnaryTree && tree.getKind().name().endsWith("CREMENT");
-                assignsMidway |= assigns && tree != whole || tree instanceof SwitchExpressionTree;
+                assignsMidway |= targetOf(tree) != null && tree != whole || tree instanceof SwitchExpressionTree;
                 return super.scan(tree, null);
             }
         }.scan(code, null);
@@ -92,8 +114,7 @@ final class ExactExpressions {
             case METHOD_INVOCATION -> body.calls.lower((MethodInvocationTree) tree);
             case NEW_CLASS -> body.calls.lower((NewClassTree) tree);
             case NEW_ARRAY -> body.calls.lower((NewArrayTree) tree);
-            case LAMBDA_EXPRESSION -> body.closure(tree, List.of());
-            case MEMBER_REFERENCE -> body.closure((MemberReferenceTree) tree, List.of());
+            case LAMBDA_EXPRESSION, MEMBER_REFERENCE -> body.closure(tree);
             default -> operate(tree);
         };
     }
@@ -142,7 +163,7 @@ final class ExactExpressions {
         Typed old = new Typed(kept(place.read()), type);
         Operand value;
         if (Types.isReference(type) && body.symbols.primitiveIn(type) == null) {
-            value = body.values.concatenate(List.of(old, typed(tree.getExpression())));
+            value = body.values.concatenate(List.of(body.values.partOfText(old), body.values.partOfText(typed(tree.getExpression()))));
         } else {
             Typed result = body.values.apply(tree.getKind(), unboxed(old), typed(tree.getExpression()));
             value = body.values.convert(result.value(), result.type(), type);
@@ -207,7 +228,7 @@ final class ExactExpressions {
             addParts(sum.getLeftOperand(), parts);
             addParts(sum.getRightOperand(), parts);
         } else {
-            parts.add(typed(tree));
+            parts.add(body.values.partOfText(typed(tree)));
         }
     }
 

@@ -93,8 +93,10 @@ final class ExactValues {
         Operand second = convert(right.value(), right.type(), shifts ? primitiveOf(right.type()) : type);
         TypeMirror result = compares ? truth : type;
         if (ExactBody.isFloat(type)) {
-            String name = "\\" + operation + " " + type.getKind();
-            return new Typed(body.compute(name, ExactBody.irTypeOf(result), List.of(first, second)), result);
+            boolean isMirrored = operation.equals("gt") || operation.equals("ge");
+            String name = "\\" + (isMirrored ? operation.replace('g', 'l') : operation) + " " + type.getKind();
+            List<Operand> operands = isMirrored ? List.of(second, first) : List.of(first, second);
+            return new Typed(body.compute(name, ExactBody.irTypeOf(result), operands), result);
         }
         if (operation.equals("div") || operation.equals("rem")) {
             body.require(second, "ArithmeticException");
@@ -114,6 +116,14 @@ final class ExactValues {
         }
         IrType unsigned = type == IrType.I64 ? IrType.U64 : IrType.U32;
         return code.compute("copy", type, code.compute("shr", unsigned, code.compute("copy", unsigned, bits), masked));
+    }
+
+    /** Some compilers turn each part into text before they evaluate the next, which may change the object. */
+    Typed partOfText(Typed part) {
+        if (Types.isReference(part.type()) && !Types.isString(part.type()) && body.symbols.primitiveIn(part.type()) == null) {
+            body.act("\\text of", null, List.of(part.value()));
+        }
+        return part;
     }
 
     /** A whole chain at once, since javac may evaluate every part before it turns any into text. */

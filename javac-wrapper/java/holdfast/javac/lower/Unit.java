@@ -114,6 +114,9 @@ public final class Unit {
         json.put("language", Language.describe(policy));
         json.put("imports", List.copyOf(linkage.imports));
         json.put("exports", List.copyOf(linkage.exports));
+        if (policy.writesLinks()) {
+            json.put("classes", ExactClasses.describe(topLevel, symbols));
+        }
         json.put("functions", bodies);
         return json;
     }
