@@ -112,6 +112,7 @@ typedef struct {
     json_object *values; /* Of the constants, and the lengths of the arrays, for which they are known. */
 
     json_object *contracts; /* By "LINE NAME", until the text has changed. */
+    json_object *changed;   /* Under --since, the keys of the functions that may get asserts; else NULL. */
     bool wants_all;         /* Every fact that is safe to write, whatever it is worth. */
     bool wants_attributes;  /* In place of asserts. */
     bool is_of_project;     /* All the files of its project are in sight. */

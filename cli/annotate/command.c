@@ -1,6 +1,7 @@
 /* holdfast annotate: writes what Holdfast knows into the source, as plain asserts. Nothing is printed or written until
  * every file has been dealt with. */
 #include "cli/annotate/annotate.h"
+#include "cli/annotate/since.h"
 #include "cli/results.h"
 #include "cli/scratch.h"
 #include "common/alloc.h"
@@ -32,6 +33,7 @@ static void close_document(Document *document) {
     json_object_put(document->functions_with_constants);
     json_object_put(document->values);
     json_object_put(document->contracts);
+    json_object_put(document->changed);
     json_object_put(document->macros);
     json_object_put(document->array_sizes);
     recipe_free(&document->recipe);
@@ -219,12 +221,14 @@ static bool annotate_all(const Arguments *arguments, DocumentList documents, jso
     for (int first = 0; first < documents.count && is_well;) {
         Document *document = &documents.at[first];
         Batch batch = {document, document->is_java ? (size_t)(documents.count - first) : 1, arguments, &habits};
+        first += (int)batch.count;
+        if (batch.count == 1 && document->is_finished)
+            continue;
         is_well = document->is_java || recipe_find(&document->recipe, document->path, &arguments->compiler_flags,
                                                    arguments->settings, &database);
         if (is_well && !document->is_java && document->is_of_project && !document->recipe.build.compiler)
             take_recorded_flags(document, answer);
         is_well = is_well && annotate(&batch);
-        first += (int)batch.count;
     }
     compile_commands_free(&database);
     json_object_put(habits.macros);
@@ -250,12 +254,20 @@ static Status run(const Arguments *arguments) {
         return STATUS_ERROR;
     setenv("LANGUAGE", "C", true); /* GCC's messages are read. */
 
+    const char *base = arguments_option(arguments, "since");
+    const Since *since = base ? since_open(base, settings_root(arguments->settings)) : NULL;
+    if (base && !since)
+        return STATUS_ERROR;
+
     DocumentList documents = {0};
     json_object *answer =
         is_project || open_documents(arguments, operands, &documents) ? contracts_find(arguments) : NULL;
     bool is_well = answer && (!is_project || open_project(arguments, answer, &documents));
     EACH(document, documents) {
         document->is_of_project = is_project;
+        document->changed =
+            since && is_well ? since_changed_functions(since, document->resolved, &document->tokens) : NULL;
+        document->is_finished = document->changed && json_object_object_length(document->changed) == 0;
         document->wants_attributes = arguments_option(arguments, "attributes") != NULL;
         document->wants_all = arguments_option(arguments, "all") != NULL;
     }
@@ -275,7 +287,8 @@ const Command annotate_command = {
                "Prints a diff that git apply takes. Every new assert compiles, and a second run adds nothing.",
     .options = {{"write", NULL, "Change the files instead"},
                 {"all", NULL, "Write every fact that is safe to write, and not only the few that are of use"},
-                {"attributes", NULL, "In C, write nonnull, access and counted_by in place of asserts"}},
+                {"attributes", NULL, "In C, write nonnull, access and counted_by in place of asserts"},
+                {"since", "BASE", "Only in the functions that differ from this git revision or old tree"}},
     .takes_compiler_flags = true,
     .run = run,
 };

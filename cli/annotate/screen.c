@@ -1,5 +1,6 @@
 /* A true fact can still be a bad assert. This drops those, and finds the rest a place that old dialects of C accept. */
 #include "cli/annotate/annotate.h"
+#include "cli/annotate/since.h"
 #include "cli/results.h"
 #include "common/alloc.h"
 
@@ -97,7 +98,9 @@ static char *in_rising_order(const char *text) {
 static void screen_fact(Document *document, json_object *functions, json_object *function, Fact *fact) {
     worth_weigh(document, fact);
     fact->contradicts_test = fact->role != CALLS_CHECKER && contradicts_test_below(document, fact);
-    if (fact->use == USE_NONE && !document->wants_all) {
+    bool is_untouched =
+        document->changed && !json_field(document->changed, since_key_at(&document->tokens, fact->site.offset));
+    if (is_untouched || (fact->use == USE_NONE && !document->wants_all)) {
         fact->is_dropped = true;
         return;
     }

@@ -174,8 +174,26 @@ static bool is_short(const Document *document, Range body) {
     return statements < FEWEST_STATEMENTS;
 }
 
+/* So it does when a private function starts with that use. */
+static bool is_used_at_once(const Document *document, const Fact *fact) {
+    const Tokens *tokens = &document->expressions;
+    size_t head = syntax_position_at(tokens, fact->site.offset) - 1;
+    while (head > 0 && !syntax_is_any(tokens, head, "; } static"))
+        head--;
+    Site later;
+    Range declarations;
+    bool has_declarations = site_after_declarations(&document->tokens, &fact->site, &later, &declarations);
+    size_t first = syntax_position_at(tokens, has_declarations ? later.offset : fact->site.offset);
+    size_t end = first;
+    while (end < fact->body.end && !syntax_is_any(tokens, end, "; {"))
+        end = syntax_is_any(tokens, end, "(") ? tokens_closer(tokens, end) + 1 : end + 1;
+    if (has_declarations)
+        free(later.indent);
+    return !document->is_java && tokens_are(tokens, head, "static") && tokens_find(tokens, first, fact->non_null) < end;
+}
+
 void worth_weigh(const Document *document, Fact *fact) {
-    if (fact->non_null && is_short(document, fact->body))
+    if (fact->non_null && (is_short(document, fact->body) || is_used_at_once(document, fact)))
         fact->use = USE_NONE;
     if (fact->role != IN_LOOP && fact->role != AT_RETURN)
         return;

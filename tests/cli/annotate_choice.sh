@@ -277,6 +277,27 @@ END
     ./spell
 }
 
+test_since_a_revision_only_changed_functions_get_asserts() {
+    local body='(char *s, int n) {
+    int w = 0;
+    for (int r = 0; r < n; r++) {
+        if (s[r]) s[w++] = s[r];
+    }
+    return 0;
+}'
+    printf '%s\n' "int same$body" "int edited$body" >text.c
+    echo "int other$body" >other.c
+    git init -q .
+    git add .
+    git -c user.name=a -c user.email=a@example.org commit -qm first
+    printf '%s\n' "int added$body" "int edited${body/return 0/return 1}" "int same${body/\{/\{ /* moved */}" >text.c
+    expect 0 holdfast annotate --write --effort quick --since HEAD text.c other.c
+    equal "$(asserts_of text.c added) $(asserts_of text.c edited) $(asserts_of text.c same)" 'assert(w <= r); assert(w <= r); '
+    lacks other.c assert
+    expect 2 holdfast annotate --since absent text.c
+    says absent
+}
+
 test_a_test_that_includes_the_file_counts_among_the_callers() {
     cat >part.c <<'END'
 static int twice(int count) {

@@ -88,13 +88,15 @@ static bool goes_without_saying(Project *project, Node *node, const Variable *pa
             !uses_pointer_itself(project, node, parameter->position));
 }
 
+/* A seed is of a pointer that the function never tests, not even inside a macro. */
 static void add_non_null(Project *project, Node *node, json_object *list) {
     EACH(parameter, node->addressed->variables) {
         bool is_pointer = parameter->kind == VARIABLE_PARAMETER && parameter->type.is_pointer && parameter->name;
         const Clause *clause = is_pointer ? non_null_clause(node, parameter->position) : NULL;
-        const char *basis = clause && clause->source != SOURCE_DECLARED && clause->source != SOURCE_ENVIRONMENT
-                                ? basis_of_non_null(project, node, parameter->position)
-                                : NULL;
+        const char *basis =
+            clause && clause->is_seed && clause->source != SOURCE_DECLARED && clause->source != SOURCE_ENVIRONMENT
+                ? basis_of_non_null(project, node, parameter->position)
+                : NULL;
         if (!basis)
             continue;
         bool is_said = goes_without_saying(project, node, parameter);

@@ -67,8 +67,12 @@ static void take_trial(Project *project, Variant *variant, void *context) {
     const Search *search = context;
     int node = (int)(variant->node - project->nodes.at);
     int proved = 0;
-    EACH(obligation, variant->outcome.obligations)
-        proved += obligation->verdict == VERDICT_PROVED && obligation->kind != CHECK_PROGRESS;
+    /* What an inlined callee needs is for that one to assert. */
+    EACH(obligation, variant->outcome.obligations) {
+        const Function *home = statement_by_id(variant->function, obligation->statement)->site.function;
+        proved += obligation->verdict == VERDICT_PROVED && obligation->kind != CHECK_PROGRESS &&
+                  node_of(project, home) == variant->node;
+    }
     Candidate *tried = tried_in(search, node);
     if (tried && proved < search->trials[node].proved) {
         tried->is_needed = true;
