@@ -143,7 +143,8 @@ typedef struct {
     const Habits *habits;
 } Batch;
 
-/* contracts.c. The engine's assertions for all the files, with the `units` that it saw. NULL after a complaint. */
+/* contracts.c. The engine's assertions for all the files, with the `units` that it saw, the project's `root`, and
+ * whether it `lacks_files` of the project. NULL after a complaint. */
 json_object *contracts_find(const Arguments *arguments);
 void contracts_give(Document *document, json_object *answer);
 /* The engine's entry for one of a unit's functions; NULL when that is to get no assert. */

@@ -264,7 +264,7 @@ static Status run(const Arguments *arguments) {
         is_project || open_documents(arguments, operands, &documents) ? contracts_find(arguments) : NULL;
     bool is_well = answer && (!is_project || open_project(arguments, answer, &documents));
     EACH(document, documents) {
-        document->is_of_project = is_project;
+        document->is_of_project = is_project && !json_flag(answer, "lacks_files");
         document->changed =
             since && is_well ? since_changed_functions(since, document->resolved, &document->tokens) : NULL;
         document->is_finished = document->changed && json_object_object_length(document->changed) == 0;

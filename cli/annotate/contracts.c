@@ -36,8 +36,10 @@ json_object *contracts_find(const Arguments *arguments) {
     Subject subject;
     json_object *answer = subject_find(&subject, &own) && subject.failed.count == 0 ? ask_engine(&own, &subject) : NULL;
     settings_set(arguments->settings, "include-functions", included);
-    if (answer)
+    if (answer) {
         json_set_text(answer, "root", subject.root);
+        json_set_flag(answer, "lacks_files", subject.notices.count > 0);
+    }
     for (int i = 0; answer && i < subject.notices.count; i++)
         complain("%s", subject.notices.at[i]);
     subject_free(&subject);

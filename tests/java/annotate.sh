@@ -241,12 +241,23 @@ class Maybe {
         return i;
     }
 
+    private static int letters(String text, int count) {
+        int sum = 0;
+        for (int i = 0; text != null && i < count; i++) {
+            sum += text.charAt(i);
+        }
+        return sum;
+    }
+
     public static void main(String[] arguments) {
+        letters(null, 0);
+        letters("ab", 2);
         advance(null, 3);
     }
 }
 END
     expect 0 holdfast annotate --all --write Maybe.java
+    has Maybe.java 'assert text == null \|\| count <= text.length\(\);'
     has Maybe.java 'assert cells == null \|\| i <= cells.length;'
     javac "${quick[@]}" -d classes Maybe.java
     java -ea -cp classes Maybe

@@ -149,9 +149,9 @@ static const char *with_guards(const Node *node, const Candidate *candidate) {
     const char *text = candidate->text;
     EACH(path, candidate->clause->predicate.paths) {
         AccessPath holder = *path;
-        int array = node_parameter(node, path->position)->length_of;
+        int array = position_measured_by(node, node_parameter(node, path->position));
         if (array != NONE)
-            holder.position = node->addressed->variables.at[array].position;
+            holder.position = array;
         else if (--holder.views.count < 1)
             continue;
         const Clause *known = array != NONE ? non_null_clause(node, holder.position) : NULL;

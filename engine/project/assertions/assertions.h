@@ -25,6 +25,9 @@ typedef LIST(Candidate) CandidateList;
 
 /* wording.c */
 bool clause_is_non_null(const Clause *clause);
+/* Java passes the length of an array or a string as a parameter of its own. The position of what that one measures;
+ * NONE for a parameter that the source declares. */
+int position_measured_by(const Node *node, const Variable *parameter);
 /* False when no assert can say the clause without the risk of overflow. */
 bool candidate_of(Clause *clause, Candidate *candidate);
 /* Whether it holds of an object that is full of zeros. */

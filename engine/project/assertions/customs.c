@@ -46,10 +46,11 @@ static bool are_named_like_ends(const Variable *first, const Variable *second) {
     return false;
 }
 
-/* A parameter that the source declares, as the length of a Java array is not. */
 static const Variable *declared_at(const Node *node, int position) {
     const Variable *parameter = node_parameter(node, position);
-    return parameter && parameter->name && parameter->length_of == NONE && parameter->type.bits > 1 ? parameter : NULL;
+    return parameter && parameter->name && position_measured_by(node, parameter) == NONE && parameter->type.bits > 1
+               ? parameter
+               : NULL;
 }
 
 static void guess(Project *project, Node *node, Predicate predicate) {
@@ -127,7 +128,7 @@ bool customs_include(const Candidate *candidate) {
         return false;
     const Variable *first = node_parameter(clause->node, paths[0].position);
     if (linear.terms == 1)
-        return linear.coefficients[0] < 0 && first->length_of == NONE &&
+        return linear.coefficients[0] < 0 && position_measured_by(clause->node, first) == NONE &&
                (has_any_word(first->name, COUNTS) || (linear.constant == 0 && has_any_word(first->name, PLACES)));
     const Variable *second = node_parameter(clause->node, paths[1].position);
     if (linear.terms > 2)

@@ -55,11 +55,22 @@ bool clause_is_non_null(const Clause *clause) {
            strcmp(predicate->text, arena_format("_0 != %s", clause->node->function->unit->language.null)) == 0;
 }
 
+int position_measured_by(const Node *node, const Variable *parameter) {
+    size_t length = strcspn(parameter->name, ".");
+    EACH(other, node->addressed->variables) {
+        if (parameter->name[length] && other->kind == VARIABLE_PARAMETER && other->name &&
+            strncmp(other->name, parameter->name, length) == 0 && !other->name[length])
+            return other->position;
+    }
+    return NONE;
+}
+
 /* The variable or the view whose value the path has; NULL when an assert at the entry could not read it. That is a
  * parameter, a field under one, or in Java a field of `this` and the length of what it holds. */
 static const Variable *value_at(const Node *node, const AccessPath *path) {
     const Variable *parameter = path->address || path->is_result ? NULL : node_parameter(node, path->position);
-    if (!parameter || !parameter->name)
+    if (!parameter || !parameter->name ||
+        (strchr(parameter->name, '.') && position_measured_by(node, parameter) == NONE))
         return NULL;
     bool has_pointers = node->function->unit->language.pointer_arithmetic;
     bool is_receiver = node->function->has_receiver && path->position == 0;
