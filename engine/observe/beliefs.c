@@ -21,10 +21,20 @@ static Term as_number(Term x) {
     return term_is_condition(x) ? term_indicator(x) : x;
 }
 
-/* NULL unless it copies, adds or compares. */
+static Term as_condition(Term x) {
+    return term_is_condition(x) ? x : term_nonzero(x);
+}
+
+/* NULL unless it copies, adds, compares or joins conditions. */
 static Term value_of(const Reader *reader, const Statement *statement, int depth) {
     if (statement->op == OP_COPY)
         return term_of(reader, statement->operands.at[0], depth);
+    /* GCC makes one branch of `a || b` where it can. */
+    if ((statement->op == OP_AND || statement->op == OP_OR) && variable_at(reader, statement->target)->type.bits == 1) {
+        Term first = as_condition(term_of(reader, statement->operands.at[0], depth));
+        Term second = as_condition(term_of(reader, statement->operands.at[1], depth));
+        return statement->op == OP_AND ? term_and(first, second) : term_or(first, second);
+    }
     bool compares = statement->op >= OP_EQ && statement->op <= OP_GE;
     if (!compares && statement->op != OP_ADD && statement->op != OP_SUB)
         return NULL;
@@ -50,8 +60,7 @@ static Term term_of(const Reader *reader, Operand operand, int depth) {
 }
 
 static Term condition_of(const Reader *reader, Operand operand) {
-    Term x = term_of(reader, operand, DEEPEST);
-    return term_is_condition(x) ? x : term_nonzero(x);
+    return as_condition(term_of(reader, operand, DEEPEST));
 }
 
 static void add_comparisons(TermList *list, Term condition) {

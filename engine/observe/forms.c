@@ -79,16 +79,32 @@ static TermList variables_at(const Watch *watch) {
     return symbols;
 }
 
-/* Two fields of one struct, such as a length and a capacity, may be related where the function does not show it. */
+static bool is_among(TermList conditions, Term sum) {
+    int sign;
+    Wide offset;
+    EACH(condition, conditions) {
+        Term atom = term_atom(*condition);
+        if (term_is_comparison(atom) && sum_is_like(atom->parts[0], sum, &sign, &offset))
+            return true;
+    }
+    return false;
+}
+
+/* Two fields of one struct, such as a length and a capacity, may be related where the function does not show it. A
+ * long function uses its counters for one thing after another, so in a loop only its own tests or an index
+ * relate two. */
 static bool are_comparable(const Watch *watch, const Beliefs *beliefs, Term x, Term y) {
     const Subject *subject = watch->subject;
     const Variable *first = variable_of(subject, x);
     const Variable *second = variable_of(subject, y);
     if (!vocabulary_is_numeric(subject->analysis, x) || first->type.is_pointer != second->type.is_pointer)
         return false;
-    bool are_siblings = first->base != NONE && first->base == second->base && type_equal(first->type, second->type) &&
-                        !first->type.is_pointer && !first->type.is_signed;
-    return are_siblings || beliefs->kinds[x->variable] == beliefs->kinds[y->variable];
+    if (first->base != NONE && first->base == second->base && type_equal(first->type, second->type) &&
+        !first->type.is_pointer && !first->type.is_signed)
+        return true;
+    if (watch->kind == FACT_INVARIANT && !first->type.is_pointer)
+        return is_among(beliefs->needs, term_subtract(x, y));
+    return beliefs->kinds[x->variable] == beliefs->kinds[y->variable];
 }
 
 bool may_be_new(const Watch *watch, Term sum) {
@@ -141,7 +157,7 @@ static void add_needs(Watch *watch, const Beliefs *beliefs) {
     }
 }
 
-/* The learners that read a loop's text know its counters and their bounds. What they cannot prove, runs may show. */
+/* The learner that reads a loop's tests knows its counters and their bounds. What it cannot prove, runs may show. */
 static void add_guesses_of_learners(Watch *watch) {
     EACH(lemma, watch->subject->analysis->loops[watch->loop].lemmas) {
         Term atom = term_atom(lemma->formula);
@@ -151,10 +167,7 @@ static void add_guesses_of_learners(Watch *watch) {
 }
 
 void subject_choose_values(Subject *subject, const Beliefs *beliefs) {
-    static const Learner LEARNERS[] = {{"comparisons", learn_comparisons},
-                                       {"affine", learn_conserved_sums},
-                                       {"octagons", learn_octagons},
-                                       {NULL, NULL}};
+    static const Learner LEARNERS[] = {{"comparisons", learn_comparisons}, {NULL, NULL}};
     learners_propose(subject->analysis, LEARNERS);
     EACH(watch, subject->watches) {
         TermList symbols = variables_at(watch);

@@ -18,8 +18,8 @@ int scale(int amount, int parts) {
 }
 
 /* The tests never pass a negative number, but the code allows for one. */
-int clamp(int level) {
-    if (level < 0)
+int clamp(int level, int off) {
+    if (off == 7 || level < 0)
         return 0;
     return level;
 }
@@ -32,8 +32,9 @@ void reserve(struct buffer *buffer, size_t more) {
 
 int total(int count) {
     int sum = 0;
-    for (int key = 0; key < count; key++)
+    for (int key = 0; key < count; key++) {
         sum += weight(key);
+    }
     return sum;
 }
 

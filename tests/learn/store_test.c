@@ -12,7 +12,7 @@ struct buffer {
 
 int lookup(int slot);
 int scale(int amount, int parts);
-int clamp(int level);
+int clamp(int level, int off);
 void reserve(struct buffer *buffer, size_t more);
 int total(int count);
 int checksum(const char *text, int first);
@@ -29,7 +29,7 @@ static void run_ordinary_tests(void) {
         struct buffer buffer = {(size_t)i, (size_t)(i + i * i % 23)};
         lookup(i);
         scale(i * 7, i + 1);
-        clamp(i);
+        clamp(i, 0);
         reserve(&buffer, (size_t)i % 9);
         total(i);
         checksum(&"correct horse battery staple"[i % 20], "correct horse battery staple"[i % 20]);
