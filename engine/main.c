@@ -198,7 +198,7 @@ static void add_record_notices(const Driver *driver, json_object *list) {
 
 static json_object *build(Driver *driver, const Request *request) {
     const Unit *unit = driver->program.units.at[0];
-    Assertify *assertify = assertify_run(driver, unit);
+    Assertify *assertify = assertify_run(driver, unit, observe_experience(driver));
     json_object *questions = assertify_questions(assertify);
     if (questions)
         return questions;

@@ -12,7 +12,8 @@ typedef enum {
     SUGGESTION_PROVED,
     SUGGESTION_FALSE,
     SUGGESTION_IMPLIED,
-    SUGGESTION_SUPPRESSED
+    SUGGESTION_SUPPRESSED,
+    SUGGESTION_CONTRADICTED /* by a test */
 } SuggestionStatus;
 
 typedef struct {

@@ -7,7 +7,7 @@
 #ifndef HOLDFAST_ENGINE_OBSERVE_OBSERVE_H
 #define HOLDFAST_ENGINE_OBSERVE_OBSERVE_H
 
-#include "engine/driver/driver.h"
+#include "engine/llm/assertify/assertify.h"
 
 /* Adds the checks of observed facts to a unit's plan, or with the `trace` setting its probes. */
 void observe_add_to_plan(Driver *driver, const Unit *unit, json_object *plan);
@@ -17,5 +17,8 @@ json_object *observe_learn(Driver *driver, const char **error);
 
 /* Gives the driver the observed preconditions of its functions. */
 void observe_load_preconditions(Driver *driver);
+
+/* For a model that is to write assertions for the driver's one unit. */
+Experience observe_experience(Driver *driver);
 
 #endif

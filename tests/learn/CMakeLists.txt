@@ -1,3 +1,3 @@
-foreach(topic c java)
+foreach(topic c java model)
   holdfast_script_test(learn-${topic} ${topic}.sh)
 endforeach()

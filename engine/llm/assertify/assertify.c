@@ -38,7 +38,9 @@ static void add_inquiry(Assertify *assertify, const Function *function) {
     json_object *slots = json_field(source, "slots");
     for (int i = 0; i < json_count(slots); i++)
         PUSH(offsets, json_int(json_field(json_item(slots, i), "offset"), 0));
-    Inquiry inquiry = {.function = function, .source = source};
+    Inquiry inquiry = {.function = function, .source = source, .facts = ""};
+    if (assertify->experience.facts_of && assertify->level >= LEVEL_INTERFACE)
+        inquiry.facts = assertify->experience.facts_of(assertify->experience.context, function);
     const char *text = json_text(json_field(source, "text"), "");
     inquiry.code = source_marked(text, assertify->language->java_tokens, offsets, &inquiry.slots);
     if (inquiry.slots.count > 0)
@@ -49,10 +51,11 @@ static int at_most(uint64_t number, int limit) {
     return number < (uint64_t)limit ? (int)number : limit;
 }
 
-static Assertify *assertify_new(Driver *driver, const Unit *unit) {
+static Assertify *assertify_new(Driver *driver, const Unit *unit, Experience experience) {
     Assertify *assertify = NEW(Assertify, 1);
     assertify->driver = driver;
     assertify->unit = unit;
+    assertify->experience = experience;
     assertify->language = &unit->language;
     assertify->level = (Level)(settings_text(driver->settings, "llm-level")[0] - 'A');
     assertify->context = at_most(settings_number(driver->settings, "llm-context"), LARGEST_CONTEXT);
@@ -87,10 +90,10 @@ static void begin(Assertify *assertify) {
     ask_for_assertions(assertify);
 }
 
-Assertify *assertify_run(Driver *driver, const Unit *unit) {
+Assertify *assertify_run(Driver *driver, const Unit *unit, Experience experience) {
     if (!driver->llm)
         return NULL;
-    Assertify *assertify = assertify_new(driver, unit);
+    Assertify *assertify = assertify_new(driver, unit, experience);
     const char *state = json_text(json_field(unit->json, "state"), NULL);
     if (!state) {
         begin(assertify);
@@ -106,10 +109,20 @@ Assertify *assertify_run(Driver *driver, const Unit *unit) {
     return assertify;
 }
 
+/* This comes first, or a wrong suggestion would push out a weaker one that it implies. */
+static void drop_contradicted(const Experience *experience, const Inquiry *inquiry) {
+    EACH(suggestion, inquiry->suggestions) {
+        if (experience->contradicts && suggestion->status == SUGGESTION_SUGGESTED &&
+            experience->contradicts(experience->context, inquiry->function, suggestion->slot, suggestion->text))
+            suggestion->status = SUGGESTION_CONTRADICTED;
+    }
+}
+
 void assertify_judge(Assertify *assertify, OutcomeList outcomes) {
     if (!assertify)
         return;
     EACH(inquiry, assertify->inquiries) {
+        drop_contradicted(&assertify->experience, inquiry);
         EACH(outcome, outcomes) {
             if (outcome->function == inquiry->function && inquiry->suggestions.count > 0)
                 suggestions_judge(assertify->driver, *outcome, inquiry->suggestions);

@@ -25,8 +25,9 @@ typedef LIST(Example) ExampleList;
 typedef struct {
     const Function *function;
     json_object *source;
-    const char *code; /* pruned, with its slots marked */
-    IntList slots;    /* those that the code shows */
+    const char *code;  /* pruned, with its slots marked */
+    IntList slots;     /* those that the code shows */
+    const char *facts; /* proved and observed, a line each */
     Synopsis summary;
     LIST(Synopsis) callees;
     ExampleList examples; /* the most similar first */
@@ -41,6 +42,7 @@ struct Assertify {
     Driver *driver;
     const Unit *unit;
     const Language *language;
+    Experience experience;
     Level level;
     int context, reply_tokens, most_assertions;
     int round;

@@ -75,6 +75,7 @@ static const char *question(const Assertify *assertify, const Inquiry *inquiry) 
                                   {"inputs", inputs_of(assertify, inquiry)},
                                   {"output", json_text(json_field(inquiry->source, "returns"), "none")},
                                   {"callees", callees_of(inquiry)},
+                                  {"facts", inquiry->facts},
                                   {0}};
     const char *signature = json_text(json_field(inquiry->source, "signature"), "");
     const char *text = function_part(assertify, name, signature, inquiry->code);
@@ -82,6 +83,8 @@ static const char *question(const Assertify *assertify, const Inquiry *inquiry) 
         text = with_part(assertify, text, "assert-summary", fields);
     if (assertify->level >= LEVEL_INTERFACE)
         text = with_part(assertify, text, "assert-interface", fields);
+    if (*inquiry->facts)
+        text = with_part(assertify, text, "assert-facts", fields);
     if (*callees_of(inquiry))
         text = with_part(assertify, text, "assert-callees", fields);
     return with_part(assertify, text, "assert-ask", fields);

@@ -1,8 +1,8 @@
 /* Writes suggestions out: as questions for a front end, as checks in the plan, and with their fates in the results. */
 #include "engine/llm/assertify/inquiry.h"
 
-static const char *const STATUS_NAMES[] = {"pending", "invalid", "suggested", "proved",
-                                           "false",   "implied", "suppressed"};
+static const char *const STATUS_NAMES[] = {"pending", "invalid", "suggested",  "proved",
+                                           "false",   "implied", "suppressed", "contradicted"};
 static const char *const REPLY_NAMES[] = {"none", "read", "malformed", "truncated", "too long"};
 
 static int slot_line(const Inquiry *inquiry, int slot) {
