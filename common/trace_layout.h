@@ -6,7 +6,7 @@
  *
  *     file   TRACE_MAGIC, then probes
  *     probe  its key, its count of values, its visits and whether it passed any over, as words; then
- *             TRACE_CLASSES flags for each value; TRACE_ROWS rows
+ *            TRACE_CLASSES flags for each value; TRACE_ROWS rows
  *     row    its rank, then each value, as words
  *
  * The class of a value v >= 0 is the number of its bits, and that of a negative one is 64 plus the class of ~v. The top

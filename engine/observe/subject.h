@@ -72,11 +72,11 @@ PrintedValue watch_value(const Watch *watch, Term x);
 
 /* beliefs.c: what the function's own code says about its variables, wherever in it that stands. */
 typedef struct {
-    TermList tests; /* comparisons that it branches on, or that give a constant which it assigns */
-    TermList needs; /* of its obligations */
-    TermList dereferenced;
-    int *kinds;    /* by variable; equal for those that are added, compared or copied with each other */
-    bool *is_used; /* by kind: it computes with one, or compares it */
+    TermList tests;        /* comparisons that it branches on, or that give a constant which it assigns */
+    TermList needs;        /* of its obligations */
+    TermList dereferenced; /* the references that Java itself tests for null */
+    int *kinds;            /* by variable; equal for those that are added, compared or copied with each other */
+    bool *is_used;         /* by kind: it computes with one, or compares it */
 } Beliefs;
 
 Beliefs beliefs_of(const Subject *subject);

@@ -53,16 +53,13 @@ static tree part_of_pace(tree pace, int part) {
                   build_int_cst(integer_ptr_type_node, part * int_size_in_bytes(integer_type_node)));
 }
 
-/* if (--pace[0] < 0) note(probe, pace, values…); */
-void emit_probe(Tracers &tracers, const Cursor &cursor, const Check &check, basic_block after) {
-    tree &tracer = tracers.by_count[check.values.size()];
-    if (!tracer)
-        tracer = declare_tracer(check.values.size());
-    tree &pace = tracers.paces[check.probe];
-    if (!pace) {
-        std::string name = "__holdfast_pace_" + std::to_string(check.probe);
-        pace = new_static(build_array_type_nelts(integer_type_node, 2), name.c_str());
-    }
+/* ThreadSanitizer would report the race on a pace, which the traced function itself counts down. */
+static bool may_pass_over() {
+    return (flag_sanitize & SANITIZE_THREAD) == 0;
+}
+
+/* Ends the cursor's block with `if (--pace[0] >= 0) goto after;`, and returns the block for the other case. */
+static Cursor count_down(const Cursor &cursor, tree pace, basic_block after) {
     tree gap = create_tmp_reg(integer_type_node);
     Cursor due = cursor;
     due.block = new_block_after(cursor.block);
@@ -72,7 +69,19 @@ void emit_probe(Tracers &tracers, const Cursor &cursor, const Check &check, basi
     append(cursor, gimple_build_cond(LT_EXPR, gap, integer_zero_node, NULL_TREE, NULL_TREE));
     make_edge(cursor.block, due.block, EDGE_TRUE_VALUE);
     make_edge(cursor.block, after, EDGE_FALSE_VALUE);
+    return due;
+}
 
+void emit_probe(Tracers &tracers, const Cursor &cursor, const Check &check, basic_block after) {
+    tree &tracer = tracers.by_count[check.values.size()];
+    if (!tracer)
+        tracer = declare_tracer(check.values.size());
+    tree &pace = tracers.paces[check.probe];
+    if (!pace) {
+        std::string name = "__holdfast_pace_" + std::to_string(check.probe);
+        pace = new_static(build_array_type_nelts(integer_type_node, 2), name.c_str());
+    }
+    Cursor due = may_pass_over() ? count_down(cursor, pace, after) : cursor;
     auto_vec<tree> arguments;
     arguments.safe_push(size_int(check.probe));
     arguments.safe_push(build_fold_addr_expr(pace));
@@ -145,7 +154,8 @@ static void define_tracer(tree decl, tree trace) {
     for (size_t i = 0; i < values.size(); i++)
         body.push_back(note_class(probe, i, values[i]));
     body.push_back(note_row(probe, values, hash));
-    body.push_back(set_pace(probe, parameters[1], hash));
+    if (may_pass_over())
+        body.push_back(set_pace(probe, parameters[1], hash));
     end_function(sequence(body));
 }
 

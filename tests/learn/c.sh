@@ -87,6 +87,16 @@ test_a_later_run_tests_every_visit() {
     equal "$(facts_of scale)" 'requires: parts > 0;'
 }
 
+# Threads race on a probe's counters. ThreadSanitizer does not start under every kernel, so this reads the code.
+test_threadsanitizer_is_shown_nothing_of_a_probe() {
+    echo 'int half(int n) { return n / 2; }' >half.c
+    expect 0 holdfast-cc -O1 -fsanitize=thread -S -o plain.s half.c
+    HOLDFAST_TRACE=traces expect 0 holdfast-cc -O1 -fsanitize=thread -S -o traced.s half.c
+    has traced.s holdfast_note
+    lacks plain.s holdfast_note
+    lacks traced.s '__tsan_(read|write)'
+}
+
 test_a_later_run_weakens_and_keeps_what_people_wrote() {
     write_project
     learn
