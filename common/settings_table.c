@@ -16,7 +16,7 @@ const SettingSpec setting_specs[] = {
      "What else to check, as a comma list"},
     {"without",           SETTING_CHOICES, PROJECT_FREE,       true,
      "bounds|octagons|comparisons|affine|congruences|polynomials|goals|guards|phases|arrays|summaries|"
-     "scaling|reserve|incremental|trees|propagation|contracts|accesses", NULL,
+     "scaling|powers|reserve|incremental|trees|propagation|contracts|accesses", NULL,
      "Parts of the engine to leave out, to measure what each adds"},
     {"cache-dir",         SETTING_PATH,    PROJECT_FREE,       false, "FOLDER",         NULL,
      "Where results are kept; by default in the XDG cache folder"},

@@ -48,10 +48,11 @@ typedef struct {
     TermList reserve; /* dropped candidates, which may hold once more is proved */
     int revision;     /* grows when a lemma is dropped */
     /* For deep effort: */
-    Graph *onward;             /* the code from its head to the function's end */
-    TermList wanted;           /* what later obligations ask of it */
-    TermList wanted_of_ranges; /* and of the elements of arrays */
-    TermList literals;         /* that a model suggested */
+    Graph *onward;         /* the code from its head to the function's end */
+    TermList wanted;       /* what later obligations ask of it */
+    TermList range_goals;  /* what they ask of the elements of arrays, at its start */
+    TermList range_lemmas; /* those of them that it may break */
+    TermList literals;     /* that a model suggested */
     struct Examples *examples;
 } LoopFacts;
 

@@ -91,7 +91,7 @@ void choose_invariants(Chooser *chooser, int loop) {
         const char *text = check_is_visible(analysis, loop, formula)
                                ? check_text(analysis, analysis->flow->loops.at[loop].written, formula)
                                : NULL;
-        if (!text || lemma->is_leftover || restates_another(analysis, loop, formula) ||
+        if (!text || lemma->is_leftover || term_is_table(formula) || restates_another(analysis, loop, formula) ||
             lemma_cost(formula) > analysis->budget.effort->shown_cost)
             continue;
         Shown item = {{.loop = loop, .grade = GRADE_PROVED, .formula = formula, .text = text}, lemma_cost(formula)};

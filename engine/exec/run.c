@@ -26,6 +26,8 @@ static Wide random_number(Runner *runner, const RunInput *input) {
         runner->drawn[source->id] = type_wrap(type, runner->drawn[source->id] + step);
         return runner->drawn[source->id];
     }
+    if (runner->plan.draw == DRAW_WIDE)
+        return type_wrap(type, random_next(random) >> (random_one_in(random, 2) ? 0 : 32 + random_below(random, 32)));
     if (runner->plan.draw == DRAW_SAME)
         return type_wrap(type, runner->plan.spread);
     if (runner->plan.draw == DRAW_EXTREME && random_one_in(random, 2))

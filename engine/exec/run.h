@@ -10,9 +10,18 @@
 
 typedef LIST(Given) GivenList;
 
-/* Preconditions often ask for positive or ascending inputs, and overflow needs some at their type's limits. A search or
- * a sort is over soonest when its inputs are all the same, or in order. */
-typedef enum { DRAW_ANY, DRAW_POSITIVE, DRAW_ASCENDING, DRAW_EXTREME, DRAW_DESCENDING, DRAW_SAME, DRAW_COUNT } Draw;
+/* Preconditions often ask for positive or ascending inputs, and overflow needs some at their type's limits, or anywhere
+ * in it. A search or a sort is over soonest when its inputs are all the same, or in order. */
+typedef enum {
+    DRAW_ANY,
+    DRAW_POSITIVE,
+    DRAW_ASCENDING,
+    DRAW_EXTREME,
+    DRAW_DESCENDING,
+    DRAW_SAME,
+    DRAW_WIDE,
+    DRAW_COUNT
+} Draw;
 
 typedef struct {
     GivenList script; /* inputs that it lacks are random */

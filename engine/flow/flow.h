@@ -29,12 +29,12 @@ typedef struct {
     IntList order; /* the reachable blocks; only edges to a head go backwards, and a loop's blocks are adjacent */
     int *position, *loop_of;
     IntList *predecessors;
-    LIST(Loop) loops;    /* by position of the head */
-    int *slot;           /* a variable's place in what is kept for each block; NONE when it never outlives a block */
-    IntList slotted;     /* the variable in each slot */
-    int *first_read;     /* the position of the first block in which a statement reads each variable */
-    Bits *live;          /* by slot, at each block's start */
-    bool limits_indexes; /* its graphs assume that no access lies half the address space from its pointer */
+    LIST(Loop) loops;  /* by position of the head */
+    int *slot;         /* a variable's place in what is kept for each block; NONE when it never outlives a block */
+    IntList slotted;   /* the variable in each slot */
+    int *first_read;   /* the position of the first block in which a statement reads each variable */
+    Bits *live;        /* by slot, at each block's start */
+    bool avoids_wraps; /* its graphs take pains to rule out wraps, which is worth it for an assert */
 } Flow;
 
 Flow *flow_find_loops(const Function *function);

@@ -102,6 +102,10 @@ Term state_read(const Graph *graph, State state, int variable);
 /* What a lemma of `loop` says of a state. */
 Term graph_instantiate(const Graph *graph, int loop, State state, Term lemma);
 
+/* Whether a condition of a path only says that an index is not the least of its type. It is no test of the program's.
+ */
+bool graph_is_limit_of_index(Term condition);
+
 /* One statement or block end at a time; for the graph's builder. */
 typedef struct {
     Graph *graph;

@@ -161,6 +161,21 @@ static Term load(const Cursor *cursor, const Statement *statement, const Term *v
     return term_select(values[0], rank, values + 1);
 }
 
+/* After `i < n`, `i + 1` fits wherever `n` does. */
+static bool fits_on_path(const Cursor *cursor, Term exact, Type type) {
+    enum { NEAREST_TESTS = 12 };
+    bool is_above_least = exact->low >= type_min(type);
+    bool is_below_most = exact->high <= type_max(type);
+    const Path *path = cursor->graph->flow->avoids_wraps ? cursor->state.path : NULL;
+    for (int looked = 0; path && looked < NEAREST_TESTS && !(is_above_least && is_below_most); looked++) {
+        Term side = term_inequality_side(path->condition);
+        is_above_least |= side && term_add(exact, side)->low >= type_min(type);
+        is_below_most |= side && term_subtract(exact, side)->high <= type_max(type);
+        path = path->parent;
+    }
+    return is_above_least && is_below_most;
+}
+
 static Term compute(Cursor *cursor, const Statement *statement, const Term *values) {
     const Variable *target = variable_of(cursor->graph, statement->target);
     const Operand *operands = statement->operands.at;
@@ -205,7 +220,7 @@ static Term compute(Cursor *cursor, const Statement *statement, const Term *valu
         Term fits = term_within(exact, type_min(type), type_max(type));
         oblige(cursor, statement, (Obligation){.kind = CHECK_OVERFLOW, .holds = fits});
     }
-    return target->no_overflow ? exact : term_wrap(exact, type);
+    return target->no_overflow || fits_on_path(cursor, exact, type) ? exact : term_wrap(exact, type);
 }
 
 static void make_arbitrary(Cursor *cursor, const Statement *statement, int variable) {
@@ -255,6 +270,14 @@ static void limit_index(Cursor *cursor, const Statement *access, Term index) {
             path_assume_for_good(cursor->state.path, term_not(term_eq(index, term_constant(type_min(type)))));
 }
 
+bool graph_is_limit_of_index(Term condition) {
+    Term atom = term_atom(condition);
+    if (atom == condition || atom->kind != TERM_EQ || !term_open_index_wrap(atom->parts[0]))
+        return false;
+    Term wrap = atom->parts[0];
+    return wide_abs(sum_constant(wrap->parts[0])) > wrap->constant / 4;
+}
+
 void cursor_execute(Cursor *cursor, const Statement *statement) {
     if (statement->has_body)
         PUSH(cursor->graph->calls, ((CallSite){statement, cursor->state.path, operand_values(cursor, statement)}));
@@ -270,7 +293,7 @@ void cursor_execute(Cursor *cursor, const Statement *statement) {
     Term values[3] = {zero, zero, zero};
     for (int i = 0; i < statement->operands.count; i++)
         values[i] = value_of(cursor, statement->operands.at[i]);
-    if ((statement->op == OP_LOAD || statement->op == OP_STORE) && cursor->graph->flow->limits_indexes &&
+    if ((statement->op == OP_LOAD || statement->op == OP_STORE) && cursor->graph->flow->avoids_wraps &&
         !term_is_constant(values[1]))
         limit_index(cursor, statement, values[1]);
     if (statement->op == OP_ASSUME)

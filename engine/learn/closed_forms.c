@@ -51,8 +51,11 @@ static Term equality_of(Fit *fit, Term zero) {
     return term_eq(term_rewrite(zero, meaning_of, fit), term_constant(0));
 }
 
-static void fit_elements(const Traversal *store, const Examples *examples) {
+bool propose_closed_form(const Traversal *store) {
     Analysis *analysis = store->analysis;
+    const Examples *examples = examples_of_arrays(&analysis->loops[store->loop]);
+    if (examples->rows.count == 0 || !analysis_uses(analysis, "polynomials"))
+        return false;
     Term p = term_bound(0);
     Fit fit = {.source = examples};
     Term element = add_column(&fit, term_select(store->array, 1, &p));
@@ -73,13 +76,37 @@ static void fit_elements(const Traversal *store, const Examples *examples) {
     }
     TermList zeros = examples_polynomial_relations(&fit.table, element, HIGHEST_DEGREE);
     EACH(zero, zeros) {
-        if (sum_coefficient_of(*zero, element) != 0)
-            lemma_propose(analysis, store->loop, term_implies(is_behind, equality_of(&fit, *zero)));
+        if (sum_coefficient_of(*zero, element) == 0)
+            continue;
+        lemma_propose(analysis, store->loop, term_implies(is_behind, equality_of(&fit, *zero)));
+        return true;
+    }
+    return false;
+}
+
+/* In `for (j = 0; j < n; j++) row[i] += a[j]`, one element serves as a scalar. */
+static void add_fixed_elements(Analysis *analysis, int loop, Fit *fit) {
+    const Graph *iteration = analysis->loops[loop].iteration;
+    EACH(array, fit->source->arrays) {
+        Term next = (*array)->role == ROLE_VARIABLE
+                        ? state_peek(iteration, iteration->loops[loop].back, (*array)->variable)
+                        : NULL;
+        TermList stores = next ? term_collect(with_plain_indexes(next), TERM_STORE) : (TermList){0};
+        EACH(store, stores) {
+            Term element = term_select(*array, (*store)->count - 2, (*store)->parts + 2);
+            if (term_is_over_variables(element) && term_list_find(fit->meanings, element) == NONE &&
+                !is_changed_by_loop(analysis, loop, term_add(element->parts[1], element->parts[element->count - 1])))
+                add_column(fit, element);
+        }
     }
 }
 
-static void fit_scalars(Analysis *analysis, int loop, const Examples *examples) {
+void learn_totals(Analysis *analysis, int loop) {
+    const Examples *examples = examples_of_arrays(&analysis->loops[loop]);
+    if (examples->rows.count == 0)
+        return;
     Fit fit = {.source = examples};
+    add_fixed_elements(analysis, loop, &fit);
     EACH(symbol, examples->active) {
         if (vocabulary_is_numeric(analysis, *symbol) && is_address_free(analysis, *symbol))
             add_column(&fit, *symbol);
@@ -87,31 +114,18 @@ static void fit_scalars(Analysis *analysis, int loop, const Examples *examples) 
     add_size(&fit);
     for (int r = 0; r < examples->rows.count && fit.table.rows.count < MOST_POINTS; r++)
         add_point(&fit, examples->rows.at[r], 0);
-    TermList zeros = examples_polynomial_relations(&fit.table, NULL, HIGHEST_DEGREE - 1);
+    /* A total is given by the counters and the sizes, so it stands in no product. */
+    Term total = NULL;
+    for (int c = fit.meanings.count - 1; c >= 0; c--) {
+        const Changing *changing = vocabulary_find(&analysis->loops[loop], fit.meanings.at[c]);
+        if (fit.meanings.at[c]->kind == TERM_SELECT || (changing && !changing->has_constant_step))
+            total = fit.table.columns.at[c];
+    }
+    TermList zeros = examples_polynomial_relations(&fit.table, total, total ? HIGHEST_DEGREE : 1);
     EACH(zero, zeros) {
         Term lemma = equality_of(&fit, *zero);
-        if (is_changed_by_loop(analysis, loop, lemma))
+        if (is_changed_by_loop(analysis, loop, lemma) &&
+            (term_collect(*zero, TERM_PRODUCT).count == 0 || (total && term_contains(*zero, total))))
             lemma_propose(analysis, loop, lemma);
     }
-}
-
-/* Whether the value comes from what earlier iterations have computed. Otherwise a summary says it all. */
-static bool is_recurrence(const Traversal *store) {
-    Term value = traversal_at(store, store->stored, term_bound(0));
-    Term own = term_select(store->array, 1, (Term[]){term_bound(0)});
-    return term_is_over_variables(store->stored) &&
-           (!value || is_changed_by_loop(store->analysis, store->loop, term_replace(value, own, term_constant(0))));
-}
-
-void learn_closed_forms(Analysis *analysis, int loop) {
-    const Examples *examples = examples_of_arrays(&analysis->loops[loop]);
-    if (examples->rows.count == 0)
-        return;
-    TraversalList traversals = traversals_of(analysis, loop);
-    EACH(store, traversals) {
-        if (store->stored && is_recurrence(store))
-            fit_elements(store, examples);
-    }
-    if (analysis->loops[loop].examples->scaled)
-        fit_scalars(analysis, loop, examples);
 }

@@ -4,13 +4,10 @@
 
 enum { MAX_COMPARISON_SIZE = 14 };
 
-/* The condition that a counter in `sum` still has its entry value, such as `i == 0`; false if `sum` has no counter. */
-static Term still_at_start(Analysis *analysis, int loop, Term sum) {
+Term still_at_start(Analysis *analysis, int loop, Term sum) {
     EACH(changing, analysis->loops[loop].changing) {
-        if (changing->is_counter && term_contains(sum, changing->symbol)) {
-            TermList starts = entry_values(analysis, loop, changing->symbol);
-            return term_eq(changing->symbol, starts.at[starts.count - 1]);
-        }
+        if (changing->is_counter && term_contains(sum, changing->symbol))
+            return term_eq(changing->symbol, entry_value(analysis, loop, changing->symbol));
     }
     return term_truth(false);
 }

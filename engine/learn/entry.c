@@ -80,3 +80,8 @@ TermList entry_values(Analysis *analysis, int loop, Term sum) {
     PUSH(ways, by_parts);
     return ways;
 }
+
+Term entry_value(Analysis *analysis, int loop, Term sum) {
+    TermList ways = entry_values(analysis, loop, sum);
+    return ways.at[ways.count - 1];
+}

@@ -7,8 +7,10 @@ enum { MAX_WANTED = 24, MAX_LITERAL_SIZE = 80, MAX_LOOPS_LOOKING_ONWARD = 24 };
 TermList goals_clause(const Path *path, Term goal) {
     TermList conjuncts = path_conjuncts(path);
     TermList clause = {0};
-    for (int i = conjuncts.count - 1; i >= 0; i--)
-        PUSH(clause, term_not(conjuncts.at[i]));
+    for (int i = conjuncts.count - 1; i >= 0; i--) {
+        if (!graph_is_limit_of_index(conjuncts.at[i]))
+            PUSH(clause, term_not(conjuncts.at[i]));
+    }
     if (goal->kind != TERM_FALSE)
         PUSH(clause, goal);
     return clause;
@@ -126,4 +128,16 @@ void goals_hand_down(Analysis *analysis) {
 void learn_goals(Analysis *analysis, int loop) {
     EACH(wanted, analysis->loops[loop].wanted)
         propose_if_allowed(analysis, loop, *wanted);
+}
+
+/* After `if (i == 0) sum = 0; else sum += a[i]`, a goal about the sum holds only from the second iteration on. */
+void learn_scalar_goals(Analysis *analysis, int loop) {
+    const LoopFacts *facts = &analysis->loops[loop];
+    EACH(wanted, facts->wanted) {
+        if (term_reads_elements(*wanted))
+            continue;
+        Term is_excused =
+            examples_allow(facts->examples, *wanted) ? term_truth(false) : still_at_start(analysis, loop, *wanted);
+        propose_if_allowed(analysis, loop, term_or(is_excused, *wanted));
+    }
 }

@@ -23,22 +23,32 @@ void learn_congruences(Analysis *analysis, int loop);
 void learn_polynomials(Analysis *analysis, int loop);
 void learn_residues(Analysis *analysis, int loop);
 void learn_goals(Analysis *analysis, int loop);
+void learn_powers(Analysis *analysis, int loop);
+void learn_tables(Analysis *analysis, int loop);
 void learn_guards(Analysis *analysis, int loop);
 void learn_array_goals(Analysis *analysis, int loop); /* only what the obligations say of elements */
 void learn_arrays(Analysis *analysis, int loop);
+void learn_from_reserve(Analysis *analysis, int loop);
+
+/* For chains of loops over arrays. The first two leave out what is about single elements, which facts about ranges say
+ * better. */
+void learn_scalar_goals(Analysis *analysis, int loop);
+void learn_scalars_from_reserve(Analysis *analysis, int loop);
 void learn_range_goals(Analysis *analysis, int loop);
 void learn_summaries(Analysis *analysis, int loop);
-void learn_closed_forms(Analysis *analysis, int loop);
-void learn_from_reserve(Analysis *analysis, int loop);
+void learn_totals(Analysis *analysis, int loop);
 
 /* goals.c: fills each loop's `onward` and `wanted`. */
 void goals_hand_down(Analysis *analysis);
-/* range_goals.c: after that, fills `wanted_of_ranges`. */
+/* range_goals.c: after that, fills `range_goals` and `range_lemmas`. */
 void range_goals_hand_down(Analysis *analysis);
 /* What a condition at a point of `onward` asks of the loop's head: a clause, whose last literal is the goal's. */
 TermList goals_clause(const Path *path, Term goal);
 /* Whether a literal of such a clause is small, and speaks only of the loop's variables. */
 bool goals_may_use(Term literal);
+
+/* comparisons.c: that a counter in `sum` still has its entry value, such as `i == 0`; false if `sum` has no counter. */
+Term still_at_start(Analysis *analysis, int loop, Term sum);
 
 /* guards.c: the loop's tests, as they stood one iteration earlier. */
 TermList guards_one_step_back(const Analysis *analysis, int loop);
@@ -54,6 +64,7 @@ TermList vocabulary_comparisons(const Analysis *analysis, int loop);
 
 /* entry.c: ways to write the value that a sum of variables had at entry. The last is always right. */
 TermList entry_values(Analysis *analysis, int loop, Term sum);
+Term entry_value(Analysis *analysis, int loop, Term sum); /* that last one */
 /* The number that a value is in terms of a loop's steady variables, if it is one; otherwise NULL. */
 Term entry_express(const Analysis *analysis, int loop, Term value);
 /* Whether addresses cancel out in a sum, as they must in a fact that C can state. */

@@ -8,7 +8,7 @@
  * before it in turn. */
 #include "engine/learn/traversals.h"
 
-enum { MOST_WANTED = 20, LARGEST_GOAL = 140, BOUND_COUNT = 2 };
+enum { MOST_WANTED = 20, LARGEST_GOAL = 140, LARGEST_GUARD = 10, BOUND_COUNT = 2 };
 
 typedef struct {
     Analysis *analysis;
@@ -17,7 +17,7 @@ typedef struct {
     TraversalList traversals;
 } Carrier;
 
-/* Within a clause, each literal may take the others to be false. */
+/* Within a clause, each literal may take the others to be false, and one that implies another adds nothing. */
 static Term simplified(Term formula) {
     TermList literals = term_members(TERM_OR, formula);
     EACH(known, literals) {
@@ -26,17 +26,50 @@ static Term simplified(Term formula) {
                 *other = term_replace(*other, term_atom(*known), term_truth((*known)->kind == TERM_NOT));
         }
     }
+    EACH(stronger, literals) {
+        EACH(weaker, literals) {
+            if (stronger != weaker && (*stronger)->kind != TERM_FALSE && term_subsumes(*stronger, *weaker))
+                *stronger = term_truth(false);
+        }
+    }
     return term_junction(TERM_OR, literals);
 }
 
-static void want(const Carrier *carrier, Term formula) {
+/* Whether its range is plainly empty, as that of `p < k && p > k` is. */
+static bool is_vacuous(Term formula) {
+    TermList literals = term_members(TERM_OR, formula);
+    EACH(first, literals) {
+        EACH(second, literals) {
+            if (first != second && term_subsumes(term_not(*first), *second))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_borne_out(const Carrier *carrier, Term formula) {
+    const Examples *examples = examples_of_arrays(&carrier->analysis->loops[carrier->loop]);
+    return examples->rows.count > 0 && examples_allow_for_all(examples, formula);
+}
+
+/* Returns the goal as it is kept, or NULL. */
+static Term need(const Carrier *carrier, Term formula) {
     LoopFacts *facts = &carrier->analysis->loops[carrier->loop];
-    if (term_size(formula) > LARGEST_GOAL || facts->wanted_of_ranges.count >= MOST_WANTED)
-        return;
+    if (term_size(formula) > LARGEST_GOAL || facts->range_goals.count >= MOST_WANTED)
+        return NULL;
     formula = simplified(formula);
-    if (reads_elements(formula) && term_list_find(facts->wanted_of_ranges, formula) == NONE &&
-        examples_allow_for_all(examples_of_arrays(facts), formula))
-        PUSH(facts->wanted_of_ranges, formula);
+    if (is_vacuous(formula) || !term_reads_elements(formula) || term_list_find(facts->range_goals, formula) != NONE ||
+        !examples_allow_for_all(examples_of_arrays(facts), formula))
+        return NULL;
+    PUSH(facts->range_goals, formula);
+    return formula;
+}
+
+/* Every goal is needed at the loop's start. One that the loop may break is wanted as a lemma too. */
+static void want(const Carrier *carrier, Term formula) {
+    formula = need(carrier, formula);
+    if (formula && is_changed_by_loop(carrier->analysis, carrier->loop, formula))
+        PUSH(carrier->analysis->loops[carrier->loop].range_lemmas, formula);
 }
 
 /* That one of the loop's stores, or failing those one of its loads, has yet to come to the element. */
@@ -98,8 +131,14 @@ static void take_goal(const Carrier *carrier, Term goal) {
         return;
     want(carrier, goal);
     TermList elements = term_collect(goal, TERM_SELECT);
-    EACH(element, elements)
+    EACH(element, elements) {
         want(carrier, term_or(is_ahead(carrier, *element), goal));
+        /* Of a swap's two stores, the one that lags does not undo what the other has done. */
+        EACH(store, carrier->traversals) {
+            if (store->is_store && store->array == (*element)->parts[0] && wide_abs(store->stride) == 1)
+                want(carrier, term_or(traversal_ahead(store, (*element)->parts[1 + store->dimension]), goal));
+        }
+    }
     want_of_elements_ahead(carrier, goal, elements);
 }
 
@@ -114,8 +153,13 @@ static void take_goal_of_iteration(const Carrier *carrier, Term clause) {
             int bound = term_has_role(clause, ROLE_BOUND);
             Term later =
                 term_contains(clause, term_bound(1)) ? NULL : traversal_at(traversal, clause, term_bound(bound));
-            if (later)
-                want(carrier, term_implies(traversal_ahead(traversal, term_bound(bound)), later));
+            if (!later)
+                return;
+            Term goal = term_implies(traversal_ahead(traversal, term_bound(bound)), later);
+            if (is_changed_by_loop(carrier->analysis, carrier->loop, later))
+                want(carrier, goal);
+            else
+                need(carrier, goal);
             return;
         }
     }
@@ -160,22 +204,23 @@ static const Changing *leading_counter(const Carrier *carrier, int later, Term l
     return leader;
 }
 
-/* The place of the nearest literal that reads an element, or NONE. */
-static int core_of(TermList clause) {
-    int core = clause.count - 1;
-    while (core >= 0 && !reads_elements(clause.at[core]))
-        core--;
+/* The nearest literal that reads an element, or NULL. */
+static Term core_of(TermList clause) {
+    Term core = NULL;
+    EACH(literal, clause)
+        core = term_reads_elements(*literal) ? *literal : core;
     return core;
 }
 
-/* What is arbitrary at this loop's head and serves as an index in the core becomes a bound symbol. */
-static void bind_indexes(TermList clause) {
-    TermList elements = term_collect(clause.at[core_of(clause)], TERM_SELECT);
+/* The counters of the loops around a condition, and the inputs, that serve as indexes in its core become bound
+ * symbols. Where some other loop has stopped is no such thing: the condition holds there and not everywhere. */
+static void bind_indexes(TermList clause, Term core, TermList counters) {
+    TermList elements = term_collect(core, TERM_SELECT);
     TermList unknowns = {0};
     EACH(element, elements) {
         TermList symbols = term_collect(*element, TERM_SYMBOL);
         EACH(symbol, symbols) {
-            if (!(*symbol)->is_array && !term_is_over_variables(*symbol))
+            if (!(*symbol)->is_array && ((*symbol)->role == ROLE_FRESH || term_list_find(counters, *symbol) != NONE))
                 term_list_add_once(&unknowns, *symbol);
         }
     }
@@ -189,13 +234,28 @@ static void bind_indexes(TermList clause) {
     }
 }
 
-/* The graph's own assumption that an index is not the least of its type. */
-static bool is_limit_of_index(Term literal) {
-    return literal->kind == TERM_EQ && term_open_index_wrap(literal->parts[0]) && !reads_elements(literal);
+/* A path has many conditions that have nothing to do with the goal, and each would make its queries harder. */
+static bool is_useful_guard(Term literal) {
+    return term_is_over_variables(literal) &&
+           (term_has_role(literal, ROLE_BOUND) || term_size(literal) <= LARGEST_GUARD);
 }
 
-/* A condition at a block of `onward`, as a clause about this loop's head. Leaving out a literal that has no name there
- * only asks for more. */
+/* Leaving out a guard only asks for more. Without its core, or what follows that, there is no clause. */
+static TermList named_literals(TermList clause) {
+    TermList named = {0};
+    Term core = core_of(clause);
+    bool is_guard = true;
+    for (int i = 0; core && i < clause.count; i++) {
+        is_guard &= clause.at[i] != core;
+        if (!is_guard && !term_is_over_variables(clause.at[i]))
+            return (TermList){0};
+        if (!is_guard || is_useful_guard(clause.at[i]))
+            PUSH(named, clause.at[i]);
+    }
+    return named;
+}
+
+/* A condition at a block of `onward`, as a clause about this loop's head. */
 static TermList clause_at(const Carrier *carrier, const Path *path, int block, Term goal) {
     const Flow *flow = carrier->analysis->flow;
     TermList whole = goals_clause(path, goal);
@@ -203,30 +263,27 @@ static TermList clause_at(const Carrier *carrier, const Path *path, int block, T
     EACH(literal, whole) {
         if (term_size(*literal) > LARGEST_GOAL && literal + 1 == whole.at + whole.count)
             return (TermList){0};
-        if (term_size(*literal) <= LARGEST_GOAL && !is_limit_of_index(*literal))
+        if (term_size(*literal) <= LARGEST_GOAL)
             PUSH(clause, with_plain_indexes(*literal));
     }
-    if (core_of(clause) == NONE)
-        return (TermList){0};
+    TermList counters = {0};
     for (int later = flow->loop_of[block]; later != NONE; later = flow->loops.at[later].parent) {
-        if (loop_contains(flow, &flow->loops.at[later], flow->loops.at[carrier->loop].head) || core_of(clause) == NONE)
+        Term core = core_of(clause);
+        if (loop_contains(flow, &flow->loops.at[later], flow->loops.at[carrier->loop].head) || !core)
             break;
-        const Changing *leader = leading_counter(carrier, later, clause.at[core_of(clause)]);
+        if (!carrier->onward->loops[later].head.path)
+            continue;
+        EACH(symbol, carrier->onward->loops[later].changed)
+            PUSH(counters, *symbol);
+        const Changing *leader = leading_counter(carrier, later, core);
         if (leader)
             bind_counter(carrier, later, leader, &clause);
     }
-    if (core_of(clause) == NONE)
+    Term core = core_of(clause);
+    if (!core)
         return (TermList){0};
-    int core = core_of(clause);
-    bind_indexes(clause);
-    TermList named = {0};
-    for (int i = 0; i < clause.count; i++) {
-        if (term_is_over_variables(clause.at[i]))
-            PUSH(named, clause.at[i]);
-        else if (i >= core)
-            return (TermList){0};
-    }
-    return named;
+    bind_indexes(clause, core, counters);
+    return named_literals(clause);
 }
 
 /* `block` is one of the innermost loop whose counters the condition may name. */
@@ -241,11 +298,21 @@ static void take_condition(const Carrier *carrier, const Path *path, int block, 
     }
     TermList stay = path_conjuncts(carrier->onward->loops[carrier->loop].back.path);
     TermList after_exit = {0};
+    TermList unguarded = {0};
     EACH(literal, clause) {
         if (term_list_find(stay, *literal) == NONE)
             PUSH(after_exit, *literal);
+        if (term_has_role(*literal, ROLE_BOUND) || term_reads_elements(*literal))
+            PUSH(unguarded, *literal);
     }
+    /* That an earlier assert has held is on the way to a goal, and seldom has to do with it. */
+    Term stronger = term_junction(TERM_OR, unguarded);
+    if (term_has_role(stronger, ROLE_BOUND) && is_borne_out(carrier, stronger))
+        after_exit = unguarded;
     take_goal(carrier, term_junction(TERM_OR, after_exit));
+    /* A loop that goes on until nothing changes meets its goal only as it ends. */
+    if (carrier->traversals.count == 0)
+        want(carrier, term_junction(TERM_OR, clause));
 }
 
 /* The failure of an assert ends the run, so it lies outside every loop. Its test does not. */
@@ -262,7 +329,7 @@ static void take_obligations(const Carrier *carrier) {
     EACH(obligation, carrier->onward->obligations) {
         const Finding *finding = finding_for(carrier->analysis, obligation->statement);
         if (!finding || !finding_is_open(finding) ||
-            (finding->kind != CHECK_ASSERT && !reads_elements(obligation->holds)))
+            (finding->kind != CHECK_ASSERT && !term_reads_elements(obligation->holds)))
             continue;
         const Loop *own = &flow->loops.at[carrier->loop];
         int block = obligation_test_block(flow, obligation);
@@ -278,11 +345,14 @@ static void take_from_neighbour(const Carrier *carrier, int other) {
     bool surrounds = loop_contains(flow, shape, flow->loops.at[carrier->loop].head);
     State state = surrounds ? carrier->onward->loops[other].back : carrier->onward->loops[other].start;
     int block = surrounds ? shape->head : shape->entries.at[0].from;
-    TermList goals = state.path ? carrier->analysis->loops[other].wanted_of_ranges : (TermList){0};
+    TermList goals = state.path ? carrier->analysis->loops[other].range_goals : (TermList){0};
     EACH(goal, goals) {
         if (surrounds)
             want(carrier, *goal);
-        take_condition(carrier, state.path, block, graph_instantiate(carrier->onward, other, state, *goal), false);
+        /* A store after an inner loop makes a choice of every element. The inner loop need only keep the goal. */
+        Term asked = graph_instantiate(carrier->onward, other, state, *goal);
+        if (!surrounds || term_collect(asked, TERM_ITE).count <= term_collect(*goal, TERM_ITE).count)
+            take_condition(carrier, state.path, block, asked, false);
     }
 }
 
@@ -303,6 +373,28 @@ static void repair_steps(const Carrier *carrier) {
     }
 }
 
+/* A store keeps `out[p - 1] <= out[p]` only if it holds of the new element: `out[k - 1] <= next`. */
+static void repair_step_of_range(const Carrier *carrier, Term lemma) {
+    const Graph *iteration = carrier->analysis->loops[carrier->loop].iteration;
+    State back = iteration->loops[carrier->loop].back;
+    TermList elements = term_collect(lemma, TERM_SELECT);
+    if (elements.count != 2 || elements.at[0]->parts[0] != elements.at[1]->parts[0] ||
+        term_contains(lemma, term_bound(1)))
+        return;
+    Term next = with_plain_indexes(graph_instantiate(iteration, carrier->loop, back, lemma));
+    EACH(store, carrier->traversals) {
+        EACH(element, elements) {
+            Term offset = term_subtract((*element)->parts[1], term_bound(0));
+            if (!store->stored || store->array != (*element)->parts[0] || !term_is_constant(offset))
+                continue;
+            Term goal = term_replace(next, term_bound(0), term_subtract(store->index, offset));
+            TermList clause = goals_clause(back.path, goal);
+            if (term_reads_elements(goal) && term_is_over_variables(term_junction(TERM_OR, clause)))
+                want(carrier, term_junction(TERM_OR, clause));
+        }
+    }
+}
+
 static void hand_to_children(Analysis *analysis, int parent) {
     for (int loop = analysis->flow->loops.count - 1; loop >= 0; loop--) {
         if (analysis->flow->loops.at[loop].parent != parent)
@@ -316,6 +408,9 @@ static void hand_to_children(Analysis *analysis, int parent) {
                     take_from_neighbour(&carrier, other);
             }
             repair_steps(&carrier);
+            TermList lemmas = analysis->loops[loop].range_lemmas;
+            EACH(lemma, lemmas)
+                repair_step_of_range(&carrier, *lemma);
         }
         hand_to_children(analysis, loop);
     }
@@ -326,9 +421,7 @@ void range_goals_hand_down(Analysis *analysis) {
 }
 
 void learn_range_goals(Analysis *analysis, int loop) {
-    EACH(wanted, analysis->loops[loop].wanted_of_ranges) {
-        if (is_changed_by_loop(analysis, loop, *wanted))
-            lemma_propose(analysis, loop, *wanted);
-    }
+    EACH(wanted, analysis->loops[loop].range_lemmas)
+        lemma_propose(analysis, loop, *wanted);
     traversals_propose_limits(traversals_of(analysis, loop));
 }

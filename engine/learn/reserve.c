@@ -4,15 +4,24 @@
 
 enum { MAX_RETRIED = 120 };
 
-void learn_from_reserve(Analysis *analysis, int loop) {
+static void retry(Analysis *analysis, int loop, bool only_scalars) {
     LoopFacts *facts = &analysis->loops[loop];
     TermList reserve = facts->reserve;
     facts->reserve = (TermList){0};
     int retried = 0;
     EACH(formula, reserve) {
-        if (term_has_role(*formula, ROLE_BOUND))
-            PUSH(facts->reserve, *formula); /* kept, so that the array learner does not guess them again */
-        else if (retried < MAX_RETRIED && examples_allow(facts->examples, *formula))
+        /* Quantified ones are kept, so that the array learner does not guess them again. */
+        if (term_has_role(*formula, ROLE_BOUND) || (only_scalars && term_reads_elements(*formula)))
+            PUSH(facts->reserve, *formula);
+        else if (retried < MAX_RETRIED && !term_is_table(*formula) && examples_allow(facts->examples, *formula))
             retried += lemma_propose(analysis, loop, *formula);
     }
+}
+
+void learn_from_reserve(Analysis *analysis, int loop) {
+    retry(analysis, loop, false);
+}
+
+void learn_scalars_from_reserve(Analysis *analysis, int loop) {
+    retry(analysis, loop, true);
 }

@@ -133,8 +133,7 @@ TraversalList traversals_of(Analysis *analysis, int loop) {
 }
 
 static Term start_of(const Traversal *traversal, const Changing *counter) {
-    TermList ways = entry_values(traversal->analysis, traversal->loop, counter->symbol);
-    return ways.at[ways.count - 1];
+    return entry_value(traversal->analysis, traversal->loop, counter->symbol);
 }
 
 static Term first_index(const Traversal *traversal) {

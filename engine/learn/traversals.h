@@ -39,8 +39,7 @@ Term with_plain_indexes(Term x);
 /* Whether it names a variable or an array that the loop may change. */
 bool is_changed_by_loop(const Analysis *analysis, int loop, Term x);
 
-static inline bool reads_elements(Term x) {
-    return term_collect(x, TERM_SELECT).count > 0;
-}
+/* closed_forms.c. Proposes a polynomial for the elements behind a store, and returns whether the examples have one. */
+bool propose_closed_form(const Traversal *store);
 
 #endif

@@ -157,7 +157,7 @@ TermList vocabulary_comparisons(const Analysis *analysis, int loop) {
     TermList found = {0};
     TermList stay = path_conjuncts(node->back.path);
     for (int i = stay.count - 1; i >= 0; i--) {
-        if (stay.at[i]->kind != TERM_OR)
+        if (stay.at[i]->kind != TERM_OR && !graph_is_limit_of_index(stay.at[i]))
             add_comparisons(analysis, loop, stay.at[i], &found);
     }
     EACH(test, node->tests)

@@ -300,8 +300,15 @@ void library_leave_memory(const MemoryUse *use, Emitter *emitter) {
 }
 
 void library_leave_fresh(const Row *row, const Statement *call, Emitter *emitter) {
-    EACH(clause, row->memory) {
-        if (clause->kind == MEMORY_ALLOCATES && call->target != NONE)
-            mark_fresh(emitter, call->target);
+    bool allocates = call->callee && strcmp(call->callee, "\\block") == 0 && call->operands.count == 1;
+    for (int i = 0; row && i < row->memory.count; i++)
+        allocates |= row->memory.at[i].kind == MEMORY_ALLOCATES;
+    /* The row's own call gives its result to a temporary first. */
+    for (int s = emitter->code->count - 1; allocates && s >= 0; s--) {
+        Statement *made = &emitter->code->at[s];
+        if (made->op == OP_CALL && made->callee == call->callee) {
+            made->is_fresh = made->target != NONE;
+            return;
+        }
     }
 }

@@ -24,7 +24,7 @@ typedef struct {
 /* memory.c. The first goes before all that stands for a call, and the second after. */
 void library_require_memory(MemoryUse *use, Emitter *emitter);
 void library_leave_memory(const MemoryUse *use, Emitter *emitter);
-/* Only the part of that which says that an allocator's result overlaps nothing. */
+/* Only the part of that which says that an allocator's result overlaps nothing. `row` may be NULL. */
 void library_leave_fresh(const Row *row, const Statement *call, Emitter *emitter);
 
 /* requirements.c */

@@ -186,7 +186,7 @@ const Statement *statement_by_id(const Function *function, int id) {
     return NULL;
 }
 
-static bool has_assert(const Function *function) {
+bool function_has_assert(const Function *function) {
     EACH(block, function->blocks) {
         EACH(statement, block->code) {
             if (is_reported_assert(statement))
@@ -214,7 +214,7 @@ void link_function(Program *program, Function *function) {
     state->summary = summarise(program, function);
     state->body = *function;
     state->done = true;
-    if (!program->promotes_pointers || !has_assert(function))
+    if (!program->promotes_pointers || !function_has_assert(function))
         return;
     if (promote_pointers(function))
         link_finish(function);

@@ -49,6 +49,9 @@ void link_skip_if_too_large(Function *function);
 /* Numbers the statements and lists dependents, after any change to a function. */
 void link_finish(Function *function);
 
+/* One that is reported. */
+bool function_has_assert(const Function *function);
+
 /* In a linked function. */
 const Statement *statement_by_id(const Function *function, int id);
 

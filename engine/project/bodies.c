@@ -77,8 +77,6 @@ static void expand_statement(const Unit *unit, Statement statement, Emitter *emi
         expander->relies_on |=
             row->nullable && !syntax_is(row->nullable, SYNTAX_NAME, "true") ? RELIES_ON_REFERENCES : 0;
         library_expand(expander->library, row, emitter, statement, expander->trust == TRUST_ALL);
-        if (!expander->project)
-            library_leave_fresh(row, &statement, emitter);
         return;
     }
     if (statement.presumed && unit->language.exceptions)
@@ -129,6 +127,8 @@ static Function *expanded(const Function *original, const Unit *unit, Expander *
                 statement = expand_with_memory(unit, code, statement, &emitter, expander);
             else
                 expand_statement(unit, *statement, &emitter, expander);
+            if (statement->op == OP_CALL && !expander->project)
+                library_leave_fresh(expander->row_for(expander->context, statement), statement, &emitter);
         }
     }
     return function;

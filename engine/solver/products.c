@@ -166,12 +166,25 @@ static void eliminate(Query query, int equality) {
     }
 }
 
+static bool is_table_of_equalities(Term hypothesis) {
+    int equalities = 0;
+    for (int i = 0; term_is_table(hypothesis) && i < hypothesis->count; i++)
+        equalities += hypothesis->parts[i]->kind == TERM_EQ;
+    return 2 * equalities > hypothesis->count;
+}
+
 Query query_split_products(Query query) {
     Query split = {0};
-    EACH(goal, query.goals)
+    bool is_all_about_products = true;
+    EACH(goal, query.goals) {
         PUSH(split.goals, *goal);
-    EACH(hypothesis, query.hypotheses)
-        PUSH(split.hypotheses, *hypothesis);
+        is_all_about_products &= term_collect(*goal, TERM_PRODUCT).count > 0;
+    }
+    EACH(hypothesis, query.hypotheses) {
+        if (!is_all_about_products || !is_table_of_equalities(*hypothesis))
+            PUSH(split.hypotheses, *hypothesis);
+    }
+    query_remove_wraps(&split);
     for (int i = 0; i < split.hypotheses.count; i++) {
         /* After a loop, its invariant `i <= n` and its exit test `i >= n` give `i == n`, which can eliminate a
          * symbol. */

@@ -43,6 +43,9 @@ TermList query_terms(Query query);
 /* Adds what is known of the operations and array elements inside. */
 void query_add_facts(Query *query, bool is_exact);
 
+/* Takes out each wrap that the bounds in the hypotheses rule out. The query's lists must be its own. */
+void query_remove_wraps(Query *query);
+
 bool query_is_nonlinear(Query query);
 /* The same query, with no choice left inside a product. */
 Query query_split_products(Query query);

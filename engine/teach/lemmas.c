@@ -1,12 +1,17 @@
 /* A loop's list of lemmas: adding, dropping, and finding the ones that others make needless. */
 #include "engine/teach/teach.h"
 
+/* Queries about products leave tables out, so what follows from one is still worth having. */
+static bool makes_needless(Term known, Term formula) {
+    return term_is_table(known) ? known == formula : term_subsumes(known, formula);
+}
+
 bool lemma_propose(Analysis *analysis, int loop, Term formula) {
     LoopFacts *facts = &analysis->loops[loop];
     if (formula->kind == TERM_TRUE || !term_is_over_variables(formula))
         return false;
     EACH(known, facts->lemmas) {
-        if (known->status == LEMMA_PROVED ? term_subsumes(known->formula, formula)
+        if (known->status == LEMMA_PROVED ? makes_needless(known->formula, formula)
                                           : known->status == LEMMA_CANDIDATE && known->formula == formula)
             return false;
     }
@@ -53,10 +58,11 @@ int lemma_cost(Term formula) {
     return cost;
 }
 
-/* Local search often misses counterexamples that involve quantifiers or products, so its finding none is trusted only
- * for formulas without them. */
+/* Local search often misses counterexamples that involve quantifiers, products or long lists of cases, so its finding
+ * none is trusted only for formulas without them. */
 static bool is_plain(Term formula) {
-    return !term_has_role(formula, ROLE_BOUND) && term_collect(formula, TERM_PRODUCT).count == 0;
+    return !term_has_role(formula, ROLE_BOUND) && term_collect(formula, TERM_PRODUCT).count == 0 &&
+           !term_is_table(formula);
 }
 
 static bool follows_from_others(Analysis *analysis, const LoopFacts *facts, const Lemma *lemma) {
@@ -84,7 +90,7 @@ void lemmas_mark_implied(Analysis *analysis, int loop) {
         for (int i = 0; lemma->status == LEMMA_CANDIDATE && !lemma->is_implied && i < facts->lemmas.count; i++) {
             const Lemma *other = &facts->lemmas.at[i];
             lemma->is_implied = other != lemma && other->status != LEMMA_DROPPED && !other->is_implied &&
-                                term_subsumes(other->formula, lemma->formula);
+                                makes_needless(other->formula, lemma->formula);
         }
         bool is_open = lemma->status == LEMMA_CANDIDATE && !lemma->is_implied && is_plain(lemma->formula);
         PUSH(costs, is_open ? 100 + lemma_cost(lemma->formula) : 0);

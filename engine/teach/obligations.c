@@ -7,6 +7,7 @@ enum {
     EXTREME_RUN_STEPS = 1000,
     MAX_INPUTS_SHOWN = 200,
     EXTREME_RUNS = 24,
+    WIDE_RUNS = 100,
     MOST_PRODUCTS = 8
 };
 
@@ -84,6 +85,14 @@ bool finding_is_open(const Finding *finding) {
 bool obligations_are_open(const Analysis *analysis) {
     EACH(finding, analysis->findings) {
         if (finding_is_open(finding))
+            return true;
+    }
+    return false;
+}
+
+bool obligations_have_open_assert(const Analysis *analysis) {
+    EACH(finding, analysis->findings) {
+        if (finding->kind == CHECK_ASSERT && finding->verdict == VERDICT_UNKNOWN)
             return true;
     }
     return false;
@@ -231,4 +240,6 @@ void obligations_decide(Analysis *analysis) {
 void obligations_try_extremes(Analysis *analysis) {
     for (int run = 0; run < EXTREME_RUNS && obligations_are_open(analysis); run++)
         obligations_try_run(analysis, (RunPlan){.spread = 8, .draw = DRAW_EXTREME, .steps = EXTREME_RUN_STEPS});
+    for (int run = 0; run < WIDE_RUNS && obligations_have_open_assert(analysis); run++)
+        obligations_try_run(analysis, (RunPlan){.draw = DRAW_WIDE, .steps = EXTREME_RUN_STEPS});
 }

@@ -23,7 +23,17 @@ Question question_of_loop(const Analysis *analysis, int loop, bool is_preservati
 
 Term goal_of_lemma(const Analysis *analysis, int loop, bool is_preservation, Term formula) {
     const LoopNode *node = &analysis->graph->loops[loop];
-    return graph_instantiate(analysis->graph, loop, is_preservation ? node->back : node->start, formula);
+    State state = is_preservation ? node->back : node->start;
+    Term goal = graph_instantiate(analysis->graph, loop, state, formula);
+    /* A table ends where a value would overflow, which no run gets past. */
+    TermList symbols = is_preservation && term_is_table(formula) ? term_collect(formula, TERM_SYMBOL) : (TermList){0};
+    EACH(symbol, symbols) {
+        if ((*symbol)->role == ROLE_VARIABLE && !(*symbol)->is_array) {
+            Term value = state_read(analysis->graph, state, (*symbol)->variable);
+            goal = term_implies(term_within(value, (*symbol)->low, (*symbol)->high), goal);
+        }
+    }
+    return goal;
 }
 
 Question question_of_candidates(const Analysis *analysis, int loop, bool is_preservation) {

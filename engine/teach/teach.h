@@ -90,13 +90,14 @@ bool finding_needs_proof(const Finding *finding);
 /* Undecided, and not merely presumed. */
 bool finding_is_open(const Finding *finding);
 bool obligations_are_open(const Analysis *analysis);
+bool obligations_have_open_assert(const Analysis *analysis);
 /* Some are open, and the analysis may go on. */
 bool obligations_are_worth_pursuing(const Analysis *analysis);
 /* Runs the function, and records what the run refutes. */
 int obligations_try_run(Analysis *analysis, RunPlan plan); /* returns the steps taken */
 /* Runs the function from a seed, and returns whether that refutes the finding. It touches no other. */
 bool obligations_repeat_run(const Analysis *analysis, Finding *finding, RunPlan plan, Random seed);
-/* Runs on a counterexample's inputs, and on inputs at their types' limits. */
+/* Runs on a counterexample's inputs, and on inputs at and near their types' limits. */
 void obligations_try_model(Analysis *analysis, const Graph *graph, const Model *model);
 void obligations_try_extremes(Analysis *analysis);
 /* long_runs.c. Looks for failures in smaller instances of the program, and confirms them at its real size. */

@@ -39,15 +39,14 @@ static Term too_large(void) {
     return term_fresh_number(-WIDE_INFINITY, WIDE_INFINITY);
 }
 
-static Wide bound_product(Wide x, Wide y) {
+Wide bound_product(Wide x, Wide y) {
     Wide product;
     if (wide_multiply(x, y, &product))
         return product;
     return (x < 0) == (y < 0) ? WIDE_INFINITY : -WIDE_INFINITY;
 }
 
-/* Adds to a bound, which becomes `unbounded` once anything is too large. */
-static Wide bound_sum(Wide x, Wide y, Wide unbounded) {
+Wide bound_sum(Wide x, Wide y, Wide unbounded) {
     Wide sum;
     if (wide_abs(x) >= WIDE_INFINITY || wide_abs(y) >= WIDE_INFINITY || !wide_add(x, y, &sum))
         return unbounded;
@@ -177,13 +176,13 @@ Term term_multiply(Term x, Term y) {
     return result;
 }
 
-static Wide divide_bound(Wide bound, Wide divisor) {
+Wide bound_quotient(Wide bound, Wide divisor) {
     return wide_abs(bound) >= WIDE_INFINITY ? bound : wide_floor_divide(bound, divisor);
 }
 
 Term term_div(Term x, Wide divisor) {
-    Wide low = divide_bound(x->low, divisor);
-    Wide high = divide_bound(x->high, divisor);
+    Wide low = bound_quotient(x->low, divisor);
+    Wide high = bound_quotient(x->high, divisor);
     if (low == high)
         return term_constant(low);
     if (sum_gcd(x) % divisor == 0)
@@ -201,6 +200,28 @@ static Wide centred(Wide value, Wide modulus) {
     return rest > modulus / 2 ? rest - modulus : rest;
 }
 
+static bool is_linear(Term x) {
+    for (int i = 0; i < sum_count(x); i++) {
+        if (sum_part(x, i)->kind == TERM_PRODUCT)
+            return false;
+    }
+    return true;
+}
+
+/* A product with the same remainder, in which a factor that wraps is opened; or NULL. */
+static Term with_open_factor(Term product, Wide modulus) {
+    for (int i = 0; product->kind == TERM_PRODUCT && i < product->count; i++) {
+        Term factor = product->parts[i];
+        if (factor->kind != TERM_MOD || factor->constant % modulus != 0 || !is_linear(factor->parts[0]))
+            continue;
+        Term opened = factor->parts[0];
+        for (int other = 0; other < product->count; other++)
+            opened = other == i ? opened : term_multiply(opened, product->parts[other]);
+        return opened;
+    }
+    return NULL;
+}
+
 /* A simpler number with the same remainder. */
 static Term congruent(Term x, Wide modulus) {
     Term parts[MAX_SUM_PARTS];
@@ -210,8 +231,10 @@ static Term congruent(Term x, Wide modulus) {
     for (int i = 0; i < sum_count(x); i++) {
         Term part = sum_part(x, i);
         Wide coefficient = centred(sum_coefficient(x, i), modulus);
-        if (part->kind == TERM_MOD && part->constant % (modulus / wide_gcd(coefficient, modulus)) == 0) {
-            opened = term_combine(opened ? opened : term_constant(0), coefficient, part->parts[0]);
+        bool is_wrap = part->kind == TERM_MOD && part->constant % (modulus / wide_gcd(coefficient, modulus)) == 0;
+        Term inside = is_wrap ? part->parts[0] : with_open_factor(part, modulus);
+        if (inside) {
+            opened = term_combine(opened ? opened : term_constant(0), coefficient, inside);
         } else if (coefficient != 0) {
             parts[count] = part;
             coefficients[count++] = coefficient;
@@ -223,8 +246,8 @@ static Term congruent(Term x, Wide modulus) {
 
 /* NULL unless all values lie within one period. */
 static Term mod_by_bounds(Term x, Wide modulus) {
-    Wide period = divide_bound(x->low, modulus);
-    if (wide_abs(period) >= WIDE_INFINITY || period != divide_bound(x->high, modulus))
+    Wide period = bound_quotient(x->low, modulus);
+    if (wide_abs(period) >= WIDE_INFINITY || period != bound_quotient(x->high, modulus))
         return NULL;
     return term_offset(x, -period * modulus);
 }

@@ -118,7 +118,9 @@ static Term division_facts(Term operation, bool nonlinear) {
                      : term_implies(term_lt(term_constant(0), y), between_zero_and(operation, x));
     if (nonlinear) {
         Term whole = term_add(term_multiply(term_quotient(x, y), y), term_remainder(x, y));
+        Term fits_once = term_and(term_and(term_lt(term_constant(0), y), term_le(y, x)), term_lt(x, term_scale(y, 2)));
         facts = term_and(facts, term_eq(x, whole));
+        facts = term_and(facts, term_implies(fits_once, term_eq(term_remainder(x, y), term_subtract(x, y))));
     }
     return term_implies(term_nonzero(y), facts);
 }

@@ -60,7 +60,7 @@ static Term rewrite(Memo *memo, Term x, Term (*replace)(Term, void *), void *con
         return memo->results[known];
     Term result = replace(x, context);
     if (!result) {
-        Term few[8];
+        Term few[8] = {0};
         Term *parts = x->count <= 8 ? few : NEW(Term, x->count);
         bool changed = false;
         for (int i = 0; i < x->count; i++) {

@@ -82,6 +82,11 @@ Term term_mod(Term x, Wide modulus);
 Term term_wrap(Term x, Type type);
 Term term_ite(Term condition, Term then, Term otherwise);
 
+/* Arithmetic on bounds, which may be infinite. A sum becomes `unbounded` once anything is too large. */
+Wide bound_sum(Wide x, Wide y, Wide unbounded);
+Wide bound_product(Wide x, Wide y);
+Wide bound_quotient(Wide bound, Wide divisor);
+
 /* Any number seen as a sum. */
 int sum_count(Term x);
 Term sum_part(Term x, int index);
@@ -205,6 +210,16 @@ static inline bool term_is_leaf(Term x) {
 
 static inline bool term_has_role(Term x, Role role) {
     return (x->roles >> role) & 1U;
+}
+
+static inline bool term_reads_elements(Term x) {
+    return term_collect(x, TERM_SELECT).count > 0;
+}
+
+/* Whether it lists all the values that some variables can have. That is too long to show, and slows a solver. */
+static inline bool term_is_table(Term x) {
+    enum { FEWEST_ROWS = 16 };
+    return x->kind == TERM_OR && x->count >= FEWEST_ROWS;
 }
 
 /* Whether it speaks only of a loop's variables, so that it may be part of a lemma. */

@@ -8,6 +8,12 @@ test_random_programs() {
     has out 'proved checks injected'
 }
 
+test_chains_of_loops() {
+    expect 0 "$repository/bench/fuzz" --prefix "$build" --chains --seed 14 --count 4 --timeout 60
+    has out '[1-9][0-9]* false asserts refuted'
+    has out '[1-9][0-9]* certificates confirmed'
+}
+
 test_facts_hold_in_real_runs() {
     expect 0 "$repository/bench/fuzz" --prefix "$build" --detailed --seed 2 --count 2
     has out '[1-9][0-9]* accepted facts tested in a real run'

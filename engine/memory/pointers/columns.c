@@ -71,7 +71,8 @@ static void sort_variables(Promotion *promotion) {
         if (promotion->column_of[v] == NONE)
             continue;
         Column *column = &promotion->columns.at[promotion->column_of[v]];
-        column->is_walked |= promotion->pointers[pointer_to(variable)].moves;
+        bool is_passed = variable->kind == VARIABLE_ARRAY && variable->frame != variable_of(promotion, root)->frame;
+        column->is_walked |= promotion->pointers[pointer_to(variable)].moves || is_passed;
         if (variable->kind == VARIABLE_ARRAY && pointer_to(variable) == root && !column->is_original) {
             column->array = v;
             column->is_original = true;
@@ -148,6 +149,11 @@ bool columns_are_apart(const Promotion *promotion, const Column *first, const Co
         return are_disjoint(first->layout, second->layout);
     const Variable *x = variable_of(promotion, first->root);
     const Variable *y = variable_of(promotion, second->root);
+    const Statement *first_block = promotion->pointers[first->root].allocation;
+    const Statement *second_block = promotion->pointers[second->root].allocation;
+    if ((first_block || x->kind == VARIABLE_ADDRESS) && (second_block || y->kind == VARIABLE_ADDRESS) &&
+        first_block != second_block)
+        return true;
     /* Two frames may each have an address for the same global. */
     return x->kind == VARIABLE_ADDRESS && y->kind == VARIABLE_ADDRESS && x->frame == y->frame;
 }

@@ -11,6 +11,7 @@ typedef struct {
     bool moves;          /* it may differ from its root */
     int index;           /* the variable that counts its distance from the root, or NONE */
     bool meets_stranger; /* of a root: one of its pointers is compared with a pointer of another root, or of none */
+    const Statement *allocation; /* of a root: what made the new block that it points into, or NULL */
 } Pointer;
 
 /* One field of every element under a root, or the elements themselves. */
@@ -20,7 +21,7 @@ typedef struct {
     Type type;
     int array;        /* the variable that stands for all of it */
     bool is_original; /* the front end made that variable, so the groups of its frame tell what changes it */
-    bool is_walked;   /* some access goes through a pointer that moves */
+    bool is_walked;   /* some access goes through a pointer that moves, or that an inlined callee was passed */
 } Column;
 
 typedef struct {

@@ -91,8 +91,10 @@ static void follow(Finder *finder, const Block *block, int position, bool is_fir
         return;
     }
     Pointer derived = derivation(finder, block, position);
-    if (is_first_round && makes_root(finder, statement, derived))
-        derived = (Pointer){.root = statement->target};
+    if (is_first_round && makes_root(finder, statement, derived)) {
+        const Statement *inherited = derived.root >= 0 ? finder->pointers[derived.root].allocation : NULL;
+        derived = (Pointer){.root = statement->target, .allocation = statement->is_fresh ? statement : inherited};
+    }
     /* In the first round, a source that has not been assigned yet is read before it is set. It may become a root, which
      * would then differ from what was read here. */
     if (derived.root == UNSEEN || (known->root != UNSEEN && known->root != derived.root))

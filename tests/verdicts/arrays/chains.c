@@ -68,3 +68,23 @@ void any_count(int *a, unsigned long n) {
     for (unsigned long i = 0; i < n; i++)
         assert(a[i] == 6); // proved
 }
+
+void histogram(void) {
+    int counts[SIZE];
+    for (int i = 0; i < SIZE; i++)
+        counts[i] = 0;
+    for (int slot = next(); slot >= 0 && slot < SIZE; slot = next())
+        counts[slot]++;
+    for (int i = 0; i < SIZE; i++)
+        assert(counts[i] >= 0); // proved
+}
+
+void array_and_matrix(int row) {
+    int matrix[8][8], counts[9];
+    counts[0] = 0;
+    for (int i = 0; i < 8; i++) {
+        matrix[row & 7][i] = i;
+        counts[i + 1] = counts[i] + 1;
+    }
+    assert(counts[8] == matrix[row & 7][7] + 1); // proved
+}

@@ -76,3 +76,33 @@ int main(void) {
         sum += a[i];
     assert(sum > 100); // not refuted
 }
+
+// program: helpers work on their caller's blocks and arrays
+static void fill(int *to, int n, int value) {
+    for (int i = 0; i < n; i++)
+        to[i] = value;
+}
+int main(void) {
+    int n = nondet_int();
+    if (n < 1 || n > 9999)
+        return 0;
+    int *a = malloc(n * sizeof *a), *b = malloc(n * sizeof *b), *same = a;
+    fill(a, n, 3);
+    fill(b, n, 4);
+    assert(a[n - 1] < b[0]); // proved
+    fill(same, n, 5);
+    assert(a[n - 1] < b[0]); // not proved
+}
+
+// program: arrays of variable length lie apart
+int main(void) {
+    int n = nondet_int();
+    if (n < 1 || n > 9999)
+        return 0;
+    int a[n], b[n];
+    for (int i = 0; i < n; i++) {
+        a[i] = nondet_int();
+        b[n - 1 - i] = a[i];
+    }
+    assert(a[0] == b[n - 1]); // proved
+}
