@@ -501,11 +501,14 @@ Function *ir_read_exact_body(const Function *function, bool *inlines, const char
         return NULL;
     }
     read_body(&reader, json);
+    EACH(variable, exact->variables)
+        variable->name = variable->name ? arena_format("%s", variable->name) : NULL;
     json_object_put(json);
     /* Nothing may point into the JSON. */
     EACH(variable, exact->variables)
         *variable = (Variable){variable->type,
                                variable->kind,
+                               .name = variable->name,
                                .no_overflow = variable->no_overflow,
                                .position = variable->position,
                                .base = NONE,

@@ -283,8 +283,8 @@ static void print_positions(std::string &out, const char *name, const Function &
     close_with(out, ']');
 }
 
-static void print_side_table(std::string &out, const Function &function, Purpose purpose) {
-    out += "\n\"side\":{\"names\":[";
+static void print_names(std::string &out, const Function &function) {
+    out += "\"names\":[";
     for (const Variable &variable : function.variables) {
         if (variable.name.empty())
             out += "null,";
@@ -292,6 +292,11 @@ static void print_side_table(std::string &out, const Function &function, Purpose
             text(out, variable.name);
     }
     close_with(out, ']');
+}
+
+static void print_side_table(std::string &out, const Function &function, Purpose purpose) {
+    out += "\n\"side\":{";
+    print_names(out, function);
     print_positions(out, "lines", function, &expanded_location::line);
     if (purpose != FOR_BUILD)
         print_positions(out, "columns", function, &expanded_location::column);
@@ -353,6 +358,9 @@ std::string print_exact_body(const Function &function, bool can_be_inlined) {
     for (const Block &block : function.blocks)
         print_block(out, block);
     close_with(out, ']');
+    out += "\"side\":{";
+    print_names(out, function);
+    close_with(out, '}');
     close_with(out, '}');
     out.pop_back();
     return out;

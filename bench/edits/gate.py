@@ -115,10 +115,11 @@ def compare_with_base(prefix: Path, tree: Path, words: list[str], variables: dic
 class BaseGate(Gate):
     """Compares each edit with the unedited tree. A C project gives its flags in compile_commands.json."""
 
-    def __init__(self, subject: Subject, folder: Path, prefix: Path, alone: bool) -> None:
+    def __init__(self, subject: Subject, folder: Path, prefix: Path, alone: bool, timeout: int | None) -> None:
         super().__init__(subject, folder, prefix)
         self.old = subject.copy(folder / "old")
         self.names_file = alone or subject.name not in C_FLAGS
+        self.limit = [f"--timeout={timeout}"] if timeout else []
 
     def prepare(self, edits: list[Edit]) -> None:
         if edits and not self.names_file:
@@ -129,7 +130,7 @@ class BaseGate(Gate):
     def judge(self, edit: Edit) -> Result:
         """The edit's status is the worst of any function's, since a caller may be the one that shows it."""
         named = [edit.file, "--", *self.subject.options()] if self.names_file else []
-        report = compare_with_base(self.prefix, self.tree, [str(self.old), *named], self.variables())
+        report = compare_with_base(self.prefix, self.tree, [str(self.old), *self.limit, *named], self.variables())
         status = report["changes"][0]["status"] if report["changes"] else "unlisted"
         notes = [f"{change['status']} {change['function']}: {change['message']}" for change in report["changes"]]
         return {"caught": status in ("regressed", "changed"), "status": status, "notes": notes, "cpu": report["cpu"],

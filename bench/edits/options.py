@@ -24,6 +24,7 @@ def common_parser(description: str) -> argparse.ArgumentParser:
     parser.add_argument("--base", action="store_true", help="measure diff --base, and not the facts file")
     parser.add_argument("--alone", action="store_true",
                         help="with --base, give it the edited C file without its neighbours, which is quicker")
+    parser.add_argument("--timeout", type=int, metavar="SECONDS", help="with --base, for each edit; default: none")
     parser.add_argument("--list", action="store_true", help="print each edit, and what was said of it")
     return parser
 
@@ -35,13 +36,14 @@ def chosen_subjects(arguments: argparse.Namespace) -> list[Subject]:
 
 def gate_column(subject: Subject, arguments: argparse.Namespace) -> Column:
     if arguments.base:
-        return Column(subject.work / "base.jsonl", f"{build_digest(arguments.prefix)} {arguments.alone}")
+        version = f"{build_digest(arguments.prefix)} {arguments.alone} {arguments.timeout}"
+        return Column(subject.work / "base.jsonl", version)
     return Column(subject.work / "holdfast.jsonl", f"{build_digest(arguments.prefix)} {arguments.accept_effort}")
 
 
 def fill_gate_column(column: Column, subject: Subject, edits: list[Edit], arguments: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory(prefix="holdfast-bench-") as folder:
-        gate = (BaseGate(subject, Path(folder), arguments.prefix, arguments.alone) if arguments.base
+        gate = (BaseGate(subject, Path(folder), arguments.prefix, arguments.alone, arguments.timeout) if arguments.base
                 else FactsGate(subject, Path(folder), arguments.prefix, arguments.accept_effort))
         gate.prepare([edit for edit in edits if not column.get(edit)])
         column.fill(edits, gate.measure)

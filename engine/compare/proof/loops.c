@@ -58,7 +58,7 @@ static Wide step_in_trial(const Proof *proof, int number, const Carried *carried
 
 /* How unlikely it is that the one follows the other; NONE when it cannot. */
 static int unlikeliness(const Cycle *cycle, const Carried *new, Wide step, const Carried *old) {
-    enum { OTHER_TYPE = 8, OTHER_STEP = 16, OTHER_START = 32 };
+    enum { OTHER_TYPE = 8, OTHER_NAME = 16, OTHER_STEP = 32, OTHER_START = 64 };
     Wide old_step = old->step;
     bool is_in_step = step != 0 && old_step != 0 && step % old_step == 0;
     if ((step != 0 && old_step != 0 && !is_in_step) ||
@@ -66,8 +66,10 @@ static int unlikeliness(const Cycle *cycle, const Carried *new, Wide step, const
         return NONE;
     int places = abs((int)(new - cycle->carried.at) - (int)(old - cycle->partner->carried.at));
     bool starts_near = term_is_constant(term_subtract(new->entry, old->entry));
+    bool is_namesake =
+        new->variable->name && old->variable->name &&strcmp(new->variable->name, old->variable->name) == 0;
     return (int)wide_min(places, OTHER_TYPE - 1) + OTHER_TYPE * !type_equal(new->variable->type, old->variable->type) +
-           OTHER_STEP * (step != old_step) +
+           OTHER_NAME * !is_namesake + OTHER_STEP * (step != old_step) +
            OTHER_START * ((new->entry != old->entry) + !starts_near + ((step == 0) != (old_step == 0)));
 }
 

@@ -73,7 +73,7 @@ final class ExactBody {
             code.markNonNull(self);
         }
         for (VariableTree parameter : function.parameters()) {
-            locals.put(elementOf(parameter), code.variable(irTypeOf(elementOf(parameter).asType()), "parameter", null));
+            locals.put(elementOf(parameter), variableFor(elementOf(parameter), "parameter"));
         }
         expressions.survey(function.body());
         if (function.body() instanceof StatementTree block) {
@@ -86,7 +86,7 @@ final class ExactBody {
         }
         Map<String, Object> json = new LinkedHashMap<>();
         code.finish(json);
-        json.remove("side");
+        json.put("side", Map.of("names", ((Map<?, ?>) json.get("side")).get("names")));
         json.put("inlines", method != null && !isConstructor && !method.getModifiers().contains(Modifier.SYNCHRONIZED));
         return JsonWriter.write(json);
     }
@@ -106,7 +106,11 @@ final class ExactBody {
     }
 
     Variable declare(Element local) {
-        return locals.computeIfAbsent(local, unused -> code.variable(irTypeOf(local.asType()), "local", null));
+        return locals.computeIfAbsent(local, unused -> variableFor(local, "local"));
+    }
+
+    private Variable variableFor(Element local, String kind) {
+        return code.variable(irTypeOf(local.asType()), kind, local.getSimpleName().toString());
     }
 
     /** One that the function does not declare is captured, and never changes. */
