@@ -1,7 +1,7 @@
 /* Puts a goal to the solver, with those facts of the old version that bear on it. */
 #include "engine/compare/proof/symbolic.h"
 
-enum { TERMS_PER_QUESTION = 20, MOST_FACTS = 60, SOLVER_STEPS = 300000 };
+enum { TERMS_PER_QUESTION = 20, SAMPLES_CHEAPER = 16, MOST_FACTS = 60, SOLVER_STEPS = 300000 };
 
 static TermMap in_goal;
 
@@ -46,8 +46,6 @@ bool follows(Proof *proof, Term goal, int facts, TermList assumed) {
         proof->is_spent = true;
         return false;
     }
-    proof->terms_left -= terms.count + TERMS_PER_QUESTION;
-    proof->comparison->terms_asked += terms.count + TERMS_PER_QUESTION;
     term_map_clear(&in_goal);
     EACH(term, terms)
         term_map_set(&in_goal, *term, 1);
@@ -56,6 +54,12 @@ bool follows(Proof *proof, Term goal, int facts, TermList assumed) {
         if (bears_on_goal(fact->holds))
             PUSH(query.hypotheses, term_implies(fact->where, fact->holds));
     }
+    if (samples_refute(goal, query.hypotheses)) {
+        proof->terms_left -= terms.count / SAMPLES_CHEAPER + 1;
+        return false;
+    }
+    proof->terms_left -= terms.count + TERMS_PER_QUESTION;
+    proof->comparison->terms_asked += terms.count + TERMS_PER_QUESTION;
     add_congruence(proof, &query);
     bool failed = false;
     Answer answer = solver_ask(proof->comparison->driver->solver, query, SOLVER_STEPS, &failed, NULL);

@@ -31,20 +31,25 @@ static bool is_taken(const Trace *new, const Cycle *old) {
     return false;
 }
 
-/* The arms of an `if` may have changed places, so it is the first that is reached in just the same cases. */
+/* The arms of an `if` may have changed places, so it is the first that is reached in just the same cases. A wrong guess
+ * about an earlier loop may hide that, and then it is the first of all. */
 static Cycle *partner_for(Proof *proof, const Trace *new, const Cycle *cycle) {
     Term reach = moment_reach(cycle->entry);
-    for (int asks = 0; asks < 2; asks++) {
-        EACH(old, proof->old.cycles) {
-            if ((*old)->parent != (cycle->parent ? cycle->parent->partner : NULL) || is_taken(new, *old))
-                continue;
-            Term other = moment_reach((*old)->entry);
-            if (asks ? follows_from_all(proof, term_and(term_implies(reach, other), term_implies(other, reach)))
-                     : reach == other)
-                return *old;
-        }
+    LIST(Cycle *) untaken = {0};
+    EACH(old, proof->old.cycles) {
+        if ((*old)->parent != (cycle->parent ? cycle->parent->partner : NULL) || is_taken(new, *old))
+            continue;
+        if (moment_reach((*old)->entry) == reach)
+            return *old;
+        PUSH(untaken, *old);
     }
-    return NULL;
+    for (int i = 0; untaken.count > 1 && i < untaken.count; i++) {
+        Term other = moment_reach(untaken.at[i]->entry);
+        Term is_alike = term_and(term_implies(reach, other), term_implies(other, reach));
+        if (follows_from_all(proof, term_implies(term_nonzero(untaken.at[i]->entry.is_alive), is_alike)))
+            return untaken.at[i];
+    }
+    return untaken.count > 0 ? untaken.at[0] : NULL;
 }
 
 /* The new version has been run once already, with the same loops in the same order. */

@@ -155,6 +155,9 @@ void cycles_find_invariants(Proof *proof);
 /* Moves on to another guess for the first variable whose guess is not kept. False when there is none. */
 bool cycles_guess_again(Proof *proof, const Trace *new);
 
+/* samples.c */
+bool samples_refute(Term goal, TermList hypotheses);
+
 /* ask.c. It may assume the first so many of the old version's facts, and these. */
 bool follows(Proof *proof, Term goal, int facts, TermList assumed);
 
