@@ -269,7 +269,11 @@ static Cycle *begin_loop(Activation *activation, const Loop *loop, int head) {
     const Flow *flow = activation->body->flow;
     Trace *trace = activation->trace;
     Cycle *cycle = NEW(Cycle, 1);
-    *cycle = (Cycle){trace->cycle, .entry = activation->now, .head = activation->now, .first_fact = trace->facts.count,
+    *cycle = (Cycle){trace->cycle,
+                     .entry = activation->now,
+                     .head = activation->now,
+                     .first_fact = trace->facts.count,
+                     .first_touch = trace->touches.count,
                      .first_term = terms_count()};
     for (int position = loop->first; position <= loop->last; position++)
         survey_block(activation->proof, trace, &flow->function->blocks.at[flow->order.at[position]], cycle, 0);
@@ -308,6 +312,7 @@ static void end_loop(Activation *activation, Cycle *cycle, int head) {
                 term_wrap(term_constant(carried->step), (Type){carried->variable->type.bits, .is_signed = true})
                     ->constant;
     }
+    cycle->last_touch = activation->trace->touches.count;
     cycle->last_fact = activation->trace->facts.count;
     activation->trace->cycle = cycle->parent;
 }

@@ -254,10 +254,36 @@ static void find_invariants(Proof *proof, const Cycle *cycle, TermList *known) {
     }
 }
 
+/* A pointer that takes an index's place stops where the index did only if it does not wrap. With 64 bits, a program's
+ * memory lies in the lower half. */
+static void bound_addresses(Proof *proof, const Cycle *cycle) {
+    enum { BITS = 64 };
+    for (int i = cycle->first_touch; proof->comparison->language->pointer_bits == BITS && i < cycle->last_touch; i++) {
+        const Touch *touch = &proof->old.touches.at[i];
+        bool walks = false;
+        EACH(carried, cycle->carried)
+            walks |= touch->spot.size > 0 && carried->step != 0 && term_flows_from(touch->spot.base, carried->head);
+        Term is_low = term_lt(touch->spot.base, term_constant(wide_power_of_two(BITS - 1)));
+        if (walks)
+            PUSH(proof->old.facts, ((Definedness){touch->where, is_low, NULL}));
+    }
+}
+
+static int count_pointers(const Trace *trace) {
+    int count = 0;
+    EACH(cycle, trace->cycles) {
+        EACH(carried, (*cycle)->carried)
+            count += carried->variable->type.is_pointer;
+    }
+    return count;
+}
+
 void cycles_find_invariants(Proof *proof) {
     TermList known = {0};
     EACH(cycle, proof->old.cycles)
         find_invariants(proof, *cycle, &known);
+    for (int i = 0; count_pointers(&proof->old) != count_pointers(&proof->trial) && i < proof->old.cycles.count; i++)
+        bound_addresses(proof, proof->old.cycles.at[i]);
     EACH(invariant, known)
         PUSH(proof->old.facts, ((Definedness){term_truth(true), *invariant, NULL}));
 }

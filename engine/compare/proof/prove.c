@@ -39,7 +39,9 @@ static const char *doubt_about_loops(Proof *proof, const Trace *new) {
     if (new->cycles.count != proof->old.cycles.count)
         return "a loop has no counterpart in the new version";
     EACH(cycle, new->cycles) {
-        if (!follows_after_loops(proof, agree((*cycle)->partner->entry, (*cycle)->entry), (*cycle)->partner))
+        proof->may_have_hoisted =
+            !follows_after_loops(proof, agree((*cycle)->partner->entry, (*cycle)->entry), (*cycle)->partner);
+        if (proof->may_have_hoisted)
             return "the two may do different things before a loop";
         if (!follows_after_loops(proof, agree((*cycle)->partner->back, (*cycle)->back), NULL))
             return "their loops may not run in step";
@@ -106,6 +108,7 @@ static const char *doubt_about(Proof *proof) {
             continue;
         const char *doubt = doubt_about_loops(proof, &new);
         doubt = doubt ? doubt : doubt_about_ends(proof, &new);
+        proof->may_have_hoisted |= !doubt;
         return doubt ? doubt : doubt_about_faults(proof, &new);
     }
     return "no relation was found between the variables of their loops";
@@ -161,8 +164,11 @@ static bool is_proved_in_other_shape(Proof *proof) {
     if (proof->old.cycles.count == 0 || proof->old.cycles.count != proof->trial.cycles.count || proof->is_spent)
         return false;
     bool is_rotated = proof->old.tested_last != proof->trial.tested_last;
-    for (int tests = is_rotated; tests <= (is_rotated ? MOST_TESTS : 0) && !proof->is_spent; tests++) {
-        proof->shape = (Shape){.peels = !is_rotated, .tests = tests};
+    if (!is_rotated) {
+        proof->shape.peels = true;
+        return proof->may_have_hoisted && !attempt(proof);
+    }
+    for (proof->shape.tests = 1; proof->shape.tests <= MOST_TESTS && !proof->is_spent; proof->shape.tests++) {
         if (!attempt(proof))
             return true;
     }

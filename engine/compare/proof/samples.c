@@ -34,6 +34,9 @@ static Wide value_of_leaf(const Sample *sample, Term leaf) {
         value = sample->constants.at[random_below(&random, sample->constants.count)]->constant + value % 3 - 1;
     if (random_one_in(&random, SMALL))
         value = -value;
+    bool is_at_ends = sample->seed / SMALL % 3 == 0 && leaf->high > 1;
+    if (is_at_ends && random_one_in(&random, 3))
+        value = random_one_in(&random, 3) ? leaf->low + value : leaf->high - value;
     return wide_max(leaf->low, wide_min(value, leaf->high));
 }
 

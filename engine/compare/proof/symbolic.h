@@ -57,8 +57,9 @@ typedef struct Cycle {
     struct Cycle *parent, *partner;
     Moment entry, head, back; /* the last has no path when no iteration ends */
     LIST(Carried) carried;
-    int first_fact, last_fact; /* of the old version's, those from before it and those up to its end */
-    int first_term;            /* terms with a smaller id were made before it */
+    int first_fact, last_fact;   /* of the old version's, those from before it and those up to its end */
+    int first_touch, last_touch; /* likewise */
+    int first_term;              /* terms with a smaller id were made before it */
     bool has_calls;
     TextList stored_kinds;
 } Cycle;
@@ -66,7 +67,7 @@ typedef struct Cycle {
 /* Something that holds wherever a version is defined. */
 typedef struct {
     Term where, holds;
-    const char *fault; /* what it rules out; NULL for a loop's invariant */
+    const char *fault; /* what it rules out; NULL for one that was learned */
 } Definedness;
 
 /* An access, or a call that reads memory: the new version may make only those that the old one makes. */
@@ -101,6 +102,7 @@ typedef struct {
     Table names, functions, bodies;
     TermList objects;
     Shape shape;
+    bool may_have_hoisted; /* what failed last may be due to code that has moved into a loop or out of it */
     Trace old, trial;
     Table guesses;        /* by the number of a loop of the new version and a variable's slot: which is being tried */
     Table followed;       /* the changes whose bodies are to stand for their calls, though those could be trusted */
