@@ -114,7 +114,9 @@ static const char *doubt_about(Proof *proof) {
     return "no relation was found between the variables of their loops";
 }
 
-static const char *attempt(Proof *proof) {
+static const char *attempt(Proof *proof, Shape shape) {
+    proof->shape = shape;
+    proof->is_spent = false;
     proof->old = (Trace){OLD, .exits = {0}};
     proof->trial = (Trace){NEW, .is_trial = true};
     proof->obstacle = NULL;
@@ -124,11 +126,6 @@ static const char *attempt(Proof *proof) {
         return proof->obstacle;
     if (proof->old.cycles.count > proof->trial.cycles.count)
         return "a loop has no counterpart in the new version";
-    const char *doubt = doubt_about(proof);
-    if (!doubt || proof->old.cycles.count == 0 || proof->is_spent)
-        return doubt;
-    proof->obstacle = NULL;
-    cycles_find_invariants(proof);
     return doubt_about(proof);
 }
 
@@ -159,20 +156,41 @@ static bool follows_more_callees(Proof *proof) {
     return false;
 }
 
-/* Without its first iteration, a loop is entered in the same cases whether or not something was hoisted out of it. */
-static bool is_proved_in_other_shape(Proof *proof) {
-    if (proof->old.cycles.count == 0 || proof->old.cycles.count != proof->trial.cycles.count || proof->is_spent)
-        return false;
-    bool is_rotated = proof->old.tested_last != proof->trial.tested_last;
-    if (!is_rotated) {
-        proof->shape.peels = true;
-        return proof->may_have_hoisted && !attempt(proof);
-    }
-    for (proof->shape.tests = 1; proof->shape.tests <= MOST_TESTS && !proof->is_spent; proof->shape.tests++) {
-        if (!attempt(proof))
+/* After an attempt that has failed. */
+static const char *attempt_with_invariants(Proof *proof, const char *doubt) {
+    if (!doubt || proof->old.cycles.count == 0 || proof->old.cycles.count != proof->trial.cycles.count ||
+        proof->is_spent || proof->obstacle)
+        return doubt;
+    cycles_find_invariants(proof);
+    return doubt_about(proof);
+}
+
+static bool is_proved_when_rotated(Proof *proof) {
+    Proof as_written = *proof;
+    for (int tests = 1; tests <= MOST_TESTS; tests++) {
+        if (!attempt(proof, (Shape){.tests = tests}))
             return true;
     }
+    proof->shape = as_written.shape;
+    proof->old = as_written.old;
+    proof->trial = as_written.trial;
+    proof->obstacle = as_written.obstacle;
+    proof->is_spent = as_written.is_spent;
     return false;
+}
+
+/* Invariants cost the most, so they come last. */
+static const char *attempt_as_written(Proof *proof) {
+    const char *doubt = attempt(proof, (Shape){0});
+    bool is_rotated =
+        proof->old.cycles.count == proof->trial.cycles.count && proof->old.tested_last != proof->trial.tested_last;
+    return doubt && is_rotated && is_proved_when_rotated(proof) ? NULL : attempt_with_invariants(proof, doubt);
+}
+
+/* Without its first iteration, a loop is entered in the same cases whether or not something was hoisted out of it. */
+static bool is_proved_when_peeled(Proof *proof) {
+    return proof->may_have_hoisted && proof->old.cycles.count > 0 && !proof->is_spent &&
+           !attempt_with_invariants(proof, attempt(proof, (Shape){.peels = true}));
 }
 
 static const char *doubt_in_all(Proof *proof) {
@@ -181,9 +199,9 @@ static const char *doubt_in_all(Proof *proof) {
         signatures[side] = function_text(proof->change->nodes[side]->function, "signature");
     if (signatures[OLD] && signatures[NEW] && strcmp(signatures[OLD], signatures[NEW]) != 0)
         return "its declaration has changed";
-    const char *doubt = attempt(proof);
+    const char *doubt = attempt_as_written(proof);
     bool is_too_hard = proof->is_spent && !proof->obstacle;
-    if (doubt && ((follows_more_callees(proof) && !attempt(proof)) || is_proved_in_other_shape(proof)))
+    if (doubt && ((follows_more_callees(proof) && !attempt_as_written(proof)) || is_proved_when_peeled(proof)))
         return NULL;
     const char *moved = doubt ? layout_moved_under(proof->comparison, proof->change) : NULL;
     if (moved)
