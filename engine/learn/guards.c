@@ -1,4 +1,5 @@
-/* Learns from the test that let the loop go round the last time. */
+/* The test that let the loop go round the last time. A loop that went on while `x * x <= n` has
+ * `(x - 1) * (x - 1) <= n`, unless it has not gone round yet. */
 #include "engine/learn/examples.h"
 
 static Term one_step_back(Term x, void *facts) {
@@ -23,22 +24,8 @@ TermList guards_one_step_back(const Analysis *analysis, int loop) {
     TermList stay = path_conjuncts(facts->iteration->loops[loop].back.path);
     TermList earlier = {0};
     EACH(literal, stay) {
-        if (goals_may_use(*literal) && examples_cover(facts->examples, *literal))
+        if (analysis_uses(analysis, "guards") && goals_may_use(*literal) && examples_cover(facts->examples, *literal))
             PUSH(earlier, term_rewrite(*literal, one_step_back, facts));
     }
     return earlier;
-}
-
-/* A loop that went on while `x * x <= n` has `(x - 1) * (x - 1) <= n`, unless it has not gone round yet. */
-void learn_guards(Analysis *analysis, int loop) {
-    TermList guards = guards_one_step_back(analysis, loop);
-    EACH(guard, guards) {
-        propose_if_allowed(analysis, loop, *guard);
-        EACH(changing, analysis->loops[loop].changing) {
-            TermList starts = entry_values(analysis, loop, changing->symbol);
-            if (changing->has_constant_step && changing->step != 0)
-                propose_if_allowed(analysis, loop,
-                                   term_or(*guard, term_eq(changing->symbol, starts.at[starts.count - 1])));
-        }
-    }
 }

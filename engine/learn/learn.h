@@ -25,7 +25,6 @@ void learn_residues(Analysis *analysis, int loop);
 void learn_goals(Analysis *analysis, int loop);
 void learn_powers(Analysis *analysis, int loop);
 void learn_tables(Analysis *analysis, int loop);
-void learn_guards(Analysis *analysis, int loop);
 void learn_array_goals(Analysis *analysis, int loop); /* only what the obligations say of elements */
 void learn_arrays(Analysis *analysis, int loop);
 void learn_from_reserve(Analysis *analysis, int loop);

@@ -19,13 +19,17 @@ static const Learner CONTRACT_LEARNERS[] = {
     {"goals", learn_assumptions}, {"goals", learn_accesses}, {"goals", learn_references}, {NULL, NULL}};
 
 static const Learner TRACE_LEARNERS[] = {
-    {"congruences", learn_residues}, {"goals", learn_goals}, {"guards", learn_guards},
-    {"reserve", learn_from_reserve}, {NULL, NULL},
+    {"congruences", learn_residues},
+    {"goals", learn_goals},
+    {"reserve", learn_from_reserve},
+    {NULL, NULL},
 };
 
 static const Learner POLYNOMIAL_LEARNERS[] = {
-    {"polynomials", learn_polynomials}, {"goals", learn_goals}, {"guards", learn_guards},
-    {"reserve", learn_from_reserve},    {NULL, NULL},
+    {"polynomials", learn_polynomials},
+    {"goals", learn_goals},
+    {"reserve", learn_from_reserve},
+    {NULL, NULL},
 };
 
 static const Learner RANGE_GOAL_LEARNERS[] = {
