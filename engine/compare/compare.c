@@ -8,7 +8,7 @@
 /* A change to a leaf reaches most of a project. Its nearest callers tell a reviewer what it means, and the rest would
  * make the time grow with the project. */
 enum { FARTHEST_CALLER = 3, MOST_CALLERS = 24 };
-enum { FIRST_STEPS = 60000, FURTHER_STEPS = 1000000, FEW_CHANGES = 6 };
+enum { FIRST_STEPS = 60000, FURTHER_STEPS = 6000000, FEW_CHANGES = 2, CALLERS_SHARE = 12 };
 
 static void open_tree(Comparison *comparison, const Library *library, Side side, Version version) {
     Driver *driver = comparison->driver;
@@ -132,7 +132,7 @@ static void decide(Comparison *comparison, ChangeList changes) {
         open += (*change)->status == UNDECIDED;
     EACH(change, changes) {
         long steps =
-            FURTHER_STEPS * FEW_CHANGES / wide_max(FEW_CHANGES, open) / ((*change)->is_edited ? 1 : FEW_CHANGES);
+            FURTHER_STEPS * FEW_CHANGES / wide_max(FEW_CHANGES, open) / ((*change)->is_edited ? 1 : CALLERS_SHARE);
         if ((*change)->status == UNDECIDED && steps > FIRST_STEPS)
             run(comparison, *change, steps);
         if ((*change)->status == UNDECIDED && (*change)->mended.called)
