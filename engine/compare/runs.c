@@ -22,6 +22,8 @@ typedef struct {
     Failure failures[SIDES]; /* without a statement when there is none */
     bool has_ended_well;     /* the first */
     Change *last_edited;
+    const Block *first_edited; /* that this run has come to */
+    int visits;                /* of that one */
 } Runner;
 
 static Project *project_of(const Runner *runner, Side side) {
@@ -95,6 +97,8 @@ static void on_start(Machine *machine, void *context) {
     runner->tracer = (Tracer){project_of(runner, OLD), .calls = {0}};
     runner->failures[NEW] = runner->failures[runner->side] = (Failure){0};
     runner->last_edited = NULL;
+    runner->first_edited = NULL;
+    explore_note_stage(machine, runner->visits = 0);
 }
 
 static void on_statement(Machine *machine, const Statement *statement, void *context) {
@@ -109,8 +113,11 @@ static void on_block(Machine *machine, const Function *function, int block, void
         return;
     runner->last_edited = change;
     int original = function->blocks.at[block].site.block;
-    if (original >= 0 && original < node->addressed->blocks.count && change->is_new_block[runner->side][original])
-        explore_note_progress(machine);
+    if (original < 0 || original >= node->addressed->blocks.count || !change->is_new_block[runner->side][original])
+        return;
+    runner->first_edited = runner->first_edited ? runner->first_edited : &function->blocks.at[block];
+    if (runner->first_edited == &function->blocks.at[block])
+        explore_note_stage(machine, ++runner->visits);
 }
 
 static int size_of_run(const Runner *runner, const Machine *machine) {

@@ -22,6 +22,7 @@ enum {
     RECENT_ENTRIES = 4,
     MOST_LETTERS = 24,
     MOST_SIMPLIFIED = 24,
+    STAGES = 4,
 };
 
 /* How the left side of a comparison lies to the right. */
@@ -76,6 +77,7 @@ typedef struct {
     /* Of the present run: */
     Script script;
     bool is_novel, has_progress;
+    int stage; /* each comparison is a new one at each stage */
 } Explorer;
 
 /* Small numbers make short loops and readable reports. The seed picks how small. */
@@ -166,7 +168,7 @@ static void note_letter(Explorer *explorer, Datum input, Datum other) {
 static void compare(Machine *machine, uint64_t key, Datum left, Datum right, int unit) {
     static const int DISTANCES[OUTCOMES] = {[JUST_BELOW] = -1, [JUST_ABOVE] = 1, [FAR_BELOW] = -FAR, [FAR_ABOVE] = FAR};
     Explorer *explorer = machine->strategy.context;
-    TableSlot *slot = table_slot(&explorer->comparisons, 2 * key + explorer->has_progress);
+    TableSlot *slot = table_slot(&explorer->comparisons, STAGES * key + (uint64_t)explorer->stage);
     if (!slot->item)
         slot->item = NEW_IN(machine->lasting, Comparison, 1);
     Comparison *comparison = slot->item;
@@ -206,6 +208,13 @@ static void compare(Machine *machine, uint64_t key, Datum left, Datum right, int
 void explore_note_progress(Machine *machine) {
     Explorer *explorer = machine->strategy.context;
     explorer->has_progress = true;
+    explorer->stage = 1;
+}
+
+void explore_note_stage(Machine *machine, int stage) {
+    Explorer *explorer = machine->strategy.context;
+    explorer->has_progress |= stage > 0;
+    explorer->stage = stage < STAGES ? stage : STAGES - 1;
 }
 
 void explore_limit(Machine *machine, long steps) {
@@ -316,6 +325,7 @@ static void try_script(Explorer *explorer, Script script) {
     explorer->script = script;
     explorer->scripts_tried++;
     explorer->has_progress = explorer->is_novel = false;
+    explorer->stage = 0;
     Arena *of_observer = arena_new();
     Arena *outer = arena_switch(of_observer);
     machine_run(machine, script.step_limit);

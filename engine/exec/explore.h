@@ -19,5 +19,7 @@ void explore_allow(Machine *machine, long steps);
 void explore_simplify(Machine *machine);
 /* The run has come to what is being looked for, so its inputs deserve more variation. */
 void explore_note_progress(Machine *machine);
+/* The same by degrees, as for each time that a loop comes to the place of interest. 0 is for none. */
+void explore_note_stage(Machine *machine, int stage);
 
 #endif

@@ -122,6 +122,7 @@ static const char *attempt(Proof *proof, Shape shape) {
     proof->obstacle = NULL;
     long spent = proof->comparison->terms_asked;
     proof->terms_left = (int)wide_max(FEWEST_TERMS, (long)MOST_TERMS * TERMS_TO_HALVE / (TERMS_TO_HALVE + spent));
+    proof->terms_left = proof->change->is_edited ? proof->terms_left : FEWEST_TERMS / (spent > TERMS_TO_HALVE ? 4 : 1);
     if (!trace_version(proof, &proof->old) || (proof->old.cycles.count > 0 && !trace_version(proof, &proof->trial)))
         return proof->obstacle;
     if (proof->old.cycles.count > proof->trial.cycles.count)
