@@ -5,6 +5,8 @@
 #include "common/fs.h"
 #include "common/json_fields.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,7 +29,7 @@ static TextList statuses_that_fail(const Arguments *arguments) {
 
 static bool has_valid_options(const Arguments *arguments) {
     static const char *const FORMATS[] = {"text", "json", "sarif", "html", "markdown", NULL};
-    static const char *const NEED_BASE[] = {"fail-on", "reproduce", "timeout", NULL};
+    static const char *const NEED_BASE[] = {"fail-on", "reproduce", "save", "timeout", NULL};
     bool has_base = arguments_option(arguments, "base") != NULL;
     if (!word_is_among(format_of(arguments), FORMATS))
         return !complain("--format must be text, json, sarif, html or markdown, not '%s'", format_of(arguments));
@@ -46,6 +48,8 @@ static bool has_valid_options(const Arguments *arguments) {
             return !complain("--fail-on takes regressed, changed, undecided, added, removed or same, not '%s'",
                              *status);
     }
+    if (arguments_option(arguments, "save") && !*arguments_option(arguments, "save"))
+        return !complain("--save needs a folder");
     const char *folder = arguments_option(arguments, "reproduce");
     return arguments_have_valid_timeout(arguments) && (!folder || reproducers_make_folder(folder));
 }
@@ -140,6 +144,43 @@ static Status status_of(const Arguments *arguments, json_object *answer) {
     return !json_flag(answer, "complete") ? STATUS_ERROR : fails ? STATUS_NOT_PROVED : STATUS_OK;
 }
 
+static void print_as(const char *format, const Arguments *arguments, json_object *answer, const char *root) {
+    if (strcmp(format, "text") == 0 && json_field(answer, "facts"))
+        facts_print(arguments, answer);
+    if (strcmp(format, "text") == 0)
+        changes_print(answer, root);
+    else if (strcmp(format, "markdown") == 0)
+        changes_print_markdown(answer);
+    else if (publish_has_format(format))
+        publish_changes(format, answer, root);
+    else
+        print_json(answer);
+}
+
+/* A job wants several formats of one comparison. Each printer writes to standard output, which glibc lets us replace. */
+static bool save_formats(const Arguments *arguments, json_object *answer, const char *root) {
+    static const char *const FILES[][2] = {{"json", "json"}, {"sarif", "sarif"}, {"html", "html"}, {"markdown", "md"}};
+    const char *folder = arguments_option(arguments, "save");
+    bool is_saved = true;
+    for (size_t i = 0; is_saved && i < sizeof FILES / sizeof *FILES; i++) {
+        char *text = NULL;
+        size_t size = 0;
+        FILE *terminal = stdout;
+        FILE *memory = open_memstream(&text, &size);
+        if (memory) {
+            stdout = memory;
+            print_as(FILES[i][0], arguments, answer, root);
+            stdout = terminal;
+        }
+        const char *path = arena_format("%s/changes.%s", folder, FILES[i][1]);
+        is_saved = memory && fclose(memory) == 0 && fs_make_folders(folder) && fs_write_atomically(path, text, size);
+        if (!is_saved)
+            complain("cannot write %s: %s", path, strerror(errno));
+        free(text);
+    }
+    return is_saved;
+}
+
 static Status compare_with_base(const Arguments *arguments) {
     const char *root;
     json_object *answer = gate_compare(arguments, arguments_option(arguments, "base"), &root);
@@ -150,18 +191,10 @@ static Status compare_with_base(const Arguments *arguments) {
     json_object_object_del(answer, "units");
     add_facts(arguments, answer);
     print_notices(answer);
-    const char *format = format_of(arguments);
-    if (strcmp(format, "text") == 0 && json_field(answer, "facts"))
-        facts_print(arguments, answer);
-    if (strcmp(format, "text") == 0)
-        changes_print(answer, root);
-    else if (strcmp(format, "markdown") == 0)
-        changes_print_markdown(answer);
-    else if (publish_has_format(format))
-        publish_changes(arguments, answer, root);
-    else
-        print_json(answer);
+    print_as(format_of(arguments), arguments, answer, root);
     Status status = status_of(arguments, answer);
+    if (arguments_option(arguments, "save") && !save_formats(arguments, answer, root))
+        status = STATUS_ERROR;
     json_object_put(answer);
     return status;
 }
@@ -185,6 +218,7 @@ const Command diff_command = {
                 {"format", "text|json|sarif|html|markdown", "How to print it; text by default"},
                 {"fail-on", "STATUS,...", "Also exit 1 on these, as on changed,undecided for a pure refactoring"},
                 {"reproduce", "DIR", "Write there a test for each difference, which passes on the old code alone"},
+                {"save", "DIR", "Also write changes.json, changes.sarif, changes.html and changes.md there"},
                 {"timeout", "SECONDS", "Stop searching after this long; what is still open is undecided"},
                 {"source-root", "DIR", "Where the sources are; the project's root by default"},
                 {"audit", NULL, "Also set runs and proofs against each other, as a test of Holdfast itself"}},

@@ -21,8 +21,8 @@ static Document new_document(const char *root, const Build *build, json_object *
     return document;
 }
 
-static void print_document(const Arguments *arguments, const Document *document) {
-    if (strcmp(arguments_option(arguments, "format"), "sarif") == 0)
+static void print_document(const char *format, const Document *document) {
+    if (strcmp(format, "sarif") == 0)
         print_sarif(document);
     else
         print_html(document);
@@ -37,7 +37,7 @@ Status publish(const Arguments *arguments, json_object *changes) {
         Document document = new_document(source_root(arguments), &build, changes, listing);
         EACH(file, document.files)
             source_file_read(file, document.root, json_text(json_field(build.digests, file->path), NULL));
-        print_document(arguments, &document);
+        print_document(arguments_option(arguments, "format"), &document);
     }
     build_free(&build);
     return usable ? STATUS_OK : STATUS_ERROR;
@@ -49,13 +49,13 @@ void publish_findings(const Arguments *arguments, json_object *results, const ch
     document.is_incomplete = !json_flag(results, "complete");
     EACH(file, document.files)
         source_file_read_current(file, document.root);
-    print_document(arguments, &document);
+    print_document(arguments_option(arguments, "format"), &document);
 }
 
-void publish_changes(const Arguments *arguments, json_object *changes, const char *root) {
+void publish_changes(const char *format, json_object *changes, const char *root) {
     Document document = new_document(root, &(Build){0}, changes, LISTS_CHANGES);
     document.is_incomplete = !json_flag(changes, "complete");
     EACH(file, document.files)
         source_file_read_current(file, document.root);
-    print_document(arguments, &document);
+    print_document(format, &document);
 }

@@ -14,6 +14,6 @@ Status publish(const Arguments *arguments, json_object *changes);
 void publish_findings(const Arguments *arguments, json_object *results, const char *root);
 
 /* The same for the answer of `diff --base`. */
-void publish_changes(const Arguments *arguments, json_object *changes, const char *root);
+void publish_changes(const char *format, json_object *changes, const char *root);
 
 #endif

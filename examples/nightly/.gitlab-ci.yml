@@ -13,12 +13,14 @@ holdfast-gate:
   image: $HOLDFAST_IMAGE
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  variables:
+    GIT_DEPTH: 0 # the base must be in the clone
   script:
-    - HOLDFAST_REMOTE_TOKEN="$HOLDFAST_READ_TOKEN" ci/gate
+    - HOLDFAST_REMOTE_TOKEN="$HOLDFAST_READ_TOKEN" ci/gate "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
   artifacts:
     when: always
     expose_as: Holdfast changes
-    paths: [holdfast-out/changes.html, holdfast-out/changes.sarif]
+    paths: [holdfast-out/changes.html, holdfast-out/changes.sarif, holdfast-out/changes.md]
 
 holdfast-nightly:
   stage: test

@@ -15,6 +15,21 @@ plant_a_bug() {
     sed -i 's/i < wanted/i <= wanted/' ring.c
 }
 
+test_the_gate_needs_only_a_base() {
+    cp -r "$repository/examples/nightly/." .
+    git init -q -b main .
+    git add -A
+    git -c user.name=test -c user.email=test@localhost commit -qm first
+    expect 0 ci/gate main
+    has out '^0 functions changed'
+    plant_a_bug
+    expect 1 ci/gate main
+    has out '^ring.c:[0-9]+: regressed: .*ring_read'
+    has holdfast-out/changes.md '^- \*\*regressed\*\*'
+    has holdfast-out/changes.sarif '"ruleId": "regressed"'
+    has holdfast-out/changes.html ring_read
+}
+
 test_the_gate_reads_what_the_night_wrote() {
     serve_nginx
     use_remote "http://$server/bearer"

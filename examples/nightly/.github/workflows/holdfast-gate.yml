@@ -17,11 +17,16 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
+          fetch-depth: 0 # the base must be in the clone
           persist-credentials: false
-      - run: ci/gate
+      # In a container, the checkout belongs to another user.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: ci/gate "origin/$GITHUB_BASE_REF"
         env:
           HOLDFAST_REMOTE_CACHE: ${{ vars.HOLDFAST_REMOTE_CACHE }}
           HOLDFAST_REMOTE_TOKEN: ${{ secrets.HOLDFAST_READ_TOKEN }}
+      - if: ${{ !cancelled() && hashFiles('holdfast-out/changes.md') != '' }}
+        run: cat holdfast-out/changes.md >>"$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() && hashFiles('holdfast-out/changes.html') != '' }}
         uses: actions/upload-artifact@v4
         with:
