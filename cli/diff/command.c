@@ -157,7 +157,8 @@ static void print_as(const char *format, const Arguments *arguments, json_object
         print_json(answer);
 }
 
-/* A job wants several formats of one comparison. Each printer writes to standard output, which glibc lets us replace. */
+/* A job wants several formats of one comparison. Each printer writes to standard output, which glibc lets us replace.
+ */
 static bool save_formats(const Arguments *arguments, json_object *answer, const char *root) {
     static const char *const FILES[][2] = {{"json", "json"}, {"sarif", "sarif"}, {"html", "html"}, {"markdown", "md"}};
     const char *folder = arguments_option(arguments, "save");

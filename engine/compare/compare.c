@@ -114,7 +114,8 @@ static void prove_all(Comparison *comparison, ChangeList changes) {
                 continue;
             const Change *callee = change->is_edited ? NULL : callee_with(comparison, change, is_distrusted);
             if (callee)
-                change->reason = arena_format("it calls `%s`, which is not proved the same", callee->nodes[side_shown(callee)]->function->name);
+                change->reason = arena_format("it calls `%s`, which is not proved the same",
+                                              callee->nodes[side_shown(callee)]->function->name);
             change->status = UNDECIDED;
             has_failed = true;
             update_trust(comparison);

@@ -338,7 +338,8 @@ static void try_script(Explorer *explorer, Script script) {
         keep_run(explorer);
     }
     /* Long loops that fill tables often stand before the code of interest. */
-    bool was_cut_short = machine->now.steps >= script.step_limit && (!explorer->has_progress || machine_compares(machine));
+    bool was_cut_short =
+        machine->now.steps >= script.step_limit && (!explorer->has_progress || machine_compares(machine));
     bool is_stuck =
         explorer->promising.count == 0 && (script.step_limit > SHORT_RUN || machine->run % RUNS_PER_TRY == 0);
     if (was_cut_short && script.step_limit < LONGEST_RUN && (explorer->is_novel || is_stuck))

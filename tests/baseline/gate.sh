@@ -152,4 +152,64 @@ test_without_a_solver_nothing_is_lost_or_blamed() {
     says 'cannot be compared without it'
 }
 
+test_a_step_along_a_list_reads_as_one() {
+    printf '%s\n' 'struct node { struct node *next; };' 'void visit(struct node *);' \
+        'void walk(struct node *p) { while (p) { visit(p); p = p->next; } }' >walk.c
+    record walk.c
+    expect 0 holdfast accept records
+    has holdfast.facts 'step: \\next\(p\) == \\now\(p->next\)$'
+    all_kept
+}
+
+test_a_long_condition_gets_its_facts() {
+    local letter tests=
+    for letter in 33 35 37 39 42 45 47 60 62 64 91 93 95 97 99 101 103 105 107 109 111 113 115 117 119 121; do
+        tests+=" || *p == $letter"
+    done
+    echo "const char *skip(const char *p) { while (*p == LAST$tests) p++; return p; }" >skip.c
+    record -DLAST=126 skip.c
+    expect 0 holdfast accept records
+    record -DLAST=124 skip.c
+    is_broken exit '126'
+}
+
+test_a_second_site_of_a_call_does_not_break_a_fact_about_a_dead_variable() {
+    cat >slug.c <<'END'
+void put(int);
+int up(int);
+void slug(const char *text, int length) {
+    for (int i = 0; i < length; i++) {
+        int c = text[i];
+        if (c == ' ') {
+            SPACE
+        } else if (c == '^') {
+            int u = up(i), v = up(c);
+            if (u > 0 && v > 0)
+                c = u % 7 + v % 5;
+        }
+        put(c);
+    }
+}
+END
+    record -DSPACE='c = 45;' slug.c
+    expect 0 holdfast accept records
+    has holdfast.facts 'now\(c\)'
+    record -DSPACE='put(45); continue;' slug.c
+    compare 0
+}
+
+test_a_refactoring_that_is_proved_the_same_breaks_no_fact() {
+    git init -q .
+    echo 'int sum(const int *a, int n) { int s = 0; for (int i = 0; i < n - 1; i++) s += a[i]; return s; }' >sum.c
+    record sum.c
+    expect 0 holdfast accept records
+    git add sum.c holdfast.facts
+    git -c user.name=test -c user.email=test@localhost commit -qm first
+    sed -i 's/for (int i = 0; i < n - 1;/n--; for (int i = 0; i < n;/' sum.c
+    record sum.c
+    compare 0
+    rm -rf .git
+    compare 1
+}
+
 run_tests "$@"

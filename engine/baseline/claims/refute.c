@@ -50,7 +50,7 @@ static Observation observe(Machine *machine, const Watcher *watcher, int loop) {
 }
 
 static void mark_broken(Watcher *watcher, const Observation *observation, Claim *claim, int block, int line) {
-    FactScope scope = {watcher->procedure, claim->loop, claim->later_loop, later_word(claim->fact.kind), false};
+    FactScope scope = {watcher->procedure, claim->loop, claim->later_loop, .later = later_word(claim->fact.kind)};
     watcher->open -= claim->status != FACT_BROKEN;
     claim->status = FACT_BROKEN;
     claim->input_count = machine_input_count(observation->machine);
@@ -172,6 +172,33 @@ static void read_operands(Observation *observation, const Point *point) {
             machine_derive(observation->machine, OP_DIV, place, datum_of(point->scale), bytes / point->scale);
 }
 
+static bool block_mentions(const Block *block, int variable) {
+    EACH(statement, block->code) {
+        EACH(operand, statement->operands) {
+            if (operand->variable == variable)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* An edit may give a call a second site, with the value in the place of the variable that used to carry it. What that
+ * variable holds there is of no consequence. */
+static bool names_dead_variable(const Watcher *watcher, const Claim *claim, const Statement *statement) {
+    TermList symbols = claim->points.count > 1 ? term_collect(claim->formula, TERM_SYMBOL) : (TermList){0};
+    const Function *function = watcher->procedure->function;
+    EACH(symbol, symbols) {
+        int variable = (*symbol)->variable;
+        if ((*symbol)->role != ROLE_NEXT || (*symbol)->is_array ||
+            function->variables.at[variable].kind != VARIABLE_LOCAL || function->variables.at[variable].is_result)
+            continue;
+        if (!flow_is_live(watcher->flow, statement->block, variable) &&
+            !block_mentions(&function->blocks.at[statement->block], variable))
+            return true;
+    }
+    return false;
+}
+
 static void on_statement(Machine *machine, const Statement *statement, void *context) {
     Watcher *watcher = context;
     if (statement->target != NONE && !statement->synthetic && statement->op != OP_ANY) {
@@ -183,7 +210,7 @@ static void on_statement(Machine *machine, const Statement *statement, void *con
         if (!observation.head->variables || watcher->latest_loop != watch->claim->loop)
             continue;
         read_operands(&observation, watch->point);
-        if (is_violated(&observation, watch->claim))
+        if (is_violated(&observation, watch->claim) && !names_dead_variable(watcher, watch->claim, statement))
             mark_broken(watcher, &observation, watch->claim, statement->block, statement->site.line);
     }
 }

@@ -36,8 +36,9 @@ typedef LIST(Case) CaseList;
 enum { SMALL_RANGE = 1 << 17, LARGEST_VALUE = 20000 };
 
 static inline FactScope describer_scope(const Describer *describer, bool hides_wraps) {
-    return (FactScope){describer->procedure, describer->loop, describer->later_loop, later_word(describer->kind),
-                       hides_wraps};
+    return (FactScope){describer->procedure,  describer->loop,
+                       describer->later_loop, later_word(describer->kind),
+                       hides_wraps,           describer->kind == FACT_CONTINUE || describer->kind == FACT_EXIT};
 }
 
 /* wording.c */

@@ -37,6 +37,16 @@ static Term shortened(Term guard) {
     return term_junction(TERM_AND, kept);
 }
 
+/* `\next(p) == \next(p->next)` would read as a node that points to itself. */
+static const char *right_side(FactScope scope, Term value) {
+    TermList symbols = term_collect(value, TERM_SYMBOL);
+    EACH(symbol, symbols) {
+        if ((*symbol)->role == ROLE_NEXT && (*symbol)->is_array)
+            scope.later = later_word(FACT_EXIT);
+    }
+    return fact_print(&scope, value);
+}
+
 void add_equalities(const Describer *describer, Proposal *proposal, Term guard, Term left, TermList values) {
     for (int hides_wraps = 1; hides_wraps >= 0 && guard->kind != TERM_FALSE; hides_wraps--) {
         FactScope scope = describer_scope(describer, hides_wraps);
@@ -44,7 +54,7 @@ void add_equalities(const Describer *describer, Proposal *proposal, Term guard, 
         const char *text = guard->kind == TERM_TRUE ? "" : fact_print(&scope, shortened(guard));
         const char *joint = text && *text ? " ==> " : "";
         EACH(value, values) {
-            const char *right = fact_print(&scope, *value);
+            const char *right = right_side(scope, *value);
             text = text && name && right ? arena_format("%s%s%s == %s", text, joint, name, right) : NULL;
             joint = " || ";
         }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { LONGEST_TEXT = 260, LARGEST_TERM = 120 };
+enum { LONGEST_TEXT = 260, LARGEST_TERM = 120, TIMES_LONGER = 8 };
 
 static int find_name(const void *context, const char *key, NameUse use) {
     const FactScope *scope = context;
@@ -48,7 +48,8 @@ static Term without_hidden_wrap(Term x, void *context) {
 
 const char *fact_print(const FactScope *scope, Term x) {
     unsigned sayable = 1U << ROLE_VARIABLE | 1U << ROLE_ENTRY | 1U << ROLE_NEXT | 1U << ROLE_RESULT;
-    if ((x->roles & ~sayable) != 0 || term_size(x) > LARGEST_TERM)
+    int times = scope->may_be_long ? TIMES_LONGER : 1;
+    if ((x->roles & ~sayable) != 0 || term_size(x) > times * LARGEST_TERM)
         return NULL;
     for (Term before = NULL; x != before;) {
         before = x;
@@ -60,5 +61,5 @@ const char *fact_print(const FactScope *scope, Term x) {
     Printer printer = {analysis->function,    analysis->language,   name_of,           scope,
                        .later = scope->later, .is_ascending = true, .reads_back = true};
     const char *text = term_is_condition(x) ? print_formula(&printer, x) : print_number(&printer, x);
-    return text && strlen(text) < LONGEST_TEXT ? text : NULL;
+    return text && strlen(text) < (size_t)times * LONGEST_TEXT ? text : NULL;
 }

@@ -59,6 +59,7 @@ typedef struct {
     int loop, later_loop;
     const char *later; /* the word for a value at the fact's own point */
     bool hides_wraps;  /* leaves out wraps of 32 bits and more, for a plainer wording that may still be provable */
+    bool may_be_long;  /* as a loop's condition, which nothing else would stand for */
 } FactScope;
 
 static inline const char *later_word(FactKind kind) {
