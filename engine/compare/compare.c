@@ -7,7 +7,7 @@
 
 /* A change to a leaf reaches most of a project. Its nearest callers tell a reviewer what it means, and the rest would
  * make the time grow with the project. */
-enum { FARTHEST_CALLER = 3, MOST_CALLERS = 24 };
+enum { MANY_BLOCKS = 12, FARTHEST_CALLER = 3, MOST_CALLERS = 24 };
 enum { FIRST_STEPS = 60000, FURTHER_STEPS = 6000000, FEW_CHANGES = 2, CALLERS_SHARE = 12 };
 
 static void open_tree(Comparison *comparison, const Library *library, Side side, Version version) {
@@ -71,6 +71,8 @@ static void update_trust(const Comparison *comparison) {
 static void run(Comparison *comparison, Change *change, long steps) {
     if (!driver_is_late(comparison->driver))
         runs_seek_difference(comparison, change, steps);
+    if (!change->evidence.called && steps == FIRST_STEPS)
+        numeric_runs_seek_difference(comparison, change);
     if (change->evidence.called || (change->mended.called && comparison->language->exceptions))
         change->status = CHANGED;
 }
@@ -98,6 +100,16 @@ static bool is_same_by_digest(const Comparison *comparison, Change *change) {
     return true;
 }
 
+static bool is_too_hard(const Change *change) {
+    return change->status == UNDECIDED && is_paired(change) && take_same_arguments(change) &&
+           (!change->is_edited || change->nodes[NEW]->addressed->blocks.count > MANY_BLOCKS);
+}
+
+/* What is too much for the proof and the runs of a callee is too much for those of its callers. */
+static bool has_hope(const Comparison *comparison, const Change *change) {
+    return change->is_edited || !callee_with(comparison, change, is_too_hard);
+}
+
 /* All are taken for the same at first, so recursion needs no order. A proof that rested on one which then fails is made
  * again, with that one's body in the place of its calls. */
 static void prove_all(Comparison *comparison, ChangeList changes) {
@@ -110,7 +122,8 @@ static void prove_all(Comparison *comparison, ChangeList changes) {
                 continue;
             driver_show_progress(comparison->driver, i, changes.count, "proving functions the same");
             change->relied_on.count = 0;
-            if (is_same_by_digest(comparison, change) || prove_same(comparison, change))
+            if (is_same_by_digest(comparison, change) ||
+                (has_hope(comparison, change) && prove_same(comparison, change)))
                 continue;
             const Change *callee = change->is_edited ? NULL : callee_with(comparison, change, is_distrusted);
             if (callee)
@@ -137,7 +150,7 @@ static void decide(Comparison *comparison, ChangeList changes) {
     EACH(change, changes) {
         long steps =
             FURTHER_STEPS * FEW_CHANGES / wide_max(FEW_CHANGES, open) / ((*change)->is_edited ? 1 : CALLERS_SHARE);
-        if ((*change)->status == UNDECIDED && steps > FIRST_STEPS)
+        if ((*change)->status == UNDECIDED && steps > FIRST_STEPS && has_hope(comparison, *change))
             run(comparison, *change, steps);
         if ((*change)->status == UNDECIDED && (*change)->mended.called)
             (*change)->status = CHANGED;

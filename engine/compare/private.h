@@ -17,7 +17,8 @@ typedef struct {
     const Function *called; /* by the harness, last; NULL when there is no such run */
     Decision run;           /* its inputs, calls and test case; with a failure, its site and kind too */
     Difference difference;
-    int size; /* the smallest is kept */
+    int size;         /* the smallest is kept */
+    const char *call; /* its text, where the inputs do not give that */
 } Evidence;
 
 /* The text of a definition. */
@@ -110,6 +111,9 @@ const char *layout_moved_under(const Comparison *comparison, const Change *chang
  * marks the functions that regress. */
 void runs_seek_difference(Comparison *comparison, Change *change, long steps);
 void runs_seek_regression(Comparison *comparison, Node *old_root, long steps);
+
+/* numeric_runs.c: the same as the first, for a function that computes with floats. */
+void numeric_runs_seek_difference(Comparison *comparison, Change *change);
 
 /* regressions.c */
 void regressions_find(Comparison *comparison);

@@ -111,6 +111,8 @@ static const char *earlier_calls(TraceList trace) {
 }
 
 static const char *subject_of(const Evidence *evidence) {
+    if (evidence->call)
+        return evidence->call;
     return arena_format("%s%s", earlier_calls(evidence->run.trace), call_text(evidence->called, evidence->run.inputs));
 }
 

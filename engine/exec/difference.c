@@ -30,6 +30,10 @@ bool run_has_ended_well(const Machine *machine) {
     return ends_well(&machine->now.effects);
 }
 
+bool run_is_exact(const Machine *machine) {
+    return !machine->now.way.is_inexact;
+}
+
 bool run_has_made_calls(const Machine *machine) {
     return machine->now.effects.calls.count > 0;
 }

@@ -28,6 +28,8 @@ typedef struct {
 
 /* Whether the run has come to an end that the program means: a return, an exception or an exit. */
 bool run_has_ended_well(const Machine *machine);
+/* Whether no approximation has decided its way. */
+bool run_is_exact(const Machine *machine);
 bool run_has_made_calls(const Machine *machine);
 
 /* The rest are for the end of the second run, and put their texts in the current arena. */

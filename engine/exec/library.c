@@ -1,5 +1,6 @@
 /* The functions of the C library that a run emulates, and the front ends' pseudo-calls. */
 #include "engine/exec/emulations.h"
+#include "engine/exec/floats.h"
 #include "engine/exec/objects.h"
 
 #include <string.h>
@@ -117,6 +118,7 @@ static const struct {
     {" \\arguments ", extent_give_arguments},
     {" \\apart ", are_apart},
     {" \\or ", first_known},
+    {" \\float ", float_operate},
     {" stpcpy mempcpy fread free __memcpy_chk __memmove_chk __memset_chk ", clobber_target},
     {" \\sized \\throws \\returns \\read printf fprintf puts fputs putchar putc fputc fwrite fflush write getc fgetc "
      "ungetc "
@@ -128,6 +130,7 @@ enum { EMULATION_COUNT = sizeof EMULATIONS / sizeof *EMULATIONS };
 
 int library_find(const char *callee) {
     callee += strncmp(callee, "__builtin_", strlen("__builtin_")) == 0 ? strlen("__builtin_") : 0;
+    callee = is_float_operation(callee) ? "\\float" : callee;
     if (jdk_find(callee) != NONE)
         return EMULATION_COUNT + jdk_find(callee);
     for (size_t i = 0; i < EMULATION_COUNT; i++) {

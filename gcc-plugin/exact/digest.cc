@@ -129,7 +129,7 @@ static void note_fields_of(tree type) {
 void digest_function(Function &function) {
     Description description;
     description.has_offsets = false;
-    description.text = function.signature = digest_of_signature();
+    description.text = function.signature = digest_of_signature() + " " + kinds_of_signature();
     for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter; parameter = DECL_CHAIN(parameter))
         place_of_variable(description, parameter);
     basic_block block = nullptr;

@@ -38,6 +38,11 @@ const std::map<std::string, std::string> &layouts_of_fields();
 /* By the key of each object of static storage that the file defines, a digest of its first value. */
 std::map<std::string, std::string> digests_of_data();
 
+/* floats.cc. A letter for the result and each parameter; and names that are empty where there is none. */
+std::string kinds_of_signature();
+std::string name_of_float_constant(tree value);
+std::string name_of_float_operator(tree_code code, tree result, tree operand);
+
 /* lower.cc. These stand in for the parts of the lowering that would approximate. */
 void exact_parameters(Lowering &lowering);
 void exact_statement(Lowering &lowering, gimple *statement);

@@ -51,6 +51,8 @@ Operand exact_value(Lowering &lowering, tree value) {
         return lower_address(lowering, TREE_OPERAND(value, 0));
     if (TREE_CODE(value) == INTEGER_CST && is_modelled(TREE_TYPE(value)))
         return integer_operand(value);
+    if (!name_of_float_constant(value).empty())
+        return emit_symbol(lowering, name_of_float_constant(value), uint64_type_node);
     if (CONSTANT_CLASS_P(value))
         return emit_symbol(lowering, "\\constant " + digest_of_tree(value), uint64_type_node);
     return approximation(lowering, uint64_type_node);
@@ -120,7 +122,8 @@ static void emit_operator(Lowering &lowering, tree_code code, tree type, std::ve
         describe_type(description, TREE_TYPE(operand));
         values.push_back(exact_value(lowering, operand));
     }
-    emit_operation(lowering, "\\operator " + digest_of(description.text), result, values, reach);
+    std::string name = name_of_float_operator(code, type, TREE_TYPE(operands[0]));
+    emit_operation(lowering, name.empty() ? "\\operator " + digest_of(description.text) : name, result, values, reach);
 }
 
 Operand exact_condition(Lowering &lowering, gcond *branch) {

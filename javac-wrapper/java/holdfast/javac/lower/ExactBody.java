@@ -52,7 +52,7 @@ final class ExactBody {
     /** Adds the function's digests, and its exact body or the reason why it has none. */
     static void describe(Function function, Symbols symbols, Map<String, Object> json) {
         try {
-            json.put("signature", Digest.signatureOf(function, symbols));
+            json.put("signature", Digest.signatureOf(function, symbols) + " " + ExactValues.kindsOf(function));
             json.put("digest", Digest.ofFunction(function, symbols));
             json.put("exact", new ExactBody(function, symbols).lower());
         } catch (Unsupported unsupported) {

@@ -197,7 +197,7 @@ final class ExactExpressions {
             return value;
         }
         if (ExactBody.isFloat(type)) {
-            return body.compute("\\neg " + type.getKind(), IrType.U64, List.of(value));
+            return body.compute(ExactValues.floatOperation("neg", type, type), IrType.U64, List.of(value));
         }
         return body.code.compute(tree.getKind() == Tree.Kind.UNARY_MINUS ? "neg" : "not", Types.of(type), value);
     }

@@ -7,6 +7,7 @@ import holdfast.javac.ir.IrType;
 import holdfast.javac.ir.Operand;
 import holdfast.javac.ir.Variable;
 import java.util.List;
+import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
@@ -23,7 +24,36 @@ final class ExactValues {
         this.body = body;
     }
 
+    /** The letter by which the engine knows the type when it carries out an operation on floats. */
+    static String kindOf(TypeMirror type) {
+        return switch (type.getKind()) {
+            case DOUBLE -> "d";
+            case FLOAT -> "f";
+            default -> type.getKind().isPrimitive() ? "i" : "-";
+        };
+    }
+
+    /** Of the result, and of each parameter of the exact body. */
+    static String kindsOf(Function function) {
+        ExecutableElement method = function.method();
+        if (method == null) {
+            return "-";
+        }
+        StringBuilder kinds = new StringBuilder(kindOf(method.getReturnType()));
+        kinds.append(Lowering.hasSelf(method) ? "s" : "");
+        method.getParameters().forEach(parameter -> kinds.append(kindOf(parameter.asType())));
+        return kinds.toString();
+    }
+
+    static String floatOperation(String name, TypeMirror operand, TypeMirror result) {
+        return "\\float " + name + " " + kindOf(operand) + kindOf(result);
+    }
+
     Operand constant(Object constant, TypeMirror type) {
+        if (ExactBody.isFloat(type) && Double.isFinite(((Number) constant).doubleValue())) {
+            String digits = Double.toHexString(((Number) constant).doubleValue());
+            return body.compute(floatOperation("constant", type, type) + " " + digits, IrType.U64, List.of());
+        }
         if (Types.isIntegral(type)) {
             return new Constant(((Number) constant).longValue());
         }
@@ -60,8 +90,7 @@ final class ExactValues {
             return value;
         }
         if (ExactBody.isFloat(from) || ExactBody.isFloat(to)) {
-            String name = "\\convert " + from.getKind() + " " + to.getKind();
-            return body.compute(name, ExactBody.irTypeOf(to), List.of(value));
+            return body.compute(floatOperation("convert", from, to), ExactBody.irTypeOf(to), List.of(value));
         }
         return body.code.compute("copy", Types.of(to), value);
     }
@@ -94,7 +123,7 @@ final class ExactValues {
         TypeMirror result = compares ? truth : type;
         if (ExactBody.isFloat(type)) {
             boolean isMirrored = operation.equals("gt") || operation.equals("ge");
-            String name = "\\" + (isMirrored ? operation.replace('g', 'l') : operation) + " " + type.getKind();
+            String name = floatOperation(isMirrored ? operation.replace('g', 'l') : operation, type, result);
             List<Operand> operands = isMirrored ? List.of(second, first) : List.of(first, second);
             return new Typed(body.compute(name, ExactBody.irTypeOf(result), operands), result);
         }
