@@ -70,7 +70,7 @@ static void update_trust(const Comparison *comparison) {
 
 static void run(Comparison *comparison, Change *change, long steps) {
     if (!driver_is_late(comparison->driver))
-        runs_seek_difference(comparison, change, steps);
+        runs_seek_difference(comparison, change, steps, steps > FIRST_STEPS);
     if (!change->evidence.called && steps == FIRST_STEPS)
         numeric_runs_seek_difference(comparison, change);
     if (change->evidence.called || (change->mended.called && comparison->language->exceptions))
@@ -150,8 +150,8 @@ static void decide(Comparison *comparison, ChangeList changes) {
     EACH(change, changes) {
         long steps =
             FURTHER_STEPS * FEW_CHANGES / wide_max(FEW_CHANGES, open) / ((*change)->is_edited ? 1 : CALLERS_SHARE);
-        if ((*change)->status == UNDECIDED && steps > FIRST_STEPS && has_hope(comparison, *change))
-            run(comparison, *change, steps);
+        if ((*change)->status == UNDECIDED && !(*change)->mended.called && has_hope(comparison, *change))
+            run(comparison, *change, (long)wide_max(steps, FIRST_STEPS + 1));
         if ((*change)->status == UNDECIDED && (*change)->mended.called)
             (*change)->status = CHANGED;
     }

@@ -109,7 +109,7 @@ const char *layout_moved_under(const Comparison *comparison, const Change *chang
 
 /* runs.c. The first calls the function itself, from any state. The second makes only calls that users can make, and
  * marks the functions that regress. */
-void runs_seek_difference(Comparison *comparison, Change *change, long steps);
+void runs_seek_difference(Comparison *comparison, Change *change, long steps, bool is_thorough);
 void runs_seek_regression(Comparison *comparison, Node *old_root, long steps);
 
 /* numeric_runs.c: the same as the first, for a function that computes with floats. */

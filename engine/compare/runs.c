@@ -7,12 +7,13 @@
 
 #include <string.h>
 
-enum { STEPS_TO_SIMPLIFY = 150000, WEIGHT_OF_CALL = 8, WEIGHT_OF_INPUT = 2 };
+enum { STEPS_TO_SIMPLIFY = 150000, WEIGHT_OF_CALL = 8, WEIGHT_OF_INPUT = 2, WEIGHT_OF_NULL = 6 };
 
 typedef struct {
     Comparison *comparison;
     Change *root;
     bool is_real; /* state comes only from the project's own calls */
+    bool is_thorough; /* allocations may fail */
     long steps;
     World worlds[SIDES];
     bool has_found;
@@ -126,11 +127,22 @@ static int size_of_run(const Runner *runner, const Machine *machine) {
         const RunInput *input = machine_input(machine, i);
         Wide value = input->given.value;
         bool is_plain = input->type.is_pointer || (input->type.bits <= 16 && value >= 'a' && value <= 'z');
-        size += WEIGHT_OF_INPUT + (value < 0) + (is_plain ? 1 : 0);
+        size += WEIGHT_OF_INPUT + (value < 0) + (is_plain ? 1 : 0) + (input->type.is_pointer && value == 0 ? WEIGHT_OF_NULL : 0);
         for (value = is_plain ? 0 : wide_abs(value); value > 0; value = value < 16 ? value - 1 : value * 7 / 8)
             size++;
     }
     return size;
+}
+
+/* No test can arrange that. */
+static bool has_failed_allocation(const Machine *machine) {
+    for (int i = 0; i < machine_input_count(machine); i++) {
+        const RunInput *input = machine_input(machine, i);
+        const Statement *call = input->given.statement;
+        if (call && call->op == OP_CALL && call->callee && strstr(call->callee, "alloc") && input->given.value == 0)
+            return true;
+    }
+    return false;
 }
 
 static Behaviour lasting(Behaviour behaviour) {
@@ -154,6 +166,8 @@ static bool keep(Runner *runner, Machine *machine, const Failure *failure, Diffe
         evidence->run =
             (Decision){failure->statement->site, failure->kind, VERDICT_REFUTED, .text = failure->statement->text};
     tracer_describe(&runner->tracer, machine, failure, project_of(runner, NEW), &evidence->run);
+    if (runner->is_thorough && has_failed_allocation(machine))
+        difference.expected.kind = EXPECTS_NOTHING;
     if (evidence->run.test_case)
         test_case_expect((TestCase *)evidence->run.test_case, machine, difference.expected);
     arena_switch(outer);
@@ -257,7 +271,7 @@ static void run_both(Runner runner, bool has_setup) {
     Arena *outer = arena_switch(scratch);
     for (Side side = OLD; side < SIDES; side++)
         runner.worlds[side] = world_of_root(project_of(&runner, side), runner.root->nodes[side]);
-    World world = {find_body, first_value, &runner, .home_of_statics = home_of_statics, is_visible, is_in_both};
+    World world = {find_body, first_value, &runner, .home_of_statics = home_of_statics, is_visible, is_in_both, !runner.is_real, runner.is_thorough};
     Observer observer = {.start = on_start,
                          .statement = on_statement,
                          .failure = on_failure,
@@ -266,7 +280,7 @@ static void run_both(Runner runner, bool has_setup) {
                          .block = on_block,
                          .context = &runner};
     const Function *harness =
-        (has_setup ? harness_for : harness_of_one_call)(project_of(&runner, OLD), runner.root->nodes[OLD]);
+        (has_setup ? harness_for : runner.is_real ? harness_of_one_call : harness_of_any_call)(project_of(&runner, OLD), runner.root->nodes[OLD]);
     if (!has_setup || harness->blocks.count > 1)
         explore_world(harness, observer, &world, runner.steps);
     arena_switch(outer);
@@ -278,11 +292,11 @@ static bool can_run(const Change *change) {
            take_same_arguments(change);
 }
 
-void runs_seek_difference(Comparison *comparison, Change *change, long steps) {
+void runs_seek_difference(Comparison *comparison, Change *change, long steps, bool is_thorough) {
     if (!can_run(change))
         return;
     contracts_seed(comparison->trees[OLD].project, change->nodes[OLD]);
-    run_both((Runner){comparison, change, .steps = steps}, false);
+    run_both((Runner){comparison, change, .is_thorough = is_thorough, .steps = steps}, false);
 }
 
 void runs_seek_regression(Comparison *comparison, Node *old_root, long steps) {

@@ -78,7 +78,7 @@ static const char *call_text(const Function *function, BindingList inputs) {
     bool has_only_arguments = true;
     int count = 0;
     EACH(input, inputs) {
-        if (!input->name || strcmp(input->name, "this") == 0)
+        if (!input->name || strcmp(input->name, "this") == 0 || (is_just_an_object(input) && strstr(input->name, "alloc() at line")))
             continue;
         arguments = joined(arguments, value_of(function, input));
         has_only_arguments &= is_argument(function, input);

@@ -76,14 +76,31 @@ Datum new_block(Machine *machine, Datum size, bool is_zeroed) {
                         (Region){.size = (int64_t)size.number, .is_local = true, .is_zeroed = is_zeroed});
 }
 
+/* Whether it does is an input, which is listed as the call's result. */
+static bool allocation_fails(Machine *machine) {
+    const Statement *call = machine->now.call;
+    if (!machine_compares(machine) || !machine->strategy.world->allocations_may_fail || call->target == NONE)
+        return false;
+    RunInput input = {.given = {call, .variable = call->target},
+                      .identity = next_identity(machine, identity_of_text("allocation fails")),
+                      .variable = variable_of(machine, call->target),
+                      .type = variable_of(machine, call->target)->type,
+                      .owner = NONE};
+    Datum result = input_choose(machine, input, false);
+    machine_compare(machine, identity_mix(statement_key(machine, call), input.identity), result, datum_of(0), 0);
+    bool fails = !is_inexact(result) && result.number == 0;
+    machine->now.effects.blocks -= fails;
+    return fails;
+}
+
 Datum allocate(Machine *machine, const Datum *arguments) {
-    return new_block(machine, arguments[0], false);
+    return allocation_fails(machine) ? datum_of(0) : new_block(machine, arguments[0], false);
 }
 
 Datum allocate_zeros(Machine *machine, const Datum *arguments) {
     Datum size = {.taint = taint_join(arguments[0].taint, arguments[1].taint), .input = NONE};
     size.taint.is_inexact |= !wide_multiply(arguments[0].number, arguments[1].number, &size.number);
-    return new_block(machine, size, true);
+    return allocation_fails(machine) ? datum_of(0) : new_block(machine, size, true);
 }
 
 /* From `alloca`, or a literal whose letters are not told. */

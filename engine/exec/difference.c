@@ -216,6 +216,16 @@ static bool are_like_entries(Machine *machine, Wide old_start, Wide new_start, W
            !is_new_object(machine, old_key);
 }
 
+/* Two strings are better told whole than by one letter. */
+static void describe_if_strings_differ(Machine *machine, const Route *route, Pair pair, Difference *difference) {
+    const char *old = value_text(machine, pair.old, pair.variable, true);
+    const char *new = value_text(machine, pair.new, pair.variable, false);
+    if (old[0] == '"' && new[0] == '"' && strcmp(old, new) != 0) {
+        describe(machine, route, pair, difference);
+        difference->expected = (Expectation){route->place ? EXPECTS_NOTHING : EXPECTS_RESULT, .text = old};
+    }
+}
+
 static bool values_differ(Machine *machine, const Route *route, Pair pair, int depth, Difference *difference);
 
 /* `place` is one that the old version wrote, or that lies in an object of the caller's. */
@@ -262,13 +272,7 @@ static bool values_differ(Machine *machine, const Route *route, Pair pair, int d
     if (!are_pointers || is_inexact(pair.old) || is_inexact(pair.new) || depth == DEEPEST_OBJECT ||
         !objects_differ(machine, route, pair, depth, difference))
         return false;
-    /* Two strings are better told whole than by one letter. */
-    const char *old = value_text(machine, pair.old, pair.variable, true);
-    const char *new = value_text(machine, pair.new, pair.variable, false);
-    if (old[0] == '"' && new[0] == '"' && strcmp(old, new) != 0) {
-        describe(machine, route, pair, difference);
-        difference->expected = (Expectation){route->place ? EXPECTS_NOTHING : EXPECTS_RESULT, .text = old};
-    }
+    describe_if_strings_differ(machine, route, pair, difference);
     return true;
 }
 
@@ -302,7 +306,12 @@ static bool outcomes_differ(Machine *machine, Difference *difference) {
     Pair results = {old->result, new->result, result_variable(machine)};
     if (old->has_result && new->has_result && values_differ(machine, &(Route){0}, results, 0, difference))
         return true;
-    return memories_differ(machine, difference);
+    if (!memories_differ(machine, difference))
+        return false;
+    /* A function may fill a buffer of its own, and return that. */
+    if (old->has_result && new->has_result)
+        describe_if_strings_differ(machine, &(Route){0}, results, difference);
+    return true;
 }
 
 /* Once their calls differ, so may the replies that the two get, and any later difference would be of our making. */

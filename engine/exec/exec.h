@@ -71,6 +71,8 @@ typedef struct {
     bool (*is_visible)(void *context, const Statement *call);
     /* Whether both keep the same thing at a place, which is reached through a view or else through a pointer. */
     bool (*is_in_both)(void *context, const Variable *through, bool is_view, const Object *object);
+    bool tries_nulls;          /* the first run may use one that it was presumed never to get, for a fix to show */
+    bool allocations_may_fail;
 } World;
 
 /* Each may be NULL, and is called only for the function under test, not for those that it calls. In a world, their

@@ -61,6 +61,8 @@ static const char *pointer_text(Machine *machine, Wide address, const Variable *
         const char *text = is_text ? string_text(machine, address, is_of_first_run) : NULL;
         return text ? text : "a new object";
     }
+    if (is_text && region->declared && string_text(machine, address, is_of_first_run))
+        return string_text(machine, address, is_of_first_run);
     const char *name = region->owner == NONE ? region->name : machine_input_name(machine, region->owner);
     Wide offset = region_offset(machine, address);
     if (!name || offset == 0)

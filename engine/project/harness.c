@@ -21,7 +21,7 @@ typedef struct {
     Emitter emitter;
     IntList objects;
     bool keeps_earlier_objects; /* some function takes two of a type */
-    bool is_one_call;
+    bool tries_nulls;
 } Harness;
 
 static int add_block(Harness *harness) {
@@ -179,6 +179,8 @@ static void size_buffers(Harness *harness, const Node *node, OperandList argumen
 static void keep_preconditions(Harness *harness, const Node *node, OperandList arguments) {
     EACH(clause, node->clauses) {
         if (!clause_binds_runs(*clause) || predicate_names_room(&(*clause)->predicate))
+            continue;
+        if (harness->tries_nulls && (*clause)->is_seed && (*clause)->source != SOURCE_DECLARED && strstr((*clause)->predicate.text, "_0 != "))
             continue;
         bool is_of_state = false;
         for (int field = 0; (*clause)->invariant && field < harness->project->fields.count; field++)
@@ -363,12 +365,12 @@ static bool takes_two_of_a_type(const Node *node) {
     return false;
 }
 
-static Function *harness_with(Project *project, Node *root, bool is_one_call) {
+static Function *harness_with(Project *project, Node *root, bool is_one_call, bool tries_nulls) {
     Function *function = NEW(Function, 1);
     *function = (Function){.unit = root->function->unit, .name = "", .symbol = "", .file = "", .frame_count = 1};
     Harness harness = {project,
                        {function, NULL, {.function = root->addressed, .block = NONE, .statement = NONE}},
-                       .is_one_call = is_one_call};
+                       .tries_nulls = tries_nulls};
     NodeList setup = is_one_call ? (NodeList){0} : setup_functions(project, root);
     int block = add_class_initialisers(&harness, add_block(&harness), root);
     harness.keeps_earlier_objects = takes_two_of_a_type(root);
@@ -382,9 +384,13 @@ static Function *harness_with(Project *project, Node *root, bool is_one_call) {
 }
 
 Function *harness_for(Project *project, Node *root) {
-    return harness_with(project, root, false);
+    return harness_with(project, root, false, false);
 }
 
 Function *harness_of_one_call(Project *project, Node *root) {
-    return harness_with(project, root, true);
+    return harness_with(project, root, true, false);
+}
+
+Function *harness_of_any_call(Project *project, Node *root) {
+    return harness_with(project, root, true, true);
 }

@@ -375,6 +375,8 @@ static inline bool is_class_initialiser(const Function *function) {
 Function *harness_for(Project *project, Node *root);
 /* One that only calls the root, whose arguments share no object. */
 Function *harness_of_one_call(Project *project, Node *root);
+/* The same, but an argument may be null although the function never tests it. */
+Function *harness_of_any_call(Project *project, Node *root);
 
 /* traces.c. What the harness has done in one run. */
 typedef struct {
