@@ -12,7 +12,7 @@ enum { STEPS_TO_SIMPLIFY = 150000, WEIGHT_OF_CALL = 8, WEIGHT_OF_INPUT = 2, WEIG
 typedef struct {
     Comparison *comparison;
     Change *root;
-    bool is_real; /* state comes only from the project's own calls */
+    bool is_real;     /* state comes only from the project's own calls */
     bool is_thorough; /* allocations may fail */
     long steps;
     World worlds[SIDES];
@@ -127,7 +127,8 @@ static int size_of_run(const Runner *runner, const Machine *machine) {
         const RunInput *input = machine_input(machine, i);
         Wide value = input->given.value;
         bool is_plain = input->type.is_pointer || (input->type.bits <= 16 && value >= 'a' && value <= 'z');
-        size += WEIGHT_OF_INPUT + (value < 0) + (is_plain ? 1 : 0) + (input->type.is_pointer && value == 0 ? WEIGHT_OF_NULL : 0);
+        size += WEIGHT_OF_INPUT + (value < 0) + (is_plain ? 1 : 0) +
+                (input->type.is_pointer && value == 0 ? WEIGHT_OF_NULL : 0);
         for (value = is_plain ? 0 : wide_abs(value); value > 0; value = value < 16 ? value - 1 : value * 7 / 8)
             size++;
     }
@@ -271,7 +272,8 @@ static void run_both(Runner runner, bool has_setup) {
     Arena *outer = arena_switch(scratch);
     for (Side side = OLD; side < SIDES; side++)
         runner.worlds[side] = world_of_root(project_of(&runner, side), runner.root->nodes[side]);
-    World world = {find_body, first_value, &runner, .home_of_statics = home_of_statics, is_visible, is_in_both, !runner.is_real, runner.is_thorough};
+    World world = {find_body,  first_value, &runner,         .home_of_statics = home_of_statics,
+                   is_visible, is_in_both,  !runner.is_real, runner.is_thorough};
     Observer observer = {.start = on_start,
                          .statement = on_statement,
                          .failure = on_failure,
@@ -280,7 +282,9 @@ static void run_both(Runner runner, bool has_setup) {
                          .block = on_block,
                          .context = &runner};
     const Function *harness =
-        (has_setup ? harness_for : runner.is_real ? harness_of_one_call : harness_of_any_call)(project_of(&runner, OLD), runner.root->nodes[OLD]);
+        (has_setup        ? harness_for
+         : runner.is_real ? harness_of_one_call
+                          : harness_of_any_call)(project_of(&runner, OLD), runner.root->nodes[OLD]);
     if (!has_setup || harness->blocks.count > 1)
         explore_world(harness, observer, &world, runner.steps);
     arena_switch(outer);

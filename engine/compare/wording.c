@@ -13,10 +13,28 @@ static int find_binding(BindingList bindings, const char *name) {
     return NONE;
 }
 
+/* Without a length, a C string has the letters before the first zero, if the run has read them all. The binding of that
+ * zero then stands for the length. */
+static int find_end(BindingList bindings, const char *name) {
+    for (int i = 0; i <= LONGEST_TEXT; i++) {
+        int letter = find_binding(bindings, arena_format("%s[%d]", name, i));
+        bool is_printable = letter != NONE && bindings.at[letter].number >= ' ' && bindings.at[letter].number <= '~';
+        if (is_printable)
+            continue;
+        if (letter == NONE || i == 0 || bindings.at[letter].number != 0 ||
+            find_binding(bindings, arena_format("%s[%d]", name, i + 1)) != NONE)
+            return NONE;
+        bindings.at[letter] = (Binding){arena_format("strlen(%s)", name), NULL, i};
+        return letter;
+    }
+    return NONE;
+}
+
 /* Makes one `s = "ab"` of a string's length and letters. Those that the run never read are as good as any. */
-static void gather_string(BindingList bindings, Binding *string) {
+static void gather_string(BindingList bindings, Binding *string, bool is_c) {
     const char *name = string->name;
     int in_c = find_binding(bindings, arena_format("strlen(%s)", name));
+    in_c = in_c == NONE && is_c ? find_end(bindings, name) : in_c;
     int length = in_c != NONE ? in_c : find_binding(bindings, arena_format("%s.length()", name));
     if (length == NONE || bindings.at[length].number > LONGEST_TEXT || string->number == 0) {
         if (length != NONE && string->number == 0)
@@ -67,18 +85,29 @@ static const char *joined(const char *list, const char *item) {
     return list ? arena_format("%s, %s", list, item) : item;
 }
 
+/* Of a field, only the letters tell. */
+static bool points_at_chars(const Function *function, const Binding *binding) {
+    EACH(parameter, function->addressed->variables) {
+        if (parameter->kind == VARIABLE_PARAMETER && parameter->name && strcmp(parameter->name, binding->name) == 0)
+            return parameter->stride == 1;
+    }
+    return true;
+}
+
 static const char *call_text(const Function *function, BindingList inputs) {
     UNSHARE(inputs);
     EACH(input, inputs) {
         if (input->name && input->text)
-            gather_string(inputs, input);
+            gather_string(inputs, input,
+                          function->unit->language.pointer_arithmetic && points_at_chars(function, input));
     }
     const char *arguments = NULL;
     const char *assignments = NULL;
     bool has_only_arguments = true;
     int count = 0;
     EACH(input, inputs) {
-        if (!input->name || strcmp(input->name, "this") == 0 || (is_just_an_object(input) && strstr(input->name, "alloc() at line")))
+        if (!input->name || strcmp(input->name, "this") == 0 ||
+            (is_just_an_object(input) && strstr(input->name, "alloc() at line")))
             continue;
         arguments = joined(arguments, value_of(function, input));
         has_only_arguments &= is_argument(function, input);

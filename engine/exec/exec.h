@@ -71,7 +71,7 @@ typedef struct {
     bool (*is_visible)(void *context, const Statement *call);
     /* Whether both keep the same thing at a place, which is reached through a view or else through a pointer. */
     bool (*is_in_both)(void *context, const Variable *through, bool is_view, const Object *object);
-    bool tries_nulls;          /* the first run may use one that it was presumed never to get, for a fix to show */
+    bool tries_nulls; /* the first run may use one that it was presumed never to get, for a fix to show */
     bool allocations_may_fail;
 } World;
 

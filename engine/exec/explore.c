@@ -6,6 +6,8 @@
 
 #include "engine/exec/machine.h"
 
+#include <string.h>
+
 enum {
     SHORT_RUN = 4000,
     LONGEST_RUN = 2000000,
@@ -23,6 +25,9 @@ enum {
     MOST_LETTERS = 24,
     MOST_SIMPLIFIED = 24,
     STAGES = 4,
+    MOST_LINKS = 4,
+    SHORT_STRING = 12,
+    LONG_STRING = 300,
 };
 
 /* How the left side of a comparison lies to the right. */
@@ -93,7 +98,8 @@ static Wide draw_number(uint64_t seed, uint64_t identity) {
 static Wide draw_input(Machine *machine, const Script *script, const RunInput *input) {
     bool is_letter = input->type.bits == 8 && (input->given.variable == NONE || input->given.statement);
     const Region *region = is_letter ? region_at(machine, input->address) : NULL;
-    if (script->letter == 0 && region && region->length_input != NONE)
+    bool is_text = region && (region->length_input != NONE || (!input->variable && machine_compares(machine)));
+    if (script->letter == 0 && is_text)
         return 'a' + wide_abs(draw_number(script->seed, input->identity)) % ('z' - 'a' + 1);
     if (!is_letter || script->letter == 0)
         return draw_number(script->seed, input->identity);
@@ -110,6 +116,33 @@ static bool is_possible_pointer(Machine *machine, const RunInput *input) {
     return !region->is_local && region_holds(machine, input->given.value, 0);
 }
 
+static bool is_past_string(Machine *machine, const Script *script, const RunInput *input) {
+    const Region *region = region_at(machine, input->address);
+    Random random = {identity_mix(script->seed, machine_input(machine, region->owner)->identity)};
+    int length = 1 + random_below(&random, script->letter ? LONG_STRING : SHORT_STRING);
+    return region->size < 0 && region->length_input == NONE &&
+           region_offset(machine, input->address) % (length + 1) == length;
+}
+
+/* From any state, a list or a string that nothing has sized would never end, and most runs would be spent on one. */
+static bool ends_here(Machine *machine, const Script *script, const RunInput *input) {
+    const Region *region =
+        machine_compares(machine) && input->given.variable == NONE ? region_at(machine, input->address) : NULL;
+    if (!region || region->owner == NONE)
+        return false;
+    if (!input->type.is_pointer || !input->variable) {
+        bool is_letter = input->type.bits == 8 && (!input->variable || input->variable->view->element == 1);
+        return is_letter && is_past_string(machine, script, input);
+    }
+    int links = 0;
+    for (int owner = region->owner; owner != NONE && links < MOST_LINKS; owner = machine_input(machine, owner)->owner) {
+        const Variable *earlier = machine_input(machine, owner)->variable;
+        links += earlier && *earlier->pointee && strcmp(earlier->pointee, input->variable->pointee) == 0;
+    }
+    Random random = {identity_mix(script->seed, input->identity)};
+    return random_below(&random, MOST_LINKS) < links;
+}
+
 static bool choose(Machine *machine, RunInput *input) {
     const Explorer *explorer = machine->strategy.context;
     const Choice *choice = explorer->script.choices;
@@ -119,6 +152,10 @@ static bool choose(Machine *machine, RunInput *input) {
     Choice suggested;
     if (observer->suggest && observer->suggest(machine, input, &suggested.value, observer->context) && !choice)
         choice = &suggested;
+    if (!choice && ends_here(machine, &explorer->script, input)) {
+        input->given.value = 0;
+        return true;
+    }
     Wide value = choice ? choice->value : draw_input(machine, &explorer->script, input);
     input->given.value = type_wrap(input->type, value);
     return !input->type.is_pointer || (choice && is_possible_pointer(machine, input));

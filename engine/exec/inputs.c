@@ -98,6 +98,13 @@ const char *view_place_name(const Machine *machine, const Variable *array, const
 }
 
 static const char *input_name(const Machine *machine, const RunInput *input, int depth) {
+    /* A letter that the library has read. */
+    bool is_letter = !input->variable && input->type.bits == 8 && input->owner != NONE && machine_compares(machine);
+    const Variable *pointer = is_letter ? machine_input(machine, input->owner)->variable : NULL;
+    const char *text =
+        pointer && pointer->stride == 1 ? input_name(machine, machine_input(machine, input->owner), depth + 1) : NULL;
+    if (text)
+        return arena_format("%s[%s]", text, wide_text(region_offset(machine, input->address)));
     if (!input->variable || depth > DEEPEST_NAME)
         return NULL;
     if (!input->variable->view)

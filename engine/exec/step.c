@@ -48,7 +48,8 @@ static void check(Machine *machine, const Statement *statement, const Datum valu
 static void assume(Machine *machine, const Statement *statement, Datum condition) {
     bool is_programs_own = statement->safety == SAFETY_PRESUMED && machine->strategy.world &&
                            (condition.input == NONE || effects_has_tested_null(machine, condition));
-    is_programs_own |= statement->safety == SAFETY_PRESUMED && machine_compares(machine) && machine->strategy.world->tries_nulls && !machine_is_in_second_run(machine);
+    is_programs_own |= statement->safety == SAFETY_PRESUMED && machine_compares(machine) &&
+                       machine->strategy.world->tries_nulls && !machine_is_in_second_run(machine);
     if (((statement->advisory || machine_is_in_comparing_harness(machine)) && is_inexact(condition)) || is_programs_own)
         return;
     machine_rely_on(machine, condition.taint);

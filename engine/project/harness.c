@@ -180,7 +180,8 @@ static void keep_preconditions(Harness *harness, const Node *node, OperandList a
     EACH(clause, node->clauses) {
         if (!clause_binds_runs(*clause) || predicate_names_room(&(*clause)->predicate))
             continue;
-        if (harness->tries_nulls && (*clause)->is_seed && (*clause)->source != SOURCE_DECLARED && strstr((*clause)->predicate.text, "_0 != "))
+        if (harness->tries_nulls && (*clause)->is_seed && (*clause)->source != SOURCE_DECLARED &&
+            strstr((*clause)->predicate.text, "_0 != "))
             continue;
         bool is_of_state = false;
         for (int field = 0; (*clause)->invariant && field < harness->project->fields.count; field++)

@@ -192,6 +192,23 @@ static void lower_load(Lowering &lowering, int destination, tree reference) {
     }
 }
 
+/* When it optimises, GCC merges `!(s->flags & A) || (s->flags & B)` into one test of some bits of the struct. Where
+ * those are just one field, this gives that field; otherwise NULL_TREE. */
+static tree field_under(tree bits) {
+    tree whole = TREE_CODE(bits) == BIT_FIELD_REF ? TREE_OPERAND(bits, 0) : NULL_TREE;
+    if (!whole || TREE_CODE(TREE_TYPE(whole)) != RECORD_TYPE || TREE_THIS_VOLATILE(bits) ||
+        REF_REVERSE_STORAGE_ORDER(bits))
+        return NULL_TREE;
+    for (tree field = TYPE_FIELDS(TREE_TYPE(whole)); field; field = DECL_CHAIN(field)) {
+        bool is_plain = TREE_CODE(field) == FIELD_DECL && !DECL_BIT_FIELD_TYPE(field) && !TREE_THIS_VOLATILE(field) &&
+                        TREE_CODE(TREE_TYPE(field)) == INTEGER_TYPE;
+        if (is_plain && tree_int_cst_equal(bit_position(field), TREE_OPERAND(bits, 2)) &&
+            tree_int_cst_equal(DECL_SIZE(field), TREE_OPERAND(bits, 1)))
+            return build3(COMPONENT_REF, TREE_TYPE(field), whole, field, NULL_TREE);
+    }
+    return NULL_TREE;
+}
+
 static void store(Lowering &lowering, tree target, Operand value, tree source) {
     Access access = describe_access(lowering, target);
     require_valid_access(lowering, target);
@@ -246,6 +263,10 @@ void lower_assignment(Lowering &lowering, gassign *assignment) {
         lower_constructor(lowering, target, source);
     } else if (is_register(source) || CONSTANT_CLASS_P(source) || TREE_CODE(source) == ADDR_EXPR) {
         assign(lowering, target, operand_of(lowering, source));
+    } else if (tree field = is_register(target) && is_modelled(TREE_TYPE(target)) ? field_under(source) : NULL_TREE) {
+        int value = new_temporary(lowering, TREE_TYPE(field));
+        lower_load(lowering, value, field);
+        assign(lowering, target, variable_operand(value));
     } else {
         lower_load(lowering, destination_for(lowering, target), source);
         if (!is_register(target))
