@@ -113,6 +113,42 @@ static void drop_converse_invariants(Project *project) {
     }
 }
 
+/* NULL unless the clause is a precondition on the extent of a field. */
+static const AccessPath *field_sized_by(const Clause *clause) {
+    const AccessPath *sized = clause->is_postcondition ? NULL : predicate_extent_of(&clause->predicate);
+    return sized && sized->views.count > 1 && clause->predicate.paths.count > 1 ? sized : NULL;
+}
+
+static bool names_an_argument(const Predicate *predicate) {
+    EACH(path, predicate->paths) {
+        if (path->views.count == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool has_capacity(const Node *root, const AccessPath *buffer) {
+    EACH(clause, root->clauses) {
+        const AccessPath *sized = field_sized_by(*clause);
+        const Predicate *predicate = &(*clause)->predicate;
+        if (sized && (*clause)->holds[TRUST_ALL] && have_one_pointer(sized, buffer) && predicate->paths.count == 2 &&
+            !names_an_argument(predicate))
+            return true;
+    }
+    return false;
+}
+
+/* Beside `data` has `size` bytes, a guess that it has `used + n` would make any buffer large enough for the call. */
+static void keep_only_capacities(Node *root) {
+    ClauseList kept = {0};
+    EACH(clause, root->clauses) {
+        const AccessPath *sized = field_sized_by(*clause);
+        if (!sized || !names_an_argument(&(*clause)->predicate) || !has_capacity(root, sized))
+            PUSH(kept, *clause);
+    }
+    root->clauses = kept;
+}
+
 static void seek_in_pairs(Comparison *comparison) {
     Driver *driver = comparison->driver;
     NodeList roots = roots_to_search(comparison);
@@ -121,6 +157,8 @@ static void seek_in_pairs(Comparison *comparison) {
     driver->program = comparison->trees[OLD].program;
     project_seek_contracts(comparison->trees[OLD].project, with_callees(roots));
     drop_converse_invariants(comparison->trees[OLD].project);
+    EACH(root, roots)
+        keep_only_capacities(*root);
     long steps = MOST_STEPS;
     for (int count = roots.count; count > FEW_ROOTS && steps > STEPS; count /= 2)
         steps /= 2;

@@ -95,7 +95,7 @@ static bool is_visible(void *context, const Statement *call) {
 static void on_start(Machine *machine, void *context) {
     Runner *runner = context;
     runner->side = machine_is_in_second_run(machine) ? NEW : OLD;
-    runner->tracer = (Tracer){project_of(runner, OLD), .calls = {0}};
+    runner->tracer = (Tracer){project_of(runner, OLD), .shows_all_memory = true};
     runner->failures[NEW] = runner->failures[runner->side] = (Failure){0};
     runner->last_edited = NULL;
     runner->first_edited = NULL;

@@ -128,7 +128,7 @@ static Operand end_of(Harness *harness, const Variable *end, Operand start) {
                           emit_arithmetic(emitter, OP_MUL, count, constant_operand(end->stride)));
 }
 
-static bool have_one_pointer(const AccessPath *first, const AccessPath *second) {
+bool have_one_pointer(const AccessPath *first, const AccessPath *second) {
     bool is_same = first->position == second->position && !first->address && first->views.count == second->views.count;
     for (int i = 0; is_same && i < first->views.count; i++)
         is_same = strcmp(first->views.at[i]->view->path, second->views.at[i]->view->path) == 0;

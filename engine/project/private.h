@@ -377,6 +377,8 @@ Function *harness_for(Project *project, Node *root);
 Function *harness_of_one_call(Project *project, Node *root);
 /* The same, but an argument may be null although the function never tests it. */
 Function *harness_of_any_call(Project *project, Node *root);
+/* Of the paths to two extents. */
+bool have_one_pointer(const AccessPath *first, const AccessPath *second);
 
 /* traces.c. What the harness has done in one run. */
 typedef struct {
@@ -385,6 +387,7 @@ typedef struct {
     BindingList lengths;      /* of the strings for the next call */
     bool has_unexpected_null; /* among the arguments of its calls */
     int first_input;          /* of its latest call */
+    bool shows_all_memory;    /* of a single call, also what the harness read to keep its preconditions */
 } Tracer;
 
 /* For each statement of the harness. */

@@ -73,8 +73,11 @@ static TraceList earlier_calls(const Tracer *tracer) {
 static BindingList inputs_of(const Tracer *tracer, const Machine *machine) {
     const TracedCall *last = &tracer->calls.at[tracer->calls.count - 1];
     BindingList inputs = lasting(last->arguments);
-    for (int i = tracer->first_input; i < machine_input_count(machine) && inputs.count < MOST_INPUTS_SHOWN; i++) {
+    int first = tracer->shows_all_memory && tracer->calls.count == 1 ? 0 : tracer->first_input;
+    for (int i = first; i < machine_input_count(machine) && inputs.count < MOST_INPUTS_SHOWN; i++) {
         const RunInput *input = machine_input(machine, i);
+        if (i < tracer->first_input && input->given.variable != NONE)
+            continue;
         const char *name = machine_input_name(machine, i);
         if (name)
             bindings_add(&inputs, binding_of(&last->function->unit->language, name, input->type, input->given.value));
