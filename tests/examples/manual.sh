@@ -13,14 +13,22 @@ replay() {
     diff <(grep -v '^\$ ' "$sandbox/shown") "$sandbox/printed"
 }
 
+commit_on_main() {
+    git init -q -b main .
+    git add -A
+    git -c user.name=test -c user.email=test@localhost commit -qm first
+}
+
 test_the_readme_shows_real_output() {
     ulimit -c 0
     cp -r "$repository/examples" .
+    commit_on_main
     replay README.md
 }
 
 test_getting_started_shows_real_output() {
     cp -r "$repository/examples/make/." .
+    commit_on_main
     replay docs/getting-started.md
 }
 
@@ -35,14 +43,17 @@ test_reproducers_shows_real_output() {
 
 test_the_readme_s_table() {
     cp -r "$repository/examples/make/." .
+    commit_on_main
     expect 0 bash -c "$(readme_command 'Build C with checks, and record it')"
     has runs 'check failed'
     expect 0 bash -c "$(readme_command 'See what it found')"
     has report.html encode_runs
-    expect 0 bash -c "$(readme_command 'Keep its facts')"
-    expect 0 bash -c "$(readme_command 'See what an edit broke')"
+    expect 0 bash -c "$(readme_command 'See what your branch changes')"
+    has out '^0 functions changed'
+    expect 0 bash -c "$(readme_command 'Pin its facts in a file')"
+    expect 0 bash -c "$(readme_command 'See which of those an edit broke')"
     has out '^0 broken, 0 unproved, 0 unmatched, 0 gained, [1-9]'
-    expect 0 bash -c "$(readme_command 'Write the facts into the source')"
+    expect 0 bash -c "$(readme_command 'Write contracts and invariants into the source')"
     has out '^\+.*assert\('
     expect 0 bash -c "$(readme_command 'Find out what is wrong')"
 }
