@@ -22,7 +22,7 @@ test_the_gate_needs_only_a_base() {
     git -c user.name=test -c user.email=test@localhost commit -qm first
     expect 0 ci/gate main
     has out '^0 functions changed'
-    plant_a_bug
+    sed -i 's/(ring->head + i) % RING_SIZE/ring->head + i/' ring.c
     expect 1 ci/gate main
     has out '^ring.c:[0-9]+: regressed: .*ring_read'
     has holdfast-out/changes.md '^- \*\*regressed\*\*'
