@@ -10,7 +10,8 @@ from generators.c_programs import RESET, Generator
 from measure import run
 
 SEPARATOR = "@\n"
-SANITIZERS = ["-w", "-fsanitize=undefined,bounds-strict", "-fno-sanitize=shift-base"]
+# GCC defines the shift of a negative number. A division by zero traps anyway, unless GCC has folded it away.
+SANITIZERS = ["-w", "-fsanitize=undefined,bounds-strict", "-fno-sanitize=shift-base,integer-divide-by-zero"]
 EXPECTATION = re.compile(r"(!= \([\w ]+\))\(?-?\w+( - 1)?\)?(\) return 1;)")
 
 
