@@ -2,8 +2,6 @@
  * other takes its place. That is how a proof follows a helper that was extracted, inlined or edited. */
 #include "engine/compare/proof/symbolic.h"
 
-#include <string.h>
-
 enum { DEEPEST_CALL = 5 };
 
 static const char *name_of(const Node *node) {
@@ -52,23 +50,22 @@ static Node *node_named(const Proof *proof, Side side, const Statement *call, co
     return node_called(proof->comparison->trees[side].project, &named);
 }
 
-/* A function goes by its pair, so that a new name for it changes nothing. */
-static const char *shared_name(const Proof *proof, Side side, const Node *node) {
-    const Change *change = change_of(proof->comparison, side, node);
-    return arena_format("\\pair %d", (int)(change->nodes[side_shown(change)] -
-                                           proof->comparison->trees[side_shown(change)].project->nodes.at) *
-                                             SIDES +
-                                         (int)side_shown(change));
-}
-
-/* The first static call of another class, a nested one too, runs its initialiser. A symbol starts with its class. */
-static bool may_initialise(const Function *caller, const Function *callee) {
-    if (!callee->has_initialiser || callee->has_receiver)
-        return false;
-    size_t length = strcspn(callee->symbol, "<(");
+/* The first static call of another class, a nested one too, runs its initialiser. This gives that class, with which the
+ * symbol starts; it is empty when none runs. */
+static const char *class_initialised(const Trace *trace, const Function *callee) {
+    int length = callee->has_initialiser && !callee->has_receiver ? (int)strcspn(callee->symbol, "<(") : 0;
     while (length > 0 && callee->symbol[length - 1] != '.')
         length--;
-    return strncmp(caller->symbol, callee->symbol, length) != 0;
+    const char *name = arena_format("%.*s", length, callee->symbol);
+    return starts_with(trace->calls.at[0]->function->symbol, name) ? "" : name;
+}
+
+/* A function goes by its pair, so that a new name for it changes nothing. */
+static const char *shared_name(const Proof *proof, const Trace *trace, const Node *node) {
+    const Change *change = change_of(proof->comparison, trace->side, node);
+    Side side = side_shown(change);
+    int number = (int)(change->nodes[side] - proof->comparison->trees[side].project->nodes.at);
+    return arena_format("\\pair %d %d %s", (int)side, number, class_initialised(trace, node->function));
 }
 
 static bool can_follow(const Trace *trace, const Statement *call, const ExactBody *body) {
@@ -80,8 +77,7 @@ static bool can_follow(const Trace *trace, const Statement *call, const ExactBod
         if (parameter->kind == VARIABLE_PARAMETER && parameter->position >= call->operands.count)
             return false;
     }
-    return body->inlines && !may_initialise(trace->calls.at[0]->function, body->node->function) &&
-           trace->calls.count <= DEEPEST_CALL;
+    return body->inlines && !*class_initialised(trace, body->node->function) && trace->calls.count <= DEEPEST_CALL;
 }
 
 static const char *doubt_about(const Change *callee, const Node *node) {
@@ -123,7 +119,7 @@ const ExactBody *callee_of(Proof *proof, const Trace *trace, const Statement *ca
     static const char POINTER[] = "\\function ";
     bool is_pointer = starts_with(call->callee, POINTER);
     Node *node = node_named(proof, trace->side, call, call->callee + (is_pointer ? strlen(POINTER) : 0));
-    const char *symbol = node                                     ? shared_name(proof, trace->side, node)
+    const char *symbol = node                                     ? shared_name(proof, trace, node)
                          : starts_with(call->callee, "\\static ") ? name_of_static(proof, trace, call->callee)
                                                                   : call->callee;
     *name =

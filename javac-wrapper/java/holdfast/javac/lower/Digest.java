@@ -65,7 +65,8 @@ final class Digest extends TreeScanner<Void, Void> {
     static String signatureOf(Function function, Symbols symbols) {
         Digest digest = new Digest(symbols);
         ExecutableElement method = function.method();
-        function.parameters().forEach(parameter -> digest.addType(elementOf(parameter).asType()));
+        function.parameters()
+                .forEach(parameter -> digest.addType(elementOf(parameter).asType()));
         digest.addType(method == null ? typeOf(function.declaration()) : method.getReturnType());
         if (method != null) {
             digest.addModifiers(method);

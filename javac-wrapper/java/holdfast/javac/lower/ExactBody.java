@@ -26,9 +26,9 @@ import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
 /**
- * The body that proofs of facts read leaves out whatever no fact is about: floats, texts, which exception is thrown. Two
- * versions that differ only there would pass for the same. So for {@code diff --base} a function also gets an exact body,
- * in which each such thing is an operation of unknown meaning. docs/ir.md has the form, under "Exact bodies".
+ * The body that proofs of facts read leaves out whatever no fact is about: floats, texts, which exception is thrown.
+ * Two versions that differ only there would pass for the same. So for {@code diff --base} a function also gets an exact
+ * body, in which each such thing is an operation of unknown meaning. docs/ir.md has the form, under "Exact bodies".
  *
  * <p>This class holds what the parts of that lowering share.
  */
@@ -79,7 +79,8 @@ final class ExactBody {
         if (function.body() instanceof StatementTree block) {
             statements.lower(block);
         } else if (function.declaration() instanceof VariableTree field) {
-            Operand value = expressions.lowerAs(field.getInitializer(), elementOf(field).asType());
+            Operand value =
+                    expressions.lowerAs(field.getInitializer(), elementOf(field).asType());
             act("\\initialise " + field.getName(), null, List.of(value));
         } else {
             statements.leave((ExpressionTree) function.body());
@@ -87,7 +88,9 @@ final class ExactBody {
         Map<String, Object> json = new LinkedHashMap<>();
         code.finish(json);
         json.put("side", Map.of("names", ((Map<?, ?>) json.get("side")).get("names")));
-        json.put("inlines", method != null && !isConstructor && !method.getModifiers().contains(Modifier.SYNCHRONIZED));
+        json.put(
+                "inlines",
+                method != null && !isConstructor && !method.getModifiers().contains(Modifier.SYNCHRONIZED));
         return JsonWriter.write(json);
     }
 
@@ -110,7 +113,8 @@ final class ExactBody {
     }
 
     private Variable variableFor(Element local, String kind) {
-        return code.variable(irTypeOf(local.asType()), kind, local.getSimpleName().toString());
+        return code.variable(
+                irTypeOf(local.asType()), kind, local.getSimpleName().toString());
     }
 
     /** One that the function does not declare is captured, and never changes. */

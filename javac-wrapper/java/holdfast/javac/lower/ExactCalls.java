@@ -47,22 +47,35 @@ final class ExactCalls {
     Operand receiverOf(ExpressionTree tree, Element member) {
         boolean isStatic = member.getModifiers().contains(Modifier.STATIC);
         if (tree instanceof MemberSelectTree select) {
-            Operand object = Expressions.isValue(select.getExpression()) ? body.expressions.lower(select.getExpression()) : null;
+            Operand object =
+                    Expressions.isValue(select.getExpression()) ? body.expressions.lower(select.getExpression()) : null;
             return isStatic ? Constant.ZERO : object;
         }
         TypeElement owner = body.function.owner();
-        boolean hasNoOuter = owner.getNestingKind() == NestingKind.TOP_LEVEL || owner.getModifiers().contains(Modifier.STATIC);
+        boolean hasNoOuter = owner.getNestingKind() == NestingKind.TOP_LEVEL
+                || owner.getModifiers().contains(Modifier.STATIC);
         if (isStatic || hasNoOuter || owner.equals(member.getEnclosingElement())) {
             return isStatic ? Constant.ZERO : body.self();
         }
         // An inherited member may be this object's, or that of one around it.
-        String name = "\\holder " + body.symbols.nameOf(member.getEnclosingElement().asType()) + " " + member.getSimpleName();
+        String name =
+                "\\holder " + body.symbols.nameOf(member.getEnclosingElement().asType()) + " " + member.getSimpleName();
         return body.compute(name, IrType.PTR, List.of(body.self()));
     }
 
+    /** A proof cannot follow a call that goes by another name than its body's, but must know if that has changed. */
+    private void mention(ExecutableElement method, CharSequence name) {
+        String symbol = Symbols.isOfJdk(method.getEnclosingElement()) ? null : body.symbols.ofBody(method);
+        if (symbol != null && (method.isVarArgs() || !symbol.contentEquals(name))) {
+            body.compute("\\function " + symbol, IrType.PTR, List.of());
+        }
+    }
+
     /** What a variable number of arguments becomes depends on their types, which are added to the name. */
-    private List<Operand> lowerArguments(ExecutableElement method, List<? extends ExpressionTree> trees, StringBuilder name) {
+    private List<Operand> lowerArguments(
+            ExecutableElement method, List<? extends ExpressionTree> trees, StringBuilder name) {
         List<? extends VariableElement> parameters = method.getParameters();
+        mention(method, name);
         int fixed = method.isVarArgs() || parameters.size() != trees.size() ? 0 : trees.size();
         List<Operand> operands = new ArrayList<>();
         for (int i = 0; i < trees.size(); i++) {
@@ -101,13 +114,15 @@ final class ExactCalls {
         if (Function.isFinal(method) && body.symbols.ofBody(method) != null) {
             return body.symbols.ofBody(method);
         }
-        boolean isByNameAlone = !Function.isFinal(method) && method.getModifiers().contains(Modifier.PUBLIC);
+        boolean isByNameAlone =
+                !Function.isFinal(method) && method.getModifiers().contains(Modifier.PUBLIC);
         return "\\virtual " + (isByNameAlone ? "" : owner + ".") + descriptor;
     }
 
     private static boolean isSuper(ExpressionTree tree) {
         return tree instanceof IdentifierTree name && name.getName().contentEquals("super")
-                || tree instanceof MemberSelectTree select && select.getIdentifier().contentEquals("super");
+                || tree instanceof MemberSelectTree select
+                        && select.getIdentifier().contentEquals("super");
     }
 
     /** Null for a method that may do anything. */
@@ -119,7 +134,8 @@ final class ExactCalls {
         IrType type = ExactBody.irTypeOf(method.getReturnType());
         return switch (row) {
             case "java.lang.String.length()" -> lengthOf(operands.get(0));
-            case "java.lang.String.isEmpty()" -> body.code.compute("eq", type, lengthOf(operands.get(0)), Constant.ZERO);
+            case "java.lang.String.isEmpty()" -> body.code.compute(
+                    "eq", type, lengthOf(operands.get(0)), Constant.ZERO);
             case "java.lang.String.charAt(int)" -> {
                 body.requireIndex(operands.get(1), lengthOf(operands.get(0)), "StringIndexOutOfBoundsException");
                 yield body.compute("\\" + row, type, operands);
@@ -128,7 +144,8 @@ final class ExactCalls {
                     "min", type, operands.get(0), operands.get(1));
             case "java.lang.Math.max(int,int)", "java.lang.Math.max(long,long)" -> body.code.compute(
                     "max", type, operands.get(0), operands.get(1));
-            case "java.lang.Math.abs(int)", "java.lang.Math.abs(long)" -> body.code.compute("abs", type, operands.get(0));
+            case "java.lang.Math.abs(int)", "java.lang.Math.abs(long)" -> body.code.compute(
+                    "abs", type, operands.get(0));
             default -> PURE_METHODS.contains(row) || row.matches("java.lang.Character.is\\w+\\((char|int)\\)")
                     ? body.compute("\\" + row, type, operands)
                     : null;
@@ -169,7 +186,8 @@ final class ExactCalls {
         }
         ExecutableElement constructor = (ExecutableElement) elementOf(tree);
         TypeElement type = (TypeElement) constructor.getEnclosingElement();
-        boolean isInner = type.getNestingKind() == NestingKind.MEMBER && !type.getModifiers().contains(Modifier.STATIC);
+        boolean isInner = type.getNestingKind() == NestingKind.MEMBER
+                && !type.getModifiers().contains(Modifier.STATIC);
         Operand outer = isInner ? body.self() : Constant.ZERO;
         StringBuilder name = new StringBuilder("\\new " + nameOfConstructor(constructor));
         if (tree.getEnclosingExpression() != null) {

@@ -21,7 +21,7 @@ import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 
-/** What decides a class's behaviour and lies in none of its functions, so that a comparison can tell when it changes. */
+/** What decides a class's behaviour and lies in none of its functions, so that a comparison can tell of a change. */
 final class ExactClasses {
     private static final Set<String> HARMLESS_ANNOTATIONS = Set.of("Deprecated", "FunctionalInterface", "SafeVarargs");
 

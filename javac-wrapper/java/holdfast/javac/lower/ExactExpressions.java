@@ -56,7 +56,9 @@ final class ExactExpressions {
         if (tree instanceof CompoundAssignmentTree compound) {
             return compound.getVariable();
         }
-        return tree instanceof UnaryTree unary && tree.getKind().name().endsWith("CREMENT") ? unary.getExpression() : null;
+        return tree instanceof UnaryTree unary && tree.getKind().name().endsWith("CREMENT")
+                ? unary.getExpression()
+                : null;
     }
 
     static List<Element> assignedIn(Tree code) {
@@ -163,7 +165,8 @@ final class ExactExpressions {
         Typed old = new Typed(kept(place.read()), type);
         Operand value;
         if (Types.isReference(type) && body.symbols.primitiveIn(type) == null) {
-            value = body.values.concatenate(List.of(body.values.partOfText(old), body.values.partOfText(typed(tree.getExpression()))));
+            value = body.values.concatenate(
+                    List.of(body.values.partOfText(old), body.values.partOfText(typed(tree.getExpression()))));
         } else {
             Typed result = body.values.apply(tree.getKind(), unboxed(old), typed(tree.getExpression()));
             value = body.values.convert(result.value(), result.type(), type);
@@ -219,7 +222,9 @@ final class ExactExpressions {
         boolean isOfIdentity = Types.isReference(typeOf(binary.getRightOperand()))
                 && (tree.getKind() == Tree.Kind.EQUAL_TO || tree.getKind() == Tree.Kind.NOT_EQUAL_TO);
         left = isOfIdentity ? left : unboxed(left);
-        return body.values.apply(tree.getKind(), left, typed(binary.getRightOperand())).value();
+        return body.values
+                .apply(tree.getKind(), left, typed(binary.getRightOperand()))
+                .value();
     }
 
     private void addParts(ExpressionTree whole, List<Typed> parts) {
@@ -238,7 +243,9 @@ final class ExactExpressions {
 
     private Operand instanceOf(InstanceOfTree tree) {
         boolean isOfClass = tree.getPattern() == null || tree.getPattern() instanceof BindingPatternTree;
-        if (!isOfClass || !Types.isReference(typeOf(tree.getExpression())) || !Types.isReference(typeOf(tree.getType()))) {
+        if (!isOfClass
+                || !Types.isReference(typeOf(tree.getExpression()))
+                || !Types.isReference(typeOf(tree.getType()))) {
             throw new Unsupported("it has a pattern");
         }
         Operand tested = lower(tree.getExpression());
@@ -270,6 +277,10 @@ final class ExactExpressions {
 
     void branch(ExpressionTree condition, Block whenTrue, Block whenFalse) {
         Conditions.branch(
-                body.code, condition, whenTrue, whenFalse, tree -> lowerAs(tree, body.symbols.primitive(TypeKind.BOOLEAN)));
+                body.code,
+                condition,
+                whenTrue,
+                whenFalse,
+                tree -> lowerAs(tree, body.symbols.primitive(TypeKind.BOOLEAN)));
     }
 }

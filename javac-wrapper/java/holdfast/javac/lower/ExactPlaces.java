@@ -64,7 +64,8 @@ final class ExactPlaces {
         }
         Element element = elementOf(tree);
         if (Survey.isLocal(element)) {
-            return new Place(() -> {}, () -> body.local(element), value -> body.code.assign("copy", body.local(element), value));
+            return new Place(
+                    () -> {}, () -> body.local(element), value -> body.code.assign("copy", body.local(element), value));
         }
         return field(body.calls.receiverOf(tree, element), element);
     }

@@ -79,16 +79,24 @@ final class ExactStatements {
     private void declare(VariableTree tree) {
         Variable local = body.declare(elementOf(tree));
         if (tree.getInitializer() != null) {
-            body.code.assign("copy", local, body.expressions.lowerAs(tree.getInitializer(), elementOf(tree).asType()));
+            body.code.assign(
+                    "copy",
+                    local,
+                    body.expressions.lowerAs(
+                            tree.getInitializer(), elementOf(tree).asType()));
         }
     }
 
     /** What a lambda's result is converted to is not written down, so its own type is kept with it. */
     void leave(ExpressionTree tree) {
         TypeMirror type = body.function.result();
-        Operand value = tree == null ? null : type == null ? body.expressions.lower(tree) : body.expressions.lowerAs(tree, type);
+        Operand value = tree == null
+                ? null
+                : type == null ? body.expressions.lower(tree) : body.expressions.lowerAs(tree, type);
         if (value != null && type == null) {
-            String kind = Types.isReference(typeOf(tree)) ? "OBJECT" : typeOf(tree).getKind().name();
+            String kind = Types.isReference(typeOf(tree))
+                    ? "OBJECT"
+                    : typeOf(tree).getKind().name();
             value = body.compute("\\result " + kind, IrType.U64, List.of(value));
         }
         body.code.leave(value);
@@ -122,7 +130,12 @@ final class ExactStatements {
         body.code.start(runs);
         body.expressions.branch(tree.getCondition(), done, fails);
         body.code.start(fails);
-        fail("\\assert " + (tree.getDetail() == null ? "" : typeOf(tree.getDetail()).getKind()), tree.getDetail());
+        fail(
+                "\\assert "
+                        + (tree.getDetail() == null
+                                ? ""
+                                : typeOf(tree.getDetail()).getKind()),
+                tree.getDetail());
         body.code.start(done);
     }
 
@@ -171,7 +184,8 @@ final class ExactStatements {
 
     private void lowerFor(ForLoopTree tree) {
         tree.getInitializer().forEach(this::lower);
-        lowerLoop(tree, () -> continueIf(tree, tree.getCondition()), tree.getStatement(), () -> tree.getUpdate().forEach(this::lower));
+        lowerLoop(tree, () -> continueIf(tree, tree.getCondition()), tree.getStatement(), () -> tree.getUpdate()
+                .forEach(this::lower));
     }
 
     private void lowerForEach(EnhancedForLoopTree tree) {
@@ -217,7 +231,8 @@ final class ExactStatements {
     private void lowerSwitch(Tree tree, ExpressionTree selector, List<? extends CaseTree> cases, Variable result) {
         Block done = new Block();
         targets.put(tree, new Target(done, null, result));
-        TypeMirror primitive = Types.isReference(typeOf(selector)) ? body.symbols.primitiveIn(typeOf(selector)) : typeOf(selector);
+        TypeMirror primitive =
+                Types.isReference(typeOf(selector)) ? body.symbols.primitiveIn(typeOf(selector)) : typeOf(selector);
         Operand value = body.expressions.lowerAs(selector, primitive == null ? typeOf(selector) : primitive);
         if (primitive == null) {
             body.requireNonNull(value);
@@ -245,7 +260,9 @@ final class ExactStatements {
     }
 
     private void selectCase(CaseTree clause, Operand value, Block start) {
-        long labels = labelsOf(clause).stream().filter(label -> !Switches.isDefault(label)).count();
+        long labels = labelsOf(clause).stream()
+                .filter(label -> !Switches.isDefault(label))
+                .count();
         if (labels != clause.getExpressions().size() || Switches.takesNull(clause)) {
             throw new Unsupported("it has a pattern");
         }
@@ -258,7 +275,8 @@ final class ExactStatements {
 
     private Operand matches(Operand value, ExpressionTree label) {
         if (constantOf(label) == null) {
-            String name = "\\is " + body.symbols.nameOf(typeOf(label)) + "." + elementOf(label).getSimpleName();
+            String name = "\\is " + body.symbols.nameOf(typeOf(label)) + "."
+                    + elementOf(label).getSimpleName();
             return body.compute(name, IrType.U1, List.of(value));
         }
         Operand constant = body.expressions.lower(label);

@@ -84,7 +84,8 @@ final class ExactValues {
         if (Types.isReference(from)) {
             TypeMirror held = primitiveOf(from);
             body.requireNonNull(value);
-            return convert(body.compute("\\unbox " + held.getKind(), ExactBody.irTypeOf(held), List.of(value)), held, to);
+            return convert(
+                    body.compute("\\unbox " + held.getKind(), ExactBody.irTypeOf(held), List.of(value)), held, to);
         }
         if (from.getKind() == to.getKind()) {
             return value;
@@ -102,9 +103,11 @@ final class ExactValues {
     }
 
     private TypeMirror promoted(TypeMirror first, TypeMirror second) {
-        List<TypeKind> kinds = List.of(primitiveOf(first).getKind(), primitiveOf(second).getKind());
+        List<TypeKind> kinds =
+                List.of(primitiveOf(first).getKind(), primitiveOf(second).getKind());
         TypeKind narrowest = kinds.contains(TypeKind.BOOLEAN) ? TypeKind.BOOLEAN : TypeKind.INT;
-        return body.symbols.primitive(WIDEST_FIRST.stream().filter(kinds::contains).findFirst().orElse(narrowest));
+        return body.symbols.primitive(
+                WIDEST_FIRST.stream().filter(kinds::contains).findFirst().orElse(narrowest));
     }
 
     /** A binary operator or its compound assignment, but no concatenation. */
@@ -122,10 +125,7 @@ final class ExactValues {
         Operand second = convert(right.value(), right.type(), shifts ? primitiveOf(right.type()) : type);
         TypeMirror result = compares ? truth : type;
         if (ExactBody.isFloat(type)) {
-            boolean isMirrored = operation.equals("gt") || operation.equals("ge");
-            String name = floatOperation(isMirrored ? operation.replace('g', 'l') : operation, type, result);
-            List<Operand> operands = isMirrored ? List.of(second, first) : List.of(first, second);
-            return new Typed(body.compute(name, ExactBody.irTypeOf(result), operands), result);
+            return new Typed(applyToFloats(operation, type, result, first, second), result);
         }
         if (operation.equals("div") || operation.equals("rem")) {
             body.require(second, "ArithmeticException");
@@ -134,6 +134,13 @@ final class ExactValues {
                 ? shift(operation, Types.of(type), first, second)
                 : body.code.compute(operation, Types.of(result), first, second);
         return new Typed(value, result);
+    }
+
+    private Operand applyToFloats(String operation, TypeMirror type, TypeMirror result, Operand first, Operand second) {
+        if (operation.equals("gt") || operation.equals("ge")) {
+            return applyToFloats(operation.replace('g', 'l'), type, result, second, first);
+        }
+        return body.compute(floatOperation(operation, type, result), ExactBody.irTypeOf(result), List.of(first, second));
     }
 
     private Operand shift(String operation, IrType type, Operand bits, Operand count) {
@@ -149,7 +156,9 @@ final class ExactValues {
 
     /** Some compilers turn each part into text before they evaluate the next, which may change the object. */
     Typed partOfText(Typed part) {
-        if (Types.isReference(part.type()) && !Types.isString(part.type()) && body.symbols.primitiveIn(part.type()) == null) {
+        if (Types.isReference(part.type())
+                && !Types.isString(part.type())
+                && body.symbols.primitiveIn(part.type()) == null) {
             body.act("\\text of", null, List.of(part.value()));
         }
         return part;
@@ -158,7 +167,8 @@ final class ExactValues {
     /** A whole chain at once, since javac may evaluate every part before it turns any into text. */
     Operand concatenate(List<Typed> parts) {
         StringBuilder name = new StringBuilder("\\concatenate");
-        parts.forEach(part -> name.append(' ').append(Types.isReference(part.type()) ? "OBJECT" : part.type().getKind()));
+        parts.forEach(part -> name.append(' ')
+                .append(Types.isReference(part.type()) ? "OBJECT" : part.type().getKind()));
         return body.create(name.toString(), parts.stream().map(Typed::value).toList());
     }
 
@@ -171,11 +181,12 @@ final class ExactValues {
         if (!Types.isReference(from)) {
             return convert(value, from, to);
         }
+        TypeMirror known = from;
         for (TypeMirror tested : body.symbols.classesTestedFor(from, to)) {
             Operand passes = body.code.compute("select", IrType.U1, value, isInstance(value, tested), Constant.ONE);
             body.require(passes, "ClassCastException");
-            from = tested;
+            known = tested;
         }
-        return convert(value, from, to);
+        return convert(value, known, to);
     }
 }
