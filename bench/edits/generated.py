@@ -12,6 +12,7 @@ from measure import Failure, run
 
 INCLUDE = Path(__file__).resolve().parents[1] / "include"
 PASSES = "passes"
+PASSES_UNCHECKED = "passes only without UBSan"
 REWRITES = [rewrite for kind, rewrite in (restyle.KINDS | recount.KINDS).items() if kind != "moved function"]
 KINDS = ["mutant"] * 2 + ["rewrite"] * 2 + ["mutant of a rewrite"]
 

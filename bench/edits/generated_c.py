@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from edits.c_tree import parse_c
-from edits.generated import INCLUDE, PASSES, Functions, Language, Outcomes
+from edits.generated import INCLUDE, PASSES, PASSES_UNCHECKED, Functions, Language, Outcomes
 from edits.syntax import Source
 from generators.c_programs import RESET, Generator
 from measure import run
 
 SEPARATOR = "@\n"
-# GCC defines the shift of a negative number. A division by zero traps anyway, unless GCC has folded it away.
-SANITIZERS = ["-w", "-fsanitize=undefined,bounds-strict", "-fno-sanitize=shift-base,integer-divide-by-zero"]
+UBSAN = ["-fsanitize=undefined,bounds-strict", "-fno-sanitize=shift-base"]  # GCC defines those shifts.
 EXPECTATION = re.compile(r"(!= \([\w ]+\))\(?-?\w+( - 1)?\)?(\) return 1;)")
 
 
@@ -43,13 +42,13 @@ class C(Language):
 
     def output_of(self, name: str, text: str, flags: list[str], stdin: bytes = b"") -> bytes:
         (self.folder / f"{name}.c").write_text(f'{text}\n#include "pairs.c"\n')
-        run(["gcc", *SANITIZERS, *flags, f"-I{INCLUDE}", "-o", name, f"{name}.c"], self.folder, {})
+        run(["gcc", "-w", *flags, f"-I{INCLUDE}", "-o", name, f"{name}.c"], self.folder, {})
         variables = {"ASAN_OPTIONS": "detect_leaks=0:redzone=1024:symbolize=0"}
         return run([f"./{name}"], self.folder, variables, stdin).output
 
     def run_both(self, names: list[str]) -> dict[str, list[tuple[str, str]]]:
         calls = RESET + f"#define FUNCTIONS {' '.join(f'EACH({name})' for name in names)}\n"
-        flags = ["-fsanitize-undefined-trap-on-error", "-fsanitize-coverage=trace-pc"]
+        flags = [*UBSAN, "-fsanitize-undefined-trap-on-error", "-fsanitize-coverage=trace-pc"]
         text = "".join(self.rehearsed[name] for name in ["frame", *names])
         old = self.output_of("run_old", text + calls, [*flags, "-DREHEARSAL", "-D_exit=leave"])
         new = self.output_of("run_new", f'#include "new/{self.file}"\n{calls}', flags, old)
@@ -68,8 +67,13 @@ class C(Language):
                       for name, test in tests.items() for paragraph in test.split("#undef main\n")[-1].split("\n\n")]
         text = "\n".join(dict.fromkeys(paragraph.strip() for paragraph in paragraphs))
         text += f"\n#define TESTS {' '.join(f'EACH(test_{name})' for name in tests)}"
-        flags = ["-fsanitize=address", "-fno-sanitize-recover=all", "-fno-builtin"]
-        old, new = (self.output_of(f"test_{version}", f'#include "{version}/{self.file}"\n{text}', flags).split()
-                    for version in ("old", "new"))
-        return ({name: PASSES if status == b"0" else "fails" for name, status in zip(tests, old, strict=True)},
-                {name: PASSES if status == b"0" else "fails" for name, status in zip(tests, new, strict=True)})
+
+        def passes(version: str, flags: list[str]) -> dict[str, bool]:
+            program = f'#include "{version}/{self.file}"\n{text}'
+            statuses = self.output_of(f"test_{version}", program, ["-fsanitize=address", "-fno-builtin", *flags])
+            return {name: status == b"0" for name, status in zip(tests, statuses.split(), strict=True)}
+
+        old, new = (passes(version, [*UBSAN, "-fno-sanitize-recover=all"]) for version in ("old", "new"))
+        lenient = passes("old", [])
+        return ({name: PASSES if old[name] else PASSES_UNCHECKED if lenient[name] else "fails" for name in tests},
+                {name: PASSES if new[name] else "fails" for name in tests})

@@ -67,8 +67,10 @@ std::string name_of_struct(tree type) {
     if (TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type)))
         return name;
     /* The oldest variant comes last. */
-    for (tree variant = TYPE_MAIN_VARIANT(type); variant; variant = TYPE_NEXT_VARIANT(variant))
-        name = TYPE_IDENTIFIER(variant) ? IDENTIFIER_POINTER(TYPE_IDENTIFIER(variant)) : name;
+    for (tree variant = TYPE_MAIN_VARIANT(type); variant; variant = TYPE_NEXT_VARIANT(variant)) {
+        if (tree identifier = TYPE_IDENTIFIER(variant))
+            name = IDENTIFIER_POINTER(identifier);
+    }
     return name;
 }
 

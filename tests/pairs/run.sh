@@ -57,4 +57,4 @@ test_pairs() {
     [[ ! -s problems ]] || fail "$(echo && cat problems)"
 }
 
-run_tests
+run_tests test_pairs

@@ -130,7 +130,8 @@ final class Lowering {
         Value unknown = values.unknown(parameter.asType());
         if (unknown.operand() instanceof Variable value) {
             code.link(() -> {
-                Variable chosen = code.variable(value.type(), "temporary", parameter.getSimpleName().toString());
+                Variable chosen = code.variable(
+                        value.type(), "temporary", parameter.getSimpleName().toString());
                 chosen.hide();
                 chosen.setPointee(unit.pointeeOf(parameter.asType()));
                 code.assign("any", chosen, "input");

@@ -170,7 +170,10 @@ final class Statements {
             return;
         }
         Operand result = lowering.expressions.lower(tree).operand();
-        if (result != null && !(tree instanceof MethodInvocationTree && tree == lowering.function.body() && Types.isReference(typeOf(tree)))) {
+        if (result != null
+                && !(tree instanceof MethodInvocationTree
+                        && tree == lowering.function.body()
+                        && Types.isReference(typeOf(tree)))) {
             code.link(() -> code.note("\\returns", List.of(result)));
         }
     }
