@@ -140,7 +140,8 @@ final class ExactValues {
         if (operation.equals("gt") || operation.equals("ge")) {
             return applyToFloats(operation.replace('g', 'l'), type, result, second, first);
         }
-        return body.compute(floatOperation(operation, type, result), ExactBody.irTypeOf(result), List.of(first, second));
+        String name = floatOperation(operation, type, result);
+        return body.compute(name, ExactBody.irTypeOf(result), List.of(first, second));
     }
 
     private Operand shift(String operation, IrType type, Operand bits, Operand count) {
