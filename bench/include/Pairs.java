@@ -50,7 +50,8 @@ public class Pairs {
             test.getDeclaringClass().getDeclaredMethod("reproduces").invoke(test.newInstance());
             return "passes";
         } catch (InvocationTargetException thrown) {
-            return thrown.getCause().toString().replace('\n', ' ');
+            // JUnit puts brackets around the part of a name that differs.
+            return thrown.getCause().toString().replaceAll("[\\[\\]\\n]", "");
         }
     }
 }
