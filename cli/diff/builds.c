@@ -28,7 +28,7 @@ bool builds_open(Gate *gate) {
     return is_well;
 }
 
-static bool has_builds(const Gate *gate) {
+bool builds_are_known(const Gate *gate) {
     return gate->records || gate->database.entries;
 }
 
@@ -87,8 +87,8 @@ static Role role_of(const Gate *gate, const char *path, Words *flags) {
     json_object *record = gate->records ? record_of(gate, source) : NULL;
     bool is_test = record ? json_flag(record, "test")
                           : is_java && strstr(source, "/src/test/") && !strstr(gate->root, "/src/test/");
-    bool is_known =
-        record || json_field(gate->database.by_source, source) || !has_builds(gate) || (is_java && !gate->records);
+    bool is_known = record || json_field(gate->database.by_source, source) || !builds_are_known(gate) ||
+                    (is_java && !gate->records);
     if (record && flags)
         *flags = flags_in(gate, json_field(record, "unit"), is_java);
     json_object_put(record);
@@ -111,6 +111,15 @@ static const char *sibling_of(Gate *gate, const char *path) {
     return NULL;
 }
 
+/* With no build to ask, headers are sought where most projects keep them, after every other place. */
+static void add_usual_folders(const Gate *gate, Words *flags) {
+    static const char *const FOLDERS[] = {"include", "inc", "src", ".", NULL};
+    for (const char *const *folder = FOLDERS; *folder; folder++) {
+        if (fs_is_folder(record_path_from(gate->root, *folder)))
+            words_add_format(flags, "-idirafter%s", record_path_from(gate->root, *folder));
+    }
+}
+
 bool builds_add_source(Gate *gate, const char *path, bool is_edited) {
     const Edit *edit = base_edit_of(&gate->base, path);
     Source source = {path, .is_in_old = !edit || edit->is_in_old, !edit || edit->is_in_new, is_edited};
@@ -130,6 +139,8 @@ bool builds_add_source(Gate *gate, const char *path, bool is_edited) {
     }
     if (role == UNKNOWN_FILE)
         role_of(gate, like, &source.flags);
+    if (!builds_are_known(gate) && fs_has_suffix(path, ".c"))
+        add_usual_folders(gate, &source.flags);
     source.like = new_path(&gate->base, like);
     source.is_guessed = role == UNKNOWN_FILE;
     PUSH(gate->sources, source);

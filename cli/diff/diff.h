@@ -94,6 +94,7 @@ void sources_of_project(Gate *gate);
 
 /* builds.c. Adds a source if the build may compile it, and tells whether it did. */
 bool builds_open(Gate *gate);
+bool builds_are_known(const Gate *gate);
 bool builds_add_source(Gate *gate, const char *path, bool is_edited);
 bool builds_know(Gate *gate, const char *path);
 

@@ -77,6 +77,10 @@ static bool compare_with_tree(Gate *gate, TextList named, json_object *answer) {
         return false;
     for (int is_java = 0; is_java < 2; is_java++)
         ask_engine(gate, versions_lower(gate, is_java), answer);
+    if (gate->has_failed && !gate->has_no_answer && named.count == 0 && !builds_are_known(gate) &&
+        json_count(gate->not_compared) > 0)
+        complain("no build's flags are known; if they are what is missing, record them once with holdfast run -- BUILD "
+                 "COMMAND");
     return true;
 }
 
@@ -134,7 +138,8 @@ static void add_summary(json_object *answer) {
 
 /* A reproducer is built as its source is, and a unit that was lowered afresh has no flags. */
 static void tell_flags(const Gate *gate, const Source *source, json_object *units) {
-    for (int i = 0; gate->records && i < json_count(units); i++) {
+    bool has_own = gate->records || (source->flags.count > 0 && gate->arguments->compiler_flags.count == 0);
+    for (int i = 0; has_own && i < json_count(units); i++) {
         if (!results_text_is(json_item(units, i), "file", new_path(&gate->base, source->path)))
             continue;
         json_object *flags = json_set_array(json_item(units, i), "flags");

@@ -20,14 +20,14 @@ static const char *place_of(JavaTest *test, json_object *cell) {
     const char *path = json_text(json_field(cell, "path"), "");
     if (global && strchr(global, '.')) {
         const char *owner = arena_format("%.*s", (int)(strrchr(global, '.') - global), global);
-        return arena_format("field(%s.class, null, \"%s\")", java_class(test->draft, owner),
+        return arena_format("field(%s.class, \"%s\").get(null)", java_class(test->draft, owner),
                             draft_symbol(test->draft, strrchr(global, '.') + 1, false));
     }
     if (object && java_index(cell) >= 0)
         return arena_format("java.lang.reflect.Array.get(%s, %" PRId64 ")", object, java_index(cell));
     if (object && path[0] == '.' && number_in(cell, "offset") > 0 && !strchr(path, '('))
-        return arena_format("field(%s.getClass(), %s, \"%s\")", object, object,
-                            draft_symbol(test->draft, path + 1, false));
+        return arena_format("field(%s.getClass(), \"%s\").get(%s)", object, draft_symbol(test->draft, path + 1, false),
+                            object);
     return NULL;
 }
 
@@ -46,7 +46,7 @@ void java_expect(JavaTest *test) {
     } else if (results_text_is(expects, "kind", "result")) {
         *last = text ? arena_format("org.junit.Assert.assertEquals(%s, %s);", text, call) : assertion(call, cell);
     } else if (results_text_is(expects, "kind", "memory") && place_of(test, cell)) {
-        test->needs_field = word_starts_with(place_of(test, cell), "field(");
+        test->needs_field |= word_starts_with(place_of(test, cell), "field(");
         PUSH(test->statements, assertion(place_of(test, cell), cell));
     } else if (results_text_is(expects, "kind", "memory")) {
         draft_give_up(test->draft, "a test cannot read what differs, which lies inside an object of the JDK");

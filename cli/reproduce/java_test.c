@@ -62,15 +62,14 @@ static const char NUMBER[] =
     "        return value instanceof Character ? (Character) value : ((Number) value).longValue();\n"
     "    }";
 
-static const char FIELD[] =
-    "\n    private static Object field(Class<?> type, Object holder, String name) throws Exception {\n"
-    "        for (java.lang.reflect.Field field : type.getDeclaredFields()) {\n"
-    "            if (!field.getName().equals(name)) continue;\n"
-    "            field.setAccessible(true);\n"
-    "            return field.get(holder);\n"
-    "        }\n"
-    "        return field(type.getSuperclass(), holder, name);\n"
-    "    }";
+static const char FIELD[] = "\n    private static java.lang.reflect.Field field(Class<?> type, String name) {\n"
+                            "        for (java.lang.reflect.Field field : type.getDeclaredFields()) {\n"
+                            "            if (!field.getName().equals(name)) continue;\n"
+                            "            field.setAccessible(true);\n"
+                            "            return field;\n"
+                            "        }\n"
+                            "        return field(type.getSuperclass(), name);\n"
+                            "    }";
 
 /* The binary name of the class in a symbol such as `a.B.<T>sort(T[],int)`. */
 static const char *owner_of(const char *symbol) {

@@ -287,11 +287,20 @@ static const char *type_in(JavaTest *test, json_object *cell) {
     return arena_format("%s%s%s", is_jdks ? "java.lang." : "", element, key + length);
 }
 
-static void set_field(JavaTest *test, const char *field, json_object *cell) {
+static void set_field(JavaTest *test, const char *field, bool is_static, json_object *cell) {
     json_set_flag(cell, "given", true);
     bool is_null = results_text_is(cell, "type", "ptr") && json_field(cell, "number");
     const char *value = is_null ? "null" : java_value(test, cell, type_in(test, cell));
-    lines_add(&test->statements, "%s = %s;", draft_symbol(test->draft, field, true), value);
+    const char *name = strrchr(draft_symbol(test->draft, field, true), '.');
+    if (!test->draft->change || !name) {
+        lines_add(&test->statements, "%s = %s;", field, value);
+        return;
+    }
+    /* A difference may start from any state, so the field may well be private. */
+    const char *holder = arena_format("%.*s", (int)(name - field), field);
+    test->needs_field = true;
+    lines_add(&test->statements, "field(%s.%s, \"%s\").set(%s, %s);", holder, is_static ? "class" : "getClass()",
+              name + 1, is_static ? "null" : holder, value);
 }
 
 /* It gives what the run's calls of any Random gave. */
@@ -331,7 +340,7 @@ static const char *make_instance(JavaTest *test, int number, const char *erased)
         const char *path = json_text(json_field(cell, "path"), "");
         const char *spelling = json_text(json_field(cell, "name"), path);
         if (path[0] == '.' && number_in(cell, "offset") > 0 && !strchr(spelling, '('))
-            set_field(test, arena_format("%s%s", name, path), cell);
+            set_field(test, arena_format("%s%s", name, path), false, cell);
     }
     return name;
 }
@@ -405,6 +414,6 @@ void java_set_statics(JavaTest *test) {
         json_object *object = draft_part(test->draft, "objects", i);
         json_object *cell = json_item(json_field(object, "cells"), 0);
         if (results_text(object, "global") && cell)
-            set_field(test, java_class(test->draft, results_text(object, "global")), cell);
+            set_field(test, java_class(test->draft, results_text(object, "global")), true, cell);
     }
 }

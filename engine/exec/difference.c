@@ -158,6 +158,9 @@ static const char *route_text(Machine *machine, const Route *route) {
     Wide offset = place->address - route->start;
     if (place->view && (offset != 0 || machine->language->pointer_arithmetic))
         return view_place_name(machine, place->view, base, offset);
+    const Variable *result = route->earlier && !route->earlier->place ? result_variable(machine) : NULL;
+    if (!machine->language->pointer_arithmetic && offset == 0 && result && strcmp(result->pointee, "String") == 0)
+        return "result.length()";
     if (!machine->language->pointer_arithmetic)
         return offset == 0 ? first_word_text(region, place, base) : arena_format("a part of %s", base);
     return arena_format(place->size == 1 ? "%s[%s]" : "the bytes of %s from %s", base, wide_text(offset));

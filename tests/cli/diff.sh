@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # holdfast diff --base: where the old version comes from, what is printed, and the exit status. tests/pairs has what
 # the statuses of many edits must be.
+# shellcheck disable=SC2016 # the backquotes are in what it prints
 # shellcheck source=tests/support/shell.sh
 source "$(dirname "$0")/../support/shell.sh"
 
@@ -17,7 +18,7 @@ shop() {
     echo '#define BONUS 10' >include/shop.h
     cat >src/shop.c <<'END'
 #include "../include/made.h"
-#include "../include/shop.h"
+#include <shop.h>
 int discount(int total) { return total >= MADE ? BONUS : 0; }
 int twice(int x) { return x + x; }
 int weekday(unsigned day) {
@@ -157,6 +158,19 @@ END
     expect 1 holdfast diff --base main
     has out '`width\(null\)` now throws NullPointerException; it returned 0'
     has out '`rate\(true\)` returned 7, and now returns 5'
+}
+
+test_a_reproducer_passes_on_the_old_java_and_fails_on_the_new() {
+    needs_java
+    [[ -f /usr/share/java/junit4.jar ]] || skip "there is no JUnit"
+    git init -q -b main .
+    echo 'public class Purse { private int coins; public void add(int n) { coins += n; } }' >Purse.java
+    commit first
+    sed -i 's/+= n/-= n/' Purse.java
+    expect 0 holdfast diff --base main --reproduce tests
+    equal "$(run_reproducers tests)" fails
+    git checkout -q Purse.java
+    equal "$(run_reproducers tests)" passes
 }
 
 run_tests "$@"
