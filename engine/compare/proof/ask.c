@@ -1,7 +1,7 @@
 /* Puts a goal to the solver, with those facts of the old version that bear on it. */
 #include "engine/compare/proof/symbolic.h"
 
-enum { TERMS_PER_QUESTION = 20, SAMPLES_CHEAPER = 16, MOST_FACTS = 60, SOLVER_STEPS = 300000 };
+enum { TERMS_PER_QUESTION = 20, SAMPLES_CHEAPER = 16, MOST_FACTS = 60, LARGEST_QUESTION = 2500, SOLVER_STEPS = 300000 };
 
 static TermMap in_goal;
 
@@ -58,8 +58,16 @@ bool follows(Proof *proof, Term goal, int facts, TermList assumed) {
         proof->terms_left -= terms.count / SAMPLES_CHEAPER + 1;
         return false;
     }
-    proof->terms_left -= terms.count + TERMS_PER_QUESTION;
-    proof->comparison->terms_asked += terms.count + TERMS_PER_QUESTION;
+    /* A small goal may bring in the conditions of a whole function, and the solver has to read those too. */
+    if (term_closure(query_terms(query)).count > LARGEST_QUESTION)
+        query.hypotheses.count = assumed.count;
+    int size = term_closure(query_terms(query)).count;
+    proof->is_spent |= size > LARGEST_QUESTION;
+    if (size > LARGEST_QUESTION)
+        return false;
+    int cost = (terms.count + size) / 2 + TERMS_PER_QUESTION;
+    proof->terms_left -= cost;
+    proof->comparison->terms_asked += cost;
     add_congruence(proof, &query);
     bool failed = false;
     Answer answer = solver_ask(proof->comparison->driver->solver, query, SOLVER_STEPS, &failed, NULL);

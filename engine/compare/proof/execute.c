@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_STATEMENTS = 40000, DEEPEST_SURVEY = 5 };
+enum { MOST_STATEMENTS = 40000, MOST_TERMS_MADE = 300000, LARGEST_STEP = 200, DEEPEST_SURVEY = 5 };
 
 /* One call of a body. */
 typedef struct {
@@ -304,7 +304,8 @@ static void end_loop(Activation *activation, Cycle *cycle, int head) {
     EACH(carried, cycle->carried) {
         Term back = cycle->back.path ? cycle->back.values[carried->slot] : carried->head;
         carried->back = back ? back : any_token();
-        Term step = term_without_wraps(term_subtract(carried->back, carried->head));
+        Term step = term_subtract(carried->back, carried->head);
+        step = term_size(step) <= LARGEST_STEP ? term_without_wraps(step) : step;
         carried->step = term_is_constant(step) ? step->constant : 0;
         /* An unsigned `n--` adds the largest number. */
         if (carried->variable->type.bits > 1)
@@ -383,7 +384,7 @@ static MomentList run_body(Proof *proof, Trace *trace, const ExactBody *body, Mo
                              .arrivals = NEW(MomentList, body->function->blocks.count)};
     activation.cursor = (Cursor){&activation.graph, .block_locals = NEW(Term, variables)};
     trace->statements += body->function->statement_count;
-    if (trace->statements > MOST_STATEMENTS)
+    if (trace->statements > MOST_STATEMENTS || terms_count() > MOST_TERMS_MADE)
         proof->obstacle = "it is too long";
     if (proof->obstacle || !accounts_for_callees(proof, trace->side, body))
         return (MomentList){0};
