@@ -146,6 +146,17 @@ static bool has_failed_allocation(const Machine *machine) {
     return false;
 }
 
+/* A run keeps them with the old version's units, and a test includes the new one's source. */
+static void give_statics_to_new_units(const Comparison *comparison, TestCase *test_case) {
+    EACH(object, test_case->objects) {
+        EACH(unit, comparison->trees[NEW].program.units) {
+            const Unit *earlier = table_find(&comparison->earlier_units, (uintptr_t)(*unit)->json);
+            if (earlier && object->unit && object->unit->json == earlier->json)
+                object->unit = *unit;
+        }
+    }
+}
+
 static Behaviour lasting(Behaviour behaviour) {
     return (Behaviour){arena_format("%s", behaviour.past), arena_format("%s", behaviour.present)};
 }
@@ -169,8 +180,10 @@ static bool keep(Runner *runner, Machine *machine, const Failure *failure, Diffe
     tracer_describe(&runner->tracer, machine, failure, project_of(runner, NEW), &evidence->run);
     if (runner->is_thorough && has_failed_allocation(machine))
         difference.expected.kind = EXPECTS_NOTHING;
-    if (evidence->run.test_case)
+    if (evidence->run.test_case) {
         test_case_expect((TestCase *)evidence->run.test_case, machine, difference.expected);
+        give_statics_to_new_units(runner->comparison, (TestCase *)evidence->run.test_case);
+    }
     arena_switch(outer);
     explore_simplify(machine);
     return true;
@@ -272,8 +285,17 @@ static void run_both(Runner runner, bool has_setup) {
     Arena *outer = arena_switch(scratch);
     for (Side side = OLD; side < SIDES; side++)
         runner.worlds[side] = world_of_root(project_of(&runner, side), runner.root->nodes[side]);
-    World world = {find_body,  first_value, &runner,         .home_of_statics = home_of_statics,
-                   is_visible, is_in_both,  !runner.is_real, runner.is_thorough};
+    World world = {
+        .find = find_body,
+        .first_value = first_value,
+        .context = &runner,
+        .home_of_statics = home_of_statics,
+        .is_visible = is_visible,
+        .is_in_both = is_in_both,
+        .tries_nulls = !runner.is_real,
+        .allocations_may_fail = runner.is_thorough,
+        .takes_every_step = !runner.is_real,
+    };
     Observer observer = {.start = on_start,
                          .statement = on_statement,
                          .failure = on_failure,

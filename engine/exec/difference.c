@@ -137,6 +137,7 @@ Difference runs_endings(Machine *machine) {
 /* A Java object starts with its value if it is a box, and else with its length or size. */
 static const char *first_word_text(const Region *region, const MemoryPlace *place, const char *base) {
     bool is_collection = place->view && place->view->name && strstr(place->view->name, "size()");
+    base += base[0] == '&';
     if (region->value > 0)
         return base;
     return arena_format("%s.%s", base,

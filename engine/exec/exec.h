@@ -73,6 +73,7 @@ typedef struct {
     bool (*is_in_both)(void *context, const Variable *through, bool is_view, const Object *object);
     bool tries_nulls; /* the first run may use one that it was presumed never to get, for a fix to show */
     bool allocations_may_fail;
+    bool takes_every_step; /* no loop is jumped through, so a real run ends as soon as this one */
 } World;
 
 /* Each may be NULL, and is called only for the function under test, not for those that it calls. In a world, their

@@ -419,6 +419,8 @@ void explore(const Function *function, Observer observer, const bool *is_opaque,
 }
 
 void explore_world(const Function *function, Observer observer, const World *world, long steps) {
-    explore_with(function, observer, (Strategy){.world = world, .skips_beyond = LONGEST_RUN / LONGER_RUN_FACTOR},
-                 steps);
+    explore_with(
+        function, observer,
+        (Strategy){.world = world, .skips_beyond = world->takes_every_step ? 0 : LONGEST_RUN / LONGER_RUN_FACTOR},
+        steps);
 }

@@ -122,6 +122,15 @@ static Datum put_together(MemoryPlace place, const Contents *written, const Cont
     return datum;
 }
 
+/* Bytes with no type are made up as an address, in case they are one. As a number, no real program would have it. */
+static Datum unless_made_up(const Machine *machine, const struct RunState *run, MemoryPlace place, Datum datum) {
+    bool is_input = machine_compares(machine) && datum.input != NONE && datum.input < run->inputs.count;
+    const RunInput *input = is_input ? &run->inputs.at[datum.input] : NULL;
+    datum.taint.is_inexact |=
+        input && !place.type.is_pointer && input->type.is_pointer && !input->variable && input->given.value != 0;
+    return datum;
+}
+
 static Datum read_place(Machine *machine, MemoryPlace place, int moment) {
     Word *word = word_at(machine, place.address);
     const Contents *written = word->written;
@@ -136,7 +145,7 @@ static Datum read_place(Machine *machine, MemoryPlace place, int moment) {
         if (first.input != NONE && missing != bits_of(place))
             machine->now.inputs.at[first.input].variable = NULL; /* only a part of it counts, so it is not shown */
     }
-    return put_together(place, written, &word->found);
+    return unless_made_up(machine, &machine->now, place, put_together(place, written, &word->found));
 }
 
 static void list_write(Machine *machine, Word *word, MemoryPlace place) {
@@ -290,7 +299,8 @@ Datum memory_after_first_run(Machine *machine, MemoryPlace place) {
         return datum_inexact();
     if (!is_written)
         read_place(machine, place, 0);
-    return put_together(place, written, &word_at(machine, place.address)->found);
+    Datum datum = put_together(place, written, &word_at(machine, place.address)->found);
+    return unless_made_up(machine, is_written ? &machine->first : &machine->now, place, datum);
 }
 
 /* Whether both runs found the same in a word, as far as both looked. */
@@ -303,7 +313,24 @@ static bool were_given_alike(const Word *first, const Word *second) {
     return true;
 }
 
+/* A static that has moved to another file is two objects here, and one in the program. */
+static bool has_static_twice(const Machine *machine) {
+    EACH(region, machine->regions) {
+        if (!region->declared || !region->declared->is_static || region->declared->is_constant ||
+            !region->declared->key)
+            continue;
+        for (const Region *other = machine->regions.at; other < region; other++) {
+            if (other->declared && other->declared->key && other->unit != region->unit &&
+                strcmp(other->declared->key, region->declared->key) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
 bool memory_join_inputs(Machine *machine) {
+    if (machine->language->pointer_arithmetic && has_static_twice(machine))
+        return false;
     EACH(input, machine->first.inputs) {
         const Region *region = input->given.variable == NONE ? region_at(machine, input->address) : NULL;
         const Variable *view = input->variable;

@@ -71,6 +71,15 @@ test_a_function_that_is_renamed_and_moved_is_followed() {
     has out '^src/numbers.c:1: same: `doubled`: it was `twice`'
 }
 
+test_a_static_that_moves_with_its_function_is_no_difference() {
+    shop
+    echo 'static int serial; int next(void) { return serial += 2; }' >>src/shop.c
+    commit second
+    sed -i '$d' src/shop.c
+    echo 'static int serial; int next(void) { serial++; return ++serial; }' >>src/price.c
+    expect 0 holdfast diff --base main --fail-on changed
+}
+
 test_what_the_base_has_gained_since_is_not_the_branchs_doing() {
     shop
     git branch topic
@@ -130,12 +139,13 @@ run_reproducers() {
 test_a_reproducer_passes_on_the_old_c_and_fails_on_the_new() {
     shop
     echo 'void reset(int *count) { count[1] = 0; }' >>src/shop.c
+    echo 'static int serial; int next(void) { return serial += 1; }' >>src/shop.c
     commit second
-    sed -i 's/total >= MADE/total > MADE/; s/day < 7/day <= 7/; s/count\[1\] = 0/count[1] = 1/' src/shop.c
+    sed -i 's/total >= MADE/total > MADE/; s/day < 7/day <= 7/; s/count\[1\] = 0/count[1] = 1/; s/+= 1/+= 2/' src/shop.c
     expect 1 holdfast diff --base main --reproduce tests
-    equal "$(run_reproducers tests)" 'fails fails fails'
+    equal "$(run_reproducers tests)" 'fails fails fails fails'
     git checkout -q src
-    equal "$(run_reproducers tests)" 'passes passes passes'
+    equal "$(run_reproducers tests)" 'passes passes passes passes'
 }
 
 test_java_takes_its_class_path_from_the_records() {
