@@ -1,6 +1,8 @@
 /* The views for what a pointer's object is like, and the statements that speak of them. */
 #include "engine/safety/safety.h"
 
+#include <assert.h>
+
 /* In a run, each lies beyond all that the program itself can reach. */
 enum { GHOST_OFFSET = 1 << 28 };
 
@@ -10,19 +12,18 @@ enum { GHOST_OFFSET = 1 << 28 };
         .start = NONE, .is_constant = true, .ghost = (which)                                                           \
     }
 
-static const View VIEWS[] = {[GHOST_START] = GHOST_VIEW(".\\start", GHOST_START),
-                             [GHOST_BACK] = GHOST_VIEW(".\\back", GHOST_BACK),
-                             [GHOST_ROOM] = GHOST_VIEW(".\\room", GHOST_ROOM)};
-
 /* No object is larger than the greatest difference of two pointers. */
 const Variable *ghost_view(Ghost ghost) {
-    static const Type TYPES[] = {[GHOST_START] = {.bits = 64, .is_pointer = true},
-                                 [GHOST_BACK] = {.bits = SLACK_BITS},
-                                 [GHOST_ROOM] = {.bits = 63}};
-    static Variable variables[GHOST_ROOM + 1];
-    Variable *variable = &variables[ghost];
-    *variable = variable_new(VARIABLE_ARRAY, TYPES[ghost]);
-    variable->view = &VIEWS[ghost];
+    /* In the order of `Ghost`, from GHOST_START on. */
+    static const View VIEWS[] = {GHOST_VIEW(".\\start", GHOST_START), GHOST_VIEW(".\\back", GHOST_BACK),
+                                 GHOST_VIEW(".\\room", GHOST_ROOM)};
+    static const Type TYPES[] = {{.bits = 64, .is_pointer = true}, {.bits = SLACK_BITS}, {.bits = 63}};
+    static Variable variables[sizeof VIEWS / sizeof *VIEWS];
+    assert(ghost != GHOST_NONE);
+    int index = (int)ghost - GHOST_START;
+    Variable *variable = &variables[index];
+    *variable = variable_new(VARIABLE_ARRAY, TYPES[index]);
+    variable->view = &VIEWS[index];
     variable->name = "\\room(@)";
     variable->hidden = variable->approximate = true;
     return variable;
