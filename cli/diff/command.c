@@ -58,12 +58,6 @@ static int count_of(json_object *answer, const char *status) {
     return json_int(json_field(json_field(answer, "summary"), status), 0);
 }
 
-static void print_notices(json_object *answer) {
-    json_object *notices = json_field(answer, "notices");
-    for (int i = 0; i < json_count(notices); i++)
-        complain("%s", json_text(json_item(notices, i), ""));
-}
-
 static void write_reproducers(const Arguments *arguments, json_object *answer, const char *root) {
     Reproducers reproducers = {.folder = record_path_from(".", arguments_option(arguments, "reproduce")),
                                .root = root,

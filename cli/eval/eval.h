@@ -34,6 +34,9 @@ typedef struct {
     Words flags;
 } Subject;
 
+/* implied.c: a command of Holdfast on the chosen methods of the copy. `verb` is split at blanks. */
+Words command_on_copy(const Subject *subject, const char *verb);
+
 typedef struct {
     const Arguments *arguments;
     Words files;

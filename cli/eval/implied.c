@@ -47,18 +47,7 @@ static bool write_restored(const Subject *subject, const char *text, size_t size
 /* Each function stands alone, since what its callers establish is for the new assertions to say. NULL when the file
  * does not compile. */
 static json_object *prove_copy(const Subject *subject) {
-    const char *names = "";
-    EACH(method, subject->methods)
-        names = arena_format("%s,%s", names, method->name);
-    Words command = {0};
-    words_take(&command, process_self());
-    words_add_split(&command, "prove --json --without=contracts,accesses");
-    words_add_format(&command, "--include-functions=%s", names);
-    words_add(&command, subject->copy);
-    words_add(&command, "--");
-    words_add_all(&command, &subject->flags);
-    if (!subject->is_java)
-        words_add(&command, "-Wno-error");
+    Words command = command_on_copy(subject, "prove --json --without=contracts,accesses");
     ProcessResult result;
     process_run(&(ProcessRequest){.argv = words_argv(&command)}, &result);
     const char *defect;
@@ -136,4 +125,20 @@ bool implied_judge(const Subject *subject, const char *annotated, size_t size, j
         }
     }
     return true;
+}
+
+Words command_on_copy(const Subject *subject, const char *verb) {
+    const char *names = "";
+    EACH(method, subject->methods)
+        names = arena_format("%s,%s", names, method->name);
+    Words command = {0};
+    words_take(&command, process_self());
+    words_add_split(&command, verb);
+    words_add_format(&command, "--include-functions=%s", names);
+    words_add(&command, subject->copy);
+    words_add(&command, "--");
+    words_add_all(&command, &subject->flags);
+    if (!subject->is_java)
+        words_add(&command, "-Wno-error");
+    return command;
 }

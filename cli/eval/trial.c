@@ -52,18 +52,7 @@ static TextList conditions_of_method(const Tokens *tokens, SourceFunctionList fu
 /* Without a model, `annotate` is what writes assertions. It keeps only those that it has compiled. */
 static bool run_without_model(const Trial *trial) {
     const Subject *subject = trial->subject;
-    const char *names = "";
-    EACH(method, subject->methods)
-        names = arena_format("%s,%s", names, method->name);
-    Words command = {0};
-    words_take(&command, process_self());
-    words_add_split(&command, "annotate --write");
-    words_add_format(&command, "--include-functions=%s", names);
-    words_add(&command, subject->copy);
-    words_add(&command, "--");
-    words_add_all(&command, &subject->flags);
-    if (!subject->is_java)
-        words_add(&command, "-Wno-error");
+    Words command = command_on_copy(subject, "annotate --write");
     unsetenv("HOLDFAST_LLM_MODEL");
     ProcessResult result;
     bool is_well = process_run(&(ProcessRequest){.argv = words_argv(&command)}, &result) ||

@@ -35,7 +35,7 @@ json_object *baseline_changes(const Arguments *arguments) {
     return ask_engine(arguments, "diff", "audit");
 }
 
-static void print_notices(json_object *answer) {
+void print_notices(json_object *answer) {
     json_object *notices = json_field(answer, "notices");
     for (int i = 0; i < json_count(notices); i++)
         complain("%s", json_text(json_item(notices, i), ""));

@@ -80,6 +80,8 @@ void document_fill(Document *document, const Build *build);
 
 /* baseline.c: the JSON of `diff` for the record folder, or NULL after a complaint. The settings are loaded. */
 json_object *baseline_changes(const Arguments *arguments);
+/* Complains of each of an answer's `notices`. */
+void print_notices(json_object *answer);
 
 /* source_file.c. `digest` is NULL when the records give none. */
 void source_file_read(SourceFile *file, const char *root, const char *digest);

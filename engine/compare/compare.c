@@ -68,10 +68,10 @@ static void update_trust(const Comparison *comparison) {
     }
 }
 
-static void run(Comparison *comparison, Change *change, long steps) {
+static void run(Comparison *comparison, Change *change, long steps, bool is_thorough) {
     if (!driver_is_late(comparison->driver))
-        runs_seek_difference(comparison, change, steps, steps > FIRST_STEPS);
-    if (!change->evidence.called && steps == FIRST_STEPS)
+        runs_seek_difference(comparison, change, steps, is_thorough);
+    if (!change->evidence.called && !is_thorough)
         numeric_runs_seek_difference(comparison, change);
     if (change->evidence.called || (change->mended.called && comparison->language->exceptions))
         change->status = CHANGED;
@@ -141,7 +141,7 @@ static void decide(Comparison *comparison, ChangeList changes) {
     for (int i = 0; i < changes.count; i++) {
         driver_show_progress(comparison->driver, i, changes.count, "running both versions");
         if (changes.at[i]->is_edited || callee_with(comparison, changes.at[i], is_distrusted))
-            run(comparison, changes.at[i], FIRST_STEPS);
+            run(comparison, changes.at[i], FIRST_STEPS, false);
     }
     prove_all(comparison, changes);
     int open = 0;
@@ -151,7 +151,7 @@ static void decide(Comparison *comparison, ChangeList changes) {
         long steps =
             FURTHER_STEPS * FEW_CHANGES / wide_max(FEW_CHANGES, open) / ((*change)->is_edited ? 1 : CALLERS_SHARE);
         if ((*change)->status == UNDECIDED && !(*change)->mended.called && has_hope(comparison, *change))
-            run(comparison, *change, (long)wide_max(steps, FIRST_STEPS + 1));
+            run(comparison, *change, (long)wide_max(steps, FIRST_STEPS), true);
         if ((*change)->status == UNDECIDED && (*change)->mended.called)
             (*change)->status = CHANGED;
     }
